@@ -1,0 +1,71 @@
+import type { Source } from "./extractor-names.ts";
+import type { Reason } from "./outcomes.ts";
+
+export type Json = string | number | boolean | null | Json[] | { [key: string]: Json };
+export type JsonObject = { [key: string]: Json };
+
+export type Image = { src: string; alt: string };
+export type Video = { src: string; type: string };
+
+/** What every article carries, whichever extractor won. `custom` and `newspaper` add keys of their own. */
+export type ArticleMetadata = JsonObject & {
+  markdown: string;
+  top_image: string | null;
+  images: Image[];
+  videos: Video[];
+  description: string | null;
+  sitename: string | null;
+  categories: string[];
+  tags: string[];
+  fingerprint: string;
+  license: string | null;
+};
+
+export interface Article {
+  /** `null` only when `extract` was given no URL. */
+  url: string | null;
+  title: string;
+  /** Plain text, without the headline. */
+  content: string;
+  markdown: string;
+  author: string | null;
+  /** ISO 8601: a bare day, or a time with the page's own offset where it has one. */
+  published_date: string | null;
+  source: Source;
+  extracted_at: string;
+  metadata: ArticleMetadata;
+  /** The content as plain HTML. `extract` gives it; it is never stored. */
+  clean_html?: string;
+}
+
+/** One extractor's try at one page. */
+export interface Attempt {
+  extractor: string;
+  outcome: "accepted" | "rejected" | "failed" | "skipped" | "rendered";
+  reason: Reason["code"] | null;
+  message: string | null;
+}
+
+export const MIN_TITLE_CHARS = 5;
+export const MIN_CONTENT_CHARS = 100;
+
+/** Counts code points, as Python does, but only as far as the minimum needs. */
+function lengthUpTo(text: string, enough: number): number {
+  return Array.from(text.trim().slice(0, enough * 2)).length;
+}
+
+export function whyInvalid({ title, content }: { title: string; content: string }): Reason | undefined {
+  const contentChars = lengthUpTo(content, MIN_CONTENT_CHARS);
+  if (contentChars < MIN_CONTENT_CHARS) {
+    return { code: "too_short", message: `content has ${contentChars} characters, fewer than ${MIN_CONTENT_CHARS}` };
+  }
+  const titleChars = lengthUpTo(title, MIN_TITLE_CHARS);
+  if (titleChars < MIN_TITLE_CHARS) {
+    return { code: "too_short", message: `title has ${titleChars} characters, fewer than ${MIN_TITLE_CHARS}` };
+  }
+  return undefined;
+}
+
+export function describeAttempts(attempts: readonly Attempt[]): string {
+  return attempts.map(({ extractor, outcome, message }) => `${extractor}: ${message ?? outcome}`).join("; ");
+}

@@ -1,0 +1,19 @@
+/** Names in `EXTRACTOR_ORDER`, each with the `source` that is stored when it wins. */
+export const SOURCES = {
+  trafilatura: "trafilatura",
+  newspaper: "newspaper4k",
+  custom: "custom",
+  playwright: "playwright",
+} as const;
+
+export type ExtractorName = keyof typeof SOURCES;
+export type Source = (typeof SOURCES)[ExtractorName];
+
+export const EXTRACTOR_NAMES = Object.keys(SOURCES) as [ExtractorName, ...ExtractorName[]];
+export const DEFAULT_ORDER: readonly ExtractorName[] = ["trafilatura", "newspaper"];
+
+export const FOCUSES = ["balanced", "precision", "recall"] as const;
+export type Focus = (typeof FOCUSES)[number];
+
+/** The callback that sends a page through the chain. */
+export const ARTICLE_CALLBACK = "parse_article";

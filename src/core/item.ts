@@ -1,0 +1,33 @@
+import type { Article, JsonObject } from "./article.ts";
+
+/** What one page gave: an article, or the fields of a callback, any of which may be missing. */
+export interface ItemValues {
+  url: string;
+  title: string | null;
+  content: string | null;
+  author: string | null;
+  published_date: string | null;
+  source: string;
+  extracted_at: string;
+  /** A callback's other fields are here, with its name under `_callback`. */
+  metadata: JsonObject;
+}
+
+export interface Item extends ItemValues {
+  /** Stays the same when the item is updated, and is never used again. */
+  id: number;
+  /** When the item was first stored. */
+  scraped_at: string;
+  /** Only when asked for; `null` if the page was not kept. */
+  html?: string | null;
+}
+
+export function articleValues(article: Article, url: string): ItemValues {
+  const { title, content, author, published_date, source, extracted_at, metadata } = article;
+  return { url, title, content, author, published_date, source, extracted_at, metadata };
+}
+
+export function callbackOf(item: ItemValues): string | undefined {
+  const name = item.metadata._callback;
+  return typeof name === "string" ? name : undefined;
+}

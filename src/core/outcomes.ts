@@ -1,0 +1,55 @@
+export const OUTCOMES = ["stored", "rejected", "failed", "followed", "skipped"] as const;
+export type Outcome = (typeof OUTCOMES)[number];
+
+/** These codes are stored and printed, so none may be renamed. The manual's table is made from them. */
+export const REASONS = {
+  too_short: "The title or the content is under the minimum length.",
+  no_content: "The extractor found no body text.",
+  no_match: "A required selector, or every selector of a callback, matched nothing.",
+  no_selectors: "`custom` has no `CUSTOM_SELECTORS` to work with.",
+  no_extractor: "`EXTRACTOR_ORDER` holds nothing that can make an article.",
+  extractor_error: "The extractor threw an error.",
+  not_html: "The reply is not an HTML page.",
+  listing: "The page is mainly a list of links, so only its links were used.",
+  http_status: "The server answered with a status other than 2xx.",
+  network: "The name did not resolve, or the connection failed.",
+  tls: "The certificate or the TLS handshake was refused.",
+  timeout: "The reply was not complete within `DOWNLOAD_TIMEOUT`.",
+  too_large: "The reply is over `DOWNLOAD_MAXSIZE`, or the page has too many elements.",
+  too_nested: "The page's elements are nested past the limit.",
+  too_slow: "Parsing and extracting the page took longer than the limit.",
+  bad_encoding: "The reply's compression is damaged or unknown.",
+  too_many_redirects: "More than `REDIRECT_MAX_TIMES` redirects in a row.",
+  bad_redirect: "A redirect leads to something that is not an http(s) URL.",
+  private_address: "The host has a private, loopback or link-local address, and the spider does not name it.",
+  no_browser: "The page needs Chromium, and none could be started.",
+  browser_crashed: "The browser or its tab died while rendering the page.",
+  render_timeout: "The page did not load, or the wait selector did not appear, in time.",
+  render_failed: "The browser could not show the page.",
+  off_site: "The host is outside `allowed_domains`.",
+  no_rule: "No rule accepts the link.",
+  denied: "A rule's `deny` matches the link, and no other rule accepts it.",
+  file_type: "The link's extension is that of a media, archive, office, script, style or PDF file.",
+  url_too_long: "The URL is over the length limit.",
+  regex_timeout: "A rule's pattern took too long on this URL.",
+  depth: "The link is deeper than `DEPTH_LIMIT`.",
+  known: "The link gave an item in an earlier crawl (`DELTAFETCH_ENABLED`).",
+  duplicate: "The URL redirects to one that this crawl has already taken.",
+  robots: "robots.txt disallows the URL.",
+  robots_unavailable: "robots.txt could not be read, which disallows the whole site for now.",
+  rate_limited: "The host asked for a pause longer than a crawl waits.",
+} as const;
+
+export type ReasonCode = keyof typeof REASONS;
+
+export interface Reason {
+  code: ReasonCode;
+  message: string;
+}
+
+/** A number of URLs that met the same end. `detail` is the `source` of stored pages, else the reason's code. */
+export interface Count {
+  outcome: Outcome;
+  detail: string;
+  count: number;
+}
