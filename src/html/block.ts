@@ -1,0 +1,69 @@
+import type { Element } from "domhandler";
+
+export interface Marks {
+  readonly strong?: boolean;
+  readonly emphasis?: boolean;
+  readonly code?: boolean;
+  /** As written in the page. */
+  readonly href?: string;
+}
+
+export type Inline =
+  | { kind: "text"; text: string; marks: Marks }
+  | { kind: "break" }
+  | { kind: "image"; src: string; alt: string }
+  | { kind: "math"; tex: string; display: boolean };
+
+/** The list items and quotations around a block, innermost first. */
+export interface Nesting {
+  readonly kind: "item" | "quote";
+  /** An item's number, in an ordered list. */
+  readonly number?: number;
+  readonly outer: Nesting | undefined;
+}
+
+export interface Cell {
+  inlines: Inline[];
+  text: string;
+  header: boolean;
+  columns: number;
+  rows: number;
+}
+
+interface BlockBase {
+  /** The innermost element that holds all of the block's text. */
+  readonly element: Element;
+  /** Empty for a block of images or a video. */
+  readonly text: string;
+  readonly linkChars: number;
+  readonly nesting: Nesting | undefined;
+}
+
+export type BlockContent =
+  | { readonly kind: "paragraph"; readonly inlines: readonly Inline[] }
+  | { readonly kind: "heading"; readonly inlines: readonly Inline[]; readonly level: number }
+  | { readonly kind: "code"; readonly language: string }
+  | { readonly kind: "row"; readonly table: Element; readonly cells: readonly Cell[] }
+  | { readonly kind: "video"; readonly src: string; readonly type: string };
+
+/** What a browser shows as one paragraph, heading, code listing or table row. */
+export type Block = BlockBase & BlockContent;
+
+export function linkShare(block: Block): number {
+  return block.text.length === 0 ? 0 : Math.min(1, block.linkChars / block.text.length);
+}
+
+export function inlinesOf(block: Block): readonly Inline[] {
+  if (block.kind === "row") return block.cells.flatMap((cell) => cell.inlines);
+  return "inlines" in block ? block.inlines : [];
+}
+
+export function inlineText(inlines: readonly Inline[]): string {
+  let text = "";
+  for (const inline of inlines) {
+    if (inline.kind === "text") text += inline.text;
+    else if (inline.kind === "break") text += "\n";
+    else if (inline.kind === "math") text += inline.tex;
+  }
+  return text.replace(/ {2,}| ?\n ?/g, (gap) => (gap.includes("\n") ? "\n" : " ")).trim();
+}

@@ -1,0 +1,136 @@
+import { compile } from "css-select";
+import { isTraversal, parse, type Selector, SelectorType, stringify } from "css-what";
+import type { AnyNode, Element, ParentNode } from "domhandler";
+import { messageOf } from "../core/errors.ts";
+import { nearest } from "../core/nearest.ts";
+import { MAX_OPTIONAL_TBODIES, type Match, SelectorError } from "./match.ts";
+import { isElement, isText } from "./tree.ts";
+
+const PSEUDO_CLASSES =
+  `first-child last-child only-child nth-child nth-last-child first-of-type last-of-type only-of-type
+  nth-of-type nth-last-of-type not is has contains empty root checked disabled`.split(/\s+/);
+
+/** One comma-separated part of a selector. */
+interface Branch {
+  test(element: Element): boolean;
+  /** The element, its text nodes (`::text`), or an attribute (`::attr(name)`). */
+  gives: "element" | "text" | { attribute: string };
+}
+
+const CHILD: Selector = { type: SelectorType.Child };
+const TBODY: Selector = { type: SelectorType.Tag, name: "tbody", namespace: null };
+const ANY: Selector = { type: SelectorType.Universal, namespace: null };
+
+/** Whether the `>` at `index` may lead from a table to one of its rows. */
+function mayEnterRow(tokens: Selector[], index: number): boolean {
+  const [before, after] = [tokens.slice(0, index), tokens[index + 1]];
+  const parent = before[before.findLastIndex(isTraversal) + 1];
+  if (parent?.type === SelectorType.Tag && parent.name.toLowerCase() !== "table") return false;
+  return after?.type === SelectorType.Tag ? after.name.toLowerCase() === "tr" : after?.type === SelectorType.Attribute;
+}
+
+/** The tree always has the `tbody`, so `table > tr` also gets the form `table > tbody > tr`. */
+function tbodyForms(written: Selector[]): Selector[][] {
+  let forms: Selector[][] = [[]];
+  for (const [index, original] of written.entries()) {
+    const token =
+      original.type === SelectorType.Pseudo && Array.isArray(original.data)
+        ? { ...original, data: original.data.flatMap(tbodyForms) }
+        : original;
+    const varies = token.type === SelectorType.Child && mayEnterRow(written, index);
+    const extra =
+      varies && forms.length < 2 ** MAX_OPTIONAL_TBODIES ? forms.map((form) => [...form, CHILD, TBODY]) : [];
+    forms = [...forms, ...extra].map((form) => [...form, token]);
+  }
+  return forms;
+}
+
+function readPseudoElement(token: Selector | undefined): Branch["gives"] {
+  if (token?.type !== SelectorType.PseudoElement) return "element";
+  if (token.name === "text") return "text";
+  const attribute = token.data?.trim().replace(/^["']|["']$/g, "");
+  if (token.name === "attr" && attribute) return { attribute: attribute.toLowerCase() };
+  throw new SelectorError(`"::${token.name}" is not supported`, 'Use "::text" or "::attr(name)".');
+}
+
+function compileBranch(written: Selector[]): Branch {
+  const gives = readPseudoElement(written.at(-1));
+  const tokens = gives === "element" ? written : written.slice(0, -1);
+  const last = tokens.at(-1);
+  if (gives === "element" && (!last || isTraversal(last) || isTraversal(tokens[0] ?? ANY))) {
+    throw new SelectorError("it starts or ends with a combinator", "Put an element on both sides of it.");
+  }
+  // As in Scrapy, `p ::text` covers the element itself and all that is below it.
+  const selectors =
+    last?.type === SelectorType.Descendant
+      ? [tokens.slice(0, -1), [...tokens, ANY]]
+      : [!last || isTraversal(last) ? [...tokens, ANY] : tokens];
+  // Results are cached by element, which is safe because trees never change.
+  return { test: compile<AnyNode, Element>(structuredClone(selectors.flatMap(tbodyForms))), gives };
+}
+
+function explain(source: string, error: unknown): SelectorError {
+  if (error instanceof SelectorError) return error;
+  const message = messageOf(error).trim();
+  if (/^\.?\/|^\(\//.test(source.trim())) return new SelectorError(message, "This looks like XPath, not CSS.");
+  const guess = nearest(/pseudo-class :([\w-]+)/.exec(message)?.[1] ?? "", PSEUDO_CLASSES);
+  return new SelectorError(message, guess && `Did you mean ":${guess}"?`);
+}
+
+/** A CSS selector, with Scrapy's `::text` and `::attr(name)`. */
+export class CssSelector {
+  readonly source: string;
+  readonly #branches: Branch[];
+
+  /** @throws SelectorError */
+  constructor(source: string) {
+    this.source = source;
+    try {
+      this.#branches = parse(source.trim()).map(compileBranch);
+    } catch (error) {
+      throw explain(source, error);
+    }
+    if (this.#branches.length === 0) throw new SelectorError("it is empty");
+  }
+
+  get givesElements(): boolean {
+    return this.#branches.every((branch) => branch.gives === "element");
+  }
+
+  /** The same selector in Playwright's dialect. */
+  get forBrowser(): string {
+    return stringify(parse(this.source.trim()).flatMap(tbodyForms)).replace(
+      /:contains\((.*?)(?<!\\)\)/g,
+      (_, text: string) => {
+        return `:has-text(${JSON.stringify(text.replace(/\\(.)/g, "$1"))})`;
+      },
+    );
+  }
+
+  /** Up to `limit` matches at or below `root`, in document order. */
+  select(root: ParentNode, limit = Number.POSITIVE_INFINITY): Match[] {
+    const found: Match[] = [];
+    const visit = (node: ParentNode) => {
+      let givesText = false;
+      if (isElement(node)) {
+        let attributes: string[] = [];
+        let givesElement = false;
+        for (const { test, gives } of this.#branches) {
+          if (!test(node)) continue;
+          if (gives === "text") givesText = true;
+          else if (gives === "element") givesElement = true;
+          else if (!attributes.includes(gives.attribute)) attributes = [...attributes, gives.attribute];
+        }
+        if (givesElement) found.push(node);
+        for (const name of attributes) if (Object.hasOwn(node.attribs, name)) found.push(node.attribs[name] ?? "");
+      }
+      for (const child of node.children) {
+        if (found.length >= limit) return;
+        if (isElement(child)) visit(child);
+        else if (givesText && isText(child)) found.push(child.data);
+      }
+    };
+    visit(root);
+    return found.length > limit ? found.slice(0, limit) : found;
+  }
+}

@@ -1,0 +1,27 @@
+import { render } from "dom-serializer";
+import type { Element } from "domhandler";
+import { joinPieces, textPieces } from "./tree.ts";
+
+/** What a selector finds: an element, or a piece of text such as a text node or an attribute's value. */
+export type Match = Element | string;
+
+export function outerHtml(match: Match): string {
+  return typeof match === "string" ? match : render(match, { encodeEntities: "utf8", emptyAttrs: true });
+}
+
+export function matchText(match: Match): string {
+  return typeof match === "string" ? match.trim() : joinPieces(textPieces(match));
+}
+
+/** The selector itself is wrong, whatever the page. */
+export class SelectorError extends Error {
+  readonly fix: string | undefined;
+
+  constructor(message: string, fix?: string) {
+    super(message);
+    this.fix = fix;
+  }
+}
+
+/** Each step that may pass through a `tbody` doubles the forms to try, so only this many are varied. */
+export const MAX_OPTIONAL_TBODIES = 5;

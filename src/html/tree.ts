@@ -1,0 +1,70 @@
+import type { AnyNode, Element, ParentNode, Text } from "domhandler";
+
+export function isElement(node: AnyNode): node is Element {
+  return "attribs" in node;
+}
+
+export function isText(node: AnyNode): node is Text {
+  return node.type === "text";
+}
+
+export function parentElement(node: AnyNode): Element | undefined {
+  return node.parent && isElement(node.parent) ? node.parent : undefined;
+}
+
+/** The element itself or its nearest ancestor that passes the test. */
+export function closest(element: Element | undefined, test: (element: Element) => boolean): Element | undefined {
+  let current = element;
+  while (current && !test(current)) current = parentElement(current);
+  return current;
+}
+
+export function contains(ancestor: Element, element: Element): boolean {
+  return closest(element, (candidate) => candidate === ancestor) !== undefined;
+}
+
+/** Every element below `root`, in document order. */
+export function descendants(root: ParentNode, found: Element[] = []): Element[] {
+  for (const child of root.children) {
+    if (!isElement(child)) continue;
+    found.push(child);
+    descendants(child, found);
+  }
+  return found;
+}
+
+export function findFirst(root: ParentNode, test: (element: Element) => boolean): Element | undefined {
+  for (const child of root.children) {
+    if (!isElement(child)) continue;
+    const found = test(child) ? child : findFirst(child, test);
+    if (found) return found;
+  }
+  return undefined;
+}
+
+const CODE_CONTAINERS = new Set(["script", "style", "template"]);
+
+/** The text nodes below `root`, leaving out nested scripts and styles. */
+export function textPieces(root: ParentNode, pieces: string[] = []): string[] {
+  for (const child of root.children) {
+    if (isText(child)) pieces.push(child.data);
+    else if (isElement(child) && !CODE_CONTAINERS.has(child.name)) textPieces(child, pieces);
+  }
+  return pieces;
+}
+
+/** ScrapAI's reading of an element: its pieces of text, trimmed and joined by a space. */
+export function joinPieces(pieces: readonly string[]): string {
+  return pieces
+    .map((piece) => piece.trim())
+    .filter(Boolean)
+    .join(" ");
+}
+
+export function collapse(text: string): string {
+  return text.replace(/\s+/g, " ").trim();
+}
+
+export function classesOf(element: Element): string[] {
+  return element.attribs.class?.split(/\s+/).filter(Boolean) ?? [];
+}

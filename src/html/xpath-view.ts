@@ -1,0 +1,89 @@
+import type { AnyNode, Document, Element } from "domhandler";
+import { isElement, isText } from "./tree.ts";
+
+const ELEMENT = 1;
+const ATTRIBUTE = 2;
+const TEXT = 3;
+const DOCUMENT = 9;
+const PRECEDING = 2;
+const FOLLOWING = 4;
+
+/** The part of the W3C DOM that the `xpath` package reads, laid over our tree without parsing again. */
+export class NodeView {
+  parentNode: NodeView | null = null;
+  ownerElement: NodeView | null = null;
+  ownerDocument: NodeView | null = null;
+  firstChild: NodeView | null = null;
+  nextSibling: NodeView | null = null;
+  previousSibling: NodeView | null = null;
+  attributes: (NodeView[] & { item(index: number): NodeView | undefined }) | null = null;
+  element: Element | undefined;
+  readonly nodeType: number;
+  readonly nodeName: string;
+  readonly nodeValue: string | null;
+  /** Position in document order. */
+  readonly order: number;
+
+  constructor(nodeType: number, nodeName: string, nodeValue: string | null, order: number) {
+    this.nodeType = nodeType;
+    this.nodeName = nodeName;
+    this.nodeValue = nodeValue;
+    this.order = order;
+  }
+
+  get name(): string {
+    return this.nodeName;
+  }
+
+  get localName(): string {
+    return this.nodeName;
+  }
+
+  getAttribute(name: string): string | null {
+    return this.element?.attribs[name] ?? null;
+  }
+
+  getAttributeNS(_namespace: string, name: string): string | null {
+    return this.getAttribute(name);
+  }
+
+  compareDocumentPosition(other: NodeView): number {
+    return other.order < this.order ? PRECEDING : FOLLOWING;
+  }
+}
+
+const views = new WeakMap<Document, NodeView>();
+
+export function viewOf(document: Document): NodeView {
+  const known = views.get(document);
+  if (known) return known;
+  let order = 0;
+  const root = new NodeView(DOCUMENT, "#document", null, order++);
+  const create = (type: number, name: string, value: string | null) =>
+    Object.assign(new NodeView(type, name, value, order++), { ownerDocument: root });
+
+  const wrapElement = (element: Element) => {
+    const view = create(ELEMENT, element.name, null);
+    const attributes = Object.entries(element.attribs).map(([name, value]) =>
+      Object.assign(create(ATTRIBUTE, name, value), { ownerElement: view }),
+    );
+    view.element = element;
+    view.attributes = Object.assign(attributes, { item: (index: number) => attributes[index] });
+    addChildren(view, element.children);
+    return view;
+  };
+  const addChildren = (parent: NodeView, children: AnyNode[]) => {
+    let previous: NodeView | null = null;
+    for (const child of children) {
+      const view = isElement(child) ? wrapElement(child) : create(TEXT, "#text", isText(child) ? child.data : "");
+      view.parentNode = parent;
+      view.previousSibling = previous;
+      if (previous) previous.nextSibling = view;
+      else parent.firstChild = view;
+      previous = view;
+    }
+  };
+  addChildren(root, document.children);
+  views.set(document, root);
+  return root;
+}
