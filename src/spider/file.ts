@@ -1,0 +1,146 @@
+import { basename, extname } from "node:path";
+import { getEncoding } from "encoding-sniffer";
+import type * as Jsonc from "jsonc-parser";
+import type * as Yaml from "yaml";
+import { ConfigError, messageOf } from "../core/errors.ts";
+import { lazyPackage } from "../core/lazy.ts";
+import { MAX_SPIDER_NESTING } from "../core/limits.ts";
+import { isRecord } from "./values.ts";
+
+const jsonc = lazyPackage<typeof Jsonc>("jsonc-parser");
+const yaml = lazyPackage<typeof Yaml>("yaml");
+
+export const SPIDER_EXTENSIONS = [".json", ".yaml", ".yml"];
+
+const LONGEST_BOM_BYTES = 3;
+
+/** UTF-8, or what a byte order mark says. Other bytes are refused, since a guess could spoil a pattern unnoticed. */
+export function decodeUserFile(bytes: Uint8Array, file: string): string {
+  const encoding = getEncoding(bytes.subarray(0, LONGEST_BOM_BYTES), { defaultEncoding: "utf-8" });
+  try {
+    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+  } catch {
+    throw new ConfigError({ file, problem: "the file is not UTF-8", fix: "Save it again as UTF-8." });
+  }
+}
+
+function syntaxError(file: string, text: string, offset: number, problem: string, fix: string): ConfigError {
+  const lines = text.slice(0, offset).split("\n");
+  return new ConfigError({
+    file,
+    key: `line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}`,
+    problem,
+    fix,
+  });
+}
+
+const TOO_DEEP = `nested more than ${MAX_SPIDER_NESTING} deep`;
+
+const JSON_FAULTS: Record<string, [problem: string, fix: string]> = {
+  InvalidEscapeCharacter: ["a backslash starts no JSON escape", 'Double it: the regex \\d is written "\\\\d".'],
+  CommaExpected: ["a comma is missing", "Add one before this point."],
+  InvalidSymbol: [
+    "this is not JSON",
+    "Put keys and text in straight double quotes, and write true, false and null in lower case.",
+  ],
+};
+
+function parseJson(text: string, file: string): unknown {
+  const open: Set<string>[] = [];
+  let lastComma = -1;
+  const enter = (offset: number) => {
+    if (open.push(new Set()) > MAX_SPIDER_NESTING) throw syntaxError(file, text, offset, TOO_DEEP, "Flatten it.");
+  };
+  jsonc().visit(text, {
+    onObjectBegin: enter,
+    onArrayBegin: enter,
+    onObjectEnd: () => void open.pop(),
+    onArrayEnd: () => void open.pop(),
+    onSeparator: (separator, offset) => {
+      if (separator === ",") lastComma = offset;
+    },
+    onObjectProperty: (key, offset) => {
+      if (open.at(-1)?.has(key)) throw syntaxError(file, text, offset, `"${key}" is given twice`, "Keep one.");
+      open.at(-1)?.add(key);
+    },
+    onError: (code, offset) => {
+      if (lastComma >= 0 && /^,\s*[\]}]$/.test(text.slice(lastComma, offset + 1))) {
+        throw syntaxError(file, text, lastComma, "JSON allows no trailing comma", "Remove it.");
+      }
+      const name = jsonc().printParseErrorCode(code);
+      const words = name.replace(/(?<=.)[A-Z]/g, " $&").toLowerCase();
+      const [problem, fix] = JSON_FAULTS[name] ?? [
+        `not valid JSON (${words})`,
+        "Check the brackets and quotes up to this point.",
+      ];
+      throw syntaxError(file, text, offset, problem, fix);
+    },
+  });
+  return jsonc().parse(text);
+}
+
+const YAML_FIXES: Record<string, string> = {
+  TAB_AS_INDENT: "Indent with spaces.",
+  BAD_DQ_ESCAPE: "Put a regex in single quotes.",
+  DUPLICATE_KEY: "Keep one.",
+  MULTIPLE_DOCS: "Put each spider in a file of its own.",
+};
+
+/** `content: #main` is a comment to YAML, and would silently unset the key. */
+const SELECTOR_READ_AS_COMMENT =
+  /(?<=^[ \t]*(?:- +)?(?:[\w-]+:|-)[ \t]+)#[A-Za-z_][\w-]*(?:[ .>:[].*)?$(?!\s*^[ \t]*-)/m;
+
+function parseYaml(text: string, file: string): unknown {
+  const document = yaml().parseDocument(text, { merge: true, prettyErrors: false });
+  const [error] = document.errors;
+  if (error) {
+    const fix = YAML_FIXES[error.code] ?? "Check the indentation, and quote text that holds : # [ or *.";
+    throw syntaxError(file, text, error.pos[0], `not valid YAML: ${error.message.split("; please")[0]}`, fix);
+  }
+  const comment = SELECTOR_READ_AS_COMMENT.exec(text);
+  if (comment && valueIsEmptyAt(document, comment.index)) {
+    throw syntaxError(file, text, comment.index, `YAML reads "${comment[0]}" as a comment`, "Put it in quotes.");
+  }
+  try {
+    // Through JSON, which is how definitions are stored, and which refuses an alias that contains itself.
+    return JSON.parse(JSON.stringify(document.toJS() ?? null));
+  } catch (cause) {
+    throw new ConfigError({
+      file,
+      problem: `not valid YAML: ${messageOf(cause).split("\n")[0]}`,
+      fix: "Quote text that starts with * or &.",
+    });
+  }
+}
+
+function valueIsEmptyAt(document: Yaml.Document, offset: number): boolean {
+  let empty = false;
+  yaml().visit(document, {
+    Scalar: (_key, { value, range }) => {
+      empty ||= value === null && range != null && range[0] <= offset && offset <= range[2];
+    },
+  });
+  return empty;
+}
+
+/** Reads a spider file's bytes into plain data, not yet checked. The content decides the format when the name does not. */
+export function parseSpiderFile(bytes: Uint8Array, file: string): Record<string, unknown> {
+  const text = decodeUserFile(bytes, file).replace(/\r\n?/g, "\n");
+  if (text.trim() === "")
+    throw new ConfigError({ file, problem: "the file is empty", fix: 'The smallest spider is {"settings": {}}.' });
+  const extension = extname(file).toLowerCase();
+  const isJson = SPIDER_EXTENSIONS.includes(extension) ? extension === ".json" : /^\s*(?:\{|\/[/*])/.test(text);
+  const definition = isJson ? parseJson(text, file) : parseYaml(text, file);
+  if (!isRecord(definition)) {
+    throw new ConfigError({
+      file,
+      problem: "a spider file holds one object",
+      fix: 'Give it keys such as "name", "start_urls" and "rules".',
+    });
+  }
+  return definition;
+}
+
+export function fileStem(file: string): string {
+  return basename(file, extname(file));
+}

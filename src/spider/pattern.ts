@@ -1,0 +1,55 @@
+import { unescape as decodeEscapes } from "node:querystring";
+import type { RE2JS } from "re2js";
+import { lazyPackage } from "../core/lazy.ts";
+import { MAX_PATTERN_CHARS } from "../core/limits.ts";
+import { TIMED_OUT, withinTime } from "../core/time-limit.ts";
+import { parsePythonRegex, RegexSyntaxError } from "./python-regex.ts";
+import { isPrintableAscii, toNative, toRe2 } from "./regex-dialects.ts";
+
+const re2js = lazyPackage<typeof import("re2js")>("re2js");
+
+const BACKTRACKING_LIMIT_MS = 250;
+/** A pattern that ran away halves its allowance, so that a page of bad links costs seconds and not minutes. */
+const SHORTEST_LIMIT_MS = 10;
+
+function compileLinear(source: string | undefined): RE2JS | undefined {
+  try {
+    return source === undefined ? undefined : re2js().RE2JS.compile(source);
+  } catch {
+    // RE2 refuses repeat counts above 1000, which Python allows.
+    return undefined;
+  }
+}
+
+/** A user's regex in Python's syntax. It matches anywhere in the text, and cannot hang. */
+export class Pattern {
+  readonly source: string;
+  readonly #linear: RE2JS | undefined;
+  readonly #native: RegExp;
+  #limitMs = BACKTRACKING_LIMIT_MS;
+
+  /** @throws RegexSyntaxError */
+  constructor(source: string) {
+    if (source.length > MAX_PATTERN_CHARS)
+      throw new RegexSyntaxError(`it is over ${MAX_PATTERN_CHARS} characters long`);
+    const tree = parsePythonRegex(source);
+    this.source = source;
+    this.#native = toNative(tree);
+    this.#linear = compileLinear(toRe2(tree));
+  }
+
+  test(text: string): boolean | typeof TIMED_OUT {
+    if (this.#linear && isPrintableAscii(text)) return this.#linear.test(text);
+    const result = withinTime(this.#limitMs, () => this.#native.test(text));
+    if (result === TIMED_OUT) this.#limitMs = Math.max(SHORTEST_LIMIT_MS, Math.floor(this.#limitMs / 2));
+    return result;
+  }
+
+  /** URLs are percent-encoded, so a pattern like `/économie/` is also tried on the URL as an address bar shows it. */
+  testUrl(url: string): boolean | typeof TIMED_OUT {
+    const result = this.test(url);
+    return result === false && url.includes("%") && /\P{ASCII}/u.test(this.source)
+      ? this.test(decodeEscapes(url))
+      : result;
+  }
+}

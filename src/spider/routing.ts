@@ -1,0 +1,118 @@
+// Which rule, if any, takes a URL.
+import { MAX_URL_CHARS } from "../core/limits.ts";
+import type { Reason } from "../core/outcomes.ts";
+import { Recent } from "../core/recent.ts";
+import { TIMED_OUT } from "../core/time-limit.ts";
+import { hostOf } from "../core/urls.ts";
+import type { Pattern } from "./pattern.ts";
+import type { NumberedRule, Spider } from "./spider.ts";
+
+const SKIPPED_EXTENSIONS = new Set(
+  `7z 7zip apk bin bz2 cdr deb dmg exe gz iso jar msi pkg rar rpm tar tgz whl xz zip zst
+   ai avif bmp drw dxf eps gif heic ico jpeg jpg mng pct png ps psp pst svg svgz tif tiff webp
+   aac aiff au flac m4a mid mp3 ogg opus ra wav wma 3gp asf asx avi flv m4v mkv mov mp4 mpeg mpg qt rm swf webm wmv
+   doc docb docm docx dotm dotx epub odg odp ods odt potm potx pps ppsm ppt pptm pptx xls xlsm xlsx xltm xltx
+   css js mjs pdf rss eot otf ttf woff woff2`.split(/\s+/),
+);
+
+/** What is to be done with a page. */
+export interface Route {
+  /** The rule's place in the file. */
+  rule: number | null;
+  callback: string | null;
+  follow: boolean;
+}
+
+export type Verdict = { route: Route; refusal?: undefined } | { route?: undefined; refusal: Reason };
+
+/** `true` if the rule's patterns accept the URL, `false` if `allow` does not match, else why not. */
+type Answer = boolean | Reason;
+
+const NO_RULE: Reason = { code: "no_rule", message: "no rule accepts it" };
+
+function firstMatch(patterns: Pattern[], url: string): { source: string; timedOut: boolean } | undefined {
+  for (const pattern of patterns) {
+    const result = pattern.testUrl(url);
+    if (result !== false) return { source: pattern.source, timedOut: result === TIMED_OUT };
+  }
+  return undefined;
+}
+
+function ask(rule: NumberedRule, url: string): Answer {
+  const allowed = firstMatch(rule.allow, url);
+  if (rule.allow.length > 0 && !allowed) return false;
+  const stopped = allowed?.timedOut ? allowed : firstMatch(rule.deny, url);
+  if (!stopped) return true;
+  return stopped.timedOut
+    ? {
+        code: "regex_timeout",
+        message: `the pattern "${stopped.source}" of rules[${rule.index}] took too long; remove its nested repeats`,
+      }
+    : { code: "denied", message: `"${stopped.source}" in rules[${rule.index}].deny matches it` };
+}
+
+/** Why no request may go to this URL, whether it is linked or redirected to. */
+export function whyOutOfBounds(spider: Spider, url: URL): Reason | undefined {
+  const host = hostOf(url);
+  if (!spider.scope.allows(host)) return { code: "off_site", message: `${host} is outside allowed_domains` };
+  if (url.href.length > MAX_URL_CHARS)
+    return { code: "url_too_long", message: `it is over ${MAX_URL_CHARS} characters long` };
+  return undefined;
+}
+
+function whyNotAPage(url: URL): Reason | undefined {
+  const extension = /\.(\w{1,5})$/.exec(url.pathname)?.[1]?.toLowerCase();
+  return extension && SKIPPED_EXTENSIONS.has(extension)
+    ? { code: "file_type", message: `.${extension} files are not crawled` }
+    : undefined;
+}
+
+const REMEMBERED_URLS = 4000;
+
+export class Router {
+  readonly #spider: Spider;
+  /** Menus repeat the same links on every page, and patterns are the costly part. */
+  readonly #answers = new Recent<string, Reason | Answer[]>(REMEMBERED_URLS);
+
+  constructor(spider: Spider) {
+    this.#spider = spider;
+  }
+
+  /** `sees` tells whether the link is in a rule's tags and regions. */
+  routeLink(url: string, sees: (rule: NumberedRule) => boolean): Verdict {
+    const answers = this.#answersFor(url);
+    if (!Array.isArray(answers)) return { refusal: answers };
+    let refusal = NO_RULE;
+    for (const [position, rule] of this.#spider.rules.entries()) {
+      const answer = answers[position];
+      if (!answer) continue;
+      if (answer === true && sees(rule))
+        return { route: { rule: rule.index, callback: rule.callback ?? null, follow: rule.follow } };
+      if (refusal !== NO_RULE) continue;
+      refusal =
+        answer === true
+          ? { code: "no_rule", message: `it is outside the tags or regions of rules[${rule.index}]` }
+          : answer;
+    }
+    return { refusal };
+  }
+
+  /** A start page is always searched for links, and goes to the first rule with a callback that accepts its URL. */
+  routeStart(url: string): Route {
+    const { rules, defaultCallback } = this.#spider;
+    if (rules.length === 0) return { rule: null, callback: defaultCallback, follow: true };
+    const rule = rules.find((candidate) => candidate.callback !== undefined && ask(candidate, url) === true);
+    return { rule: rule?.index ?? null, callback: rule?.callback ?? null, follow: true };
+  }
+
+  #answersFor(url: string): Reason | Answer[] {
+    let answers = this.#answers.get(url);
+    if (!answers) {
+      const parsed = new URL(url);
+      answers =
+        whyOutOfBounds(this.#spider, parsed) ?? whyNotAPage(parsed) ?? this.#spider.rules.map((rule) => ask(rule, url));
+      if (url.length <= MAX_URL_CHARS) this.#answers.set(url, answers);
+    }
+    return answers;
+  }
+}

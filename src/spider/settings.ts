@@ -1,0 +1,118 @@
+import { z } from "zod";
+import { DEFAULT_ORDER, FOCUSES } from "../core/extractor-names.ts";
+import { MAX_PAGE_BYTES } from "../core/limits.ts";
+import { cssSelector, elementSelector, extractorName, flag, numeric, oneOf, report, text, wordsOf } from "./values.ts";
+
+const MAX_SECONDS = 14 * 24 * 3600;
+
+const count = numeric(z.int().min(0));
+const seconds = (max = MAX_SECONDS) => numeric(z.number().min(0).max(max));
+const timeout = numeric(z.number().positive().max(3600));
+const concurrency = numeric(z.int().min(1).max(1024));
+
+const headerValue = z.preprocess(
+  (value) => (typeof value === "number" ? String(value) : value),
+  z.string().regex(/^[\t -~]*$/, "must be one line of ASCII text"),
+);
+
+/** The HTTP client owns these; setting one breaks the request or the reading of its reply. */
+const MANAGED_HEADER = /^(?:host|connection|keep-alive|upgrade|expect|content-length|transfer-encoding)$/i;
+
+const headers = z.record(z.string(), headerValue).superRefine((given, context) => {
+  for (const name of Object.keys(given)) {
+    if (!/^[\w!#$%&'*+.^`|~-]+$/.test(name))
+      report(context, "not a header name", "Remove spaces and colons from it.", [name]);
+  }
+});
+
+export const settingsSchema = z.object({
+  EXTRACTOR_ORDER: wordsOf(extractorName)
+    .default([...DEFAULT_ORDER])
+    .describe(
+      "Extractors to try; the first valid result wins. `[]` means callbacks only. The default is the best chain and may improve.",
+    ),
+  CUSTOM_SELECTORS: z
+    .record(z.string(), cssSelector)
+    .default({})
+    .describe(
+      "Field to CSS selector, for `custom`. `title`, `content`, `author` and `date` are core; other fields go to metadata.",
+    ),
+  EXTRACTION_FOCUS: oneOf(FOCUSES, "a focus")
+    .default("balanced")
+    .describe("What to do with doubtful text: `precision` drops it, `recall` keeps it."),
+  TRAFILATURA_FAST: flag.default(false).describe("Never compare `trafilatura`'s result with Readability and jusText."),
+
+  PLAYWRIGHT_WAIT_SELECTOR: elementSelector
+    .optional()
+    .describe(
+      "CSS selector to await when rendering. Without one, the browser waits for the network to idle, 5 s at most.",
+    ),
+  PLAYWRIGHT_WAIT_TIMEOUT: timeout.default(30).describe("Seconds to await that selector before `playwright` fails."),
+  PLAYWRIGHT_DELAY: seconds(600).default(0).describe("Seconds to pause after the wait."),
+  INFINITE_SCROLL: flag
+    .default(false)
+    .describe("Scroll to the bottom when rendering. Appends `playwright` to an order that lacks it."),
+  MAX_SCROLLS: numeric(z.int().min(0).max(10_000)).default(5).describe("How many times to scroll."),
+  SCROLL_DELAY: seconds(600).default(1).describe("Seconds to pause after each scroll."),
+  BROWSER_ENABLED: flag.default(false).describe("Fetch and render every page with the browser, whatever the order."),
+
+  CONCURRENT_REQUESTS: concurrency.default(32).describe("Requests in flight at once."),
+  CONCURRENT_REQUESTS_PER_DOMAIN: concurrency.default(16).describe("Requests in flight to one host."),
+  DOWNLOAD_DELAY: seconds(60).default(0).describe("Seconds between requests to a host. A longer `Crawl-delay` wins."),
+  RANDOMIZE_DOWNLOAD_DELAY: flag.default(false).describe("Multiply each delay by a random factor from 0.5 to 1.5."),
+  AUTOTHROTTLE_ENABLED: flag
+    .default(true)
+    .describe("Move the delay towards latency ÷ target concurrency, never below `DOWNLOAD_DELAY`."),
+  AUTOTHROTTLE_START_DELAY: seconds().default(1).describe("The delay before a host's latency is known."),
+  AUTOTHROTTLE_MAX_DELAY: seconds().default(10).describe("The longest delay that auto-throttle chooses."),
+  AUTOTHROTTLE_TARGET_CONCURRENCY: numeric(z.number().positive())
+    .optional()
+    .describe(
+      "Requests that a host should be serving at once. Unset: the concurrency that the spider sets, or else 2.",
+    ),
+  ROBOTSTXT_OBEY: flag.default(true).describe("Obey robots.txt, including `Crawl-delay`."),
+
+  RETRY_ENABLED: flag.default(true).describe("Try again after network errors, timeouts and `RETRY_HTTP_CODES`."),
+  RETRY_TIMES: count.default(2).describe("Extra attempts for each request."),
+  RETRY_HTTP_CODES: wordsOf(numeric(z.int().min(100).max(599)))
+    .default([408, 429, 500, 502, 503, 504, 522, 524])
+    .describe("Statuses that are tried again."),
+  DOWNLOAD_TIMEOUT: numeric(z.number().positive().max(MAX_SECONDS))
+    .default(180)
+    .describe("Seconds from sending a request to the last byte of its reply."),
+  DOWNLOAD_MAXSIZE: count
+    .default(MAX_PAGE_BYTES)
+    .describe("Largest reply in bytes, after decompression. 0 means no limit."),
+  REDIRECT_MAX_TIMES: numeric(z.int().min(0).max(1000)).default(20).describe("Redirects to follow in a row."),
+  COOKIES_ENABLED: flag.default(true).describe("Keep cookies for the length of a crawl."),
+  USER_AGENT: headerValue.optional().describe("Unset: `scrapai/VERSION`."),
+  DEFAULT_REQUEST_HEADERS: headers
+    .transform((given) => Object.fromEntries(Object.entries(given).filter(([name]) => !MANAGED_HEADER.test(name))))
+    .default({})
+    .describe(
+      "Headers for every request to the spider's own hosts. Those that manage the connection, such as `Host`, are left out.",
+    ),
+
+  DEPTH_LIMIT: count.default(0).describe("Links to follow in a row from a start page. 0 means no limit."),
+  CLOSESPIDER_ITEMCOUNT: count.default(0).describe("Stop after this many items; `--limit` wins. 0 means no limit."),
+  CLOSESPIDER_PAGECOUNT: count.default(0).describe("Stop after this many pages. 0 means no limit."),
+  CLOSESPIDER_TIMEOUT: seconds()
+    .default(0)
+    .describe("Stop after this many seconds; `--timeout` wins. 0 means no limit."),
+  DELTAFETCH_ENABLED: flag
+    .default(true)
+    .describe("Skip links that gave an item in an earlier crawl. Start URLs are always fetched."),
+  IGNORE_QUERY_PARAMS: wordsOf(text)
+    .default([])
+    .describe("Query parameters that make no difference to a page, beyond `utm_*`, `fbclid` and the like."),
+
+  KEEP_HTML: flag.default(true).describe("Keep a compressed copy of each page that the extractors saw."),
+  INCLUDE_HTML_IN_OUTPUT: flag
+    .default(false)
+    .describe("Keep each item's HTML whatever `KEEP_HTML` says, and put it in exports."),
+});
+
+export type Settings = z.output<typeof settingsSchema>;
+export type SettingName = keyof Settings;
+
+export const SETTING_NAMES = Object.keys(settingsSchema.shape) as SettingName[];

@@ -1,0 +1,149 @@
+// The kinds of value in a spider file, each accepted as people type it.
+import { z } from "zod";
+import { EXTRACTOR_NAMES } from "../core/extractor-names.ts";
+import { MAX_URL_CHARS } from "../core/limits.ts";
+import { suggest } from "../core/nearest.ts";
+import { hostOf, webUrl } from "../core/urls.ts";
+import { CssSelector } from "../html/css.ts";
+import { SelectorError } from "../html/match.ts";
+import { XPathSelector } from "../html/xpath.ts";
+import { Pattern } from "./pattern.ts";
+import { RegexSyntaxError } from "./python-regex.ts";
+
+export function report(context: z.RefinementCtx, problem: string, fix?: string, path: PropertyKey[] = []): never {
+  context.addIssue({ code: "custom", message: problem, params: { fix }, path });
+  return z.NEVER;
+}
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** An object whose keys are fixed. A key set to null counts as absent, as an empty YAML value is. */
+export function keys<Shape extends z.ZodRawShape>(shape: Shape, planned: readonly string[] = []) {
+  const known = Object.keys(shape);
+  return z.preprocess((value, context) => {
+    if (!isRecord(value)) return value;
+    const given = Object.entries(value).filter(([key, inner]) => {
+      if (inner === null || inner === undefined) return false;
+      if (known.includes(key)) return true;
+      if (planned.includes(key) && isSwitchedOff(inner)) return false;
+      // This kind of issue lets zod go on to check the other keys.
+      const params = planned.includes(key) ? { fix: "Remove it." } : { fix: suggest(key, known) };
+      const message = planned.includes(key) ? NOT_SUPPORTED : "unknown key";
+      context.addIssue({ code: "unrecognized_keys", keys: [key], path: [key], message, params, continue: true });
+      return false;
+    });
+    return Object.fromEntries(given);
+  }, z.strictObject(shape));
+}
+
+export const NOT_SUPPORTED = "this version cannot act on it, and ignoring it would change the result";
+
+export function isSwitchedOff(value: unknown): boolean {
+  return typeof value === "object" ? Object.keys(value ?? {}).length === 0 : !asFlag(value);
+}
+
+const FLAG_WORDS = new Map([
+  ...["true", "yes", "on", "1"].map((word) => [word, true] as const),
+  ...["false", "no", "off", "0"].map((word) => [word, false] as const),
+]);
+
+function asFlag(value: unknown): unknown {
+  return typeof value === "string" || typeof value === "number"
+    ? (FLAG_WORDS.get(String(value).trim().toLowerCase()) ?? value)
+    : value;
+}
+
+export const flag = z.preprocess(asFlag, z.boolean());
+
+export function numeric(schema: z.ZodNumber) {
+  const isNumeral = (value: unknown) => typeof value === "string" && /^\s*[+-]?(?:\d+\.?\d*|\.\d+)\s*$/.test(value);
+  return z.preprocess((value) => (isNumeral(value) ? Number(value) : value), schema);
+}
+
+/** A list, where one entry may be written bare. */
+export function listOf<Entry extends z.ZodType>(entry: Entry) {
+  return z.preprocess((value) => (typeof value === "string" ? [value] : value), z.array(entry));
+}
+
+/** A list of words or numbers, which may also be written as `a, b`. */
+export function wordsOf<Entry extends z.ZodType>(entry: Entry) {
+  const split = (value: unknown) =>
+    typeof value === "string" || typeof value === "number"
+      ? String(value)
+          .split(/[\s,;]+/)
+          .filter(Boolean)
+      : value;
+  return z.preprocess(split, z.array(entry));
+}
+
+export function oneOf<const Choices extends readonly [string, ...string[]]>(choices: Choices, what: string) {
+  return z.preprocess((value, context) => {
+    if (typeof value !== "string") return value;
+    const word = value.trim().toLowerCase();
+    return choices.includes(word) ? word : report(context, `"${value}" is not ${what}`, suggest(value, choices));
+  }, z.enum(choices));
+}
+
+export const extractorName = oneOf(EXTRACTOR_NAMES, "an extractor");
+
+export const text = z.string().regex(/\S/, "must not be blank");
+
+function compiled<T>(what: string, compile: (source: string) => T) {
+  return text.transform((source, context) => {
+    try {
+      return compile(source);
+    } catch (error) {
+      const problem = `"${source.slice(0, 200)}" is not ${what}`;
+      if (error instanceof SelectorError) {
+        return report(context, `${problem}: ${error.message}`, error.fix ?? "Check its brackets and quotes.");
+      }
+      if (!(error instanceof RegexSyntaxError)) throw error;
+      const isGlob = /(?:^|\*)\*/.test(source);
+      const fix = isGlob ? 'Write ".*" for any text.' : "Put a backslash before a character that stands for itself.";
+      return report(context, `${problem}: ${error.message}`, fix);
+    }
+  });
+}
+
+export const pattern = compiled("a Python regex", (source) => new Pattern(source));
+export const cssSelector = compiled("a CSS selector", (source) => new CssSelector(source));
+export const xpathSelector = compiled("an XPath expression", (source) => new XPathSelector(source));
+export const elementSelector = compiled("a CSS selector for elements", (source) => {
+  const selector = new CssSelector(source);
+  if (!selector.givesElements) throw new SelectorError("it selects text", 'Remove the "::" part.');
+  return selector;
+});
+
+export const httpUrl = z.string().transform((written, context) => {
+  const value = written.trim();
+  if (value.length > MAX_URL_CHARS)
+    return report(context, `the URL is over ${MAX_URL_CHARS} characters long`, "Shorten it.");
+  const url = webUrl(value);
+  if (!url) {
+    const guess = !value.includes("://") && webUrl(`https://${value}`);
+    return report(
+      context,
+      `"${value}" is not an http(s) URL`,
+      guess ? `Write "https://${value}".` : 'Start it with "https://".',
+    );
+  }
+  if (url.href !== new URL(value).href) {
+    return report(
+      context,
+      "the URL holds a user name or password",
+      "Send them as an Authorization header in DEFAULT_REQUEST_HEADERS.",
+    );
+  }
+  return url.href;
+});
+
+export const hostName = z.string().transform((written, context) => {
+  const value = written.trim();
+  const isIpv6 = /^[\da-f]*:[\da-f]*:[\da-f:.]*$/i.test(value);
+  const url = webUrl(value.includes("://") ? value : `http://${isIpv6 ? `[${value}]` : value.replace(/^\*?\./, "")}`);
+  if (url && (isIpv6 || /^\[.*\]$|^[^\s*./:?#@,;][^\s*/:?#@,;]*$/.test(value))) return hostOf(url);
+  const fix = url && !/[,;]/.test(url.hostname) ? `Write "${hostOf(url)}".` : 'Write one host, like "example.com".';
+  return report(context, `"${value}" is not a bare host name`, `${fix} Its subdomains and ports are included.`);
+});
