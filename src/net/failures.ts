@@ -1,0 +1,23 @@
+import { codeOf, messageOf, PageError } from "../core/errors.ts";
+
+const NETWORK_FAULTS: Record<string, string> = {
+  ENOTFOUND: "the host name does not resolve",
+  EAI_AGAIN: "the host name could not be resolved",
+  ECONNREFUSED: "the connection was refused",
+  ECONNRESET: "the connection was reset",
+  ETIMEDOUT: "the connection timed out",
+  UND_ERR_CONNECT_TIMEOUT: "the connection timed out",
+  UND_ERR_SOCKET: "the server closed the connection early",
+};
+
+/** Puts a socket's, TLS's or zlib's error into words, and says whether a retry can help. */
+export function networkFailure(error: unknown): PageError {
+  if (error instanceof PageError) return error;
+  const code = codeOf(error) ?? "";
+  const detail = messageOf(error).trim().split("\n")[0] || code;
+  if (/CERT|SSL|TLS|UNABLE_TO_VERIFY/.test(code)) return new PageError("tls", `TLS failed: ${detail}`);
+  if (/^Z_|^ERR_+(?:ERROR|BROTLI)/.test(code))
+    return new PageError("bad_encoding", `the reply could not be decompressed: ${detail}`);
+  const fault = NETWORK_FAULTS[code];
+  return new PageError("network", fault ? `${fault} (${code})` : detail, { transient: true });
+}
