@@ -1,0 +1,98 @@
+// The metadata that every article has, whichever extractor won.
+import type { Element } from "domhandler";
+import type { ArticleMetadata, Image, Video } from "../../core/article.ts";
+import { type Block, inlinesOf } from "../../html/block.ts";
+import { visibleText } from "../../html/blocks.ts";
+import type { Page } from "../../html/page.ts";
+import { closest } from "../../html/tree.ts";
+import { isAside } from "../trafilatura/furniture.ts";
+import { writeMarkdown } from "../write/markdown.ts";
+import { fingerprint } from "./fingerprint.ts";
+import { linkedTexts } from "./json-ld.ts";
+import { hasRelation, metaValues } from "./meta-tags.ts";
+import { declaredSiteNames, siteHost } from "./site.ts";
+
+const MAX_LABELS = 50;
+const MAX_LABEL_CHARS = 100;
+
+function distinctBy<T>(values: T[], key: (value: T) => string): T[] {
+  const seen = new Set<string>();
+  return values.filter((value) => !seen.has(key(value)) && seen.add(key(value)));
+}
+
+function labels(values: string[]): string[] {
+  const trimmed = values
+    .map((value) => value.trim())
+    .filter((value) => value !== "" && value.length <= MAX_LABEL_CHARS);
+  return distinctBy(trimmed, (value) => value.toLowerCase()).slice(0, MAX_LABELS);
+}
+
+function linkLabels(page: Page, test: (link: Element) => boolean): string[] {
+  return page
+    .named("a")
+    .filter((link) => link.attribs.rel !== undefined && test(link) && !closest(link, isAside))
+    .map(visibleText);
+}
+
+function licenseOf(page: Page): string | null {
+  const links = [...page.named("a"), ...page.named("link")];
+  const link =
+    links.find((candidate) => hasRelation(candidate, "license")) ??
+    links.find(
+      (candidate) =>
+        candidate.attribs.href?.includes("creativecommons.org/") && closest(candidate, ({ name }) => name === "footer"),
+    );
+  const declared =
+    link?.attribs.href ?? linkedTexts(page, "license", "url")[0] ?? metaValues(page, "dcterms.license", "dc.rights")[0];
+  const [, kind, version] =
+    /creativecommons\.org\/(?:licenses|publicdomain)\/([a-z-]+)\/(\d\.\d)/.exec(declared ?? "") ?? [];
+  if (kind) return kind === "zero" ? `CC0 ${version}` : `CC ${kind.toUpperCase()} ${version}`;
+  return (link ? visibleText(link) || page.resolve(declared) : declared) ?? null;
+}
+
+function mediaOf(page: Page, blocks: readonly Block[]): { images: Image[]; videos: Video[] } {
+  const images: Image[] = [];
+  const videos: Video[] = [];
+  for (const block of blocks) {
+    if (block.kind === "video") videos.push({ src: page.resolve(block.src) ?? "", type: block.type });
+    for (const inline of inlinesOf(block))
+      if (inline.kind === "image") images.push({ src: page.resolve(inline.src) ?? "", alt: inline.alt });
+  }
+  const usable = <T extends { src: string }>(media: T[]) =>
+    distinctBy(media, ({ src }) => src).filter(({ src }) => src !== "");
+  return { images: usable(images), videos: usable(videos) };
+}
+
+export function commonMetadata(page: Page, blocks: readonly Block[], content: string): ArticleMetadata {
+  const { images, videos } = mediaOf(page, blocks);
+  const declaredImages = [
+    ...metaValues(page, "og:image", "og:image:url", "twitter:image", "twitter:image:src"),
+    ...linkedTexts(page, "image", "url"),
+  ];
+  const keywords = [...metaValues(page, "keywords", "news_keywords"), ...linkedTexts(page, "keywords")].flatMap(
+    (list) => list.split(/[,;，]/),
+  );
+  return {
+    description:
+      metaValues(page, "description", "og:description", "twitter:description")[0] ??
+      linkedTexts(page, "description")[0] ??
+      null,
+    sitename: declaredSiteNames(page)[0] ?? siteHost(page) ?? null,
+    categories: labels([
+      ...metaValues(page, "article:section"),
+      ...linkedTexts(page, "articleSection"),
+      ...linkLabels(page, (link) => hasRelation(link, "category")),
+    ]),
+    tags: labels([
+      ...metaValues(page, "article:tag"),
+      ...keywords,
+      ...linkLabels(page, (link) => hasRelation(link, "tag") && !hasRelation(link, "category")),
+    ]),
+    fingerprint: fingerprint(content),
+    license: licenseOf(page),
+    top_image: declaredImages.map((src) => page.resolve(src)).find(Boolean) ?? images[0]?.src ?? null,
+    images,
+    videos,
+    markdown: writeMarkdown(blocks, (reference) => page.resolve(reference)),
+  };
+}

@@ -1,0 +1,29 @@
+import type { Element } from "domhandler";
+import { visibleText } from "../../html/blocks.ts";
+import type { Page } from "../../html/page.ts";
+import { closest, collapse, parentElement } from "../../html/tree.ts";
+
+/** The author or the date of one of these is not the page's. */
+const OTHER_ITEM = /Comment|Review|ImageObject|Answer/;
+
+function readProperties(page: Page): Map<string, Element[]> {
+  const properties = new Map<string, Element[]>();
+  for (const element of page.elements) {
+    if (element.attribs.itemprop === undefined) continue;
+    const item = closest(parentElement(element), ({ attribs }) => attribs.itemtype !== undefined);
+    if (OTHER_ITEM.test(item?.attribs.itemtype ?? "")) continue;
+    for (const name of element.attribs.itemprop.toLowerCase().split(/\s+/)) {
+      if (!properties.get(name)?.push(element)) properties.set(name, [element]);
+    }
+  }
+  return properties;
+}
+
+export function itemProperties(page: Page, name: string): Element[] {
+  return page.derive(readProperties).get(name.toLowerCase()) ?? [];
+}
+
+/** The value meant for machines where the element has one, else its text. */
+export function elementValue(element: Element): string {
+  return collapse(element.attribs.content ?? element.attribs.datetime ?? "") || visibleText(element);
+}

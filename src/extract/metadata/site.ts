@@ -1,0 +1,31 @@
+import { hostOf } from "../../core/urls.ts";
+import type { Page } from "../../html/page.ts";
+import { essence } from "../words.ts";
+import { hasType, linkedNodes, linkedTexts, plainText } from "./json-ld.ts";
+import { metaValues } from "./meta-tags.ts";
+
+/** What the page says that its site is called, most trusted first. */
+export function declaredSiteNames(page: Page): string[] {
+  const website = linkedNodes(page).find((node) => hasType(node, /^WebSite$/))?.name;
+  return [
+    ...metaValues(page, "og:site_name"),
+    ...(typeof website === "string" ? [plainText(website)] : []),
+    ...linkedTexts(page, "publisher"),
+    ...metaValues(page, "application-name", "apple-mobile-web-app-title"),
+  ].filter(Boolean);
+}
+
+export function siteHost(page: Page): string | undefined {
+  const url = URL.parse(page.url ?? "");
+  return url ? hostOf(url).replace(/^www\./, "") : undefined;
+}
+
+function readSiteEssences(page: Page): Set<string> {
+  const host = siteHost(page) ?? "";
+  return new Set([...declaredSiteNames(page), host, ...host.split(".").slice(0, -1)].map(essence).filter(Boolean));
+}
+
+export function isSiteName(page: Page, text: string): boolean {
+  const names = page.derive(readSiteEssences);
+  return names.has(essence(text)) || names.has(essence(text.replace(/^the\s/i, "")));
+}

@@ -1,0 +1,66 @@
+import type { Block, Inline, Nesting } from "../../html/block.ts";
+import { groupRows, type Row } from "./grid.ts";
+import { outermostFirst } from "./markdown.ts";
+import type { Resolve } from "./markdown-inline.ts";
+
+const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;" };
+
+export function escapeHtml(text: string): string {
+  return text.replace(/[&<>"]/g, (character) => ENTITIES[character] ?? character);
+}
+
+function inlineHtml(inline: Inline, resolve: Resolve): string {
+  if (inline.kind === "break") return "<br>";
+  if (inline.kind === "math") return escapeHtml(inline.display ? `$$${inline.tex}$$` : `$${inline.tex}$`);
+  if (inline.kind === "image") {
+    const src = resolve(inline.src);
+    return src ? `<img src="${escapeHtml(src)}" alt="${escapeHtml(inline.alt)}">` : "";
+  }
+  const { code, emphasis, strong, href } = inline.marks;
+  const tags = [code && "code", emphasis && "em", strong && "strong"].filter(Boolean);
+  const html = tags.reduce<string>((inner, tag) => `<${tag}>${inner}</${tag}>`, escapeHtml(inline.text));
+  const url = href === undefined ? undefined : resolve(href);
+  return url ? `<a href="${escapeHtml(url)}">${html}</a>` : html;
+}
+
+function groupHtml(group: Exclude<Block, Row> | Row[], resolve: Resolve): string {
+  const run = (inlines: readonly Inline[]) =>
+    inlines
+      .map((inline) => inlineHtml(inline, resolve))
+      .join("")
+      .trim();
+  if (Array.isArray(group)) {
+    const cellHtml = ({ header, columns, rows, inlines }: Row["cells"][number]) => {
+      const spans = (columns > 1 ? ` colspan="${columns}"` : "") + (rows > 1 ? ` rowspan="${rows}"` : "");
+      return header ? `<th${spans}>${run(inlines)}</th>` : `<td${spans}>${run(inlines)}</td>`;
+    };
+    return `<table>${group.map((row) => `<tr>${row.cells.map(cellHtml).join("")}</tr>`).join("")}</table>`;
+  }
+  if (group.kind === "video") return "";
+  if (group.kind === "code") return `<pre><code>${escapeHtml(group.text)}</code></pre>`;
+  const tag = group.kind === "heading" ? `h${group.level}` : "p";
+  return `<${tag}>${run(group.inlines)}</${tag}>`;
+}
+
+const listTag = (item: Nesting) => (item.number === undefined ? "ul" : "ol");
+const opening = (level: Nesting) => (level.kind === "quote" ? "<blockquote>" : `<${listTag(level)}><li>`);
+const closing = (level: Nesting) => (level.kind === "quote" ? "</blockquote>" : `</li></${listTag(level)}>`);
+
+/** The blocks as HTML with no script, style or class, and no address but http(s). */
+export function writeCleanHtml(blocks: readonly Block[], resolve: Resolve): string {
+  let html = "";
+  let open: Nesting[] = [];
+  const moveTo = (levels: Nesting[]) => {
+    const shared = levels.filter((level, depth) => open[depth] === level).length;
+    const tags = open.slice(shared).reverse().map(closing).join("") + levels.slice(shared).map(opening).join("");
+    // Neighbouring items belong to one list.
+    html += tags.replace(/<\/(ul|ol)><\1>/, "");
+    open = levels;
+  };
+  for (const group of groupRows(blocks)) {
+    moveTo(outermostFirst((Array.isArray(group) ? group[0] : group)?.nesting));
+    html += groupHtml(group, resolve);
+  }
+  moveTo([]);
+  return html;
+}

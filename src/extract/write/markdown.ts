@@ -1,0 +1,83 @@
+import type { Block, Cell, Nesting } from "../../html/block.ts";
+import { groupRows, layOut, type Row } from "./grid.ts";
+import { fenceFor, type Resolve, writeInlines } from "./markdown-inline.ts";
+import { followsClosely } from "./text.ts";
+
+/** A cell longer than this is written once, not in each place that it spans. */
+const MAX_REPEATED_CELL_CHARS = 200;
+
+function escapeLineStart(line: string): string {
+  return line.replace(/^(?:[#>+=|-]|:(?=-))/, "\\$&").replace(/^(\d+)([.)])(?=\s|$)/, "$1\\$2");
+}
+
+/** Markdown has neither spans nor a second header row: spanning cells are repeated, and header rows are merged. */
+function tableLines(rows: Row[], resolve: Resolve): string[] {
+  const written = new Map<Cell, string>();
+  const write = (cell: Cell | undefined) => {
+    if (!cell) return "";
+    const earlier = written.get(cell);
+    if (earlier !== undefined) return earlier.length > MAX_REPEATED_CELL_CHARS ? "" : earlier;
+    const text = writeInlines(cell.inlines, resolve).join(" ").replaceAll("|", "\\|");
+    written.set(cell, text);
+    return text;
+  };
+  const grid = layOut(rows);
+  const firstBodyRow = rows.findIndex((row) => row.cells.some((cell) => !cell.header && cell.text !== ""));
+  const head = grid.splice(0, firstBodyRow < 0 ? 1 : firstBodyRow);
+  const width = [...head, ...grid].reduce((widest, line) => Math.max(widest, line.length), 0);
+  const titles = Array.from({ length: width }, (_, column) =>
+    [...new Set(head.map((line) => line[column]))].map(write).filter(Boolean).join(" / "),
+  );
+  const body = grid.map((line) => Array.from(line, write)).filter((cells) => cells.some(Boolean));
+  if (body.length === 0 && !titles.some(Boolean)) return [];
+  return [titles, titles.map(() => "---"), ...body].map((cells) => `| ${cells.join(" | ")} |`);
+}
+
+function blockLines(block: Exclude<Block, Row>, resolve: Resolve): string[] {
+  switch (block.kind) {
+    case "heading":
+      return [`${"#".repeat(block.level)} ${writeInlines(block.inlines, resolve).join(" ").replace(/#$/, "\\#")}`];
+    case "paragraph":
+      return writeInlines(block.inlines, resolve).map(
+        (line, index, lines) => escapeLineStart(line) + (index < lines.length - 1 ? "  " : ""),
+      );
+    case "code": {
+      const fence = fenceFor(block.text, 3);
+      return [fence + block.language, ...block.text.split("\n"), fence];
+    }
+    case "video":
+      return [];
+  }
+}
+
+export function outermostFirst(nesting: Nesting | undefined): Nesting[] {
+  const levels: Nesting[] = [];
+  for (let level = nesting; level; level = level.outer) levels.push(level);
+  return levels.reverse();
+}
+
+export function writeMarkdown(blocks: readonly Block[], resolve: Resolve): string {
+  const output: string[] = [];
+  const begun = new Set<Nesting>();
+  const prefix = (levels: Nesting[]) =>
+    levels.reduce((text, level) => {
+      const marker = level.kind === "quote" ? "> " : level.number === undefined ? "- " : `${level.number}. `;
+      const continues = level.kind === "item" && begun.has(level);
+      begun.add(level);
+      return text + (continues ? " ".repeat(marker.length) : marker);
+    }, "");
+
+  let previous: Block | undefined;
+  for (const group of groupRows(blocks)) {
+    const block = Array.isArray(group) ? (group[0] as Row) : group;
+    const lines = Array.isArray(group) ? tableLines(group, resolve) : blockLines(group, resolve);
+    if (lines.length === 0) continue;
+    const levels = outermostFirst(block.nesting);
+    const continuesItem = block.nesting !== undefined && begun.has(block.nesting);
+    if (previous && (continuesItem || !followsClosely(previous, block)))
+      output.push(prefix(levels.filter((level) => begun.has(level))).trimEnd());
+    for (const line of lines) output.push(line === "" ? prefix(levels).trimEnd() : prefix(levels) + line);
+    previous = block;
+  }
+  return output.join("\n");
+}
