@@ -1,0 +1,48 @@
+import type { Browser, BrowserContext } from "playwright-core";
+import { messageOf, PageError } from "../core/errors.ts";
+import type { Log } from "../core/log.ts";
+import { findBrowser, HOW_TO_INSTALL } from "./find-browser.ts";
+
+const VIEWPORT = { width: 1280, height: 800 };
+
+const FLAGS = [
+  // Chromium would otherwise reach loopback and link-local addresses, and send UDP, without the proxy.
+  "--proxy-bypass-list=<-loopback>",
+  "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
+  "--webrtc-ip-handling-policy=disable_non_proxied_udp",
+  "--disable-quic",
+  "--block-new-web-contents",
+];
+
+/** Starts Chromium behind the proxy, in its sandbox where the system allows one. */
+export async function launchBrowser(configuredPath: string | undefined, proxy: string, log: Log): Promise<Browser> {
+  const executablePath = await findBrowser(configuredPath);
+  const { chromium } = await import("playwright-core");
+  const launch = (chromiumSandbox: boolean) =>
+    // The crawl decides what a signal means, and closes the browser itself.
+    chromium.launch({
+      executablePath,
+      chromiumSandbox,
+      args: [...FLAGS, `--proxy-server=${proxy}`],
+      handleSIGINT: false,
+      handleSIGTERM: false,
+      handleSIGHUP: false,
+    });
+  try {
+    if (process.getuid?.() === 0) return await launch(false);
+    return await launch(true).catch(async () => {
+      const browser = await launch(false);
+      log("warning", "Chromium's sandbox does not work on this system, so pages are rendered without it.");
+      return browser;
+    });
+  } catch (error) {
+    throw new PageError(
+      "no_browser",
+      `${executablePath} did not start (${messageOf(error).split("\n")[0]}). ${HOW_TO_INSTALL}`,
+    );
+  }
+}
+
+export function newContext(browser: Browser, userAgent: string): Promise<BrowserContext> {
+  return browser.newContext({ userAgent, viewport: VIEWPORT, serviceWorkers: "block", acceptDownloads: false });
+}

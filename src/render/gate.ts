@@ -1,0 +1,87 @@
+// A SOCKS5 proxy (RFC 1928) on loopback, through which the browser makes every connection. Redirects, workers and
+// WebSockets escape request interception, and only here is the address that is connected to known.
+import { once } from "node:events";
+import { type AddressInfo, connect, createServer, type Socket } from "node:net";
+import ipaddr from "ipaddr.js";
+import type { PageError } from "../core/errors.ts";
+import { Recent } from "../core/recent.ts";
+import { checkLiteralAddress, guardedLookup, type IsNamed } from "../net/addresses.ts";
+import { networkFailure } from "../net/failures.ts";
+
+const VERSION = 5;
+const CONNECT = 1;
+const ADDRESS_BYTES: Record<number, number> = { 1: 4, 4: 16 };
+const NO_AUTHENTICATION = Buffer.from([VERSION, 0]);
+const answer = (code: number) => Buffer.from([VERSION, code, 0, 1, 0, 0, 0, 0, 0, 0]);
+const [SUCCEEDED, UNREACHABLE] = [answer(0), answer(4)];
+
+async function take(socket: Socket, size: number): Promise<Buffer> {
+  for (;;) {
+    const bytes: Buffer | null = socket.read(size);
+    if (bytes?.length === size) return bytes;
+    if (bytes || socket.readableEnded || socket.destroyed) throw new Error("the client hung up");
+    await once(socket, "readable");
+  }
+}
+
+async function readDestination(client: Socket): Promise<{ host: string; port: number }> {
+  await take(client, (await take(client, 2)).readUInt8(1));
+  client.write(NO_AUTHENTICATION);
+  const [version, command, , kind = 0] = await take(client, 4);
+  if (version !== VERSION || command !== CONNECT) throw new Error("not a SOCKS5 CONNECT");
+  const size = ADDRESS_BYTES[kind];
+  const address = await take(client, size ?? (await take(client, 1)).readUInt8());
+  const host = size ? ipaddr.fromByteArray([...address]).toString() : address.toString().replace(/^\[|\]$/g, "");
+  return { host, port: (await take(client, 2)).readUInt16BE() };
+}
+
+export class Gate {
+  readonly #server = createServer(
+    { noDelay: true },
+    (client) => void this.#serve(client).catch(() => client.destroy()),
+  );
+  readonly #sockets = new Set<Socket>();
+  readonly #failures = new Recent<string, PageError>(200);
+  readonly #isNamed: IsNamed;
+
+  constructor(isNamed: IsNamed) {
+    this.#isNamed = isNamed;
+  }
+
+  /** Returns the proxy's URL. */
+  async open(): Promise<string> {
+    if (!this.#server.listening) await once(this.#server.listen(0, "127.0.0.1"), "listening");
+    return `socks5://127.0.0.1:${(this.#server.address() as AddressInfo).port}`;
+  }
+
+  /** The browser learns only that the proxy failed; this is why. */
+  lastFailure(host: string): PageError | undefined {
+    return this.#failures.get(host);
+  }
+
+  close(): void {
+    this.#server.close();
+    for (const socket of this.#sockets) socket.destroy();
+  }
+
+  #track(socket: Socket): Socket {
+    this.#sockets.add(socket);
+    return socket.on("error", () => {}).on("close", () => this.#sockets.delete(socket));
+  }
+
+  async #serve(client: Socket): Promise<void> {
+    const { host, port } = await readDestination(this.#track(client));
+    try {
+      checkLiteralAddress(host, this.#isNamed);
+      const server = this.#track(connect({ host, port, noDelay: true, lookup: guardedLookup(this.#isNamed) }));
+      client.on("close", () => server.destroy());
+      await once(server, "connect");
+      server.on("error", () => client.destroy());
+      client.write(SUCCEEDED);
+      client.pipe(server).pipe(client);
+    } catch (error) {
+      this.#failures.set(host, networkFailure(error));
+      client.end(UNREACHABLE);
+    }
+  }
+}

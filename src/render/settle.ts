@@ -1,0 +1,66 @@
+// Waits until a loaded page shows what the spider is after.
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Page } from "playwright-core";
+import type { Reason } from "../core/outcomes.ts";
+import type { Settings } from "../spider/settings.ts";
+
+/** Pages with advertisements never idle. */
+const SOFT_WAIT_MS = 5000;
+
+export function isTimeout(error: unknown): boolean {
+  return error instanceof Error && error.name === "TimeoutError";
+}
+
+/** Resolves to whether the wait ended in time. */
+async function inTime(wait: Promise<unknown>): Promise<boolean> {
+  try {
+    await wait;
+    return true;
+  } catch (error) {
+    if (isTimeout(error)) return false;
+    throw error;
+  }
+}
+
+async function awaitContent(tab: Page, settings: Settings, needsSelector: boolean): Promise<Reason | undefined> {
+  const selector = settings.PLAYWRIGHT_WAIT_SELECTOR;
+  if (!selector) return void (await inTime(tab.waitForLoadState("networkidle", { timeout: SOFT_WAIT_MS })));
+  const fullWait = settings.PLAYWRIGHT_WAIT_TIMEOUT * 1000;
+  const softWait = Math.min(fullWait, SOFT_WAIT_MS);
+  const matches = tab.locator(`css=${selector.forBrowser}`);
+  if (await inTime(matches.first().waitFor({ state: "attached", timeout: needsSelector ? fullWait : softWait }))) {
+    // The element may be an empty placeholder that is about to be filled, or a marker that never shows.
+    return void (await inTime(matches.filter({ visible: true }).first().waitFor({ timeout: softWait })));
+  }
+  const message = `PLAYWRIGHT_WAIT_SELECTOR "${selector.source}" did not appear within ${settings.PLAYWRIGHT_WAIT_TIMEOUT} s`;
+  return needsSelector ? { code: "render_timeout", message } : undefined;
+}
+
+/** The most that `settle` should take. */
+export function settlingMs(settings: Settings): number {
+  const scrolling = settings.INFINITE_SCROLL ? settings.MAX_SCROLLS * (settings.SCROLL_DELAY + 0.5) : 0;
+  const waiting = settings.PLAYWRIGHT_WAIT_SELECTOR ? settings.PLAYWRIGHT_WAIT_TIMEOUT : 0;
+  return (waiting + settings.PLAYWRIGHT_DELAY + scrolling) * 1000 + SOFT_WAIT_MS;
+}
+
+/** Without `needsSelector`, as for a listing that lacks the articles' wait selector, the wait is short and cannot fail. */
+export async function settle(
+  tab: Page,
+  settings: Settings,
+  needsSelector: boolean,
+  signal: AbortSignal,
+): Promise<Reason | undefined> {
+  const failure = await awaitContent(tab, settings, needsSelector);
+  if (failure) return failure;
+  if (settings.PLAYWRIGHT_DELAY > 0) await sleep(settings.PLAYWRIGHT_DELAY * 1000, undefined, { signal });
+  for (let scrolls = 0; settings.INFINITE_SCROLL && scrolls < settings.MAX_SCROLLS; scrolls++) {
+    await tab.evaluate(() =>
+      window.scrollTo({
+        top: document.documentElement.scrollHeight + (document.body?.scrollHeight ?? 0),
+        behavior: "instant",
+      }),
+    );
+    await sleep(settings.SCROLL_DELAY * 1000, undefined, { signal });
+  }
+  return undefined;
+}

@@ -1,0 +1,113 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Page } from "playwright-core";
+import { messageOf, PageError } from "../core/errors.ts";
+import { MAX_TIMER_MS } from "../core/limits.ts";
+import type { Reason } from "../core/outcomes.ts";
+import type { NetOptions } from "../net/options.ts";
+import { type Reply, tooLarge } from "../net/reply.ts";
+import type { Settings } from "../spider/settings.ts";
+import { isTimeout, settle, settlingMs } from "./settle.ts";
+import { Traffic } from "./traffic.ts";
+
+const LOAD_TIMEOUT_MS = 60_000;
+/** A page whose script never yields answers no call at all; it gets this long beyond the waits that it is owed. */
+const UNRESPONSIVE_MS = 15_000;
+
+export interface RenderJob {
+  url: string;
+  settings: Settings;
+  /** The page, if it has been fetched already. */
+  fetched?: Reply | undefined;
+  cookies?: { name: string; value: string }[];
+  needsSelector: boolean;
+  /** Take a picture of this many screens; 0 is the whole page. */
+  screenshotScreens?: number | undefined;
+  signal?: AbortSignal | undefined;
+  onSent?: () => void;
+}
+
+/** After a failed wait it has both, since the page's links are still of use. */
+export interface Rendering {
+  html?: string | undefined;
+  failure?: Reason | undefined;
+}
+
+export interface Rendered {
+  reply: Reply;
+  /** Absent when the reply is a redirect, an error or not a page. */
+  rendering?: Rendering;
+  screenshot?: Buffer | undefined;
+}
+
+async function screenshotOf(tab: Page, screens: number): Promise<Buffer> {
+  const { width = 0, height = 0 } = tab.viewportSize() ?? {};
+  return tab.screenshot({
+    fullPage: true,
+    ...(screens > 0 && { clip: { x: 0, y: 0, width, height: height * screens } }),
+  });
+}
+
+async function readHtml(tab: Page): Promise<string> {
+  try {
+    return await tab.content();
+  } catch {
+    // The page may have been reloading itself just then.
+    await tab.waitForLoadState("domcontentloaded");
+    return tab.content();
+  }
+}
+
+export const crashed = () =>
+  new PageError("browser_crashed", "the browser died while rendering the page", { transient: true });
+
+/** Loads one page in a fresh tab, which the caller closes. */
+export async function renderInTab(tab: Page, net: NetOptions, job: RenderJob): Promise<Rendered> {
+  const { url, settings, fetched, screenshotScreens, onSent = () => {} } = job;
+  const traffic = new Traffic(net, { url, fetched, loadsMedia: screenshotScreens !== undefined, onSent });
+  const over = new AbortController();
+  const failed = (error: unknown, failure: Reason): Rendered => {
+    if (!traffic.document) throw error;
+    return { reply: traffic.document, rendering: { failure } };
+  };
+
+  const capture = async (): Promise<Rendered> => {
+    const failure = await settle(tab, settings, job.needsSelector, over.signal);
+    const html = await readHtml(tab);
+    if (html.length > net.maxBytes) throw tooLarge(net.maxBytes);
+    const screenshot = screenshotScreens === undefined ? undefined : await screenshotOf(tab, screenshotScreens);
+    return { reply: traffic.document as Reply, rendering: { html, failure }, screenshot };
+  };
+  const giveUp = async (): Promise<Rendered> => {
+    await sleep(Math.min(settlingMs(settings) + UNRESPONSIVE_MS, MAX_TIMER_MS), undefined, { signal: over.signal });
+    return failed(crashed(), { code: "render_timeout", message: "the page's scripts never let the browser answer" });
+  };
+  const load = async (): Promise<Rendered> => {
+    await traffic.attach(tab);
+    try {
+      // Not `goto`'s own wait for the load, which fails when the page reloads itself.
+      await tab.goto(url, { waitUntil: "commit", timeout: 0 });
+      await tab.waitForLoadState("domcontentloaded", { timeout: LOAD_TIMEOUT_MS });
+      return await Promise.race([capture(), giveUp()]);
+    } catch (error) {
+      if (error instanceof PageError || tab.isClosed()) throw error;
+      if (isTimeout(error))
+        return failed(error, {
+          code: "render_timeout",
+          message: `the page did not load within ${LOAD_TIMEOUT_MS / 1000} s`,
+        });
+      if (/crashed|has been closed/.test(messageOf(error))) throw crashed();
+      return failed(error, { code: "render_failed", message: messageOf(error).split("\n")[0] ?? "" });
+    }
+  };
+  const interrupted = new Promise<never>((_resolve, reject) => {
+    tab.on("crash", () => reject(crashed())).on("close", () => reject(crashed()));
+    job.signal?.addEventListener("abort", () => reject(job.signal?.reason), { signal: over.signal });
+  });
+
+  try {
+    return await Promise.race([traffic.ended.then((reply) => ({ reply })), interrupted, load()]);
+  } finally {
+    traffic.detach();
+    over.abort();
+  }
+}
