@@ -1,0 +1,45 @@
+import { promisify } from "node:util";
+import { gunzipSync, gzip } from "node:zlib";
+import { decodeHtml } from "../html/decode.ts";
+
+/** Higher levels save a tenth more, and take twice the time. */
+const GZIP_LEVEL = 3;
+
+const compress = (data: Uint8Array | string) => promisify(gzip)(data, { level: GZIP_LEVEL });
+
+/** What the chain saw of a page. */
+export interface Snapshot {
+  url: string;
+  body: Uint8Array;
+  /** The Content-Type header's. */
+  charset: string | null;
+  renderedHtml: string | undefined;
+  /** The user asked for the HTML as part of the item, so it is more than a cache. */
+  pinned: boolean;
+}
+
+export interface PackedSnapshot {
+  url: string;
+  codec: "gzip";
+  body: Buffer;
+  charset: string | null;
+  rendered: Buffer | null;
+  pinned: boolean;
+}
+
+/** Runs in Node's thread pool, before the transaction that stores the result. */
+export async function packSnapshot({ url, body, charset, renderedHtml, pinned }: Snapshot): Promise<PackedSnapshot> {
+  const [packed, rendered] = await Promise.all([
+    compress(body),
+    renderedHtml === undefined ? null : compress(renderedHtml),
+  ]);
+  return { url, codec: "gzip", body: packed, charset, rendered, pinned };
+}
+
+export function snapshotHtml({
+  body,
+  charset,
+  rendered,
+}: Pick<PackedSnapshot, "body" | "charset" | "rendered">): string {
+  return rendered ? gunzipSync(rendered).toString() : decodeHtml(gunzipSync(body), charset);
+}

@@ -1,0 +1,36 @@
+import { codeOf, messageOf, ScrapaiError } from "../../core/errors.ts";
+
+const KEPT = "What was stored is safe, and a crawl resumes when you run it again.";
+
+const FAILURES: [code: RegExp, name: string, problem: string][] = [
+  [/^(?:SQLITE_FULL|ENOSPC|EDQUOT)/, "disk_full", `the disk is full. Free some space. ${KEPT}`],
+  [/^SQLITE_IOERR/, "disk_error", `the disk refused a read or a write. Check whether it is full. ${KEPT}`],
+  [
+    /^SQLITE_(?:BUSY|LOCKED)/,
+    "database_locked",
+    `the database is locked by another program. Close that program. ${KEPT}`,
+  ],
+  [/^SQLITE_NOTADB/, "database_unreadable", "this is not a SQLite database. Point DATABASE_URL or DATA_DIR elsewhere."],
+  [/^SQLITE_CORRUPT/, "database_unreadable", "the database is damaged. Restore it from a backup."],
+  [
+    /^(?:SQLITE_(?:CANTOPEN|READONLY|PERM)|EACCES|EPERM|EROFS|ENOTDIR|EEXIST|ENOENT)/,
+    "database_unwritable",
+    "the database cannot be opened for writing. Check the folder and its permissions, or set DATA_DIR.",
+  ],
+];
+
+/** Runs one operation, and puts what the database or the disk refuses into words. */
+export function explained<T>(path: string, operation: () => T): T {
+  try {
+    return operation();
+  } catch (error) {
+    if (error instanceof ScrapaiError) throw error;
+    // drizzle wraps some of the driver's errors.
+    const code = codeOf(error) ?? codeOf((error as Error).cause) ?? "";
+    const failure = FAILURES.find(([pattern]) => pattern.test(code));
+    if (failure) throw new ScrapaiError(failure[1], `${path}: ${failure[2]}`, { cause: error });
+    if (!/Could not locate the bindings file|NODE_MODULE_VERSION/.test(messageOf(error))) throw error;
+    const fix = "Run `npm rebuild better-sqlite3` where scrapai is installed, with install scripts allowed.";
+    throw new ScrapaiError("no_driver", `better-sqlite3 is not built for this Node. ${fix}`, { cause: error });
+  }
+}

@@ -1,0 +1,47 @@
+import { count, eq } from "drizzle-orm";
+import type { Store } from "../store.ts";
+import { connect } from "./connection.ts";
+import { lockSpider } from "./crawl-lock.ts";
+import { SqliteFrontier } from "./frontier.ts";
+import { readItems } from "./item-reader.ts";
+import { items, spiders } from "./schema.ts";
+import { findSpider, listSpiders, saveSpider } from "./spiders.ts";
+
+/** Opens the file, creating or migrating it as needed. */
+export async function openSqliteStore(path: string): Promise<Store> {
+  const connection = await connect(path);
+  const { db, read, write } = connection;
+  return {
+    saveSpider: async (project, name, definition, file) =>
+      write(() => saveSpider(connection, project, name, definition, file)),
+    findSpider: async (project, name) => read(() => findSpider(connection, project, name)),
+    listSpiders: async (project) => read(() => listSpiders(connection, project)),
+    countItems: async ({ id }) =>
+      read(() => db.select({ count: count() }).from(items).where(eq(items.spiderId, id)).get()?.count ?? 0),
+
+    async deleteSpider(spider) {
+      const unlock = lockSpider(path, spider);
+      try {
+        write(() => db.delete(spiders).where(eq(spiders.id, spider.id)).run());
+      } finally {
+        unlock();
+      }
+    },
+
+    async *readItems({ id }, query) {
+      yield* readItems(connection, id, query);
+    },
+
+    async openRun(plan) {
+      const unlock = lockSpider(path, plan.spider);
+      try {
+        return write(() => new SqliteFrontier(connection, plan, unlock));
+      } catch (error) {
+        unlock();
+        throw error;
+      }
+    },
+
+    close: async () => connection.close(),
+  };
+}

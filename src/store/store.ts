@@ -1,0 +1,141 @@
+// What the rest of the program may ask of a database. Each method is one whole operation, and one transaction.
+import type { Attempt } from "../core/article.ts";
+import type { Item, ItemValues } from "../core/item.ts";
+import type { Count, Outcome, Reason } from "../core/outcomes.ts";
+import type { Route } from "../spider/routing.ts";
+import type { PackedSnapshot } from "./snapshot.ts";
+
+export interface StoredSpider {
+  id: number;
+  project: string;
+  name: string;
+  active: boolean;
+  createdAt: string;
+  updatedAt: string;
+  versionId: number;
+  version: number;
+  definition: Record<string, unknown>;
+  /** The file that it was last imported from. */
+  file: string | null;
+}
+
+export interface SavedSpider {
+  spider: StoredSpider;
+  change: "created" | "updated" | "unchanged";
+}
+
+export interface ItemQuery {
+  id?: number | undefined;
+  /** Substrings, in any letter case. `text` is looked for in the title and the content. */
+  url?: string | undefined;
+  title?: string | undefined;
+  text?: string | undefined;
+  /** Only what this run stored or found unchanged. */
+  runId?: number | undefined;
+  offset?: number | undefined;
+  limit?: number | undefined;
+  includeHtml?: boolean | undefined;
+}
+
+export interface Store {
+  /** Creates the spider, or gives it a new version if the definition differs. Its items stay. */
+  saveSpider(
+    project: string,
+    name: string,
+    definition: Record<string, unknown>,
+    file: string | null,
+  ): Promise<SavedSpider>;
+  findSpider(project: string, name: string): Promise<StoredSpider | undefined>;
+  listSpiders(project?: string): Promise<StoredSpider[]>;
+  deleteSpider(spider: StoredSpider): Promise<void>;
+  countItems(spider: StoredSpider): Promise<number>;
+  /** Newest first, read a batch at a time. */
+  readItems(spider: StoredSpider, query: ItemQuery): AsyncGenerator<Item>;
+  /** Starts a run or resumes one, and queues its start pages. Fails if the spider is being crawled already. */
+  openRun(plan: RunPlan): Promise<Frontier>;
+  close(): Promise<void>;
+}
+
+export interface Target {
+  url: string;
+  /** From `urlKey`. */
+  key: string;
+}
+
+export interface RunPlan {
+  spider: StoredSpider;
+  starts: (Target & { route: Route })[];
+  /** Settings given for this run alone, kept for the record. */
+  overrides: Record<string, unknown>;
+  skipKnown: boolean;
+  /** Forget which links gave items, and drop what earlier runs left waiting. */
+  reset: boolean;
+}
+
+export interface QueuedRequest extends Route {
+  id: number;
+  urlId: number;
+  url: string;
+  depth: number;
+  /** Tries that have failed so far. */
+  attempts: number;
+  /** The URLs that redirected here, as ids in the URL history. */
+  via: number[];
+  /** Whether an older version of the spider chose its route. */
+  isStale: boolean;
+}
+
+export type FoundLink = Target & ({ route: Route; refusal?: undefined } | { route?: undefined; refusal: Reason });
+
+export interface RequestResult {
+  outcome: Outcome;
+  reason?: Reason | undefined;
+  /** Absent if no reply came. */
+  reply?: { status: number; etag: string | undefined; lastModified: string | undefined };
+  /** Where a redirect that was not followed leads. */
+  refusedRedirect?: string;
+  extraction?: Attempt[];
+  item?: ItemValues | undefined;
+  snapshot?: PackedSnapshot | undefined;
+  links?: FoundLink[];
+  /** The cause may pass, so the next run tries the request again. */
+  tryNextRun?: boolean;
+}
+
+export type ItemChange = "new" | "changed" | "unchanged";
+
+/** What an operation changed, so that the runner never has to count rows. */
+export interface Effects {
+  /** Each with one URL and its reason as an example. A count is negative when a refused link is taken after all. */
+  counts: (Count & { url: string; message: string | undefined })[];
+  queuedDelta: number;
+  /** Hosts that gained a waiting request. */
+  hosts: Set<string>;
+  item?: ItemChange;
+}
+
+export type Claim = { request: QueuedRequest } | { request?: undefined; nextAt: number | undefined };
+
+/** `stopped` is by a limit, after which the next run starts afresh; `interrupted` is resumed. */
+export type RunState = "running" | "finished" | "stopped" | "interrupted" | "failed";
+
+/** One run's waiting requests. Hosts are `URL.host`; times are in milliseconds since 1970. */
+export interface Frontier {
+  readonly runId: number;
+  readonly resumed: boolean;
+  /** The requests that were waiting when it was opened, by host. */
+  readonly waiting: ReadonlyMap<string, number>;
+  /** Hosts that had asked to be left alone, and until when. */
+  readonly pauses: ReadonlyMap<string, number>;
+  /** Takes the host's next request that is due, or tells when one will be. */
+  claim(host: string, now: number): Promise<Claim>;
+  /** Puts a claimed request back. */
+  release(request: QueuedRequest, retry?: { notBefore: number; reason: Reason }): Promise<void>;
+  /** Moves the request on to the URL that it redirects to, unless that one needs no fetching. */
+  redirect(request: QueuedRequest, status: number, target: Target, route: Route): Promise<Effects>;
+  /** Stores the item, adds the links and marks the request done. */
+  complete(request: QueuedRequest, result: RequestResult): Promise<Effects>;
+  pauseHost(host: string, until: number): Promise<void>;
+  /** Records how the run ended, and frees the spider for the next crawl even if that fails. */
+  close(state: Exclude<RunState, "running">, stopReason: string | null): Promise<void>;
+}
