@@ -1,0 +1,69 @@
+import { PageError } from "../core/errors.ts";
+import type { Log } from "../core/log.ts";
+import { HttpClient } from "../net/client.ts";
+import { type NetOptions, netOptions } from "../net/options.ts";
+import type { Reply } from "../net/reply.ts";
+import { findBrowser } from "../render/find-browser.ts";
+import { Renderer } from "../render/renderer.ts";
+import type { Rendered, RenderJob } from "../render/tab.ts";
+import type { Spider } from "../spider/spider.ts";
+
+type FetchOptions = Pick<RenderJob, "needsSelector" | "signal" | "onSent" | "screenshotScreens">;
+
+/** Gets a spider's pages, with the HTTP client or the browser as its settings say. Redirects are not followed. */
+export class Fetcher {
+  readonly net: NetOptions;
+  readonly client: HttpClient;
+  /** Whether the browser fetches every page, rather than rendering only those that need it. */
+  readonly usesBrowser: boolean;
+  readonly #settings: Spider["settings"];
+  readonly #renderer: Renderer;
+  readonly #browserPath: string | undefined;
+  readonly #log: Log;
+
+  constructor(spider: Spider, browserPath: string | undefined, log: Log) {
+    this.net = netOptions(spider);
+    this.client = new HttpClient(this.net);
+    this.usesBrowser = spider.settings.BROWSER_ENABLED || spider.settings.EXTRACTOR_ORDER[0] === "playwright";
+    this.#settings = spider.settings;
+    this.#renderer = new Renderer(this.net, browserPath, log);
+    this.#browserPath = browserPath;
+    this.#log = log;
+  }
+
+  /** @throws PageError if every page needs a browser and there is none. If only some may, it warns. */
+  async start(): Promise<void> {
+    if (this.usesBrowser) return this.#renderer.start();
+    if (!this.#settings.EXTRACTOR_ORDER.includes("playwright")) return;
+    await findBrowser(this.#browserPath).catch((error: PageError) => this.#log("warning", error.message));
+  }
+
+  /** @throws PageError, or the signal's reason */
+  async fetch(url: string, options: FetchOptions): Promise<Rendered> {
+    if (this.usesBrowser) return this.#renderer.render({ url, settings: this.#settings, ...options });
+    options.onSent?.();
+    return { reply: await this.client.get(url, { signal: options.signal }) };
+  }
+
+  /** Renders a page that has been fetched, without asking for it again. A missing browser is the rendering's failure. */
+  async render(fetched: Reply, options: FetchOptions): Promise<Rendered> {
+    const { url } = fetched;
+    try {
+      return await this.#renderer.render({
+        url,
+        fetched,
+        settings: this.#settings,
+        cookies: this.client.cookiesFor(url),
+        ...options,
+      });
+    } catch (error) {
+      if (error instanceof PageError && !error.transient)
+        return { reply: fetched, rendering: { failure: error.reason } };
+      throw error;
+    }
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([this.client.close(), this.#renderer.close()]);
+  }
+}

@@ -1,0 +1,72 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { PageError } from "../core/errors.ts";
+import { MAX_TIMER_MS } from "../core/limits.ts";
+import type { Log } from "../core/log.ts";
+import { retryAfterMs } from "../net/reply.ts";
+import { fetchRobots, type Robots } from "../net/robots.ts";
+import type { Throttle } from "../net/throttle.ts";
+import type { Settings } from "../spider/settings.ts";
+import type { Fetcher } from "./fetcher.ts";
+import { backoffMs, retriesOf } from "./retries.ts";
+import { isPausedTooLong } from "./scheduler.ts";
+
+/** RFC 9309 lets a copy be used for a day. */
+const KEPT_MS = 24 * 3600_000;
+const FAILURE_KEPT_MS = 10 * 60_000;
+/** A wait this long would look like a hang if nothing were said. */
+const NOTABLE_DELAY_MS = 5000;
+
+/** Auto-throttle's first guess at a delay is not worth waiting for; a delay that was asked for is. */
+async function awaitHost(throttle: Throttle, signal: AbortSignal): Promise<void> {
+  const readyAt = throttle.isStrict ? throttle.readyAt : throttle.pausedUntil;
+  while (Date.now() < readyAt) await sleep(Math.min(readyAt - Date.now(), MAX_TIMER_MS), undefined, { signal });
+}
+
+/** Each origin's robots.txt. Call it while holding the host's turn, so that no other request overtakes it. */
+export class RobotsCache {
+  readonly #known = new Map<string, { answer: Robots | PageError; until: number }>();
+  readonly #fetcher: Fetcher;
+  readonly #settings: Settings;
+  readonly #log: Log;
+
+  constructor(fetcher: Fetcher, settings: Settings, log: Log) {
+    this.#fetcher = fetcher;
+    this.#settings = settings;
+    this.#log = log;
+  }
+
+  /** The rules, or why they cannot be had. */
+  async of(origin: string, throttle: Throttle, signal: AbortSignal): Promise<Robots | PageError> {
+    const known = this.#known.get(origin);
+    if (known && Date.now() < known.until) return known.answer;
+    const answer = await this.#fetch(origin, throttle, signal);
+    const failed = answer instanceof PageError;
+    this.#known.set(origin, { answer, until: Date.now() + (failed ? FAILURE_KEPT_MS : KEPT_MS) });
+    if (failed) return answer;
+    throttle.crawlDelayMs = answer.crawlDelayMs;
+    if (answer.crawlDelayMs >= NOTABLE_DELAY_MS)
+      this.#log("info", `${origin}/robots.txt asks for ${answer.crawlDelayMs / 1000} s between requests.`);
+    await awaitHost(throttle, signal);
+    return answer;
+  }
+
+  async #fetch(origin: string, throttle: Throttle, signal: AbortSignal): Promise<Robots | PageError> {
+    const get = async (url: string, firstBytes: number) => {
+      await awaitHost(throttle, signal);
+      throttle.sent(Date.now());
+      const reply = await this.#fetcher.client.get(url, { signal, firstBytes });
+      throttle.pauseUntil(Date.now() + (retryAfterMs(reply, Date.now()) ?? 0));
+      return reply;
+    };
+    for (let attempts = 0; ; attempts++) {
+      try {
+        return await fetchRobots(origin, this.#fetcher.net, get);
+      } catch (error) {
+        if (!(error instanceof PageError)) throw error;
+        if (!error.transient || attempts >= retriesOf(this.#settings) || isPausedTooLong(throttle, Date.now()))
+          return error;
+        throttle.pauseUntil(Date.now() + backoffMs(attempts));
+      }
+    }
+  }
+}

@@ -1,0 +1,97 @@
+import { OUTCOMES, type Outcome, type ReasonCode } from "../core/outcomes.ts";
+import type { Effects, ItemChange, RequestResult } from "../store/store.ts";
+
+export interface CrawlProgress {
+  /** URLs that were requested and came to an end. */
+  pages: number;
+  /** Pages that gave an item, whether new, changed or unchanged. */
+  items: number;
+  queued: number;
+  failed: number;
+  seconds: number;
+}
+
+export interface ReasonCount {
+  outcome: Outcome;
+  reason: ReasonCode;
+  count: number;
+  /** One of the URLs, and what was said of it. */
+  url: string;
+  message: string | null;
+}
+
+export interface CrawlCounts extends CrawlProgress {
+  outcomes: Record<Outcome, number>;
+  /** Items by the extractor that won. */
+  sources: Record<string, number>;
+  changes: Record<ItemChange, number>;
+  /** Most frequent first within each outcome. */
+  reasons: ReasonCount[];
+}
+
+/** What one invocation of a crawl has done. */
+export class Tally {
+  pages = 0;
+  /** Pages that came with a 2xx status. */
+  successes = 0;
+  readonly outcomes = Object.fromEntries(OUTCOMES.map((outcome) => [outcome, 0])) as Record<Outcome, number>;
+  #queued: number;
+  readonly #startedAt = performance.now();
+  readonly #changes = { new: 0, changed: 0, unchanged: 0 };
+  readonly #details = new Map<string, Effects["counts"][number]>();
+
+  constructor(queued: number) {
+    this.#queued = queued;
+  }
+
+  add({ counts, queuedDelta, item }: Effects, result?: RequestResult): void {
+    const status = result?.reply?.status;
+    if (status !== undefined || result?.outcome === "failed") this.pages++;
+    if (status !== undefined && status < 300) this.successes++;
+    if (item) this.#changes[item]++;
+    this.#queued += queuedDelta;
+    for (const entry of counts) {
+      const key = `${entry.outcome} ${entry.detail}`;
+      const earlier = this.#details.get(key);
+      // A refusal that is taken back may have been counted before the run was resumed.
+      const change = Math.max(entry.count, -(earlier?.count ?? 0));
+      this.outcomes[entry.outcome] += change;
+      if (earlier?.count && !(earlier.url === entry.url && change < 0)) earlier.count += change;
+      else this.#details.set(key, { ...entry, count: (earlier?.count ?? 0) + change });
+    }
+  }
+
+  get progress(): CrawlProgress {
+    const seconds = Math.round(performance.now() - this.#startedAt) / 1000;
+    return {
+      pages: this.pages,
+      items: this.outcomes.stored,
+      queued: this.#queued,
+      failed: this.outcomes.failed,
+      seconds,
+    };
+  }
+
+  get counts(): CrawlCounts {
+    const details = [...this.#details.values()]
+      .filter(({ count, detail }) => count > 0 && detail !== "")
+      .sort((a, b) => OUTCOMES.indexOf(a.outcome) - OUTCOMES.indexOf(b.outcome) || b.count - a.count);
+    return {
+      ...this.progress,
+      outcomes: { ...this.outcomes },
+      sources: Object.fromEntries(
+        details.filter(({ outcome }) => outcome === "stored").map(({ detail, count }) => [detail, count]),
+      ),
+      changes: { ...this.#changes },
+      reasons: details
+        .filter(({ outcome }) => outcome !== "stored")
+        .map(({ outcome, detail, count, url, message }) => ({
+          outcome,
+          reason: detail as ReasonCode,
+          count,
+          url,
+          message: message ?? null,
+        })),
+    };
+  }
+}
