@@ -1,0 +1,68 @@
+// The set-up steps behind `npm start`, `npm test` and `npm run build`. They run before anything is installed or built.
+import { spawnSync } from "node:child_process";
+import { chmodSync, existsSync, readdirSync, rmSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+export const ROOT = fileURLToPath(new URL("..", import.meta.url));
+export const CLI = join(ROOT, "dist/cli/main.js");
+const TSC = join(ROOT, "node_modules/typescript/bin/tsc");
+
+/** Standard output is kept for the results of the command that follows. @param {string} message */
+export function say(message) {
+  process.stderr.write(`${message}\n`);
+}
+
+/** @param {string} command @param {string[]} args @param {NodeJS.ProcessEnv} [env] @returns {boolean} */
+export function succeeds(command, args, env = {}) {
+  return (
+    spawnSync(command, args, { cwd: ROOT, stdio: ["inherit", 2, 2], env: { ...process.env, ...env } }).status === 0
+  );
+}
+
+/** @param {string} message @returns {never} */
+export function fail(message) {
+  say(`error: ${message}`);
+  process.exit(1);
+}
+
+/** @param {string[]} args */
+function npm(args) {
+  const script = process.env.npm_execpath;
+  // Under `npm install -g`, the inner npm would inherit "global".
+  const local = { npm_config_global: "false", npm_config_location: "project" };
+  const done = script ? succeeds(process.execPath, [script, ...args], local) : succeeds("npm", args, local);
+  if (!done)
+    fail(
+      `"npm ${args[0]}" failed. Where no prebuilt better-sqlite3 can be downloaded, it needs python3, make and a C++ compiler.`,
+    );
+}
+
+/** @param {string} path */
+function changedAt(path) {
+  return statSync(join(ROOT, path), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+}
+
+export function install() {
+  if (existsSync(TSC) && changedAt("node_modules/.package-lock.json") >= changedAt("package-lock.json")) return;
+  say("Installing dependencies. Compiling better-sqlite3 can take two minutes.");
+  npm(["ci", "--include=dev", "--no-audit", "--no-fund"]);
+}
+
+export function build() {
+  // For `npm install -g git+…`, npm runs `prepare` without the development dependencies.
+  if (!existsSync(TSC)) npm(["ci", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"]);
+  rmSync(join(ROOT, "dist"), { recursive: true, force: true });
+  if (!succeeds(process.execPath, [TSC])) {
+    // Without this, the faulty output would pass for an up-to-date build.
+    rmSync(CLI, { force: true });
+    fail("the build failed.");
+  }
+  chmodSync(CLI, 0o755);
+}
+
+export function buildIfStale() {
+  const sources = readdirSync(join(ROOT, "src"), { recursive: true, encoding: "utf8" });
+  const builtAt = changedAt("dist/cli/main.js");
+  if (sources.some((file) => changedAt(join("src", file)) > builtAt)) build();
+}

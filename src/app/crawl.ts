@@ -1,0 +1,129 @@
+import { z } from "zod";
+import { ConfigError, describeProblem, ScrapaiError } from "../core/errors.ts";
+import { type Log, silent } from "../core/log.ts";
+import { urlKey, withoutFragment } from "../core/urls.ts";
+import { hintsFor, whyNothingFetched } from "../crawl/hints.ts";
+import type { RunResult } from "../crawl/runner.ts";
+import type { CrawlProgress } from "../crawl/tally.ts";
+import type { SpiderDefinition, SpiderSettings } from "../spider/definition.ts";
+import { Router } from "../spider/routing.ts";
+import { buildSpider, type Spider } from "../spider/spider.ts";
+import { httpUrl, isRecord, listOf } from "../spider/values.ts";
+import type { RunPlan } from "../store/store.ts";
+import { checked } from "./check.ts";
+import { findSpiderSource, type SpiderSource } from "./find-spider.ts";
+import { saveSource } from "./spiders.ts";
+import { configuredBrowser, inWorkspace, type Workspace, type WorkspaceOptions } from "./workspace.ts";
+
+export interface CrawlOptions extends WorkspaceOptions {
+  /** Replaces the spider's start URLs. */
+  url?: string | readonly string[] | undefined;
+  /** Stop after exactly this many items. */
+  limit?: number | undefined;
+  /** Stop after this many seconds; the next crawl resumes. */
+  timeout?: number | undefined;
+  /** These win over the spider's, for this crawl alone. */
+  settings?: SpiderSettings | undefined;
+  /** Forget which links gave items, and what earlier crawls left waiting. */
+  resetDeltafetch?: boolean | undefined;
+  /** Aborting it stops the crawl as Ctrl-C does: the promise resolves, and the next crawl resumes. */
+  signal?: AbortSignal | undefined;
+  onProgress?: ((progress: CrawlProgress) => void) | undefined;
+  log?: Log | undefined;
+}
+
+export interface CrawlSummary extends RunResult {
+  spider: string;
+  project: string;
+  /** The run's id, which a resumed crawl keeps. */
+  run: number;
+  resumed: boolean;
+  /** Advice on what to do next, in sentences. */
+  hints: string[];
+}
+
+/** A crawl that could fetch no page at all. */
+export class CrawlError extends ScrapaiError {
+  override name = "CrawlError";
+  readonly summary: CrawlSummary;
+
+  constructor(summary: CrawlSummary) {
+    super("nothing_fetched", whyNothingFetched(summary));
+    this.summary = summary;
+  }
+}
+
+const limitsSchema = z.object({ limit: z.int().min(0).optional(), timeout: z.number().min(0).optional() });
+
+function prepare(source: SpiderSource, { url, settings }: CrawlOptions): Spider {
+  const startUrls = url === undefined ? undefined : checked(listOf(httpUrl), url, "--url");
+  // On their own first, so that a fault in them is not blamed on the file.
+  if (settings) buildSpider({ settings }, { file: "the settings given for this crawl" });
+  const spider = buildSpider(source.definition, { file: source.label, startUrls, settings });
+  if (spider.startUrls.length > 0) return spider;
+  throw new ConfigError({
+    file: source.label,
+    key: "start_urls",
+    problem: "the spider has none",
+    fix: "Add some, or crawl with --url URL.",
+  });
+}
+
+function startsOf(spider: Spider): RunPlan["starts"] {
+  const router = new Router(spider);
+  const starts = spider.startUrls.map(withoutFragment).map((url) => {
+    const key = urlKey(url, spider.settings.IGNORE_QUERY_PARAMS);
+    return [key, { url, key, route: router.routeStart(url) }] as const;
+  });
+  return [...new Map(starts).values()];
+}
+
+async function run(source: SpiderSource, workspace: Workspace, options: CrawlOptions): Promise<CrawlSummary> {
+  const { log = silent, signal, onProgress } = options;
+  const { limit, timeout } = checked(limitsSchema, options);
+  const spider = prepare(source, options);
+  const { settings } = spider;
+  for (const warning of spider.warnings) log("warning", describeProblem(warning));
+  const { spider: stored } = await saveSource(source, workspace);
+  const [{ Fetcher }, { Runner }] = await Promise.all([import("../crawl/fetcher.ts"), import("../crawl/runner.ts")]);
+  const fetcher = new Fetcher(spider, configuredBrowser(), log);
+  try {
+    await fetcher.start();
+    const frontier = await workspace.store.openRun({
+      spider: stored,
+      starts: startsOf(spider),
+      overrides: options.settings ?? {},
+      skipKnown: settings.DELTAFETCH_ENABLED,
+      reset: options.resetDeltafetch ?? false,
+    });
+    if (frontier.resumed) log("info", `Resuming run ${frontier.runId}.`);
+    const limits = {
+      itemLimit: limit ?? settings.CLOSESPIDER_ITEMCOUNT,
+      timeoutSeconds: timeout ?? settings.CLOSESPIDER_TIMEOUT,
+    };
+    const result = await new Runner({ spider, frontier, fetcher, signal, log, onProgress, ...limits }).run();
+    const identity = { spider: stored.name, project: stored.project, run: frontier.runId, resumed: frontier.resumed };
+    return { ...identity, ...result, hints: hintsFor(spider, result) };
+  } finally {
+    await fetcher.close();
+  }
+}
+
+function sourceOfDefinition(definition: unknown): SpiderSource {
+  if (!isRecord(definition))
+    throw new ConfigError({ key: "spider", problem: "must be a name, a path or a definition" });
+  return { definition: JSON.parse(JSON.stringify(definition)), label: "the spider definition" };
+}
+
+/**
+ * Crawls into the database. `spider` is a stored name, a file's name in `spiders/`, a path, or a definition with a `name`.
+ * @throws ConfigError before any request, CrawlError if nothing could be fetched, or ScrapaiError if the database fails
+ */
+export async function crawl(spider: string | SpiderDefinition, options: CrawlOptions = {}): Promise<CrawlSummary> {
+  const summary = await inWorkspace(options, async (workspace) => {
+    const source = typeof spider === "string" ? await findSpiderSource(spider, workspace) : sourceOfDefinition(spider);
+    return run(source, workspace, options);
+  });
+  if (summary.state === "failed") throw new CrawlError(summary);
+  return summary;
+}

@@ -1,0 +1,137 @@
+import type { Article, Attempt } from "../core/article.ts";
+import { ConfigError, PageError } from "../core/errors.ts";
+import type { ExtractorName, Focus } from "../core/extractor-names.ts";
+import { MAX_PAGE_BYTES } from "../core/limits.ts";
+import { type Log, silent } from "../core/log.ts";
+import { withinPageTime } from "../core/time-limit.ts";
+import { webUrl } from "../core/urls.ts";
+import { type ChainInput, type ChainResult, runChain } from "../extract/chain.ts";
+import { decodeHtml } from "../html/decode.ts";
+import { Page } from "../html/page.ts";
+import type { Rendering } from "../render/tab.ts";
+import type { SpiderSettings } from "../spider/definition.ts";
+import { settingsSchema } from "../spider/settings.ts";
+import { buildSpider, type Spider } from "../spider/spider.ts";
+import { httpUrl } from "../spider/values.ts";
+import { checked } from "./check.ts";
+
+export interface ExtractOptions {
+  /** The page's address, for absolute links and as a source of metadata. */
+  url?: string | null | undefined;
+  /** As `EXTRACTOR_ORDER`. */
+  order?: readonly ExtractorName[] | undefined;
+  /** As `EXTRACTION_FOCUS`. */
+  focus?: Focus | undefined;
+  /** Any other settings of a spider, such as `CUSTOM_SELECTORS`. */
+  settings?: SpiderSettings | undefined;
+}
+
+export interface Extraction {
+  /** `null` when no extractor gave a valid result. */
+  article: Article | null;
+  attempts: Attempt[];
+}
+
+/** Where the browser is told that a page without an address comes from. The name never resolves. */
+const NO_ADDRESS = "http://page.invalid/";
+
+let defaultSpider: Spider | undefined;
+
+/** The settings for one page. A browser may reach `startUrls`' hosts even if they are private. */
+export function spiderForPage({ order, focus, settings }: ExtractOptions, startUrls: string[] = []): Spider {
+  if (order == null && focus == null && settings == null && startUrls.length === 0) {
+    defaultSpider ??= buildSpider({});
+    return defaultSpider;
+  }
+  const chosen = {
+    ...(order != null && { EXTRACTOR_ORDER: checked(settingsSchema.shape.EXTRACTOR_ORDER, order, "order") }),
+    ...(focus != null && { EXTRACTION_FOCUS: checked(settingsSchema.shape.EXTRACTION_FOCUS, focus, "focus") }),
+  };
+  return buildSpider({ settings }, { settings: chosen, startUrls });
+}
+
+function allFailed({ settings }: Spider, { code, message }: PageError["reason"]): ChainResult {
+  const attempts = settings.EXTRACTOR_ORDER.map(
+    (extractor): Attempt => ({ extractor, outcome: "failed", reason: code, message }),
+  );
+  return { article: null, attempts, wantsRendering: false };
+}
+
+function runLimited(input: ChainInput, spider: Spider): ChainResult {
+  try {
+    return withinPageTime(() => runChain(input, spider.settings));
+  } catch (error) {
+    if (!(error instanceof PageError)) throw error;
+    return allFailed(spider, error.reason);
+  }
+}
+
+/** Runs the chain on one page, and calls `render` if the chain reaches `playwright`. */
+export async function extractPage(
+  fetched: Page,
+  spider: Spider,
+  render: () => Promise<Rendering>,
+  rendering?: Rendering,
+): Promise<Extraction> {
+  const run = (shown: Rendering | undefined, attempts?: Attempt[]) => {
+    const rendered = shown && {
+      failure: shown.failure,
+      page: shown.html === undefined ? undefined : new Page(shown.html, fetched.url),
+    };
+    return runLimited({ fetched, rendered, attempts, withCleanHtml: true }, spider);
+  };
+  const failed = (error: unknown) => (error instanceof PageError ? { failure: error.reason } : Promise.reject(error));
+  const first = run(rendering);
+  const { article, attempts } = first.wantsRendering ? run(await render().catch(failed), first.attempts) : first;
+  return { article, attempts };
+}
+
+export async function renderHtml(page: Page, options: ExtractOptions): Promise<Rendering> {
+  const url = webUrl(page.url ?? "")?.href ?? NO_ADDRESS;
+  const { withFetcher } = await import("./fetch-page.ts");
+  const reply = {
+    url,
+    status: 200,
+    headers: { "content-type": "text/html; charset=utf-8" },
+    body: Buffer.from(page.html),
+    latencyMs: 0,
+  };
+  const { rendering } = await withFetcher(spiderForPage(options, [url]), silent, (fetcher) =>
+    fetcher.render(reply, { needsSelector: true }),
+  );
+  return rendering ?? { failure: { code: "render_failed", message: "the page's script goes to another address" } };
+}
+
+/**
+ * Finds the article in one page. Bad HTML never throws, and nothing is fetched unless the order reaches `playwright`.
+ * @throws ConfigError for a bad option
+ */
+export async function extract(html: string | Uint8Array, options: ExtractOptions = {}): Promise<Extraction> {
+  if (typeof html !== "string" && !(html instanceof Uint8Array)) {
+    throw new ConfigError({ key: "html", problem: "must be a string or bytes", fix: "Read the page first." });
+  }
+  const spider = spiderForPage(options);
+  const maxBytes = spider.settings.DOWNLOAD_MAXSIZE || Number.POSITIVE_INFINITY;
+  if (html.length > maxBytes) {
+    const limit = maxBytes === MAX_PAGE_BYTES ? `${maxBytes / 2 ** 20} MiB` : `${maxBytes} bytes`;
+    const { article, attempts } = allFailed(spider, {
+      code: "too_large",
+      message: `the page is over ${limit} (DOWNLOAD_MAXSIZE)`,
+    });
+    return { article, attempts };
+  }
+  const page = new Page(typeof html === "string" ? html : decodeHtml(html), options.url ? String(options.url) : null);
+  return extractPage(page, spider, () => renderHtml(page, options));
+}
+
+/** Fetches the page first. @throws PageError if it cannot be had */
+export async function extractUrl(address: string, options: ExtractOptions, log: Log): Promise<Extraction> {
+  const url = checked(httpUrl, address, "URL");
+  const spider = spiderForPage(options, [url]);
+  const { withFetcher, fetchPage } = await import("./fetch-page.ts");
+  return withFetcher(spider, log, async (fetcher) => {
+    const { page, reply, rendering } = await fetchPage(fetcher, spider, url);
+    const render = async () => (await fetcher.render(reply, { needsSelector: true })).rendering ?? {};
+    return extractPage(page, spider, render, rendering);
+  });
+}

@@ -1,0 +1,57 @@
+// One page that the user asks for by its address. As with a browser, robots.txt is not consulted.
+import { PageError } from "../core/errors.ts";
+import type { Log } from "../core/log.ts";
+import { withoutFragment } from "../core/urls.ts";
+import { Fetcher } from "../crawl/fetcher.ts";
+import { decodeHtml } from "../html/decode.ts";
+import { Page } from "../html/page.ts";
+import { refreshTarget } from "../html/refresh.ts";
+import { contentType, isHtml, isSuccess, redirectTarget } from "../net/reply.ts";
+import { statusText } from "../net/robots.ts";
+import type { Rendered } from "../render/tab.ts";
+import type { Spider } from "../spider/spider.ts";
+import { configuredBrowser } from "./workspace.ts";
+
+export async function withFetcher<T>(spider: Spider, log: Log, work: (fetcher: Fetcher) => Promise<T>): Promise<T> {
+  const fetcher = new Fetcher(spider, configuredBrowser(), log);
+  try {
+    return await work(fetcher);
+  } finally {
+    await fetcher.close();
+  }
+}
+
+async function follow(
+  fetcher: Fetcher,
+  spider: Spider,
+  start: string,
+  screenshotScreens: number | undefined,
+): Promise<Rendered & { page: Page }> {
+  let url = start;
+  for (let redirects = 0; redirects <= spider.settings.REDIRECT_MAX_TIMES; redirects++) {
+    const fetched = await fetcher.fetch(withoutFragment(url), { needsSelector: true, screenshotScreens });
+    const { reply } = fetched;
+    const { type, charset } = contentType(reply.headers);
+    const page = new Page(decodeHtml(reply.body, charset), reply.url);
+    const next = redirectTarget(reply)?.href ?? refreshTarget(page);
+    if (next !== undefined) url = next;
+    else if (!isSuccess(reply.status)) throw new PageError("http_status", statusText(reply.status));
+    else if (!isHtml(reply)) throw new PageError("not_html", `it is ${type ?? "of no stated type"}, not HTML`);
+    else return { ...fetched, page };
+  }
+  throw new PageError("too_many_redirects", `more than ${spider.settings.REDIRECT_MAX_TIMES} redirects in a row`);
+}
+
+/** Follows redirects to any public host. `page` is the HTML as it was fetched. @throws PageError that names the URL */
+export async function fetchPage(
+  fetcher: Fetcher,
+  spider: Spider,
+  url: string,
+  screenshotScreens?: number,
+): Promise<Rendered & { page: Page }> {
+  try {
+    return await follow(fetcher, spider, url, screenshotScreens);
+  } catch (error) {
+    throw error instanceof PageError ? new PageError(error.reason.code, `${url}: ${error.message}`) : error;
+  }
+}

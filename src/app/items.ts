@@ -1,0 +1,48 @@
+import { z } from "zod";
+import type { Item } from "../core/item.ts";
+import { checked } from "./check.ts";
+import { findStoredSpider } from "./find-spider.ts";
+import { openWorkspace, type WorkspaceOptions } from "./workspace.ts";
+
+export interface ItemOptions extends WorkspaceOptions {
+  id?: number | undefined;
+  /** Substrings, in any letter case. `text` is looked for in the title and the content. */
+  url?: string | undefined;
+  title?: string | undefined;
+  text?: string | undefined;
+  /** Only the items that this run, from a crawl's summary, was the last to fetch. */
+  run?: number | undefined;
+  offset?: number | undefined;
+  limit?: number | undefined;
+  /** Add the page's HTML to each item, as `html`. */
+  includeHtml?: boolean | undefined;
+}
+
+const count = z.int().min(0).optional();
+const text = z.string().optional();
+const querySchema = z.object({
+  id: count,
+  run: count,
+  offset: count,
+  limit: count,
+  url: text,
+  title: text,
+  text,
+  includeHtml: z.boolean().optional(),
+});
+
+export function itemQuery(options: ItemOptions) {
+  const { run, ...query } = checked(querySchema, options);
+  return { ...query, runId: run };
+}
+
+/** A spider's items, newest first, in constant memory. It is safe while a crawl writes. */
+export async function* readItems(spider: string, options: ItemOptions = {}): AsyncGenerator<Item> {
+  const query = itemQuery(options);
+  const workspace = await openWorkspace(options);
+  try {
+    yield* workspace.store.readItems(await findStoredSpider(spider, workspace), query);
+  } finally {
+    await workspace.store.close();
+  }
+}

@@ -1,0 +1,47 @@
+import type { Command } from "commander";
+import type { Analysis, AnalyzeOptions, Finding } from "../../app/analyze.ts";
+import { type CommonFlags, jsonFlag } from "../options.ts";
+import { oneLine, report } from "../terminal.ts";
+
+const PREVIEW_CHARS = 100;
+const VALUE_CHARS = 300;
+const HEADINGS = { h1: "h1", h2: "h2", content: "Content blocks", dates: "Dates", authors: "Authors" };
+
+function section(heading: string, findings: Finding[]): string[] {
+  const lines = findings.flatMap(({ selector, text, chars }) => [
+    `  ${selector}${chars > PREVIEW_CHARS ? `  (${chars} characters)` : ""}`,
+    ...(text ? [`      ${oneLine(text, PREVIEW_CHARS)}`] : []),
+  ]);
+  return [`${heading}:`, ...(lines.length > 0 ? lines : ["  none"])];
+}
+
+function linesOf({ title, structure, test, find, find_text }: Analysis): string[] {
+  const sections = [
+    structure && [`Title: ${title}`],
+    ...Object.entries(structure ?? {}).map(([name, findings]) =>
+      section(HEADINGS[name as keyof typeof HEADINGS], findings),
+    ),
+    test && [
+      `${test.selector}: ${test.count} ${test.count === 1 ? "match" : "matches"}`,
+      ...test.values.map((value, index) => `  ${index + 1}. ${oneLine(value, VALUE_CHARS)}`),
+    ],
+    find && section("Elements with that word in their class or id", find),
+    find_text && section("Tightest elements around that text", find_text),
+  ];
+  return sections.flatMap((lines) => (lines ? ["", ...lines] : [])).slice(1);
+}
+
+export function addAnalyze(program: Command): void {
+  program
+    .command("analyze")
+    .description("suggest and test selectors on a saved page")
+    .argument("<file>", "an HTML file, or - for standard input")
+    .option("--test <css>", "count a selector's matches, and print the first three")
+    .option("--find <word>", "list elements with this word in their class or id")
+    .option("--find-text <text>", "list the tightest elements that hold this text")
+    .addOption(jsonFlag())
+    .action(async (file: string, flags: AnalyzeOptions & CommonFlags) => {
+      const { analyze } = await import("../../app/analyze.ts");
+      report(flags, await analyze(file, flags), linesOf);
+    });
+}

@@ -1,0 +1,71 @@
+import type { Command } from "commander";
+import type { ImportReport, SpiderRow } from "../../app/spiders.ts";
+import { describeProblem } from "../../core/errors.ts";
+import { confirm } from "../confirm.ts";
+import { type CommonFlags, jsonFlag, projectFlag } from "../options.ts";
+import { oneLine, plural, printAside, report, table } from "../terminal.ts";
+
+const app = () => import("../../app/spiders.ts");
+
+function importLines({ name, project, version, change, contents }: ImportReport): string[] {
+  const heading = `Spider "${name}" ${change} in project "${project}" (version ${version})`;
+  if (!contents) return [heading];
+  return [
+    heading,
+    `  domains: ${contents.allowed_domains.join(", ") || "those of --url"}`,
+    `  ${plural(contents.start_urls, "start URL")}, ${plural(contents.rules, "rule")}, ${plural(contents.callbacks, "callback")}`,
+  ];
+}
+
+function listLines(spiders: SpiderRow[]): string[] {
+  if (spiders.length === 0)
+    return ['No spiders yet. Add one with "scrapai spiders import FILE" or "scrapai crawl FILE".'];
+  const minute = (time: string) => time.slice(0, "YYYY-MM-DDTHH:MM".length).replace("T", " ");
+  const rows = spiders.map(({ name, project, active, items, created_at, updated_at, source_url }) => [
+    name,
+    project,
+    active ? "yes" : "no",
+    String(items),
+    minute(created_at),
+    minute(updated_at),
+    oneLine(source_url ?? ""),
+  ]);
+  return table([["name", "project", "active", "items", "created (UTC)", "updated (UTC)", "source URL"], ...rows]);
+}
+
+export function addSpiders(program: Command): void {
+  const spiders = program.command("spiders").description("import, list and delete spiders");
+  spiders
+    .command("import")
+    .description("store a spider file, or replace the spider of that name and keep its items")
+    .argument("<file>", "a JSON or YAML file, or - for standard input")
+    .option("--skip-validation", "store it unchecked; a crawl still checks it")
+    .addOption(projectFlag())
+    .addOption(jsonFlag())
+    .action(async (file: string, flags: CommonFlags & { skipValidation?: boolean }) => {
+      const result = await (await app()).importSpider(file, flags);
+      for (const warning of result.warnings) printAside(`warning: ${describeProblem(warning)}`);
+      report(flags, result, importLines);
+    });
+  spiders
+    .command("list")
+    .description("list the stored spiders")
+    .addOption(projectFlag("only this project's"))
+    .addOption(jsonFlag())
+    .action(async (flags: CommonFlags) => report(flags, await (await app()).listSpiders(flags), listLines));
+  spiders
+    .command("delete")
+    .description("remove a spider and its items")
+    .argument("<name>", "the spider's name")
+    .option("-f, --force", "do not ask")
+    .addOption(projectFlag())
+    .addOption(jsonFlag())
+    .action(async (spider: string, flags: CommonFlags & { force?: boolean }) => {
+      const ask = async ({ name, items }: SpiderRow) =>
+        flags.force || confirm(`Delete "${name}" and its ${plural(items, "item")}?`, "--force");
+      const result = await (await app()).deleteSpider(spider, flags, ask);
+      report(flags, result, ({ deleted, name, items }) => [
+        deleted ? `Deleted "${name}" and its ${plural(items, "item")}.` : "Nothing was deleted.",
+      ]);
+    });
+}

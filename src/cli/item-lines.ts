@@ -1,0 +1,50 @@
+import type { Json } from "../core/article.ts";
+import { callbackOf, type Item } from "../core/item.ts";
+import { oneLine } from "./terminal.ts";
+
+const PREVIEW_CHARS = 150;
+
+const isBlank = (value: Json | undefined) =>
+  value === null || value === undefined || (Array.isArray(value) && value.length === 0);
+
+function fieldLines(fields: Record<string, Json | undefined>, maxChars?: number): string[] {
+  return Object.entries(fields).flatMap(([name, value]) =>
+    isBlank(value) ? [] : `${name}: ${oneLine(typeof value === "string" ? value : JSON.stringify(value), maxChars)}`,
+  );
+}
+
+function ownFields(item: Item): Record<string, Json | undefined> {
+  const { _callback, ...fields } = item.metadata;
+  // An article's Markdown would repeat its content.
+  return callbackOf(item) === undefined ? { ...fields, markdown: undefined } : fields;
+}
+
+export function briefLines(item: Item, position: number): string[] {
+  const { id, url, author, published_date, scraped_at, source, content } = item;
+  const callback = callbackOf(item);
+  const lines = [
+    ...fieldLines({ url, author, published: published_date, scraped: scraped_at, source, callback, id }),
+    ...fieldLines({ content, ...(callback !== undefined && ownFields(item)) }, PREVIEW_CHARS),
+  ];
+  return [`${position}. ${oneLine(item.title ?? url)}`, ...lines.map((line) => `   ${line}`)];
+}
+
+export function wholeLines(item: Item): string[] {
+  const { id, title, url, author, published_date, scraped_at, extracted_at, source, content } = item;
+  const metadata = fieldLines(ownFields(item)).map((line) => `  ${line}`);
+  return [
+    ...fieldLines({
+      title,
+      url,
+      author,
+      published: published_date,
+      scraped: scraped_at,
+      extracted: extracted_at,
+      source,
+      callback: callbackOf(item),
+      id,
+    }),
+    ...(metadata.length > 0 ? ["metadata:", ...metadata] : []),
+    ...(content ? ["", content] : []),
+  ];
+}

@@ -1,0 +1,35 @@
+import { appendFileSync, mkdirSync } from "node:fs";
+import { dirname } from "node:path";
+import { messageOf } from "../core/errors.ts";
+import { LOG_LEVELS, type Log } from "../core/log.ts";
+import { writeFailure } from "../export/write-file.ts";
+import type { LogFlags } from "./options.ts";
+import { oneLine, printAside, printable } from "./terminal.ts";
+
+function append(file: string, text: string): void {
+  try {
+    mkdirSync(dirname(file), { recursive: true });
+    appendFileSync(file, text);
+  } catch (error) {
+    throw writeFailure(file, error);
+  }
+}
+
+/** Logs to standard error, one line a message. `beforeLine` clears a progress line out of the way. */
+export function createLog({ logLevel, logFile }: LogFlags, beforeLine = () => {}): Log {
+  let file = logFile;
+  if (file !== undefined) append(file, "");
+  return (level, message) => {
+    if (LOG_LEVELS.indexOf(level) < LOG_LEVELS.indexOf(logLevel)) return;
+    const line = printable(oneLine(message));
+    beforeLine();
+    printAside(level === "info" ? line : `${level}: ${line}`);
+    try {
+      if (file !== undefined) append(file, `${new Date().toISOString()} ${level}: ${line}\n`);
+    } catch (error) {
+      // A log that cannot be written is no reason to end a crawl.
+      file = undefined;
+      printAside(`warning: ${messageOf(error)}`);
+    }
+  };
+}

@@ -1,0 +1,40 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from "commander";
+import { codeOf } from "../core/errors.ts";
+import { VERSION } from "../core/package-files.ts";
+import { writeFailure } from "../export/write-file.ts";
+import { addAnalyze } from "./commands/analyze.ts";
+import { addCrawl } from "./commands/crawl.ts";
+import { addDemo } from "./commands/demo.ts";
+import { addExport } from "./commands/export.ts";
+import { addExtract } from "./commands/extract.ts";
+import { addInspect } from "./commands/inspect.ts";
+import { addShow } from "./commands/show.ts";
+import { addSpiders } from "./commands/spiders.ts";
+import { reportFailure } from "./failure.ts";
+
+const args = process.argv.slice(2);
+const asJson = /(?:^| )(?:--json|extract .*--format[ =]json)(?: |$)/.test(args.join(" "));
+
+// A reader such as `head` may stop early, which is no failure of ours.
+process.stdout.on("error", (error) =>
+  process.exit(codeOf(error) === "EPIPE" ? 0 : reportFailure(writeFailure("standard output", error), false)),
+);
+process.stderr.on("error", () => {});
+process.on("uncaughtException", (error) => process.exit(reportFailure(error, asJson)));
+
+const program = new Command("scrapai")
+  .description("Crawls sites into SQLite as clean articles, from a small spider file.")
+  .version(VERSION)
+  .exitOverride()
+  .configureOutput({ outputError: () => {} });
+
+for (const add of [addCrawl, addShow, addExport, addExtract, addInspect, addAnalyze, addSpiders, addDemo]) add(program);
+
+try {
+  await program.parseAsync(args, { from: "user" });
+} catch (error) {
+  const printedHelp = error instanceof CommanderError && /^commander\.(?:help|version)/.test(error.code);
+  if (printedHelp) process.exitCode = error.exitCode === 0 ? 0 : 2;
+  else process.exitCode = reportFailure(error, asJson);
+}

@@ -1,0 +1,62 @@
+// Flags that several commands share, and the readers of their values.
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { LOG_LEVELS, type LogLevel } from "../core/log.ts";
+import { suggest } from "../core/nearest.ts";
+
+export interface CommonFlags {
+  json?: boolean;
+  project?: string;
+}
+
+export interface LogFlags {
+  logLevel: LogLevel;
+  logFile?: string;
+}
+
+export interface FilterFlags {
+  url?: string;
+  title?: string;
+  text?: string;
+}
+
+export function wholeNumber(least: number): (value: string) => number {
+  return (value) => {
+    if (/^\s*\d{1,15}\s*$/.test(value) && Number(value) >= least) return Number(value);
+    throw new InvalidArgumentError(`Give a whole number, ${least} or more.`);
+  };
+}
+
+export function decimal(value: string): number {
+  if (/^\s*(?:\d+\.?\d*|\.\d+)\s*$/.test(value)) return Number(value);
+  throw new InvalidArgumentError("Give a number, like 30 or 0.5.");
+}
+
+export function choice<Choice extends string>(choices: readonly Choice[]): (value: string) => Choice {
+  return (value) => {
+    const chosen = choices.find((known) => known === value.trim().toLowerCase());
+    if (chosen === undefined) throw new InvalidArgumentError(suggest(value, choices));
+    return chosen;
+  };
+}
+
+export function repeatable(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+export const jsonFlag = () => new Option("--json", "print the result, or the error, as JSON");
+export const projectFlag = (description = 'the project (default: "default")') =>
+  new Option("--project <name>", description);
+export const proxyFlag = () => new Option("--proxy-type <type>", "none or auto; this version uses no proxy");
+
+export function withLogFlags(command: Command): Command {
+  return command
+    .option("--log-level <level>", LOG_LEVELS.join(", "), choice(LOG_LEVELS), "info")
+    .option("--log-file <file>", "also append the log to this file");
+}
+
+export function withFilterFlags(command: Command): Command {
+  return command
+    .option("--url <text>", "only items whose URL holds this")
+    .option("--title <text>", "only items whose title holds this")
+    .option("-t, --text <text>", "only items whose title or content holds this");
+}

@@ -1,0 +1,29 @@
+import type { JsonObject } from "../core/article.ts";
+import { callbackOf, type Item } from "../core/item.ts";
+
+export const LEADING_COLUMNS = ["id", "url", "title", "content", "author", "published_date", "scraped_at", "callback"];
+const COLUMNS = new Set([...LEADING_COLUMNS, "source", "html"]);
+
+/** An item as exports show it: one flat object. */
+export function exportRow(item: Item): JsonObject {
+  const { id, url, scraped_at, title, content, author, published_date, source, metadata, html } = item;
+  const callback = callbackOf(item);
+  const core = Object.entries({ title, content, author, published_date });
+  const fields = Object.entries(metadata).flatMap(([name, value]) => {
+    if (name === "_callback") return [];
+    let column = name;
+    while (COLUMNS.has(column) || (column !== name && Object.hasOwn(metadata, column))) column = `field_${column}`;
+    return [[column, value] as const];
+  });
+  return {
+    id,
+    url,
+    scraped_at,
+    ...(callback === undefined
+      ? Object.fromEntries(core)
+      : { callback, ...Object.fromEntries(core.filter(([, value]) => value !== null)) }),
+    source,
+    ...Object.fromEntries(fields),
+    ...(html !== undefined && { html }),
+  };
+}
