@@ -1,0 +1,66 @@
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+export const CONCURRENCY = 16;
+
+export const beside = (file: string) => fileURLToPath(new URL(file, import.meta.url));
+
+export interface Measurement {
+  pages: number;
+  items: number;
+  /** Of the whole process, start-up included. */
+  seconds: number;
+  peakMb: number;
+}
+
+/** A target, as a ratio of two figures from the same run. */
+export interface Verdict {
+  name: string;
+  ratio: number;
+  target: string;
+  met: boolean;
+}
+
+export async function withServer<T>(args: string[], work: (url: string) => T): Promise<T> {
+  const server = spawn(process.execPath, [beside("server.js"), ...args], { stdio: ["ignore", "pipe", "inherit"] });
+  try {
+    const [line] = await once(server.stdout, "data");
+    return work(String(line).trim());
+  } finally {
+    server.kill();
+  }
+}
+
+/** Runs a script in an empty folder. It must print JSON with `pages` and `items`. */
+export function measure(label: string, args: string[], files: Record<string, string> = {}): Measurement {
+  const folder = mkdtempSync(join(tmpdir(), "scrapai-bench-"));
+  try {
+    for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
+    const startedAt = performance.now();
+    const { status, output } = spawnSync(process.execPath, ["--import", new URL("peak-memory.js", import.meta.url).href, ...args], {
+      cwd: folder,
+      env: { ...process.env, DATA_DIR: "", DATABASE_URL: "" },
+      stdio: ["ignore", "pipe", "inherit", "pipe"],
+      encoding: "utf8",
+    });
+    const seconds = (performance.now() - startedAt) / 1000;
+    if (status !== 0) throw new Error(`${label} ended with status ${status}`);
+    const { pages, items } = JSON.parse(output[1] ?? "");
+    const peakMb = Number(output[3]) / 1024;
+    console.log(`${label}: ${pages} pages, ${items} items, ${seconds.toFixed(1)} s, ${(pages / seconds).toFixed(0)} pages/s, peak ${peakMb.toFixed(0)} MB`);
+    return { pages, items, seconds, peakMb };
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+/** The default chain on every page, stored with its HTML. Auto-throttle is off, as the peers have none. */
+export function measureScrapai(label: string, startUrl: string): Measurement {
+  const settings = { CONCURRENT_REQUESTS: CONCURRENCY, AUTOTHROTTLE_ENABLED: false };
+  const spider = JSON.stringify({ start_urls: [startUrl], rules: [{ callback: "parse_article" }], settings });
+  return measure(label, [beside("../../dist/cli/main.js"), "crawl", "bench.json", "--json", "--log-level", "critical"], { "bench.json": spider });
+}
