@@ -21,6 +21,8 @@ process.stdout.on("error", (error) =>
   process.exit(codeOf(error) === "EPIPE" ? 0 : reportFailure(writeFailure("standard output", error), false)),
 );
 process.stderr.on("error", () => {});
+// A file size limit should fail the write, as a full disk does. A package under Crawlee would make it fatal.
+process.on("SIGXFSZ", () => {});
 process.on("uncaughtException", (error) => process.exit(reportFailure(error, asJson)));
 
 const program = new Command("scrapai")

@@ -82,5 +82,12 @@ export type Callback = z.output<typeof callback>;
 
 /** The schema of a spider file, for editors and the reference. */
 export function spiderJsonSchema(): z.core.JSONSchema.JSONSchema {
-  return z.toJSONSchema(spiderSchema, { io: "input", target: "draft-7" });
+  return z.toJSONSchema(spiderSchema, {
+    io: "input",
+    target: "draft-7",
+    // zod leaves out the default of a value that it converts, which here is nearly every one.
+    override: ({ zodSchema, jsonSchema }) => {
+      if (zodSchema instanceof z.ZodDefault) jsonSchema.default = zodSchema.def.defaultValue;
+    },
+  });
 }

@@ -57,7 +57,12 @@ function monthsOf(language: string): Map<string, number> {
   if (names) return names;
   names = new Map();
   // With a day beside it, many languages inflect the month.
-  for (const options of [{ month: "long" }, { month: "short" }, { month: "long", day: "numeric" }] as const) {
+  for (const options of [
+    { month: "long" },
+    { month: "short" },
+    { month: "long", day: "numeric" },
+    { month: "short", day: "numeric" },
+  ] as const) {
     const format = new Intl.DateTimeFormat(language, { ...options, calendar: "gregory", timeZone: "UTC" });
     for (let month = 1; month <= 12; month++) {
       const name = format.formatToParts(Date.UTC(2020, month - 1, 15)).find(({ type }) => type === "month")?.value;

@@ -69,7 +69,14 @@ function readHeadline(page: Page): { title: string; heading?: Block | undefined 
   const confirmed = confirmedHeading(page, headings, declared);
   const stated = declared.map((title) => withoutSiteName(page, title)).find((title) => !isSiteName(page, title));
   const heading = confirmed ?? topLevel[0];
-  const chosen = confirmed ? confirmed.text : (stated ?? heading?.text ?? declared[0] ?? headings[0]?.text ?? "");
+  // An application often keeps one <title> for all its pages.
+  const standsAlone = declared.length === 1 && topLevel.length === 1;
+  const chosen =
+    standsAlone && heading
+      ? heading.text
+      : confirmed
+        ? confirmed.text
+        : (stated ?? heading?.text ?? declared[0] ?? headings[0]?.text ?? "");
   // "FAQ" is too short to be valid, which is no reason to lose the page when "FAQ | Site" is there.
   const title = [chosen, ...declared].find((candidate) => candidate.length >= MIN_TITLE_CHARS) ?? chosen;
   return { title: collapse(title), heading };

@@ -1,0 +1,109 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { articleSite, serve } from "../helpers/server.ts";
+import { CLI, spiderFor, workspace } from "../helpers/workspace.ts";
+
+test("import replaces a spider within its project and keeps its items; delete asks first", async () => {
+  const site = await serve(articleSite(2));
+  const space = workspace();
+  await space.crawl(spiderFor(site));
+  const input = JSON.stringify(spiderFor(site, { DEPTH_LIMIT: 3, DOWNLOAD_DELY: 1 }));
+  const replaced = await space.cli(["spiders", "import", "-"], { input });
+  expect(replaced.stdout).toMatch(/"test" updated in project "default" \(version 2\)\n.*127\.0\.0\.1\n.*2 rules/);
+  expect(replaced.stderr).toContain('Did you mean "DOWNLOAD_DELAY"?');
+  await space.cli(["spiders", "import", "-", "--project", "other"], { input });
+  const list = async (...args) =>
+    (await space.cli(["spiders", "list", "--json", ...args])).json().map(({ project, items }) => [project, items]);
+  expect(await list("--project", "other")).toEqual([["other", 0]]);
+
+  expect(await space.cli(["spiders", "delete", "test"])).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("--force"),
+  });
+  expect((await space.cli(["spiders", "delete", "test"], { input: "n\n" })).stdout).toContain("Nothing was deleted");
+  expect(await list()).toEqual([
+    ["default", 2],
+    ["other", 0],
+  ]);
+  await space.cli(["spiders", "delete", "test"], { input: "y\n" });
+  expect(await list()).toEqual([["other", 0]]);
+  for (const table of ["items", "urls", "snapshots", "runs", "changes"])
+    expect(space.query(`select * from ${table}`)).toEqual([]);
+});
+
+test("an edit to a file in spiders/ takes effect at the next crawl", async () => {
+  const site = await serve(articleSite(2));
+  const space = workspace();
+  space.write("spiders/test.json", spiderFor(site));
+  await space.cli(["crawl", "test", "-l", "1"]);
+  space.write("spiders/test.json", spiderFor(site, { EXTRACTOR_ORDER: ["newspaper"] }));
+  expect((await space.cli(["crawl", "test", "--json"])).json().sources).toEqual({ newspaper4k: 1 });
+});
+
+test.each([
+  [
+    { CUSTOM_SELECTORS: { title: "h1:frist-child" } },
+    {},
+    /s\.json: settings\.CUSTOM_SELECTORS\.title: .*":first-child"/,
+  ],
+  [{}, { rules: [{ allow: ["(unclosed"] }] }, /s\.json: rules\[0\]\.allow\[0\]: .*not a Python regex/],
+  [{ EXTRACTOR_ORDER: ["trafilatra"] }, {}, /s\.json: settings\.EXTRACTOR_ORDER\[0\]: .*Did you mean "trafilatura"/],
+  [{ CONCURRENT_REQUESTS: 0 }, {}, /s\.json: settings\.CONCURRENT_REQUESTS: .*at least 1/],
+])("a bad spider file (%o %o) exits 2 before any request", async (settings, more, message) => {
+  const site = await serve(articleSite(1));
+  const space = workspace();
+  space.write("s.json", spiderFor(site, settings, more));
+  expect(await space.cli(["crawl", "s.json"])).toMatchObject({
+    status: 2,
+    stdout: "",
+    stderr: expect.stringMatching(message),
+  });
+  expect(site.requests).toEqual([]);
+});
+
+test.each([
+  [["crawl", "gazete"], "config", /Did you mean "gazette"/],
+  [["show", "gazette"], "config", /has not been crawled/],
+  [["crawl", "spiders/gazete.json"], "config", /Did you mean "spiders\/gazette\.json"/],
+  [["crawl", "gazette", "--limit", "five"], "usage", /--limit.*whole number/],
+  [["crawl", "gazette", "--url", "example.com"], "config", /--url: .*Write "https:\/\/example\.com"/],
+  [["crawl", "gazette", "--project", "../up"], "config", /--project: /],
+  [["crawl", "gazette", "-o", "items.txt"], "config", /--output: .*\.jsonl/],
+  [["export", "gazette", "-f", "cvs"], "usage", /csv/],
+])("%j exits 2, with its error as JSON on request", async (args, code, message) => {
+  const space = workspace();
+  space.write("spiders/gazette.json", { settings: {} });
+  const result = await space.cli([...args, "--json"]);
+  expect(result.status).toBe(2);
+  expect(result.json()).toMatchObject({ error: { code, message: expect.stringMatching(message) } });
+});
+
+test(".env names the database, and the environment wins over it", async () => {
+  const space = workspace();
+  space.write(".env", "\ufeffDATABASE_URL=sqlite:///from-file/a.db\r\n");
+  await space.cli(["spiders", "list"]);
+  await space.cli(["spiders", "list"], { env: { DATABASE_URL: "sqlite:///from-env/b.db" } });
+  expect(["from-file/a.db", "from-env/b.db", "data"].map((path) => existsSync(join(space.folder, path)))).toEqual([
+    true,
+    true,
+    false,
+  ]);
+});
+
+test.each([["--help"], ["show", "test"], ["analyze", "page.html"]])(
+  "%s loads neither Crawlee nor Playwright",
+  async (...args) => {
+    const space = workspace();
+    space.write("page.html", "<h1>Hello</h1>");
+    await space.cli(["spiders", "import", space.write("test.json", { settings: {} })]);
+    const listLoaded = space.write(
+      "loaded.cjs",
+      'process.on("exit", () => console.error(Object.keys(require.cache).join("\\n")));',
+    );
+    const { status, stderr } = await space.cli(args, { command: [process.execPath, "--require", listLoaded, CLI] });
+    expect(status).toBe(0);
+    expect(stderr).toContain("commander");
+    expect(stderr).not.toMatch(/@crawlee|playwright/);
+  },
+);
