@@ -41,17 +41,23 @@ export function measure(label: string, args: string[], files: Record<string, str
   try {
     for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
     const startedAt = performance.now();
-    const { status, output } = spawnSync(process.execPath, ["--import", new URL("peak-memory.js", import.meta.url).href, ...args], {
-      cwd: folder,
-      env: { ...process.env, DATA_DIR: "", DATABASE_URL: "" },
-      stdio: ["ignore", "pipe", "inherit", "pipe"],
-      encoding: "utf8",
-    });
+    const { status, output } = spawnSync(
+      process.execPath,
+      ["--import", new URL("peak-memory.js", import.meta.url).href, ...args],
+      {
+        cwd: folder,
+        env: { ...process.env, DATA_DIR: "", DATABASE_URL: "" },
+        stdio: ["ignore", "pipe", "inherit", "pipe"],
+        encoding: "utf8",
+      },
+    );
     const seconds = (performance.now() - startedAt) / 1000;
     if (status !== 0) throw new Error(`${label} ended with status ${status}`);
     const { pages, items } = JSON.parse(output[1] ?? "");
     const peakMb = Number(output[3]) / 1024;
-    console.log(`${label}: ${pages} pages, ${items} items, ${seconds.toFixed(1)} s, ${(pages / seconds).toFixed(0)} pages/s, peak ${peakMb.toFixed(0)} MB`);
+    console.log(
+      `${label}: ${pages} pages, ${items} items, ${seconds.toFixed(1)} s, ${(pages / seconds).toFixed(0)} pages/s, peak ${peakMb.toFixed(0)} MB`,
+    );
     return { pages, items, seconds, peakMb };
   } finally {
     rmSync(folder, { recursive: true, force: true });
@@ -62,5 +68,9 @@ export function measure(label: string, args: string[], files: Record<string, str
 export function measureScrapai(label: string, startUrl: string): Measurement {
   const settings = { CONCURRENT_REQUESTS: CONCURRENCY, AUTOTHROTTLE_ENABLED: false };
   const spider = JSON.stringify({ start_urls: [startUrl], rules: [{ callback: "parse_article" }], settings });
-  return measure(label, [beside("../../dist/cli/main.js"), "crawl", "bench.json", "--json", "--log-level", "critical"], { "bench.json": spider });
+  return measure(
+    label,
+    [beside("../../dist/cli/main.js"), "crawl", "bench.json", "--json", "--log-level", "critical"],
+    { "bench.json": spider },
+  );
 }

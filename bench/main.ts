@@ -10,12 +10,14 @@ const verdicts: Verdict[] = [];
 try {
   for (const name of names) {
     const benchmark = BENCHMARKS[name];
-    if (!benchmark) throw new Error(`no benchmark is named "${name}". Use one of: ${Object.keys(BENCHMARKS).join(", ")}.`);
+    if (!benchmark)
+      throw new Error(`no benchmark is named "${name}". Use one of: ${Object.keys(BENCHMARKS).join(", ")}.`);
     verdicts.push(...(await benchmark()));
   }
 } catch (error) {
   console.error(`error: ${(error as Error).message}`);
   process.exitCode = 1;
 }
-for (const { name, ratio, target, met } of verdicts) console.log(`${met ? "met   " : "MISSED"} ${name}: ${ratio.toFixed(2)}× (${target})`);
+for (const { name, ratio, target, met } of verdicts)
+  console.log(`${met ? "met   " : "MISSED"} ${name}: ${ratio.toFixed(2)}× (${target})`);
 if (verdicts.some(({ met }) => !met)) process.exitCode = 1;

@@ -14,5 +14,7 @@ function peakFor(pages: number): Promise<number> {
 export async function memory(): Promise<Verdict[]> {
   const small = await peakFor(5000);
   const ratio = (await peakFor(50_000)) / small;
-  return [{ name: "peak memory for 50,000 pages, against 5,000", ratio, target: `at most ${TARGET}`, met: ratio <= TARGET }];
+  return [
+    { name: "peak memory for 50,000 pages, against 5,000", ratio, target: `at most ${TARGET}`, met: ratio <= TARGET },
+  ];
 }

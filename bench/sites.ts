@@ -1,7 +1,10 @@
 import { existsSync } from "node:fs";
 import { beside, CONCURRENCY, type Measurement, measure, measureScrapai, type Verdict, withServer } from "./harness.ts";
 
-const SITES = { "python3.11-doc": "/usr/share/doc/python3.11/html", "postgresql-doc-15": "/usr/share/doc/postgresql-doc-15/html" };
+const SITES = {
+  "python3.11-doc": "/usr/share/doc/python3.11/html",
+  "postgresql-doc-15": "/usr/share/doc/postgresql-doc-15/html",
+};
 const TARGET = 2;
 
 const rate = ({ pages, seconds }: Measurement) => pages / seconds;
@@ -13,10 +16,19 @@ export async function sites(): Promise<Verdict[]> {
     if (!existsSync(folder)) throw new Error(`${folder} is missing. Install Debian's ${name}.`);
     const ratio = await withServer(["folder", folder], (url) => {
       const ours = measureScrapai(`${name}, scrapai`, `${url}/index.html`);
-      const peer = measure(`${name}, CheerioCrawler`, [beside("peer-cheerio.js"), `${url}/index.html`, String(CONCURRENCY)]);
+      const peer = measure(`${name}, CheerioCrawler`, [
+        beside("peer-cheerio.js"),
+        `${url}/index.html`,
+        String(CONCURRENCY),
+      ]);
       return rate(ours) / rate(peer);
     });
-    verdicts.push({ name: `pages a second on ${name}, against CheerioCrawler`, ratio, target: `at least ${TARGET}`, met: ratio >= TARGET });
+    verdicts.push({
+      name: `pages a second on ${name}, against CheerioCrawler`,
+      ratio,
+      target: `at least ${TARGET}`,
+      met: ratio >= TARGET,
+    });
   }
   return verdicts;
 }
