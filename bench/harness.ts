@@ -9,6 +9,8 @@ export const CONCURRENCY = 16;
 
 export const beside = (file: string) => fileURLToPath(new URL(file, import.meta.url));
 
+export const CLI = beside("../../dist/cli/main.js");
+
 export interface Measurement {
   pages: number;
   items: number;
@@ -25,20 +27,28 @@ export interface Verdict {
   met: boolean;
 }
 
-export async function withServer<T>(args: string[], work: (url: string) => T): Promise<T> {
+export async function withServer<T>(args: string[], work: (url: string) => Promise<T>): Promise<T> {
   const server = spawn(process.execPath, [beside("server.js"), ...args], { stdio: ["ignore", "pipe", "inherit"] });
   try {
     const [line] = await once(server.stdout, "data");
-    return work(String(line).trim());
+    return await work(String(line).trim());
   } finally {
     server.kill();
   }
 }
 
-/** Runs a script in an empty folder. It must print JSON with `pages` and `items`. */
-export function measure(label: string, args: string[], files: Record<string, string> = {}): Measurement {
+export async function inEmptyFolder<T>(work: (folder: string) => T | Promise<T>): Promise<T> {
   const folder = mkdtempSync(join(tmpdir(), "scrapai-bench-"));
   try {
+    return await work(folder);
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+/** Runs a script in an empty folder. It must print JSON with `pages` and `items`. */
+export function measure(label: string, args: string[], files: Record<string, string> = {}): Promise<Measurement> {
+  return inEmptyFolder((folder) => {
     for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
     const startedAt = performance.now();
     const { status, output } = spawnSync(
@@ -59,18 +69,12 @@ export function measure(label: string, args: string[], files: Record<string, str
       `${label}: ${pages} pages, ${items} items, ${seconds.toFixed(1)} s, ${(pages / seconds).toFixed(0)} pages/s, peak ${peakMb.toFixed(0)} MB`,
     );
     return { pages, items, seconds, peakMb };
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
-  }
+  });
 }
 
 /** The default chain on every page, stored with its HTML. Auto-throttle is off, as the peers have none. */
-export function measureScrapai(label: string, startUrl: string): Measurement {
+export function measureScrapai(label: string, startUrl: string): Promise<Measurement> {
   const settings = { CONCURRENT_REQUESTS: CONCURRENCY, AUTOTHROTTLE_ENABLED: false };
   const spider = JSON.stringify({ start_urls: [startUrl], rules: [{ callback: "parse_article" }], settings });
-  return measure(
-    label,
-    [beside("../../dist/cli/main.js"), "crawl", "bench.json", "--json", "--log-level", "critical"],
-    { "bench.json": spider },
-  );
+  return measure(label, [CLI, "crawl", "bench.json", "--json", "--log-level", "critical"], { "bench.json": spider });
 }

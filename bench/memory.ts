@@ -3,8 +3,8 @@ import { measureScrapai, type Verdict, withServer } from "./harness.ts";
 const TARGET = 1.5;
 
 function peakFor(pages: number): Promise<number> {
-  return withServer(["generated", String(pages)], (url) => {
-    const { items, peakMb } = measureScrapai(`${pages} generated pages`, `${url}/pages/0`);
+  return withServer(["generated", String(pages)], async (url) => {
+    const { items, peakMb } = await measureScrapai(`${pages} generated pages`, `${url}/pages/0`);
     if (items !== pages) throw new Error(`${pages} pages gave ${items} items`);
     return peakMb;
   });

@@ -14,9 +14,9 @@ export async function sites(): Promise<Verdict[]> {
   const verdicts: Verdict[] = [];
   for (const [name, folder] of Object.entries(SITES)) {
     if (!existsSync(folder)) throw new Error(`${folder} is missing. Install Debian's ${name}.`);
-    const ratio = await withServer(["folder", folder], (url) => {
-      const ours = measureScrapai(`${name}, scrapai`, `${url}/index.html`);
-      const peer = measure(`${name}, CheerioCrawler`, [
+    const ratio = await withServer(["folder", folder], async (url) => {
+      const ours = await measureScrapai(`${name}, scrapai`, `${url}/index.html`);
+      const peer = await measure(`${name}, CheerioCrawler`, [
         beside("peer-cheerio.js"),
         `${url}/index.html`,
         String(CONCURRENCY),
