@@ -1,3 +1,6 @@
+import { buildForGlobalInstall, globalLinkToHere } from "./global-install.mjs";
 import { build } from "./steps.mjs";
 
-build();
+const link = globalLinkToHere();
+if (link) buildForGlobalInstall(link);
+else build();

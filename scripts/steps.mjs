@@ -27,7 +27,7 @@ export function fail(message) {
 }
 
 /** @param {string[]} args */
-function npm(args) {
+export function npm(args) {
   const script = process.env.npm_execpath;
   // Under `npm install -g`, the inner npm would inherit "global".
   const local = { npm_config_global: "false", npm_config_location: "project" };
@@ -50,7 +50,7 @@ export function install() {
 }
 
 export function build() {
-  // For `npm install -g git+…`, npm runs `prepare` without the development dependencies.
+  // npm may run `prepare` without the development dependencies.
   if (!existsSync(TSC)) npm(["ci", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"]);
   rmSync(join(ROOT, "dist"), { recursive: true, force: true });
   if (!succeeds(process.execPath, [TSC])) {
