@@ -1,10 +1,11 @@
 // npm run bench [-- NAME ...]
+import { extraction, growth } from "./extraction.ts";
 import type { Verdict } from "./harness.ts";
 import { memory } from "./memory.ts";
 import { rendering } from "./rendering.ts";
 import { sites } from "./sites.ts";
 
-const BENCHMARKS: Record<string, () => Promise<Verdict[]>> = { sites, memory, rendering };
+const BENCHMARKS: Record<string, () => Promise<Verdict[]>> = { sites, memory, rendering, growth, extraction };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
 const verdicts: Verdict[] = [];

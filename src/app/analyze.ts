@@ -1,10 +1,11 @@
 // Helps a person find selectors in a saved page.
 import type { Element } from "domhandler";
 import { PageError } from "../core/errors.ts";
+import { inputName, readInput } from "../core/input.ts";
 import { MAX_PAGE_BYTES } from "../core/limits.ts";
 import { withinPageTime } from "../core/time-limit.ts";
 import { findDate } from "../extract/metadata/dates.ts";
-import { documentTitle } from "../extract/metadata/title.ts";
+import { documentTitle } from "../extract/metadata/headline.ts";
 import { layoutOf } from "../extract/trafilatura/regions.ts";
 import { decodeHtml } from "../html/decode.ts";
 import { type Match, matchText } from "../html/match.ts";
@@ -13,7 +14,6 @@ import { selectorFor } from "../html/selector-for.ts";
 import { collapse, isElement, isText } from "../html/tree.ts";
 import { cssSelector, text } from "../spider/values.ts";
 import { checked } from "./check.ts";
-import { inputName, readInput } from "./input.ts";
 
 export interface Finding {
   selector: string;

@@ -11,9 +11,10 @@ import { buildSpider, type Spider } from "../spider/spider.ts";
 import { httpUrl, isRecord, listOf } from "../spider/values.ts";
 import type { RunPlan } from "../store/store.ts";
 import { checked } from "./check.ts";
+import { checkModel } from "./check-model.ts";
 import { findSpiderSource, type SpiderSource } from "./find-spider.ts";
 import { saveSource } from "./spiders.ts";
-import { configuredBrowser, inWorkspace, type Workspace, type WorkspaceOptions } from "./workspace.ts";
+import { inWorkspace, machine, type Workspace, type WorkspaceOptions } from "./workspace.ts";
 
 export interface CrawlOptions extends WorkspaceOptions {
   /** Replaces the spider's start URLs. */
@@ -60,7 +61,7 @@ function prepare(source: SpiderSource, { url, settings }: CrawlOptions): Spider 
   // On their own first, so that a fault in them is not blamed on the file.
   if (settings) buildSpider({ settings }, { file: "the settings given for this crawl" });
   const spider = buildSpider(source.definition, { file: source.label, startUrls, settings });
-  if (spider.startUrls.length > 0) return spider;
+  if (spider.startUrls.length > 0) return checkModel(spider, source.label);
   throw new ConfigError({
     file: source.label,
     key: "start_urls",
@@ -86,7 +87,7 @@ async function run(source: SpiderSource, workspace: Workspace, options: CrawlOpt
   for (const warning of spider.warnings) log("warning", describeProblem(warning));
   const { spider: stored } = await saveSource(source, workspace);
   const [{ Fetcher }, { Runner }] = await Promise.all([import("../crawl/fetcher.ts"), import("../crawl/runner.ts")]);
-  const fetcher = new Fetcher(spider, configuredBrowser(), log);
+  const fetcher = new Fetcher(spider, machine(), log);
   try {
     await fetcher.start();
     const frontier = await workspace.store.openRun({

@@ -5,15 +5,19 @@ import { MAX_PAGE_BYTES } from "../core/limits.ts";
 import { type Log, silent } from "../core/log.ts";
 import { withinPageTime } from "../core/time-limit.ts";
 import { webUrl } from "../core/urls.ts";
+import type { Fetcher } from "../crawl/fetcher.ts";
 import { type ChainInput, type ChainResult, runChain } from "../extract/chain.ts";
 import { decodeHtml } from "../html/decode.ts";
 import { Page } from "../html/page.ts";
+import type { Reply } from "../net/reply.ts";
 import type { Rendering } from "../render/tab.ts";
 import type { SpiderSettings } from "../spider/definition.ts";
+import { Scope } from "../spider/scope.ts";
 import { settingsSchema } from "../spider/settings.ts";
 import { buildSpider, type Spider } from "../spider/spider.ts";
 import { httpUrl } from "../spider/values.ts";
 import { checked } from "./check.ts";
+import { checkModel } from "./check-model.ts";
 
 export interface ExtractOptions {
   /** The page's address, for absolute links and as a source of metadata. */
@@ -47,14 +51,14 @@ export function spiderForPage({ order, focus, settings }: ExtractOptions, startU
     ...(order != null && { EXTRACTOR_ORDER: checked(settingsSchema.shape.EXTRACTOR_ORDER, order, "order") }),
     ...(focus != null && { EXTRACTION_FOCUS: checked(settingsSchema.shape.EXTRACTION_FOCUS, focus, "focus") }),
   };
-  return buildSpider({ settings }, { settings: chosen, startUrls });
+  return checkModel(buildSpider({ settings }, { settings: chosen, startUrls }));
 }
 
 function allFailed({ settings }: Spider, { code, message }: PageError["reason"]): ChainResult {
   const attempts = settings.EXTRACTOR_ORDER.map(
     (extractor): Attempt => ({ extractor, outcome: "failed", reason: code, message }),
   );
-  return { article: null, attempts, wantsRendering: false };
+  return { article: null, attempts };
 }
 
 function runLimited(input: ChainInput, spider: Spider): ChainResult {
@@ -66,44 +70,68 @@ function runLimited(input: ChainInput, spider: Spider): ChainResult {
   }
 }
 
-/** Runs the chain on one page, and calls `render` if the chain reaches `playwright`. */
-export async function extractPage(
-  fetched: Page,
-  spider: Spider,
-  render: () => Promise<Rendering>,
-  rendering?: Rendering,
-): Promise<Extraction> {
-  const run = (shown: Rendering | undefined, attempts?: Attempt[]) => {
-    const rendered = shown && {
-      failure: shown.failure,
-      page: shown.html === undefined ? undefined : new Page(shown.html, fetched.url),
-    };
-    return runLimited({ fetched, rendered, attempts, withCleanHtml: true }, spider);
-  };
-  const failed = (error: unknown) => (error instanceof PageError ? { failure: error.reason } : Promise.reject(error));
-  const first = run(rendering);
-  const { article, attempts } = first.wantsRendering ? run(await render().catch(failed), first.attempts) : first;
-  return { article, attempts };
+/** Does the I/O that the chain may need. */
+export type WithFetcher = <T>(work: (fetcher: Fetcher) => Promise<T>) => Promise<T>;
+
+interface Known {
+  reply?: Reply;
+  rendering?: Rendering | undefined;
+  withCleanHtml?: boolean;
 }
 
-export async function renderHtml(page: Page, options: ExtractOptions): Promise<Rendering> {
+async function render(fetcher: Fetcher, page: Page, fetched: Reply | undefined): Promise<Rendering> {
   const url = webUrl(page.url ?? "")?.href ?? NO_ADDRESS;
-  const { withFetcher } = await import("./fetch-page.ts");
-  const reply = {
+  const reply = fetched ?? {
     url,
     status: 200,
     headers: { "content-type": "text/html; charset=utf-8" },
     body: Buffer.from(page.html),
     latencyMs: 0,
   };
-  const { rendering } = await withFetcher(spiderForPage(options, [url]), silent, (fetcher) =>
-    fetcher.render(reply, { needsSelector: true }),
-  );
-  return rendering ?? { failure: { code: "render_failed", message: "the page's script goes to another address" } };
+  try {
+    const { rendering } = await fetcher.render(reply, { needsSelector: true });
+    return rendering ?? { failure: { code: "render_failed", message: "the page's script goes to another address" } };
+  } catch (error) {
+    if (error instanceof PageError) return { failure: error.reason };
+    throw error;
+  }
+}
+
+/** Runs the chain on one page to its end. */
+export async function extractPage(
+  fetched: Page,
+  spider: Spider,
+  io: WithFetcher,
+  known: Known = {},
+): Promise<Extraction> {
+  const viewOf = ({ html, failure }: Rendering) => ({
+    failure,
+    page: html === undefined ? undefined : new Page(html, fetched.url),
+  });
+  const input: ChainInput = {
+    fetched,
+    rendered: known.rendering && viewOf(known.rendering),
+    withCleanHtml: known.withCleanHtml ?? true,
+  };
+  for (;;) {
+    const { article, attempts, need } = runLimited(input, spider);
+    if (!need) return { article, attempts };
+    input.attempts = attempts;
+    if (need.kind === "answer") input.answer = await io((fetcher) => fetcher.ask(need.prompt));
+    else input.rendered = viewOf(await io((fetcher) => render(fetcher, fetched, known.reply)));
+  }
+}
+
+/** Starts a fetcher only if one is needed. It may reach the page's own host, even a private one. */
+export function ioFor(page: Page, spider: Spider): WithFetcher {
+  return async (work) => {
+    const { withFetcher } = await import("./fetch-page.ts");
+    return withFetcher({ ...spider, scope: new Scope([webUrl(page.url ?? "")?.href ?? NO_ADDRESS], []) }, silent, work);
+  };
 }
 
 /**
- * Finds the article in one page. Bad HTML never throws, and nothing is fetched unless the order reaches `playwright`.
+ * Finds the article in one page. Bad HTML never throws, and nothing is fetched unless the order reaches `playwright` or `readerlm`.
  * @throws ConfigError for a bad option
  */
 export async function extract(html: string | Uint8Array, options: ExtractOptions = {}): Promise<Extraction> {
@@ -121,7 +149,7 @@ export async function extract(html: string | Uint8Array, options: ExtractOptions
     return { article, attempts };
   }
   const page = new Page(typeof html === "string" ? html : decodeHtml(html), options.url ? String(options.url) : null);
-  return extractPage(page, spider, () => renderHtml(page, options));
+  return extractPage(page, spider, ioFor(page, spider));
 }
 
 /** Fetches the page first. @throws PageError if it cannot be had */
@@ -131,7 +159,6 @@ export async function extractUrl(address: string, options: ExtractOptions, log: 
   const { withFetcher, fetchPage } = await import("./fetch-page.ts");
   return withFetcher(spider, log, async (fetcher) => {
     const { page, reply, rendering } = await fetchPage(fetcher, spider, url);
-    const render = async () => (await fetcher.render(reply, { needsSelector: true })).rendering ?? {};
-    return extractPage(page, spider, render, rendering);
+    return extractPage(page, spider, (work) => work(fetcher), { reply, rendering });
   });
 }

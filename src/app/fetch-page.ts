@@ -10,10 +10,10 @@ import { contentType, isHtml, isSuccess, redirectTarget } from "../net/reply.ts"
 import { statusText } from "../net/robots.ts";
 import type { Rendered } from "../render/tab.ts";
 import type { Spider } from "../spider/spider.ts";
-import { configuredBrowser } from "./workspace.ts";
+import { machine } from "./workspace.ts";
 
 export async function withFetcher<T>(spider: Spider, log: Log, work: (fetcher: Fetcher) => Promise<T>): Promise<T> {
-  const fetcher = new Fetcher(spider, configuredBrowser(), log);
+  const fetcher = new Fetcher(spider, machine(), log);
   try {
     return await work(fetcher);
   } finally {

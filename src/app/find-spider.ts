@@ -2,11 +2,11 @@
 import { existsSync, statSync } from "node:fs";
 import { extname, join, resolve } from "node:path";
 import { ConfigError } from "../core/errors.ts";
+import { inputName, namesIn, readInput, STANDARD_INPUT } from "../core/input.ts";
 import { MAX_SPIDER_FILE_BYTES } from "../core/limits.ts";
 import { suggest } from "../core/nearest.ts";
 import { fileStem, parseSpiderFile, SPIDER_EXTENSIONS } from "../spider/file.ts";
 import type { StoredSpider } from "../store/store.ts";
-import { inputName, namesIn, readInput, STANDARD_INPUT } from "./input.ts";
 import type { Workspace } from "./workspace.ts";
 
 const SPIDERS_FOLDER = "spiders";

@@ -3,7 +3,7 @@ import { describeProblem, PageError } from "../core/errors.ts";
 import type { Log } from "../core/log.ts";
 import { hostOf } from "../core/urls.ts";
 import { writeWholeFile } from "../export/write-file.ts";
-import { documentTitle } from "../extract/metadata/title.ts";
+import { documentTitle } from "../extract/metadata/headline.ts";
 import { portableBytes } from "../html/decode.ts";
 import { Page } from "../html/page.ts";
 import { buildSpider } from "../spider/spider.ts";

@@ -3,10 +3,10 @@ import { existsSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { parseEnv } from "node:util";
 import { ConfigError } from "../core/errors.ts";
+import { readInputFile } from "../core/input.ts";
 import { MAX_SPIDER_FILE_BYTES } from "../core/limits.ts";
 import { decodeUserFile } from "../spider/file.ts";
 import type { Store } from "../store/store.ts";
-import { readInputFile } from "./input.ts";
 
 export const DEFAULT_PROJECT = "default";
 
@@ -35,7 +35,10 @@ export function environment(name: string): string | undefined {
   return (parseEnv(text.replace(/\r\n?/g, "\n")) as Record<string, string>)[name] || undefined;
 }
 
-export const configuredBrowser = () => environment("SCRAPAI_BROWSER");
+export const machine = () => ({
+  browserPath: environment("SCRAPAI_BROWSER"),
+  modelKey: environment("READERLM_API_KEY"),
+});
 
 /** Projects and spiders name folders. */
 export function checkFolderName(name: string, key: string): string {

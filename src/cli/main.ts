@@ -6,11 +6,14 @@ import { writeFailure } from "../export/write-file.ts";
 import { addAnalyze } from "./commands/analyze.ts";
 import { addCrawl } from "./commands/crawl.ts";
 import { addDemo } from "./commands/demo.ts";
+import { addEval } from "./commands/eval.ts";
 import { addExport } from "./commands/export.ts";
 import { addExtract } from "./commands/extract.ts";
 import { addInspect } from "./commands/inspect.ts";
+import { addLabel } from "./commands/label.ts";
 import { addShow } from "./commands/show.ts";
 import { addSpiders } from "./commands/spiders.ts";
+import { addTrain } from "./commands/train.ts";
 import { reportFailure } from "./failure.ts";
 
 const args = process.argv.slice(2);
@@ -31,7 +34,20 @@ const program = new Command("scrapai")
   .exitOverride()
   .configureOutput({ outputError: () => {} });
 
-for (const add of [addCrawl, addShow, addExport, addExtract, addInspect, addAnalyze, addSpiders, addDemo]) add(program);
+for (const add of [
+  addCrawl,
+  addShow,
+  addExport,
+  addExtract,
+  addInspect,
+  addAnalyze,
+  addSpiders,
+  addEval,
+  addLabel,
+  addTrain,
+  addDemo,
+])
+  add(program);
 
 try {
   await program.parseAsync(args, { from: "user" });

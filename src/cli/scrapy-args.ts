@@ -15,21 +15,25 @@ function settingValue(text: string): unknown {
   }
 }
 
+/** Each assignment is `KEY=VALUE`. `flag` is named in errors. */
+export function parseSettings(assignments: string[], flag: string): Record<string, unknown> {
+  const settings = assignments.map((assignment) => {
+    const [, name, value = ""] = /^(\w+)=(.*)$/s.exec(assignment) ?? [];
+    if (name !== undefined) return [name.toUpperCase(), settingValue(value)];
+    throw new ConfigError({
+      key: flag,
+      problem: `"${assignment}" is not a setting`,
+      fix: 'Write each as "-s KEY=VALUE".',
+    });
+  });
+  return Object.fromEntries(settings);
+}
+
 /** The settings in Scrapy's `-s KEY=VALUE` arguments. */
 export function parseScrapyArgs(args: string): Record<string, unknown> {
-  const words = (args.match(WORD) ?? []).map(unquoted);
-  const settings = new Map<string, unknown>();
-  for (let word = words.shift(); word !== undefined; word = words.shift()) {
-    const assignment = word === "-s" || word === "--set" ? words.shift() : /^(?:-s|--set=)(.+)/s.exec(word)?.[1];
-    const [, name, value = ""] = /^(\w+)=(.*)$/s.exec(assignment ?? "") ?? [];
-    if (name === undefined) {
-      throw new ConfigError({
-        key: "--scrapy-args",
-        problem: `"${assignment ?? word}" is not a setting`,
-        fix: 'Write each as "-s KEY=VALUE".',
-      });
-    }
-    settings.set(name.toUpperCase(), settingValue(value));
-  }
-  return Object.fromEntries(settings);
+  const words = (args.match(WORD) ?? []).map(unquoted).filter((word) => word !== "-s" && word !== "--set");
+  return parseSettings(
+    words.map((word) => word.replace(/^(?:--set=|-s)/, "")),
+    "--scrapy-args",
+  );
 }

@@ -7,6 +7,10 @@ export type JsonObject = { [key: string]: Json };
 export type Image = { src: string; alt: string };
 export type Video = { src: string; type: string };
 
+/** Where a value was read. `page` is the visible text, `title` the `<title>`, and `model` a language model's answer. */
+export type Origin = "json-ld" | "microdata" | "meta" | "title" | "page" | "script" | "url" | "selector" | "model";
+export type Provenance = Record<"title" | "author" | "published_date", Origin | null>;
+
 /** What every article carries, whichever extractor won. `custom` and `newspaper` add keys of their own. */
 export type ArticleMetadata = JsonObject & {
   markdown: string;
@@ -19,6 +23,12 @@ export type ArticleMetadata = JsonObject & {
   tags: string[];
   fingerprint: string;
   license: string | null;
+  /** An ISO 639 code, such as `de`. */
+  language: string | null;
+  canonical_url: string | null;
+  /** What the page's JSON-LD says, which publishers often get wrong. */
+  accessible_for_free: boolean | null;
+  provenance: Provenance;
 };
 
 export interface Article {
@@ -46,15 +56,15 @@ export interface Attempt {
   message: string | null;
 }
 
-export const MIN_TITLE_CHARS = 5;
-export const MIN_CONTENT_CHARS = 100;
-
 /** Counts code points, as Python does, but only as far as the minimum needs. */
 function lengthUpTo(text: string, enough: number): number {
   return Array.from(text.trim().slice(0, enough * 2)).length;
 }
 
-export function whyInvalid({ title, content }: { title: string; content: string }): Reason | undefined {
+export function whyInvalid(
+  { title, content }: { title: string; content: string },
+  { MIN_TITLE_CHARS, MIN_CONTENT_CHARS }: { MIN_TITLE_CHARS: number; MIN_CONTENT_CHARS: number },
+): Reason | undefined {
   const contentChars = lengthUpTo(content, MIN_CONTENT_CHARS);
   if (contentChars < MIN_CONTENT_CHARS) {
     return { code: "too_short", message: `content has ${contentChars} characters, fewer than ${MIN_CONTENT_CHARS}` };
@@ -66,6 +76,10 @@ export function whyInvalid({ title, content }: { title: string; content: string 
   return undefined;
 }
 
+/** Extractors that say the same are named together. */
 export function describeAttempts(attempts: readonly Attempt[]): string {
-  return attempts.map(({ extractor, outcome, message }) => `${extractor}: ${message ?? outcome}`).join("; ");
+  const byText = new Map<string, string[]>();
+  for (const { extractor, outcome, message } of attempts)
+    byText.set(message ?? outcome, [...(byText.get(message ?? outcome) ?? []), extractor]);
+  return Array.from(byText, ([text, names]) => `${names.join(", ")}: ${text}`).join("; ");
 }

@@ -6,6 +6,7 @@ export const MAX_PAGE_ELEMENTS = 1_000_000;
 export const MAX_PAGE_NESTING = 5000;
 export const MAX_PAGE_WORK_MS = 30_000;
 
+export const MAX_MODEL_BYTES = 64 * 1024 * 1024;
 export const MAX_SPIDER_FILE_BYTES = 16 * 1024 * 1024;
 export const MAX_SPIDER_NESTING = 64;
 export const MAX_PATTERN_CHARS = 20_000;

@@ -9,6 +9,14 @@ export const REASONS = {
   no_selectors: "`custom` has no `CUSTOM_SELECTORS` to work with.",
   no_extractor: "`EXTRACTOR_ORDER` holds nothing that can make an article.",
   extractor_error: "The extractor threw an error.",
+  consent_wall: "The page only asks for consent to cookies or tracking.",
+  login_wall: "The page only asks the visitor to log in.",
+  paywall: "The page has at most a teaser, and asks for a subscription.",
+  bot_check: "The page is a bot check or a block notice, which scrapai does not try to pass.",
+  soft_404: "The page says that it does not exist, although its status is 2xx.",
+  app_shell: "The page is empty until its scripts run, so it needs `playwright`.",
+  model_unavailable: "`readerlm` has no endpoint, or the endpoint gave no answer.",
+  model_output: "`readerlm`'s answer loops, is cut off, breaks the schema, or holds text that is not on the page.",
   not_html: "The reply is not an HTML page.",
   listing: "The page is mainly a list of links, so only its links were used.",
   http_status: "The server answered with a status other than 2xx.",
@@ -41,6 +49,15 @@ export const REASONS = {
 } as const;
 
 export type ReasonCode = keyof typeof REASONS;
+
+export const WALL_REASONS: readonly ReasonCode[] = [
+  "consent_wall",
+  "login_wall",
+  "paywall",
+  "bot_check",
+  "soft_404",
+  "app_shell",
+];
 
 export interface Reason {
   code: ReasonCode;

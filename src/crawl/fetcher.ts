@@ -1,6 +1,9 @@
 import { PageError } from "../core/errors.ts";
 import type { Log } from "../core/log.ts";
+import { Slots } from "../core/slots.ts";
+import type { ModelAnswer } from "../extract/readerlm/answer.ts";
 import { HttpClient } from "../net/client.ts";
+import { askModel } from "../net/language-model.ts";
 import { type NetOptions, netOptions } from "../net/options.ts";
 import type { Reply } from "../net/reply.ts";
 import { findBrowser } from "../render/find-browser.ts";
@@ -10,6 +13,15 @@ import type { Spider } from "../spider/spider.ts";
 
 type FetchOptions = Pick<RenderJob, "needsSelector" | "signal" | "onSent" | "screenshotScreens">;
 
+/** What depends on the machine rather than on the spider. */
+export interface Machine {
+  browserPath: string | undefined;
+  modelKey: string | undefined;
+}
+
+/** A local server works on few prompts at once, and those that it queues would time out. */
+const MODEL_REQUESTS = 2;
+
 /** Gets a spider's pages, with the HTTP client or the browser as its settings say. Redirects are not followed. */
 export class Fetcher {
   readonly net: NetOptions;
@@ -18,16 +30,17 @@ export class Fetcher {
   readonly usesBrowser: boolean;
   readonly #settings: Spider["settings"];
   readonly #renderer: Renderer;
-  readonly #browserPath: string | undefined;
+  readonly #machine: Machine;
+  readonly #modelRequests = new Slots(MODEL_REQUESTS);
   readonly #log: Log;
 
-  constructor(spider: Spider, browserPath: string | undefined, log: Log) {
+  constructor(spider: Spider, machine: Machine, log: Log) {
     this.net = netOptions(spider);
     this.client = new HttpClient(this.net);
     this.usesBrowser = spider.settings.BROWSER_ENABLED || spider.settings.EXTRACTOR_ORDER[0] === "playwright";
     this.#settings = spider.settings;
-    this.#renderer = new Renderer(this.net, browserPath, log);
-    this.#browserPath = browserPath;
+    this.#renderer = new Renderer(this.net, machine.browserPath, log);
+    this.#machine = machine;
     this.#log = log;
   }
 
@@ -35,7 +48,7 @@ export class Fetcher {
   async start(): Promise<void> {
     if (this.usesBrowser) return this.#renderer.start();
     if (!this.#settings.EXTRACTOR_ORDER.includes("playwright")) return;
-    await findBrowser(this.#browserPath).catch((error: PageError) => this.#log("warning", error.message));
+    await findBrowser(this.#machine.browserPath).catch((error: PageError) => this.#log("warning", error.message));
   }
 
   /** @throws PageError, or the signal's reason */
@@ -59,6 +72,18 @@ export class Fetcher {
     } catch (error) {
       if (error instanceof PageError && !error.transient)
         return { reply: fetched, rendering: { failure: error.reason } };
+      throw error;
+    }
+  }
+
+  /** @throws only the signal's reason */
+  async ask(prompt: string, signal?: AbortSignal): Promise<ModelAnswer> {
+    if (!this.#settings.READERLM_URL)
+      return { failure: { code: "model_unavailable", message: "READERLM_URL is not set" } };
+    try {
+      return await this.#modelRequests.run(() => askModel(prompt, this.#settings, this.#machine.modelKey, signal));
+    } catch (error) {
+      if (error instanceof PageError) return { failure: error.reason };
       throw error;
     }
   }

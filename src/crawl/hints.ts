@@ -26,7 +26,8 @@ export function hintsFor(spider: Spider, result: RunResult): string[] {
       "No link reached a rule with a callback. Compare the rules' allow patterns with the URL under no_rule.",
     ],
     [
-      isEmpty && (met("no_content") || met("too_short")) && !spider.settings.EXTRACTOR_ORDER.includes("playwright"),
+      (met("app_shell") || (isEmpty && (met("no_content") || met("too_short")))) &&
+        !spider.settings.EXTRACTOR_ORDER.includes("playwright"),
       'If scripts fill these pages in, add "playwright" to EXTRACTOR_ORDER.',
     ],
     [

@@ -9,6 +9,8 @@ import { cleanUrl } from "../core/urls.ts";
 import { runCallback } from "../extract/callback.ts";
 import { type Rendered, runChain, whyNoArticle } from "../extract/chain.ts";
 import { isListing } from "../extract/listing.ts";
+import type { ModelAnswer } from "../extract/readerlm/answer.ts";
+import { wallOf } from "../extract/walls/wall.ts";
 import { decodeHtml } from "../html/decode.ts";
 import { Page } from "../html/page.ts";
 import { refreshTarget } from "../html/refresh.ts";
@@ -25,7 +27,8 @@ export interface PageJob {
   route: Route;
   isStart: boolean;
   rendering?: Rendering | undefined;
-  /** From the result that asked for the rendering. */
+  answer?: ModelAnswer | undefined;
+  /** From the result that asked for the rendering or the answer. */
   attempts?: Attempt[] | undefined;
 }
 
@@ -36,10 +39,11 @@ interface Verdict {
   attempts?: Attempt[] | undefined;
 }
 
-type RenderRequest = { next: "render"; needsSelector: boolean; attempts?: Attempt[] };
+type IoRequest = ({ next: "render"; needsSelector: boolean } | { next: "ask"; prompt: string }) & {
+  attempts?: Attempt[];
+};
 
-export type PageResult =
-  RenderRequest | { next: "redirect"; url: string } | ({ next: "store"; links: Link[] } & Verdict);
+export type PageResult = IoRequest | { next: "redirect"; url: string } | ({ next: "store"; links: Link[] } & Verdict);
 
 interface Views {
   fetched: Page;
@@ -51,13 +55,16 @@ interface Views {
 
 const LISTING: Verdict = { outcome: "followed", reason: { code: "listing", message: "it is mainly a list of links" } };
 
-function articleVerdict(job: PageJob, { fetched, rendered, settled }: Views, spider: Spider): Verdict | RenderRequest {
+function articleVerdict(job: PageJob, { fetched, rendered, settled }: Views, spider: Spider): Verdict | IoRequest {
   if (spider.exploresSite && isListing(settled)) return LISTING;
-  const { article, attempts, wantsRendering } = runChain(
-    { fetched, rendered, attempts: job.attempts },
+  const { article, attempts, need } = runChain(
+    { fetched, rendered, attempts: job.attempts, answer: job.answer },
     spider.settings,
   );
-  if (wantsRendering) return { next: "render", needsSelector: true, attempts };
+  if (need)
+    return need.kind === "answer"
+      ? { next: "ask", prompt: need.prompt, attempts }
+      : { next: "render", needsSelector: true, attempts };
   if (!article) return { outcome: "rejected", reason: whyNoArticle(attempts), attempts };
   return {
     outcome: "stored",
@@ -66,14 +73,16 @@ function articleVerdict(job: PageJob, { fetched, rendered, settled }: Views, spi
   };
 }
 
-function callbackVerdict(job: PageJob, views: Views, spider: Spider, name: string): Verdict | RenderRequest {
+function callbackVerdict(job: PageJob, views: Views, spider: Spider, name: string): Verdict | IoRequest {
   const callback = spider.callbacks[name];
   const url = cleanUrl(job.url, spider.settings.IGNORE_QUERY_PARAMS);
   const { item, everyFieldMatched = false } = (callback && runCallback(views.settled, url, name, callback)) ?? {};
   if (spider.exploresSite && !everyFieldMatched && isListing(views.settled)) return LISTING;
-  if (item) return { outcome: "stored", item };
-  if (views.mayRender) return { next: "render", needsSelector: true };
-  const reason = views.rendered?.failure ?? { code: "no_match", message: `no selector of ${name} matched` };
+  // A wall's headline would pass for a product's name.
+  const wall = !everyFieldMatched && spider.settings.REJECT_WALLS ? wallOf(views.settled) : undefined;
+  if (item && (!wall || wall.code === "app_shell")) return { outcome: "stored", item };
+  if (views.mayRender && wall?.code !== "bot_check") return { next: "render", needsSelector: true };
+  const reason = views.rendered?.failure ?? wall ?? { code: "no_match", message: `no selector of ${name} matched` };
   return { outcome: "rejected", reason };
 }
 
@@ -87,15 +96,13 @@ function process(job: PageJob, spider: Spider, router: Router): PageResult {
   const mayRender = !rendering && spider.settings.EXTRACTOR_ORDER.includes("playwright");
   const links = route.follow ? findLinks(page ?? fetched, spider, router) : [];
   const leadsOn = route.follow && spider.rules.length > 0 && (job.isStart || route.callback === null);
+  const isDeadEnd = leadsOn && !links.some((link) => link.route && link.url !== url);
+  const wall = isDeadEnd && spider.settings.REJECT_WALLS ? wallOf(page ?? fetched) : undefined;
   // A page that is fetched for its links has failed, as far as the order goes, if it shows none without scripts.
-  if (
-    mayRender &&
-    leadsOn &&
-    (spider.settings.INFINITE_SCROLL || !links.some((link) => link.route && link.url !== url))
-  ) {
+  if (mayRender && wall?.code !== "bot_check" && (isDeadEnd || (leadsOn && spider.settings.INFINITE_SCROLL))) {
     return { next: "render", needsSelector: false };
   }
-  if (route.callback === null) return { next: "store", outcome: "followed", reason: rendering?.failure, links };
+  if (route.callback === null) return { next: "store", outcome: "followed", reason: rendering?.failure ?? wall, links };
 
   const rendered = rendering && { page, failure: rendering.failure };
   const views = { fetched, rendered, settled: (!rendering?.failure && page) || fetched, mayRender };

@@ -113,7 +113,7 @@ export class Visitor {
     turn: Turn,
     route: Route,
     signal: AbortSignal,
-    attempts?: PageJob["attempts"],
+    resume: Pick<PageJob, "attempts" | "answer"> = {},
   ): Promise<Step> {
     const { request } = turn;
     const { settings } = this.#spider;
@@ -133,14 +133,21 @@ export class Visitor {
       charset,
       route,
       isStart: request.depth === 0,
-      attempts,
+      ...resume,
       rendering: body.length === 0 ? { html: "" } : rendering,
     };
     const page = processPage(job, this.#spider, this.#router);
     if (page.next === "redirect") return this.#redirect(request, route, reply, new URL(page.url));
     if (page.next === "render") {
       const rendered = await this.#fetcher.render(reply, { needsSelector: page.needsSelector, signal });
-      return this.#read({ rendering: {}, ...rendered }, turn, route, signal, page.attempts);
+      return this.#read({ rendering: {}, ...rendered }, turn, route, signal, { attempts: page.attempts });
+    }
+    if (page.next === "ask") {
+      const answer = await this.#fetcher.ask(page.prompt, signal);
+      return this.#read({ reply, ...(rendering && { rendering }) }, turn, route, signal, {
+        attempts: page.attempts,
+        answer,
+      });
     }
     const { outcome, reason, item } = page;
     const pinned = settings.INCLUDE_HTML_IN_OUTPUT && item !== undefined;
@@ -153,7 +160,7 @@ export class Visitor {
       extraction: page.attempts ?? [],
       snapshot: keeps ? await packSnapshot({ url, body, charset, renderedHtml: rendering?.html, pinned }) : undefined,
       links: this.#foundLinks(page.links, request.depth + 1),
-      tryNextRun: !item && reason?.code === "no_browser",
+      tryNextRun: !item && (reason?.code === "no_browser" || reason?.code === "model_unavailable"),
     });
   }
 

@@ -1,13 +1,18 @@
-import { type Article, whyInvalid } from "../core/article.ts";
+import { type Article, type Provenance, whyInvalid } from "../core/article.ts";
 import type { Source } from "../core/extractor-names.ts";
 import type { Reason } from "../core/outcomes.ts";
 import type { Block } from "../html/block.ts";
 import type { Page } from "../html/page.ts";
+import type { Settings } from "../spider/settings.ts";
+import { withContentKinds } from "./content-kinds.ts";
 import type { Draft } from "./extractor.ts";
+import { loadModel } from "./learned/model.ts";
 import { authorOf } from "./metadata/author.ts";
 import { commonMetadata } from "./metadata/common.ts";
 import { publishedDateOf } from "./metadata/date.ts";
-import { headlineOf } from "./metadata/title.ts";
+import { headlineOf } from "./metadata/headline.ts";
+import type { Choice } from "./metadata/ranking.ts";
+import { titleOf } from "./metadata/title.ts";
 import { essence } from "./words.ts";
 import { writeCleanHtml } from "./write/clean-html.ts";
 import { writeText } from "./write/text.ts";
@@ -18,27 +23,48 @@ const HEADLINE_WITHIN_BLOCKS = 5;
 function withoutHeadline(blocks: readonly Block[], page: Page, title: string): readonly Block[] {
   const headlines = [title, headlineOf(page).heading?.text ?? title].map(essence);
   const opening = blocks.filter(({ text }) => text !== "").slice(0, HEADLINE_WITHIN_BLOCKS);
-  const headline = opening.find(
-    (block) => (block.kind === "heading" || block === opening[0]) && headlines.includes(essence(block.text)),
-  );
-  return headline ? blocks.filter((block) => block !== headline) : blocks;
+  const isHeadline = (block: Block) =>
+    (block.kind === "heading" || block === opening[0]) && headlines.includes(essence(block.text));
+  const repeats = opening.filter(isHeadline);
+  return repeats.length > 0 ? blocks.filter((block) => !repeats.includes(block)) : blocks;
+}
+
+interface Finish {
+  source: Source;
+  settings: Settings;
+  withCleanHtml: boolean;
 }
 
 /** Completes a draft from the page's metadata, or says why it is not a valid article. */
-export function finishArticle(page: Page, draft: Draft, source: Source, withCleanHtml: boolean): Article | Reason {
-  const title = draft.title ?? headlineOf(page).title;
-  const blocks = withoutHeadline(draft.blocks, page, title);
+export function finishArticle(page: Page, draft: Draft, { source, settings, withCleanHtml }: Finish): Article | Reason {
+  const { rankers } = loadModel(settings.LEARNED_MODEL);
+  const given = (value: string | undefined): Choice | undefined =>
+    value === undefined ? undefined : { value, origin: draft.origin ?? "selector" };
+  const titleChoice = given(draft.title) ?? titleOf(page, rankers.title, settings.MIN_TITLE_CHARS);
+  const title = titleChoice?.value ?? "";
+  const blocks = withoutHeadline(
+    draft.content === undefined ? withContentKinds(page, draft.blocks, settings) : draft.blocks,
+    page,
+    title,
+  );
   const content = draft.content ?? writeText(blocks);
-  const invalid = whyInvalid({ title, content });
+  const invalid = draft.isRecord ? undefined : whyInvalid({ title, content }, settings);
   if (invalid) return invalid;
-  const common = commonMetadata(page, blocks, content);
+  const author = given(draft.author) ?? authorOf(page, rankers.author);
+  const date = given(draft.date) ?? publishedDateOf(page, rankers.date);
+  const provenance: Provenance = {
+    title: titleChoice?.origin ?? null,
+    author: author?.origin ?? null,
+    published_date: date?.origin ?? null,
+  };
+  const common = commonMetadata(page, blocks, content, provenance);
   return {
     url: page.url,
     title,
     content,
     markdown: common.markdown,
-    author: draft.author ?? authorOf(page),
-    published_date: draft.date ?? publishedDateOf(page),
+    author: author?.value ?? null,
+    published_date: date?.value ?? null,
     source,
     extracted_at: new Date().toISOString(),
     metadata: Object.assign(common, draft.metadata?.({ title, content })),

@@ -5,16 +5,10 @@ import type { Reason } from "../core/outcomes.ts";
 import type { Page } from "../html/page.ts";
 import type { Settings } from "../spider/settings.ts";
 import { finishArticle } from "./article.ts";
-import { custom } from "./custom.ts";
-import type { Extractor } from "./extractor.ts";
-import { newspaper } from "./newspaper.ts";
-import { trafilatura } from "./trafilatura/cascade.ts";
-
-/** `playwright` extracts only when it is last in the order. */
-const EXTRACTORS = { custom, newspaper, trafilatura, playwright: trafilatura } satisfies Record<
-  ExtractorName,
-  Extractor
->;
+import { EXTRACTORS } from "./extractors.ts";
+import { type ModelAnswer, readAnswer } from "./readerlm/answer.ts";
+import { promptFor } from "./readerlm/prompt.ts";
+import { wallOf } from "./walls/wall.ts";
 
 /** What the browser made of a page. After a failed wait it has both. */
 export interface Rendered {
@@ -26,71 +20,84 @@ export interface ChainInput {
   fetched: Page;
   /** Absent until the page has been rendered. */
   rendered?: Rendered | undefined;
-  /** The attempts of an earlier call that asked for rendering. The chain resumes after them. */
+  /** The attempts of an earlier call that needed something. The chain resumes after them. */
   attempts?: readonly Attempt[] | undefined;
+  /** To that call's prompt. */
+  answer?: ModelAnswer | undefined;
   withCleanHtml?: boolean;
 }
+
+/** I/O that the caller must do before calling again. */
+export type Need = { kind: "rendering" } | { kind: "answer"; prompt: string };
 
 export interface ChainResult {
   article: Article | null;
   attempts: Attempt[];
-  /** The chain has reached `playwright`: render the page and call again. */
-  wantsRendering: boolean;
+  need?: Need;
 }
 
-function tryExtractor(
-  name: ExtractorName,
-  page: Page,
-  settings: Settings,
-  withCleanHtml: boolean,
-): { article?: Article; attempt: Attempt } {
-  const refuse = (outcome: Attempt["outcome"], { code, message }: Reason) => ({
-    attempt: { extractor: name, outcome, reason: code, message },
-  });
-  try {
-    const draft = EXTRACTORS[name](page, settings);
-    const result = "code" in draft ? draft : finishArticle(page, draft, SOURCES[name], withCleanHtml);
-    if ("code" in result) return refuse(result.code === "no_selectors" ? "skipped" : "rejected", result);
-    return { article: result, attempt: { extractor: name, outcome: "accepted", reason: null, message: null } };
-  } catch (error) {
-    return refuse(
-      "failed",
-      error instanceof PageError ? error.reason : { code: "extractor_error", message: messageOf(error) },
-    );
-  }
+type Try = { article?: Article; attempt: Attempt; need?: undefined } | { need: Need };
+
+const OUTCOME_OF: Partial<Record<Reason["code"], Attempt["outcome"]>> = {
+  no_selectors: "skipped",
+  model_unavailable: "failed",
+};
+
+function refused(extractor: string, { code, message }: Reason, outcome = OUTCOME_OF[code] ?? "rejected"): Try {
+  return { attempt: { extractor, outcome, reason: code, message } };
+}
+
+function tryExtractor(name: ExtractorName, page: Page, input: ChainInput, settings: Settings): Try {
+  const wall = settings.REJECT_WALLS ? wallOf(page) : undefined;
+  // A shell may still carry its text as data, so it explains a failure and does not cause one.
+  if (wall && wall.code !== "app_shell") return refused(name, wall);
+  const { answer, withCleanHtml = false } = input;
+  if (name === "readerlm" && !answer)
+    return wall ? refused(name, wall) : { need: { kind: "answer", prompt: promptFor(page, settings) } };
+  const draft =
+    name === "readerlm" ? readAnswer(page, answer as ModelAnswer, settings) : EXTRACTORS[name](page, settings);
+  const result =
+    "code" in draft ? draft : finishArticle(page, draft, { source: SOURCES[name], settings, withCleanHtml });
+  if ("code" in result)
+    return refused(name, (!input.rendered?.page && result.code !== "no_selectors" && wall) || result);
+  return { article: result, attempt: { extractor: name, outcome: "accepted", reason: null, message: null } };
+}
+
+function tryRendering({ fetched, rendered }: ChainInput, settings: Settings): Try {
+  if (rendered?.failure) return refused("playwright", rendered.failure, "failed");
+  if (rendered) return { attempt: { extractor: "playwright", outcome: "rendered", reason: null, message: null } };
+  const wall = settings.REJECT_WALLS ? wallOf(fetched) : undefined;
+  // Running a bot check's script would be an attempt to get past it.
+  return wall?.code === "bot_check" ? refused("playwright", wall) : { need: { kind: "rendering" } };
 }
 
 /** Tries the extractors in order, until one gives a valid article. It does no I/O. */
-export function runChain(
-  { fetched, rendered, attempts: earlier = [], withCleanHtml = false }: ChainInput,
-  settings: Settings,
-): ChainResult {
+export function runChain(input: ChainInput, settings: Settings): ChainResult {
+  const { fetched, rendered } = input;
   const order = settings.EXTRACTOR_ORDER;
-  const attempts = [...earlier];
-  const renderedPage = rendered?.failure ? undefined : rendered?.page;
-  let page = (settings.BROWSER_ENABLED && renderedPage) || fetched;
-  for (const name of order.slice(earlier.length)) {
-    if (name === "playwright") {
-      if (!rendered) return { article: null, attempts, wantsRendering: true };
-      const { failure } = rendered;
-      page = renderedPage ?? page;
-      if (failure || attempts.length < order.length - 1) {
-        attempts.push({
-          extractor: name,
-          outcome: failure ? "failed" : "rendered",
-          reason: failure?.code ?? null,
-          message: failure?.message ?? null,
-        });
-        continue;
-      }
+  const attempts = [...(input.attempts ?? [])];
+  const renderedPage = (!rendered?.failure && rendered?.page) || fetched;
+  for (const name of order.slice(attempts.length)) {
+    const page =
+      settings.BROWSER_ENABLED || order.slice(0, attempts.length + 1).includes("playwright") ? renderedPage : fetched;
+    const extracts = name !== "playwright" || (attempts.length === order.length - 1 && rendered && !rendered.failure);
+    let result: Try;
+    try {
+      result = extracts ? tryExtractor(name, page, input, settings) : tryRendering(input, settings);
+    } catch (error) {
+      result = refused(
+        name,
+        error instanceof PageError ? error.reason : { code: "extractor_error", message: messageOf(error) },
+        "failed",
+      );
     }
-    const { article, attempt } = tryExtractor(name, page, settings, withCleanHtml);
-    attempts.push(attempt);
-    if (!article) continue;
-    if (page !== fetched) article.metadata.rendered = true;
-    return { article, attempts, wantsRendering: false };
+    if (result.need) return { article: null, attempts, need: result.need };
+    attempts.push(result.attempt);
+    if (!result.article) continue;
+    if (page !== fetched) result.article.metadata.rendered = true;
+    return { article: result.article, attempts };
   }
-  return { article: null, attempts, wantsRendering: false };
+  return { article: null, attempts };
 }
 
 /** One reason for a chain that gave nothing, whose sentence holds each extractor's. */
@@ -99,6 +106,8 @@ export function whyNoArticle(attempts: readonly Attempt[]): Reason {
   const decisive =
     attempts.find(({ extractor, outcome }) => extractor === "playwright" && outcome === "failed") ??
     attempts.findLast(({ outcome }) => outcome === "rejected" || outcome === "failed");
-  const message = describeAttempts(attempts) || "EXTRACTOR_ORDER is empty";
-  return { code: decisive?.reason ?? "no_extractor", message };
+  return {
+    code: decisive?.reason ?? "no_extractor",
+    message: describeAttempts(attempts) || "EXTRACTOR_ORDER is empty",
+  };
 }

@@ -1,4 +1,4 @@
-import type { JsonObject } from "../core/article.ts";
+import type { JsonObject, Origin } from "../core/article.ts";
 import type { Reason } from "../core/outcomes.ts";
 import type { Block } from "../html/block.ts";
 import type { Page } from "../html/page.ts";
@@ -12,6 +12,10 @@ export interface Draft {
   title?: string | undefined;
   author?: string | undefined;
   date?: string | undefined;
+  /** Where those three came from. Default: `selector`. */
+  origin?: Origin;
+  /** It is a set of fields rather than an article, so no minimum lengths apply. */
+  isRecord?: boolean;
   /** Called only if the draft wins. */
   metadata?: (article: { title: string; content: string }) => JsonObject;
 }

@@ -19,7 +19,32 @@ export function wordsOf(text: string): string[] {
   return runs.flatMap((run) => (UNSPACED_SCRIPT.test(run) ? (run.match(SEGMENTED_CHARS) ?? []).flatMap(split) : [run]));
 }
 
-let stopwordSets: Map<string, Set<string>> | undefined;
+/** A word, or one sign of a script that is written without spaces. */
+export const PIECE =
+  /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Thai}]|(?:(?![\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Thai}])[\p{L}\p{M}\p{N}_])+/gu;
+
+export function piecesOf(text: string): string[] {
+  return text.toLowerCase().match(PIECE) ?? [];
+}
+
+let languagesOfWord: Map<string, string[]> | undefined;
+
+/** For each language that has a list, how many of these words are its stop words. */
+export function stopwordHits(words: readonly string[]): Map<string, number> {
+  if (!languagesOfWord) {
+    const index = new Map<string, string[]>();
+    for (const [language, list] of Object.entries(stopwordLists())) {
+      for (const word of list) if (!index.get(word)?.push(language)) index.set(word, [language]);
+    }
+    languagesOfWord = index;
+  }
+  const hits = new Map(Object.keys(stopwordLists()).map((language) => [language, 0]));
+  for (const word of words)
+    for (const language of languagesOfWord.get(word) ?? []) hits.set(language, (hits.get(language) ?? 0) + 1);
+  return hits;
+}
+
+const stopwordSets = new Map<string, Set<string>>();
 
 const SAMPLED_WORDS = 400;
 /** Some lists are much longer than others, so another language must clearly beat the declared one. */
@@ -27,17 +52,14 @@ const DECLARED_LANGUAGE_BONUS = 1.5;
 
 /** The stop words of the language that these words seem to be in. */
 export function stopwordsFor(words: readonly string[], declaredLanguage: string | undefined): ReadonlySet<string> {
-  stopwordSets ??= new Map(Object.entries(stopwordLists()).map(([language, list]) => [language, new Set(list)]));
   const step = Math.ceil(words.length / SAMPLED_WORDS);
-  const sample = words.filter((_, index) => index % step === 0);
-  let best = new Set<string>();
-  let bestScore = 0;
-  for (const [language, stopwords] of stopwordSets) {
-    const hits = sample.filter((word) => stopwords.has(word)).length;
+  let [best, bestScore] = ["", 0];
+  for (const [language, hits] of stopwordHits(words.filter((_, index) => index % step === 0))) {
     const score = declaredLanguage?.split("-")[0] === language ? hits * DECLARED_LANGUAGE_BONUS : hits;
-    if (score > bestScore) [best, bestScore] = [stopwords, score];
+    if (score > bestScore) [best, bestScore] = [language, score];
   }
-  return best;
+  if (!stopwordSets.has(best)) stopwordSets.set(best, new Set(stopwordLists()[best]));
+  return stopwordSets.get(best) as Set<string>;
 }
 
 /** Text reduced to its letters and digits, for asking whether two strings say the same. */

@@ -9,7 +9,8 @@ import {
   type Nesting,
 } from "./block.ts";
 import { codeLanguage, codeText } from "./code.ts";
-import { formulaOf } from "./math.ts";
+import { isSetApart } from "./gaps.ts";
+import { formulaOf, splitRawTex } from "./math.ts";
 import { imageAddress, videoOf } from "./media.ts";
 import { cellsOf, isDataTable, spanOf } from "./tables.ts";
 import { collapse, isElement, isText, parentElement } from "./tree.ts";
@@ -75,9 +76,10 @@ class BlockReader {
     for (const child of parent.children) {
       if (isText(child)) this.#addText(child.data, context);
       else if (isElement(child)) {
+        if (!context.marks.code && isSetApart(child, this.#inlines.at(-1))) this.#addText(" ", context);
         const formula = formulaOf(child);
-        if (formula) this.#addVisible({ kind: "math", ...formula });
-        else if (!isUnread(child)) this.#readElement(child, context);
+        if (formula?.tex) this.#addVisible({ kind: "math", ...formula });
+        else if (!formula && !isUnread(child)) this.#readElement(child, context);
       }
     }
   }
@@ -109,7 +111,10 @@ class BlockReader {
     const visible = data.replace(INVISIBLE, "");
     const text = NEEDS_COLLAPSING.test(visible) ? visible.replace(/\s+/g, " ") : visible;
     if (marks.href !== undefined) this.#linkChars += text.length;
-    this.#addVisible({ kind: "text", text, marks });
+    const inline = { kind: "text", text, marks } as const;
+    const pieces = splitRawTex(inline);
+    if (pieces) for (const piece of pieces) this.#addVisible(piece);
+    else this.#addVisible(inline);
   }
 
   #addVisible(inline: Inline): void {
@@ -200,7 +205,10 @@ function contextInside(element: Element, outer: Context): Context {
   if (mark) return { ...outer, marks: { ...outer.marks, [mark]: true } };
   switch (name) {
     case "a":
-      return attribs.href === undefined ? outer : { ...outer, marks: { ...outer.marks, href: attribs.href } };
+      // A heading that links to itself or to the table of contents is no link to a reader.
+      return attribs.href === undefined || (outer.headingLevel > 0 && attribs.href.startsWith("#"))
+        ? outer
+        : { ...outer, marks: { ...outer.marks, href: attribs.href } };
     case "ol":
       return { ...outer, counter: { next: /^\d{1,8}$/.test(attribs.start ?? "") ? Number(attribs.start) : 1 } };
     case "ul":

@@ -1,20 +1,67 @@
 import type { Element } from "domhandler";
-import { collapse, findFirst, textPieces } from "./tree.ts";
+import type { Inline } from "./block.ts";
+import { mathmlToTex } from "./mathml.ts";
+import { collapse, findFirst, isElement, textPieces } from "./tree.ts";
+
+type Formula = { tex: string; display: boolean };
 
 /** These wrappers hold a formula twice: as MathML, and as styled HTML or an image. */
-const FORMULA_CLASS = /(?:^|\s)(?:katex|katex-display|mwe-math-element)(?:\s|$)/;
+const FORMULA_CLASS = /(?:^|\s)(?:katex|katex-display|mwe-math-element|MathJax\w*)(?:\s|$)/;
+const IMAGE_CLASS = /(?:^|\s)(?:latex|tex|math|ql-img-\w+-(?:formula|equation))(?:\s|$)/;
+const NO_FORMULA: Formula = { tex: "", display: false };
 
-/** A formula's TeX source where the page has it, else its text. Nothing for any other element. */
-export function formulaOf(element: Element): { tex: string; display: boolean } | undefined {
+const isTexScript = ({ name, attribs }: Element) => name === "script" && attribs.type?.startsWith("math/tex") === true;
+
+/** MathJax 2 puts a preview and a rendering before the script that has the source. */
+function precedesSource(element: Element): boolean {
+  for (let next = element.next, steps = 0; next && steps < 4; next = next.next, steps++)
+    if (isElement(next) && isTexScript(next)) return true;
+  return false;
+}
+
+/** A formula as TeX; an empty one for a second copy of a formula; and nothing for any other element. */
+export function formulaOf(element: Element): Formula | undefined {
   const { name, attribs } = element;
-  if (name === "script") {
-    if (!attribs.type?.startsWith("math/tex")) return undefined;
-    return { tex: collapse(textPieces(element).join("")), display: attribs.type.includes("display") };
+  if (isTexScript(element))
+    return { tex: collapse(textPieces(element).join("")), display: attribs.type?.includes("display") === true };
+  if (name === "img") {
+    const isFormula = attribs.alt && attribs.class !== undefined && IMAGE_CLASS.test(attribs.class);
+    return isFormula ? { tex: collapse(attribs.alt as string), display: false } : undefined;
   }
   const wraps = name === "mjx-container" || (attribs.class !== undefined && FORMULA_CLASS.test(attribs.class));
-  const math = name === "math" ? element : wraps ? findFirst(element, (inner) => inner.name === "math") : undefined;
-  if (!math) return undefined;
-  const source = findFirst(math, (inner) => inner.name === "annotation" && /tex/i.test(inner.attribs.encoding ?? ""));
-  const tex = source ? textPieces(source).join("") : (math.attribs.alttext ?? textPieces(math).join(""));
-  return { tex: collapse(tex), display: math.attribs.display === "block" };
+  if (wraps && attribs.class?.includes("MathJax") && precedesSource(element)) return NO_FORMULA;
+  if (!wraps && name !== "math") return undefined;
+  const math = name === "math" ? element : findFirst(element, (inner) => inner.name === "math");
+  const source =
+    math && findFirst(math, (inner) => inner.name === "annotation" && /tex/i.test(inner.attribs.encoding ?? ""));
+  const declared = [element, math ?? findFirst(element, (inner) => "data-latex" in inner.attribs)]
+    .map((holder) => holder?.attribs["data-latex"] ?? holder?.attribs.alttext)
+    .find(Boolean);
+  const tex = source ? textPieces(source).join("") : (declared ?? (math && mathmlToTex(math)));
+  const display =
+    math?.attribs.display === "block" || attribs.display === "true" || /display/i.test(attribs.class ?? "");
+  return tex === undefined ? undefined : { tex: collapse(tex), display };
+}
+
+/** TeX that a script would typeset. A lone `$` is mostly money, so that form needs a command, a power or an index. */
+const RAW_TEX =
+  /\\\((.{1,2000}?)\\\)|\\\[(.{1,2000}?)\\\]|\$\$([^$]{1,2000})\$\$|(?<![\w$])\$(?=[^$]{0,200}[\\^_])([^\s$][^$]{0,200}(?<!\s))\$(?!\w)/g;
+
+/** Cuts text at the formulas in it. Nothing if there is none. */
+export function splitRawTex(inline: Extract<Inline, { kind: "text" }>): Inline[] | undefined {
+  const { text } = inline;
+  if (inline.marks.code || !(text.includes("\\") || text.includes("$"))) return undefined;
+  const pieces: Inline[] = [];
+  let end = 0;
+  for (const found of text.matchAll(RAW_TEX)) {
+    const [whole, parenthesised, bracketed, doubled, single] = found;
+    const tex = (parenthesised ?? bracketed ?? doubled ?? single ?? "").trim();
+    if (doubled !== undefined && !/[\\^_=+]/.test(tex)) continue;
+    pieces.push(
+      { ...inline, text: text.slice(end, found.index) },
+      { kind: "math", tex, display: (bracketed ?? doubled) !== undefined },
+    );
+    end = found.index + whole.length;
+  }
+  return end === 0 ? undefined : [...pieces, { ...inline, text: text.slice(end) }];
 }

@@ -24,6 +24,16 @@ export function isMarkedHidden({ attribs }: Element): boolean {
   return attribs.style !== undefined && HIDING_STYLE.test(attribs.style);
 }
 
+const FOLD_CLASS = /accordion|tab-?(?:pane|content)|faq|collapsible/i;
+/** React streams parts of a page in hidden elements with such ids, for a script to move into place. */
+const STREAMED_ID = /^S:[\da-f]+$/;
+
+/** A tab or a folded answer, which a click shows. */
+function isFold({ attribs }: Element): boolean {
+  const { role = "", id = "", class: classes = "" } = attribs;
+  return role === "tabpanel" || role === "region" || FOLD_CLASS.test(classes) || STREAMED_ID.test(id);
+}
+
 function holdsLongText(element: Element): boolean {
   let chars = 0;
   for (const piece of textPieces(element)) chars += piece.trim().length;
@@ -37,5 +47,5 @@ export function isUnread(element: Element): boolean {
   if (name === "html" || name === "body") return false;
   if (name === "a" && isPermalinkSign(element)) return true;
   if (attribs.class !== undefined && SCREEN_READER_CLASS.test(attribs.class)) return true;
-  return (name === "noscript" || isMarkedHidden(element)) && !holdsLongText(element);
+  return (name === "noscript" || (isMarkedHidden(element) && !isFold(element))) && !holdsLongText(element);
 }

@@ -2,6 +2,7 @@ import { availableParallelism } from "node:os";
 import type { Browser, BrowserContext } from "playwright-core";
 import { messageOf, PageError } from "../core/errors.ts";
 import type { Log } from "../core/log.ts";
+import { Slots } from "../core/slots.ts";
 import { hostOf } from "../core/urls.ts";
 import type { NetOptions } from "../net/options.ts";
 import { launchBrowser, newContext } from "./browser.ts";
@@ -24,8 +25,7 @@ export class Renderer {
   readonly #log: Log;
   readonly #gate: Gate;
   #session: Promise<Session> | undefined;
-  #freeTabs = MAX_TABS;
-  readonly #waitingForTab: (() => void)[] = [];
+  readonly #tabs = new Slots(MAX_TABS);
 
   constructor(net: NetOptions, browserPath: string | undefined, log: Log) {
     this.#net = net;
@@ -40,17 +40,11 @@ export class Renderer {
   }
 
   /** @throws PageError, or the signal's reason */
-  async render(job: RenderJob): Promise<Rendered> {
-    if (this.#freeTabs > 0) this.#freeTabs--;
-    else await new Promise<void>((resolve) => this.#waitingForTab.push(resolve));
-    try {
+  render(job: RenderJob): Promise<Rendered> {
+    return this.#tabs.run(async () => {
       job.signal?.throwIfAborted();
-      return await this.#renderIn(await this.#open(), job);
-    } finally {
-      const next = this.#waitingForTab.shift();
-      if (next) next();
-      else this.#freeTabs++;
-    }
+      return this.#renderIn(await this.#open(), job);
+    });
   }
 
   async close(): Promise<void> {

@@ -42,6 +42,13 @@ export function* crossKeyErrors({ start_urls, rules, callbacks }: ParsedSpider):
 }
 
 export function* crossKeyWarnings({ rules, callbacks, settings }: ParsedSpider): Generator<Problem> {
+  if (settings.EXTRACTOR_ORDER.includes("readerlm") && !settings.READERLM_URL) {
+    yield {
+      key: "settings.READERLM_URL",
+      problem: "is not set, so readerlm always fails",
+      fix: 'Give your server\'s address, like "http://localhost:8080/v1".',
+    };
+  }
   const hasCallbacks = Object.keys(callbacks).length > 0;
   const wantsArticles =
     rules.length === 0 ? !hasCallbacks : rules.some(({ callback }) => callback === ARTICLE_CALLBACK);

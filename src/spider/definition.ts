@@ -14,8 +14,9 @@ type Written<T> = T extends CssSelector | XPathSelector | Pattern
       ? { [Key in keyof T]?: Written<T[Key]> | null }
       : T;
 
-export type SpiderSettings = Written<Omit<Settings, "EXTRACTOR_ORDER">> & {
+export type SpiderSettings = Written<Omit<Settings, "EXTRACTOR_ORDER" | "READERLM_SCHEMA">> & {
   EXTRACTOR_ORDER?: readonly ExtractorName[];
+  READERLM_SCHEMA?: Record<string, unknown>;
 };
 
 type FieldDirective = { css?: string; xpath?: string; get_all?: boolean; to_text?: boolean; to_markdown?: boolean };

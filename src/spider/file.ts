@@ -45,7 +45,7 @@ const JSON_FAULTS: Record<string, [problem: string, fix: string]> = {
   ],
 };
 
-function parseJson(text: string, file: string): unknown {
+export function parseJsonFile(text: string, file: string): unknown {
   const open: Set<string>[] = [];
   let lastComma = -1;
   const enter = (offset: number) => {
@@ -130,7 +130,7 @@ export function parseSpiderFile(bytes: Uint8Array, file: string): Record<string,
     throw new ConfigError({ file, problem: "the file is empty", fix: 'The smallest spider is {"settings": {}}.' });
   const extension = extname(file).toLowerCase();
   const isJson = SPIDER_EXTENSIONS.includes(extension) ? extension === ".json" : /^\s*(?:\{|\/[/*])/.test(text);
-  const definition = isJson ? parseJson(text, file) : parseYaml(text, file);
+  const definition = isJson ? parseJsonFile(text, file) : parseYaml(text, file);
   if (!isRecord(definition)) {
     throw new ConfigError({
       file,

@@ -1,7 +1,19 @@
 import { z } from "zod";
+import { messageOf } from "../core/errors.ts";
 import { DEFAULT_ORDER, FOCUSES } from "../core/extractor-names.ts";
 import { MAX_PAGE_BYTES } from "../core/limits.ts";
-import { cssSelector, elementSelector, extractorName, flag, numeric, oneOf, report, text, wordsOf } from "./values.ts";
+import {
+  cssSelector,
+  elementSelector,
+  extractorName,
+  flag,
+  httpUrl,
+  numeric,
+  oneOf,
+  report,
+  text,
+  wordsOf,
+} from "./values.ts";
 
 const MAX_SECONDS = 14 * 24 * 3600;
 
@@ -25,6 +37,18 @@ const headers = z.record(z.string(), headerValue).superRefine((given, context) =
   }
 });
 
+const jsonSchema = z.record(z.string(), z.unknown()).transform((source, context) => {
+  try {
+    return { source, validator: z.fromJSONSchema(source) };
+  } catch (error) {
+    return report(
+      context,
+      `not a usable JSON Schema: ${messageOf(error)}`,
+      'Write it like {"type": "object", "properties": {…}}.',
+    );
+  }
+});
+
 export const settingsSchema = z.object({
   EXTRACTOR_ORDER: wordsOf(extractorName)
     .default([...DEFAULT_ORDER])
@@ -40,7 +64,28 @@ export const settingsSchema = z.object({
   EXTRACTION_FOCUS: oneOf(FOCUSES, "a focus")
     .default("balanced")
     .describe("What to do with doubtful text: `precision` drops it, `recall` keeps it."),
+  INCLUDE_TABLES: flag.default(true).describe("Whether tables of data count as content."),
+  INCLUDE_CAPTIONS: flag.default(false).describe("Whether the captions of pictures count as content."),
+  INCLUDE_COMMENTS: flag
+    .default(false)
+    .describe("Whether readers' comments under an article count as content. A forum's replies always do."),
+  MIN_TITLE_CHARS: count.default(5).describe("The shortest title of a valid article."),
+  MIN_CONTENT_CHARS: count.default(100).describe("The shortest content of a valid article."),
+  REJECT_WALLS: flag.default(true).describe("Reject consent, login, paywall, bot-check and not-found pages."),
+  LEARNED_MODEL: text
+    .optional()
+    .describe("A file that `scrapai train` wrote, from the current folder. Unset: the model in the package."),
   TRAFILATURA_FAST: flag.default(false).describe("Never compare `trafilatura`'s result with Readability and jusText."),
+
+  READERLM_URL: httpUrl
+    .optional()
+    .describe("For `readerlm`: an OpenAI-compatible endpoint, such as `http://localhost:8080/v1`."),
+  READERLM_MODEL: text.default("jinaai/ReaderLM-v2").describe("The model's name on that server."),
+  READERLM_SCHEMA: jsonSchema
+    .optional()
+    .describe("A JSON Schema for the fields to extract. Unset: the model writes Markdown."),
+  READERLM_MAX_TOKENS: numeric(z.int().min(1)).default(8192).describe("The longest answer."),
+  READERLM_TIMEOUT: timeout.default(300).describe("Seconds to wait for an answer."),
 
   PLAYWRIGHT_WAIT_SELECTOR: elementSelector
     .optional()

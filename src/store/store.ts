@@ -37,6 +37,18 @@ export interface ItemQuery {
   includeHtml?: boolean | undefined;
 }
 
+/** A URL whose latest fetch was kept. */
+export interface KeptPage {
+  snapshotId: number;
+  url: string;
+  outcome: Outcome;
+  reason: string | null;
+  /** Its item, which may come from an earlier fetch, with the item's `source` and its content's length. */
+  itemId: number | null;
+  source: string | null;
+  chars: number;
+}
+
 export interface Store {
   /** Creates the spider, or gives it a new version if the definition differs. Its items stay. */
   saveSpider(
@@ -51,6 +63,10 @@ export interface Store {
   countItems(spider: StoredSpider): Promise<number>;
   /** Newest first, read a batch at a time. */
   readItems(spider: StoredSpider, query: ItemQuery): AsyncGenerator<Item>;
+  /** Oldest first, read a batch at a time. */
+  keptPages(spider: StoredSpider): AsyncGenerator<KeptPage>;
+  /** What the chain saw. Nothing if a crawl has replaced it meanwhile. */
+  keptHtml(snapshotId: number): Promise<string | undefined>;
   /** Starts a run or resumes one, and queues its start pages. Fails if the spider is being crawled already. */
   openRun(plan: RunPlan): Promise<Frontier>;
   close(): Promise<void>;

@@ -17,7 +17,7 @@ interface Flags extends ExtractOptions {
 async function extractFrom(source: string, flags: Flags): Promise<Extraction> {
   const [{ extract, extractUrl, spiderForPage }, { readInput }] = await Promise.all([
     import("../../app/extract.ts"),
-    import("../../app/input.ts"),
+    import("../../core/input.ts"),
   ]);
   if (/^https?:\/\//i.test(source)) return extractUrl(source, flags, createLog({ logLevel: "info" }));
   // A bad flag must be reported before standard input is waited for.

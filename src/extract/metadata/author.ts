@@ -1,82 +1,208 @@
 import type { Element } from "domhandler";
+import { inlinesOf } from "../../html/block.ts";
+import { readBlocks } from "../../html/blocks.ts";
 import type { Page } from "../../html/page.ts";
-import { closest, collapse, findFirst } from "../../html/tree.ts";
-import { isAside } from "../trafilatura/furniture.ts";
+import { findFirst } from "../../html/tree.ts";
+import { isRecord } from "../../spider/values.ts";
+import type { Forest } from "../learned/forest.ts";
 import { essence } from "../words.ts";
-import { bylineArea } from "./byline-area.ts";
-import { linkedTexts } from "./json-ld.ts";
+import { headlineOf } from "./headline.ts";
+import { hasType, linkedTexts, linkedValues } from "./json-ld.ts";
 import { hasRelation, metaValues } from "./meta-tags.ts";
-import { elementValue, itemProperties } from "./microdata.ts";
-import { isSiteName } from "./site.ts";
+import { itemProperties } from "./microdata.ts";
+import { ANNOUNCEMENT, namesIn, PERSON } from "./names.ts";
+import {
+  bylineArea,
+  type Candidate,
+  type Choice,
+  candidatesOf,
+  placeOfElement,
+  ranked,
+  type Sighting,
+} from "./ranking.ts";
+import { scriptValues } from "./script-values.ts";
+import { declaredSiteNames, isSiteName } from "./site.ts";
 
-const AUTHOR_META = [
-  "citation_author",
-  "author",
+const SOURCES = {
+  linked: "json-ld",
+  citation: "meta",
+  authorMeta: "meta",
+  otherMeta: "meta",
+  item: "microdata",
+  relation: "page",
+  profileLink: "page",
+  nameClass: "page",
+  bylineClass: "page",
+  userClass: "page",
+  announced: "page",
+  announcedInLine: "page",
+  lookalike: "page",
+  script: "script",
+} as const;
+
+type Source = keyof typeof SOURCES;
+
+const OTHER_META = [
   "article:author",
   "parsely-author",
   "sailthru.author",
   "dc.creator",
   "dcterms.creator",
   "byl",
+  "cxenseparse:author",
 ];
-const BYLINE_CLASS = /author|byline|(?:^|[\s_-])autor(?:$|[\s_-])/i;
-const BY =
-  /^(?:(?:written|posted|published|story|words|text|reported)\s+)?(?:by|von|par|por|door|av|di)[\s:]+|^(?:authors?|autor(?:in)?|auteur|作者|记者)\s*[:：]\s*/i;
-/** Where a byline goes on to a date, a job title or a place. */
-const AFTER_NAME =
-  /\s(?:on|am|le|in|at|for|[-–—/])\s|\s*[|·•(]|\s(?:updated|published|posted)\b|[\s,]+(?:\p{L}{3,9}\.? \d{1,2},|\d)/iu;
-const BETWEEN_NAMES = /\s*(?:[,;、&]|\s(?:and|und|et)\s)\s*/;
-const NOT_A_NAME = /https?:|www\.|@|\/|^(?:admin|administrator|author|unknown|by|null)$/i;
-const MAX_NAME_WORDS = 6;
-const MAX_NAME_CHARS = 60;
-const MAX_CANDIDATES = 10;
-
-function namesIn(byline: string): string[] {
-  const names = collapse(byline.slice(0, 500)).replace(BY, "").split(AFTER_NAME, 1)[0] ?? "";
-  return names
-    .split(BETWEEN_NAMES)
-    .filter(
-      (name) =>
-        /\p{L}.*\p{L}/u.test(name) &&
-        name.length <= MAX_NAME_CHARS &&
-        name.split(" ").length <= MAX_NAME_WORDS &&
-        !NOT_A_NAME.test(name),
-    );
-}
+const BYLINE_CLASS = /author|byline|autor|auteur|writer|contributor|posted-?by/i;
+const USER_CLASS = /user-?name|poster|creator|nickname/i;
+const PROFILE_PATH =
+  /\/(?:authors?|autor(?:en|es)?|auteurs?|by|profiles?|people|staff|team|contributors?|writers?|journalists?|users?|members?|u)\/[^/]|\/@\w/i;
+const SCRIPT_KEY =
+  /"(?:author(?:_?name)?|article_author|byline)\\?"\s*:\s*(?:\[?\s*\{[^{}]{0,200}?"name\\?"\s*:\s*)?\\?"([^"\\]{3,80})/gi;
+const MAX_PER_SOURCE = 8;
+const MIN_PROBABILITY = 0.12;
 
 const isNamePart = ({ attribs }: Element) =>
-  attribs.itemprop === "name" || /(?:^|[\s_-])(?:fn|name)(?:$|\s)/i.test(attribs.class ?? "");
-const bylineOf = (element: Element) => elementValue(findFirst(element, isNamePart) ?? element);
+  attribs.itemprop === "name" || /(?:^|[\s_-])(?:fn|name)(?:$|[\s_])/i.test(attribs.class ?? "");
 
-/** Each entry is one source's bylines, best source first. */
-function* candidates(page: Page): Generator<string[]> {
-  yield linkedTexts(page, "author");
-  for (const name of AUTHOR_META) yield metaValues(page, name);
-  const inArticle = (elements: readonly Element[]) =>
-    elements.slice(0, MAX_CANDIDATES).filter((element) => !closest(element, isAside));
-  for (const marked of [
-    itemProperties(page, "author"),
-    page.named("a").filter((link) => hasRelation(link, "author")),
-  ]) {
-    const elements = inArticle(marked);
-    // Co-authors stand side by side; a name further off belongs to something else.
-    yield elements.filter((element) => element.parent?.parent === elements[0]?.parent?.parent).map(bylineOf);
-  }
-  const named = page.elements.filter(
-    ({ name, attribs }) => name !== "body" && name !== "article" && BYLINE_CLASS.test(attribs.class ?? ""),
+function bylineOf(element: Element): string {
+  const named = findFirst(element, isNamePart) ?? element;
+  const lines =
+    named.attribs.content ??
+    readBlocks(named)
+      .slice(0, 3)
+      .map(({ text }) => text)
+      .filter(Boolean)
+      .join("\n");
+  return lines.replace(/^(\S+(?: by)?:?)\n/i, (line, label: string) =>
+    ANNOUNCEMENT.test(`${label} `) || /^auth?or/i.test(label) ? "" : line,
   );
-  for (const element of inArticle(named)) yield [bylineOf(element)];
-  for (const { text } of bylineArea(page))
-    if (BY.test(text) && /^[\p{Lu}\p{Lo}]/u.test(text.replace(BY, "")) && !/[.!?]$/.test(text)) yield [text];
 }
 
-export function authorOf(page: Page): string | null {
-  for (const bylines of candidates(page)) {
-    const names = bylines
-      .filter((byline) => !isSiteName(page, byline))
-      .flatMap(namesIn)
-      .filter((name) => !isSiteName(page, name));
-    if (names.length > 0) return [...new Map(names.map((name) => [essence(name), name])).values()].join(", ");
+/** A blog that is named after its writer has that person as its author; a newspaper is not its own. */
+function isPublisher(page: Page, name: string): boolean {
+  if (!isSiteName(page, name)) return false;
+  const isDeclaredPerson = linkedValues(page, "author").some(
+    (node) => isRecord(node) && hasType(node, /^Person$/) && node.name === name,
+  );
+  const isDeclaredSite = declaredSiteNames(page).some((site) => essence(site) === essence(name));
+  return (
+    !PERSON.test(name) ||
+    (isDeclaredSite &&
+      !(
+        isDeclaredPerson &&
+        page.blocks.some(({ text }) => text.length < 100 && text.toLowerCase().includes(`by ${name.toLowerCase()}`))
+      ))
+  );
+}
+
+function* markedElements(page: Page): Generator<[Source, Element[]]> {
+  const links = page.named("a");
+  const classed = page.elements.filter(
+    ({ name, attribs }) => attribs.class !== undefined && name !== "body" && name !== "article",
+  );
+  const bylines = classed.filter(({ attribs }) => BYLINE_CLASS.test(attribs.class as string));
+  yield ["item", itemProperties(page, "author")];
+  yield ["relation", links.filter((link) => link.attribs.rel !== undefined && hasRelation(link, "author"))];
+  yield ["profileLink", links.filter(({ attribs }) => PROFILE_PATH.test(attribs.href ?? ""))];
+  yield ["nameClass", bylines.filter(({ attribs }) => /name|link/i.test(attribs.class as string))];
+  yield ["bylineClass", bylines];
+  yield ["userClass", classed.filter(({ attribs }) => USER_CLASS.test(attribs.class as string))];
+}
+
+/** Each entry is one source's bylines, which together name the authors. */
+function* bylines(page: Page): Generator<[Source, string[], number?]> {
+  yield ["linked", linkedTexts(page, "author")];
+  // Scholarly tags put the surname first.
+  yield ["citation", metaValues(page, "citation_author").map((name) => name.split(/,\s*/, 2).reverse().join(" "))];
+  yield ["authorMeta", metaValues(page, "author")];
+  for (const name of OTHER_META) yield ["otherMeta", metaValues(page, name)];
+  if (/by|von|par|por/i.test(metaValues(page, "twitter:label1")[0] ?? ""))
+    yield ["otherMeta", metaValues(page, "twitter:data1")];
+  for (const [source, elements] of markedElements(page)) {
+    const found = elements
+      .slice(0, MAX_PER_SOURCE)
+      .map((element) => ({ element, text: bylineOf(element), at: placeOfElement(page, element) }));
+    for (const { text, at } of found) yield [source, [text], at];
+    // Co-authors stand side by side.
+    const first = found.find(({ text }) => text !== "");
+    const together = found.filter(
+      ({ element, at }) => at === first?.at || element.parent?.parent === first?.element.parent?.parent,
+    );
+    if (together.length > 1 && source !== "bylineClass") yield [source, together.map(({ text }) => text), first?.at];
   }
-  return null;
+  for (const { block, at } of bylineArea(page)) {
+    const announcement = ANNOUNCEMENT.exec(block.text);
+    const rest = announcement && (block.text.slice(announcement.index + announcement[0].length) || "");
+    if (rest && !/^\p{Ll}+ \p{Ll}/u.test(rest))
+      yield [announcement.index === 0 ? "announced" : "announcedInLine", [rest], at];
+    const before = page.blocks[at - 1]?.text ?? "";
+    if (before.length < 16 && ANNOUNCEMENT.exec(`${before} `)?.[0] === `${before} `)
+      yield ["announced", [block.text], at];
+    const pieces = [
+      ...block.text.split(/\s*[|·•,\n]\s*|\s[-–—/]\s/, 4),
+      ...inlinesOf(block)
+        .slice(0, 6)
+        .map((inline) => (inline.kind === "text" ? inline.text.trim() : "")),
+    ];
+    for (const piece of new Set(pieces)) if (piece.length < 40 && PERSON.test(piece)) yield ["lookalike", [piece], at];
+  }
+  for (const name of scriptValues(page, SCRIPT_KEY)) yield ["script", [name]];
+}
+
+export function authorCandidates(page: Page): Candidate[] {
+  const sightings = Array.from(bylines(page), ([source, texts, at]): Sighting<Source> => {
+    const names = texts
+      .filter((text) => text !== "" && !isPublisher(page, text))
+      .flatMap(namesIn)
+      .filter((name) => !isPublisher(page, name));
+    const distinct = new Map(names.map((name) => [essence(name), name]));
+    return { source, value: [...distinct.values()].join(", "), key: [...distinct.keys()].join(" "), at };
+  });
+  const keys = [
+    ...new Set(sightings.filter(({ source, key }) => source !== "lookalike" && key !== "").map(({ key }) => key)),
+  ];
+  const title = essence(headlineOf(page).title);
+  const isArticle = metaValues(page, "og:type")[0] === "article";
+  return candidatesOf(page, SOURCES, sightings, ({ value, key }, same) => {
+    const names = value.split(", ");
+    const line = page.blocks[same.find(({ at }) => at !== undefined)?.at ?? -1]?.text ?? "";
+    return [
+      names.length,
+      value.split(" ").length / names.length,
+      names.filter((name) => PERSON.test(name)).length / names.length,
+      Number(/\d/.test(value)),
+      Number(/(?:^| )\p{Ll}/u.test(value)),
+      Number(title.includes(key)),
+      Number(isSiteName(page, value)),
+      keys.filter((other) => other !== key && other.includes(key)).length,
+      keys.filter((other) => other !== key && key.includes(other)).length,
+      Number(/\b(?:19|20)\d\d\b/.test(line)),
+      Number(
+        /review|edited|photo|foto|image|bild|check|powered|design/i.test(
+          line.slice(0, Math.max(0, line.indexOf(names[0] ?? ""))),
+        ),
+      ),
+      Number(isArticle),
+      same.length,
+    ];
+  });
+}
+
+/** Where no person is named, a page may credit its publisher. A meta tag alone is only the template's default. */
+function creditedPublisher(page: Page): Choice | undefined {
+  const shown = bylineArea(page).flatMap(({ block }) =>
+    ANNOUNCEMENT.exec(block.text)?.index === 0 ? namesIn(block.text) : [],
+  );
+  const credits: Choice[] = [
+    ...shown.map((value) => ({ value, origin: "page" as const })),
+    ...linkedTexts(page, "author").map((value) => ({ value, origin: "json-ld" as const })),
+  ];
+  return credits.find(({ value }) => isSiteName(page, value));
+}
+
+export function authorOf(page: Page, ranker: Forest): Choice | undefined {
+  const authors = ranked(authorCandidates(page), ranker);
+  return (
+    authors.find(({ probability, origin }) => probability >= MIN_PROBABILITY || origin === "json-ld") ??
+    creditedPublisher(page)
+  );
 }

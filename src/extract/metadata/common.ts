@@ -1,6 +1,6 @@
 // The metadata that every article has, whichever extractor won.
 import type { Element } from "domhandler";
-import type { ArticleMetadata, Image, Video } from "../../core/article.ts";
+import type { ArticleMetadata, Image, Provenance, Video } from "../../core/article.ts";
 import { type Block, inlinesOf } from "../../html/block.ts";
 import { visibleText } from "../../html/blocks.ts";
 import type { Page } from "../../html/page.ts";
@@ -8,7 +8,8 @@ import { closest } from "../../html/tree.ts";
 import { isAside } from "../trafilatura/furniture.ts";
 import { writeMarkdown } from "../write/markdown.ts";
 import { fingerprint } from "./fingerprint.ts";
-import { linkedTexts } from "./json-ld.ts";
+import { linkedNodes, linkedTexts } from "./json-ld.ts";
+import { languageOf } from "./language.ts";
 import { hasRelation, metaValues } from "./meta-tags.ts";
 import { declaredSiteNames, siteHost } from "./site.ts";
 
@@ -50,6 +51,11 @@ function licenseOf(page: Page): string | null {
   return (link ? visibleText(link) || page.resolve(declared) : declared) ?? null;
 }
 
+function accessibleForFree(page: Page): boolean | null {
+  const declared = linkedNodes(page).find((node) => node.isAccessibleForFree !== undefined)?.isAccessibleForFree;
+  return /true$/i.test(String(declared)) ? true : /false$/i.test(String(declared)) ? false : null;
+}
+
 function mediaOf(page: Page, blocks: readonly Block[]): { images: Image[]; videos: Video[] } {
   const images: Image[] = [];
   const videos: Video[] = [];
@@ -63,8 +69,14 @@ function mediaOf(page: Page, blocks: readonly Block[]): { images: Image[]; video
   return { images: usable(images), videos: usable(videos) };
 }
 
-export function commonMetadata(page: Page, blocks: readonly Block[], content: string): ArticleMetadata {
+export function commonMetadata(
+  page: Page,
+  blocks: readonly Block[],
+  content: string,
+  provenance: Provenance,
+): ArticleMetadata {
   const { images, videos } = mediaOf(page, blocks);
+  const canonical = page.named("link").find((link) => hasRelation(link, "canonical"));
   const declaredImages = [
     ...metaValues(page, "og:image", "og:image:url", "twitter:image", "twitter:image:src"),
     ...linkedTexts(page, "image", "url"),
@@ -90,6 +102,10 @@ export function commonMetadata(page: Page, blocks: readonly Block[], content: st
     ]),
     fingerprint: fingerprint(content),
     license: licenseOf(page),
+    language: languageOf(page, content),
+    canonical_url: page.resolve(canonical?.attribs.href ?? metaValues(page, "og:url")[0]) ?? null,
+    accessible_for_free: accessibleForFree(page),
+    provenance,
     top_image: declaredImages.map((src) => page.resolve(src)).find(Boolean) ?? images[0]?.src ?? null,
     images,
     videos,

@@ -1,48 +1,208 @@
 import type { Element } from "domhandler";
+import { visibleText } from "../../html/blocks.ts";
 import type { Page } from "../../html/page.ts";
-import { closest } from "../../html/tree.ts";
-import { isAside } from "../trafilatura/furniture.ts";
-import { bylineArea } from "./byline-area.ts";
+import { collapse } from "../../html/tree.ts";
+import type { Forest } from "../learned/forest.ts";
 import { findDate } from "./dates.ts";
 import { linkedTexts } from "./json-ld.ts";
 import { declaredLanguage, metaValues } from "./meta-tags.ts";
 import { elementValue, itemProperties } from "./microdata.ts";
+import { ANNOUNCEMENT } from "./names.ts";
+import {
+  bylineArea,
+  type Candidate,
+  type Choice,
+  candidatesOf,
+  placeOfElement,
+  ranked,
+  type Sighting,
+} from "./ranking.ts";
+import { scriptValues } from "./script-values.ts";
+import { siteHost } from "./site.ts";
+
+const SOURCES = {
+  linked: "json-ld",
+  publishedMeta: "meta",
+  item: "microdata",
+  otherMeta: "meta",
+  time: "page",
+  dateClass: "page",
+  line: "page",
+  farLine: "page",
+  script: "script",
+  url: "url",
+  updatedLine: "page",
+  linkedModified: "json-ld",
+  modifiedMeta: "meta",
+} as const;
+
+type Source = keyof typeof SOURCES;
+
+/** These say outright that the date is the page's own date of publication. */
+const DECLARING: Source[] = ["linked", "publishedMeta", "item"];
+const UPDATING: Source[] = ["updatedLine", "linkedModified", "modifiedMeta"];
 
 const PUBLISHED_META =
   `article:published_time og:published_time og:article:published_time datepublished publishdate publish_date
   publish-date pubdate publication_date published_time citation_publication_date citation_date dc.date.issued dcterms.issued
-  parsely-pub-date sailthru.date article.published dc.date dcterms.date dcterms.created date`.split(/\s+/);
+  parsely-pub-date sailthru.date article.published`.split(/\s+/);
+const OTHER_META = [
+  "dc.date",
+  "dcterms.date",
+  "dcterms.created",
+  "dc.date.created",
+  "date",
+  "created",
+  "og:pubdate",
+  "cxenseparse:recs:publishtime",
+];
+const MODIFIED_META = [
+  "article:modified_time",
+  "og:updated_time",
+  "last-modified",
+  "dcterms.modified",
+  "dc.date.modified",
+];
 
-const DATE_CLASS = /(?:^|[\s_-])(?:date|pubdate|published|posted|dateline|datum|timestamp)(?:$|[\s_-])/i;
-const MAX_CANDIDATES = 10;
-/** A sentence that merely mentions a date ends in a full stop, and is longer than a dateline. */
-const SENTENCE = /^.{50,}[.!?]$/s;
+const DATE_CLASS = /date(?!d)|publish|posted|datum|time(?!l|r)|fecha/i;
+const UPDATE_WORDS =
+  /updat|modified|edited|revised|reviewed|aktualisiert|geändert|stand:|mis à jour|modifié|actualiza|aggiornat|обновлен|更新/i;
+const PUBLISH_WORDS = /publi|posted|veröffentlicht|erstellt|datum|date\b|created|发布|опубликован/i;
+const SCRIPT_KEY =
+  /"(?:date_?published|(?:first_?)?publish(?:ed)?_?(?:date|at|time|on)|pub_?date|publication_?date)\\?"\s*:\s*\\?"([^"\\]{8,40})/gi;
+const URL_DATE = /[/_-]((?:19|20)\d\d)[/_-]?([01]\d)[/_-]?([0-3]\d)(?!\d)/;
+const MAY_HOLD_DATE = /\d{4}|\d\.\d\d?\.\d\d/;
+const DAY_FIRST_DOMAIN = /\.(?!us|ca|ph|io|ai|co|me|tv)[a-z]{2}$/;
+const MAX_PER_SOURCE = 10;
+const MAX_FAR_LINE_CHARS = 80;
+/** Older ones are the dates of events that the text tells of. The first day of Unix time is software's "unknown". */
+const EARLIEST_UNDECLARED = "1991";
+const MIN_PROBABILITY = 0.35;
 
-function* candidates(page: Page): Generator<string> {
-  yield* linkedTexts(page, "datePublished");
-  yield* metaValues(page, ...PUBLISHED_META);
-  const inArticle = (elements: readonly Element[]) =>
-    elements
-      .slice(0, MAX_CANDIDATES)
-      .filter((element) => !closest(element, isAside))
-      .map(elementValue);
-  yield* inArticle(itemProperties(page, "datePublished"));
-  yield* inArticle(page.named("time"));
-  yield* bylineArea(page).flatMap(({ text }) => (SENTENCE.test(text) ? [] : text));
-  yield* inArticle(
-    page.elements.filter(
-      ({ name, attribs }) => name !== "body" && attribs.class !== undefined && DATE_CLASS.test(attribs.class),
-    ),
-  ).filter((text) => text.length < 100);
-  yield /\/((?:19|20)\d\d[/-]\d\d[/-]\d\d)(?:[/-]|$)/.exec(page.url ?? "")?.[1] ?? "";
+function shownDate(element: Element): string {
+  const { datetime, content, title } = element.attribs;
+  return (
+    collapse([datetime, content, title].find((value) => MAY_HOLD_DATE.test(value ?? "")) ?? "") || visibleText(element)
+  );
 }
 
-export function publishedDateOf(page: Page): string | null {
-  const language = declaredLanguage(page);
-  for (const candidate of candidates(page)) {
-    const date = findDate(candidate, language);
-    // The first day of Unix time is what software writes for "unknown".
-    if (date && !date.startsWith("1970-01-01")) return date;
+function* texts(page: Page): Generator<[Source, string, (number | undefined)?]> {
+  const lists: [Source, string[]][] = [
+    [
+      "linked",
+      [
+        ...linkedTexts(page, "datePublished"),
+        ...linkedTexts(page, "dateCreated"),
+        ...linkedTexts(page, "uploadDate"),
+      ].slice(0, 1),
+    ],
+    ["publishedMeta", metaValues(page, ...PUBLISHED_META)],
+    ["otherMeta", metaValues(page, ...OTHER_META)],
+    ["script", scriptValues(page, SCRIPT_KEY)],
+    [
+      "url",
+      [
+        URL_DATE.exec(page.url ?? "")
+          ?.slice(1)
+          .join("-") ?? "",
+      ],
+    ],
+    ["linkedModified", linkedTexts(page, "dateModified")],
+    [
+      "modifiedMeta",
+      [...metaValues(page, ...MODIFIED_META), ...itemProperties(page, "dateModified").slice(0, 1).map(elementValue)],
+    ],
+  ];
+  for (const [source, values] of lists) for (const value of values.slice(0, MAX_PER_SOURCE)) yield [source, value];
+  const classed = page.elements.filter(
+    ({ attribs, children }) => attribs.class !== undefined && children.length < 8 && DATE_CLASS.test(attribs.class),
+  );
+  for (const [source, elements] of [
+    ["item", itemProperties(page, "datePublished")],
+    ["time", page.named("time")],
+    ["dateClass", classed],
+  ] as const) {
+    for (const element of elements.slice(0, MAX_PER_SOURCE)) {
+      const text = shownDate(element);
+      const isUpdate =
+        source !== "item" &&
+        /updated|modified/i.test(element.attribs.class ?? "") &&
+        !/publish/i.test(element.attribs.class ?? "");
+      if (text.length < 100) yield [isUpdate ? "updatedLine" : source, text, placeOfElement(page, element)];
+    }
   }
-  return null;
+  const near = new Set(bylineArea(page).map(({ at }) => at));
+  let far = 0;
+  for (const [at, { text }] of page.blocks.entries()) {
+    const isNear = near.has(at);
+    if ((!isNear && (text.length > MAX_FAR_LINE_CHARS || far >= MAX_PER_SOURCE * 2)) || !MAY_HOLD_DATE.test(text))
+      continue;
+    const update = text.search(UPDATE_WORDS);
+    if (update >= 0) yield ["updatedLine", text.slice(update), at];
+    yield [isNear ? "line" : "farLine", update < 0 ? text : text.slice(0, update), at];
+    if (!isNear) far++;
+  }
+}
+
+function sightingsOf(page: Page): Sighting<Source>[] {
+  const declared = declaredLanguage(page);
+  // Most English pages declare no country, and their address may tell that they put the day first.
+  const language = (declared ?? "en") === "en" && DAY_FIRST_DOMAIN.test(siteHost(page) ?? "") ? "en-gb" : declared;
+  const all = Array.from(texts(page)).flatMap(([source, text, at]) => {
+    const value = MAY_HOLD_DATE.test(text) ? findDate(text, language) : undefined;
+    const isPlausible =
+      value !== undefined &&
+      !value.startsWith("1970-01-01") &&
+      (value >= EARLIEST_UNDECLARED || (DECLARING.includes(source) && value >= "1600"));
+    return isPlausible ? { source, value, key: value.slice(0, "YYYY-MM-DD".length), at } : [];
+  });
+  // Where the page tells the two apart, the date of an update is never the answer.
+  const published = new Set(all.filter(({ source }) => !UPDATING.includes(source)).map(({ key }) => key));
+  return all.some(({ source }) => DECLARING.includes(source)) ? all.filter(({ key }) => published.has(key)) : all;
+}
+
+export function dateCandidates(page: Page): Candidate[] {
+  const sightings = sightingsOf(page);
+  const days = [...new Set(sightings.map(({ key }) => key))].sort();
+  const declared = Date.parse(sightings.find(({ source }) => DECLARING.includes(source))?.key ?? "");
+  const path = URL.parse(page.url ?? "")?.pathname ?? "";
+  const hasByline =
+    bylineArea(page).some(({ block }) => ANNOUNCEMENT.exec(block.text)?.index === 0) ||
+    metaValues(page, "author").length > 0;
+  return candidatesOf(page, SOURCES, sightings, ({ key, value }, same) => {
+    const lines = same.map(({ at }) => page.blocks[at ?? -1]?.text.slice(0, 200) ?? "");
+    const shows = (pattern: RegExp) => Number(lines.some((line) => pattern.test(line)));
+    return [
+      days.indexOf(key),
+      days.length - 1 - days.indexOf(key),
+      Number(value.includes("T")),
+      Number.isNaN(declared) ? -9999 : (Date.parse(key) - declared) / 86_400_000,
+      path.includes(`/${key.slice(0, 4)}/${key.slice(5, 7)}`)
+        ? 2
+        : path.includes(key.slice(0, 4))
+          ? 1
+          : -Number(/\/(?:19|20)\d\d\//.test(path)),
+      shows(PUBLISH_WORDS),
+      shows(UPDATE_WORDS),
+      shows(ANNOUNCEMENT),
+      shows(/^.{50,}[.!?]$/s),
+      Number(metaValues(page, "og:type")[0] === "article"),
+      Number(hasByline),
+      path.length,
+    ];
+  });
+}
+
+/** Nothing, rather than a guess. A date that the page declares as its own is no guess. */
+export function publishedDateOf(page: Page, ranker: Forest): Choice | undefined {
+  const candidates = dateCandidates(page);
+  const [best] = ranked(candidates, ranker);
+  const declared = candidates.find(({ features }) => features.slice(0, DECLARING.length).some((vote) => vote > 0));
+  const isWithinADay =
+    best &&
+    declared &&
+    Math.abs(Date.parse(best.value.slice(0, 10)) - Date.parse(declared.value.slice(0, 10))) <= 86_400_000;
+  // Near midnight the visible day differs from the declared one, which has the time and the offset.
+  if (declared && isWithinADay && /T.*(?:Z|[+-]\d\d:\d\d)$/.test(declared.value)) return declared;
+  return best && best.probability >= MIN_PROBABILITY ? best : declared;
 }

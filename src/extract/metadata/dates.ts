@@ -114,6 +114,8 @@ const SPELLINGS: [RegExp, Reader][] = [
     ([first, separator = "", second, y], language) =>
       isoDay(Number(y), ...dayAndMonth(Number(first), Number(second), separator, language)),
   ],
+  // Unlike a version number, such a date has two digits in each part.
+  [/(?<![\d.])([0-3]\d)\.([01]\d)\.([0-3]\d)(?![\d.])/g, ([d, m, y]) => isoDay(2000 + Number(y), Number(m), Number(d))],
 ];
 
 /** The first date in the text that has a day, a month and a year. */

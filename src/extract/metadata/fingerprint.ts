@@ -1,13 +1,8 @@
+import { mix } from "../../core/random.ts";
+
 const FNV_OFFSET = 0x811c9dc5;
 const FNV_PRIME = 0x01000193;
 const SHINGLE_WORDS = 3;
-
-/** MurmurHash3's finaliser, which spreads every input bit over the word. */
-function mix(value: number): number {
-  const first = Math.imul(value ^ (value >>> 16), 0x85ebca6b);
-  const second = Math.imul(first ^ (first >>> 13), 0xc2b2ae35);
-  return second ^ (second >>> 16);
-}
 
 /** Calls back with a hash of each word: a run of ASCII letters, digits and other scripts' letters, or one CJK sign. */
 function eachWord(text: string, visit: (hash: number) => void): void {

@@ -1,88 +1,161 @@
-import { MIN_TITLE_CHARS } from "../../core/article.ts";
-import type { Block } from "../../html/block.ts";
+import type { Element } from "domhandler";
+import { type Block, inlinesOf, linkShare } from "../../html/block.ts";
 import type { Page } from "../../html/page.ts";
-import { closest, collapse, textPieces } from "../../html/tree.ts";
+import { closest, collapse } from "../../html/tree.ts";
+import type { Forest } from "../learned/forest.ts";
 import { essence } from "../words.ts";
+import { documentTitle, headlineOf, MAX_TITLE_CHARS, runsOf, SEPARATOR, withoutSiteName } from "./headline.ts";
 import { linkedTexts, plainText } from "./json-ld.ts";
 import { metaValues } from "./meta-tags.ts";
+import { elementValue, itemProperties } from "./microdata.ts";
+import { type Candidate, type Choice, candidatesOf, landmarksOf, ranked, type Sighting } from "./ranking.ts";
 import { isSiteName } from "./site.ts";
 
-const MAX_TITLE_CHARS = 400;
-const MAX_HEADINGS = 300;
-/** A hyphen or a dash parts a title only with spaces around it. */
-const SEPARATOR = /\s+(?:[-–—·•»«>/~]|::)\s+|\s*[|｜]\s*|(?<=\p{Script=Han})[_-](?=\p{Script=Han})/gu;
+const SOURCES = {
+  h1: "page",
+  heading: "page",
+  headingLine: "page",
+  line: "page",
+  headline: "json-ld",
+  itemHeadline: "microdata",
+  og: "meta",
+  otherMeta: "meta",
+  document: "title",
+  documentPart: "title",
+  metaPart: "meta",
+} as const;
 
-export function documentTitle(page: Page): string {
-  const title = page.named("title").find((element) => !closest(element, ({ name }) => name === "svg"));
-  return title ? collapse(textPieces(title).join("")) : "";
+type TitleSighting = Sighting<keyof typeof SOURCES>;
+
+const MAX_HEADINGS = 12;
+const MAX_RUNS = 12;
+/** A heading that no declared title resembles is considered only this close to the text's start. */
+const NEAR_START_BLOCKS = 8;
+
+const HOME_LINK = /^(?:https?:\/\/[^/]+\/?|\.{0,2}\/|index\.\w+)$/;
+
+const isBanner = ({ name, attribs }: Element) =>
+  name === "nav" ||
+  (/logo|brand|menu|site-?(?:title|name|header)|masthead/i.test(`${attribs.class} ${attribs.id}`) && name !== "body");
+
+const tokensOf = (text: string) => new Set(text.toLowerCase().match(/\p{Script=Han}|[\p{L}\p{N}]+/gu));
+
+/** The shares of each set's tokens that the other has too. */
+function overlap(own: Set<string>, other: Set<string>): [number, number] {
+  let shared = 0;
+  for (const token of own) shared += Number(other.has(token));
+  return other.size === 0 ? [-1, -1] : [shared / (own.size || 1), shared / other.size];
 }
 
-/** Every run of consecutive parts of a title, longest first: `A - B | C` gives itself, `A - B`, `B | C`, `A`… */
-function runsOf(title: string): string[] {
-  const separators = [...title.matchAll(SEPARATOR)].slice(0, 8);
-  const starts = [0, ...separators.map((found) => found.index + found[0].length)];
-  const ends = [...separators.map((found) => found.index), title.length];
-  return starts
-    .flatMap((start) => ends.filter((end) => end > start).map((end) => title.slice(start, end)))
-    .sort((a, b) => b.length - a.length);
+function sighting(source: TitleSighting["source"], text: string, at?: number): TitleSighting {
+  const value = collapse(text.slice(0, MAX_TITLE_CHARS));
+  return { source, value, key: essence(value), at };
 }
 
-function withoutSiteName(page: Page, title: string): string {
-  const separators = [...title.matchAll(SEPARATOR)];
-  const [first, last] = [separators[0], separators.at(-1)];
-  if (!first || !last) return title;
-  for (const found of separators)
-    if (isSiteName(page, title.slice(found.index + found[0].length))) return title.slice(0, found.index);
-  if (isSiteName(page, title.slice(0, first.index))) return title.slice(first.index + first[0].length);
-  // A bar is never part of a headline, but a dash may be.
-  const bar = separators.find((found) => /[|｜]/.test(found[0]));
-  return bar && bar.index * 2 >= title.length ? title.slice(0, bar.index) : title;
+function declaredTitles(page: Page): TitleSighting[] {
+  const wholes = [
+    ...linkedTexts(page, "headline")
+      .slice(0, 1)
+      .map((text) => sighting("headline", text)),
+    ...itemProperties(page, "headline")
+      .slice(0, 1)
+      .map((element) => sighting("itemHeadline", elementValue(element))),
+    ...metaValues(page, "og:title")
+      .slice(0, 1)
+      .map((text) => sighting("og", plainText(text))),
+    ...metaValues(page, "citation_title", "twitter:title", "dc.title", "title")
+      .slice(0, 2)
+      .map((text) => sighting("otherMeta", plainText(text))),
+    sighting("document", documentTitle(page)),
+  ];
+  return wholes.flatMap(({ source, value }) => {
+    const bare = withoutSiteName(page, value);
+    const parts = runsOf(value)
+      .slice(-MAX_RUNS)
+      .filter((run) => run !== bare);
+    return [
+      sighting(source, bare),
+      ...parts.map((run) => sighting(source === "document" ? "documentPart" : "metaPart", run)),
+    ];
+  });
 }
 
-/** The heading that a declared title also holds, as a whole or between separators. */
-function confirmedHeading(page: Page, headings: Block[], declared: string[]): Block | undefined {
-  const runs = new Set(declared.flatMap(runsOf).map(essence));
-  const confirmed = headings.filter(
-    ({ text }) => essence(text) !== "" && runs.has(essence(text)) && !isSiteName(page, text),
+function visibleTitles(page: Page, declared: TitleSighting[]): TitleSighting[] {
+  const known = tokensOf(declared.map(({ value }) => value).join(" "));
+  const lengths = new Set(declared.map(({ value }) => value.length));
+  const { start } = landmarksOf(page);
+  const found: TitleSighting[] = [];
+  for (const [at, block] of page.blocks.entries()) {
+    const { text } = block;
+    if (found.length >= MAX_HEADINGS * 2) break;
+    if (block.kind !== "heading") {
+      if (lengths.has(text.length) && declared.some(({ value }) => value === text))
+        found.push(sighting("line", text, at));
+    } else if (text.length <= MAX_TITLE_CHARS) {
+      const isLikely = () =>
+        (at < start && at >= start - NEAR_START_BLOCKS) ||
+        (found.length < MAX_HEADINGS && overlap(tokensOf(text), known)[0] > 0.7);
+      if (block.level > 1 && !isLikely()) continue;
+      found.push(sighting(block.level === 1 ? "h1" : "heading", text, at));
+      if (text.includes("\n")) found.push(...text.split("\n", 3).map((line) => sighting("headingLine", line, at)));
+    }
+  }
+  return found;
+}
+
+export function titleCandidates(page: Page): Candidate[] {
+  const declared = declaredTitles(page);
+  const sightings = [...visibleTitles(page, declared), ...declared];
+  const guess = headlineOf(page);
+  const firstOf = (source: string) => tokensOf(sightings.find((one) => one.source === source)?.value ?? "");
+  const slug = tokensOf(
+    URL.parse(page.url ?? "")
+      ?.pathname.match(/[^/]*[a-z]{3}[^/]*/gi)
+      ?.at(-1)
+      ?.replace(/\.\w+$/, "") ?? "",
   );
-  const weight = (heading: Block) => heading.text.length * (heading.kind === "heading" && heading.level === 1 ? 2 : 1);
-  return confirmed.reduce<Block | undefined>(
-    (best, heading) => (best && weight(best) >= weight(heading) ? best : heading),
-    undefined,
-  );
+  const references = [
+    tokensOf(guess.heading?.text ?? ""),
+    firstOf("headline"),
+    firstOf("og"),
+    firstOf("document"),
+    slug,
+  ];
+  const whole = documentTitle(page);
+  const wholeParts = whole.split(SEPARATOR);
+  return candidatesOf(page, SOURCES, sightings, ({ value, key, at }) => {
+    const tokens = tokensOf(value);
+    const block: Block | undefined = page.blocks[at ?? -1];
+    const parts = value.split(SEPARATOR);
+    return [
+      tokens.size,
+      value.length,
+      parts.length,
+      Number(isSiteName(page, value)),
+      Number(parts.some((part) => isSiteName(page, part))),
+      Number(/[|｜]/.test(value)),
+      Number(whole.startsWith(value)) - Number(whole.endsWith(value)),
+      Number(key === essence(guess.title)),
+      block?.kind === "heading" ? block.level : 0,
+      block ? linkShare(block) : -1,
+      Number(block !== undefined && closest(block.element, isBanner) !== undefined),
+      Number(
+        block !== undefined &&
+          inlinesOf(block).some((inline) => inline.kind === "text" && HOME_LINK.test(inline.marks.href ?? "")),
+      ),
+      Number(wholeParts.length > 1 && wholeParts.at(-1) === value),
+      Number(wholeParts.length > 1 && wholeParts[0] === value),
+      value.length / (whole.length || 1),
+      Number(/[.!]$/.test(value)),
+      Number(metaValues(page, "og:type")[0] === "article"),
+      ...references.flatMap((reference) => overlap(tokens, reference)),
+    ];
+  });
 }
 
-function readHeadline(page: Page): { title: string; heading?: Block | undefined } {
-  const declared = [
-    ...linkedTexts(page, "headline"),
-    ...metaValues(page, "og:title", "twitter:title").map(plainText),
-    documentTitle(page),
-  ]
-    .map((title) => title.slice(0, MAX_TITLE_CHARS))
-    .filter(Boolean);
-  const headings = page.blocks
-    .filter((block) => block.kind === "heading" && block.text.length <= MAX_TITLE_CHARS)
-    .slice(0, MAX_HEADINGS);
-  const topLevel = headings.filter(
-    (block) => block.kind === "heading" && block.level === 1 && !isSiteName(page, block.text),
-  );
-  const confirmed = confirmedHeading(page, headings, declared);
-  const stated = declared.map((title) => withoutSiteName(page, title)).find((title) => !isSiteName(page, title));
-  const heading = confirmed ?? topLevel[0];
-  // An application often keeps one <title> for all its pages.
-  const standsAlone = declared.length === 1 && topLevel.length === 1;
-  const chosen =
-    standsAlone && heading
-      ? heading.text
-      : confirmed
-        ? confirmed.text
-        : (stated ?? heading?.text ?? declared[0] ?? headings[0]?.text ?? "");
-  // "FAQ" is too short to be valid, which is no reason to lose the page when "FAQ | Site" is there.
-  const title = [chosen, ...declared].find((candidate) => candidate.length >= MIN_TITLE_CHARS) ?? chosen;
-  return { title: collapse(title), heading };
-}
-
-/** The page's title, and the heading that shows it. */
-export function headlineOf(page: Page): { title: string; heading?: Block | undefined } {
-  return page.derive(readHeadline);
+/** "FAQ" is too short to be valid, which is no reason to lose the page when "FAQ | Site" is there. */
+export function titleOf(page: Page, ranker: Forest, minChars: number): Choice | undefined {
+  const titles = ranked(titleCandidates(page), ranker);
+  const [best] = titles;
+  return titles.find(({ value }) => value.length >= minChars && value.includes(best?.value ?? "")) ?? best;
 }

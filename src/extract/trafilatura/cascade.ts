@@ -1,12 +1,10 @@
 import type { Block } from "../../html/block.ts";
-import { readBlocks } from "../../html/blocks.ts";
 import type { Page } from "../../html/page.ts";
-import { parseHtml } from "../../html/parse.ts";
+import { justextBlocks } from "../classic/justext.ts";
+import { readabilityBlocks } from "../classic/readability.ts";
+import { embeddedBlocks } from "../embedded.ts";
 import { type Extractor, NO_CONTENT, textLength } from "../extractor.ts";
-import { justextBlocks } from "../justext.ts";
-import { linkedValues } from "../metadata/json-ld.ts";
-import { readabilityBlocks } from "../readability.ts";
-import { escapeHtml } from "../write/clean-html.ts";
+import { essence } from "../words.ts";
 import { densestBlocks } from "./density.ts";
 import { layoutOf, proseChars } from "./regions.ts";
 
@@ -17,30 +15,23 @@ const FALLBACK_FACTOR = 2;
 
 const proseOf = (blocks: readonly Block[]) => blocks.reduce((sum, block) => sum + proseChars(block), 0);
 
-/** Pages that are filled in by a script often carry their whole text in JSON-LD. */
-function declaredBlocks(page: Page): Block[] {
-  const [body] = linkedValues(page, "articleBody");
-  if (typeof body !== "string") return [];
-  const isMarkup = /<\/?(?:p|br|div)\b/i.test(body);
-  return readBlocks(
-    parseHtml(
-      isMarkup
-        ? body
-        : escapeHtml(body)
-            .replace(/&amp;(?=#?\w+;)/g, "&")
-            .replaceAll("\n", "<p>"),
-    ),
-  );
+/** Readability keeps menus that have no plain name. What this page's markup calls an aside is left out of its result. */
+function prunedReadability(page: Page): Block[] {
+  const { ofBlock } = layoutOf(page);
+  const isMenu = (block: Block, at: number) =>
+    ofBlock[at]?.pruned === "aside" && (proseChars(block) === 0 || block.kind === "row");
+  const menus = new Set(page.blocks.filter(isMenu).map(({ text }) => essence(text)));
+  return readabilityBlocks(page).filter(({ text }) => !menus.has(essence(text)));
 }
 
 export const trafilatura: Extractor = (page, { EXTRACTION_FOCUS, TRAFILATURA_FAST }) => {
   let blocks: readonly Block[] = densestBlocks(page, EXTRACTION_FOCUS);
   const pageProse = layoutOf(page).regions[0]?.prose ?? 0;
-  for (const fallback of [declaredBlocks, ...(TRAFILATURA_FAST ? [] : [readabilityBlocks, justextBlocks])]) {
+  for (const fallback of [embeddedBlocks, ...(TRAFILATURA_FAST ? [] : [prunedReadability, justextBlocks])]) {
     const prose = proseOf(blocks);
     if (prose >= THIN_PROSE_CHARS) break;
     // The costly fallbacks cannot find more text than the page has.
-    if (fallback !== declaredBlocks && pageProse <= prose * FALLBACK_FACTOR) break;
+    if (fallback !== embeddedBlocks && pageProse <= prose * FALLBACK_FACTOR) break;
     const other = fallback(page);
     if (proseOf(other) > Math.max(prose * FALLBACK_FACTOR, THIN_PROSE_CHARS)) blocks = other;
   }

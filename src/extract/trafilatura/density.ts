@@ -51,7 +51,13 @@ function isInLinkBox(block: Block, region: Region, container: Region, maxLinkSha
   return box.linkChars > box.chars * maxLinkShare;
 }
 
-export function densestBlocks(page: Page, focus: Focus): Block[] {
+const readBalanced = (page: Page) => readDensest(page, "balanced");
+
+export function densestBlocks(page: Page, focus: Focus): readonly Block[] {
+  return focus === "balanced" ? page.derive(readBalanced) : readDensest(page, focus);
+}
+
+function readDensest(page: Page, focus: Focus): Block[] {
   const layout = layoutOf(page);
   const { clutterCost, maxLinkShare } = TUNING[focus];
   const container = densestRegion(page.blocks, layout, clutterCost);

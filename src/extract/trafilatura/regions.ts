@@ -2,13 +2,15 @@ import type { Element } from "domhandler";
 import { type Block, linkShare } from "../../html/block.ts";
 import type { Page } from "../../html/page.ts";
 import { parentElement } from "../../html/tree.ts";
-import { headlineOf } from "../metadata/title.ts";
+import { headlineOf } from "../metadata/headline.ts";
 import { UNSPACED_SCRIPT } from "../words.ts";
 import { type Role, roleOf } from "./furniture.ts";
 
 /** An element that holds blocks, with sums over them. Its blocks are `page.blocks.slice(start, end)`. */
 export interface Region {
   element: Element;
+  /** Its place in `regions`. */
+  index: number;
   parent: Region | undefined;
   role: Role;
   start: number;
@@ -26,6 +28,7 @@ export interface Layout {
   regions: Region[];
   /** Each block's innermost region. */
   ofBlock: Region[];
+  byElement: ReadonlyMap<Element, Region>;
 }
 
 /** A word in Chinese or Japanese takes about a third of the characters. */
@@ -52,6 +55,7 @@ function measure(blocks: readonly Block[]): Layout {
       const parent = outer && regionOf(outer, start);
       region = {
         element,
+        index: byElement.size,
         parent,
         role: roleOf(element),
         start,
@@ -81,7 +85,7 @@ function measure(blocks: readonly Block[]): Layout {
     parent.linkChars += linkChars;
     parent.prose += prose;
   }
-  return { regions, ofBlock };
+  return { regions, ofBlock, byElement };
 }
 
 function prune(regions: Region[], headlineAt: number): void {

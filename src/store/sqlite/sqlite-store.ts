@@ -4,6 +4,7 @@ import { connect } from "./connection.ts";
 import { lockSpider } from "./crawl-lock.ts";
 import { SqliteFrontier } from "./frontier.ts";
 import { readItems } from "./item-reader.ts";
+import { keptHtml, keptPages } from "./kept-pages.ts";
 import { items, spiders } from "./schema.ts";
 import { findSpider, listSpiders, saveSpider } from "./spiders.ts";
 
@@ -31,6 +32,12 @@ export async function openSqliteStore(path: string): Promise<Store> {
     async *readItems({ id }, query) {
       yield* readItems(connection, id, query);
     },
+
+    async *keptPages({ id }) {
+      yield* keptPages(connection, id);
+    },
+
+    keptHtml: async (snapshotId) => read(() => keptHtml(connection, snapshotId)),
 
     async openRun(plan) {
       const unlock = lockSpider(path, plan.spider);

@@ -1,9 +1,9 @@
 import { render } from "dom-serializer";
-import { lazyPackage } from "../core/lazy.ts";
-import type { Block } from "../html/block.ts";
-import { readBlocks } from "../html/blocks.ts";
-import type { Page } from "../html/page.ts";
-import { parseHtml } from "../html/parse.ts";
+import { lazyPackage } from "../../core/lazy.ts";
+import type { Block } from "../../html/block.ts";
+import { readBlocks } from "../../html/blocks.ts";
+import type { Page } from "../../html/page.ts";
+import { parseHtml } from "../../html/parse.ts";
 
 const linkedom = lazyPackage<{ parseHTML(html: string): { document: Document } }>("linkedom");
 const mozilla = lazyPackage<typeof import("@mozilla/readability")>("@mozilla/readability");

@@ -1,8 +1,8 @@
 // Reads what the user names: a file, or standard input.
 import { closeSync, openSync, readdirSync, readSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { ConfigError, codeOf } from "../core/errors.ts";
-import { nearest } from "../core/nearest.ts";
+import { ConfigError, codeOf } from "./errors.ts";
+import { nearest } from "./nearest.ts";
 
 export const STANDARD_INPUT = "-";
 

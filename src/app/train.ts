@@ -1,0 +1,84 @@
+import { rm } from "node:fs/promises";
+import { join } from "node:path";
+import { ConfigError, PageError } from "../core/errors.ts";
+import { namesIn } from "../core/input.ts";
+import type { Log } from "../core/log.ts";
+import { readHtml } from "../eval/corpus.ts";
+import { writeWholeFile } from "../export/write-file.ts";
+import { PACKAGED_MODEL, readStoredModel } from "../extract/learned/model.ts";
+import { Page } from "../html/page.ts";
+import { foldOf } from "../learn/folds.ts";
+import { adapt, type TrainingPage, trainFromScratch, trainingPage } from "../learn/train.ts";
+import { FOLD_FILE, foldFile, readLabelled } from "./labelled.ts";
+
+export interface TrainOptions {
+  output: string;
+  /** Instead of adapting the model in the package. */
+  fromScratch?: boolean | undefined;
+  /** Write this many models into the folder `output`, each trained without some of the sites. */
+  folds?: number | undefined;
+}
+
+export interface TrainReport {
+  pages: number;
+  sites: number;
+  files: string[];
+}
+
+function readPages(folders: string[], log: Log): TrainingPage[] {
+  const corpora = folders.map((folder) => readLabelled(folder, log));
+  const largest = Math.max(...corpora.map(({ length }) => length));
+  return corpora.flatMap((corpus) =>
+    corpus.flatMap((labelled) => {
+      try {
+        return trainingPage(new Page(readHtml(labelled), labelled.url), labelled, corpus.length / largest);
+      } catch (error) {
+        if (!(error instanceof PageError)) throw error;
+        log("warning", `${labelled.htmlFile} is left out: ${error.message}`);
+        return [];
+      }
+    }),
+  );
+}
+
+/** The same folders, in the same order, give the same file. */
+export async function train(
+  folders: string[],
+  { output, fromScratch, folds }: TrainOptions,
+  log: Log,
+): Promise<TrainReport> {
+  const pages = readPages(folders, log);
+  const sites = new Set(pages.map(({ site }) => site)).size;
+  if (!pages.some(({ targets }) => targets.some((target) => target > 0))) {
+    throw new ConfigError({
+      file: folders.join(", "),
+      problem: "no label's text was found on its page",
+      fix: "Check that each label is the text of its own page.",
+    });
+  }
+  if (folds !== undefined && sites < folds) {
+    throw new ConfigError({
+      key: "--folds",
+      problem: `the pages come from ${sites} sites, too few for ${folds} folds`,
+      fix: "Label more sites, or score the model on another folder.",
+    });
+  }
+  const packaged = () => readStoredModel(PACKAGED_MODEL);
+  const jobs =
+    folds === undefined
+      ? [{ file: output, used: pages }]
+      : Array.from({ length: folds }, (_, fold) => ({
+          file: foldFile(output, fold),
+          used: pages.filter(({ site }) => foldOf(site, folds) !== fold),
+        }));
+  // Models left by a run with more folds would be taken for this one's.
+  if (folds !== undefined) for (const name of namesIn(output)) if (FOLD_FILE.test(name)) await rm(join(output, name));
+  for (const { file, used } of jobs) {
+    log("info", `Training ${file} on ${used.length} pages.`);
+    await writeWholeFile(file, [
+      JSON.stringify(fromScratch ? trainFromScratch(used, packaged) : adapt(used, packaged())),
+      "\n",
+    ]);
+  }
+  return { pages: pages.length, sites, files: jobs.map(({ file }) => file) };
+}

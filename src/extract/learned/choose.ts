@@ -1,0 +1,21 @@
+import type { Focus } from "../../core/extractor-names.ts";
+
+/** How many times more a missed word costs than an extra one: the β² of an F-measure. */
+const RECALL_WEIGHT = { precision: 0.3, balanced: 0.9, recall: 4 } satisfies Record<Focus, number>;
+/** On a page without content, the best of the menus is still no content. */
+const LOWEST_THRESHOLD = 0.08;
+
+/** The probability from which blocks are kept: the one that gives this page the best expected F-measure. */
+export function thresholdFor(probabilities: Float32Array, sizes: Int32Array, focus: Focus): number {
+  const weight = RECALL_WEIGHT[focus];
+  const expected = probabilities.reduce((sum, probability, row) => sum + probability * (sizes[row] as number), 0);
+  const rows = Array.from(probabilities.keys()).filter((row) => (probabilities[row] as number) >= LOWEST_THRESHOLD);
+  let [kept, right, best] = [0, 0, 0];
+  for (const row of rows.sort((a, b) => (probabilities[b] as number) - (probabilities[a] as number))) {
+    kept += sizes[row] as number;
+    right += (sizes[row] as number) * (probabilities[row] as number);
+    best = Math.max(best, right / (kept + weight * expected || 1));
+  }
+  // A block raises that ratio exactly when its probability is above it.
+  return Math.max(best, LOWEST_THRESHOLD);
+}

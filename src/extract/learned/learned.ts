@@ -1,0 +1,25 @@
+import { embeddedBlocks } from "../embedded.ts";
+import { type Extractor, NO_CONTENT, textLength } from "../extractor.ts";
+import { thresholdFor } from "./choose.ts";
+import { classify } from "./classify.ts";
+import { loadModel } from "./model.ts";
+import { readView } from "./read-view.ts";
+import { keptText, withMedia } from "./tidy.ts";
+
+/** The page's data is believed over its visible text when it holds this many times as much. */
+const EMBEDDED_FACTOR = 3;
+const MIN_EMBEDDED_CHARS = 250;
+const THIN_CHARS = 1000;
+
+export const learned: Extractor = (page, { LEARNED_MODEL, EXTRACTION_FOCUS }) => {
+  const { blocks: rows, view } = readView(page);
+  const probabilities = classify(view, loadModel(LEARNED_MODEL));
+  const blocks = withMedia(
+    page,
+    keptText(page, rows, probabilities, thresholdFor(probabilities, view.sizes, EXTRACTION_FOCUS)),
+  );
+  const chars = textLength(blocks);
+  const embedded = chars < THIN_CHARS ? embeddedBlocks(page) : [];
+  if (textLength(embedded) > Math.max(MIN_EMBEDDED_CHARS, chars * EMBEDDED_FACTOR)) return { blocks: embedded };
+  return chars > 0 ? { blocks } : NO_CONTENT;
+};

@@ -1,0 +1,89 @@
+// The file that `scrapai train` writes. Its trees know features by position, so users' models stay usable only while
+// every feature of their `format` keeps its place and meaning. A change to the features needs a new format beside this one.
+import { statSync } from "node:fs";
+import { ConfigError } from "../../core/errors.ts";
+import { readInputFile } from "../../core/input.ts";
+import { MAX_MODEL_BYTES } from "../../core/limits.ts";
+import { packageFile } from "../../core/package-files.ts";
+import { Recent } from "../../core/recent.ts";
+import type { Rankers } from "../metadata/ranking.ts";
+import type { Lexicon } from "./bags.ts";
+import type { ContentModel } from "./classify.ts";
+import { Forest, isForest, type StoredForest } from "./forest.ts";
+import { PAGE_TYPES } from "./lexical-features.ts";
+
+export const MODEL_FORMAT = 1;
+export const PACKAGED_MODEL = packageFile("models/learned.json");
+
+/** Hashes of words, and their weights. */
+export type StoredLexicon = [words: number[], weights: number[]];
+
+export interface StoredModel {
+  format: number;
+  lexicons: { text: StoredLexicon; names: StoredLexicon; types: StoredLexicon[] };
+  /** `adapter` corrects `second` for a user's own sites. */
+  forests: Record<"first" | "second" | keyof Rankers, StoredForest> & { adapter?: StoredForest };
+}
+
+export interface Model extends ContentModel {
+  rankers: Rankers;
+}
+
+export const storedLexicon = (lexicon: Lexicon): StoredLexicon => [[...lexicon.keys()], [...lexicon.values()]];
+const lexiconOf = ([words, weights]: StoredLexicon): Lexicon =>
+  new Map(words.map((word, index) => [word, weights[index] ?? 0]));
+
+export function modelOf({ lexicons, forests }: StoredModel): Model {
+  return {
+    lexicons: {
+      text: lexiconOf(lexicons.text),
+      names: lexiconOf(lexicons.names),
+      types: lexicons.types.map(lexiconOf),
+    },
+    first: new Forest(forests.first, { givesUp: true }),
+    second: new Forest(forests.second, { givesUp: true }),
+    adapter: forests.adapter && new Forest(forests.adapter),
+    rankers: { title: new Forest(forests.title), author: new Forest(forests.author), date: new Forest(forests.date) },
+  };
+}
+
+function isWhole({ lexicons, forests }: StoredModel): boolean {
+  const { first, second, title, author, date, adapter = first } = forests;
+  const isLexicon = (lexicon: StoredLexicon) => lexicon.length === 2 && lexicon.every(Array.isArray);
+  return (
+    lexicons.types.length === PAGE_TYPES.length &&
+    [lexicons.text, lexicons.names, ...lexicons.types].every(isLexicon) &&
+    [first, second, title, author, date, adapter].every(isForest)
+  );
+}
+
+export function readStoredModel(file: string): StoredModel {
+  const text = String(readInputFile(file, MAX_MODEL_BYTES));
+  let stored: StoredModel | undefined;
+  try {
+    stored = JSON.parse(text) as StoredModel;
+    if (stored.format === MODEL_FORMAT && isWhole(stored)) return stored;
+  } catch {
+    // Whatever is wrong with it, the advice is the same.
+  }
+  const isNewer = (stored?.format ?? 0) > MODEL_FORMAT;
+  const [problem, fix] = isNewer
+    ? ["a newer scrapai wrote this model", "Upgrade scrapai."]
+    : ["this is not a model", 'Make one with "scrapai train".'];
+  throw new ConfigError({ file, problem, fix });
+}
+
+const loaded = new Recent<string, Model>(16);
+let packaged: Model | undefined;
+
+/** The model in the package, unless a file is named. @throws ConfigError */
+export function loadModel(file: string | undefined): Model {
+  if (file === undefined) {
+    packaged ??= modelOf(readStoredModel(PACKAGED_MODEL));
+    return packaged;
+  }
+  const version = `${file} ${statSync(file, { throwIfNoEntry: false })?.mtimeMs}`;
+  const model = loaded.get(version) ?? modelOf(readStoredModel(file));
+  loaded.set(version, model);
+  return model;
+}

@@ -1,0 +1,81 @@
+// Where a block stands: on the page, among its neighbours, and towards the headline and the densest text.
+import { type Block, linkShare } from "../../html/block.ts";
+import type { Page } from "../../html/page.ts";
+import { headlineOf } from "../metadata/headline.ts";
+import { densestBlocks } from "../trafilatura/density.ts";
+import { proseChars } from "../trafilatura/regions.ts";
+import { RowWriter } from "./row-writer.ts";
+import { COLUMNS, type PageView, runningSums, sumBetween, WIDTH } from "./view.ts";
+
+const NO_HEADLINE = -10_000;
+const WINDOW_ROWS = 5;
+
+/** For each region, the nearest one from itself outwards that holds this row. */
+function meetingPoints({ regions: { parents, starts, ends } }: PageView, row: number): Int32Array {
+  const points = new Int32Array(parents.length);
+  for (let region = 0; region < parents.length; region++) {
+    const holds = (starts[region] as number) <= row && row < (ends[region] as number);
+    points[region] = holds ? region : (points[parents[region] as number] ?? -1);
+  }
+  return points;
+}
+
+/** How many elements end between a row and its neighbour. */
+function stepsOut({ regions: { parents, starts, ends }, regionOf }: PageView, row: number, neighbour: number): number {
+  let steps = 0;
+  for (let region = regionOf[row] as number; region >= 0; region = parents[region] as number) {
+    if ((starts[region] as number) <= neighbour && neighbour < (ends[region] as number)) break;
+    steps++;
+  }
+  return steps;
+}
+
+export function addPlaceFeatures(
+  view: PageView,
+  page: Page,
+  blocks: readonly Block[],
+  followsImage: readonly boolean[],
+): void {
+  const out = new RowWriter(view.values, WIDTH, COLUMNS.place);
+  const { count, regions } = view;
+  const chars = runningSums(count, (row) => (blocks[row] as Block).text.length);
+  const prose = runningSums(count, (row) => proseChars(blocks[row] as Block));
+  const links = runningSums(count, (row) => (blocks[row] as Block).linkChars);
+  const densest = new Set(densestBlocks(page, "balanced"));
+  const dense = runningSums(count, (row) =>
+    densest.has(blocks[row] as Block) ? (blocks[row] as Block).text.length : 0,
+  );
+  const headline = blocks.indexOf(headlineOf(page).heading as Block);
+  const withHeadline = meetingPoints(view, headline);
+  const [allChars, allProse, allDense] = [chars[count] as number, prose[count] as number, dense[count] as number];
+  for (const [row, block] of blocks.entries()) {
+    const shared = withHeadline[view.regionOf[row] as number] as number;
+    const heading = view.headings[row] as number;
+    out.startRow(row);
+    out.share(row, count);
+    out.share(chars[row] as number, allChars);
+    out.share(prose[row] as number, allProse);
+    out.share(block.text.length, allChars);
+    out.add(headline < 0 ? NO_HEADLINE : row - headline);
+    out.add(headline < 0 ? NO_HEADLINE : sumBetween(prose, headline, row));
+    out.add(headline < 0 ? NO_HEADLINE : sumBetween(links, headline, row));
+    out.share(sumBetween(chars, regions.starts[shared] ?? 0, regions.ends[shared] ?? count), allChars);
+    out.flag(densest.has(block));
+    out.share(dense[row] as number, allDense);
+    out.share(allDense, allChars);
+    out.flag(followsImage[row]);
+    out.add(heading < 0 ? -1 : row - heading);
+    out.add(heading < 0 ? -1 : linkShare(blocks[heading] as Block));
+    for (let step = -1; step <= 1; step += 2) {
+      const neighbour = blocks[row + step];
+      const from = step < 0 ? row - WINDOW_ROWS : row + 1;
+      out.add(neighbour ? (view.sizes[row + step] as number) : -1);
+      out.add(neighbour ? linkShare(neighbour) : -1);
+      out.flag(neighbour?.kind === "heading");
+      out.add(stepsOut(view, row, row + step));
+      out.add(sumBetween(prose, from, from + WINDOW_ROWS));
+      out.share(sumBetween(links, from, from + WINDOW_ROWS), sumBetween(chars, from, from + WINDOW_ROWS));
+    }
+    out.endRow();
+  }
+}

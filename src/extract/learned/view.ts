@@ -1,0 +1,78 @@
+// A page as the model sees it: plain numbers, with no tie to the tree, so that training can hold thousands.
+import type { Bags } from "./bags.ts";
+
+/** How many ever wider groups of blocks around a block are described. */
+export const LEVELS = 4;
+
+const SIZES = { text: 34, place: 26, tree: 77, page: 16, lexical: 25, context: 21 };
+
+type Group = keyof typeof SIZES;
+
+function columnsOf(): Record<Group, readonly [from: number, to: number]> {
+  let end = 0;
+  const ranges = Object.entries(SIZES).map(([group, size]) => {
+    end += size;
+    return [group, [end - size, end]];
+  });
+  return Object.fromEntries(ranges);
+}
+
+/** The first stage reads all but `context`, which is made from its output. */
+export const COLUMNS = columnsOf();
+export const WIDTH = COLUMNS.context[1];
+
+/** Only blocks with text are rows. */
+export interface PageView {
+  count: number;
+  values: Float32Array;
+  /** Each row's words. */
+  sizes: Int32Array;
+  text: Bags;
+  /** The heading that each row stands under, or -1. */
+  headings: Int32Array;
+  /** Rows with the same number are marked up alike. */
+  paths: Int32Array;
+  /** Each row's innermost region. */
+  regionOf: Int32Array;
+  regions: RegionTable;
+  /** One bag for the whole page, from which its type is told. */
+  outline: Bags;
+}
+
+/** The elements that hold rows. Parents come before their children, and -1 stands for none. */
+export interface RegionTable {
+  parents: Int32Array;
+  /** The outermost region with the same rows. */
+  hulls: Int32Array;
+  /** The nearest region, from itself outwards, that is one of several alike. */
+  repeats: Int32Array;
+  /** Its rows are those from `starts[n]` up to `ends[n]`. */
+  starts: Int32Array;
+  ends: Int32Array;
+  /** The share of the page's text that is outside it. The names of a wrapper around everything say little. */
+  narrowness: Float32Array;
+  names: Bags;
+}
+
+/** The next region outwards that holds more rows. */
+export function widerRegion({ parents, hulls }: RegionTable, region: number): number {
+  return region < 0 ? -1 : (parents[hulls[region] as number] as number);
+}
+
+/** The narrowest region around a row that holds other rows too. */
+export function firstGroup({ regions, regionOf }: PageView, row: number): number {
+  const own = regionOf[row] as number;
+  return (regions.ends[own] as number) - (regions.starts[own] as number) > 1 ? own : widerRegion(regions, own);
+}
+
+/** `sums[n]` is the total of the first `n` values. */
+export function runningSums(count: number, valueAt: (index: number) => number): Float64Array {
+  const sums = new Float64Array(count + 1);
+  for (let index = 0; index < count; index++) sums[index + 1] = (sums[index] as number) + valueAt(index);
+  return sums;
+}
+
+export function sumBetween(sums: Float64Array, from: number, to: number): number {
+  const last = sums.length - 1;
+  return (sums[Math.max(0, Math.min(to, last))] as number) - (sums[Math.max(0, Math.min(from, last))] as number);
+}

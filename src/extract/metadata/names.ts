@@ -1,0 +1,44 @@
+// Reads the names in a byline.
+import { collapse } from "../../html/tree.ts";
+
+const BY_WORDS = String.raw`(?:(?:written|posted|published|story|words|text|reported|escrito|publié|geschrieben|verfasst|veröffentlicht)\s+)?(?:by|von|vom|par|por|door|av|af|di|od)`;
+const AUTHOR_LABEL = String.raw`(?:authors?|autor(?:in|en|a)?(?:/autor)?|auteur(?:e|s)?|autore|text|texte|tekst|автор|作者|记者|文)\s*[:：/]`;
+/** What announces a name, anywhere in a line. */
+export const ANNOUNCEMENT = new RegExp(String.raw`(?:^|[\s|·•,(—–-])(?:${BY_WORDS}[\s:]+|${AUTHOR_LABEL}\s*)`, "iu");
+const OPENING = new RegExp(
+  String.raw`^(?:${BY_WORDS}[\s:]+|${AUTHOR_LABEL}\s*|(?:about the )?(?:author|autor)\s+|about\s+)+`,
+  "iu",
+);
+/** Where a byline goes on to a date, a job title or a place. */
+const AFTER_NAME =
+  /\s(?:on|am|le|in|at|for|[-–—])\s|\s*(?:[|·•:\n]|\((?!\p{Lu}\p{Ll}+\) \p{Lu}))|\.?\s(?:last updated|updated|published|posted|reviewed|edited|aktualisiert|follow)\b|[\s,]+(?:\p{L}{3,9}\.? \d{1,2}(?:st|nd|rd|th)?,|\d)/iu;
+const BETWEEN_NAMES = /\s*(?:[,;、&]|\s(?:[Aa]nd|und|et|y|\/)\s)\s*/;
+const NOT_A_NAME =
+  /https?:|www\.|@|\/|^(?:admin|administrator|authors?|unknown|by|null|written by|share|twitter|facebook|email)$/i;
+const JOB_WORDS =
+  /\s*\b(?:senior|staff|chief|managing|contributing|associate|executive|editor|writer|reporter|correspondent|contributor|founder|director|manager|ceo|head of|sr\. \w+|attorney|specialist|president|analyst|engineer|consultant|redakteur(?:in)?)\b.*/i;
+const MAX_NAME_WORDS = 6;
+const MAX_NAME_CHARS = 60;
+
+function withoutJob(name: string, index: number): string {
+  const bare = name.replace(JOB_WORDS, "");
+  // "Staff Reporter" alone is the byline, but after a name it is that person's job.
+  return bare.includes(" ") || (bare === "" && index > 0) ? bare : name;
+}
+
+export function namesIn(byline: string): string[] {
+  if (/^\s*https?:/i.test(byline)) return [];
+  const names = byline.trim().slice(0, 500).replace(OPENING, "").split(AFTER_NAME, 1)[0] ?? "";
+  const listed = collapse(names).split(BETWEEN_NAMES).map(withoutJob);
+  // After a job title comes the employer.
+  return (listed.includes("") ? listed.slice(0, listed.indexOf("", 1) >>> 0) : listed).filter(
+    (name) =>
+      /\p{L}.*\p{L}/u.test(name) &&
+      name.length <= MAX_NAME_CHARS &&
+      name.split(" ").length <= MAX_NAME_WORDS &&
+      !NOT_A_NAME.test(name),
+  );
+}
+
+/** Two to four capitalised words, with the particles that surnames have. */
+export const PERSON = /^\p{Lu}[\p{L}'’.-]*(?: (?:\p{Lu}[\p{L}'’.-]*|van|von|de|der|den|da|di|del|la|le|al|bin)){1,3}$/u;

@@ -1,0 +1,134 @@
+// Learns a weight for each common word by logistic regression, with one AdaGrad step for each page.
+import { seededRandom } from "../core/random.ts";
+import { type Bags, bagScale, type Lexicon, scoreBags } from "../extract/learned/bags.ts";
+import { sigmoid } from "../extract/learned/forest.ts";
+import { inheritedScores, type Lexicons, PAGE_TYPES } from "../extract/learned/lexical-features.ts";
+import type { Example } from "./examples.ts";
+
+/** A word that few sites use could only teach the model those sites. */
+const MIN_SITES = 8;
+const EPOCHS = 3;
+const BIAS_RATE = 0.02;
+const NEGLIGIBLE_WEIGHT = 0.02;
+
+interface Task {
+  bagsOf(example: Example): Bags;
+  rate: number;
+  /** The loss's gradient for each bag's score, and for the bias. */
+  gradients(example: Example, scores: Float32Array, bias: number): { ofBags: Float32Array; ofBias: number };
+}
+
+function vocabulary(examples: readonly Example[], bagsOf: Task["bagsOf"]): number[] {
+  const seen = new Map<number, { site: string; sites: number }>();
+  for (const example of examples.toSorted((a, b) => Number(a.site > b.site) - Number(a.site < b.site))) {
+    for (const word of bagsOf(example).words) {
+      const entry = seen.get(word);
+      if (!entry) seen.set(word, { site: example.site, sites: 1 });
+      else if (entry.site !== example.site) Object.assign(entry, { site: example.site, sites: entry.sites + 1 });
+    }
+  }
+  return [...seen].filter(([, { sites }]) => sites >= MIN_SITES).map(([word]) => word);
+}
+
+function fit(
+  examples: readonly Example[],
+  { bagsOf, rate, gradients }: Task,
+  words = vocabulary(examples, bagsOf),
+): Lexicon {
+  const random = seededRandom(1);
+  const places = new Map(words.map((word, place) => [word, place]));
+  // Unknown words share the last place, whose weight stays zero.
+  const pages = examples.map((example) => ({
+    example,
+    rank: 0,
+    ids: bagsOf(example).words.map((word) => places.get(word) ?? words.length),
+  }));
+  const [weights, steps] = [new Float64Array(words.length + 1), new Float64Array(words.length + 1)];
+  // Starting above zero keeps a rare word's first step from being a full one.
+  const squares = new Float64Array(words.length + 1).fill(1e-3);
+  const lexicon = { get: (id: number) => weights[id] };
+  let bias = 0;
+  for (let epoch = 0; epoch < EPOCHS; epoch++) {
+    for (const page of pages) page.rank = random();
+    for (const { example, ids } of pages.toSorted((a, b) => a.rank - b.rank)) {
+      const { starts } = bagsOf(example);
+      const { ofBags, ofBias } = gradients(example, scoreBags({ words: ids, starts }, lexicon), bias);
+      for (let bag = 0; bag < ofBags.length; bag++) {
+        const [start, end] = [starts[bag] as number, starts[bag + 1] as number];
+        const step = (ofBags[bag] as number) * bagScale(end - start);
+        for (let at = start; at < end; at++) (steps[ids[at] as number] as number) += step;
+      }
+      for (const id of ids) {
+        const step = steps[id] as number;
+        if (step === 0 || id === words.length) continue;
+        (squares[id] as number) += step ** 2;
+        (weights[id] as number) -= (rate * step) / Math.sqrt(squares[id] as number);
+        steps[id] = 0;
+      }
+      bias -= BIAS_RATE * ofBias;
+    }
+  }
+  const rounded = words.map((word, id) => [word, Number(weights[id]?.toFixed(2))] as const);
+  return new Map(rounded.filter(([, weight]) => Math.abs(weight) > NEGLIGIBLE_WEIGHT));
+}
+
+/** Every block counts, the long ones somewhat more, and every page the same. */
+function rowGradients({ view, targets, weights }: Example, logitOf: (row: number) => number): Float32Array {
+  const importance = weights.map((weight, row) => (weight > 0 ? Math.sqrt((view.sizes[row] as number) + 1) : 0));
+  const total = importance.reduce((sum, value) => sum + value, 50);
+  return importance.map((value, row) => ((sigmoid(logitOf(row)) - (targets[row] as number)) * value) / total);
+}
+
+const sum = (values: Float32Array) => values.reduce((total, value) => total + value, 0);
+
+const TEXT: Task = {
+  bagsOf: ({ view }) => view.text,
+  rate: 0.4,
+  gradients(example, scores, bias) {
+    const ofBags = rowGradients(example, (row) => bias + (scores[row] as number));
+    return { ofBags, ofBias: sum(ofBags) };
+  },
+};
+
+const NAMES: Task = {
+  bagsOf: ({ view }) => view.regions.names,
+  rate: 0.3,
+  gradients(example, own, bias) {
+    const { regions, regionOf } = example.view;
+    const scores = inheritedScores(regions, own);
+    const ofRows = rowGradients(example, (row) => bias + (scores[regionOf[row] as number] as number));
+    const below = new Float32Array(scores.length);
+    for (const [row, gradient] of ofRows.entries()) (below[regionOf[row] as number] as number) += gradient;
+    for (let region = below.length - 1; region >= 0; region--) {
+      const parent = regions.parents[region] as number;
+      if (parent >= 0) (below[parent] as number) += below[region] as number;
+    }
+    return {
+      ofBags: below.map((gradient, region) => gradient * (regions.narrowness[region] as number)),
+      ofBias: sum(ofRows),
+    };
+  },
+};
+
+const outlineOf = ({ view }: Example) => view.outline;
+
+function typeTask(type: string): Task {
+  return {
+    bagsOf: outlineOf,
+    rate: 0.3,
+    gradients({ pageType }, scores, bias) {
+      const error = sigmoid(bias + sum(scores)) - Number(pageType === type);
+      return { ofBags: scores.map(() => error), ofBias: error };
+    },
+  };
+}
+
+export function trainLexicons(examples: readonly Example[]): Lexicons {
+  const typed = examples.filter(({ pageType }) => pageType !== null);
+  const outlineWords = vocabulary(typed, outlineOf);
+  return {
+    text: fit(examples, TEXT),
+    names: fit(examples, NAMES),
+    types: PAGE_TYPES.map((type) => fit(typed, typeTask(type), outlineWords)),
+  };
+}

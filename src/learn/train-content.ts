@@ -1,0 +1,91 @@
+// Trains the block classifier. Each stage learns from what the one before makes of sites that it has not seen,
+// since that is what it will be given in use.
+import { seededRandom } from "../core/random.ts";
+import { type ContentModel, classify, predictRows } from "../extract/learned/classify.ts";
+import { addContextFeatures } from "../extract/learned/context-features.ts";
+import { Forest, logitOf, type StoredForest } from "../extract/learned/forest.ts";
+import { addLexicalFeatures, type Lexicons } from "../extract/learned/lexical-features.ts";
+import { KIND_COLUMNS } from "../extract/learned/text-features.ts";
+import { COLUMNS, WIDTH } from "../extract/learned/view.ts";
+import { type BoostingOptions, type Sample, trainForest } from "./boosting.ts";
+import type { Example } from "./examples.ts";
+import { outOfFold } from "./folds.ts";
+import { trainLexicons } from "./lexicons.ts";
+
+const LEXICON_FOLDS = 4;
+const STAGE_FOLDS = 3;
+/** Lighter rows are drawn by lot, in proportion to their weight, and then weigh this much. */
+const LIGHTEST_ROW = 0.01;
+
+const range = (from: number, to: number) => Array.from({ length: to - from }, (_, index) => from + index);
+
+const FIRST_STAGE: BoostingOptions = {
+  width: COLUMNS.context[0],
+  trees: 160,
+  leaves: 56,
+  rate: 0.09,
+  featureShare: 0.25,
+  rowsPerTree: 30_000,
+  minLeafWeight: 0.08,
+  l2: 1,
+};
+/** Given every feature, or more leaves, this stage learns single pages' labelling quirks and does worse than the first. */
+const SECOND_STAGE: BoostingOptions = {
+  ...FIRST_STAGE,
+  width: WIDTH,
+  features: [...range(0, KIND_COLUMNS), ...range(...COLUMNS.context)],
+  trees: 80,
+  leaves: 12,
+  rate: 0.1,
+  featureShare: 0.7,
+  minLeafWeight: 2,
+};
+const ADAPTER: BoostingOptions = { ...FIRST_STAGE, width: WIDTH, trees: 60, leaves: 16, rate: 0.15 };
+
+/** A few pages cannot fill leaves that are sized for thousands. */
+const FULL_SIZE_PAGES = 300;
+
+function trainStage(
+  examples: readonly Example[],
+  options: BoostingOptions,
+  startsOf?: (example: Example) => Float32Array,
+): StoredForest {
+  const random = seededRandom(1);
+  const scale = Math.max(1, FULL_SIZE_PAGES / examples.length);
+  const samples: Sample[] = [];
+  for (const example of examples) {
+    const { view, targets, weights } = example;
+    const starts = startsOf?.(example);
+    for (const [row, weight] of weights.entries()) {
+      if (random() * LIGHTEST_ROW >= weight * scale) continue;
+      samples.push({
+        values: view.values,
+        offset: row * WIDTH,
+        target: targets[row] as number,
+        weight: Math.max(weight * scale, LIGHTEST_ROW),
+        start: starts?.[row],
+      });
+    }
+  }
+  return trainForest(samples, options);
+}
+
+export function trainContent(examples: readonly Example[]): {
+  lexicons: Lexicons;
+  first: StoredForest;
+  second: StoredForest;
+} {
+  outOfFold(examples, LEXICON_FOLDS, trainLexicons, ({ view }, lexicons) => addLexicalFeatures(view, lexicons));
+  const trainFirst = (some: readonly Example[]) => new Forest(trainStage(some, FIRST_STAGE), { givesUp: true });
+  outOfFold(examples, STAGE_FOLDS, trainFirst, ({ view }, first) => addContextFeatures(view, predictRows(view, first)));
+  return {
+    lexicons: trainLexicons(examples),
+    first: trainStage(examples, FIRST_STAGE),
+    second: trainStage(examples, SECOND_STAGE),
+  };
+}
+
+/** Trees that correct a model on a few sites, and leave it as it is elsewhere. */
+export function trainAdapter(examples: readonly Example[], model: ContentModel): StoredForest {
+  return trainStage(examples, ADAPTER, ({ view }) => classify(view, model).map(logitOf));
+}

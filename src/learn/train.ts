@@ -1,0 +1,43 @@
+import type { LabelledPage } from "../eval/corpus.ts";
+import { MODEL_FORMAT, modelOf, type StoredModel, storedLexicon } from "../extract/learned/model.ts";
+import type { Page } from "../html/page.ts";
+import { type Example, exampleOf } from "./examples.ts";
+import { trainAdapter, trainContent } from "./train-content.ts";
+import { type FieldSamples, fieldSamplesOf, trainFields } from "./train-fields.ts";
+
+export interface TrainingPage extends Example {
+  fields: FieldSamples;
+}
+
+/** A folder with a tenth of the largest one's pages counts 2.5 times for each, so that its kind of page is not drowned. */
+const BALANCING_POWER = 0.4;
+
+export function trainingPage(page: Page, labelled: LabelledPage, shareOfLargestFolder: number): TrainingPage {
+  const example = exampleOf(page, labelled);
+  const weights = example.weights.map((weight) => weight * shareOfLargestFolder ** -BALANCING_POWER);
+  return { ...example, weights, fields: fieldSamplesOf(page, labelled.label) };
+}
+
+/** `fallback` gives the rankers for which too few pages are labelled. */
+export function trainFromScratch(pages: readonly TrainingPage[], fallback: () => StoredModel): StoredModel {
+  const { lexicons, first, second } = trainContent(pages);
+  const trained = trainFields(pages.map(({ fields }) => fields));
+  const {
+    title = fallback().forests.title,
+    author = fallback().forests.author,
+    date = fallback().forests.date,
+  } = trained;
+  return {
+    format: MODEL_FORMAT,
+    lexicons: {
+      text: storedLexicon(lexicons.text),
+      names: storedLexicon(lexicons.names),
+      types: lexicons.types.map(storedLexicon),
+    },
+    forests: { first, second, title, author, date },
+  };
+}
+
+export function adapt(pages: readonly TrainingPage[], base: StoredModel): StoredModel {
+  return { ...base, forests: { ...base.forests, adapter: trainAdapter(pages, modelOf(base)) } };
+}

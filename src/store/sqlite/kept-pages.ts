@@ -1,0 +1,41 @@
+import { and, asc, eq, gt, sql } from "drizzle-orm";
+import type { Outcome } from "../../core/outcomes.ts";
+import { snapshotHtml } from "../snapshot.ts";
+import type { KeptPage } from "../store.ts";
+import type { Connection } from "./connection.ts";
+import { items, snapshots, urls } from "./schema.ts";
+
+const BATCH_PAGES = 500;
+
+export function* keptPages(connection: Connection, spiderId: number): Generator<KeptPage> {
+  for (let after = 0; ; ) {
+    const batch = connection.read(() =>
+      connection.db
+        .select({
+          snapshotId: snapshots.id,
+          url: snapshots.url,
+          outcome: sql<Outcome>`${urls.outcome}`,
+          reason: urls.reason,
+          itemId: urls.itemId,
+          source: items.source,
+          chars: sql<number>`coalesce(length(${items.content}), 0)`,
+        })
+        .from(snapshots)
+        .innerJoin(urls, and(eq(urls.id, snapshots.urlId), eq(urls.snapshotId, snapshots.id)))
+        .leftJoin(items, eq(items.id, urls.itemId))
+        // The plus keeps SQLite on the primary key, instead of sorting the spider's rows for each batch.
+        .where(and(sql`+${snapshots.spiderId} = ${spiderId}`, gt(snapshots.id, after)))
+        .orderBy(asc(snapshots.id))
+        .limit(BATCH_PAGES)
+        .all(),
+    );
+    yield* batch;
+    if (batch.length < BATCH_PAGES) return;
+    after = batch.at(-1)?.snapshotId ?? after;
+  }
+}
+
+export function keptHtml({ db }: Connection, snapshotId: number): string | undefined {
+  const snapshot = db.select().from(snapshots).where(eq(snapshots.id, snapshotId)).get();
+  return snapshot && snapshotHtml(snapshot);
+}
