@@ -13,7 +13,7 @@ rules:
   - allow: ['/page/\d+']
 
 settings:
-  EXTRACTOR_ORDER: [custom, trafilatura, newspaper]
+  EXTRACTOR_ORDER: [custom, learned, trafilatura]
   CUSTOM_SELECTORS:
     title: h1.article-title
     content: div.article-body

@@ -12,6 +12,6 @@ rules:
 
 settings:
   # With `playwright` first, the browser fetches every page. If only some pages need it, put it last.
-  EXTRACTOR_ORDER: [playwright, trafilatura, newspaper]
+  EXTRACTOR_ORDER: [playwright, learned, trafilatura]
   # The page is ready when this appears. Without it, the browser waits until the network is quiet.
   PLAYWRIGHT_WAIT_SELECTOR: article

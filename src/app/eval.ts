@@ -45,7 +45,10 @@ export async function evaluate(folder: string, options: EvalOptions, log: Log): 
   for (const page of pages) {
     const html = readHtml(page);
     const facts = factsOf(page, html);
-    for (const [index, { predict }] of contestants.entries()) {
+    // Whichever goes first pays for a cold cache, so they take turns.
+    const turn = (scored[0]?.length ?? 0) % contestants.length;
+    const entries = [...contestants.entries()];
+    for (const [index, { predict }] of [...entries.slice(turn), ...entries.slice(0, turn)]) {
       // The first call loads code and models, which is no part of a page's time.
       if (page === pages[0]) await predict(page, WARM_UP_PAGE);
       const prediction = await predict(page, html);

@@ -1,20 +1,26 @@
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { ConfigError, PageError } from "../core/errors.ts";
-import { namesIn } from "../core/input.ts";
+import { namesIn, readInputFile } from "../core/input.ts";
+import { MAX_PAGE_BYTES } from "../core/limits.ts";
 import type { Log } from "../core/log.ts";
-import { readHtml } from "../eval/corpus.ts";
+import { filesByStem, readHtml } from "../eval/corpus.ts";
 import { writeWholeFile } from "../export/write-file.ts";
 import { PACKAGED_MODEL, readStoredModel } from "../extract/learned/model.ts";
+import { decodeHtml } from "../html/decode.ts";
 import { Page } from "../html/page.ts";
+import type { Sample } from "../learn/boosting.ts";
 import { foldOf } from "../learn/folds.ts";
 import { adapt, type TrainingPage, trainFromScratch, trainingPage } from "../learn/train.ts";
+import { WALL_PREFIXES, wallSamplesOf } from "../learn/train-walls.ts";
 import { FOLD_FILE, foldFile, readLabelled } from "./labelled.ts";
 
 export interface TrainOptions {
   output: string;
   /** Instead of adapting the model in the package. */
   fromScratch?: boolean | undefined;
+  /** A folder of example walls. Without it, the wall model is the one in the package. */
+  walls?: string | undefined;
   /** Write this many models into the folder `output`, each trained without some of the sites. */
   folds?: number | undefined;
 }
@@ -41,12 +47,28 @@ function readPages(folders: string[], log: Log): TrainingPage[] {
   );
 }
 
+function readWalls(folder: string): Sample[] {
+  const samples = [...filesByStem(folder, /\.html$/i)].flatMap(([stem, file]) => {
+    const wall = WALL_PREFIXES[stem.split("--")[0] ?? ""];
+    return wall === undefined ? [] : wallSamplesOf(new Page(decodeHtml(readInputFile(file, MAX_PAGE_BYTES))), wall);
+  });
+  if (samples.length > 0) return samples;
+  throw new ConfigError({
+    file: folder,
+    problem: "it holds no example wall",
+    fix: `Name each KIND--NAME.html, with KIND one of: ${Object.keys(WALL_PREFIXES).join(", ")}.`,
+  });
+}
+
 /** The same folders, in the same order, give the same file. */
 export async function train(
   folders: string[],
-  { output, fromScratch, folds }: TrainOptions,
+  { output, fromScratch, folds, walls }: TrainOptions,
   log: Log,
 ): Promise<TrainReport> {
+  if (walls !== undefined && !fromScratch)
+    throw new ConfigError({ key: "--walls", problem: "it needs --from-scratch", fix: "Add that." });
+  const wallSamples = walls === undefined ? [] : readWalls(walls);
   const pages = readPages(folders, log);
   const sites = new Set(pages.map(({ site }) => site)).size;
   if (!pages.some(({ targets }) => targets.some((target) => target > 0))) {
@@ -76,7 +98,7 @@ export async function train(
   for (const { file, used } of jobs) {
     log("info", `Training ${file} on ${used.length} pages.`);
     await writeWholeFile(file, [
-      JSON.stringify(fromScratch ? trainFromScratch(used, packaged) : adapt(used, packaged())),
+      JSON.stringify(fromScratch ? trainFromScratch(used, wallSamples, packaged) : adapt(used, packaged())),
       "\n",
     ]);
   }

@@ -79,7 +79,7 @@ function callbackVerdict(job: PageJob, views: Views, spider: Spider, name: strin
   const { item, everyFieldMatched = false } = (callback && runCallback(views.settled, url, name, callback)) ?? {};
   if (spider.exploresSite && !everyFieldMatched && isListing(views.settled)) return LISTING;
   // A wall's headline would pass for a product's name.
-  const wall = !everyFieldMatched && spider.settings.REJECT_WALLS ? wallOf(views.settled) : undefined;
+  const wall = !everyFieldMatched ? wallOf(views.settled, spider.settings) : undefined;
   if (item && (!wall || wall.code === "app_shell")) return { outcome: "stored", item };
   if (views.mayRender && wall?.code !== "bot_check") return { next: "render", needsSelector: true };
   const reason = views.rendered?.failure ?? wall ?? { code: "no_match", message: `no selector of ${name} matched` };
@@ -97,7 +97,7 @@ function process(job: PageJob, spider: Spider, router: Router): PageResult {
   const links = route.follow ? findLinks(page ?? fetched, spider, router) : [];
   const leadsOn = route.follow && spider.rules.length > 0 && (job.isStart || route.callback === null);
   const isDeadEnd = leadsOn && !links.some((link) => link.route && link.url !== url);
-  const wall = isDeadEnd && spider.settings.REJECT_WALLS ? wallOf(page ?? fetched) : undefined;
+  const wall = isDeadEnd ? wallOf(page ?? fetched, spider.settings) : undefined;
   // A page that is fetched for its links has failed, as far as the order goes, if it shows none without scripts.
   if (mayRender && wall?.code !== "bot_check" && (isDeadEnd || (leadsOn && spider.settings.INFINITE_SCROLL))) {
     return { next: "render", needsSelector: false };

@@ -48,7 +48,7 @@ function refused(extractor: string, { code, message }: Reason, outcome = OUTCOME
 }
 
 function tryExtractor(name: ExtractorName, page: Page, input: ChainInput, settings: Settings): Try {
-  const wall = settings.REJECT_WALLS ? wallOf(page) : undefined;
+  const wall = wallOf(page, settings);
   // A shell may still carry its text as data, so it explains a failure and does not cause one.
   if (wall && wall.code !== "app_shell") return refused(name, wall);
   const { answer, withCleanHtml = false } = input;
@@ -66,7 +66,7 @@ function tryExtractor(name: ExtractorName, page: Page, input: ChainInput, settin
 function tryRendering({ fetched, rendered }: ChainInput, settings: Settings): Try {
   if (rendered?.failure) return refused("playwright", rendered.failure, "failed");
   if (rendered) return { attempt: { extractor: "playwright", outcome: "rendered", reason: null, message: null } };
-  const wall = settings.REJECT_WALLS ? wallOf(fetched) : undefined;
+  const wall = wallOf(fetched, settings);
   // Running a bot check's script would be an attempt to get past it.
   return wall?.code === "bot_check" ? refused("playwright", wall) : { need: { kind: "rendering" } };
 }

@@ -5,6 +5,8 @@ const stopwordLists = lazyPackage<Record<string, string[]>>("stopwords-iso");
 /** Scripts that put no spaces between words. */
 export const UNSPACED_SCRIPT = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Thai}]/u;
 
+export const PRICE = /[$€£¥₹] ?\d|\d ?[€£]/;
+
 const WORD = /[\p{L}\p{N}][\p{L}\p{M}\p{N}'’]*/gu;
 /** `Intl.Segmenter` slows down more than linearly on long strings. */
 const SEGMENTED_CHARS = /.{1,200}/gsu;

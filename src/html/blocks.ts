@@ -13,7 +13,7 @@ import { isSetApart } from "./gaps.ts";
 import { formulaOf, splitRawTex } from "./math.ts";
 import { imageAddress, videoOf } from "./media.ts";
 import { cellsOf, isDataTable, spanOf } from "./tables.ts";
-import { collapse, isElement, isText, parentElement } from "./tree.ts";
+import { collapse, findFirst, isElement, isText, parentElement } from "./tree.ts";
 import { isUnread } from "./visibility.ts";
 
 const BLOCK_TAGS = new Set(
@@ -80,6 +80,7 @@ class BlockReader {
         const formula = formulaOf(child);
         if (formula?.tex) this.#addVisible({ kind: "math", ...formula });
         else if (!formula && !isUnread(child)) this.#readElement(child, context);
+        else if (child.name === "noscript") this.#addFallbackImage(child);
       }
     }
   }
@@ -135,6 +136,15 @@ class BlockReader {
   #addImage(image: Element): void {
     const src = imageAddress(image);
     if (src !== undefined) this.#addVisible({ kind: "image", src, alt: collapse(image.attribs.alt ?? "") });
+  }
+
+  /** A lazy loader's placeholder often has no address, and the picture is only in the `noscript` beside it. */
+  #addFallbackImage(noscript: Element): void {
+    const image = findFirst(noscript, ({ name }) => name === "img");
+    const isShown = (other: Element) => other.name === "img" && other !== image && imageAddress(other) !== undefined;
+    const holder = parentElement(noscript);
+    if (image?.attribs.alt && holder && holder.children.length < 10 && !findFirst(holder, isShown))
+      this.#addImage(image);
   }
 
   #addVideo(element: Element, context: Context): void {

@@ -10,6 +10,8 @@ const NEVER_TEXT = new Set(
 const HIDING_STYLE = /(?:^|;)\s*(?:display\s*:\s*none|visibility\s*:\s*hidden)/i;
 const SCREEN_READER_CLASS =
   /(?:^|\s)(?:sr-only|visually-?hidden|screen-reader-text|u-visually-hidden|show-for-sr)(?:\s|$)/i;
+/** The column of line numbers beside a listing. */
+const GUTTER_CLASS = /(?:^|[\s_-])(?:gutter|linenos|linenodiv|line-?numbers?|blob-num|lntd|gl)(?:\s|$)/i;
 const PERMALINK_SIGN = /^\s*(?:[¶#§]|🔗)\s*$/u;
 
 /** Pages hide their whole body until a script has run, and hide folded sections. Hidden text this long is kept. */
@@ -45,6 +47,8 @@ export function isUnread(element: Element): boolean {
   const { name, attribs } = element;
   if (NEVER_TEXT.has(name)) return true;
   if (name === "html" || name === "body") return false;
+  if (attribs.class !== undefined && GUTTER_CLASS.test(attribs.class) && /^[\s\d]+$/.test(textPieces(element).join("")))
+    return true;
   if (name === "a" && isPermalinkSign(element)) return true;
   if (attribs.class !== undefined && SCREEN_READER_CLASS.test(attribs.class)) return true;
   return (name === "noscript" || (isMarkedHidden(element) && !isFold(element))) && !holdsLongText(element);

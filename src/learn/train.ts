@@ -1,12 +1,15 @@
 import type { LabelledPage } from "../eval/corpus.ts";
 import { MODEL_FORMAT, modelOf, type StoredModel, storedLexicon } from "../extract/learned/model.ts";
 import type { Page } from "../html/page.ts";
+import type { Sample } from "./boosting.ts";
 import { type Example, exampleOf } from "./examples.ts";
 import { trainAdapter, trainContent } from "./train-content.ts";
 import { type FieldSamples, fieldSamplesOf, trainFields } from "./train-fields.ts";
+import { articleSamplesOf, trainWalls } from "./train-walls.ts";
 
 export interface TrainingPage extends Example {
   fields: FieldSamples;
+  notWall: Sample[];
 }
 
 /** A folder with a tenth of the largest one's pages counts 2.5 times for each, so that its kind of page is not drowned. */
@@ -15,11 +18,20 @@ const BALANCING_POWER = 0.4;
 export function trainingPage(page: Page, labelled: LabelledPage, shareOfLargestFolder: number): TrainingPage {
   const example = exampleOf(page, labelled);
   const weights = example.weights.map((weight) => weight * shareOfLargestFolder ** -BALANCING_POWER);
-  return { ...example, weights, fields: fieldSamplesOf(page, labelled.label) };
+  return {
+    ...example,
+    weights,
+    fields: fieldSamplesOf(page, labelled.label),
+    notWall: articleSamplesOf(page, labelled.label),
+  };
 }
 
-/** `fallback` gives the rankers for which too few pages are labelled. */
-export function trainFromScratch(pages: readonly TrainingPage[], fallback: () => StoredModel): StoredModel {
+/** `fallback` gives the parts for which there are too few examples. */
+export function trainFromScratch(
+  pages: readonly TrainingPage[],
+  wallSamples: Sample[],
+  fallback: () => StoredModel,
+): StoredModel {
   const { lexicons, first, second } = trainContent(pages);
   const trained = trainFields(pages.map(({ fields }) => fields));
   const {
@@ -27,6 +39,10 @@ export function trainFromScratch(pages: readonly TrainingPage[], fallback: () =>
     author = fallback().forests.author,
     date = fallback().forests.date,
   } = trained;
+  const walls =
+    wallSamples.length > 0
+      ? trainWalls([...wallSamples, ...pages.flatMap(({ notWall }) => notWall)])
+      : fallback().forests.walls;
   return {
     format: MODEL_FORMAT,
     lexicons: {
@@ -34,7 +50,7 @@ export function trainFromScratch(pages: readonly TrainingPage[], fallback: () =>
       names: storedLexicon(lexicons.names),
       types: lexicons.types.map(storedLexicon),
     },
-    forests: { first, second, title, author, date },
+    forests: { first, second, title, author, date, walls },
   };
 }
 

@@ -103,7 +103,7 @@ test("when every extractor fails, the error gives each one's reason and nothing 
   const settings = { EXTRACTOR_ORDER: ["custom", "trafilatura", "newspaper"], CUSTOM_SELECTORS: { content: ".body" } };
   await space.crawl(spiderFor(site, settings), { log: (level, message) => level === "error" && errors.push(message) });
   expect(errors).toEqual([
-    expect.stringMatching(/\/a\/thin: custom: .*"\.body" matched nothing; trafilatura: .*fewer than 100; newspaper: /),
+    expect.stringMatching(/\/a\/thin: custom: .*"\.body" matched nothing; trafilatura, newspaper: .*fewer than 100/),
   ]);
   expect(await space.items()).toEqual([]);
 });

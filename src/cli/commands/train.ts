@@ -11,6 +11,7 @@ export function addTrain(program: Command): void {
     .argument("<folders...>", "as for eval")
     .requiredOption("-o, --output <file>", "the model to write, for LEARNED_MODEL")
     .option("--from-scratch", "train a whole model, instead of adapting the one in the package")
+    .option("--walls <folder>", "with --from-scratch, also learn walls from these examples")
     .option("--folds <count>", "write this many models into the folder -o, for eval --folds", wholeNumber(2))
     .addOption(jsonFlag())
     .action(async (folders: string[], flags: TrainOptions & CommonFlags) => {

@@ -53,7 +53,8 @@ export function scatterPlot(title: string, points: Point[], horizontal: Axis, ve
       // Results often lie close together, so each name goes below the one before.
       lowest = Math.max(y(point.y) + 4, lowest + LABEL_HEIGHT);
       const side = x(point.x) > width / 2 ? -1 : 1;
-      return `<text class="name" x="${x(point.x) + side * 10}" y="${lowest}" fill="${colourOf(point.series)}" text-anchor="${side < 0 ? "end" : "start"}">${escapeHtml(point.label)}</text>`;
+      const leader = `<line x1="${x(point.x)}" y1="${y(point.y)}" x2="${x(point.x) + side * 9}" y2="${lowest - 4}" stroke="${colourOf(point.series)}"/>`;
+      return `${leader}<text class="name" x="${x(point.x) + side * 10}" y="${lowest}" fill="${colourOf(point.series)}" text-anchor="${side < 0 ? "end" : "start"}">${escapeHtml(point.label)}</text>`;
     });
   return `<figure><figcaption>${title}</figcaption><svg viewBox="0 0 ${width} ${height}" role="img" aria-label="${title}">
 ${grid.join("")}${dots.join("")}${labels.join("")}

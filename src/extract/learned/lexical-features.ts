@@ -66,3 +66,9 @@ export function addLexicalFeatures(view: PageView, lexicons: Lexicons): void {
     out.endRow();
   }
 }
+
+/** The likeliest type of a page whose lexical features are filled in. */
+export function pageTypeOf({ values }: PageView): (typeof PAGE_TYPES)[number] | undefined {
+  const scores = values.subarray(COLUMNS.lexical[1] - PAGE_TYPES.length, COLUMNS.lexical[1]);
+  return PAGE_TYPES[scores.indexOf(Math.max(...scores))];
+}

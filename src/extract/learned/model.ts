@@ -22,11 +22,12 @@ export interface StoredModel {
   format: number;
   lexicons: { text: StoredLexicon; names: StoredLexicon; types: StoredLexicon[] };
   /** `adapter` corrects `second` for a user's own sites. */
-  forests: Record<"first" | "second" | keyof Rankers, StoredForest> & { adapter?: StoredForest };
+  forests: Record<"first" | "second" | "walls" | keyof Rankers, StoredForest> & { adapter?: StoredForest };
 }
 
 export interface Model extends ContentModel {
   rankers: Rankers;
+  walls: Forest;
 }
 
 export const storedLexicon = (lexicon: Lexicon): StoredLexicon => [[...lexicon.keys()], [...lexicon.values()]];
@@ -43,17 +44,18 @@ export function modelOf({ lexicons, forests }: StoredModel): Model {
     first: new Forest(forests.first, { givesUp: true }),
     second: new Forest(forests.second, { givesUp: true }),
     adapter: forests.adapter && new Forest(forests.adapter),
+    walls: new Forest(forests.walls),
     rankers: { title: new Forest(forests.title), author: new Forest(forests.author), date: new Forest(forests.date) },
   };
 }
 
 function isWhole({ lexicons, forests }: StoredModel): boolean {
-  const { first, second, title, author, date, adapter = first } = forests;
+  const { first, second, title, author, date, walls, adapter = first } = forests;
   const isLexicon = (lexicon: StoredLexicon) => lexicon.length === 2 && lexicon.every(Array.isArray);
   return (
     lexicons.types.length === PAGE_TYPES.length &&
     [lexicons.text, lexicons.names, ...lexicons.types].every(isLexicon) &&
-    [first, second, title, author, date, adapter].every(isForest)
+    [first, second, title, author, date, walls, adapter].every(isForest)
   );
 }
 

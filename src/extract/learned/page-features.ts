@@ -4,9 +4,9 @@ import type { Page } from "../../html/page.ts";
 import { headlineOf } from "../metadata/headline.ts";
 import { metaValues } from "../metadata/meta-tags.ts";
 import type { Region } from "../trafilatura/regions.ts";
+import { PRICE } from "../words.ts";
 import { type Bags, BagWriter } from "./bags.ts";
 import { RowWriter } from "./row-writer.ts";
-import { PRICE } from "./text-features.ts";
 import { COLUMNS, type PageView, WIDTH } from "./view.ts";
 
 const NEAR_HEADLINE_ROWS = 12;

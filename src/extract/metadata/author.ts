@@ -143,7 +143,8 @@ function* bylines(page: Page): Generator<[Source, string[], number?]> {
         .slice(0, 6)
         .map((inline) => (inline.kind === "text" ? inline.text.trim() : "")),
     ];
-    for (const piece of new Set(pieces)) if (piece.length < 40 && PERSON.test(piece)) yield ["lookalike", [piece], at];
+    for (const piece of new Set(pieces))
+      if (piece.length < 40 && PERSON.test(piece) && !isSiteName(page, piece)) yield ["lookalike", [piece], at];
   }
   for (const name of scriptValues(page, SCRIPT_KEY)) yield ["script", [name]];
 }

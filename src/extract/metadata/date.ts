@@ -3,11 +3,12 @@ import { visibleText } from "../../html/blocks.ts";
 import type { Page } from "../../html/page.ts";
 import { collapse } from "../../html/tree.ts";
 import type { Forest } from "../learned/forest.ts";
+import { layoutOf } from "../trafilatura/regions.ts";
 import { findDate } from "./dates.ts";
 import { linkedTexts } from "./json-ld.ts";
 import { declaredLanguage, metaValues } from "./meta-tags.ts";
 import { elementValue, itemProperties } from "./microdata.ts";
-import { ANNOUNCEMENT } from "./names.ts";
+import { ANNOUNCEMENT, PERSON } from "./names.ts";
 import {
   bylineArea,
   type Candidate,
@@ -68,9 +69,14 @@ const DATE_CLASS = /date(?!d)|publish|posted|datum|time(?!l|r)|fecha/i;
 const UPDATE_WORDS =
   /updat|modified|edited|revised|reviewed|aktualisiert|geändert|stand:|mis à jour|modifié|actualiza|aggiornat|обновлен|更新/i;
 const PUBLISH_WORDS = /publi|posted|veröffentlicht|erstellt|datum|date\b|created|发布|опубликован/i;
+const OTHER_EVENT =
+  /release|deadline|until|expire|valid|ends|starts|deliver|joined|since|born|registered|©|copyright|\d ?[-–] ?\p{L}*\.? ?\d+,? \d{4}/iu;
+const READING_TIME = /\bmin(?:ute)?s?\b|comment|komment|\buhr\b/i;
 const SCRIPT_KEY =
   /"(?:date_?published|(?:first_?)?publish(?:ed)?_?(?:date|at|time|on)|pub_?date|publication_?date)\\?"\s*:\s*\\?"([^"\\]{8,40})/gi;
 const URL_DATE = /[/_-]((?:19|20)\d\d)[/_-]?([01]\d)[/_-]?([0-3]\d)(?!\d)/;
+/** An archive's folders, as opposed to digits that may be an id. */
+const URL_DAY = /\/\d{4}[/-]\d\d[/-]\d\d[/-]/;
 const MAY_HOLD_DATE = /\d{4}|\d\.\d\d?\.\d\d/;
 const DAY_FIRST_DOMAIN = /\.(?!us|ca|ph|io|ai|co|me|tv)[a-z]{2}$/;
 const MAX_PER_SOURCE = 10;
@@ -78,6 +84,8 @@ const MAX_FAR_LINE_CHARS = 80;
 /** Older ones are the dates of events that the text tells of. The first day of Unix time is software's "unknown". */
 const EARLIEST_UNDECLARED = "1991";
 const MIN_PROBABILITY = 0.35;
+
+const wordsBesideDate = (line: string | undefined) => (line === undefined ? 99 : line.slice(0, 200).split(" ").length);
 
 function shownDate(element: Element): string {
   const { datetime, content, title } = element.attribs;
@@ -148,7 +156,7 @@ function sightingsOf(page: Page): Sighting<Source>[] {
   const declared = declaredLanguage(page);
   // Most English pages declare no country, and their address may tell that they put the day first.
   const language = (declared ?? "en") === "en" && DAY_FIRST_DOMAIN.test(siteHost(page) ?? "") ? "en-gb" : declared;
-  const all = Array.from(texts(page)).flatMap(([source, text, at]) => {
+  const found = Array.from(texts(page)).flatMap(([source, text, at]) => {
     const value = MAY_HOLD_DATE.test(text) ? findDate(text, language) : undefined;
     const isPlausible =
       value !== undefined &&
@@ -156,6 +164,10 @@ function sightingsOf(page: Page): Sighting<Source>[] {
       (value >= EARLIEST_UNDECLARED || (DECLARING.includes(source) && value >= "1600"));
     return isPlausible ? { source, value, key: value.slice(0, "YYYY-MM-DD".length), at } : [];
   });
+  // Today's date in the masthead, and the dates of teasers, give way to one beside the text.
+  const isAside = ({ at }: Sighting<Source>) => layoutOf(page).ofBlock[at ?? -1]?.pruned === "aside";
+  const hasOwn = found.some((sighting) => sighting.source === "line" && !isAside(sighting));
+  const all = hasOwn ? found.filter((sighting) => !isAside(sighting)) : found;
   // Where the page tells the two apart, the date of an update is never the answer.
   const published = new Set(all.filter(({ source }) => !UPDATING.includes(source)).map(({ key }) => key));
   return all.some(({ source }) => DECLARING.includes(source)) ? all.filter(({ key }) => published.has(key)) : all;
@@ -169,6 +181,9 @@ export function dateCandidates(page: Page): Candidate[] {
   const hasByline =
     bylineArea(page).some(({ block }) => ANNOUNCEMENT.exec(block.text)?.index === 0) ||
     metaValues(page, "author").length > 0;
+  const bylinePlaces = bylineArea(page).flatMap(({ block, at }) =>
+    block.text.length < 80 && (ANNOUNCEMENT.exec(block.text)?.index === 0 || PERSON.test(block.text)) ? at : [],
+  );
   return candidatesOf(page, SOURCES, sightings, ({ key, value }, same) => {
     const lines = same.map(({ at }) => page.blocks[at ?? -1]?.text.slice(0, 200) ?? "");
     const shows = (pattern: RegExp) => Number(lines.some((line) => pattern.test(line)));
@@ -185,6 +200,14 @@ export function dateCandidates(page: Page): Candidate[] {
       shows(PUBLISH_WORDS),
       shows(UPDATE_WORDS),
       shows(ANNOUNCEMENT),
+      shows(OTHER_EVENT),
+      shows(READING_TIME),
+      Math.min(...same.map(({ at }) => wordsBesideDate(page.blocks[at ?? -1]?.text))),
+      Math.min(
+        ...same.map(({ at }) =>
+          at === undefined ? 99 : Math.min(99, ...bylinePlaces.map((place) => Math.abs(place - at))),
+        ),
+      ),
       shows(/^.{50,}[.!?]$/s),
       Number(metaValues(page, "og:type")[0] === "article"),
       Number(hasByline),
@@ -204,5 +227,6 @@ export function publishedDateOf(page: Page, ranker: Forest): Choice | undefined 
     Math.abs(Date.parse(best.value.slice(0, 10)) - Date.parse(declared.value.slice(0, 10))) <= 86_400_000;
   // Near midnight the visible day differs from the declared one, which has the time and the offset.
   if (declared && isWithinADay && /T.*(?:Z|[+-]\d\d:\d\d)$/.test(declared.value)) return declared;
-  return best && best.probability >= MIN_PROBABILITY ? best : declared;
+  const filed = URL_DAY.test(page.url ?? "") ? candidates.find(({ origin }) => origin === "url") : undefined;
+  return best && best.probability >= MIN_PROBABILITY ? best : (declared ?? filed);
 }

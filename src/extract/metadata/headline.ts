@@ -27,6 +27,8 @@ export function runsOf(title: string): string[] {
 }
 
 export function withoutSiteName(page: Page, title: string): string {
+  const [, prefix, rest] = /^([^:]+): (.+)/.exec(title) ?? [];
+  if (prefix && rest && isSiteName(page, prefix)) return rest;
   const separators = [...title.matchAll(SEPARATOR)];
   const [first, last] = [separators[0], separators.at(-1)];
   if (!first || !last) return title;

@@ -23,7 +23,8 @@ const MAX_NAME_CHARS = 60;
 function withoutJob(name: string, index: number): string {
   const bare = name.replace(JOB_WORDS, "");
   // "Staff Reporter" alone is the byline, but after a name it is that person's job.
-  return bare.includes(" ") || (bare === "" && index > 0) ? bare : name;
+  if (index > 0) return bare === name ? name : "";
+  return bare.includes(" ") ? bare : name;
 }
 
 export function namesIn(byline: string): string[] {

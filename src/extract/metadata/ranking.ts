@@ -6,7 +6,8 @@ import type { Page } from "../../html/page.ts";
 import { closest } from "../../html/tree.ts";
 import type { Forest } from "../learned/forest.ts";
 import { densestBlocks } from "../trafilatura/density.ts";
-import { layoutOf } from "../trafilatura/regions.ts";
+import { layoutOf, proseChars } from "../trafilatura/regions.ts";
+import { PRICE } from "../words.ts";
 import { headlineOf } from "./headline.ts";
 
 export interface Choice {
@@ -40,6 +41,15 @@ function readLandmarks(page: Page): { headline: number; start: number; end: numb
 
 /** The places of the headline and of the first and last long paragraph, or -1. */
 export const landmarksOf = (page: Page) => page.derive(readLandmarks);
+
+/** What tells an article from a product or an index, on which dates and names mean other things. */
+function readKind(page: Page): number[] {
+  const body = densestBlocks(page, "balanced");
+  const prose = body.reduce((sum, block) => sum + proseChars(block), 0);
+  const { chars = 0, linkChars = 0 } = layoutOf(page).regions[0] ?? {};
+  const prices = page.blocks.filter(({ text }) => text.length < 60 && PRICE.test(text)).length;
+  return [prose, prose / (chars || 1), linkChars / (chars || 1), prices, page.named("time").length];
+}
 
 export function placeOfElement(page: Page, element: Element): number | undefined {
   const { byElement } = layoutOf(page);
@@ -106,6 +116,7 @@ export function candidatesOf<Source extends string>(
       support(same),
       support(same) - bestSupport,
       ...placeFeatures(page, places, firstOfAll),
+      ...page.derive(readKind),
       ...describe(best, same),
     ];
     return { value: best.value, origin: sources[best.source], features };

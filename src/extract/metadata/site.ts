@@ -1,5 +1,7 @@
 import { hostOf } from "../../core/urls.ts";
+import { inlinesOf } from "../../html/block.ts";
 import type { Page } from "../../html/page.ts";
+import { textPieces } from "../../html/tree.ts";
 import { essence } from "../words.ts";
 import { hasType, linkedNodes, linkedTexts, plainText } from "./json-ld.ts";
 import { metaValues } from "./meta-tags.ts";
@@ -20,9 +22,28 @@ export function siteHost(page: Page): string | undefined {
   return url ? hostOf(url).replace(/^www\./, "") : undefined;
 }
 
+const HOME_LINK = /^(?:(?:https?:)?\/\/[^/]+\/?|\/)$/;
+const LOGO_WITHIN_BLOCKS = 3;
+
+/** A link to the home page at the very top is the site's name, if the `<title>` or the author tag has it too. */
+function logoTexts(page: Page): string[] {
+  const title = textPieces(page.named("title")[0] ?? page.document)
+    .slice(0, 1)
+    .join("");
+  return page.blocks
+    .slice(0, LOGO_WITHIN_BLOCKS)
+    .flatMap(inlinesOf)
+    .flatMap((inline) => (inline.kind === "text" && HOME_LINK.test(inline.marks.href ?? "") ? inline.text.trim() : []))
+    .filter((text) => title.includes(text) || metaValues(page, "author").includes(text));
+}
+
 function readSiteEssences(page: Page): Set<string> {
   const host = siteHost(page) ?? "";
-  return new Set([...declaredSiteNames(page), host, ...host.split(".").slice(0, -1)].map(essence).filter(Boolean));
+  return new Set(
+    [...declaredSiteNames(page), ...logoTexts(page), host, ...host.split(".").slice(0, -1)]
+      .map(essence)
+      .filter(Boolean),
+  );
 }
 
 export function isSiteName(page: Page, text: string): boolean {

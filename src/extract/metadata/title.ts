@@ -155,7 +155,11 @@ export function titleCandidates(page: Page): Candidate[] {
 
 /** "FAQ" is too short to be valid, which is no reason to lose the page when "FAQ | Site" is there. */
 export function titleOf(page: Page, ranker: Forest, minChars: number): Choice | undefined {
-  const titles = ranked(titleCandidates(page), ranker);
+  const all = ranked(titleCandidates(page), ranker);
+  const isHome = URL.parse(page.url ?? "")?.pathname === "/";
+  const namesSite = ({ value }: Choice) => Number(!isHome && isSiteName(page, value.split(": ")[0] ?? value));
+  const titles = all.sort((a, b) => namesSite(a) - namesSite(b));
   const [best] = titles;
-  return titles.find(({ value }) => value.length >= minChars && value.includes(best?.value ?? "")) ?? best;
+  const valid = titles.filter(({ value }) => value.length >= minChars);
+  return valid.find(({ value }) => value.includes(best?.value ?? "")) ?? valid[0] ?? best;
 }

@@ -5,6 +5,7 @@ import { parentElement } from "../../html/tree.ts";
 import { headlineOf } from "../metadata/headline.ts";
 import { UNSPACED_SCRIPT } from "../words.ts";
 import { type Role, roleOf } from "./furniture.ts";
+import { roleOfHeading } from "./headed-sections.ts";
 
 /** An element that holds blocks, with sums over them. Its blocks are `page.blocks.slice(start, end)`. */
 export interface Region {
@@ -21,6 +22,8 @@ export interface Region {
   prose: number;
   /** Why it is left out of the content, whether for itself or for an ancestor. */
   pruned: Role;
+  /** Its own heading, or an ancestor's, calls it comments or more to read. */
+  isHeaded: boolean;
 }
 
 export interface Layout {
@@ -64,6 +67,7 @@ function measure(blocks: readonly Block[]): Layout {
         linkChars: 0,
         prose: 0,
         pruned: undefined,
+        isHeaded: false,
       };
       byElement.set(element, region);
     }
@@ -88,7 +92,7 @@ function measure(blocks: readonly Block[]): Layout {
   return { regions, ofBlock, byElement };
 }
 
-function prune(regions: Region[], headlineAt: number): void {
+function prune(regions: Region[], blocks: readonly Block[], headlineAt: number): void {
   const pageProse = regions.reduce((sum, region) => (region.parent ? sum : sum + region.prose), 0);
   for (const region of regions) {
     const { role, parent, prose, start, end } = region;
@@ -96,14 +100,16 @@ function prune(regions: Region[], headlineAt: number): void {
     const isWrapper =
       prose > pageProse * (holdsHeadline ? WRAPPER_PROSE_SHARE / 2 : WRAPPER_PROSE_SHARE) &&
       (role !== "comments" || holdsHeadline);
-    region.pruned = parent?.pruned ?? (role === "content" || isWrapper ? undefined : role);
+    const headed = headlineAt >= 0 && start > headlineAt && end - start > 1 ? roleOfHeading(blocks[start]) : undefined;
+    region.isHeaded = headed !== undefined || parent?.isHeaded === true;
+    region.pruned = parent?.pruned ?? headed ?? (role === "content" || isWrapper ? undefined : role);
   }
 }
 
 function readLayout(page: Page): Layout {
   const layout = measure(page.blocks);
   const { heading } = headlineOf(page);
-  prune(layout.regions, heading ? page.blocks.indexOf(heading) : -1);
+  prune(layout.regions, page.blocks, heading ? page.blocks.indexOf(heading) : -1);
   return layout;
 }
 

@@ -8,13 +8,13 @@ const eachOf = (lines: string) =>
 
 export const BOT_CHECK_CUES = eachOf(String.raw`
   \bbots?\b|robo?[tô]|human|humain|umano|automat|scrap(?:er|ing)|crawler|real person|mensch\b|\bmens\b|człowiek|människa|робот|автомат|otomat|ロボット|自動|机器人|自动|로봇|자동
-  captcha|challenge|puzzle|slider|checkbox|tick the|characters|zeichen|caractères|glisser|caracteres|caratteri|символ|画像|验证码|滑块|문자
+  captcha|challenge|puzzle|slider|checkbox|tick the|vakje|kästchen|proof.of.work|characters|zeichen|caractères|glisser|caracteres|caratteri|символ|画像|验证码|滑块|문자
   v[eé]rif|check|confirm|prüf|bestätig|contr[ôo]l|comproba|sprawdz|weryfik|kontrol|doğrul|провер|подтверд|確認|验证|확인
   block|denied|restrict|suspend|gesperrt|verweigert|bloq|refusé|denegad|negad|blocc|geblokkeerd|zablok|nekad|заблок|огранич|engel|制限|拒否|限制|拒绝|차단|제한
   requests?\b|petición|traffic|per (?:minute|second)|anfragen|zugriff|requêtes|trafi[ck]|solicit|petici|tráf[ie]|richiest|verzoek|żąda|förfråg|запрос|istek|アクセス|请求|访问|요청|접속
   \bip\b|\bid\b|incident|reference|référence|referen[zc]|vorgang|identifica[dt]or|\bvpn\b|proxy|network|netzwerk|réseau|сет[иь]|네트워크|网络
   browser|javascript|extension|navigateur|navegador|przeglądar|webbläsar|браузер|tarayıcı|ブラウザ|浏览器|브라우저
-  secur|ddos|firewall|protect|sicherheit|schütz|sécuri|segur|cortafuegos|sicurezza|beveilig|bezpiecz|säkerhet|безопас|защит|güven|koruma|セキュリティ|安全|보안
+  secur|ddos|firewall|protect|sicherheit|schütz|sécuri|segur|cortafuegos|sicurezza|beveilig|veilig|spam|bezpiecz|säkerhet|безопас|защит|güven|koruma|セキュリティ|安全|보안
   try again|retry|reload|refresh|\bwait|redirect|few seconds|erneut|warten|réessay|patient|inténtalo|espera|riprova|attend|aguard|opnieuw|ponownie|försök igen|подожд|повтор|saniye|tekrar|しばらく|稍后|重试|잠시
 `);
 
@@ -29,7 +29,7 @@ export const SOFT_404_CUES = eachOf(String.raw`
 
 export const LOGIN_CUES = eachOf(String.raw`
   (?:log|sign)(?:ged|ed)?[ -]?(?:in|on)\b|welcome back|authenticat|anmeld|einlogg|connect|connexion|identifi[ce]|sesi[oó]n|sessão|\bentrar?\b|accedi|accesso|inlog|zalog|logga in|войти|войдите|вход|авториз|giriş|oturum|ログイン|登录|로그인
-  passwor|passkey|credential|credenz|kennwort|mot de passe|contraseña|senha|wachtwoord|hasł|lösenord|парол|şifre|パスワード|密码|비밀번호
+  passwor|passphrase|passkey|credential|credenz|kennwort|mot de passe|contraseña|senha|wachtwoord|hasł|lösenord|парол|şifre|パスワード|密码|비밀번호
   account|identity|użytkownik|user ?name|konto|benutzername|compte|identifiant|cuenta|usuario|\bconta\b|utente|gebruikersnaam|аккаунт|учётн|hesa[bp]|アカウント|账[号户]|계정|아이디
   regist|sign up|new (?:here|around)|forgot|vergessen|inscri|oublié|olvid|cadastr|esquec|iscriv|dimenticat|vergeten|rejestr|glömt|регистр|забыли|kayıt|unuttu|登録|注册|忘记|가입
   members?\b|guest|permission|restricted|reserved|private|limited to|mitglied|berechtig|membre|réservé|miembro|socios|riservat|solo da|membros|\bleden|człon|medlem|участник|üye|会員|会员|회원

@@ -21,7 +21,7 @@ export const BOT_CHECK_PHRASES = anyOf(String.raw`
   no (?:eres|es|soy) un (?:robot|bot)|(?:eres|es) (?:un )?(?:ser )?humano|acces+o (?:denegado|bloqueado|negado|negato|bloccato)|(?:tráfico|actividad) (?:inusual|sospechos)|demasiadas (?:solicitudes|peticiones)|comprobando (?:tu|su) navegador
   non (?:sei|sono|essere) un robot|sei (?:un essere )?umano|traffico (?:insolito|anomalo)|troppe richieste|controllo di sicurezza
   não (?:é|sou) um robô|você é (?:um )?humano|tráfego (?:incomum|invulgar)|muitas (?:solicitações|requisições)|verificação de segurança
-  geen robot|een mens bent|toegang geweigerd|ongebruikelijk verkeer|te veel (?:verzoeken|aanvragen)
+  geen robot|een mens bent|echte mensen|toegang geweigerd|ongebruikelijk verkeer|te veel (?:verzoeken|aanvragen)
   nie jeste[śm] robotem|jesteś człowiekiem|odmowa dostępu|dostęp (?:został )?zablokowany|nietypowy ruch|zbyt wiele (?:żądań|zapytań)
   inte (?:är )?en robot|är (?:en )?människa|åtkomst nekad|ovanlig trafik|för många förfrågningar
   не робот|вы человек|доступ (?:запрещ|ограничен|заблокирован)|подозрительн\S+ (?:трафик|активност)|слишком много запросов|провер\S+ (?:вашего |ваш )?браузер
@@ -32,7 +32,7 @@ export const BOT_CHECK_PHRASES = anyOf(String.raw`
 export const SOFT_404_PHRASES = anyOf(String.raw`
   (?:^|error |fehler |erreur |errore |erro |ошибка |błąd )404\b|\b404 (?:error|not found|[-–—:|])|not found
   (?:page|article|story|post|content|listing|video|link|url)\b[^.!?]{0,50}(?:(?:can ?not|can't|could not|couldn't) be (?:found|located)|(?:doesn't|does not|no longer) exists?|no longer (?:available|here|online)|(?:has|have|was|been) (?:been )?(?:removed|deleted|expired|taken down|withdrawn|unpublished)|(?:isn't|is not) (?:here|available)|unavailable|gone missing|is (?:missing|gone))
-  (?:can ?not|can't|could not|couldn't|unable to) (?:seem to )?(?:find|locate) (?:the|that|this|what)|nothing (?:was found|found|here)|there(?: is|'s) no (?:such )?page|taken (?:this|that|the) \w+ down|has (?:removed|deleted) this|page (?:you(?:'re| are| were)? (?:looking|requested)|que vous (?:cherchez|recherchez|demandez))|you requested (?:does not|could not|was not)
+  (?:can ?not|can't|could not|couldn't|unable to) (?:seem to )?(?:find|locate) (?:the|that|this|what)|no (?:article|page|post|record) (?:exists|was found)|^4 0 4$|ya no está (?:aquí|disponible)|nothing (?:was found|found|here)|there(?: is|'s) no (?:such )?page|taken (?:this|that|the) \w+ down|has (?:removed|deleted) this|page (?:you(?:'re| are| were)? (?:looking|requested)|que vous (?:cherchez|recherchez|demandez))|you requested (?:does not|could not|was not)
   nicht gefunden|(?:seite|artikel|beitrag|inhalt)[^.!?]{0,60}(?:existiert nicht|nicht (?:mehr )?(?:verfügbar|vorhanden|abrufbar|finden)|gibt es (?:leider )?nicht)
   introuvable|non trouvée?|(?:page|article|contenu)[^.!?]{0,60}(?:n'existe (?:pas|plus)|n'est plus (?:disponible|en ligne|accessible)|a été (?:supprimé|retiré))
   n(?:o|ão) (?:se ha |hemos |fue |foi )?encontra(?:d[oa]|mos)|(?:página|art[ií]c?g?u?l?o|noticia|contenido|conteúdo|matéria)[^.!?]{0,60}(?:n(?:o|ão) existe|n(?:o|ão) está (?:mais )?dispon[ií]|foi removid|ha sido (?:eliminad|retirad))
@@ -48,7 +48,7 @@ export const SOFT_404_PHRASES = anyOf(String.raw`
 export const LOGIN_PHRASES = anyOf(String.raw`
   (?:log|sign)[ -]?in (?:or \w+ (?:\w+ ){0,3})?to (?:continue|view|read|see|access|keep|your account)|(?:please|must|need to|have to) (?:be )?(?:log|sign)(?:ged|ed)?[ -]?in
   (?:members|registered users|staff|employees)[ -]only|(?:restricted|reserved|limited) (?:to|for) (?:\S+ ){0,2}(?:members|users)|only (?:available|visible|open) to (?:\S+ )?(?:members|registered|logged)|(?:login|sign-in|authentication) required|requires? you to (?:authenticate|log|sign)|session has (?:expired|timed out)
-  (?:continue|sign in|log in) with (?:google|apple|microsoft|facebook|sso|your)|^(?:log|sign)[ -]?in$|password[ -]protected|(?:create a free account|register(?: for)?(?: free)?) to (?:continue|read|view|keep)
+  (?:continue|sign in|log in) with (?:google|apple|microsoft|facebook|sso|your)|^(?:log|sign)[ -]?in$|password[ -]protected|^protected: |password is (?:needed|required)|(?:create a free account|register(?: for)?(?: free)?) to (?:continue|read|view|keep)
   melden sie sich[^.!?]{0,40} an|melde dich[^.!?]{0,40} an|anmeldung erforderlich|angemeldet sein|nur für (?:\S+ )?(?:mitglieder|nutzer)|^(?:anmelden|einloggen|anmeldung)$
   connectez-vous|identifiez-vous|veuillez vous (?:connecter|identifier)|devez (?:être|vous) connect|réservée? aux (?:membres|adhérents)|^(?:connexion|se connecter)$
   inici[ae]r? sesi[oó]n|solo para (?:miembros|socios|usuarios)|faça (?:o )?login|inicie sessão|entre (?:na|com) sua conta|^entrar$
@@ -66,9 +66,16 @@ export const PAYWALL_PHRASES = anyOf(String.raw`
   réservée? (?:aux|à nos) abonné|déjà abonné|il vous reste \d+|(?:pour|de) (?:lire la suite|continuer (?:à lire|la lecture)|poursuivre (?:la|votre) lecture)
   para (?:seguir|continuar) (?:leyendo|lendo|a ler)|(?:para|eres|es|soy) suscriptor|(?:para|é|sou) assinante|l[ií]mite de (?:matérias|artigos|notas|artículos|lecturas)
   continuare a leggere|(?:agli|per gli|già) abbonat|abbonati per|verder (?:te )?lezen|voor abonnees|al abonnee
-  czytać dalej|dla (?:subskrybentów|prenumeratorów)|masz już (?:subskrypcję|prenumeratę)|redan prenumerant|för prenumeranter|(?:fortsätta|att) läsa (?:vidare|hela)
+  czyta[ćj] dalej|dalszy ciąg|pozostało (?:jeszcze )?\d+|dla (?:subskrybentów|prenumeratorów)|masz już (?:subskrypcję|prenumeratę)|redan prenumerant|för prenumeranter|(?:fortsätta|att) läsa (?:vidare|hela)
   (?:продолжить чтение|читать дальше|дочитать)|(?:для|только) подписчик|по подписке|уже (?:есть подписка|подписаны)|okumaya devam etmek için|abonelere özel|devamını okumak için
   有料(?:会員|記事)|続きを(?:読む|お読み)|残り\d+文字|(?:订阅|付费|会员)后?[^。]{0,8}(?:阅读全文|继续阅读|解锁)|解锁全文|付费(?:内容|文章)|유료 ?(?:회원|기사|구독)|구독자 전용|계속 읽으시?려면
+`);
+
+export const CONSENT_PHRASES = anyOf(String.raw`
+  (?:accept|allow|reject|agree to) (?:all|everything|and continue|cookies)|we (?:and our|use cookies|value your privacy)|before you (?:continue|go)|your privacy
+  alle (?:akzeptieren|ablehnen)|(?:akzeptieren|zustimmen) und weiter|wir und unsere|tout (?:accepter|refuser)|accepter et|nos partenaires|sans accepter
+  aceptar (?:todo|y)|nuestros socios|accetta (?:tutt|e )|aceitar (?:tod|tud|e )|alles accepteren|onze partners|zaufan\S+ partner|wyra\S+ zgod|godkänn alla
+  принять вс[её]|tümünü kabul|すべて(?:同意|許可)|全部接受|同意并继续|모두 (?:동의|허용)
 `);
 
 /** A page that explains the site's rules uses a consent wall's words, and is content. */
@@ -77,7 +84,7 @@ export const POLICY_TITLE =
 
 /** Walls speak to the visitor, and reports do not. */
 export const ADDRESSES_VISITOR = anyOf(String.raw`
-  \b(?:your?|please|we|our|sorry|ihre?[mnr]?|dein\w*|bitte|wir|vous|votre|vos|nous|veuillez|usted|por favor|tu[oa]|farti|dobbiamo|você|uw|jij|jouw|wij|musisz)\b
+  \b(?:your?|please|we|our|sorry|ihre?[mnr]?|dein\w*|bitte|wir|vous|votre|vos|nous|veuillez|usted|por favor|tu[oa]|farti|dobbiamo|você|uw|jij|jouw|wij|musisz|możesz)\b
   twoj|prosimy|(?:^| )(?:вы|ва[шсм]|пожалуйста|попробуйте)|lütfen|[ıiuü]n[ıiuü]z|ください|お客様|您|你|请|주세요|바랍니다|십시오
 `);
 

@@ -3,13 +3,14 @@
 import type { Reason } from "../../core/outcomes.ts";
 import type { Page } from "../../html/page.ts";
 import { textPieces } from "../../html/tree.ts";
-import { consent } from "./consent.ts";
+import type { Settings } from "../../spider/settings.ts";
+import type { Forest } from "../learned/forest.ts";
+import { loadModel } from "../learned/model.ts";
 import { NEEDS_SCRIPTS } from "./cues.ts";
-import type { Evidence } from "./evidence.ts";
-import { BOT_CHECK, LOGIN, notice, SOFT_404 } from "./notice.ts";
-import { paywall } from "./paywall.ts";
+import { suspicionsOf } from "./features.ts";
 import { charsOf, fold, type Reading, readingOf } from "./reading.ts";
 
+const MIN_PROBABILITY = 0.22;
 const MAX_SHELL_CHARS = 150;
 const MAX_SHELL_LINES = 8;
 
@@ -27,20 +28,18 @@ function isAppShell(page: Page, { lines }: Reading): boolean {
   return asksForScripts || (runsScripts && (hasMount || hasPlaceholders || shown.length === 0));
 }
 
-function readWall(page: Page): Reason | undefined {
+function readWall(page: Page, forest: Forest): Reason | undefined {
   const reading = readingOf(page);
   if (!reading) return undefined;
-  const kinds: [Reason["code"], string, Evidence][] = [
-    ["bot_check", "a bot check", notice(reading, BOT_CHECK)],
-    ["soft_404", "a not-found notice", notice(reading, SOFT_404)],
-    ["paywall", "a paywall", paywall(reading)],
-    ["consent_wall", "a consent wall", consent(reading)],
-    ["login_wall", "a login wall", notice(reading, LOGIN)],
-  ];
-  const [code, name, evidence] = kinds.reduce((best, kind) =>
-    (kind[2]?.points ?? 0) > (best[2]?.points ?? 0) ? kind : best,
-  );
-  if (evidence) return { code, message: `the page is ${name}: "${evidence.quote.replace(/(?<=^.{80}).+/s, "…")}"` };
+  const [likeliest] = suspicionsOf(reading)
+    .map((suspicion) => ({ ...suspicion, probability: forest.predict(new Float32Array(suspicion.features)) }))
+    .sort((a, b) => b.probability - a.probability);
+  if (likeliest && likeliest.probability >= MIN_PROBABILITY) {
+    return {
+      code: likeliest.code,
+      message: `the page is ${likeliest.name}: "${likeliest.quote.replace(/(?<=^.{80}).+/s, "…")}"`,
+    };
+  }
   if (!isAppShell(page, reading)) return undefined;
   return {
     code: "app_shell",
@@ -48,7 +47,11 @@ function readWall(page: Page): Reason | undefined {
   };
 }
 
+const verdicts = new WeakMap<Page, Reason | undefined>();
+
 /** Why the page is not the content that its address promises, if it is not. */
-export function wallOf(page: Page): Reason | undefined {
-  return page.derive(readWall);
+export function wallOf(page: Page, { REJECT_WALLS, LEARNED_MODEL }: Settings): Reason | undefined {
+  if (!REJECT_WALLS) return undefined;
+  if (!verdicts.has(page)) verdicts.set(page, readWall(page, loadModel(LEARNED_MODEL).walls));
+  return verdicts.get(page);
 }

@@ -1,0 +1,31 @@
+// Sections that only their heading gives away, whatever their classes are called.
+import type { Block } from "../../html/block.ts";
+import type { Role } from "./furniture.ts";
+
+const oneOf = (words: string) =>
+  `(?:${words
+    .trim()
+    .split(/\s*[,\n]\s*/)
+    .join("|")})`;
+
+const COMMENTS = new RegExp(
+  `^(?:\\d+ |no |one |all |top |top rated |readers?'? |view |keine |ein )?${oneOf(`
+    comments?, responses?(?= to|$), thoughts on, kommentare?, leserkommentare, gedanken zu, commentaires?, comentarios?, comentários?
+    commenti, reacties, komentarze, kommentarer, комментарии, yorumlar, コメント, 评论, 댓글`)}(?: ?[(:]? ?\\d+\\)?| (?:on|to|zu) .*| [“"„].*|:)?$`,
+  "i",
+);
+
+const MORE_TO_READ = new RegExp(
+  `^${oneOf(`
+    you (?:may|might) (?:also )?(?:like|enjoy|be interested in), related (?:articles?|posts?|stories|news|coverage|content), recommended(?: for you| stories| articles)?
+    (?:most|more) (?:read|popular|viewed|stories|articles|news|like this), more from .+, read next, up next, trending(?: now| stories)?, popular (?:posts|articles|now)
+    people who viewed .*, customers (?:also|who) .*, (?:das )?könnte (?:sie|dich) auch interessieren, (?:ähnliche|verwandte|weitere) (?:beiträge|artikel), mehr zum thema, auch interessant, meistgelesen
+    (?:à|a) lire aussi, sur le même (?:sujet|thème), articles similaires, te puede interesar, noticias relacionadas, leia também, leggi anche, articoli correlati, lees ook, читайте также, 関連記事, 相关(?:文章|阅读|新闻)`)}[:…]?$`,
+  "i",
+);
+
+/** The role of the section that this block opens. */
+export function roleOfHeading(block: Block | undefined): Role {
+  if (block?.kind !== "heading" || block.text.length > 120) return undefined;
+  return COMMENTS.test(block.text) ? "comments" : MORE_TO_READ.test(block.text) ? "aside" : undefined;
+}

@@ -1,0 +1,170 @@
+// For each kind of wall, how far a page reads like one: how much of its text is the wall's, and what else it says.
+import type { ReasonCode } from "../../core/outcomes.ts";
+import { linkShare } from "../../html/block.ts";
+import { PRICE } from "../words.ts";
+import { BOT_CHECK_CUES, CONSENT_CUES, LOGIN_CUES, PAYWALL_CUES, SOFT_404_CUES } from "./cues.ts";
+import {
+  BOT_CHECK_PHRASES,
+  CONSENT_PHRASES,
+  LOGIN_PHRASES,
+  PAYWALL_PHRASES,
+  POLICY_TITLE,
+  SOFT_404_PHRASES,
+} from "./phrases.ts";
+import { charsOf, type Line, type Reading } from "./reading.ts";
+
+interface Kind {
+  code: ReasonCode;
+  name: string;
+  cues: RegExp[];
+  phrases: RegExp;
+  markup: RegExp;
+}
+
+const KINDS: Kind[] = [
+  {
+    code: "bot_check",
+    name: "a bot check",
+    cues: BOT_CHECK_CUES,
+    phrases: BOT_CHECK_PHRASES,
+    markup: /captcha|challenge|turnstile/,
+  },
+  {
+    code: "soft_404",
+    name: "a not-found notice",
+    cues: SOFT_404_CUES,
+    phrases: SOFT_404_PHRASES,
+    markup: /(?<!\d)404(?!\d)|not-?_?found|error/,
+  },
+  {
+    code: "login_wall",
+    name: "a login wall",
+    cues: LOGIN_CUES,
+    phrases: LOGIN_PHRASES,
+    markup: /input=password|regwall|members-only/,
+  },
+  {
+    code: "paywall",
+    name: "a paywall",
+    cues: PAYWALL_CUES,
+    phrases: PAYWALL_PHRASES,
+    markup: /paywall|offer|teaser|fade|locked/,
+  },
+  {
+    code: "consent_wall",
+    name: "a consent wall",
+    cues: CONSENT_CUES,
+    phrases: CONSENT_PHRASES,
+    markup: /consent|cmp|gdpr/,
+  },
+];
+
+export interface Suspicion extends Pick<Kind, "code" | "name"> {
+  /** The line that gives it away. */
+  quote: string;
+  features: number[];
+}
+
+const MIN_SENTENCE_CHARS = 40;
+const MIN_PARAGRAPH_CHARS = 90;
+const OPENING_LINES = 4;
+/** "How to fix 'access denied'" is a headline about a wall. */
+const ABOUT_A_WALL = /["“„«「]|(?:^|[:?–—] )(?:how|why|what|warum|pourquoi|cómo|hoe|jak|как) |how to /;
+
+const isSentence = ({ block, chars }: Line) => block.kind !== "heading" && chars >= MIN_SENTENCE_CHARS;
+const isParagraph = (line: Line) => isSentence(line) && line.chars >= MIN_PARAGRAPH_CHARS;
+const isSpoken = ({ addressesVisitor }: Line) => addressesVisitor;
+
+function pageFeatures({ lines, headline, prose, isSigned, hasArticle, buttons }: Reading): number[] {
+  const main = lines.filter(({ isAside }) => !isAside);
+  const paragraphs = main.filter(isParagraph);
+  return [
+    prose,
+    lines.length,
+    main.length,
+    paragraphs.length,
+    paragraphs.filter((line) => !isSpoken(line)).length,
+    charsOf(main.filter(isSpoken)) / (charsOf(main) || 1),
+    main.filter(({ block }) => block.kind === "heading" && linkShare(block) < 0.5).length,
+    main.filter(({ block }) => linkShare(block) > 0.5).length,
+    lines.filter(({ text }) => PRICE.test(text)).length,
+    buttons.length,
+    ...[isSigned, hasArticle, ABOUT_A_WALL.test(headline), POLICY_TITLE.test(headline)].map(Number),
+  ];
+}
+
+function suspicionOf(reading: Reading, { code, name, cues, phrases, markup }: Kind): Suspicion | undefined {
+  const { headline, title, buttons } = reading;
+  const lines = reading.lines.map((line) => {
+    const own = cues.filter((cue) => cue.test(line.text));
+    const isPhrase = phrases.test(line.text);
+    // A long paragraph may touch on a cue by chance, so it needs two, or to be spoken to the visitor.
+    return {
+      ...line,
+      cues: own,
+      isPhrase,
+      isOwn: isPhrase || own.length >= (line.chars > 150 && !isSpoken(line) ? 2 : 1),
+    };
+  });
+  const cueCount = (some: typeof lines) => new Set(some.flatMap((line) => line.cues)).size;
+  const heading = [headline, title].find((text) => phrases.test(text));
+  const said = lines.find(({ isPhrase }) => isPhrase);
+  if (heading === undefined && !said && cueCount(lines) < (lines.some(isSpoken) ? 2 : 3)) return undefined;
+  const main = lines.filter(({ isAside }) => !isAside);
+  const own = main.filter(({ isOwn }) => isOwn);
+  const other = main.filter((line) => isSentence(line) && !line.isOwn);
+  const strongest = lines.reduce<(typeof lines)[number] | undefined>(
+    (best, line) => (line.cues.length > (best?.cues.length ?? 0) ? line : best),
+    undefined,
+  );
+  const at = lines.indexOf((lines.findLast(({ isPhrase }) => isPhrase) ?? strongest) as (typeof lines)[number]);
+  // The blurb under a link is about another page.
+  const told = other.filter(
+    (line) => !isSpoken(line) && linkShare((lines[lines.indexOf(line) - 1] ?? line).block) < 0.9,
+  );
+  const features = [
+    cueCount(lines),
+    cueCount(main),
+    cueCount(main.filter(isSpoken)),
+    cueCount(lines.slice(Math.max(0, at - 3), at + 6)),
+    strongest?.cues.length ?? 0,
+    main.find(isSentence)?.cues.length ?? -1,
+    cues.filter((cue) => cue.test(headline)).length,
+    cues.filter((cue) => cue.test(title)).length,
+    lines.filter(({ isPhrase }) => isPhrase).length,
+    main.filter(({ isPhrase, chars }) => isPhrase && chars < MIN_PARAGRAPH_CHARS).length,
+    charsOf(own),
+    charsOf(own) / (charsOf(main) || 1),
+    charsOf(lines.filter(({ isOwn }) => isOwn)) / (charsOf(lines) || 1),
+    charsOf(own.filter((line) => isSentence(line) && !isSpoken(line))),
+    charsOf(other),
+    charsOf(told),
+    told.length,
+    charsOf(told.filter((line) => lines.indexOf(line) > at)),
+    lines.length - at,
+    ...[
+      phrases.test(headline),
+      phrases.test(title),
+      main.slice(0, OPENING_LINES).some(({ isPhrase }) => isPhrase),
+      lines[at]?.isAside ?? false,
+      markup.test(reading.markup),
+      buttons.some((label) => cues.some((cue) => cue.test(label))),
+      /(?:\.\.\.|…|\p{Ll})\]?$/u.test(other.at(-1)?.block.text ?? ""),
+    ].map(Number),
+  ];
+  return { code, name, quote: heading ?? (said ?? strongest)?.text ?? "", features };
+}
+
+/** The kinds that the page shows some sign of. */
+export function suspicionsOf(reading: Reading): Suspicion[] {
+  const all = KINDS.flatMap((kind) => suspicionOf(reading, kind) ?? []);
+  const shared = pageFeatures(reading);
+  const evidence = ({ features }: Suspicion) => features[0] as number;
+  return all.map((one) => {
+    const lead = evidence(one) - Math.max(0, ...all.filter((rival) => rival !== one).map(evidence));
+    return {
+      ...one,
+      features: [...one.features, lead, ...KINDS.map(({ code }) => Number(code === one.code)), ...shared],
+    };
+  });
+}

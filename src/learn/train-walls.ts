@@ -1,0 +1,60 @@
+// Trains the model that weighs the signs of a wall. Labelled pages are its examples of what is not one.
+import type { ReasonCode } from "../core/outcomes.ts";
+import type { Label } from "../eval/corpus.ts";
+import type { StoredForest } from "../extract/learned/forest.ts";
+import { suspicionsOf } from "../extract/walls/features.ts";
+import { readingOf } from "../extract/walls/reading.ts";
+import { escapeHtml } from "../extract/write/clean-html.ts";
+import { Page } from "../html/page.ts";
+import { type Sample, trainForest } from "./boosting.ts";
+
+/** How the names of the example files begin. `keep` is an article that looks like a wall. */
+export const WALL_PREFIXES: Record<string, ReasonCode | null> = {
+  consent: "consent_wall",
+  login: "login_wall",
+  paywall: "paywall",
+  "bot-check": "bot_check",
+  "soft-404": "soft_404",
+  keep: null,
+};
+
+const OPTIONS = {
+  trees: 250,
+  leaves: 10,
+  rate: 0.05,
+  featureShare: 0.4,
+  rowsPerTree: 20_000,
+  minLeafWeight: 0.5,
+  l2: 2,
+};
+/** Naming the wrong kind of wall matters little, and losing an article matters most. */
+const WEIGHTS = { ownKind: 1, otherKind: 0.2, article: 2 };
+const MIN_BRIEF_CHARS = 100;
+
+export function wallSamplesOf(page: Page, wall: ReasonCode | null): Sample[] {
+  const reading = readingOf(page);
+  return (reading ? suspicionsOf(reading) : []).map(({ code, features }) => ({
+    values: new Float32Array(features),
+    offset: 0,
+    target: Number(code === wall),
+    weight: wall === null ? WEIGHTS.article : code === wall ? WEIGHTS.ownKind : WEIGHTS.otherKind,
+  }));
+}
+
+/** Corpora have few short pages, so the openings of their texts stand in for briefs. Shortness alone must not mean a wall. */
+export function articleSamplesOf(page: Page, { title, main_content }: Label): Sample[] {
+  const paragraphs = (main_content ?? "").split(/\n+/).filter((text) => text.length >= MIN_BRIEF_CHARS);
+  if (main_content !== undefined && paragraphs.length === 0) return [];
+  const heading = escapeHtml(title ?? "A brief");
+  const briefOf = (texts: string[]) =>
+    new Page(`<title>${heading}</title><h1>${heading}</h1>${texts.map((text) => `<p>${escapeHtml(text)}`).join("")}`);
+  const briefs = paragraphs.length < 3 ? [] : [paragraphs.slice(0, 1), paragraphs.slice(1, 3)].map(briefOf);
+  return [
+    ...wallSamplesOf(page, null),
+    ...briefs.flatMap((brief) => wallSamplesOf(brief, null)).map((sample) => ({ ...sample, weight: WEIGHTS.ownKind })),
+  ];
+}
+
+export function trainWalls(samples: Sample[]): StoredForest {
+  return trainForest(samples, { ...OPTIONS, width: samples[0]?.values.length ?? 0 });
+}
