@@ -2,6 +2,7 @@
 import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { installS3Server } from "./s3-server.mjs";
 import { buildIfStale, fail, install, ROOT, say, succeeds } from "./steps.mjs";
 
 /** @returns {Promise<boolean>} */
@@ -34,6 +35,7 @@ async function installBrowser() {
 install();
 buildIfStale();
 await installBrowser();
+installS3Server();
 const vitest = join(ROOT, "node_modules/vitest/vitest.mjs");
 process.exit(
   spawnSync(process.execPath, [vitest, "run", ...process.argv.slice(2)], { cwd: ROOT, stdio: "inherit" }).status ?? 1,

@@ -8,8 +8,9 @@ import type { Log } from "../core/log.ts";
 import type { LabelledPage } from "../eval/corpus.ts";
 import { predictionsIn } from "../eval/predictions.ts";
 import type { Prediction } from "../eval/score-page.ts";
-import { runCallback } from "../extract/callback.ts";
 import { whyNoArticle } from "../extract/chain.ts";
+import { articleItem } from "../extract/fields/article-fields.ts";
+import { runCallback } from "../extract/fields/callback.ts";
 import { Page } from "../html/page.ts";
 import { foldOf } from "../learn/folds.ts";
 import { Router } from "../spider/routing.ts";
@@ -47,8 +48,9 @@ function predictionOf({ title, content, author, published_date, metadata }: Omit
 async function predictWith(spider: Spider, router: Router, page: Page): Promise<Prediction> {
   const name = router.routeStart(page.url ?? "").callback ?? spider.defaultCallback;
   const callback = name === ARTICLE_CALLBACK ? undefined : spider.callbacks[name];
+  const input = { page, url: page.url ?? "" };
   if (callback) {
-    const { item } = runCallback(page, page.url ?? "", name, callback);
+    const { item } = runCallback(name, callback, input);
     return item
       ? predictionOf(item)
       : { ...NOTHING, failure: { code: "no_match", message: `no selector of ${name} matched` } };
@@ -58,7 +60,8 @@ async function predictWith(spider: Spider, router: Router, page: Page): Promise<
     rendering: { html: page.html },
     withCleanHtml: false,
   });
-  return article ? predictionOf(article) : { ...NOTHING, failure: whyNoArticle(attempts) };
+  const item = articleItem(article, input, spider);
+  return item ? predictionOf(item) : { ...NOTHING, failure: whyNoArticle(attempts) };
 }
 
 function foldModels(folder: string): string[] {

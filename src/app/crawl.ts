@@ -1,20 +1,23 @@
 import { z } from "zod";
-import { ConfigError, describeProblem, ScrapaiError } from "../core/errors.ts";
+import { ConfigError, describeProblem, messageOf, ScrapaiError } from "../core/errors.ts";
 import { type Log, silent } from "../core/log.ts";
-import { urlKey, withoutFragment } from "../core/urls.ts";
 import { hintsFor, whyNothingFetched } from "../crawl/hints.ts";
 import type { RunResult } from "../crawl/runner.ts";
+import { generatedStartsOf, startsOf } from "../crawl/starts.ts";
 import type { CrawlProgress } from "../crawl/tally.ts";
+import type { Bucket } from "../net/s3.ts";
 import type { SpiderDefinition, SpiderSettings } from "../spider/definition.ts";
-import { Router } from "../spider/routing.ts";
-import { buildSpider, type Spider } from "../spider/spider.ts";
+import { checkSettings, type Spider } from "../spider/spider.ts";
 import { httpUrl, isRecord, listOf } from "../spider/values.ts";
-import type { RunPlan } from "../store/store.ts";
+import type { StoredSpider } from "../store/store.ts";
+import { buildInProject } from "./build.ts";
 import { checked } from "./check.ts";
 import { checkModel } from "./check-model.ts";
 import { findSpiderSource, type SpiderSource } from "./find-spider.ts";
+import { appendToJournal, configuredBucket, type Journal, uploadJournal } from "./journal.ts";
+import { machineFor } from "./machine.ts";
 import { saveSource } from "./spiders.ts";
-import { inWorkspace, machine, type Workspace, type WorkspaceOptions } from "./workspace.ts";
+import { inWorkspace, projectPath, type Workspace, type WorkspaceOptions } from "./workspace.ts";
 
 export interface CrawlOptions extends WorkspaceOptions {
   /** Replaces the spider's start URLs. */
@@ -39,29 +42,34 @@ export interface CrawlSummary extends RunResult {
   /** The run's id, which a resumed crawl keeps. */
   run: number;
   resumed: boolean;
+  /** The day's JSONL, which only a crawl without `limit` appends to. */
+  journal: Journal | null;
   /** Advice on what to do next, in sentences. */
   hints: string[];
 }
 
-/** A crawl that could fetch no page at all. */
+/** A crawl that could fetch no page at all, or could not hand on what it stored. */
 export class CrawlError extends ScrapaiError {
   override name = "CrawlError";
   readonly summary: CrawlSummary;
 
-  constructor(summary: CrawlSummary) {
-    super("nothing_fetched", whyNothingFetched(summary));
+  constructor(summary: CrawlSummary, code = "nothing_fetched", message = whyNothingFetched(summary)) {
+    super(code, message);
     this.summary = summary;
   }
 }
 
 const limitsSchema = z.object({ limit: z.int().min(0).optional(), timeout: z.number().min(0).optional() });
 
-function prepare(source: SpiderSource, { url, settings }: CrawlOptions): Spider {
+function prepare(source: SpiderSource, options: CrawlOptions): Spider {
+  const { url, settings } = options;
   const startUrls = url === undefined ? undefined : checked(listOf(httpUrl), url, "--url");
   // On their own first, so that a fault in them is not blamed on the file.
-  if (settings) buildSpider({ settings }, { file: "the settings given for this crawl" });
-  const spider = buildSpider(source.definition, { file: source.label, startUrls, settings });
-  if (spider.startUrls.length > 0) return checkModel(spider, source.label);
+  if (settings) checkSettings(settings, "the settings given for this crawl");
+  const spider = buildInProject(source, options, { startUrls, settings });
+  const { GENERATED_URLS, PAGINATED_LISTINGS } = spider.settings;
+  if (spider.startUrls.length + GENERATED_URLS.length + PAGINATED_LISTINGS.length > 0)
+    return checkModel(spider, source.label);
   throw new ConfigError({
     file: source.label,
     key: "start_urls",
@@ -70,13 +78,40 @@ function prepare(source: SpiderSource, { url, settings }: CrawlOptions): Spider 
   });
 }
 
-function startsOf(spider: Spider): RunPlan["starts"] {
-  const router = new Router(spider);
-  const starts = spider.startUrls.map(withoutFragment).map((url) => {
-    const key = urlKey(url, spider.settings.IGNORE_QUERY_PARAMS);
-    return [key, { url, key, route: router.routeStart(url) }] as const;
-  });
-  return [...new Map(starts).values()];
+/** Half a set-up is worth a warning, and no reason to lose a crawl. */
+function bucketOrWarning(log: Log): Bucket | undefined {
+  try {
+    return configuredBucket();
+  } catch (error) {
+    log("warning", messageOf(error));
+    return undefined;
+  }
+}
+
+async function keepJournal(
+  summary: CrawlSummary,
+  stored: StoredSpider,
+  { settings }: Spider,
+  { store }: Workspace,
+  options: CrawlOptions,
+): Promise<void> {
+  const { log = silent, resetDeltafetch } = options;
+  // Otherwise the user has asked for pages to be fetched again, and expects to find them all.
+  const unjournaled = summary.resumed || (settings.DELTAFETCH_ENABLED && !resetDeltafetch);
+  try {
+    const journal = await appendToJournal(
+      store,
+      stored,
+      { runId: summary.run, unjournaled, includeHtml: settings.INCLUDE_HTML_IN_OUTPUT },
+      options,
+    );
+    summary.journal = journal;
+    const bucket = summary.stop_reason === "signal" ? undefined : bucketOrWarning(log);
+    if (journal && bucket) journal.uploaded = await uploadJournal(journal.path, stored, bucket);
+  } catch (error) {
+    if (!(error instanceof ScrapaiError)) throw error;
+    throw new CrawlError(summary, error.code, `${error.message} The items are in the database.`);
+  }
 }
 
 async function run(source: SpiderSource, workspace: Workspace, options: CrawlOptions): Promise<CrawlSummary> {
@@ -85,14 +120,16 @@ async function run(source: SpiderSource, workspace: Workspace, options: CrawlOpt
   const spider = prepare(source, options);
   const { settings } = spider;
   for (const warning of spider.warnings) log("warning", describeProblem(warning));
+  const machine = machineFor(spider, options);
   const { spider: stored } = await saveSource(source, workspace);
   const [{ Fetcher }, { Runner }] = await Promise.all([import("../crawl/fetcher.ts"), import("../crawl/runner.ts")]);
-  const fetcher = new Fetcher(spider, machine(), log);
+  const fetcher = new Fetcher(spider, { ...machine, cacheFolder: projectPath(options, stored.name, "httpcache") }, log);
   try {
     await fetcher.start();
     const frontier = await workspace.store.openRun({
       spider: stored,
       starts: startsOf(spider),
+      generated: generatedStartsOf(spider),
       overrides: options.settings ?? {},
       skipKnown: settings.DELTAFETCH_ENABLED,
       reset: options.resetDeltafetch ?? false,
@@ -104,7 +141,9 @@ async function run(source: SpiderSource, workspace: Workspace, options: CrawlOpt
     };
     const result = await new Runner({ spider, frontier, fetcher, signal, log, onProgress, ...limits }).run();
     const identity = { spider: stored.name, project: stored.project, run: frontier.runId, resumed: frontier.resumed };
-    return { ...identity, ...result, hints: hintsFor(spider, result) };
+    const summary = { ...identity, ...result, journal: null, hints: hintsFor(spider, result) };
+    if (!limit) await keepJournal(summary, stored, spider, workspace, options);
+    return summary;
   } finally {
     await fetcher.close();
   }

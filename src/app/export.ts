@@ -1,20 +1,27 @@
 import { extname } from "node:path";
-import { pipeline } from "node:stream/promises";
-import { ConfigError } from "../core/errors.ts";
-import { FORMAT_NAMES, FORMATS, type Format } from "../export/formats.ts";
-import { exportRow } from "../export/rows.ts";
-import { writeWholeFile } from "../export/write-file.ts";
+import { setImmediate as breathe } from "node:timers/promises";
+import { ConfigError, ScrapaiError } from "../core/errors.ts";
+import { strftime } from "../core/strftime.ts";
+import { FILE_FORMATS, type Format } from "../export/formats.ts";
+import { exportRow, type RowSource } from "../export/rows.ts";
+import { writeWholeFile, writeWholeFolder } from "../export/write-file.ts";
 import { flag, isRecord } from "../spider/values.ts";
 import type { StoredSpider } from "../store/store.ts";
 import { findStoredSpider } from "./find-spider.ts";
 import { type ItemOptions, itemQuery } from "./items.ts";
-import { inWorkspace, projectPath } from "./workspace.ts";
+import { inWorkspace, localTime, projectPath } from "./workspace.ts";
 
 export const STANDARD_OUTPUT = "-";
+/** Reading the database never waits, so a signal would go unnoticed without these pauses. */
+const ITEMS_BETWEEN_PAUSES = 1000;
 
 export interface ExportOptions extends ItemOptions {
   format: Format;
   output?: string | undefined;
+  /** Takes the content when `output` is standard output. */
+  print(chunks: AsyncIterable<string | Uint8Array>): Promise<void>;
+  /** Aborting it fails the export, which then leaves nothing behind. */
+  signal?: AbortSignal | undefined;
 }
 
 export interface ExportReport {
@@ -29,19 +36,12 @@ export function formatOfPath(path: string): Format {
     .slice(1)
     .toLowerCase()
     .replace(/^(?:jl|ndjson|jsonlines)$/, "jsonl");
-  const format = FORMAT_NAMES.find((name) => name === extension);
-  if (format) return format;
+  if (Object.hasOwn(FILE_FORMATS, extension)) return extension as Format;
   throw new ConfigError({
     key: "--output",
     problem: `the format of "${path}" is not known`,
-    fix: `End its name in .${FORMAT_NAMES.join(", .")}.`,
+    fix: `End its name in .${Object.keys(FILE_FORMATS).join(", .")}.`,
   });
-}
-
-function timestamp(now: Date): string {
-  const pad = (number: number) => String(number).padStart(2, "0");
-  const time = [now.getHours(), now.getMinutes(), now.getSeconds()].map(pad).join("");
-  return `${pad(now.getDate())}${pad(now.getMonth() + 1)}${now.getFullYear()}_${time}`;
 }
 
 /** Read from the definition alone, so that a spider which is no longer valid can still be exported. */
@@ -52,7 +52,22 @@ function asksForHtml({ definition: { settings } }: StoredSpider): boolean {
   return flag.safeParse(given?.[1]).data ?? false;
 }
 
+async function write(rows: RowSource, path: string, { format, print }: ExportOptions): Promise<void> {
+  if (format !== "markdown") {
+    const chunks: AsyncIterable<string | Uint8Array> = FILE_FORMATS[format](rows);
+    return path === STANDARD_OUTPUT ? print(chunks) : writeWholeFile(path, chunks);
+  }
+  const { markdownFile } = await import("../export/markdown-folder.ts");
+  async function* files() {
+    for await (const row of rows()) yield markdownFile(row);
+  }
+  return writeWholeFolder(path, files());
+}
+
 export function exportItems(name: string, options: ExportOptions): Promise<ExportReport> {
+  const { format, output, signal } = options;
+  if (format === "markdown" && output === STANDARD_OUTPUT)
+    throw new ConfigError({ key: "--output", problem: "Markdown is a file for each item", fix: "Name a folder." });
   return inWorkspace(options, async (workspace) => {
     const spider = await findStoredSpider(name, workspace);
     const query = { ...itemQuery(options), includeHtml: options.includeHtml || asksForHtml(spider) };
@@ -61,17 +76,20 @@ export function exportItems(name: string, options: ExportOptions): Promise<Expor
       .next();
     if (isEmpty) return { count: 0, path: null };
     let count = 0;
-    const chunks = FORMATS[options.format](async function* rows() {
+    // A format that reads twice must not meet, the second time, what a crawl has added in between.
+    const lastId = await workspace.store.lastItemId();
+    async function* rows() {
       count = 0;
-      for await (const item of workspace.store.readItems(spider, query)) {
-        count++;
+      for await (const item of workspace.store.readItems(spider, { ...query, lastId })) {
+        if (++count % ITEMS_BETWEEN_PAUSES === 0) await breathe();
+        if (signal?.aborted)
+          throw new ScrapaiError("interrupted", "the export was interrupted, and nothing of it is kept.");
         yield exportRow(item);
       }
-    });
-    const path =
-      options.output ??
-      projectPath(options, spider.name, "exports", `export_${timestamp(new Date())}.${options.format}`);
-    await (path === STANDARD_OUTPUT ? pipeline(chunks, process.stdout, { end: false }) : writeWholeFile(path, chunks));
+    }
+    const fileName = `export_${strftime(localTime(), "%d%m%Y_%H%M%S")}${format === "markdown" ? "" : `.${format}`}`;
+    const path = output ?? projectPath(options, spider.name, "exports", fileName);
+    await write(rows, path, options);
     return { count, path };
   });
 }

@@ -8,12 +8,20 @@ import { Page } from "../html/page.ts";
 import { refreshTarget } from "../html/refresh.ts";
 import { contentType, isHtml, isSuccess, redirectTarget } from "../net/reply.ts";
 import { statusText } from "../net/robots.ts";
-import type { Rendered } from "../render/tab.ts";
+import type { Rendered, RenderJob } from "../render/tab.ts";
 import type { Spider } from "../spider/spider.ts";
-import { machine } from "./workspace.ts";
+import { machineFor } from "./machine.ts";
+import type { WorkspaceOptions } from "./workspace.ts";
 
-export async function withFetcher<T>(spider: Spider, log: Log, work: (fetcher: Fetcher) => Promise<T>): Promise<T> {
-  const fetcher = new Fetcher(spider, machine(), log);
+type PageOptions = Pick<RenderJob, "screenshotScreens" | "login">;
+
+export async function withFetcher<T>(
+  spider: Spider,
+  log: Log,
+  work: (fetcher: Fetcher) => Promise<T>,
+  options?: WorkspaceOptions,
+): Promise<T> {
+  const fetcher = new Fetcher(spider, machineFor(spider, options), log);
   try {
     return await work(fetcher);
   } finally {
@@ -25,11 +33,11 @@ async function follow(
   fetcher: Fetcher,
   spider: Spider,
   start: string,
-  screenshotScreens: number | undefined,
+  options: PageOptions,
 ): Promise<Rendered & { page: Page }> {
   let url = start;
   for (let redirects = 0; redirects <= spider.settings.REDIRECT_MAX_TIMES; redirects++) {
-    const fetched = await fetcher.fetch(withoutFragment(url), { needsSelector: true, screenshotScreens });
+    const fetched = await fetcher.fetch(withoutFragment(url), { needsSelector: true, ...options });
     const { reply } = fetched;
     const { type, charset } = contentType(reply.headers);
     const page = new Page(decodeHtml(reply.body, charset), reply.url);
@@ -47,10 +55,10 @@ export async function fetchPage(
   fetcher: Fetcher,
   spider: Spider,
   url: string,
-  screenshotScreens?: number,
+  options: PageOptions = {},
 ): Promise<Rendered & { page: Page }> {
   try {
-    return await follow(fetcher, spider, url, screenshotScreens);
+    return await follow(fetcher, spider, url, options);
   } catch (error) {
     throw error instanceof PageError ? new PageError(error.reason.code, `${url}: ${error.message}`) : error;
   }

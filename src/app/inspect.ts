@@ -1,7 +1,6 @@
 import { join } from "node:path";
 import { describeProblem, PageError } from "../core/errors.ts";
 import type { Log } from "../core/log.ts";
-import { hostOf } from "../core/urls.ts";
 import { writeWholeFile } from "../export/write-file.ts";
 import { documentTitle } from "../extract/metadata/headline.ts";
 import { portableBytes } from "../html/decode.ts";
@@ -10,7 +9,8 @@ import { buildSpider } from "../spider/spider.ts";
 import { httpUrl } from "../spider/values.ts";
 import { checked } from "./check.ts";
 import { fetchPage, withFetcher } from "./fetch-page.ts";
-import { checkFolderName, projectPath, type WorkspaceOptions } from "./workspace.ts";
+import { proxySettings } from "./machine.ts";
+import { analysisFolder, type WorkspaceOptions } from "./workspace.ts";
 
 export interface InspectOptions extends WorkspaceOptions {
   spider?: string | undefined;
@@ -20,6 +20,7 @@ export interface InspectOptions extends WorkspaceOptions {
   screenshot?: boolean | undefined;
   /** 0 is the whole page. */
   screenshotScreens: number;
+  session?: string | undefined;
   proxyType?: string | undefined;
 }
 
@@ -34,26 +35,23 @@ export interface Inspection {
   screenshot: string | null;
 }
 
-function folderFor(url: string, options: InspectOptions): string {
-  const host = hostOf(new URL(url))
-    .replace(/^www\./, "")
-    .replace(/[^\w-]/g, "_");
-  return (
-    options.outputDir ??
-    projectPath(options, options.spider === undefined ? host : checkFolderName(options.spider, "--spider"), "analysis")
-  );
-}
-
 /** Saves a page as the crawler sees it, for `analyze` and for writing selectors. */
 export async function inspect(address: string, options: InspectOptions, log: Log): Promise<Inspection> {
   const url = checked(httpUrl, address, "URL");
-  const folder = folderFor(url, options);
-  const settings = { BROWSER_ENABLED: Boolean(options.browser || options.screenshot), PROXY_TYPE: options.proxyType };
+  const folder = options.outputDir ?? analysisFolder(url, options);
+  const settings = {
+    BROWSER_ENABLED: Boolean(options.browser || options.screenshot || options.session),
+    SESSION: options.session,
+    ...proxySettings(options.proxyType),
+  };
   const spider = buildSpider({ settings }, { startUrls: [url] });
   for (const warning of spider.warnings) log("warning", describeProblem(warning));
   const screens = options.screenshot ? options.screenshotScreens : undefined;
-  const { page, reply, rendering, screenshot } = await withFetcher(spider, log, (fetcher) =>
-    fetchPage(fetcher, spider, url, screens),
+  const { page, reply, rendering, screenshot } = await withFetcher(
+    spider,
+    log,
+    (fetcher) => fetchPage(fetcher, spider, url, { screenshotScreens: screens }),
+    options,
   );
   if (rendering?.failure) throw new PageError(rendering.failure.code, `${url}: ${rendering.failure.message}`);
   const shown = rendering?.html === undefined ? page : new Page(rendering.html, page.url);

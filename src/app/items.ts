@@ -10,6 +10,10 @@ export interface ItemOptions extends WorkspaceOptions {
   url?: string | undefined;
   title?: string | undefined;
   text?: string | undefined;
+  /** Words to look up in the full-text index. The items then come best first, each with a `snippet`. */
+  search?: string | undefined;
+  /** Leave out the items whose text is nearly an earlier one's. */
+  dedupe?: boolean | undefined;
   /** Only the items that this run, from a crawl's summary, was the last to fetch. */
   run?: number | undefined;
   offset?: number | undefined;
@@ -28,6 +32,8 @@ const querySchema = z.object({
   url: text,
   title: text,
   text,
+  search: text,
+  dedupe: z.boolean().optional(),
   includeHtml: z.boolean().optional(),
 });
 

@@ -1,8 +1,8 @@
 import { ConfigError, type Problem } from "../core/errors.ts";
 import { fileStem } from "../spider/file.ts";
 import { spiderName } from "../spider/schema.ts";
-import { buildSpider } from "../spider/spider.ts";
 import type { SavedSpider, StoredSpider } from "../store/store.ts";
+import { buildInProject } from "./build.ts";
 import { findStoredSpider, readSpiderFile, type SpiderSource } from "./find-spider.ts";
 import { inWorkspace, projectOf, type Workspace, type WorkspaceOptions } from "./workspace.ts";
 
@@ -38,7 +38,7 @@ export async function importSpider(
   options: WorkspaceOptions & { skipValidation?: boolean },
 ): Promise<ImportReport> {
   const source = await readSpiderFile(file);
-  const built = options.skipValidation ? undefined : buildSpider(source.definition, { file: source.label });
+  const built = options.skipValidation ? undefined : buildInProject(source, options);
   const { spider, change } = await inWorkspace(options, (workspace) => saveSource(source, workspace));
   const contents = built && {
     allowed_domains: built.scope.domains,

@@ -1,12 +1,9 @@
 // Where the data lives: options first, then the environment, then `.env`.
-import { existsSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { parseEnv } from "node:util";
 import { ConfigError } from "../core/errors.ts";
-import { readInputFile } from "../core/input.ts";
-import { MAX_SPIDER_FILE_BYTES } from "../core/limits.ts";
-import { decodeUserFile } from "../spider/file.ts";
+import { hostOf } from "../core/urls.ts";
 import type { Store } from "../store/store.ts";
+import { environment } from "./environment.ts";
 
 export const DEFAULT_PROJECT = "default";
 
@@ -24,22 +21,6 @@ export interface Workspace {
   store: Store;
 }
 
-const ENV_FILE = ".env";
-
-/** An empty variable counts as unset. */
-export function environment(name: string): string | undefined {
-  if (process.env[name]) return process.env[name];
-  // Python's tools often name a virtual environment's folder `.env`.
-  if (!existsSync(ENV_FILE) || statSync(ENV_FILE).isDirectory()) return undefined;
-  const text = decodeUserFile(readInputFile(ENV_FILE, MAX_SPIDER_FILE_BYTES), ENV_FILE);
-  return (parseEnv(text.replace(/\r\n?/g, "\n")) as Record<string, string>)[name] || undefined;
-}
-
-export const machine = () => ({
-  browserPath: environment("SCRAPAI_BROWSER"),
-  modelKey: environment("READERLM_API_KEY"),
-});
-
 /** Projects and spiders name folders. */
 export function checkFolderName(name: string, key: string): string {
   if (/^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_. -]{0,254}$/u.test(name)) return name;
@@ -54,7 +35,7 @@ export function projectOf({ project = DEFAULT_PROJECT }: WorkspaceOptions): stri
   return checkFolderName(project, "--project");
 }
 
-function dataFolder({ dataDir }: WorkspaceOptions): string {
+export function dataFolder({ dataDir }: WorkspaceOptions): string {
   return dataDir ?? environment("DATA_DIR") ?? "data";
 }
 
@@ -62,16 +43,37 @@ export function projectPath(options: WorkspaceOptions, ...parts: string[]): stri
   return join(dataFolder(options), projectOf(options), ...parts);
 }
 
-function databasePath(options: WorkspaceOptions): string {
+/** Where a site's saved pages go: under its spider's name, or else its host's. */
+export function analysisFolder(url: string, options: WorkspaceOptions & { spider?: string | undefined }): string {
+  const host = hostOf(new URL(url))
+    .replace(/^www\./, "")
+    .replace(/[^\w-]/g, "_");
+  return projectPath(
+    options,
+    options.spider === undefined ? host : checkFolderName(options.spider, "--spider"),
+    "analysis",
+  );
+}
+
+/** File names have the local time: this is a date whose UTC fields show it. */
+export function localTime(): Date {
+  const now = new Date();
+  return new Date(now.getTime() - now.getTimezoneOffset() * 60_000);
+}
+
+export function databasePath(options: WorkspaceOptions): string {
   const url = options.databaseUrl ?? environment("DATABASE_URL");
-  if (url === undefined) return resolve(dataFolder(options), "scrapai.db");
+  return url === undefined ? resolve(dataFolder(options), "scrapai.db") : sqlitePath(url, "DATABASE_URL");
+}
+
+export function sqlitePath(url: string, key: string): string {
   const path = /^sqlite:\/\/\/(.+)$/i.exec(url.trim())?.[1];
   if (path !== undefined) return resolve(path);
   // The value may hold a password, so it is not repeated.
   throw new ConfigError({
-    key: "DATABASE_URL",
-    problem: "this version stores in SQLite only",
-    fix: "Write sqlite:///relative/path.db or sqlite:////absolute/path.db, or unset it.",
+    key,
+    problem: "this version opens only SQLite databases",
+    fix: "Write sqlite:///relative/path.db or sqlite:////absolute/path.db.",
   });
 }
 

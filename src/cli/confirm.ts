@@ -2,14 +2,19 @@ import { createInterface } from "node:readline";
 import { ConfigError } from "../core/errors.ts";
 import { printable } from "./terminal.ts";
 
-/** Asks on standard error. The answer may be piped in; with none at all, the command cannot go on. */
-export async function confirm(question: string, flagToSkip: string): Promise<boolean> {
-  process.stderr.write(`${printable(question)} [y/N] `);
+/** Asks on standard error. The answer may be piped in; there is none when the input has ended. */
+export async function ask(question: string): Promise<string | undefined> {
+  process.stderr.write(`${printable(question)} `);
   const lines = createInterface({ input: process.stdin, terminal: false });
   const { value: answer, done } = await lines[Symbol.asyncIterator]().next();
   lines.close();
   if (!process.stdin.isTTY || done) process.stderr.write("\n");
-  if (done)
+  return answer;
+}
+
+export async function confirm(question: string, flagToSkip: string): Promise<boolean> {
+  const answer = await ask(`${question} [y/N]`);
+  if (answer === undefined)
     throw new ConfigError({
       problem: "no answer was given",
       fix: `Add ${flagToSkip} to go ahead without the question.`,

@@ -20,11 +20,24 @@ function ownFields(item: Item): Record<string, Json | undefined> {
 }
 
 export function briefLines(item: Item, position: number): string[] {
-  const { id, url, author, published_date, scraped_at, source, content } = item;
+  const { id, url, author, published_date, scraped_at, source, content, snippet, duplicate_of } = item;
   const callback = callbackOf(item);
   const lines = [
-    ...fieldLines({ url, author, published: published_date, scraped: scraped_at, source, callback, id }),
-    ...fieldLines({ content, ...(callback !== undefined && ownFields(item)) }, PREVIEW_CHARS),
+    ...fieldLines({
+      url,
+      author,
+      published: published_date,
+      scraped: scraped_at,
+      source,
+      callback,
+      id,
+      "duplicate of": duplicate_of,
+      match: snippet,
+    }),
+    ...fieldLines(
+      { content: snippet === undefined ? content : null, ...(callback !== undefined && ownFields(item)) },
+      PREVIEW_CHARS,
+    ),
   ];
   return [`${position}. ${oneLine(item.title ?? url)}`, ...lines.map((line) => `   ${line}`)];
 }
@@ -43,6 +56,7 @@ export function wholeLines(item: Item): string[] {
       source,
       callback: callbackOf(item),
       id,
+      "duplicate of": item.duplicate_of,
     }),
     ...(metadata.length > 0 ? ["metadata:", ...metadata] : []),
     ...(content ? ["", content] : []),

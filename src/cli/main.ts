@@ -4,20 +4,29 @@ import { codeOf } from "../core/errors.ts";
 import { VERSION } from "../core/package-files.ts";
 import { writeFailure } from "../export/write-file.ts";
 import { addAnalyze } from "./commands/analyze.ts";
+import { addBrowser } from "./commands/browser.ts";
 import { addCrawl } from "./commands/crawl.ts";
+import { addCrawlAll } from "./commands/crawl-all.ts";
+import { addCrawlStatus } from "./commands/crawl-status.ts";
+import { addDb } from "./commands/db.ts";
 import { addDemo } from "./commands/demo.ts";
 import { addEval } from "./commands/eval.ts";
 import { addExport } from "./commands/export.ts";
 import { addExtract } from "./commands/extract.ts";
 import { addInspect } from "./commands/inspect.ts";
 import { addLabel } from "./commands/label.ts";
+import { addProjects } from "./commands/projects.ts";
+import { addQueue } from "./commands/queue.ts";
+import { addExtractUrls, addTry } from "./commands/saved-page.ts";
+import { addSession } from "./commands/session.ts";
+import { addSetup } from "./commands/setup.ts";
 import { addShow } from "./commands/show.ts";
 import { addSpiders } from "./commands/spiders.ts";
 import { addTrain } from "./commands/train.ts";
 import { reportFailure } from "./failure.ts";
 
 const args = process.argv.slice(2);
-const asJson = /(?:^| )(?:--json|extract .*--format[ =]json)(?: |$)/.test(args.join(" "));
+const asJson = /(?:^| )(?:--json|(?:extract|query) .*--format[ =]json)(?: |$)/.test(args.join(" "));
 
 // A reader such as `head` may stop early, which is no failure of ours.
 process.stdout.on("error", (error) =>
@@ -36,15 +45,25 @@ const program = new Command("scrapai")
 
 for (const add of [
   addCrawl,
+  addCrawlAll,
+  addCrawlStatus,
   addShow,
   addExport,
   addExtract,
   addInspect,
   addAnalyze,
+  addTry,
+  addExtractUrls,
   addSpiders,
+  addProjects,
+  addQueue,
   addEval,
   addLabel,
   addTrain,
+  addSession,
+  addBrowser,
+  addDb,
+  addSetup,
   addDemo,
 ])
   add(program);
@@ -54,5 +73,9 @@ try {
 } catch (error) {
   const printedHelp = error instanceof CommanderError && /^commander\.(?:help|version)/.test(error.code);
   if (printedHelp) process.exitCode = error.exitCode === 0 ? 0 : 2;
-  else process.exitCode = reportFailure(error, asJson);
+  else {
+    const status = reportFailure(error, asJson);
+    // A signal's status stands.
+    process.exitCode ||= status;
+  }
 }

@@ -17,6 +17,7 @@ export interface FilterFlags {
   url?: string;
   title?: string;
   text?: string;
+  search?: string;
 }
 
 export function wholeNumber(least: number): (value: string) => number {
@@ -24,6 +25,11 @@ export function wholeNumber(least: number): (value: string) => number {
     if (/^\s*\d{1,15}\s*$/.test(value) && Number(value) >= least) return Number(value);
     throw new InvalidArgumentError(`Give a whole number, ${least} or more.`);
   };
+}
+
+export function integer(value: string): number {
+  if (/^\s*[+-]?\d{1,9}\s*$/.test(value)) return Number(value);
+  throw new InvalidArgumentError("Give a whole number.");
 }
 
 export function decimal(value: string): number {
@@ -46,7 +52,8 @@ export function repeatable(value: string, earlier: string[] = []): string[] {
 export const jsonFlag = () => new Option("--json", "print the result, or the error, as JSON");
 export const projectFlag = (description = 'the project (default: "default")') =>
   new Option("--project <name>", description);
-export const proxyFlag = () => new Option("--proxy-type <type>", "none or auto; this version uses no proxy");
+export const proxyFlag = () => new Option("--proxy-type <type>", "a proxy's name in the environment, none or auto");
+export const sessionFlag = () => new Option("--session <name>", "use this saved login");
 
 export function withLogFlags(command: Command): Command {
   return command
@@ -58,5 +65,6 @@ export function withFilterFlags(command: Command): Command {
   return command
     .option("--url <text>", "only items whose URL holds this")
     .option("--title <text>", "only items whose title holds this")
-    .option("-t, --text <text>", "only items whose title or content holds this");
+    .option("-t, --text <text>", "only items whose title or content holds this")
+    .option("--search <query>", 'only items with these words, best first; knows "a phrase", OR, -word and prefix*');
 }

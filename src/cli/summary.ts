@@ -12,7 +12,7 @@ const ENDINGS = {
 const MAX_EXAMPLE_CHARS = 240;
 
 export function summaryLines(summary: CrawlSummary): string[] {
-  const { spider, pages, items, queued, seconds, outcomes, changes, stop_reason } = summary;
+  const { spider, pages, items, queued, seconds, outcomes, changes, stop_reason, journal } = summary;
   const ending = summary.state === "failed" ? "failed" : stop_reason ? ENDINGS[stop_reason] : "finished";
   const changed = Object.entries(changes).flatMap(([change, count]) => (count > 0 ? `${count} ${change}` : []));
   const rows = OUTCOMES.flatMap((outcome) => {
@@ -33,6 +33,8 @@ export function summaryLines(summary: CrawlSummary): string[] {
   return [
     `${spider} ${ending}: ${plural(items, "item")} from ${plural(pages, "page")} in ${seconds.toFixed(1)} s`,
     ...table(rows, (column) => column === 1).map((line) => `  ${line}`),
+    ...(journal?.count ? [`Added ${plural(journal.count, "item")} to ${journal.path}`] : []),
+    ...(journal?.uploaded ? [`Uploaded it to ${journal.uploaded}`] : []),
     ...summary.hints,
   ];
 }

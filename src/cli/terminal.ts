@@ -1,4 +1,5 @@
 // Everything that the commands print goes through here, so that a page's text cannot drive the terminal.
+import { pipeline } from "node:stream/promises";
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: control characters are what it removes
 const CONTROLS = /[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
@@ -35,6 +36,11 @@ export function report<T>({ json }: { json?: boolean | undefined }, value: T, li
   else print(...lines(value));
 }
 
+/** An ISO time, to the minute. */
+export function minuteOf(time: string | null): string {
+  return (time ?? "").slice(0, "YYYY-MM-DDTHH:MM".length).replace("T", " ");
+}
+
 export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
@@ -47,4 +53,12 @@ export function table(rows: string[][], rightAligned: (column: number) => boolea
   const pad = (cell: string, column: number) =>
     rightAligned(column) ? cell.padStart(widths[column] ?? 0) : cell.padEnd(widths[column] ?? 0);
   return rows.map((row) => row.map(pad).join("  ").trimEnd());
+}
+
+/** Streams a file's content to standard output: as it is for a pipe, and without control characters for a terminal. */
+export function printData(chunks: AsyncIterable<string | Uint8Array>): Promise<void> {
+  async function* tamed() {
+    for await (const chunk of chunks) yield printable(Buffer.from(chunk).toString());
+  }
+  return pipeline(process.stdout.isTTY ? tamed() : chunks, process.stdout, { end: false });
 }

@@ -29,6 +29,8 @@ export type ArticleMetadata = JsonObject & {
   /** What the page's JSON-LD says, which publishers often get wrong. */
   accessible_for_free: boolean | null;
   provenance: Provenance;
+  /** The PDFs that the page links to. */
+  pdf_links: string[];
 };
 
 export interface Article {

@@ -18,6 +18,10 @@ export interface Item extends ItemValues {
   id: number;
   /** When the item was first stored. */
   scraped_at: string;
+  /** The id of an item of the same spider that had nearly this text first. */
+  duplicate_of: number | null;
+  /** Only in a search: a passage with the matching words between `**`. */
+  snippet?: string;
   /** Only when asked for; `null` if the page was not kept. */
   html?: string | null;
 }

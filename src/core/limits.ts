@@ -6,6 +6,11 @@ export const MAX_PAGE_ELEMENTS = 1_000_000;
 export const MAX_PAGE_NESTING = 5000;
 export const MAX_PAGE_WORK_MS = 30_000;
 
+export const MAX_GENERATED_URLS = 2_000_000;
+/** The protocol allows 50 MB. */
+export const MAX_SITEMAP_BYTES = 128 * 1024 * 1024;
+export const MAX_AJAX_PAGES = 1000;
+export const MAX_LIST_FILE_BYTES = 64 * 1024 * 1024;
 export const MAX_MODEL_BYTES = 64 * 1024 * 1024;
 export const MAX_SPIDER_FILE_BYTES = 16 * 1024 * 1024;
 export const MAX_SPIDER_NESTING = 64;

@@ -1,20 +1,25 @@
 import { PageError } from "../core/errors.ts";
+import { MAX_PAGE_BYTES, MAX_SITEMAP_BYTES } from "../core/limits.ts";
 import type { Log } from "../core/log.ts";
 import { Slots } from "../core/slots.ts";
 import type { ModelAnswer } from "../extract/readerlm/answer.ts";
-import { HttpClient } from "../net/client.ts";
+import { type GetOptions, HttpClient } from "../net/client.ts";
 import { askModel } from "../net/language-model.ts";
-import { type NetOptions, netOptions } from "../net/options.ts";
+import { type Access, type NetOptions, netOptions } from "../net/options.ts";
 import type { Reply } from "../net/reply.ts";
 import { findBrowser } from "../render/find-browser.ts";
 import { Renderer } from "../render/renderer.ts";
 import type { Rendered, RenderJob } from "../render/tab.ts";
+import { isPdfUrl } from "../spider/routing.ts";
 import type { Spider } from "../spider/spider.ts";
 
-type FetchOptions = Pick<RenderJob, "needsSelector" | "signal" | "onSent" | "screenshotScreens">;
+type BrowseOptions = Pick<
+  RenderJob,
+  "needsSelector" | "signal" | "onSent" | "screenshotScreens" | "pagination" | "login"
+>;
 
 /** What depends on the machine rather than on the spider. */
-export interface Machine {
+export interface Machine extends Access {
   browserPath: string | undefined;
   modelKey: string | undefined;
 }
@@ -35,7 +40,7 @@ export class Fetcher {
   readonly #log: Log;
 
   constructor(spider: Spider, machine: Machine, log: Log) {
-    this.net = netOptions(spider);
+    this.net = netOptions(spider, machine);
     this.client = new HttpClient(this.net);
     this.usesBrowser = spider.settings.BROWSER_ENABLED || spider.settings.EXTRACTOR_ORDER[0] === "playwright";
     this.#settings = spider.settings;
@@ -44,22 +49,35 @@ export class Fetcher {
     this.#log = log;
   }
 
-  /** @throws PageError if every page needs a browser and there is none. If only some may, it warns. */
+  /** @throws PageError if the crawl cannot do without a browser and there is none. If only some pages may need one, it warns. */
   async start(): Promise<void> {
-    if (this.usesBrowser) return this.#renderer.start();
+    if (this.usesBrowser || this.#settings.PAGINATED_LISTINGS.length > 0) return this.#renderer.start();
     if (!this.#settings.EXTRACTOR_ORDER.includes("playwright")) return;
     await findBrowser(this.#machine.browserPath).catch((error: PageError) => this.#log("warning", error.message));
   }
 
-  /** @throws PageError, or the signal's reason */
-  async fetch(url: string, options: FetchOptions): Promise<Rendered> {
-    if (this.usesBrowser) return this.#renderer.render({ url, settings: this.#settings, ...options });
-    options.onSent?.();
-    return { reply: await this.client.get(url, { signal: options.signal }) };
+  /** A POST and a PDF never go to the browser. @throws PageError, or the signal's reason */
+  async fetch(url: string, options: BrowseOptions & Pick<GetOptions, "form" | "onCached">): Promise<Rendered> {
+    const readsPdfs = this.#settings.PDF_MODE === "extract";
+    if (this.usesBrowser && options.form === undefined && !(readsPdfs && isPdfUrl(new URL(url))))
+      return this.browse(url, options);
+    return {
+      reply: await this.client.get(url, { ...options, alsoTypes: readsPdfs ? /pdf|download|binary/ : undefined }),
+    };
+  }
+
+  /** The default size cap is below what the sitemap protocol allows. */
+  fetchSitemap(url: string, signal: AbortSignal, onSent: () => void): Promise<Reply> {
+    const maxBytes = this.net.maxBytes === MAX_PAGE_BYTES ? MAX_SITEMAP_BYTES : this.net.maxBytes;
+    return this.client.get(url, { signal, onSent, maxBytes, alsoTypes: /./ });
+  }
+
+  browse(url: string, options: BrowseOptions): Promise<Rendered> {
+    return this.#renderer.render({ url, settings: this.#settings, ...options });
   }
 
   /** Renders a page that has been fetched, without asking for it again. A missing browser is the rendering's failure. */
-  async render(fetched: Reply, options: FetchOptions): Promise<Rendered> {
+  async render(fetched: Reply, options: BrowseOptions): Promise<Rendered> {
     const { url } = fetched;
     try {
       return await this.#renderer.render({

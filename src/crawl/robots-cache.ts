@@ -17,9 +17,11 @@ const FAILURE_KEPT_MS = 10 * 60_000;
 const NOTABLE_DELAY_MS = 5000;
 
 /** Auto-throttle's first guess at a delay is not worth waiting for; a delay that was asked for is. */
-async function awaitHost(throttle: Throttle, signal: AbortSignal): Promise<void> {
-  const readyAt = throttle.isStrict ? throttle.readyAt : throttle.pausedUntil;
-  while (Date.now() < readyAt) await sleep(Math.min(readyAt - Date.now(), MAX_TIMER_MS), undefined, { signal });
+export async function awaitHost(throttle: Throttle, signal: AbortSignal, onReady?: () => void): Promise<void> {
+  const waitMs = () => (throttle.isStrict ? throttle.readyAt : throttle.pausedUntil) - Date.now();
+  while (waitMs() > 0) await sleep(Math.min(waitMs(), MAX_TIMER_MS), undefined, { signal });
+  // At once, before another waiter can take the same moment.
+  onReady?.();
 }
 
 /** Each origin's robots.txt. Call it while holding the host's turn, so that no other request overtakes it. */
@@ -53,8 +55,11 @@ export class RobotsCache {
   async #fetch(origin: string, throttle: Throttle, signal: AbortSignal): Promise<Robots | PageError> {
     const get = async (url: string, firstBytes: number) => {
       await awaitHost(throttle, signal);
-      throttle.sent(Date.now());
-      const reply = await this.#fetcher.client.get(url, { signal, firstBytes });
+      const reply = await this.#fetcher.client.get(url, {
+        signal,
+        firstBytes,
+        onSent: () => throttle.sent(Date.now()),
+      });
       throttle.pauseUntil(Date.now() + (retryAfterMs(reply, Date.now()) ?? 0));
       return reply;
     };

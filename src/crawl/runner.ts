@@ -8,8 +8,9 @@ import type { Effects, Frontier, RequestResult, RunState } from "../store/store.
 import type { Fetcher } from "./fetcher.ts";
 import { createPool, type Pool, type Task } from "./pool.ts";
 import { Scheduler, type Turn } from "./scheduler.ts";
+import type { Step } from "./steps.ts";
 import { type CrawlCounts, type CrawlProgress, Tally } from "./tally.ts";
-import { type Step, Visitor } from "./visitor.ts";
+import { Visitor } from "./visitor.ts";
 
 export interface RunnerOptions {
   spider: Spider;
@@ -95,7 +96,8 @@ export class Runner {
     this.#scheduler.close();
 
     const reason = this.#stopReason ?? null;
-    const fetchedNothing = this.#tally.successes === 0 && reason !== "signal" && reason !== "error";
+    const hadWork = this.#tally.pages + this.#tally.outcomes.skipped > 0 || reason !== null;
+    const fetchedNothing = hadWork && this.#tally.successes === 0 && reason !== "signal" && reason !== "error";
     const state = reason ? STATE_AFTER[reason] : "finished";
     // A run that was cut short must stay resumable, whatever its last invocation achieved.
     const recorded = fetchedNothing && state !== "interrupted" ? "failed" : state;

@@ -23,6 +23,8 @@ export interface Turn {
   throttle: Throttle;
   /** Starts the host's delay, and lets its next request be claimed. */
   sent(): void;
+  /** Does only the latter, when the reply came from the cache. */
+  release(): void;
   end(): void;
 }
 
@@ -121,6 +123,7 @@ export class Scheduler {
         host.throttle.sent(Date.now());
         letGo();
       },
+      release: letGo,
       end() {
         host.active--;
         letGo();

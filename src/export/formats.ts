@@ -1,15 +1,13 @@
 import { stringify } from "csv-stringify/sync";
-import type { Json, JsonObject } from "../core/article.ts";
-import { LEADING_COLUMNS } from "./rows.ts";
-
-/** Reads the rows from the start. A format may call it twice, so that it never holds them all. */
-export type RowSource = () => AsyncIterable<JsonObject>;
+import type { Json } from "../core/article.ts";
+import { parquet } from "./parquet.ts";
+import { inColumnOrder, type RowSource } from "./rows.ts";
 
 async function* jsonLines(rows: RowSource): AsyncGenerator<string> {
   for await (const row of rows()) yield `${JSON.stringify(row)}\n`;
 }
 
-async function* jsonArray(rows: RowSource): AsyncGenerator<string> {
+export async function* jsonArray(rows: RowSource): AsyncGenerator<string> {
   let separator = "\n";
   yield "[";
   for await (const row of rows()) {
@@ -19,7 +17,7 @@ async function* jsonArray(rows: RowSource): AsyncGenerator<string> {
   yield "\n]\n";
 }
 
-function csvLine(values: (Json | undefined)[]): string {
+export function csvLine(values: (Json | undefined)[]): string {
   // A spreadsheet would run text that begins like a formula; a leading apostrophe keeps it text.
   const asText = (text: string) => (/^[=+\-@\t\r]/.test(text) && !/^[+-]\d+(?:\.\d+)?$/.test(text) ? `'${text}` : text);
   const cells = values.map((value) =>
@@ -31,17 +29,14 @@ function csvLine(values: (Json | undefined)[]): string {
 async function* csv(rows: RowSource): AsyncGenerator<string> {
   const present = new Set<string>();
   for await (const row of rows()) for (const column of Object.keys(row)) present.add(column);
-  const others = [...present].filter((column) => !LEADING_COLUMNS.includes(column)).sort();
-  const columns = [...LEADING_COLUMNS.filter((column) => present.has(column)), ...others];
+  const columns = inColumnOrder(present);
   yield csvLine(columns);
   for await (const row of rows())
     yield csvLine(columns.map((column) => (Object.hasOwn(row, column) ? row[column] : null)));
 }
 
-export const FORMATS = { csv, json: jsonArray, jsonl: jsonLines } satisfies Record<
-  string,
-  (rows: RowSource) => AsyncIterable<string>
->;
+export const FILE_FORMATS = { csv, json: jsonArray, jsonl: jsonLines, parquet };
 
-export type Format = keyof typeof FORMATS;
-export const FORMAT_NAMES = Object.keys(FORMATS) as Format[];
+/** `markdown` is a folder of files. */
+export type Format = keyof typeof FILE_FORMATS | "markdown";
+export const FORMAT_NAMES = [...Object.keys(FILE_FORMATS), "markdown"] as Format[];

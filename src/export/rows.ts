@@ -1,12 +1,21 @@
 import type { JsonObject } from "../core/article.ts";
 import { callbackOf, type Item } from "../core/item.ts";
 
-export const LEADING_COLUMNS = ["id", "url", "title", "content", "author", "published_date", "scraped_at", "callback"];
-const COLUMNS = new Set([...LEADING_COLUMNS, "source", "html"]);
+/** Reads the rows from the start. A format may call it twice, so that it never holds them all. */
+export type RowSource = () => AsyncIterable<JsonObject>;
+
+const LEADING_COLUMNS = ["id", "url", "title", "content", "author", "published_date", "scraped_at", "callback"];
+const COLUMNS = new Set([...LEADING_COLUMNS, "source", "html", "duplicate_of"]);
+
+export function inColumnOrder(names: Iterable<string>): string[] {
+  const present = new Set(names);
+  const others = [...present].filter((column) => !LEADING_COLUMNS.includes(column)).sort();
+  return [...LEADING_COLUMNS.filter((column) => present.has(column)), ...others];
+}
 
 /** An item as exports show it: one flat object. */
 export function exportRow(item: Item): JsonObject {
-  const { id, url, scraped_at, title, content, author, published_date, source, metadata, html } = item;
+  const { id, url, scraped_at, title, content, author, published_date, source, metadata, html, duplicate_of } = item;
   const callback = callbackOf(item);
   const core = Object.entries({ title, content, author, published_date });
   const fields = Object.entries(metadata).flatMap(([name, value]) => {
@@ -23,6 +32,7 @@ export function exportRow(item: Item): JsonObject {
       ? Object.fromEntries(core)
       : { callback, ...Object.fromEntries(core.filter(([, value]) => value !== null)) }),
     source,
+    ...(duplicate_of !== null && { duplicate_of }),
     ...Object.fromEntries(fields),
     ...(html !== undefined && { html }),
   };

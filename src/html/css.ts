@@ -1,6 +1,7 @@
-import { compile } from "css-select";
+import { compile, type Options } from "css-select";
 import { isTraversal, parse, type Selector, SelectorType, stringify } from "css-what";
 import type { AnyNode, Element, ParentNode } from "domhandler";
+import { DomUtils } from "htmlparser2";
 import { messageOf } from "../core/errors.ts";
 import { nearest } from "../core/nearest.ts";
 import { MAX_OPTIONAL_TBODIES, type Match, SelectorError } from "./match.ts";
@@ -53,7 +54,7 @@ function readPseudoElement(token: Selector | undefined): Branch["gives"] {
   throw new SelectorError(`"::${token.name}" is not supported`, 'Use "::text" or "::attr(name)".');
 }
 
-function compileBranch(written: Selector[]): Branch {
+function compileBranch(written: Selector[], options?: Options<AnyNode, Element>): Branch {
   const gives = readPseudoElement(written.at(-1));
   const tokens = gives === "element" ? written : written.slice(0, -1);
   const last = tokens.at(-1);
@@ -66,7 +67,7 @@ function compileBranch(written: Selector[]): Branch {
       ? [tokens.slice(0, -1), [...tokens, ANY]]
       : [!last || isTraversal(last) ? [...tokens, ANY] : tokens];
   // Results are cached by element, which is safe because trees never change.
-  return { test: compile<AnyNode, Element>(structuredClone(selectors.flatMap(tbodyForms))), gives };
+  return { test: compile<AnyNode, Element>(structuredClone(selectors.flatMap(tbodyForms)), options), gives };
 }
 
 function explain(source: string, error: unknown): SelectorError {
@@ -81,12 +82,14 @@ function explain(source: string, error: unknown): SelectorError {
 export class CssSelector {
   readonly source: string;
   readonly #branches: Branch[];
+  #rowBranches: Branch[] | undefined;
+  #row: ParentNode | undefined;
 
   /** @throws SelectorError */
   constructor(source: string) {
     this.source = source;
     try {
-      this.#branches = parse(source.trim()).map(compileBranch);
+      this.#branches = parse(source.trim()).map((written) => compileBranch(written));
     } catch (error) {
       throw explain(source, error);
     }
@@ -107,15 +110,30 @@ export class CssSelector {
     );
   }
 
+  /** As in Scrapy, a selector that is run on a row sees nothing around the row. */
+  #branchesWithin(row: Element): Branch[] {
+    this.#row = row;
+    const adapter = {
+      ...DomUtils,
+      isTag: isElement,
+      getParent: (node: AnyNode) => (node === this.#row ? null : node.parent),
+    };
+    this.#rowBranches ??= parse(this.source.trim()).map((written) =>
+      compileBranch(written, { adapter, cacheResults: false }),
+    );
+    return this.#rowBranches;
+  }
+
   /** Up to `limit` matches at or below `root`, in document order. */
   select(root: ParentNode, limit = Number.POSITIVE_INFINITY): Match[] {
+    const branches = isElement(root) ? this.#branchesWithin(root) : this.#branches;
     const found: Match[] = [];
     const visit = (node: ParentNode) => {
       let givesText = false;
       if (isElement(node)) {
         let attributes: string[] = [];
         let givesElement = false;
-        for (const { test, gives } of this.#branches) {
+        for (const { test, gives } of branches) {
           if (!test(node)) continue;
           if (gives === "text") givesText = true;
           else if (gives === "element") givesElement = true;

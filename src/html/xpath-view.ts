@@ -1,4 +1,4 @@
-import type { AnyNode, Document, Element } from "domhandler";
+import type { AnyNode, Element, ParentNode } from "domhandler";
 import { isElement, isText } from "./tree.ts";
 
 const ELEMENT = 1;
@@ -52,13 +52,19 @@ export class NodeView {
   }
 }
 
-const views = new WeakMap<Document, NodeView>();
+const views = new WeakMap<ParentNode, Map<ParentNode, NodeView>>();
 
-export function viewOf(document: Document): NodeView {
-  const known = views.get(document);
-  if (known) return known;
+export function viewOf(node: ParentNode): NodeView {
+  let document = node;
+  while (document.parent) document = document.parent;
+  if (!views.has(document)) views.set(document, viewsOf(document));
+  return views.get(document)?.get(node) as NodeView;
+}
+
+function viewsOf(document: ParentNode): Map<ParentNode, NodeView> {
   let order = 0;
   const root = new NodeView(DOCUMENT, "#document", null, order++);
+  const byNode = new Map([[document, root]]);
   const create = (type: number, name: string, value: string | null) =>
     Object.assign(new NodeView(type, name, value, order++), { ownerDocument: root });
 
@@ -68,6 +74,7 @@ export function viewOf(document: Document): NodeView {
       Object.assign(create(ATTRIBUTE, name, value), { ownerElement: view }),
     );
     view.element = element;
+    byNode.set(element, view);
     view.attributes = Object.assign(attributes, { item: (index: number) => attributes[index] });
     addChildren(view, element.children);
     return view;
@@ -84,6 +91,5 @@ export function viewOf(document: Document): NodeView {
     }
   };
   addChildren(root, document.children);
-  views.set(document, root);
-  return root;
+  return byNode;
 }

@@ -1,10 +1,10 @@
-import type { Document } from "domhandler";
+import type { ParentNode } from "domhandler";
 import { messageOf } from "../core/errors.ts";
 import { lazyPackage } from "../core/lazy.ts";
 import { suggest } from "../core/nearest.ts";
 import { MAX_OPTIONAL_TBODIES, type Match, SelectorError } from "./match.ts";
 import { parseHtml } from "./parse.ts";
-import { classesOf } from "./tree.ts";
+import { classesOf, isElement } from "./tree.ts";
 import { type NodeView, viewOf } from "./xpath-view.ts";
 
 // The package's own declarations leave out `parse`, its only way to compile once and add functions.
@@ -77,12 +77,10 @@ export class XPathSelector {
     }
   }
 
-  select(document: Document, limit = Number.POSITIVE_INFINITY): Match[] {
-    const root = viewOf(document);
-    // Relative paths start at <html>, as in Scrapy.
-    let node = root.firstChild;
-    while (node && !node.element) node = node.nextSibling;
-    const values = this.#forms.map((form) => form.evaluate({ node: node ?? root, functions }));
+  /** Relative paths start at `root`, or for a document at `<html>`, as in Scrapy. `//` always means the whole page. */
+  select(root: ParentNode, limit = Number.POSITIVE_INFINITY): Match[] {
+    const node = viewOf(isElement(root) ? root : (root.children.find(isElement) ?? root));
+    const values = this.#forms.map((form) => form.evaluate({ node, functions }));
     if (!values[0]?.toUnsortedArray) {
       const texts = values.map(scalarText);
       return [texts.find((text) => !["", "0", "0.0", "NaN"].includes(text)) ?? texts[0] ?? ""];

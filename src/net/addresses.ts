@@ -48,3 +48,11 @@ export function guardedLookup(isNamed: IsNamed): LookupFunction {
     });
   };
 }
+
+/** A proxy connects by itself, so the name can only be checked beforehand. One that does not resolve here is left to it. */
+export function checkBeforeProxy(host: string, isNamed: IsNamed): Promise<void> {
+  if (isNamed(host)) return Promise.resolve();
+  return new Promise((resolve, reject) =>
+    guardedLookup(isNamed)(host, {}, (error) => (error instanceof PageError ? reject(error) : resolve())),
+  );
+}

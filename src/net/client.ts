@@ -1,11 +1,13 @@
-import { CookieJar } from "tough-cookie";
-import { Agent, type Dispatcher } from "undici";
+import type { CookieJar } from "tough-cookie";
+import { Agent, type Dispatcher, ProxyAgent } from "undici";
 import { hostOf } from "../core/urls.ts";
-import { checkLiteralAddress, guardedLookup } from "./addresses.ts";
+import { checkBeforeProxy, checkLiteralAddress, guardedLookup } from "./addresses.ts";
 import { ACCEPTED_ENCODINGS, readBody } from "./body.ts";
+import { HttpCache } from "./cache.ts";
 import { networkFailure } from "./failures.ts";
+import { cookieJarOf } from "./login.ts";
 import type { NetOptions } from "./options.ts";
-import { isSuccess, mayBeHtml, type Reply, timedOut, tooLarge } from "./reply.ts";
+import { contentType, isSuccess, mayBeHtml, type Reply, timedOut, tooLarge } from "./reply.ts";
 
 const CONNECT_TIMEOUT_MS = 30_000;
 /** An unwanted body this small is read, which keeps the connection open for the next request. */
@@ -13,8 +15,18 @@ const DRAINED_BYTES = 64 * 1024;
 
 export interface GetOptions {
   signal?: AbortSignal | undefined;
+  /** Makes it a POST with this body. */
+  form?: string | undefined;
+  headers?: Record<string, string>;
+  /** The body is read for these media types too, beside those that may be a page. */
+  alsoTypes?: RegExp | undefined;
   /** Read this much of the body, whatever its type, and drop the rest. */
   firstBytes?: number;
+  maxBytes?: number;
+  timeoutMs?: number;
+  /** One of these is called before any waiting on the network. */
+  onSent?: (() => void) | undefined;
+  onCached?: (() => void) | undefined;
 }
 
 function flatten(headers: Dispatcher.ResponseData["headers"]): Reply["headers"] {
@@ -28,49 +40,63 @@ function flatten(headers: Dispatcher.ResponseData["headers"]): Reply["headers"] 
   return flat;
 }
 
-/** Makes single GET requests under a time limit, a size cap and the address policy. */
+function agentFor({ proxy, isNamed }: NetOptions): Dispatcher {
+  // One deadline of our own covers the whole exchange; undici's would restart with each byte.
+  const limits = { headersTimeout: 0, bodyTimeout: 0, maxHeaderSize: 256 * 1024 };
+  if (!proxy) return new Agent({ ...limits, connect: { lookup: guardedLookup(isNamed), timeout: CONNECT_TIMEOUT_MS } });
+  return new ProxyAgent({
+    ...limits,
+    uri: proxy.origin,
+    proxyTunnel: false,
+    ...(proxy.authorization && { token: proxy.authorization }),
+  });
+}
+
+/** Makes single requests under a time limit, a size cap and the address policy. */
 export class HttpClient {
   readonly #options: NetOptions;
-  readonly #agent: Agent;
-  readonly #headers: Record<string, string>;
+  readonly #agent: Dispatcher;
+  readonly #cache: HttpCache | undefined;
   #cookies: CookieJar | undefined;
 
   constructor(options: NetOptions) {
     this.#options = options;
-    this.#agent = new Agent({
-      connect: { lookup: guardedLookup(options.isNamed), timeout: CONNECT_TIMEOUT_MS },
-      // One deadline of our own covers the whole exchange; these would restart with each byte.
-      headersTimeout: 0,
-      bodyTimeout: 0,
-      maxHeaderSize: 256 * 1024,
-    });
-    this.#headers = {
-      accept: "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8",
-      "accept-language": "en",
-      ...options.headers,
-      "accept-encoding": ACCEPTED_ENCODINGS,
-      "user-agent": options.userAgent,
-    };
+    this.#agent = agentFor(options);
+    this.#cache = options.cache && new HttpCache(options.cache);
+    this.#cookies = options.login && cookieJarOf(options.login);
   }
 
   /** @throws PageError, or the signal's reason */
-  async get(address: string, { signal, firstBytes }: GetOptions = {}): Promise<Reply> {
-    signal?.throwIfAborted();
-    const url = new URL(address);
+  async get(address: string, options: GetOptions = {}): Promise<Reply> {
+    options.signal?.throwIfAborted();
+    // A reply whose body was not wanted must not answer a request that wants it.
+    const key = [address, options.form, options.alsoTypes, options.firstBytes].join(" ");
+    const cached = this.#cache && (await this.#cache.read(key));
+    (cached ? options.onCached : options.onSent)?.();
+    if (cached) return cached;
+    const reply = await this.#send(new URL(address), options);
+    await this.#cache?.write(key, reply);
+    return reply;
+  }
+
+  async #send(url: URL, options: GetOptions): Promise<Reply> {
+    const { signal, timeoutMs = this.#options.timeoutMs } = options;
     checkLiteralAddress(hostOf(url), this.#options.isNamed);
+    if (this.#options.proxy) await checkBeforeProxy(hostOf(url), this.#options.isNamed);
+    signal?.throwIfAborted();
     // Not AbortSignal.any, which on Node 20 leaks a little into the long-lived signal with each call.
     const exchange = new AbortController();
     const cancel = () => exchange.abort(signal?.reason);
-    const deadline = setTimeout(() => exchange.abort(timedOut(this.#options.timeoutMs)), this.#options.timeoutMs);
+    const deadline = setTimeout(() => exchange.abort(timedOut(timeoutMs)), timeoutMs);
     signal?.addEventListener("abort", cancel);
     try {
       // undici does not notice an abort while it is still connecting.
       return await new Promise<Reply>((resolve, reject) => {
         exchange.signal.addEventListener("abort", reject);
-        this.#exchange(url, exchange.signal, firstBytes).then(resolve, reject);
+        this.#exchange(url, exchange.signal, options).then(resolve, reject);
       });
     } catch (error) {
-      throw exchange.signal.aborted ? exchange.signal.reason : networkFailure(error);
+      throw exchange.signal.aborted ? exchange.signal.reason : networkFailure(error, this.#options.proxy?.origin);
     } finally {
       clearTimeout(deadline);
       signal?.removeEventListener("abort", cancel);
@@ -86,14 +112,31 @@ export class HttpClient {
     await this.#agent.destroy();
   }
 
-  async #exchange(url: URL, signal: AbortSignal, firstBytes: number | undefined): Promise<Reply> {
-    const cookie = [this.#headers.cookie, this.#cookies?.getCookieStringSync(url.href)].filter(Boolean).join("; ");
+  /** The spider's headers may hold credentials, so other hosts do not get them. */
+  #headersFor(url: URL, { form, headers }: GetOptions): Record<string, string> {
+    const own = this.#options.isOwn(hostOf(url)) ? this.#options.headers : {};
+    const cookie = [own.cookie, this.#cookies?.getCookieStringSync(url.href)].filter(Boolean).join("; ");
+    return {
+      accept: "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8",
+      "accept-language": "en",
+      ...own,
+      ...headers,
+      ...(form !== undefined && { "content-type": "application/x-www-form-urlencoded" }),
+      ...(cookie && { cookie }),
+      "accept-encoding": ACCEPTED_ENCODINGS,
+      "user-agent": this.#options.userAgent,
+    };
+  }
+
+  async #exchange(url: URL, signal: AbortSignal, options: GetOptions): Promise<Reply> {
+    const { form, alsoTypes, firstBytes, maxBytes = this.#options.maxBytes } = options;
     const sentAt = performance.now();
     const response = await this.#agent.request({
-      method: "GET",
+      method: form === undefined ? "GET" : "POST",
       origin: url.origin,
       path: url.pathname + url.search,
-      headers: cookie ? { ...this.#headers, cookie } : this.#headers,
+      headers: this.#headersFor(url, options),
+      body: form ?? null,
       signal,
     });
     const latencyMs = performance.now() - sentAt;
@@ -103,10 +146,9 @@ export class HttpClient {
     // Cutting a body short emits an error that nobody is left to read.
     response.body.on("error", () => {});
     const announced = Number(headers["content-length"]);
-    const { maxBytes } = this.#options;
+    const isWanted = firstBytes !== undefined || mayBeHtml(headers) || alsoTypes?.test(contentType(headers).type ?? "");
     try {
-      if (!isSuccess(reply.status) || (firstBytes === undefined && !mayBeHtml(headers)))
-        return { ...reply, body: new Uint8Array() };
+      if (!isSuccess(reply.status) || !isWanted) return { ...reply, body: new Uint8Array() };
       if (firstBytes === undefined && announced > maxBytes) throw tooLarge(maxBytes);
       const { bytes, whole } = await readBody(
         response.body,
@@ -127,7 +169,7 @@ export class HttpClient {
 
   #keepCookies(url: string, header: string | string[] | undefined): void {
     if (!this.#options.cookies || header === undefined) return;
-    this.#cookies ??= new CookieJar(undefined, { looseMode: true });
+    this.#cookies ??= cookieJarOf(undefined);
     for (const cookie of [header].flat()) this.#cookies.setCookieSync(cookie, url, { ignoreError: true });
   }
 }

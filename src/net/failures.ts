@@ -11,7 +11,7 @@ const NETWORK_FAULTS: Record<string, string> = {
 };
 
 /** Puts a socket's, TLS's or zlib's error into words, and says whether a retry can help. */
-export function networkFailure(error: unknown): PageError {
+export function networkFailure(error: unknown, proxy?: string): PageError {
   if (error instanceof PageError) return error;
   const code = codeOf(error) ?? "";
   const detail = messageOf(error).trim().split("\n")[0] || code;
@@ -19,5 +19,9 @@ export function networkFailure(error: unknown): PageError {
   if (/^Z_|^ERR_+(?:ERROR|BROTLI)/.test(code))
     return new PageError("bad_encoding", `the reply could not be decompressed: ${detail}`);
   const fault = NETWORK_FAULTS[code];
-  return new PageError("network", fault ? `${fault} (${code})` : detail, { transient: true });
+  return new PageError(
+    "network",
+    (fault ? `${fault} (${code})` : detail) + (proxy ? `, through the proxy ${proxy}` : ""),
+    { transient: true },
+  );
 }

@@ -1,9 +1,20 @@
 import { constants } from "node:buffer";
 import type { Spider } from "../spider/spider.ts";
 import type { IsNamed } from "./addresses.ts";
+import type { CacheOptions } from "./cache.ts";
+import type { Login } from "./login.ts";
+import type { ProxyServer } from "./proxy.ts";
+
+/** What the spider's settings name, and the machine provides. */
+export interface Access {
+  proxy?: ProxyServer | undefined;
+  login?: Login | undefined;
+  cacheFolder?: string | undefined;
+}
 
 /** How to talk to servers, for the HTTP client and the browser alike. */
-export interface NetOptions {
+export interface NetOptions extends Omit<Access, "cacheFolder"> {
+  cache: CacheOptions | undefined;
   userAgent: string;
   /** Names are in lower case. They go only to hosts that `isOwn` accepts. */
   headers: Record<string, string>;
@@ -14,8 +25,15 @@ export interface NetOptions {
   isOwn(host: string): boolean;
 }
 
-export function netOptions({ settings, scope }: Spider): NetOptions {
+export function netOptions({ settings, scope }: Spider, { proxy, login, cacheFolder }: Access): NetOptions {
+  const ignoredStatuses = [...settings.HTTPCACHE_IGNORE_HTTP_CODES, ...settings.RETRY_HTTP_CODES];
   return {
+    proxy,
+    login,
+    cache:
+      settings.HTTPCACHE_ENABLED && cacheFolder
+        ? { folder: cacheFolder, maxAgeMs: settings.HTTPCACHE_EXPIRATION_SECS * 1000, ignoredStatuses }
+        : undefined,
     userAgent: settings.USER_AGENT,
     headers: Object.fromEntries(
       Object.entries(settings.DEFAULT_REQUEST_HEADERS).map(([name, value]) => [name.toLowerCase(), value]),

@@ -45,6 +45,10 @@ export function isHtml({ headers, body }: Pick<Reply, "headers" | "body">): bool
   );
 }
 
+export function isPdf({ body }: Pick<Reply, "body">): boolean {
+  return /^\s*%PDF-/.test(Buffer.from(body.subarray(0, 32)).toString());
+}
+
 /** Where a redirect leads, or nothing if the reply is not one. */
 export function redirectTarget({ status, headers, url }: Reply): URL | undefined {
   if (![301, 302, 303, 307, 308].includes(status) || headers.location === undefined) return undefined;

@@ -18,9 +18,13 @@ export class Throttle {
     this.#adaptiveMs = settings.AUTOTHROTTLE_ENABLED ? settings.AUTOTHROTTLE_START_DELAY * 1000 : 0;
   }
 
-  /** Whether the spider or the site demands a gap, rather than auto-throttle suggesting one. */
+  /** The gap that the spider or the site demands, as opposed to the one that auto-throttle suggests. */
+  get demandedDelayMs(): number {
+    return Math.max(this.#settings.DOWNLOAD_DELAY * 1000, this.crawlDelayMs);
+  }
+
   get isStrict(): boolean {
-    return this.#settings.DOWNLOAD_DELAY > 0 || this.crawlDelayMs > 0;
+    return this.demandedDelayMs > 0;
   }
 
   get pausedUntil(): number {

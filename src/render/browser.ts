@@ -1,6 +1,7 @@
 import type { Browser, BrowserContext } from "playwright-core";
 import { messageOf, PageError } from "../core/errors.ts";
 import type { Log } from "../core/log.ts";
+import type { Login } from "../net/login.ts";
 import { findBrowser, HOW_TO_INSTALL } from "./find-browser.ts";
 
 const VIEWPORT = { width: 1280, height: 800 };
@@ -11,19 +12,24 @@ const FLAGS = [
   "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
   "--webrtc-ip-handling-policy=disable_non_proxied_udp",
   "--disable-quic",
-  "--block-new-web-contents",
 ];
 
 /** Starts Chromium behind the proxy, in its sandbox where the system allows one. */
-export async function launchBrowser(configuredPath: string | undefined, proxy: string, log: Log): Promise<Browser> {
+export async function launchBrowser(
+  configuredPath: string | undefined,
+  proxy: string,
+  log: Log,
+  headless = true,
+): Promise<Browser> {
   const executablePath = await findBrowser(configuredPath);
   const { chromium } = await import("playwright-core");
   const launch = (chromiumSandbox: boolean) =>
     // The crawl decides what a signal means, and closes the browser itself.
     chromium.launch({
       executablePath,
+      headless,
       chromiumSandbox,
-      args: [...FLAGS, `--proxy-server=${proxy}`],
+      args: [...FLAGS, ...(headless ? ["--block-new-web-contents"] : []), `--proxy-server=${proxy}`],
       handleSIGINT: false,
       handleSIGTERM: false,
       handleSIGHUP: false,
@@ -43,6 +49,12 @@ export async function launchBrowser(configuredPath: string | undefined, proxy: s
   }
 }
 
-export function newContext(browser: Browser, userAgent: string): Promise<BrowserContext> {
-  return browser.newContext({ userAgent, viewport: VIEWPORT, serviceWorkers: "block", acceptDownloads: false });
+export function newContext(browser: Browser, userAgent: string, login: Login | undefined): Promise<BrowserContext> {
+  return browser.newContext({
+    userAgent,
+    viewport: VIEWPORT,
+    serviceWorkers: "block",
+    acceptDownloads: false,
+    ...(login && { storageState: login }),
+  });
 }

@@ -1,5 +1,7 @@
+import { spawnSync } from "node:child_process";
 import { accessSync, constants, statSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { createRequire } from "node:module";
+import { delimiter, dirname, join } from "node:path";
 import { PageError } from "../core/errors.ts";
 
 const COMMANDS = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome", "chrome.exe"];
@@ -45,4 +47,12 @@ export async function findBrowser(configured: string | undefined): Promise<strin
   const downloaded = (await import("playwright-core")).chromium.executablePath();
   if (isProgram(downloaded)) return downloaded;
   throw new PageError("no_browser", `rendering needs Chromium, and no browser was found. ${HOW_TO_INSTALL}`);
+}
+
+/** Downloads Playwright's Chromium, with its progress on standard error. `findBrowser` tells whether that worked. */
+export function installBrowser(): void {
+  const folder = dirname(createRequire(import.meta.url).resolve("playwright-core/package.json"));
+  spawnSync(process.execPath, [join(folder, "cli.js"), "install", "--no-shell", "chromium"], {
+    stdio: ["ignore", 2, 2],
+  });
 }

@@ -5,8 +5,10 @@ import { type AddressInfo, connect, createServer, type Socket } from "node:net";
 import ipaddr from "ipaddr.js";
 import type { PageError } from "../core/errors.ts";
 import { Recent } from "../core/recent.ts";
-import { checkLiteralAddress, guardedLookup, type IsNamed } from "../net/addresses.ts";
+import { checkBeforeProxy, checkLiteralAddress, guardedLookup, type IsNamed } from "../net/addresses.ts";
 import { networkFailure } from "../net/failures.ts";
+import type { ProxyServer } from "../net/proxy.ts";
+import { carry } from "./upstream.ts";
 
 const VERSION = 5;
 const CONNECT = 1;
@@ -43,9 +45,11 @@ export class Gate {
   readonly #sockets = new Set<Socket>();
   readonly #failures = new Recent<string, PageError>(200);
   readonly #isNamed: IsNamed;
+  readonly #proxy: ProxyServer | undefined;
 
-  constructor(isNamed: IsNamed) {
+  constructor(isNamed: IsNamed, proxy: ProxyServer | undefined) {
     this.#isNamed = isNamed;
+    this.#proxy = proxy;
   }
 
   /** Returns the proxy's URL. */
@@ -73,6 +77,11 @@ export class Gate {
     const { host, port } = await readDestination(this.#track(client));
     try {
       checkLiteralAddress(host, this.#isNamed);
+      if (this.#proxy) {
+        await checkBeforeProxy(host, this.#isNamed);
+        client.write(SUCCEEDED);
+        return await carry(client, host, port, this.#proxy);
+      }
       const server = this.#track(connect({ host, port, noDelay: true, lookup: guardedLookup(this.#isNamed) }));
       client.on("close", () => server.destroy());
       await once(server, "connect");
@@ -80,7 +89,7 @@ export class Gate {
       client.write(SUCCEEDED);
       client.pipe(server).pipe(client);
     } catch (error) {
-      this.#failures.set(host, networkFailure(error));
+      this.#failures.set(host, networkFailure(error, this.#proxy?.origin));
       client.end(UNREACHABLE);
     }
   }

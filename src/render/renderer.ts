@@ -31,7 +31,7 @@ export class Renderer {
     this.#net = net;
     this.#browserPath = browserPath;
     this.#log = log;
-    this.#gate = new Gate(net.isNamed);
+    this.#gate = new Gate(net.isNamed, net.proxy);
   }
 
   /** @throws PageError if there is no browser */
@@ -65,7 +65,7 @@ export class Renderer {
       if (this.#session) this.#log("warning", "The browser died; starting another.");
       this.#session = undefined;
     });
-    const context = this.#net.cookies ? newContext(browser, this.#net.userAgent) : undefined;
+    const context = this.#net.cookies ? newContext(browser, this.#net.userAgent, this.#net.login) : undefined;
     return { browser, context: await context?.catch(() => Promise.reject(crashed())) };
   }
 
@@ -77,8 +77,9 @@ export class Renderer {
       onDeath = () => reject(crashed());
     });
     const work = async () => {
-      const context = shared ?? (await newContext(browser, this.#net.userAgent));
-      if (!shared) opened = context;
+      const context =
+        (!job.login && shared) || (await newContext(browser, this.#net.userAgent, job.login ?? this.#net.login));
+      if (context !== shared) opened = context;
       if (job.cookies?.length)
         await context
           .addCookies(job.cookies.map((cookie) => ({ ...cookie, url: new URL(job.url).origin })))

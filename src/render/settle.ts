@@ -12,7 +12,7 @@ export function isTimeout(error: unknown): boolean {
 }
 
 /** Resolves to whether the wait ended in time. */
-async function inTime(wait: Promise<unknown>): Promise<boolean> {
+export async function inTime(wait: Promise<unknown>): Promise<boolean> {
   try {
     await wait;
     return true;
@@ -63,4 +63,14 @@ export async function settle(
     await sleep(settings.SCROLL_DELAY * 1000, undefined, { signal });
   }
   return undefined;
+}
+
+export async function readHtml(tab: Page): Promise<string> {
+  try {
+    return await tab.content();
+  } catch {
+    // The page may have been reloading itself just then.
+    await tab.waitForLoadState("domcontentloaded");
+    return tab.content();
+  }
 }

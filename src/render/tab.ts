@@ -3,10 +3,12 @@ import type { Page } from "playwright-core";
 import { messageOf, PageError } from "../core/errors.ts";
 import { MAX_TIMER_MS } from "../core/limits.ts";
 import type { Reason } from "../core/outcomes.ts";
+import type { Login } from "../net/login.ts";
 import type { NetOptions } from "../net/options.ts";
 import { type Reply, tooLarge } from "../net/reply.ts";
 import type { Settings } from "../spider/settings.ts";
-import { isTimeout, settle, settlingMs } from "./settle.ts";
+import { clickingMs, type Pagination, paginate } from "./paginate.ts";
+import { isTimeout, readHtml, settle, settlingMs } from "./settle.ts";
 import { Traffic } from "./traffic.ts";
 
 const LOAD_TIMEOUT_MS = 60_000;
@@ -20,6 +22,9 @@ export interface RenderJob {
   fetched?: Reply | undefined;
   cookies?: { name: string; value: string }[];
   needsSelector: boolean;
+  pagination?: Pagination | undefined;
+  /** Instead of the crawl's own. */
+  login?: Login | undefined;
   /** Take a picture of this many screens; 0 is the whole page. */
   screenshotScreens?: number | undefined;
   signal?: AbortSignal | undefined;
@@ -47,23 +52,22 @@ async function screenshotOf(tab: Page, screens: number): Promise<Buffer> {
   });
 }
 
-async function readHtml(tab: Page): Promise<string> {
-  try {
-    return await tab.content();
-  } catch {
-    // The page may have been reloading itself just then.
-    await tab.waitForLoadState("domcontentloaded");
-    return tab.content();
-  }
-}
-
 export const crashed = () =>
   new PageError("browser_crashed", "the browser died while rendering the page", { transient: true });
 
 /** Loads one page in a fresh tab, which the caller closes. */
 export async function renderInTab(tab: Page, net: NetOptions, job: RenderJob): Promise<Rendered> {
-  const { url, settings, fetched, screenshotScreens, onSent = () => {} } = job;
-  const traffic = new Traffic(net, { url, fetched, loadsMedia: screenshotScreens !== undefined, onSent });
+  const { url, settings, fetched, screenshotScreens, pagination, onSent = () => {} } = job;
+  const waitMs = settings.PLAYWRIGHT_WAIT_TIMEOUT * 1000;
+  const pages = pagination?.listing.max_pages ?? 0;
+  const owedMs = settlingMs(settings) + (pagination ? pages * (waitMs + clickingMs(pagination)) : 0);
+  const traffic = new Traffic(net, {
+    url,
+    fetched,
+    loadsMedia: screenshotScreens !== undefined,
+    onSent,
+    moreReloads: pages,
+  });
   const over = new AbortController();
   const failed = (error: unknown, failure: Reason): Rendered => {
     if (!traffic.document) throw error;
@@ -72,13 +76,14 @@ export async function renderInTab(tab: Page, net: NetOptions, job: RenderJob): P
 
   const capture = async (): Promise<Rendered> => {
     const failure = await settle(tab, settings, job.needsSelector, over.signal);
+    if (pagination) await paginate(tab, pagination, waitMs, over.signal);
     const html = await readHtml(tab);
     if (html.length > net.maxBytes) throw tooLarge(net.maxBytes);
     const screenshot = screenshotScreens === undefined ? undefined : await screenshotOf(tab, screenshotScreens);
     return { reply: traffic.document as Reply, rendering: { html, failure }, screenshot };
   };
   const giveUp = async (): Promise<Rendered> => {
-    await sleep(Math.min(settlingMs(settings) + UNRESPONSIVE_MS, MAX_TIMER_MS), undefined, { signal: over.signal });
+    await sleep(Math.min(owedMs + UNRESPONSIVE_MS, MAX_TIMER_MS), undefined, { signal: over.signal });
     return failed(crashed(), { code: "render_timeout", message: "the page's scripts never let the browser answer" });
   };
   const load = async (): Promise<Rendered> => {

@@ -27,6 +27,8 @@ export interface TrafficOptions {
   /** Given to the tab instead of a second fetch. */
   fetched: Reply | undefined;
   loadsMedia: boolean;
+  /** A listing may post back to its own URL for each page. */
+  moreReloads: number;
   onSent(): void;
 }
 
@@ -109,7 +111,7 @@ export class Traffic {
       });
       return abort(session, paused);
     }
-    if (this.#loads > 1 + MAX_RELOADS) return abort(session, paused);
+    if (this.#loads > 1 + MAX_RELOADS + this.#options.moreReloads) return abort(session, paused);
     if (fetched && this.#loads === 1) return this.#show(session, paused, fetched);
     this.#sentAt = performance.now();
     clearTimeout(this.#deadline);

@@ -1,8 +1,10 @@
+// A spider file's content, for programs that build one in code.
+import type { Json } from "../core/article.ts";
 import type { ExtractorName } from "../core/extractor-names.ts";
 import type { CssSelector } from "../html/css.ts";
 import type { XPathSelector } from "../html/xpath.ts";
 import type { Pattern } from "./pattern.ts";
-import type { Callback, ParsedSpider, Rule } from "./schema.ts";
+import type { ParsedSpider, Rule } from "./schema.ts";
 import type { Settings } from "./settings.ts";
 
 /** A parsed value as it is written in a file: selectors and patterns are text, and every key is optional. */
@@ -14,16 +16,78 @@ type Written<T> = T extends CssSelector | XPathSelector | Pattern
       ? { [Key in keyof T]?: Written<T[Key]> | null }
       : T;
 
-export type SpiderSettings = Written<Omit<Settings, "EXTRACTOR_ORDER" | "READERLM_SCHEMA">> & {
+type Form = Record<string, string | number | boolean | readonly (string | number)[]>;
+
+interface FieldDirective {
+  css?: string;
+  xpath?: string;
+  get_all?: boolean;
+  to_text?: boolean;
+  to_markdown?: boolean;
+  processors?: readonly { type: string; [argument: string]: Json }[];
+}
+
+interface CallbackDirective extends FieldDirective {
+  type?: "nested_list" | "ajax_nested_list";
+  selector?: string;
+  extract?: Record<string, CallbackDirective>;
+  json_path?: string;
+  ajax_url?: string;
+  ajax_method?: "GET" | "POST";
+  ajax_data?: Form;
+  post_id_css?: string;
+  post_id_regex?: string;
+  response_json_field?: string;
+  response_type?: "json_html" | "json_array" | "json_object";
+  ajax_per_page?: number;
+  nest_replies?: boolean;
+  comment_id_field?: string;
+  parent_id_field?: string;
+  replies_field?: string;
+}
+
+type Fields = Record<string, FieldDirective & { from?: string }>;
+
+type Variable =
+  | { type: "range"; from: number; to: number; step?: number }
+  | { type: "list"; values: readonly (string | number)[] }
+  | { type: "date"; from: string; to: string; format?: string; step_days?: number };
+
+/** The settings that are not written as they are parsed. */
+type ConvertedSettings = {
   EXTRACTOR_ORDER?: readonly ExtractorName[];
   READERLM_SCHEMA?: Record<string, unknown>;
+  FIELDS?: Fields;
+  FIELD_EXTRACT?: Fields;
+  SITEMAP_SINCE?: string;
+  GENERATED_URLS?: readonly {
+    template: string;
+    vars?: Record<string, Variable>;
+    method?: "GET" | "POST";
+    formdata?: Form;
+    callback?: string;
+    follow?: boolean;
+  }[];
 };
 
-type FieldDirective = { css?: string; xpath?: string; get_all?: boolean; to_text?: boolean; to_markdown?: boolean };
+export type SpiderSettings = Written<Omit<Settings, keyof ConvertedSettings>> & ConvertedSettings;
 
-/** A spider file's content, for programs that build one in code. */
-export type SpiderDefinition = Written<Omit<ParsedSpider, "rules" | "callbacks" | "settings">> & {
+export type SpiderDefinition = Written<Omit<ParsedSpider, "rules" | "sections" | "callbacks" | "settings">> & {
   rules?: readonly Written<Rule>[];
-  callbacks?: Record<string, Record<keyof Callback, Record<string, FieldDirective>>>;
+  sections?: readonly (Written<Omit<Rule, "allow" | "callback">> & {
+    match?: readonly string[];
+    extract?: "auto" | Record<string, "auto" | CallbackDirective | Fields[string]>;
+  })[];
+  callbacks?: Record<
+    string,
+    {
+      extract?: Record<string, CallbackDirective>;
+      iterate?: {
+        selector: string;
+        follow: { url: FieldDirective; callback: string };
+        url_context?: Record<string, { regex: string }>;
+      };
+    }
+  >;
   settings?: SpiderSettings;
 };

@@ -3,7 +3,7 @@ import type { RE2JS } from "re2js";
 import { lazyPackage } from "../core/lazy.ts";
 import { MAX_PATTERN_CHARS } from "../core/limits.ts";
 import { TIMED_OUT, withinTime } from "../core/time-limit.ts";
-import { parsePythonRegex, RegexSyntaxError } from "./python-regex.ts";
+import { groupNames, parsePythonRegex, RegexSyntaxError } from "./python-regex.ts";
 import { isPrintableAscii, toNative, toRe2 } from "./regex-dialects.ts";
 
 const re2js = lazyPackage<typeof import("re2js")>("re2js");
@@ -26,6 +26,7 @@ export class Pattern {
   readonly source: string;
   readonly #linear: RE2JS | undefined;
   readonly #native: RegExp;
+  readonly #groupNames: (string | undefined)[];
   #limitMs = BACKTRACKING_LIMIT_MS;
 
   /** @throws RegexSyntaxError */
@@ -35,12 +36,29 @@ export class Pattern {
     const tree = parsePythonRegex(source);
     this.source = source;
     this.#native = toNative(tree);
+    this.#groupNames = groupNames(tree);
     this.#linear = compileLinear(toRe2(tree));
   }
 
   test(text: string): boolean | typeof TIMED_OUT {
     if (this.#linear && isPrintableAscii(text)) return this.#linear.test(text);
-    const result = withinTime(this.#limitMs, () => this.#native.test(text));
+    return this.#limited(() => this.#native.test(text));
+  }
+
+  get groups(): number {
+    return this.#groupNames.length;
+  }
+
+  /** A group of the first match, by number or name: `null` if it took no part, and nothing without the match or the group. */
+  group(text: string, group: number | string): string | null | undefined {
+    const index = typeof group === "number" ? group : this.#groupNames.indexOf(group) + 1 || Number.NaN;
+    const found = index <= this.groups ? this.#limited(() => this.#native.exec(text)) : null;
+    if (found === null || found === TIMED_OUT) return undefined;
+    return index === 0 ? found[0] : (found.groups?.[`g${index}`] ?? null);
+  }
+
+  #limited<T>(match: () => T): T | typeof TIMED_OUT {
+    const result = withinTime(this.#limitMs, match);
     if (result === TIMED_OUT) this.#limitMs = Math.max(SHORTEST_LIMIT_MS, Math.floor(this.#limitMs / 2));
     return result;
   }

@@ -10,7 +10,7 @@ export type RegexNode =
   | { type: "anchor"; at: "start" | "end" | "last-line-end" | "line-start" | "line-end" }
   | { type: "boundary"; negated: boolean; ascii: boolean }
   | { type: "choice"; options: RegexNode[][] }
-  | { type: "group"; index: number; body: RegexNode }
+  | { type: "group"; index: number; name: string | undefined; body: RegexNode }
   | { type: "look"; behind: boolean; negated: boolean; body: RegexNode }
   | { type: "atomic"; body: RegexNode }
   | { type: "reference"; index: number }
@@ -162,7 +162,7 @@ class Parser {
     if (name !== undefined) this.#names.set(name, index);
     const body = this.#body();
     this.#closed.add(index);
-    return { type: "group", index, body };
+    return { type: "group", index, name, body };
   }
 
   #refuseExtension(): void {
@@ -187,4 +187,11 @@ class Parser {
 /** @throws RegexSyntaxError */
 export function parsePythonRegex(source: string): RegexNode {
   return new Parser(source).parse();
+}
+
+/** Each group's name, in the order of their numbers. */
+export function groupNames(node: RegexNode): (string | undefined)[] {
+  const inner =
+    node.type === "choice" ? node.options.flat().flatMap(groupNames) : "body" in node ? groupNames(node.body) : [];
+  return node.type === "group" ? [node.name, ...inner] : inner;
 }

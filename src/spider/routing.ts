@@ -1,4 +1,5 @@
 // Which rule, if any, takes a URL.
+import type { JsonObject } from "../core/article.ts";
 import { MAX_URL_CHARS } from "../core/limits.ts";
 import type { Reason } from "../core/outcomes.ts";
 import { Recent } from "../core/recent.ts";
@@ -21,12 +22,31 @@ export interface Route {
   rule: number | null;
   callback: string | null;
   follow: boolean;
+  extra?: RouteExtra | undefined;
+}
+
+/** What a request needs beyond its URL. It is stored with the request. */
+export interface RouteExtra {
+  /** Without one it is a page. A `pdf_link` becomes an item without being fetched. */
+  kind?: "sitemap" | "listing" | "pdf_link";
+  /** Where its route came from, if not from a rule that took a link. */
+  source?: "sitemap" | "listing" | "row" | "template";
+  /** For a PDF's item. */
+  foundOn?: string;
+  /** A POST's body. */
+  form?: string | undefined;
+  /** Fields for its item, from the row that links to it. */
+  row?: JsonObject;
+  /** Which of `PAGINATED_LISTINGS`, and how many of its pages have been read. */
+  listing?: { index: number; pagesRead: number };
 }
 
 export type Verdict = { route: Route; refusal?: undefined } | { route?: undefined; refusal: Reason };
 
 /** `true` if the rule's patterns accept the URL, `false` if `allow` does not match, else why not. */
 type Answer = boolean | Reason;
+
+export const SITEMAP_ROUTE: Route = { rule: null, callback: null, follow: true, extra: { kind: "sitemap" } };
 
 const NO_RULE: Reason = { code: "no_rule", message: "no rule accepts it" };
 
@@ -46,9 +66,9 @@ function ask(rule: NumberedRule, url: string): Answer {
   return stopped.timedOut
     ? {
         code: "regex_timeout",
-        message: `the pattern "${stopped.source}" of rules[${rule.index}] took too long; remove its nested repeats`,
+        message: `the pattern "${stopped.source}" of ${rule.key} took too long; remove its nested repeats`,
       }
-    : { code: "denied", message: `"${stopped.source}" in rules[${rule.index}].deny matches it` };
+    : { code: "denied", message: `"${stopped.source}" in ${rule.key}.deny matches it` };
 }
 
 /** Why no request may go to this URL, whether it is linked or redirected to. */
@@ -60,7 +80,10 @@ export function whyOutOfBounds(spider: Spider, url: URL): Reason | undefined {
   return undefined;
 }
 
-function whyNotAPage(url: URL): Reason | undefined {
+export const isPdfUrl = (url: URL) => /\.pdf$/i.test(url.pathname);
+
+function whyNotAPage(spider: Spider, url: URL): Reason | undefined {
+  if (spider.settings.PDF_MODE === "extract" && isPdfUrl(url)) return undefined;
   const extension = /\.(\w{1,5})$/.exec(url.pathname)?.[1]?.toLowerCase();
   return extension && SKIPPED_EXTENSIONS.has(extension)
     ? { code: "file_type", message: `.${extension} files are not crawled` }
@@ -90,19 +113,45 @@ export class Router {
         return { route: { rule: rule.index, callback: rule.callback ?? null, follow: rule.follow } };
       if (refusal !== NO_RULE) continue;
       refusal =
-        answer === true
-          ? { code: "no_rule", message: `it is outside the tags or regions of rules[${rule.index}]` }
-          : answer;
+        answer === true ? { code: "no_rule", message: `it is outside the tags or regions of ${rule.key}` } : answer;
     }
     return { refusal };
   }
 
   /** A start page is always searched for links, and goes to the first rule with a callback that accepts its URL. */
   routeStart(url: string): Route {
-    const { rules, defaultCallback } = this.#spider;
+    const { rules, defaultCallback, settings } = this.#spider;
+    if (settings.USE_SITEMAP) return SITEMAP_ROUTE;
     if (rules.length === 0) return { rule: null, callback: defaultCallback, follow: true };
     const rule = rules.find((candidate) => candidate.callback !== undefined && ask(candidate, url) === true);
     return { rule: rule?.index ?? null, callback: rule?.callback ?? null, follow: true };
+  }
+
+  /** A sitemap's page goes to the first rule that allows it, unless any rule denies it. */
+  routeEntry(url: string): Verdict {
+    const { rules, defaultCallback, settings } = this.#spider;
+    const parsed = new URL(url);
+    const barred = whyOutOfBounds(this.#spider, parsed) ?? whyNotAPage(this.#spider, parsed);
+    const denied =
+      barred ?? rules.map((rule) => ask({ ...rule, allow: [] }, url)).find((answer) => typeof answer === "object");
+    if (denied) return { refusal: denied };
+    const rule = rules.find((candidate) => ask({ ...candidate, deny: [] }, url) === true);
+    if (!rule && rules.length > 0) return { refusal: NO_RULE };
+    const follow = settings.SITEMAP_FOLLOW_LINKS && rule?.follow === true;
+    return {
+      route: {
+        rule: rule?.index ?? null,
+        callback: rule?.callback ?? defaultCallback,
+        follow,
+        extra: { source: "sitemap" },
+      },
+    };
+  }
+
+  /** For a URL that something other than a rule sends to a callback. */
+  routeTo(url: string, callback: string, extra: RouteExtra): Verdict {
+    const refusal = whyOutOfBounds(this.#spider, new URL(url));
+    return refusal ? { refusal } : { route: { rule: null, callback, follow: false, extra } };
   }
 
   #answersFor(url: string): Reason | Answer[] {
@@ -110,7 +159,9 @@ export class Router {
     if (!answers) {
       const parsed = new URL(url);
       answers =
-        whyOutOfBounds(this.#spider, parsed) ?? whyNotAPage(parsed) ?? this.#spider.rules.map((rule) => ask(rule, url));
+        whyOutOfBounds(this.#spider, parsed) ??
+        whyNotAPage(this.#spider, parsed) ??
+        this.#spider.rules.map((rule) => ask(rule, url));
       if (url.length <= MAX_URL_CHARS) this.#answers.set(url, answers);
     }
     return answers;

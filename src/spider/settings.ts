@@ -2,6 +2,8 @@ import { z } from "zod";
 import { messageOf } from "../core/errors.ts";
 import { DEFAULT_ORDER, FOCUSES } from "../core/extractor-names.ts";
 import { MAX_PAGE_BYTES } from "../core/limits.ts";
+import { fieldDirective } from "./directives.ts";
+import { generatedUrls, paginatedListing, since } from "./discovery.ts";
 import {
   cssSelector,
   elementSelector,
@@ -37,6 +39,8 @@ const headers = z.record(z.string(), headerValue).superRefine((given, context) =
   }
 });
 
+const fields = z.record(z.string(), fieldDirective).default({});
+
 const jsonSchema = z.record(z.string(), z.unknown()).transform((source, context) => {
   try {
     return { source, validator: z.fromJSONSchema(source) };
@@ -61,6 +65,8 @@ export const settingsSchema = z.object({
     .describe(
       "Field to CSS selector, for `custom`. `title`, `content`, `author` and `date` are core; other fields go to metadata.",
     ),
+  FIELDS: fields.describe("Field to directive, applied to each article after the chain."),
+  FIELD_EXTRACT: fields.describe("The older name of `FIELDS`, which wins."),
   EXTRACTION_FOCUS: oneOf(FOCUSES, "a focus")
     .default("balanced")
     .describe("What to do with doubtful text: `precision` drops it, `recall` keeps it."),
@@ -136,6 +142,43 @@ export const settingsSchema = z.object({
     .default({})
     .describe(
       "Headers for every request to the spider's own hosts. Those that manage the connection, such as `Host`, are left out.",
+    ),
+
+  HTTPCACHE_ENABLED: flag
+    .default(false)
+    .describe("Keep replies on disk, and use them instead of asking again. Not for pages that the browser fetches."),
+  HTTPCACHE_EXPIRATION_SECS: count
+    .default(0)
+    .describe("The age at which a cached reply is fetched again. 0 means never."),
+  HTTPCACHE_IGNORE_HTTP_CODES: wordsOf(numeric(z.int()))
+    .default([])
+    .describe("Statuses that are not cached. Those that are retried never are."),
+  PROXY_TYPE: z
+    .string()
+    .trim()
+    .toLowerCase()
+    .regex(/^\w+$/, "must be none, auto or a proxy's name")
+    .default("auto")
+    .describe("A proxy's name in the environment, `none`, or `auto`: datacenter, else residential."),
+  PROXY_FROM_START: flag.default(false).describe("Send every request through that proxy. `residential` implies it."),
+  SESSION: text.optional().describe("A login saved by `scrapai session login`."),
+  SESSION_EXPIRED_SIGNAL: text
+    .optional()
+    .describe("Text that pages show once the login has expired. It stops the crawl."),
+
+  USE_SITEMAP: flag.default(false).describe("The start URLs are sitemaps, feeds or robots.txt files."),
+  SITEMAP_SINCE: since
+    .optional()
+    .describe("Leave out entries older than this: `45d`, `3m`, `1y` or a date. Undated ones stay."),
+  SITEMAP_FOLLOW_LINKS: flag
+    .default(false)
+    .describe("Also follow the rules' links from the pages that a sitemap lists."),
+  GENERATED_URLS: z.array(generatedUrls).default([]).describe("URLs made from templates."),
+  PAGINATED_LISTINGS: z.array(paginatedListing).default([]).describe("Listings whose pages a browser clicks through."),
+  PDF_MODE: oneOf(["links_only", "extract"], "a mode")
+    .optional()
+    .describe(
+      "`links_only` makes an item of each PDF link on an article's page; `extract` fetches PDFs that rules accept. Unset: they are only listed.",
     ),
 
   DEPTH_LIMIT: count.default(0).describe("Links to follow in a row from a start page. 0 means no limit."),

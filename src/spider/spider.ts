@@ -1,17 +1,23 @@
 import { ConfigError, type Problem } from "../core/errors.ts";
 import { ARTICLE_CALLBACK } from "../core/extractor-names.ts";
 import { VERSION } from "../core/package-files.ts";
+import { webUrl } from "../core/urls.ts";
 import { crossKeyErrors, crossKeyWarnings, makesArticles } from "./checks.ts";
-import { judgeOtherSetting } from "./other-settings.ts";
+import { expandUrls } from "./discovery.ts";
+import { warningForSetting } from "./other-settings.ts";
 import { problemsOf } from "./problems.ts";
+import { type ProjectField, uncoveredFields } from "./project.ts";
 import { type Callback, type ParsedSpider, type Rule, spiderSchema } from "./schema.ts";
 import { Scope } from "./scope.ts";
+import { expandSections, ruleKey } from "./sections.ts";
 import { SETTING_NAMES, type SettingName, type Settings } from "./settings.ts";
 import { isRecord } from "./values.ts";
 
 export interface NumberedRule extends Rule {
   /** Its place in the file, or `null` for the rule that a file without any gets. */
   index: number | null;
+  /** That place as messages name it. */
+  key: string;
 }
 
 /** A checked spider, ready to run. */
@@ -27,6 +33,10 @@ export interface Spider {
   /** A file with neither start URLs nor rules: every link is followed, and every page but a listing is extracted. */
   exploresSite: boolean;
   settings: Settings & { USER_AGENT: string; AUTOTHROTTLE_TARGET_CONCURRENCY: number };
+  /** From `project.json`: articles are cut down to these. */
+  projectFields: readonly ProjectField[] | undefined;
+  /** Where the spider falls short of those fields. */
+  uncovered: Problem[];
   warnings: Problem[];
 }
 
@@ -37,6 +47,7 @@ export interface BuildOptions {
   startUrls?: string[] | undefined;
   /** These win over the file's. */
   settings?: Record<string, unknown> | undefined;
+  projectFields?: readonly ProjectField[] | undefined;
 }
 
 /** Setting names count in any letter case, and null leaves a setting unset. */
@@ -71,6 +82,7 @@ function defaultCallbackOf({ callbacks, settings }: ParsedSpider): string {
 function everyLinkTo(callback: string): NumberedRule {
   return {
     index: null,
+    key: "rules",
     allow: [],
     deny: [],
     restrict_css: [],
@@ -80,6 +92,19 @@ function everyLinkTo(callback: string): NumberedRule {
     follow: true,
     priority: 0,
   };
+}
+
+function ajaxEndpoints({ callbacks }: ParsedSpider): string[] {
+  const directives = Object.values(callbacks).flatMap(({ extract }) => Object.values(extract));
+  return directives.flatMap((directive) => (directive.kind === "ajax" && webUrl(directive.url)?.href) || []);
+}
+
+/** Checks each value alone, since what they refer to may be in a spider's file. @throws ConfigError */
+export function checkSettings(settings: Record<string, unknown>, file: string): void {
+  const errors: Problem[] = [];
+  const { error } = spiderSchema.safeParse({ settings: normalizeSettings(settings, errors) }, { reportInput: true });
+  if (error) errors.push(...problemsOf(error));
+  if (errors.length > 0) throw new ConfigError(errors.map((problem) => ({ file, ...problem })));
 }
 
 /** @throws ConfigError with every problem found */
@@ -92,33 +117,49 @@ export function buildSpider(definition: Record<string, unknown>, options: BuildO
     ...normalizeSettings(options.settings ?? {}, errors),
   };
   for (const [name, value] of Object.entries(given)) {
-    const verdict = SETTING_NAMES.includes(name as SettingName) ? undefined : judgeOtherSetting(name, value);
-    if (!verdict) continue;
-    const { fatal, ...problem } = verdict;
-    (fatal ? errors : warnings).push(problem);
+    const warning = SETTING_NAMES.includes(name as SettingName) ? undefined : warningForSetting(name, value);
+    if (warning) warnings.push(warning);
   }
-  const result = spiderSchema.safeParse(
+  const { data, error } = spiderSchema.safeParse(
     { ...definition, settings: isRecord(written) ? given : written },
     { reportInput: true },
   );
-  errors.push(...(result.success ? crossKeyErrors(result.data) : problemsOf(result.error)));
+  const parsed = data && expandSections(data, errors);
+  if (error) errors.push(...problemsOf(error));
+  if (parsed) errors.push(...crossKeyErrors(parsed));
   const inFile = (problem: Problem) => ({ file: options.file, ...problem });
-  if (!result.success || errors.length > 0) throw new ConfigError(errors.map(inFile));
+  if (!parsed || errors.length > 0) throw new ConfigError(errors.map(inFile));
 
-  const parsed = result.data;
+  // URLs given for one crawl replace every other way in.
+  const settings = options.startUrls
+    ? { ...parsed.settings, GENERATED_URLS: [], PAGINATED_LISTINGS: [] }
+    : parsed.settings;
   const startUrls = options.startUrls ?? parsed.start_urls ?? [];
-  const exploresSite = parsed.start_urls === undefined && parsed.rules.length === 0;
+  const otherStarts = [
+    ...settings.PAGINATED_LISTINGS,
+    ...settings.GENERATED_URLS.flatMap((generated) => expandUrls(generated).next().value ?? []),
+  ];
+  const exploresSite =
+    parsed.start_urls === undefined && parsed.rules.length + otherStarts.length === 0 && !settings.USE_SITEMAP;
   const defaultCallback = defaultCallbackOf(parsed);
-  const rules = parsed.rules.map((rule, index) => ({ ...rule, index })).sort((a, b) => b.priority - a.priority);
+  const rules = parsed.rules
+    .map((rule, index) => ({ ...rule, index, key: ruleKey(parsed, index) }))
+    .sort((a, b) => b.priority - a.priority);
   return {
     name: parsed.name ?? "spider",
     startUrls,
-    scope: new Scope(startUrls, parsed.allowed_domains ?? []),
+    scope: new Scope(
+      [...startUrls, ...otherStarts.map(({ url }) => url)],
+      parsed.allowed_domains ?? [],
+      ajaxEndpoints(parsed),
+    ),
     rules: exploresSite ? [everyLinkTo(defaultCallback)] : rules,
     callbacks: parsed.callbacks,
     defaultCallback,
     exploresSite,
-    settings: resolveSettings(parsed.settings, given),
+    settings: resolveSettings(settings, given),
+    projectFields: options.projectFields,
+    uncovered: [...uncoveredFields(parsed, options.projectFields ?? [])].map(inFile),
     warnings: [...warnings, ...crossKeyWarnings(parsed)].map(inFile),
   };
 }

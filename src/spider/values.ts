@@ -3,6 +3,7 @@ import { z } from "zod";
 import { EXTRACTOR_NAMES } from "../core/extractor-names.ts";
 import { MAX_URL_CHARS } from "../core/limits.ts";
 import { suggest } from "../core/nearest.ts";
+import { unknownDirective } from "../core/strftime.ts";
 import { hostOf, webUrl } from "../core/urls.ts";
 import { CssSelector } from "../html/css.ts";
 import { SelectorError } from "../html/match.ts";
@@ -20,25 +21,28 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
 }
 
 /** An object whose keys are fixed. A key set to null counts as absent, as an empty YAML value is. */
-export function keys<Shape extends z.ZodRawShape>(shape: Shape, planned: readonly string[] = []) {
+export function keys<Shape extends z.ZodRawShape>(shape: Shape) {
   const known = Object.keys(shape);
   return z.preprocess((value, context) => {
     if (!isRecord(value)) return value;
     const given = Object.entries(value).filter(([key, inner]) => {
       if (inner === null || inner === undefined) return false;
       if (known.includes(key)) return true;
-      if (planned.includes(key) && isSwitchedOff(inner)) return false;
       // This kind of issue lets zod go on to check the other keys.
-      const params = planned.includes(key) ? { fix: "Remove it." } : { fix: suggest(key, known) };
-      const message = planned.includes(key) ? NOT_SUPPORTED : "unknown key";
-      context.addIssue({ code: "unrecognized_keys", keys: [key], path: [key], message, params, continue: true });
+      const params = { fix: suggest(key, known) };
+      context.addIssue({
+        code: "unrecognized_keys",
+        keys: [key],
+        path: [key],
+        message: "unknown key",
+        params,
+        continue: true,
+      });
       return false;
     });
     return Object.fromEntries(given);
   }, z.strictObject(shape));
 }
-
-export const NOT_SUPPORTED = "this version cannot act on it, and ignoring it would change the result";
 
 export function isSwitchedOff(value: unknown): boolean {
   return typeof value === "object" ? Object.keys(value ?? {}).length === 0 : !asFlag(value);
@@ -147,3 +151,20 @@ export const hostName = z.string().transform((written, context) => {
   const fix = url && !/[,;]/.test(url.hostname) ? `Write "${hostOf(url)}".` : 'Write one host, like "example.com".';
   return report(context, `"${value}" is not a bare host name`, `${fix} Its subdomains and ports are included.`);
 });
+
+export const dateFormat = text.superRefine((format, context) => {
+  const unknown = unknownDirective(format);
+  if (unknown)
+    report(context, `"${unknown}" is not one of Python's date directives`, 'Write the format like "%d %B %Y".');
+});
+
+const formValue = z.union([z.string(), z.number(), z.boolean()]);
+
+/** A form's fields in order. A list repeats its name. */
+export const formData = z
+  .record(z.string(), z.union([formValue, z.array(formValue)]))
+  .transform((fields) =>
+    Object.entries(fields).flatMap(([name, value]) =>
+      [value].flat().map((one): [string, string] => [name, String(one)]),
+    ),
+  );

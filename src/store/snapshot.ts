@@ -16,6 +16,8 @@ export interface Snapshot {
   renderedHtml: string | undefined;
   /** The user asked for the HTML as part of the item, so it is more than a cache. */
   pinned: boolean;
+  /** The AJAX replies and the listing row that the item was made with. */
+  extras?: object | undefined;
 }
 
 export interface PackedSnapshot {
@@ -24,16 +26,26 @@ export interface PackedSnapshot {
   body: Buffer;
   charset: string | null;
   rendered: Buffer | null;
+  extras: Buffer | null;
   pinned: boolean;
 }
 
 /** Runs in Node's thread pool, before the transaction that stores the result. */
-export async function packSnapshot({ url, body, charset, renderedHtml, pinned }: Snapshot): Promise<PackedSnapshot> {
-  const [packed, rendered] = await Promise.all([
+export async function packSnapshot({
+  url,
+  body,
+  charset,
+  renderedHtml,
+  pinned,
+  extras,
+}: Snapshot): Promise<PackedSnapshot> {
+  const optional = (text: string | undefined) => (text === undefined ? null : compress(text));
+  const [packed, rendered, packedExtras] = await Promise.all([
     compress(body),
-    renderedHtml === undefined ? null : compress(renderedHtml),
+    optional(renderedHtml),
+    optional(extras && JSON.stringify(extras)),
   ]);
-  return { url, codec: "gzip", body: packed, charset, rendered, pinned };
+  return { url, codec: "gzip", body: packed, charset, rendered, extras: packedExtras, pinned };
 }
 
 export function snapshotHtml({

@@ -3,6 +3,7 @@ import type { Attempt } from "../core/article.ts";
 import type { Item, ItemValues } from "../core/item.ts";
 import type { Count, Outcome, Reason } from "../core/outcomes.ts";
 import type { Route } from "../spider/routing.ts";
+import type { SiteQueue } from "./site-queue.ts";
 import type { PackedSnapshot } from "./snapshot.ts";
 
 export interface StoredSpider {
@@ -32,6 +33,14 @@ export interface ItemQuery {
   text?: string | undefined;
   /** Only what this run stored or found unchanged. */
   runId?: number | undefined;
+  /** With `runId`: only what that run added or changed since `markJournaled`. */
+  unjournaled?: boolean | undefined;
+  /** Only the items with this id or a lower one. */
+  lastId?: number | undefined;
+  /** Words for the full-text index. The items then come best first, each with a snippet. */
+  search?: string | undefined;
+  /** Leave out the items whose text is nearly another's. */
+  dedupe?: boolean | undefined;
   offset?: number | undefined;
   limit?: number | undefined;
   includeHtml?: boolean | undefined;
@@ -49,7 +58,50 @@ export interface KeptPage {
   chars: number;
 }
 
+export interface RunRecord {
+  id: number;
+  state: RunState;
+  stopReason: string | null;
+  startedAt: string;
+  finishedAt: string | null;
+  counts: Count[];
+  queued: number;
+}
+
+export interface ImportedItem {
+  key: string;
+  item: ItemValues;
+  scrapedAt: string;
+  snapshot?: PackedSnapshot | undefined;
+}
+
+/** The database as tables, for the `db` commands. SQL that is wrong or not allowed throws a ConfigError. */
+export interface Inspector {
+  /** Safe to show. */
+  location: string;
+  revision(): Promise<string>;
+  bytes(): Promise<number>;
+  tables(): Promise<string[]>;
+  rowCount(table: string): Promise<number>;
+  columns(table: string): Promise<{ name: string; type: string; nullable: boolean }[]>;
+  writes(sql: string): Promise<boolean>;
+  select(sql: string): { columns: string[]; rows: AsyncIterable<(string | number | null)[]> };
+  /** Returns the number of rows changed. */
+  change(sql: string): Promise<number>;
+}
+
 export interface Store {
+  queue: SiteQueue;
+  inspector: Inspector;
+  describeSpider(
+    spider: StoredSpider,
+    facts: Partial<Pick<StoredSpider, "active" | "createdAt" | "updatedAt">>,
+  ): Promise<void>;
+  /** Newest first. */
+  latestRuns(spider: StoredSpider, limit: number): Promise<RunRecord[]>;
+  markJournaled(runId: number): Promise<void>;
+  /** Returns how many were not here yet. */
+  importItems(spider: StoredSpider, items: readonly ImportedItem[]): Promise<number>;
   /** Creates the spider, or gives it a new version if the definition differs. Its items stay. */
   saveSpider(
     project: string,
@@ -60,6 +112,7 @@ export interface Store {
   findSpider(project: string, name: string): Promise<StoredSpider | undefined>;
   listSpiders(project?: string): Promise<StoredSpider[]>;
   deleteSpider(spider: StoredSpider): Promise<void>;
+  lastItemId(): Promise<number>;
   countItems(spider: StoredSpider): Promise<number>;
   /** Newest first, read a batch at a time. */
   readItems(spider: StoredSpider, query: ItemQuery): AsyncGenerator<Item>;
@@ -81,6 +134,8 @@ export interface Target {
 export interface RunPlan {
   spider: StoredSpider;
   starts: (Target & { route: Route })[];
+  /** Fetched in every run, like start pages, but not again when a run is resumed. */
+  generated: Iterable<Target & { route: Route }>;
   /** Settings given for this run alone, kept for the record. */
   overrides: Record<string, unknown>;
   skipKnown: boolean;
@@ -101,7 +156,11 @@ export interface QueuedRequest extends Route {
   isStale: boolean;
 }
 
-export type FoundLink = Target & ({ route: Route; refusal?: undefined } | { route?: undefined; refusal: Reason });
+export type FoundLink = Target & {
+  /** Default: one more than its page's. */
+  depth?: number;
+  listedDate?: string | undefined;
+} & ({ route: Route; refusal?: undefined } | { route?: undefined; refusal: Reason });
 
 export interface RequestResult {
   outcome: Outcome;
@@ -113,7 +172,7 @@ export interface RequestResult {
   extraction?: Attempt[];
   item?: ItemValues | undefined;
   snapshot?: PackedSnapshot | undefined;
-  links?: FoundLink[];
+  links?: Iterable<FoundLink>;
   /** The cause may pass, so the next run tries the request again. */
   tryNextRun?: boolean;
 }

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { CrawlOptions, CrawlSummary } from "../../app/crawl.ts";
+import type { CrawlOptions } from "../../app/crawl.ts";
 import { ConfigError } from "../../core/errors.ts";
 import { catchInterrupts } from "../interrupt.ts";
 import { createLog } from "../logging.ts";
@@ -17,7 +17,7 @@ import {
 import { ProgressLine } from "../progress-line.ts";
 import { parseScrapyArgs } from "../scrapy-args.ts";
 import { summaryLines } from "../summary.ts";
-import { plural, print, printAside, printJson } from "../terminal.ts";
+import { plural, print, printAside, printData, printJson } from "../terminal.ts";
 
 interface Flags extends CommonFlags, LogFlags {
   url?: string[];
@@ -32,15 +32,15 @@ interface Flags extends CommonFlags, LogFlags {
 }
 
 /** Gives a crawl its progress line, its log and Ctrl-C. */
-export async function inForeground(
+export async function inForeground<T>(
   flags: LogFlags,
-  crawl: (options: CrawlOptions) => Promise<CrawlSummary>,
-): Promise<CrawlSummary> {
+  crawl: (options: CrawlOptions, clearProgress: () => void) => Promise<T>,
+): Promise<T> {
   const progress = new ProgressLine();
   const log = createLog(flags, () => progress.clear());
   const { signal, release } = catchInterrupts(() => log("info", "Stopping. Press Ctrl-C again to stop at once."));
   try {
-    return await crawl({ log, signal, onProgress: (counts) => progress.update(counts) });
+    return await crawl({ log, signal, onProgress: (counts) => progress.update(counts) }, () => progress.clear());
   } finally {
     progress.stop();
     release();
@@ -75,7 +75,14 @@ async function run(spider: string, flags: Flags): Promise<void> {
   if (!json) show(...summaryLines(summary));
   const written =
     format &&
-    (await exportItems(summary.spider, { project, format, output, run: summary.run, includeHtml: flags.saveHtml }));
+    (await exportItems(summary.spider, {
+      project,
+      format,
+      output,
+      run: summary.run,
+      includeHtml: flags.saveHtml,
+      print: printData,
+    }));
   if (json) printJson({ ...summary, output: written });
   else if (written?.path && output !== STANDARD_OUTPUT)
     show(`Wrote ${plural(written.count, "item")} to ${written.path}`);
@@ -89,7 +96,7 @@ export function addCrawl(program: Command): void {
     .option("--url <url>", "start here instead of the spider's start URLs; may be repeated", repeatable)
     .option("-l, --limit <items>", "stop after this many items", wholeNumber(0))
     .option("-t, --timeout <seconds>", "stop after this long", decimal)
-    .option("-o, --output <file>", "also write this crawl's items to a .jsonl, .json or .csv file")
+    .option("-o, --output <file>", "also write this crawl's items to a .jsonl, .json, .csv or .parquet file")
     .option("--browser", "fetch every page with the browser")
     .option("--save-html", "keep each item's HTML, and put it in the output")
     .option("--reset-deltafetch", "forget earlier crawls' links and checkpoint, and fetch everything")

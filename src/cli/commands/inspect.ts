@@ -7,6 +7,7 @@ import {
   type LogFlags,
   projectFlag,
   proxyFlag,
+  sessionFlag,
   wholeNumber,
   withLogFlags,
 } from "../options.ts";
@@ -33,6 +34,7 @@ export function addInspect(program: Command): void {
     .option("--browser", "render the page first")
     .option("--screenshot", "render the page, and save page.png")
     .option("--screenshot-screens <count>", "how many screens the picture shows; 0 is all", wholeNumber(0), 2)
+    .addOption(sessionFlag())
     .addOption(proxyFlag())
     .addOption(projectFlag())
     .addOption(jsonFlag());

@@ -22,7 +22,9 @@ export async function showList(spider: string, options: ItemOptions & CommonFlag
   if (options.json) printJson(items);
   else if (shown === 0)
     print(
-      (options.url ?? options.title ?? options.text) === undefined ? `${spider} has no items.` : "No item matches.",
+      (options.url ?? options.title ?? options.text ?? options.search) === undefined
+        ? `${spider} has no items.`
+        : "No item matches.",
     );
 }
 

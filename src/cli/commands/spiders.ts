@@ -3,7 +3,7 @@ import type { ImportReport, SpiderRow } from "../../app/spiders.ts";
 import { describeProblem } from "../../core/errors.ts";
 import { confirm } from "../confirm.ts";
 import { type CommonFlags, jsonFlag, projectFlag } from "../options.ts";
-import { oneLine, plural, printAside, report, table } from "../terminal.ts";
+import { minuteOf, oneLine, plural, printAside, report, table } from "../terminal.ts";
 
 const app = () => import("../../app/spiders.ts");
 
@@ -20,14 +20,13 @@ function importLines({ name, project, version, change, contents }: ImportReport)
 function listLines(spiders: SpiderRow[]): string[] {
   if (spiders.length === 0)
     return ['No spiders yet. Add one with "scrapai spiders import FILE" or "scrapai crawl FILE".'];
-  const minute = (time: string) => time.slice(0, "YYYY-MM-DDTHH:MM".length).replace("T", " ");
   const rows = spiders.map(({ name, project, active, items, created_at, updated_at, source_url }) => [
     name,
     project,
     active ? "yes" : "no",
     String(items),
-    minute(created_at),
-    minute(updated_at),
+    minuteOf(created_at),
+    minuteOf(updated_at),
     oneLine(source_url ?? ""),
   ]);
   return table([["name", "project", "active", "items", "created (UTC)", "updated (UTC)", "source URL"], ...rows]);

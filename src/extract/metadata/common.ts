@@ -1,6 +1,7 @@
 // The metadata that every article has, whichever extractor won.
 import type { Element } from "domhandler";
 import type { ArticleMetadata, Image, Provenance, Video } from "../../core/article.ts";
+import { withoutFragment } from "../../core/urls.ts";
 import { type Block, inlinesOf } from "../../html/block.ts";
 import { visibleText } from "../../html/blocks.ts";
 import type { Page } from "../../html/page.ts";
@@ -56,6 +57,13 @@ function accessibleForFree(page: Page): boolean | null {
   return /true$/i.test(String(declared)) ? true : /false$/i.test(String(declared)) ? false : null;
 }
 
+export function pdfLinks(page: Page): string[] {
+  const references = page
+    .named("a")
+    .flatMap(({ attribs: { href } }) => (href && /^[^?#]*\.pdf\s*(?:$|[?#])/i.test(href) ? href : []));
+  return [...new Set(references.flatMap((reference) => page.resolve(reference) ?? []).map(withoutFragment))];
+}
+
 function mediaOf(page: Page, blocks: readonly Block[]): { images: Image[]; videos: Video[] } {
   const images: Image[] = [];
   const videos: Video[] = [];
@@ -106,6 +114,7 @@ export function commonMetadata(
     canonical_url: page.resolve(canonical?.attribs.href ?? metaValues(page, "og:url")[0]) ?? null,
     accessible_for_free: accessibleForFree(page),
     provenance,
+    pdf_links: pdfLinks(page),
     top_image: declaredImages.map((src) => page.resolve(src)).find(Boolean) ?? images[0]?.src ?? null,
     images,
     videos,

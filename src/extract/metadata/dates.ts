@@ -2,9 +2,16 @@
 import type * as Chrono from "chrono-node";
 import { lazyPackage } from "../../core/lazy.ts";
 
-const chrono = lazyPackage<typeof Chrono.en>("chrono-node/en");
+/** For relative dates, such as "vor 3 Tagen". */
+const RELATIVE_PARSERS = new Map(
+  "en de fr es it pt nl sv ru uk ja zh fi"
+    .split(" ")
+    .map((language) => [language, lazyPackage<typeof Chrono.en>(`chrono-node/${language}`)]),
+);
 
 const MAX_DATE_TEXT_CHARS = 200;
+/** The parser is certain only of the unit that is named, and "2 months ago" still means a day. */
+const RELATIVE_SPAN = /\bago$|^(?:vor|il y a|hace|há) |(?: fa| geleden| sedan| назад|前)$/i;
 
 const pad = (number: number | string) => String(number).padStart(2, "0");
 
@@ -132,15 +139,36 @@ export function findDate(text: string, language?: string): string | undefined {
   return first?.date;
 }
 
+function relativeDay(text: string, languages: readonly string[], now: Date): string | undefined {
+  for (const language of languages) {
+    const start = RELATIVE_PARSERS.get(language.split("-")[0] ?? "")?.().casual.parse(text, {
+      instant: now,
+      timezone: 0,
+    })[0]?.start;
+    // Only the day: the time of "2 hours ago" would differ with each fetch, and the item with it.
+    if (start && (start.isCertain("day") || start.isCertain("weekday") || RELATIVE_SPAN.test(text))) {
+      return isoDay(start.get("year") ?? 0, start.get("month") ?? 0, start.get("day") ?? 0);
+    }
+  }
+  return undefined;
+}
+
 /** For text that the user says is a date: also `yesterday`, `3 days ago`, `5 March`, `3/4/24` and Unix times. */
-export function parseDateLeniently(text: string, language?: string, now = new Date()): string | undefined {
-  const exact = findDate(text, language);
+export function parseDateLeniently(
+  text: string,
+  language?: string | readonly string[],
+  now = new Date(),
+): string | undefined {
+  const languages = [language ?? []]
+    .flat()
+    .map((name) => name.toLowerCase().replace("_", "-"))
+    .filter((name) => /^[a-z]{2,3}(?:-|$)/.test(name));
+  const exact = (languages.length > 0 ? languages : [undefined]).map((name) => findDate(text, name)).find(Boolean);
   if (exact) return exact;
   const trimmed = text.trim().slice(0, MAX_DATE_TEXT_CHARS);
   if (/^1\d{9}(?:\d{3})?$/.test(trimmed))
     return new Date(Number(trimmed.padEnd(13, "0"))).toISOString().replace(/\.\d+Z/, "Z");
-  const start = chrono().casual.parse(trimmed, { instant: now, timezone: 0 })[0]?.start;
-  if (!start || !(start.isCertain("day") || start.isCertain("weekday"))) return undefined;
-  // Only the day: the time of "2 hours ago" would differ with each fetch, and the item with it.
-  return isoDay(start.get("year") ?? 0, start.get("month") ?? 0, start.get("day") ?? 0);
+  // A whole date that does not exist, such as 31 February, must not be read as some other day.
+  if (SPELLINGS.some(([spelling]) => trimmed.search(spelling) >= 0)) return undefined;
+  return relativeDay(trimmed, [...languages, ...RELATIVE_PARSERS.keys()], now);
 }

@@ -28,3 +28,13 @@ export function lockSpider(databasePath: string, spider: StoredSpider): () => vo
     return () => void lock.close();
   });
 }
+
+export function isLocked(databasePath: string, spider: StoredSpider): boolean {
+  try {
+    lockSpider(databasePath, spider)();
+    return false;
+  } catch (error) {
+    if (codeOf(error) === "already_running") return true;
+    throw error;
+  }
+}

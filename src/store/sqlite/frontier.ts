@@ -24,6 +24,8 @@ import { type Sighting, type UrlStanding, urlHistory } from "./url-history.ts";
 const KNOWN: Reason = { code: "known", message: "it gave an item in an earlier crawl" };
 const REMEMBERED_LINKS = 4000;
 
+const isStartPage = ({ depth, extra }: QueuedRequest) => depth === 0 && extra?.source !== "template";
+
 function tally(
   effects: Effects,
   outcome: Outcome,
@@ -76,14 +78,13 @@ export class SqliteFrontier implements Frontier {
       .prepare();
     this.#startKeys = new Set(plan.starts.map(({ key }) => key));
     const [unused, now] = [noEffects(), new Date().toISOString()];
-    for (const { url, key, route } of plan.starts) {
-      this.#enqueue(
-        this.#history.find(key),
-        { url, key, foundOn: null, depth: 0, rule: route.rule },
-        route,
-        unused,
-        now,
-      );
+    const start = ({ url, key, route }: RunPlan["starts"][number], met = this.#history.find(key)) =>
+      this.#enqueue(met, { url, key, foundOn: null, depth: 0, rule: route.rule }, route, unused, now);
+    for (const page of plan.starts) start(page);
+    for (const page of plan.generated) {
+      const met = this.#history.find(page.key);
+      const isDone = met?.takenRunId === runId && met.outcome !== "queued" && met.outcome !== "failed";
+      if (!isDone && !this.#startKeys.has(page.key)) start(page, met);
     }
     const byHost = db
       .select({ host: frontier.host, count: count() })
@@ -119,7 +120,7 @@ export class SqliteFrontier implements Frontier {
         tally(effects, "skipped", needless.code, request.url, needless.message);
         return;
       }
-      if (request.depth === 0) this.#startKeys.add(target.key);
+      if (isStartPage(request)) this.#startKeys.add(target.key);
       const sighting = { ...target, foundOn: request.url, depth: request.depth, rule: route.rule };
       this.#enqueue(met, sighting, route, effects, now, [...request.via, request.urlId]);
     });
@@ -200,7 +201,7 @@ export class SqliteFrontier implements Frontier {
     };
     const holder = this.#queue.holderOf(target.id);
     if (holder?.state === "claimed") return duplicate;
-    if (request.depth === 0) return this.#startKeys.has(target.key) ? duplicate : undefined;
+    if (isStartPage(request)) return this.#startKeys.has(target.key) ? duplicate : undefined;
     const isTaken = target.takenRunId === this.runId;
     // A URL that redirected before, such as a consent page, may lead somewhere else this time.
     if (target.redirectTo !== null && !(isTaken && holder)) return undefined;
@@ -211,14 +212,17 @@ export class SqliteFrontier implements Frontier {
   }
 
   #addLink(link: FoundLink, from: QueuedRequest, effects: Effects, now: string): void {
-    const { url, key, route, refusal } = link;
+    const { url, key, route, refusal, listedDate, depth = from.depth + 1 } = link;
+    const hasRow = route?.extra?.row !== undefined;
     const settled = this.#settled.get(key);
-    if (settled === "taken" || (settled && refusal)) return;
+    if ((settled === "taken" && !hasRow) || (settled && refusal)) return;
     const met = this.#history.find(key);
     const isTaken = met?.takenRunId === this.runId;
     this.#settled.set(key, isTaken || route ? "taken" : "refused");
-    if (isTaken) return;
-    const sighting = { url, key, foundOn: from.url, depth: from.depth + 1, rule: route?.rule ?? null };
+    // A row's data is worth more than a plain link to the same page that is still waiting.
+    const holder = isTaken && hasRow ? this.#queue.holderOf(met.id) : undefined;
+    if (isTaken && !(holder?.state === "waiting" && !holder.extra)) return;
+    const sighting = { url, key, foundOn: from.url, depth, rule: route?.rule ?? null, listedDate };
     if (refusal) {
       // A refusal never hides what an earlier fetch gave.
       if (met && (met.outcome !== "skipped" || met.seenRunId === this.runId)) return;

@@ -1,11 +1,15 @@
-import { and, desc, eq, or, type SQL, type SQLWrapper, sql } from "drizzle-orm";
+import { and, desc, eq, isNull, or, type SQL, type SQLWrapper, sql } from "drizzle-orm";
 import type { Item } from "../../core/item.ts";
 import { snapshotHtml } from "../snapshot.ts";
 import type { ItemQuery } from "../store.ts";
 import type { Connection } from "./connection.ts";
-import { itemPages, items, snapshots } from "./schema.ts";
+import { changes, itemPages, itemSketches, items, runs, snapshots } from "./schema.ts";
+import { search } from "./search.ts";
 
 const BATCH_ITEMS = 100;
+/** The index cuts text at spaces, so it cannot find a word in these scripts. */
+const UNSPACED_SCRIPT = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Thai}]/u;
+const SNIPPET_CHARS = 40;
 
 export const ITEM_COLUMNS = {
   id: items.id,
@@ -24,6 +28,30 @@ function holds(column: SQLWrapper, text: string | undefined): SQL | undefined {
   return text === undefined ? undefined : sql`contains_folded(${column}, ${text.toLowerCase()})`;
 }
 
+const mentions = (text: string | undefined) => or(holds(items.title, text), holds(items.content, text));
+
+function filterOf(spiderId: number, query: ItemQuery): SQL | undefined {
+  const unjournaled = sql`exists (select 1 from ${changes} join ${runs} on ${runs.id} = ${changes.runId}
+    where ${changes.itemId} = ${items.id} and ${runs.id} = ${query.runId} and ${changes.seq} > ${runs.journaledSeq})`;
+  return and(
+    // A plus keeps SQLite from choosing that column's index.
+    query.runId === undefined ? eq(items.spiderId, spiderId) : sql`+${items.spiderId} = ${spiderId}`,
+    query.lastId === undefined ? undefined : sql`+${items.id} <= ${query.lastId}`,
+    query.id === undefined ? undefined : eq(items.id, query.id),
+    query.runId === undefined ? undefined : eq(items.runId, query.runId),
+    query.unjournaled ? unjournaled : undefined,
+    query.dedupe ? isNull(itemSketches.duplicateOf) : undefined,
+    holds(items.url, query.url),
+    holds(items.title, query.title),
+    mentions(query.text),
+  );
+}
+
+function select({ db }: Connection, where: SQL | undefined) {
+  const columns = { ...ITEM_COLUMNS, duplicate_of: itemSketches.duplicateOf };
+  return db.select(columns).from(items).leftJoin(itemSketches, eq(itemSketches.itemId, items.id)).where(where);
+}
+
 function htmlOf({ db }: Connection, item: Item): string | null {
   const snapshot = db
     .select({ body: snapshots.body, charset: snapshots.charset, rendered: snapshots.rendered })
@@ -35,30 +63,57 @@ function htmlOf({ db }: Connection, item: Item): string | null {
 }
 
 /** Each batch starts after the last item of the one before, so a crawl that writes meanwhile shifts nothing. */
-export function* readItems(connection: Connection, spiderId: number, query: ItemQuery): Generator<Item> {
-  const filter = and(
-    eq(items.spiderId, spiderId),
-    query.id === undefined ? undefined : eq(items.id, query.id),
-    query.runId === undefined ? undefined : eq(items.runId, query.runId),
-    holds(items.url, query.url),
-    holds(items.title, query.title),
-    or(holds(items.title, query.text), holds(items.content, query.text)),
-  );
+function* newestFirst(
+  connection: Connection,
+  filter: SQL | undefined,
+  { limit, offset = 0 }: ItemQuery,
+): Generator<Item> {
   let last: Item | undefined;
-  for (let left = query.limit ?? Number.POSITIVE_INFINITY; left > 0; left -= BATCH_ITEMS) {
+  for (let left = limit ?? Number.POSITIVE_INFINITY; left > 0; left -= BATCH_ITEMS) {
     const batch: Item[] = connection.read(() =>
-      connection.db
-        .select(ITEM_COLUMNS)
-        .from(items)
-        .where(and(filter, last && sql`(${items.scrapedAt}, ${items.id}) < (${last.scraped_at}, ${last.id})`))
+      select(connection, and(filter, last && sql`(${items.scrapedAt}, ${items.id}) < (${last.scraped_at}, ${last.id})`))
         .orderBy(desc(items.scrapedAt), desc(items.id))
         .limit(Math.min(left, BATCH_ITEMS))
-        .offset(last ? 0 : (query.offset ?? 0))
+        .offset(last ? 0 : offset)
         .all(),
     );
-    for (const item of batch)
-      yield query.includeHtml ? { ...item, html: connection.read(() => htmlOf(connection, item)) } : { ...item };
-    if (batch.length < BATCH_ITEMS) return;
     last = batch.at(-1);
+    for (const item of batch) yield { ...item };
+    if (batch.length < BATCH_ITEMS) return;
+  }
+}
+
+function* bestFirst(connection: Connection, spiderId: number, words: string, query: ItemQuery): Generator<Item> {
+  const { offset = 0, limit = Number.POSITIVE_INFINITY } = query;
+  const { ids, snippetOf } = connection.read(() => search(connection, spiderId, words));
+  const one = select(connection, and(eq(items.id, sql.placeholder("id")), filterOf(spiderId, query))).prepare();
+  let found = 0;
+  for (const id of ids) {
+    if (found >= offset + limit) return;
+    const item = connection.read(() => one.get({ id }));
+    if (item && found++ >= offset) yield { ...item, snippet: connection.read(() => snippetOf(id)) };
+  }
+}
+
+function* bySubstring(connection: Connection, spiderId: number, words: string[], query: ItemQuery): Generator<Item> {
+  const [word = ""] = words;
+  for (const item of newestFirst(connection, and(filterOf(spiderId, query), ...words.map(mentions)), query)) {
+    const text = [item.content, item.title].find((candidate) => candidate?.toLowerCase().includes(word)) ?? "";
+    const [start, end] = [text.toLowerCase().indexOf(word), text.toLowerCase().indexOf(word) + word.length];
+    const snippet = `${text.slice(Math.max(0, start - SNIPPET_CHARS), start)}**${text.slice(start, end)}**${text.slice(end, end + SNIPPET_CHARS)}`;
+    yield { ...item, snippet: snippet.replace(/\s+/g, " ") };
+  }
+}
+
+function matching(connection: Connection, spiderId: number, query: ItemQuery): Generator<Item> {
+  const { search: words } = query;
+  if (words === undefined) return newestFirst(connection, filterOf(spiderId, query), query);
+  if (!UNSPACED_SCRIPT.test(words)) return bestFirst(connection, spiderId, words, query);
+  return bySubstring(connection, spiderId, words.toLowerCase().match(/[^\s"]+/g) ?? [], query);
+}
+
+export function* readItems(connection: Connection, spiderId: number, query: ItemQuery): Generator<Item> {
+  for (const item of matching(connection, spiderId, query)) {
+    yield query.includeHtml ? { ...item, html: connection.read(() => htmlOf(connection, item)) } : item;
   }
 }

@@ -4,6 +4,7 @@ import { dateInUtc, hashValues } from "../item-values.ts";
 import type { PackedSnapshot } from "../snapshot.ts";
 import type { ItemChange } from "../store.ts";
 import type { Connection } from "./connection.ts";
+import { duplicateMarker } from "./duplicates.ts";
 import { ITEM_COLUMNS } from "./item-reader.ts";
 import { placeholders, value } from "./placeholders.ts";
 import { changes, itemPages, items, snapshots, urls } from "./schema.ts";
@@ -22,7 +23,9 @@ const VALUES = placeholders(
 );
 
 /** Writes one run's items and snapshots, inside the caller's transaction. */
-export function itemWriter({ db }: Connection, spiderId: number, runId: number) {
+export function itemWriter(connection: Connection, spiderId: number, runId: number) {
+  const { db } = connection;
+  const duplicates = duplicateMarker(connection, spiderId);
   const byId = eq(items.id, value("itemId"));
   const find = db
     .select({ id: items.id, hash: items.hash })
@@ -53,7 +56,7 @@ export function itemWriter({ db }: Connection, spiderId: number, runId: number) 
     .insert(snapshots)
     .values({
       spiderId,
-      ...placeholders("urlId", "url", "createdAt", "pinned", "charset", "codec", "body", "rendered"),
+      ...placeholders("urlId", "url", "createdAt", "pinned", "charset", "codec", "body", "rendered", "extras"),
     })
     .prepare();
   const usedByItem = db
@@ -105,6 +108,7 @@ export function itemWriter({ db }: Connection, spiderId: number, runId: number) 
       if (change === "unchanged") confirm.run({ itemId });
       else logChange.run({ itemId, change, at: now, previous: stored ? JSON.stringify(read.get({ itemId })) : null });
       if (change === "changed") update.run({ ...row, itemId });
+      if (change !== "unchanged") (stored ? duplicates.markAgain : duplicates.mark)(itemId, item.content);
       if (change !== "unchanged" || page.snapshotId !== null) setPage.run({ itemId, ...page });
       return { itemId, change };
     },

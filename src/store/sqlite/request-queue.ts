@@ -7,6 +7,8 @@ import { frontier } from "./schema.ts";
 
 /** A redirect is finished before anything new is begun. */
 const REDIRECT_PRIORITY = 10;
+/** An index's next sitemap is read only when the pages of the last one are under way, which keeps the frontier small. */
+const SITEMAP_PRIORITY = -100_000;
 
 export interface NewRequest {
   urlId: number;
@@ -18,7 +20,8 @@ export interface NewRequest {
 
 /** Breadth first, and at each depth pages that give items before those that only lead on. */
 function priorityOf({ depth, route, via }: NewRequest): number {
-  return via ? REDIRECT_PRIORITY : -2 * depth + Number(route.callback !== null);
+  if (via) return REDIRECT_PRIORITY;
+  return route.extra?.kind === "sitemap" && depth > 0 ? SITEMAP_PRIORITY : -2 * depth + Number(route.callback !== null);
 }
 
 /** One run's rows in the `frontier` table, changed inside the caller's transaction. */
@@ -38,7 +41,7 @@ export function requestQueue({ db }: Connection, runId: number, versionId: numbe
     .where(waitingAtHost)
     .prepare();
   const findByUrl = db
-    .select({ id: frontier.id, state: frontier.state })
+    .select({ id: frontier.id, state: frontier.state, extra: frontier.extra })
     .from(frontier)
     .where(and(eq(frontier.runId, runId), eq(frontier.urlId, value("urlId"))))
     .prepare();
@@ -48,7 +51,7 @@ export function requestQueue({ db }: Connection, runId: number, versionId: numbe
       runId,
       versionId,
       state: "waiting",
-      ...placeholders("urlId", "url", "host", "priority", "depth", "rule", "callback", "follow", "via"),
+      ...placeholders("urlId", "url", "host", "priority", "depth", "rule", "callback", "follow", "via", "extra"),
     })
     .prepare();
   const setState = db.update(frontier).set(placeholders("state")).where(byId).prepare();
@@ -79,6 +82,7 @@ export function requestQueue({ db }: Connection, runId: number, versionId: numbe
         follow: Number(route.follow),
         priority: priorityOf(request),
         via: JSON.stringify(via),
+        extra: route.extra ? JSON.stringify(route.extra) : null,
       });
       return host;
     },
@@ -89,7 +93,19 @@ export function requestQueue({ db }: Connection, runId: number, versionId: numbe
       const { id, urlId, url, depth, attempts, via, rule, callback, follow } = row;
       setState.run({ id, state: "claimed" });
       return {
-        request: { id, urlId, url, depth, attempts, via, rule, callback, follow, isStale: row.versionId !== versionId },
+        request: {
+          id,
+          urlId,
+          url,
+          depth,
+          attempts,
+          via,
+          rule,
+          callback,
+          follow,
+          extra: row.extra ?? undefined,
+          isStale: row.versionId !== versionId,
+        },
       };
     },
   };

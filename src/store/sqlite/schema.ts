@@ -4,6 +4,8 @@ import { sql } from "drizzle-orm";
 import { blob, index, integer, primaryKey, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
 import type { JsonObject } from "../../core/article.ts";
 import type { Outcome } from "../../core/outcomes.ts";
+import type { RouteExtra } from "../../spider/routing.ts";
+import { QUEUE_STATUSES } from "../site-queue.ts";
 import type { RunState } from "../store.ts";
 
 /** Ids that users see are never used twice. */
@@ -64,6 +66,8 @@ export const runs = sqliteTable(
     stopReason: text("stop_reason"),
     startedAt: text("started_at").notNull(),
     finishedAt: text("finished_at"),
+    /** Its changes up to this one are in the day's JSONL. */
+    journaledSeq: integer("journaled_seq").notNull().default(0),
   },
   (table) => [index("runs_by_spider").on(table.spiderId)],
 );
@@ -100,6 +104,7 @@ export const frontier = sqliteTable(
     callback: text("callback"),
     follow: flag("follow"),
     via: text("via", { mode: "json" }).$type<number[]>().notNull().default([]),
+    extra: text("extra", { mode: "json" }).$type<RouteExtra>(),
   },
   (table) => [
     uniqueIndex("frontier_by_url").on(table.runId, table.urlId),
@@ -198,6 +203,7 @@ export const items = sqliteTable(
   (table) => [
     uniqueIndex("items_by_key").on(table.spiderId, table.key),
     index("items_by_age").on(table.spiderId, table.scrapedAt),
+    index("items_by_run").on(table.runId, table.scrapedAt),
   ],
 );
 
@@ -226,4 +232,47 @@ export const changes = sqliteTable(
     previous: text("previous"),
   },
   (table) => [index("changes_by_item").on(table.itemId), index("changes_by_spider").on(table.spiderId)],
+);
+
+/** For items with enough text. The full-text index, `items_search`, is kept by triggers that drizzle cannot describe. */
+export const itemSketches = sqliteTable(
+  "item_sketches",
+  {
+    itemId: itemId().primaryKey(),
+    /** The item that had nearly this text first. */
+    duplicateOf: integer("duplicate_of").references(() => items.id, { onDelete: "set null" }),
+    minimums: blob("minimums", { mode: "buffer" }).notNull(),
+  },
+  (table) => [index("item_sketches_by_original").on(table.duplicateOf)],
+);
+
+/** For each band of a sketch, the first items that had it. A row whose item has since changed or gone is harmless. */
+export const itemBands = sqliteTable(
+  "item_bands",
+  { spiderId: spiderId(), band: integer("band").notNull(), itemId: integer("item_id").notNull() },
+  (table) => [primaryKey({ columns: [table.spiderId, table.band, table.itemId] })],
+);
+
+/** Sites that wait for a spider to be written. */
+export const crawlQueue = sqliteTable(
+  "crawl_queue",
+  {
+    id: lastingId(),
+    project_name: text("project_name").notNull(),
+    website_url: text("website_url").notNull(),
+    custom_instruction: text("custom_instruction"),
+    status: text("status", { enum: QUEUE_STATUSES }).notNull().default("pending"),
+    priority: integer("priority").notNull(),
+    processing_by: text("processing_by"),
+    locked_at: text("locked_at"),
+    error_message: text("error_message"),
+    retry_count: integer("retry_count").notNull().default(0),
+    created_at: text("created_at").notNull(),
+    updated_at: text("updated_at").notNull(),
+    completed_at: text("completed_at"),
+  },
+  (table) => [
+    index("crawl_queue_by_url").on(table.project_name, table.website_url),
+    index("crawl_queue_by_status").on(table.project_name, table.status),
+  ],
 );

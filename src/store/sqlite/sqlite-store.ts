@@ -1,11 +1,15 @@
-import { count, eq } from "drizzle-orm";
+import { count, eq, max } from "drizzle-orm";
 import type { Store } from "../store.ts";
 import { connect } from "./connection.ts";
 import { lockSpider } from "./crawl-lock.ts";
 import { SqliteFrontier } from "./frontier.ts";
+import { inspector } from "./inspector.ts";
+import { importItems } from "./item-importer.ts";
 import { readItems } from "./item-reader.ts";
 import { keptHtml, keptPages } from "./kept-pages.ts";
+import { latestRuns, markJournaled } from "./run-reports.ts";
 import { items, spiders } from "./schema.ts";
+import { siteQueue } from "./site-queue.ts";
 import { findSpider, listSpiders, saveSpider } from "./spiders.ts";
 
 /** Opens the file, creating or migrating it as needed. */
@@ -17,8 +21,24 @@ export async function openSqliteStore(path: string): Promise<Store> {
       write(() => saveSpider(connection, project, name, definition, file)),
     findSpider: async (project, name) => read(() => findSpider(connection, project, name)),
     listSpiders: async (project) => read(() => listSpiders(connection, project)),
+    lastItemId: async () =>
+      read(
+        () =>
+          db
+            .select({ id: max(items.id) })
+            .from(items)
+            .get()?.id ?? 0,
+      ),
     countItems: async ({ id }) =>
       read(() => db.select({ count: count() }).from(items).where(eq(items.spiderId, id)).get()?.count ?? 0),
+
+    latestRuns: async (spider, limit) => read(() => latestRuns(connection, spider, limit)),
+    markJournaled: async (runId) => write(() => markJournaled(connection, runId)),
+    importItems: async ({ id }, imported) => write(() => importItems(connection, id, imported)),
+    describeSpider: async ({ id }, facts) =>
+      void write(() => db.update(spiders).set(facts).where(eq(spiders.id, id)).run()),
+    queue: siteQueue(connection),
+    inspector: inspector(connection),
 
     async deleteSpider(spider) {
       const unlock = lockSpider(path, spider);

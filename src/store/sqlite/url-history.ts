@@ -9,6 +9,7 @@ export interface Sighting extends Target {
   foundOn: string | null;
   depth: number;
   rule: number | null;
+  listedDate?: string | undefined;
 }
 
 const STANDING = {
@@ -32,7 +33,7 @@ export function urlHistory({ db }: Connection, spiderId: number, runId: number) 
   const keepUnlessGiven = (name: "itemId" | "snapshotId") => sql`coalesce(${value(name)}, ${urls[name]})`;
   const sighting = {
     seenRunId: runId,
-    ...placeholders("url", "foundOn", "depth", "rule", "takenRunId", "outcome", "reason", "message"),
+    ...placeholders("url", "foundOn", "depth", "rule", "takenRunId", "outcome", "reason", "message", "listedDate"),
   };
   const findByKey = db
     .select(STANDING)
@@ -75,6 +76,7 @@ export function urlHistory({ db }: Connection, spiderId: number, runId: number) 
     meet(met: UrlStanding | undefined, seen: Sighting, refusal: Reason | undefined, now: string): number {
       const row = {
         ...seen,
+        listedDate: seen.listedDate ?? null,
         takenRunId: refusal ? null : runId,
         outcome: refusal ? "skipped" : "queued",
         reason: refusal?.code ?? null,

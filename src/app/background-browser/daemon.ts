@@ -1,0 +1,72 @@
+// The process behind `scrapai browser start`. It takes pictures on request, through a socket that only its owner can reach.
+import { once } from "node:events";
+import { rmSync } from "node:fs";
+import { createServer } from "node:http";
+import { dirname } from "node:path";
+import { json } from "node:stream/consumers";
+import { codeOf, messageOf, PageError } from "../../core/errors.ts";
+import { silent } from "../../core/log.ts";
+import { Slots } from "../../core/slots.ts";
+import { Fetcher } from "../../crawl/fetcher.ts";
+import { Scope } from "../../spider/scope.ts";
+import { buildSpider } from "../../spider/spider.ts";
+import { fetchPage } from "../fetch-page.ts";
+import { machineFor } from "../machine.ts";
+import type { ShotRequest } from "./control.ts";
+
+/** Only the host of the picture that is being taken may be private. */
+class MovingScope extends Scope {
+  current = new Scope([], []);
+
+  override names(host: string): boolean {
+    return this.current.names(host);
+  }
+}
+
+const [socket = ""] = process.argv.slice(2);
+const scope = new MovingScope([], []);
+const spider = { ...buildSpider({ settings: { BROWSER_ENABLED: true } }), scope };
+const fetcher = new Fetcher(spider, machineFor(spider), silent);
+const oneAtATime = new Slots(1);
+const failureOf = (error: unknown) => ({ error: { code: codeOf(error) ?? "internal", message: messageOf(error) } });
+
+async function shoot({ url, screens, login }: ShotRequest): Promise<object> {
+  scope.current = new Scope([url], []);
+  // A login of its own, even an empty one, keeps each picture's cookies and connections apart.
+  const { reply, rendering, screenshot } = await fetchPage(fetcher, spider, url, {
+    screenshotScreens: screens,
+    login: login ?? { cookies: [], origins: [] },
+  });
+  if (!screenshot)
+    throw new PageError(
+      rendering?.failure?.code ?? "render_failed",
+      `${url}: ${rendering?.failure?.message ?? "the page is empty"}`,
+    );
+  return { url: reply.url, png: screenshot.toString("base64") };
+}
+
+async function stop(): Promise<object> {
+  await fetcher.close();
+  rmSync(dirname(socket), { recursive: true, force: true });
+  return {};
+}
+
+const server = createServer(async (request, response) => {
+  const isStop = request.url === "/stop";
+  const work = async () => {
+    if (request.url !== "/shot") return isStop ? stop() : {};
+    const shot = (await json(request)) as ShotRequest;
+    return oneAtATime.run(() => shoot(shot));
+  };
+  response.end(JSON.stringify(await work().catch(failureOf)), () => isStop && process.exit());
+});
+
+for (const signal of ["SIGTERM", "SIGINT"]) process.on(signal, () => void stop().then(() => process.exit()));
+try {
+  await fetcher.start();
+  await once(server.listen(socket), "listening");
+  process.send?.({});
+} catch (error) {
+  await stop();
+  process.send?.(failureOf(error), () => process.exit(1));
+}

@@ -1,0 +1,27 @@
+import type { Machine } from "../crawl/fetcher.ts";
+import { findProxy } from "../net/proxy.ts";
+import { usesProxy } from "../spider/checks.ts";
+import type { Spider } from "../spider/spider.ts";
+import { environment } from "./environment.ts";
+import { readLogin } from "./login-files.ts";
+import type { WorkspaceOptions } from "./workspace.ts";
+
+export const browserPath = () => environment("SCRAPAI_BROWSER");
+
+/** @throws ConfigError if the spider needs a proxy or a login that is not there */
+export function machineFor({ settings }: Spider, options: WorkspaceOptions = {}): Machine {
+  return {
+    browserPath: browserPath(),
+    modelKey: environment("READERLM_API_KEY"),
+    proxy: usesProxy(settings) ? findProxy(settings.PROXY_TYPE, environment) : undefined,
+    login: settings.SESSION === undefined ? undefined : readLogin(settings.SESSION, options),
+  };
+}
+
+/** For commands that fetch one page: there is no block to wait for, so a proxy that is named is used. */
+export function proxySettings(proxyType: string | undefined) {
+  return {
+    PROXY_TYPE: proxyType,
+    PROXY_FROM_START: proxyType !== undefined && proxyType.trim().toLowerCase() !== "auto",
+  };
+}

@@ -1,0 +1,92 @@
+// The links that sitemaps and clicked-through listings give.
+
+import { findDate } from "../extract/metadata/dates.ts";
+import { readSitemap, type SitemapEntry } from "../extract/sitemap.ts";
+import { contentType, type Reply } from "../net/reply.ts";
+import type { Pagination } from "../render/paginate.ts";
+import { type Router, SITEMAP_ROUTE, type Verdict, whyOutOfBounds } from "../spider/routing.ts";
+import type { Spider } from "../spider/spider.ts";
+import { dateInUtc } from "../store/item-values.ts";
+import type { FoundLink, RequestResult } from "../store/store.ts";
+import { listingRoute, targetOf } from "./starts.ts";
+import { replyFacts } from "./steps.ts";
+
+/** However deep an index nests, or a listing pages, what it lists is one step from the start. */
+const LISTED_DEPTH = 1;
+const DAY_MS = 86_400_000;
+
+/** A bare day may mean any time in it. */
+function isBefore(date: string | undefined, since: number | undefined): boolean {
+  return (
+    date !== undefined &&
+    since !== undefined &&
+    Date.parse(dateInUtc(date) ?? "") + (date.includes("T") ? 0 : DAY_MS - 1) < since
+  );
+}
+
+function verdictOn(
+  { url, isSitemap }: SitemapEntry,
+  date: string | undefined,
+  spider: Spider,
+  router: Router,
+): Verdict {
+  if (isBefore(date, spider.settings.SITEMAP_SINCE))
+    return { refusal: { code: "too_old", message: `it is dated ${date}, before SITEMAP_SINCE` } };
+  if (!isSitemap) return router.routeEntry(url);
+  const refusal = whyOutOfBounds(spider, new URL(url));
+  return refusal ? { refusal } : { route: SITEMAP_ROUTE };
+}
+
+/** @throws PageError */
+export function sitemapResult(reply: Reply, spider: Spider, router: Router): RequestResult {
+  const { entries, breaksOff } = readSitemap(reply.body, contentType(reply.headers).charset, reply.url);
+  const dates = new Map<string | undefined, string | undefined>();
+  function* links(): Generator<FoundLink> {
+    for (const entry of entries) {
+      if (entry.date !== undefined && !dates.has(entry.date)) dates.set(entry.date, findDate(entry.date));
+      const listedDate = dates.get(entry.date);
+      yield {
+        ...targetOf(spider, entry.url),
+        ...verdictOn(entry, listedDate, spider, router),
+        depth: LISTED_DEPTH,
+        listedDate,
+      };
+    }
+  }
+  const result = { reply: replyFacts(reply), links: links() };
+  if (!breaksOff) return { outcome: "followed", ...result };
+  return {
+    outcome: "failed",
+    reason: { code: "bad_sitemap", message: `it breaks off after ${entries.length} entries, which were read` },
+    ...result,
+  };
+}
+
+/** `nextUrl` is where a click led, if it left the page. */
+export function listingResult(
+  reply: Reply,
+  { links, pagesRead }: Pagination,
+  index: number,
+  nextUrl: URL | undefined,
+  spider: Spider,
+  router: Router,
+): RequestResult {
+  const found: FoundLink[] = Array.from(links, (url) => ({
+    ...targetOf(spider, url),
+    ...router.routeTo(url, spider.defaultCallback, { source: "listing" }),
+    depth: LISTED_DEPTH,
+  }));
+  if (nextUrl) {
+    const refusal = whyOutOfBounds(spider, nextUrl);
+    found.push({
+      ...targetOf(spider, nextUrl.href),
+      ...(refusal ? { refusal } : { route: listingRoute(index, pagesRead) }),
+      depth: LISTED_DEPTH,
+    });
+  }
+  const reason =
+    links.size === 0
+      ? ({ code: "no_match", message: `link_selector of PAGINATED_LISTINGS[${index}] matched no link` } as const)
+      : undefined;
+  return { outcome: "followed", reason, reply: { ...replyFacts(reply), status: 200 }, links: found };
+}

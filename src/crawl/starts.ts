@@ -1,0 +1,40 @@
+import { urlKey, withoutFragment } from "../core/urls.ts";
+import { expandUrls } from "../spider/discovery.ts";
+import { type Route, Router } from "../spider/routing.ts";
+import type { Spider } from "../spider/spider.ts";
+import type { RunPlan, Target } from "../store/store.ts";
+
+/** Two POSTs to one URL are two pages. */
+export function targetOf({ settings }: Spider, url: string, route?: Route): Target {
+  const form = route?.extra?.form;
+  return { url, key: urlKey(url, settings.IGNORE_QUERY_PARAMS) + (form === undefined ? "" : ` ${form}`) };
+}
+
+export function listingRoute(index: number, pagesRead: number): Route {
+  return { rule: null, callback: null, follow: true, extra: { kind: "listing", listing: { index, pagesRead } } };
+}
+
+export function startsOf(spider: Spider): RunPlan["starts"] {
+  const router = new Router(spider);
+  const routed: [string, Route][] = [
+    ...spider.startUrls.map((url): [string, Route] => [url, router.routeStart(withoutFragment(url))]),
+    ...spider.settings.PAGINATED_LISTINGS.map(({ url }, index): [string, Route] => [url, listingRoute(index, 0)]),
+  ];
+  const starts = routed.map(([url, route]) => ({ ...targetOf(spider, withoutFragment(url)), route }));
+  return [...new Map(starts.map((start) => [start.key, start])).values()];
+}
+
+export function* generatedStartsOf(spider: Spider): Generator<RunPlan["starts"][number]> {
+  for (const generated of spider.settings.GENERATED_URLS) {
+    const { follow, callback = spider.defaultCallback } = generated;
+    for (const { url, form } of expandUrls(generated)) {
+      const route: Route = {
+        rule: null,
+        callback: follow ? null : callback,
+        follow,
+        extra: { source: "template", form },
+      };
+      yield { ...targetOf(spider, withoutFragment(url), route), route };
+    }
+  }
+}

@@ -1,0 +1,53 @@
+// Puts named fields into an item: the core ones in its columns, and the rest in its metadata.
+import type { Json, JsonObject } from "../../core/article.ts";
+import type { ItemValues } from "../../core/item.ts";
+import { webUrl } from "../../core/urls.ts";
+import type { Page } from "../../html/page.ts";
+import { parseDateLeniently } from "../metadata/dates.ts";
+import { declaredLanguage } from "../metadata/meta-tags.ts";
+import { asText } from "./processors.ts";
+
+/** Columns hold text, so a list from `get_all` is joined. */
+function column(value: Json | undefined, separator: string): string | null {
+  const parts = [value ?? []].flat().filter((part) => part !== null);
+  return parts.length === 0 ? null : parts.map(asText).join(separator);
+}
+
+export function blankItem(url: string, metadata: JsonObject = {}): ItemValues {
+  return {
+    url,
+    title: null,
+    content: null,
+    author: null,
+    published_date: null,
+    source: "custom",
+    extracted_at: new Date().toISOString(),
+    metadata,
+  };
+}
+
+/** A null never erases a value. */
+export function withFields(item: ItemValues, fields: JsonObject, page: Page): ItemValues {
+  const { url, title, content, author, published_date, ...others } = fields;
+  const dateText = column(published_date, " ");
+  const isIso = dateText !== null && /^\d{4}-\d\d-\d\dT[\d:]{8}\.\d{6}/.test(dateText);
+  const date = dateText === null || isIso ? dateText : parseDateLeniently(dateText, declaredLanguage(page));
+  const ownUrl = column([url ?? []].flat()[0], "")?.trim();
+  const added = Object.entries(others).map(([name, value]) => [
+    name,
+    value ?? (Object.hasOwn(item.metadata, name) ? item.metadata[name] : null),
+  ]);
+  return {
+    ...item,
+    url: (ownUrl && (webUrl(ownUrl, page.base)?.href ?? ownUrl)) || item.url,
+    title: column(title, " ") ?? item.title,
+    content: column(content, "\n") ?? item.content,
+    author: column(author, ", ") ?? item.author,
+    published_date: date ?? item.published_date,
+    metadata: {
+      ...item.metadata,
+      ...Object.fromEntries(added),
+      ...(date === undefined && { published_date_text: dateText }),
+    },
+  };
+}

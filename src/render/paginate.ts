@@ -1,0 +1,62 @@
+// Clicks through a listing's pages, collecting its links.
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Page as Tab } from "playwright-core";
+import { withoutFragment } from "../core/urls.ts";
+import { Page } from "../html/page.ts";
+import { findFirst } from "../html/tree.ts";
+import type { PaginatedListing } from "../spider/discovery.ts";
+import { inTime, readHtml } from "./settle.ts";
+
+/** Filled in as the pages are read, so that what was found stays when a click leads to another URL. */
+export interface Pagination {
+  listing: PaginatedListing;
+  links: Set<string>;
+  pagesRead: number;
+  /** The gap between requests that the host is owed. */
+  delayMs: number;
+}
+
+const CLICK_TIMEOUT_MS = 5000;
+/** A slow server's next page gets this long to show a new link. */
+const PATIENCE_MS = 3000;
+const POLL_MS = 250;
+
+/** The most that one page of the listing should take, beside the wait for its selector. */
+export const clickingMs = ({ listing, delayMs }: Pagination) =>
+  listing.click_delay * 1000 + delayMs + CLICK_TIMEOUT_MS + PATIENCE_MS;
+
+async function addLinks(tab: Tab, { listing, links }: Pagination): Promise<boolean> {
+  const page = new Page(await readHtml(tab), tab.url());
+  const before = links.size;
+  for (const match of listing.link_selector.select(page.document)) {
+    const url = page.resolve(
+      typeof match === "string"
+        ? match
+        : (match.attribs.href ?? findFirst(match, ({ name }) => name === "a")?.attribs.href),
+    );
+    if (url) links.add(withoutFragment(url));
+  }
+  return links.size > before;
+}
+
+/** Stops at `max_pages`, when the next button is gone or disabled, or when a click brings no new link. */
+export async function paginate(tab: Tab, pagination: Pagination, waitMs: number, signal: AbortSignal): Promise<void> {
+  const { next_selector, wait_selector, max_pages, click_delay } = pagination.listing;
+  const next = tab.locator(`css=${next_selector.forBrowser}`).filter({ visible: true }).first();
+  while (pagination.pagesRead < max_pages) {
+    if (wait_selector)
+      await inTime(
+        tab.locator(`css=${wait_selector.forBrowser}`).first().waitFor({ state: "attached", timeout: waitMs }),
+      );
+    for (let waited = 0; !(await addLinks(tab, pagination)); waited += POLL_MS) {
+      if (waited >= PATIENCE_MS) return;
+      await sleep(POLL_MS, undefined, { signal });
+    }
+    if (++pagination.pagesRead >= max_pages || (await next.count()) === 0 || (await next.isDisabled())) return;
+    // Each click is a request, so it keeps the host's delay.
+    await sleep(Math.max(0, pagination.delayMs - click_delay * 1000), undefined, { signal });
+    // A banner may cover the button.
+    if (!(await inTime(next.click({ timeout: CLICK_TIMEOUT_MS })))) await next.dispatchEvent("click");
+    await sleep(click_delay * 1000, undefined, { signal });
+  }
+}

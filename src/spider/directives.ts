@@ -1,0 +1,167 @@
+// The schema of what fills one field: a selector's value, a list of rows, or rows that an AJAX call fetches.
+import { z } from "zod";
+import type { CssSelector } from "../html/css.ts";
+import type { XPathSelector } from "../html/xpath.ts";
+import type { Pattern } from "./pattern.ts";
+import { type Processor, processor } from "./processors.ts";
+import {
+  cssSelector,
+  elementSelector,
+  flag,
+  formData,
+  keys,
+  numeric,
+  oneOf,
+  pattern,
+  report,
+  text,
+  xpathSelector,
+} from "./values.ts";
+
+export type Directives = Record<string, Directive>;
+
+export interface ValueDirective {
+  kind: "value";
+  /** Absent when `jsonPath` or `from` gives the value. */
+  selector: CssSelector | XPathSelector | undefined;
+  gives: "first" | "all" | "text" | "markdown";
+  jsonPath: string | undefined;
+  from: string | undefined;
+  processors: Processor[];
+}
+
+export interface ListDirective {
+  kind: "list";
+  selector: CssSelector;
+  fields: Directives;
+  processors: Processor[];
+}
+
+export interface AjaxDirective {
+  kind: "ajax";
+  url: string;
+  method: "GET" | "POST";
+  data: [name: string, value: string][];
+  postId: { selector: CssSelector; pattern: Pattern | undefined } | undefined;
+  payloadPath: string | undefined;
+  replyType: "json_html" | "json_array" | "json_object";
+  perPage: number;
+  /** Only `json_html` has rows to select. */
+  selector: CssSelector | undefined;
+  fields: Directives;
+  threads: { id: string; parent: string; replies: string } | undefined;
+  processors: Processor[];
+}
+
+export type Directive = ValueDirective | ListDirective | AjaxDirective;
+
+const valueKeys = {
+  css: cssSelector.optional().describe("CSS selector, with `::text` and `::attr(name)`. It wins over `xpath`."),
+  xpath: xpathSelector.optional().describe("XPath 1.0 expression."),
+  get_all: flag.default(false).describe("Give a list of all matches instead of the first."),
+  to_text: flag.default(false).describe("Give the text of all matches, trimmed and joined by spaces."),
+  to_markdown: flag.default(false).describe("Give the first match as Markdown."),
+  processors: z.array(processor).default([]).describe("Steps that clean the value, in order."),
+};
+
+function valueDirective(
+  given: z.output<z.ZodObject<typeof valueKeys>>,
+  other: Pick<ValueDirective, "jsonPath" | "from">,
+  context: z.RefinementCtx,
+): ValueDirective {
+  const { css, xpath, get_all, to_text, to_markdown, processors } = given;
+  const selector = css ?? xpath;
+  if ((selector ?? other.jsonPath ?? other.from) === undefined)
+    report(context, "has no selector", 'Add "css" or "xpath".');
+  if ([get_all, to_text, to_markdown].filter(Boolean).length > 1)
+    report(context, "get_all, to_text and to_markdown exclude each other", "Keep one.");
+  const gives = get_all ? "all" : to_text ? "text" : to_markdown ? "markdown" : "first";
+  return { kind: "value", selector, gives, processors, ...other };
+}
+
+/** For `FIELDS` and sections, where a field may copy one of the extractor's values. */
+export const fieldDirective = keys({
+  ...valueKeys,
+  from: text.optional().describe("An extractor's value to copy, such as `markdown`."),
+  from_field: text.optional().describe("The older name of `from`."),
+}).transform((given, context) =>
+  valueDirective(given, { jsonPath: undefined, from: given.from ?? given.from_field }, context),
+);
+
+const allKeys = keys({
+  ...valueKeys,
+  type: oneOf(["nested_list", "ajax_nested_list"], "a type of directive").optional(),
+  selector: text.optional().describe("CSS selector of a list's rows."),
+  extract: z
+    .lazy((): z.ZodType<Directives> => directives)
+    .optional()
+    .describe("Each row's fields."),
+  json_path: text.optional().describe("A dotted path into a JSON row."),
+  ajax_url: text.optional().describe("It may be relative to the page, and hold `{post_id}`."),
+  ajax_method: oneOf(["post", "get"], "a method").default("post"),
+  ajax_data: formData.default([]).describe("The form body, or the query for GET."),
+  post_id_css: cssSelector.optional().describe("The page's value for `{post_id}`."),
+  post_id_regex: pattern.optional().describe("Its first group is taken from that value."),
+  response_json_field: text.optional().describe("A dotted path to the payload in a JSON reply."),
+  response_type: oneOf(["json_html", "json_array", "json_object"], "a type of reply").default("json_html"),
+  ajax_per_page: numeric(z.int().min(0)).default(0).describe("For `json_array`: ask for pages of this many rows."),
+  nest_replies: flag.default(false).describe("Put each row under its parent."),
+  comment_id_field: text.default("comment_id"),
+  parent_id_field: text.default("parent_id"),
+  replies_field: text.default("replies"),
+});
+
+type Given = z.output<typeof allKeys>;
+
+function rowSelector({ selector }: Given, context: z.RefinementCtx): CssSelector {
+  if (selector === undefined) return report(context, "is missing", "Give the CSS selector of the rows.", ["selector"]);
+  const { data, error } = elementSelector.safeParse(selector);
+  for (const issue of error?.issues ?? []) context.addIssue({ ...issue, path: ["selector"] });
+  return data ?? z.NEVER;
+}
+
+function ajaxDirective(given: Given, fields: Directives, context: z.RefinementCtx): AjaxDirective {
+  const { ajax_url, post_id_css, response_type, ajax_data, nest_replies } = given;
+  const url = ajax_url ?? report(context, "is missing", "Give the address to call.", ["ajax_url"]);
+  if (!post_id_css && `${ajax_url} ${ajax_data}`.includes("{post_id}"))
+    report(context, "is missing, although {post_id} is used", "Say where the page has its id.", ["post_id_css"]);
+  return {
+    kind: "ajax",
+    url,
+    method: given.ajax_method === "get" ? "GET" : "POST",
+    data: ajax_data,
+    postId: post_id_css && { selector: post_id_css, pattern: given.post_id_regex },
+    payloadPath: given.response_json_field,
+    replyType: response_type,
+    perPage: response_type === "json_array" ? given.ajax_per_page : 0,
+    selector: response_type === "json_html" ? rowSelector(given, context) : undefined,
+    fields,
+    threads: nest_replies
+      ? { id: given.comment_id_field, parent: given.parent_id_field, replies: given.replies_field }
+      : undefined,
+    processors: given.processors,
+  };
+}
+
+export const directive: z.ZodType<Directive> = allKeys.transform((given, context): Directive => {
+  const { type, extract, processors } = given;
+  if (type === undefined) {
+    if (given.selector !== undefined && given.json_path === undefined && !given.css && !given.xpath) {
+      return report(context, '"selector" is for lists', 'Write "css" for one value, or add "type": "nested_list".');
+    }
+    return valueDirective(given, { jsonPath: given.json_path, from: undefined }, context);
+  }
+  const fields = extract ?? report(context, "is missing", "Give the fields of each row.", ["extract"]);
+  for (const [name, inner] of Object.entries(extract ?? {})) {
+    if (inner.kind === "ajax")
+      report(context, "an AJAX list cannot be inside another list", "Move it to the callback's own fields.", [
+        "extract",
+        name,
+      ]);
+  }
+  return type === "nested_list"
+    ? { kind: "list", selector: rowSelector(given, context), fields, processors }
+    : ajaxDirective(given, fields, context);
+});
+
+export const directives: z.ZodType<Directives> = z.record(z.string(), directive);

@@ -1,0 +1,154 @@
+// The schemas of the settings that say where a crawl's URLs come from, beyond start URLs and links.
+import { z } from "zod";
+import { MAX_GENERATED_URLS } from "../core/limits.ts";
+import { strftime, strptime } from "../core/strftime.ts";
+import { webUrl } from "../core/urls.ts";
+import {
+  cssSelector,
+  dateFormat,
+  elementSelector,
+  flag,
+  formData,
+  httpUrl,
+  keys,
+  numeric,
+  oneOf,
+  report,
+  text,
+} from "./values.ts";
+
+const DAY_MS = 86_400_000;
+const PLACEHOLDER = /\{(\w+)\}/g;
+const AGE_UNIT_DAYS: Record<string, number> = { d: 1, w: 7, m: 30, y: 365 };
+
+const asText = z.preprocess((value) => (typeof value === "number" ? String(value) : value), z.string());
+
+function isoDayMs(written: string): number {
+  return Date.parse(
+    strptime(
+      written
+        .trim()
+        .replaceAll("/", "-")
+        .replace(/[T ].*/, ""),
+      "%Y-%m-%d",
+    ) ?? "",
+  );
+}
+
+/** An age or a day, as milliseconds since 1970. */
+export const since = asText.transform((written, context) => {
+  const [, count, unit = ""] = /^\s*(\d+)\s*(d|w|m|y)(?:ays?|eeks?|onths?|ears?)?\s*$/i.exec(written) ?? [];
+  const time =
+    count === undefined
+      ? isoDayMs(written)
+      : Date.now() - Number(count) * (AGE_UNIT_DAYS[unit.toLowerCase()] ?? 0) * DAY_MS;
+  return Number.isNaN(time)
+    ? report(context, `"${written}" is not an age or a date`, 'Write it like "45d", "3m", "1y" or "2025-01-31".')
+    : time;
+});
+
+/** A variable's values, made as they are needed. */
+export interface Series {
+  count: number;
+  at(index: number): string;
+}
+
+const variable = keys({
+  type: oneOf(["range", "list", "date"], "a type of variable"),
+  from: asText.optional(),
+  to: asText.optional(),
+  step: numeric(z.int()).default(1),
+  values: z.array(asText).optional(),
+  format: dateFormat.default("%Y-%m-%d"),
+  step_days: numeric(z.int()).default(1),
+}).transform((given, context): Series => {
+  const { type, values, format } = given;
+  if (type === "list")
+    return values?.length
+      ? { count: values.length, at: (index) => values[index] ?? "" }
+      : report(context, "is missing or empty", "List the values.", ["values"]);
+  const isDate = type === "date";
+  const read = (key: "from" | "to") => {
+    const written = given[key] ?? "";
+    const value = isDate
+      ? isoDayMs(written) || Date.parse(strptime(written, format)?.slice(0, 10) ?? "")
+      : Number(/^\s*-?\d+\s*$/.exec(written)?.[0]);
+    return Number.isNaN(value)
+      ? report(
+          context,
+          `must be ${isDate ? "a date" : "a whole number"}`,
+          `Write it like ${isDate ? '"2025-01-31"' : "1"}.`,
+          [key],
+        )
+      : value;
+  };
+  const [from, to, step] = [read("from"), read("to"), isDate ? given.step_days * DAY_MS : given.step];
+  if (typeof from !== "number" || typeof to !== "number") return z.NEVER;
+  const count = Math.floor((to - from) / step) + 1;
+  if (!(count > 0 && Number.isFinite(count)))
+    return report(context, 'its step never leads from "from" to "to"', "Swap them, or change the step.");
+  return {
+    count,
+    at: (index) => (isDate ? strftime(new Date(from + index * step), format) : String(from + index * step)),
+  };
+});
+
+export const generatedUrls = keys({
+  template: text.describe("A URL with `{name}` for each variable."),
+  vars: z.record(z.string(), variable).default({}),
+  method: oneOf(["get", "post"], "a method").default("get"),
+  formdata: formData.optional(),
+  callback: text.optional(),
+  follow: flag.default(false).describe("Apply the rules to each page, instead of a callback."),
+}).superRefine((given, context) => {
+  const { template, vars, method, formdata, callback, follow } = given;
+  const used = new Set(
+    Array.from([template, ...(formdata?.flat() ?? [])].join(" ").matchAll(PLACEHOLDER), ([, name]) => name as string),
+  );
+  for (const name of used)
+    if (!Object.hasOwn(vars, name)) report(context, `{${name}} has no variable`, `Add "${name}" to "vars".`, ["vars"]);
+  for (const name of Object.keys(vars))
+    if (!used.has(name)) report(context, "is not used", `Put {${name}} in the template, or remove it.`, ["vars", name]);
+  if (method === "post" && !formdata?.length)
+    report(context, "is missing", "A POST needs the form's fields.", ["formdata"]);
+  if (follow && callback !== undefined) report(context, '"follow" and "callback" exclude each other', "Keep one.");
+  if (!webUrl(template.replace(PLACEHOLDER, "1")))
+    report(context, `"${template}" is not an http(s) URL`, 'Start it with "https://".', ["template"]);
+  if (combinationsOf(given) > MAX_GENERATED_URLS)
+    report(context, `it makes more than ${MAX_GENERATED_URLS} URLs`, "Split it over several crawls.");
+});
+
+export type GeneratedUrls = z.output<typeof generatedUrls>;
+
+function combinationsOf({ vars }: { vars: Record<string, Series> }): number {
+  return Object.values(vars).reduce((product, { count }) => product * count, 1);
+}
+
+/** Every combination of the variables, the last changing fastest. `form` is a POST's body. */
+export function* expandUrls(generated: GeneratedUrls): Generator<{ url: string; form: string | undefined }> {
+  const { template, vars, method, formdata = [] } = generated;
+  for (let combination = 0, total = combinationsOf(generated); combination < total; combination++) {
+    let rest = combination;
+    const values = new Map<string, string>();
+    for (const [name, { count, at }] of Object.entries(vars).reverse()) {
+      values.set(name, at(rest % count));
+      rest = Math.floor(rest / count);
+    }
+    const fill = (pattern: string) => pattern.replace(PLACEHOLDER, (_, name: string) => values.get(name) ?? "");
+    const fields = new URLSearchParams(formdata.map((field) => field.map(fill))).toString();
+    const url = webUrl(fill(template));
+    if (url && method === "get" && fields !== "") url.search += `${url.search ? "&" : ""}${fields}`;
+    if (url) yield { url: url.href, form: method === "post" ? fields : undefined };
+  }
+}
+
+export const paginatedListing = keys({
+  url: httpUrl,
+  link_selector: cssSelector.describe("The links to the articles."),
+  next_selector: elementSelector.describe("What to click for the next page."),
+  wait_selector: elementSelector.optional().describe("Awaited on each page."),
+  max_pages: numeric(z.int().min(1).max(1000)).default(100),
+  click_delay: numeric(z.number().min(0.5).max(10)).default(1.5).describe("Seconds to wait after each click."),
+});
+
+export type PaginatedListing = z.output<typeof paginatedListing>;

@@ -1,0 +1,64 @@
+// `project.json`: the fields that a project's articles must have, and may have.
+import { z } from "zod";
+import { ConfigError, type Problem } from "../core/errors.ts";
+import { decodeUserFile, parseJsonFile } from "./file.ts";
+import { problemsOf } from "./problems.ts";
+import type { ParsedSpider } from "./schema.ts";
+import { flag, text } from "./values.ts";
+
+const CORE_FIELDS = ["url", "title", "content", "author", "published_date"];
+
+const field = z
+  .object({ name: text, required: flag.nullish(), core: flag.nullish() })
+  .transform(({ name, required, core }) => ({
+    name,
+    required: required ?? false,
+    core: core ?? CORE_FIELDS.includes(name),
+  }));
+const projectSchema = z.object({ schema: z.object({ fields: z.array(field).nullish() }).nullish() });
+
+export type ProjectField = z.output<typeof field>;
+
+/** Nothing if the file lists no field. */
+export function parseProjectFile(bytes: Uint8Array, file: string): ProjectField[] | undefined {
+  const { data, error } = projectSchema.safeParse(parseJsonFile(decodeUserFile(bytes, file), file), {
+    reportInput: true,
+  });
+  if (error) throw new ConfigError(problemsOf(error).map((problem) => ({ file, ...problem })));
+  return data.schema?.fields?.length ? data.schema.fields : undefined;
+}
+
+/** `parsed` has its sections expanded. */
+export function* uncoveredFields(
+  { sections, callbacks, settings }: ParsedSpider,
+  fields: readonly ProjectField[],
+): Generator<Problem> {
+  const hasSections = sections.length > 0;
+  if (!hasSections && Object.keys(callbacks).length > 0) return;
+  const generic = settings.EXTRACTOR_ORDER.find(
+    (name, index, order) => name !== "custom" && (name !== "playwright" || index === order.length - 1),
+  );
+  const usesChain = !hasSections || sections.some(({ extract }) => extract?.auto.length);
+  const selected = Object.keys(settings.CUSTOM_SELECTORS).map((name) => (name === "date" ? "published_date" : name));
+  const supplied = new Set([
+    "url",
+    ...selected,
+    ...Object.keys(settings.FIELDS),
+    ...Object.values(callbacks).flatMap(({ extract }) => Object.keys(extract)),
+  ]);
+  for (const { name, required, core } of fields) {
+    if (!required || supplied.has(name) || (core && usesChain && generic)) continue;
+    yield {
+      key: hasSections ? "sections" : "settings.FIELDS",
+      problem: `project.json requires "${name}", and nothing gives it`,
+      fix: `Add a directive for "${name}".`,
+    };
+  }
+  const others = fields.filter(({ core }) => !core).map(({ name }) => name);
+  if (hasSections || !generic || others.length === 0) return;
+  yield {
+    key: "settings.EXTRACTOR_ORDER",
+    problem: `project.json has fields that ${generic} does not extract: ${others.join(", ")}`,
+    fix: 'Use sections with "auto" for the core fields, or the order ["custom"] with FIELDS.',
+  };
+}

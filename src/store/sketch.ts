@@ -1,0 +1,50 @@
+// One-permutation MinHash (Li, Owen and Zhang, 2012), for finding texts that are nearly the same. Sketches are stored.
+import { mix } from "../core/random.ts";
+import { eachShingle } from "../core/word-hashes.ts";
+
+const BINS = 256;
+const EMPTY = 0xffff;
+/** Texts that are 80% alike agree on one of six bands of three in 99 cases of 100. */
+const BANDS = 6;
+const BAND_BINS = 3;
+const MIN_SHINGLES = 15;
+
+/** The share of their three-word runs that two texts must have in common. */
+export const MIN_LIKENESS = 0.8;
+
+export interface Sketch {
+  minimums: Buffer;
+  /** Texts that share none of these are not compared. */
+  bands: number[];
+}
+
+/** Nothing for a text that is too short to be told from another. */
+export function sketchOf(text: string): Sketch | undefined {
+  const fine = new Uint16Array(BINS).fill(EMPTY);
+  const coarse = new Uint32Array(BANDS * BAND_BINS).fill(0xffffffff);
+  let shingles = 0;
+  eachShingle(text, (shingle) => {
+    const hash = mix(shingle) >>> 0;
+    fine[hash % BINS] = Math.min(fine[hash % BINS] as number, hash >>> 16);
+    const bin = (hash >>> 8) % coarse.length;
+    coarse[bin] = Math.min(coarse[bin] as number, hash);
+    shingles++;
+  });
+  if (shingles < MIN_SHINGLES) return undefined;
+  const minimums = Buffer.alloc(BINS * 2);
+  for (const [bin, value] of fine.entries()) minimums.writeUInt16LE(value, bin * 2);
+  const band = (index: number) =>
+    coarse.subarray(index * BAND_BINS, (index + 1) * BAND_BINS).reduce((key, value) => mix(key ^ value), index);
+  return { minimums, bands: Array.from({ length: BANDS }, (_, index) => band(index)) };
+}
+
+export function likeness(first: Buffer, second: Buffer): number {
+  let [same, used] = [0, 0];
+  for (let at = 0; at < BINS * 2; at += 2) {
+    const [a, b] = [first.readUInt16LE(at), second.readUInt16LE(at)];
+    if (a === EMPTY && b === EMPTY) continue;
+    used++;
+    if (a === b) same++;
+  }
+  return same / used;
+}

@@ -1,0 +1,60 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { WALL_REASONS } from "../../src/core/outcomes.ts";
+import { extract } from "../../src/index.ts";
+import { article, links, serve } from "../helpers/server.ts";
+import { ROOT, spiderFor, workspace } from "../helpers/workspace.ts";
+
+const FOLDER = join(ROOT, "test/fixtures/walls");
+const BOT_CHECK = readFileSync(join(ROOT, "test/fixtures/cases/bot-check-as-article.html"), "utf8");
+const REASON_OF = {
+  consent: "consent_wall",
+  login: "login_wall",
+  paywall: "paywall",
+  "bot-check": "bot_check",
+  "soft-404": "soft_404",
+  "app-shell": "app_shell",
+};
+
+async function verdicts(isWanted) {
+  const files = readdirSync(FOLDER).filter((file) => file.endsWith(".html") && isWanted(file.split("--")[0]));
+  return Promise.all(
+    files.map(async (file) => {
+      const { attempts } = await extract(readFileSync(join(FOLDER, file)), { url: "https://example.com/story" });
+      return { file, reason: attempts.at(-1).reason, expected: REASON_OF[file.split("--")[0]] };
+    }),
+  );
+}
+
+test("nine walls in ten are rejected, nearly all as their own kind", async () => {
+  const walls = await verdicts((kind) => kind !== "keep");
+  expect(walls).toHaveLength(160);
+  expect(walls.filter(({ reason }) => WALL_REASONS.includes(reason)).length).toBeGreaterThanOrEqual(144);
+  expect(walls.filter(({ reason, expected }) => reason === expected).length).toBeGreaterThanOrEqual(140);
+});
+
+test("of articles written to look like walls, nine in ten are kept", async () => {
+  const articles = await verdicts((kind) => kind === "keep");
+  expect(articles).toHaveLength(40);
+  expect(articles.filter(({ reason }) => reason !== null).length).toBeLessThanOrEqual(3);
+});
+
+test("an empty shell says that it needs playwright, and REJECT_WALLS lets a wall through", async () => {
+  const { attempts } = await extract(
+    '<title>An application</title><div id="root"></div><script src="/app.js"></script>',
+  );
+  expect(attempts[0]).toMatchObject({ reason: "app_shell", message: expect.stringContaining("playwright") });
+  expect((await extract(BOT_CHECK, { settings: { REJECT_WALLS: false } })).article).not.toBeNull();
+});
+
+test("a crawl reports a bot check, does not run its script, and keeps the item that it hides", async () => {
+  const site = await serve({ "/": links("/a/1"), "/a/1": article("bridges") });
+  const space = workspace();
+  const spider = spiderFor(site, { EXTRACTOR_ORDER: ["learned", "playwright"], DELTAFETCH_ENABLED: false });
+  await space.crawl(spider);
+  site.routes["/a/1"] = `${BOT_CHECK}<script src="/challenge.js"></script>`;
+  expect((await space.crawl(spider)).reasons).toMatchObject([{ outcome: "rejected", reason: "bot_check" }]);
+  expect(site.hits("/challenge.js")).toBe(0);
+  expect(await space.items()).toMatchObject([{ title: "Report on bridges" }]);
+});
