@@ -46,25 +46,29 @@ export async function inEmptyFolder<T>(work: (folder: string) => T | Promise<T>)
   }
 }
 
+export function runMeasured(label: string, args: string[], folder: string) {
+  const startedAt = performance.now();
+  const { status, output } = spawnSync(
+    process.execPath,
+    ["--import", new URL("peak-memory.js", import.meta.url).href, ...args],
+    {
+      cwd: folder,
+      env: { ...process.env, DATA_DIR: "", DATABASE_URL: "" },
+      stdio: ["ignore", "pipe", "inherit", "pipe"],
+      encoding: "utf8",
+    },
+  );
+  const seconds = (performance.now() - startedAt) / 1000;
+  if (status !== 0) throw new Error(`${label} ended with status ${status}`);
+  return { printed: output[1] ?? "", seconds, peakMb: Number(output[3]) / 1024 };
+}
+
 /** Runs a script in an empty folder. It must print JSON with `pages` and `items`. */
 export function measure(label: string, args: string[], files: Record<string, string> = {}): Promise<Measurement> {
   return inEmptyFolder((folder) => {
     for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
-    const startedAt = performance.now();
-    const { status, output } = spawnSync(
-      process.execPath,
-      ["--import", new URL("peak-memory.js", import.meta.url).href, ...args],
-      {
-        cwd: folder,
-        env: { ...process.env, DATA_DIR: "", DATABASE_URL: "" },
-        stdio: ["ignore", "pipe", "inherit", "pipe"],
-        encoding: "utf8",
-      },
-    );
-    const seconds = (performance.now() - startedAt) / 1000;
-    if (status !== 0) throw new Error(`${label} ended with status ${status}`);
-    const { pages, items } = JSON.parse(output[1] ?? "");
-    const peakMb = Number(output[3]) / 1024;
+    const { printed, seconds, peakMb } = runMeasured(label, args, folder);
+    const { pages, items } = JSON.parse(printed);
     console.log(
       `${label}: ${pages} pages, ${items} items, ${seconds.toFixed(1)} s, ${(pages / seconds).toFixed(0)} pages/s, peak ${peakMb.toFixed(0)} MB`,
     );

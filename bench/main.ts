@@ -4,8 +4,9 @@ import type { Verdict } from "./harness.ts";
 import { memory } from "./memory.ts";
 import { rendering } from "./rendering.ts";
 import { sites } from "./sites.ts";
+import { storage } from "./storage.ts";
 
-const BENCHMARKS: Record<string, () => Promise<Verdict[]>> = { sites, memory, rendering, growth, extraction };
+const BENCHMARKS: Record<string, () => Promise<Verdict[]>> = { sites, memory, rendering, growth, extraction, storage };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
 const verdicts: Verdict[] = [];

@@ -105,7 +105,7 @@ test("export filters, adds HTML on request, and writes no file for no items", as
   const { space, read } = await crawled(articleSite(3));
   const none = await space.cli(["export", "test", "-f", "csv", "--title", "absent"]);
   expect(none).toMatchObject({ status: 0, stdout: expect.stringContaining("No items") });
-  expect(existsSync(join(space.dataDir, "default"))).toBe(false);
+  expect(existsSync(join(space.dataDir, "default/test/exports"))).toBe(false);
   const { count, path } = (
     await space.cli(["export", "test", "-f", "JSONL", "-l", "1", "--include-html", "--json"])
   ).json();

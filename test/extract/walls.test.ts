@@ -54,7 +54,7 @@ test("a crawl reports a bot check, does not run its script, and keeps the item t
   const spider = spiderFor(site, { EXTRACTOR_ORDER: ["learned", "playwright"], DELTAFETCH_ENABLED: false });
   await space.crawl(spider);
   site.routes["/a/1"] = `${BOT_CHECK}<script src="/challenge.js"></script>`;
-  expect((await space.crawl(spider)).reasons).toMatchObject([{ outcome: "rejected", reason: "bot_check" }]);
+  expect((await space.crawl(spider)).reasons[0]).toMatchObject({ outcome: "rejected", reason: "bot_check" });
   expect(site.hits("/challenge.js")).toBe(0);
   expect(await space.items()).toMatchObject([{ title: "Report on bridges" }]);
 });

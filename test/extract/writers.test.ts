@@ -2,7 +2,7 @@ import { parse } from "csv-parse/sync";
 import fc from "fast-check";
 import MarkdownIt from "markdown-it";
 import { expect, test } from "vitest";
-import { FORMATS } from "../../src/export/formats.ts";
+import { FILE_FORMATS } from "../../src/export/formats.ts";
 import { findDate } from "../../src/extract/metadata/dates.ts";
 import { escapeHtml, writeCleanHtml } from "../../src/extract/write/clean-html.ts";
 import { writeMarkdown } from "../../src/extract/write/markdown.ts";
@@ -41,7 +41,7 @@ test("any rows read back from each export format", async () => {
       const source = async function* () {
         yield* rows;
       };
-      const write = async (format) => (await collect(FORMATS[format](source))).join("");
+      const write = async (format) => (await collect(FILE_FORMATS[format](source))).join("");
       expect(JSON.parse(await write("json"))).toEqual(rows);
       expect(
         (await write("jsonl"))
