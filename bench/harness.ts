@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
 
 export const CONCURRENCY = 16;
 
@@ -25,7 +25,27 @@ export interface Verdict {
   ratio: number;
   target: string;
   met: boolean;
+  /** It is printed as a percentage. */
+  isShare?: boolean;
 }
+
+export const atLeast = (name: string, share: number, target: number): Verdict => ({
+  name,
+  ratio: share,
+  target: `at least ${target * 100}%`,
+  met: share >= target,
+  isShare: true,
+});
+export const atMost = (name: string, share: number, target: number): Verdict => ({
+  name,
+  ratio: share,
+  target: `at most ${target * 100}%`,
+  met: share <= target,
+  isShare: true,
+});
+
+/** A module of the built package. */
+export const built = (path: string) => import(pathToFileURL(beside(`../../dist/${path}`)).href);
 
 export async function withServer<T>(args: string[], work: (url: string) => Promise<T>): Promise<T> {
   const server = spawn(process.execPath, [beside("server.js"), ...args], { stdio: ["ignore", "pipe", "inherit"] });

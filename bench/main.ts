@@ -1,12 +1,28 @@
 // npm run bench [-- NAME ...]
+
+import { cleaning } from "./cleaning.ts";
 import { extraction, growth } from "./extraction.ts";
 import type { Verdict } from "./harness.ts";
 import { memory } from "./memory.ts";
+import { redesigns } from "./redesigns.ts";
+import { reextraction } from "./reextraction.ts";
 import { rendering } from "./rendering.ts";
 import { sites } from "./sites.ts";
 import { storage } from "./storage.ts";
+import { writing } from "./writing.ts";
 
-const BENCHMARKS: Record<string, () => Promise<Verdict[]>> = { sites, memory, rendering, growth, extraction, storage };
+const BENCHMARKS: Record<string, () => Promise<Verdict[]>> = {
+  sites,
+  memory,
+  rendering,
+  growth,
+  extraction,
+  storage,
+  writing,
+  redesigns,
+  reextraction,
+  cleaning,
+};
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
 const verdicts: Verdict[] = [];
@@ -21,6 +37,8 @@ try {
   console.error(`error: ${(error as Error).message}`);
   process.exitCode = 1;
 }
-for (const { name, ratio, target, met } of verdicts)
-  console.log(`${met ? "met   " : "MISSED"} ${name}: ${ratio.toFixed(2)}× (${target})`);
+for (const { name, ratio, target, met, isShare } of verdicts)
+  console.log(
+    `${met ? "met   " : "MISSED"} ${name}: ${isShare ? `${(ratio * 100).toFixed(1)}%` : `${ratio.toFixed(2)}×`} (${target})`,
+  );
 if (verdicts.some(({ met }) => !met)) process.exitCode = 1;

@@ -1,6 +1,5 @@
 import { join } from "node:path";
-import { pathToFileURL } from "node:url";
-import { beside, CLI, inEmptyFolder, runMeasured, type Verdict, withServer } from "./harness.ts";
+import { built, CLI, inEmptyFolder, runMeasured, type Verdict, withServer } from "./harness.ts";
 
 const [SMALL, LARGE] = [100_000, 1_000_000];
 const [TIME_TARGET, MEMORY_TARGET] = [3, 1.5];
@@ -48,7 +47,7 @@ function itemsFrom(first: number, site: string) {
 }
 
 async function fill(folder: string, site: string, from: number, to: number): Promise<void> {
-  const { openSqliteStore } = await import(pathToFileURL(beside("../../dist/store/sqlite/sqlite-store.js")).href);
+  const { openSqliteStore } = await built("store/sqlite/sqlite-store.js");
   const store = await openSqliteStore(join(folder, "data/scrapai.db"));
   const definition = { start_urls: [`${site}/pages/0`], settings: { AUTOTHROTTLE_ENABLED: false } };
   const { spider } = await store.saveSpider("default", "bench", definition, null);

@@ -1,17 +1,20 @@
 // What `eval` can score: chains, a spider, and other tools' output.
+
 import type { JsonObject } from "../core/article.ts";
 import { ConfigError } from "../core/errors.ts";
 import { ARTICLE_CALLBACK } from "../core/extractor-names.ts";
 import { namesIn } from "../core/input.ts";
 import type { ItemValues } from "../core/item.ts";
 import type { Log } from "../core/log.ts";
-import type { LabelledPage } from "../eval/corpus.ts";
+import { type LabelledPage, readHtml } from "../eval/corpus.ts";
 import { predictionsIn } from "../eval/predictions.ts";
 import type { Prediction } from "../eval/score-page.ts";
-import { whyNoArticle } from "../extract/chain.ts";
+import { articleBlocks, whyNoArticle } from "../extract/chain.ts";
 import { articleItem } from "../extract/fields/article-fields.ts";
 import { runCallback } from "../extract/fields/callback.ts";
+import type { Boilerplate } from "../extract/site-boilerplate.ts";
 import { Page } from "../html/page.ts";
+import { learnBoilerplate, MIN_BOILERPLATE_PAGES } from "../learn/boilerplate.ts";
 import { foldOf } from "../learn/folds.ts";
 import { Router } from "../spider/routing.ts";
 import { buildSpider, type Spider } from "../spider/spider.ts";
@@ -36,6 +39,8 @@ export interface ContestantOptions extends WorkspaceOptions, Pick<ExtractOptions
   predictions?: string[] | undefined;
   /** The folder that `train --folds` wrote. Each page gets the model that has not seen its site. */
   folds?: string | undefined;
+  /** Also score each chain with the boilerplate that it learns, without the labels, from the pages of each site. */
+  siteAware?: boolean | undefined;
 }
 
 const NOTHING = { content: "", markdown: "", title: null, author: null, date: null, fields: {} };
@@ -77,7 +82,20 @@ function foldModels(folder: string): string[] {
   });
 }
 
-function running(name: string, spider: Spider, folds: string | undefined): Contestant {
+function boilerplateBySite(pages: readonly LabelledPage[], { settings }: Spider): Map<string, Boilerplate> {
+  const bySite = new Map<string, LabelledPage[]>();
+  for (const page of pages) if (!bySite.get(page.site)?.push(page)) bySite.set(page.site, [page]);
+  const learn = (own: LabelledPage[]) =>
+    learnBoilerplate(own.map((page) => articleBlocks(new Page(readHtml(page), page.url), settings) ?? []));
+  return new Map([...bySite].map(([site, own]) => [site, own.length < MIN_BOILERPLATE_PAGES ? [] : learn(own)]));
+}
+
+function running(
+  name: string,
+  spider: Spider,
+  folds: string | undefined,
+  boilerplate?: Map<string, Boilerplate>,
+): Contestant {
   const router = new Router(spider);
   const spiders =
     folds === undefined
@@ -89,8 +107,10 @@ function running(name: string, spider: Spider, folds: string | undefined): Conte
     name,
     async predict({ site, url }, html) {
       const startedAt = performance.now();
+      const own = spiders[foldOf(site, spiders.length)] as Spider;
+      const SITE_BOILERPLATE = boilerplate?.get(site) ?? own.settings.SITE_BOILERPLATE;
       const prediction = await predictWith(
-        spiders[foldOf(site, spiders.length)] as Spider,
+        { ...own, settings: { ...own.settings, SITE_BOILERPLATE } },
         router,
         new Page(html, url),
       );
@@ -119,6 +139,10 @@ export async function contestantsFor(
   log: Log,
 ): Promise<Contestant[]> {
   const { extractors = [], order = [], predictions = [], focus, settings, folds } = options;
+  const entered = (name: string, spider: Spider) => [
+    running(name, spider, folds),
+    ...(options.siteAware ? [running(`${name}, site-aware`, spider, folds, boilerplateBySite(pages, spider))] : []),
+  ];
   const spiders: Contestant[] = [];
   for (const reference of options.spider ?? []) {
     const { definition, label } = await inWorkspace(options, (workspace) => findSpiderSource(reference, workspace));
@@ -126,12 +150,12 @@ export async function contestantsFor(
       file: label,
       settings: { ...settings, ...(focus && { EXTRACTION_FOCUS: focus }) },
     });
-    spiders.push(running(reference, checkModel(spider, label), folds));
+    spiders.push(...entered(reference, checkModel(spider, label)));
   }
   const named = [...order, ...extractors.flatMap((list) => list.split(",").filter((name) => name.trim() !== ""))];
-  const chains = (named.length + spiders.length > 0 ? named : ["default"]).map((name) => {
+  const chains = (named.length + spiders.length > 0 ? named : ["default"]).flatMap((name) => {
     const chain = name.trim().toLowerCase() === "default" ? undefined : (name as unknown as ExtractOptions["order"]);
-    return running(name.trim(), spiderForPage({ order: chain, focus, settings }), folds);
+    return entered(name.trim(), spiderForPage({ order: chain, focus, settings }));
   });
   return [...spiders, ...chains, ...predictions.map((given) => recorded(given, pages, log))];
 }

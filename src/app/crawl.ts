@@ -67,8 +67,8 @@ function prepare(source: SpiderSource, options: CrawlOptions): Spider {
   // On their own first, so that a fault in them is not blamed on the file.
   if (settings) checkSettings(settings, "the settings given for this crawl");
   const spider = buildInProject(source, options, { startUrls, settings });
-  const { GENERATED_URLS, PAGINATED_LISTINGS } = spider.settings;
-  if (spider.startUrls.length + GENERATED_URLS.length + PAGINATED_LISTINGS.length > 0)
+  const { GENERATED_URLS, PAGINATED_LISTINGS, SITEMAP_URLS } = spider.settings;
+  if (spider.startUrls.length + GENERATED_URLS.length + PAGINATED_LISTINGS.length + SITEMAP_URLS.length > 0)
     return checkModel(spider, source.label);
   throw new ConfigError({
     file: source.label,
@@ -141,7 +141,12 @@ async function run(source: SpiderSource, workspace: Workspace, options: CrawlOpt
     };
     const result = await new Runner({ spider, frontier, fetcher, signal, log, onProgress, ...limits }).run();
     const identity = { spider: stored.name, project: stored.project, run: frontier.runId, resumed: frontier.resumed };
-    const summary = { ...identity, ...result, journal: null, hints: hintsFor(spider, result) };
+    const summary = {
+      ...identity,
+      ...result,
+      journal: null,
+      hints: hintsFor({ ...spider, name: stored.name }, result),
+    };
     if (!limit) await keepJournal(summary, stored, spider, workspace, options);
     return summary;
   } finally {

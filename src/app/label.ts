@@ -7,6 +7,7 @@ import { variedSample } from "../eval/sample.ts";
 import { writeWholeFile } from "../export/write-file.ts";
 import { portableBytes } from "../html/decode.ts";
 import { isRecord } from "../spider/values.ts";
+import { snapshotHtml } from "../store/snapshot.ts";
 import type { StoredSpider } from "../store/store.ts";
 import { findStoredSpider } from "./find-spider.ts";
 import { inWorkspace, type WorkspaceOptions } from "./workspace.ts";
@@ -78,7 +79,8 @@ export function label(
         "\n",
       ]);
       await writeWholeFile(join(folder, `${id}.txt`), item?.content ? [item.content, "\n"] : []);
-      await writeWholeFile(join(folder, `${id}.html`), [portableBytes((await store.keptHtml(snapshotId)) ?? "")]);
+      const snapshot = await store.keptSnapshot(snapshotId);
+      await writeWholeFile(join(folder, `${id}.html`), [portableBytes(snapshot ? snapshotHtml(snapshot) : "")]);
     }
     return { folder, drafts: drawn.map(({ id, url, verdict }) => ({ id, url, verdict })) };
   });

@@ -6,7 +6,7 @@ import { buildInProject } from "./build.ts";
 import { findStoredSpider, readSpiderFile, type SpiderSource } from "./find-spider.ts";
 import { inWorkspace, projectOf, type Workspace, type WorkspaceOptions } from "./workspace.ts";
 
-function nameOf({ definition, label, path }: SpiderSource): string {
+export function nameOf({ definition, label, path }: SpiderSource): string {
   const name = definition.name ?? (path && fileStem(path));
   if (spiderName.safeParse(name).success) return name as string;
   const problem = name === undefined ? "is missing" : `"${name}" cannot name a spider`;

@@ -1,11 +1,8 @@
 import type { Json } from "../core/article.ts";
-import { callbackOf, type Item } from "../core/item.ts";
+import { callbackOf, type Item, type ItemValues, isBlank } from "../core/item.ts";
 import { oneLine } from "./terminal.ts";
 
 const PREVIEW_CHARS = 150;
-
-const isBlank = (value: Json | undefined) =>
-  value === null || value === undefined || (Array.isArray(value) && value.length === 0);
 
 function fieldLines(fields: Record<string, Json | undefined>, maxChars?: number): string[] {
   return Object.entries(fields).flatMap(([name, value]) =>
@@ -13,13 +10,14 @@ function fieldLines(fields: Record<string, Json | undefined>, maxChars?: number)
   );
 }
 
-function ownFields(item: Item): Record<string, Json | undefined> {
+function ownFields(item: ItemValues): Record<string, Json | undefined> {
   const { _callback, ...fields } = item.metadata;
   // An article's Markdown would repeat its content.
   return callbackOf(item) === undefined ? { ...fields, markdown: undefined } : fields;
 }
 
-export function briefLines(item: Item, position: number): string[] {
+/** `more` names fields of an article's metadata to show too. */
+export function briefLines(item: ItemValues & Partial<Item>, position: number, more: readonly string[] = []): string[] {
   const { id, url, author, published_date, scraped_at, source, content, snippet, duplicate_of } = item;
   const callback = callbackOf(item);
   const lines = [
@@ -35,7 +33,12 @@ export function briefLines(item: Item, position: number): string[] {
       match: snippet,
     }),
     ...fieldLines(
-      { content: snippet === undefined ? content : null, ...(callback !== undefined && ownFields(item)) },
+      {
+        content: snippet === undefined ? content : null,
+        ...(callback === undefined
+          ? Object.fromEntries(more.map((name) => [name, item.metadata[name]]))
+          : ownFields(item)),
+      },
       PREVIEW_CHARS,
     ),
   ];

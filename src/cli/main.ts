@@ -4,6 +4,7 @@ import { codeOf } from "../core/errors.ts";
 import { VERSION } from "../core/package-files.ts";
 import { writeFailure } from "../export/write-file.ts";
 import { addAnalyze } from "./commands/analyze.ts";
+import { addBoilerplate } from "./commands/boilerplate.ts";
 import { addBrowser } from "./commands/browser.ts";
 import { addCrawl } from "./commands/crawl.ts";
 import { addCrawlAll } from "./commands/crawl-all.ts";
@@ -13,16 +14,21 @@ import { addDemo } from "./commands/demo.ts";
 import { addEval } from "./commands/eval.ts";
 import { addExport } from "./commands/export.ts";
 import { addExtract } from "./commands/extract.ts";
+import { addHealth } from "./commands/health.ts";
 import { addInspect } from "./commands/inspect.ts";
 import { addLabel } from "./commands/label.ts";
+import { addNew } from "./commands/new.ts";
 import { addProjects } from "./commands/projects.ts";
 import { addQueue } from "./commands/queue.ts";
+import { addReextract } from "./commands/reextract.ts";
+import { addRepair } from "./commands/repair.ts";
 import { addExtractUrls, addTry } from "./commands/saved-page.ts";
 import { addSession } from "./commands/session.ts";
 import { addSetup } from "./commands/setup.ts";
 import { addShow } from "./commands/show.ts";
 import { addSpiders } from "./commands/spiders.ts";
 import { addTrain } from "./commands/train.ts";
+import { addWhy } from "./commands/why.ts";
 import { reportFailure } from "./failure.ts";
 
 const args = process.argv.slice(2);
@@ -44,11 +50,17 @@ const program = new Command("scrapai")
   .configureOutput({ outputError: () => {} });
 
 for (const add of [
+  addNew,
   addCrawl,
   addCrawlAll,
   addCrawlStatus,
   addShow,
   addExport,
+  addWhy,
+  addHealth,
+  addRepair,
+  addReextract,
+  addBoilerplate,
   addExtract,
   addInspect,
   addAnalyze,

@@ -1,4 +1,4 @@
-import type { Article, JsonObject } from "./article.ts";
+import type { Article, Json, JsonObject } from "./article.ts";
 
 /** What one page gave: an article, or the fields of a callback, any of which may be missing. */
 export interface ItemValues {
@@ -35,3 +35,12 @@ export function callbackOf(item: ItemValues): string | undefined {
   const name = item.metadata._callback;
   return typeof name === "string" ? name : undefined;
 }
+
+/** The core fields and the metadata's, side by side. */
+export function fieldsOf({ title, content, author, published_date, metadata }: ItemValues): JsonObject {
+  const { _callback, ...others } = metadata;
+  return { title, content, author, published_date, ...others };
+}
+
+export const isBlank = (value: Json | undefined) =>
+  value === null || value === undefined || value === "" || (Array.isArray(value) && value.length === 0);

@@ -32,7 +32,7 @@ function verdictOn(
 ): Verdict {
   if (isBefore(date, spider.settings.SITEMAP_SINCE))
     return { refusal: { code: "too_old", message: `it is dated ${date}, before SITEMAP_SINCE` } };
-  if (!isSitemap) return router.routeEntry(url);
+  if (!isSitemap) return spider.settings.USE_SITEMAP ? router.routeEntry(url) : router.routeLink(url, () => true);
   const refusal = whyOutOfBounds(spider, new URL(url));
   return refusal ? { refusal } : { route: SITEMAP_ROUTE };
 }

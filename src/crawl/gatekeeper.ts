@@ -32,7 +32,7 @@ export function currentRoute(
   if (extra?.source === "sitemap" && settings.USE_SITEMAP) return router.routeEntry(url);
   const isStillWanted =
     extra?.kind === "sitemap"
-      ? settings.USE_SITEMAP
+      ? settings.USE_SITEMAP || settings.SITEMAP_URLS.length > 0
       : extra?.listing
         ? extra.listing.index < settings.PAGINATED_LISTINGS.length
         : extra?.source !== undefined &&

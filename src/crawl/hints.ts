@@ -1,11 +1,36 @@
 // What a crawl's counts suggest that its user should do next.
-import type { ReasonCode } from "../core/outcomes.ts";
+import { REASONS, type ReasonCode } from "../core/outcomes.ts";
 import type { Spider } from "../spider/spider.ts";
+import { adviceFor } from "./advice.ts";
 import type { RunResult } from "./runner.ts";
 
 export function whyNothingFetched({ reasons: [first], stop_reason }: RunResult): string {
   if (first) return `No page could be fetched. ${first.url}: ${first.message ?? first.reason}.`;
   return `No page could be fetched${stop_reason === "timeout" ? " before the timeout" : ""}.`;
+}
+
+/** Every site has links to other sites and to pictures, so those say least. */
+const WEIGHTS: Partial<Record<ReasonCode, number>> = { off_site: 0.001, file_type: 0.0001, no_rule: 0.01, denied: 0.1 };
+
+function likeliestCause(spider: Spider, { reasons }: RunResult, hasAdvice: boolean): string[] {
+  const weight = ({ reason, count }: RunResult["reasons"][number]) =>
+    Math.min(count, 9) * (WEIGHTS[reason] ?? 1) + count / 1e9;
+  const [cause] = [...reasons].sort((a, b) => weight(b) - weight(a));
+  if (!cause)
+    return [
+      'Nothing was stored. The likeliest cause: no page that was fetched has a link for a rule with a callback. If scripts add the links, put "playwright" first in EXTRACTOR_ORDER.',
+    ];
+  const { reason: code, url, message } = cause;
+  const advice = hasAdvice ? undefined : adviceFor({ code, message: message ?? "" }, url, spider);
+  return [
+    [
+      `Nothing was stored. The likeliest cause is ${code}: ${REASONS[code]}`,
+      advice,
+      `"scrapai why ${spider.name} ${url}" tells more.`,
+    ]
+      .filter(Boolean)
+      .join(" "),
+  ];
 }
 
 export function hintsFor(spider: Spider, result: RunResult): string[] {
@@ -35,5 +60,7 @@ export function hintsFor(spider: Spider, result: RunResult): string[] {
       "If that host is the site's new address, add it to allowed_domains.",
     ],
   ];
-  return hints.filter(([applies]) => applies).map(([, hint]) => hint);
+  const given = hints.filter(([applies]) => applies).map(([, hint]) => hint);
+  const foundNothing = result.items === 0 && !met("known") && result.state !== "interrupted";
+  return foundNothing ? [...likeliestCause(spider, result, given.length > 0), ...given] : given;
 }

@@ -1,13 +1,13 @@
-import { urlKey, withoutFragment } from "../core/urls.ts";
 import { expandUrls } from "../spider/discovery.ts";
-import { type Route, Router } from "../spider/routing.ts";
+import { pageAddress, pageKey } from "../spider/identity.ts";
+import { type Route, Router, SITEMAP_ROUTE } from "../spider/routing.ts";
 import type { Spider } from "../spider/spider.ts";
 import type { RunPlan, Target } from "../store/store.ts";
 
 /** Two POSTs to one URL are two pages. */
 export function targetOf({ settings }: Spider, url: string, route?: Route): Target {
   const form = route?.extra?.form;
-  return { url, key: urlKey(url, settings.IGNORE_QUERY_PARAMS) + (form === undefined ? "" : ` ${form}`) };
+  return { url: pageAddress(url, settings), key: pageKey(url, settings) + (form === undefined ? "" : ` ${form}`) };
 }
 
 export function listingRoute(index: number, pagesRead: number): Route {
@@ -17,10 +17,11 @@ export function listingRoute(index: number, pagesRead: number): Route {
 export function startsOf(spider: Spider): RunPlan["starts"] {
   const router = new Router(spider);
   const routed: [string, Route][] = [
-    ...spider.startUrls.map((url): [string, Route] => [url, router.routeStart(withoutFragment(url))]),
+    ...spider.startUrls.map((url): [string, Route] => [url, router.routeStart(pageAddress(url, spider.settings))]),
+    ...spider.settings.SITEMAP_URLS.map((url): [string, Route] => [url, SITEMAP_ROUTE]),
     ...spider.settings.PAGINATED_LISTINGS.map(({ url }, index): [string, Route] => [url, listingRoute(index, 0)]),
   ];
-  const starts = routed.map(([url, route]) => ({ ...targetOf(spider, withoutFragment(url)), route }));
+  const starts = routed.map(([url, route]) => ({ ...targetOf(spider, url), route }));
   return [...new Map(starts.map((start) => [start.key, start])).values()];
 }
 
@@ -34,7 +35,7 @@ export function* generatedStartsOf(spider: Spider): Generator<RunPlan["starts"][
         follow,
         extra: { source: "template", form },
       };
-      yield { ...targetOf(spider, withoutFragment(url), route), route };
+      yield { ...targetOf(spider, url, route), route };
     }
   }
 }

@@ -3,7 +3,6 @@ import type { Attempt, JsonObject } from "../core/article.ts";
 import { ARTICLE_CALLBACK } from "../core/extractor-names.ts";
 import type { ItemValues } from "../core/item.ts";
 import type { Outcome, Reason } from "../core/outcomes.ts";
-import { cleanUrl } from "../core/urls.ts";
 import { type Rendered, runChain, whyNoArticle } from "../extract/chain.ts";
 import { type AjaxCall, type AjaxReplies, ajaxCallsOf } from "../extract/fields/ajax.ts";
 import { articleItem } from "../extract/fields/article-fields.ts";
@@ -13,6 +12,7 @@ import type { ModelAnswer } from "../extract/readerlm/answer.ts";
 import { wallOf } from "../extract/walls/wall.ts";
 import type { Page } from "../html/page.ts";
 import { fieldsMakeItem } from "../spider/checks.ts";
+import { itemUrl } from "../spider/identity.ts";
 import type { Callback } from "../spider/schema.ts";
 import type { Spider } from "../spider/spider.ts";
 
@@ -50,7 +50,7 @@ const LISTING: Verdict = { outcome: "followed", reason: { code: "listing", messa
 const RENDER = { next: "render", needsSelector: true } as const;
 
 function articleVerdict(sighted: Sighted, input: CallbackInput, spider: Spider): Verdict | IoRequest {
-  if (spider.exploresSite && isListing(input.page)) return LISTING;
+  if (spider.settings.SKIP_LISTINGS && isListing(input.page)) return LISTING;
   const { article, attempts, need } = runChain(sighted, spider.settings);
   if (need) return need.kind === "answer" ? { next: "ask", prompt: need.prompt, attempts } : { ...RENDER, attempts };
   const isWall = !article && (wallOf(input.page, spider.settings)?.code ?? "app_shell") !== "app_shell";
@@ -97,7 +97,7 @@ function callbackVerdict(
   const calls = replies ? [] : ajaxCallsOf(input.page, callback.extract);
   if (calls.length > 0) return { next: "call", calls };
   const { item, everyFieldMatched } = runCallback(name, callback, { ...input, replies });
-  if (spider.exploresSite && !everyFieldMatched && isListing(input.page)) return LISTING;
+  if (spider.settings.SKIP_LISTINGS && !everyFieldMatched && isListing(input.page)) return LISTING;
   // A wall's headline would pass for a product's name.
   const wall = everyFieldMatched ? undefined : wallOf(input.page, spider.settings);
   if (item && (!wall || wall.code === "app_shell")) return { outcome: "stored", item };
@@ -113,7 +113,7 @@ export function verdictOn(sighted: Sighted, name: string, spider: Spider): Verdi
   // Selectors read the rendered page, unless its wait failed.
   const input = {
     page: (!rendered?.failure && rendered?.page) || fetched,
-    url: cleanUrl(sighted.url, spider.settings.IGNORE_QUERY_PARAMS),
+    url: itemUrl(sighted.url, spider.settings),
     row,
   };
   const callback = name === ARTICLE_CALLBACK ? undefined : spider.callbacks[name];

@@ -2,10 +2,10 @@
 import { PageError, ScrapaiError } from "../core/errors.ts";
 import type { Log } from "../core/log.ts";
 import type { Reason } from "../core/outcomes.ts";
-import { cleanUrl } from "../core/urls.ts";
 import { pdfItem, pdfLinkItem } from "../extract/pdf.ts";
 import { contentType, isHtml, isPdf, isSuccess, type Reply, redirectTarget } from "../net/reply.ts";
 import type { Rendered } from "../render/tab.ts";
+import { itemUrl } from "../spider/identity.ts";
 import type { Link } from "../spider/links.ts";
 import { type Route, Router } from "../spider/routing.ts";
 import type { Spider } from "../spider/spider.ts";
@@ -33,11 +33,11 @@ export class Visitor {
   readonly #gatekeeper: Gatekeeper;
   readonly #log: Log;
 
-  constructor(spider: Spider, fetcher: Fetcher, log: Log) {
+  constructor(spider: Spider, fetcher: Fetcher, log: Log, gatekeeper = new Gatekeeper(spider, fetcher, log)) {
     this.#spider = spider;
     this.#router = new Router(spider);
     this.#fetcher = fetcher;
-    this.#gatekeeper = new Gatekeeper(spider, fetcher, log);
+    this.#gatekeeper = gatekeeper;
     this.#log = log;
   }
 
@@ -186,7 +186,10 @@ export class Visitor {
     const { outcome, reason, item } = page;
     const pinned = settings.INCLUDE_HTML_IN_OUTPUT && item !== undefined;
     const keeps = pinned || (settings.KEEP_HTML && route.callback !== null && outcome !== "failed");
-    const extras = route.extra?.row || resume.replies ? { row: route.extra?.row, replies: resume.replies } : undefined;
+    const { row, source } = route.extra ?? {};
+    // No rule leads to such a page, so only this can tell its callback later.
+    const callback = (source && source !== "sitemap" && route.callback) || undefined;
+    const extras = row || resume.replies || callback ? { row, replies: resume.replies, callback } : undefined;
     return complete({
       outcome,
       reason,
@@ -202,7 +205,7 @@ export class Visitor {
   }
 
   #itemUrl(url: string): string {
-    return cleanUrl(url, this.#spider.settings.IGNORE_QUERY_PARAMS);
+    return itemUrl(url, this.#spider.settings);
   }
 
   #foundLinks(links: Link[], depth: number): FoundLink[] {

@@ -3,6 +3,7 @@ import type { Source } from "../core/extractor-names.ts";
 import type { Reason } from "../core/outcomes.ts";
 import type { Block } from "../html/block.ts";
 import type { Page } from "../html/page.ts";
+import { collapse } from "../html/tree.ts";
 import type { Settings } from "../spider/settings.ts";
 import { withContentKinds } from "./content-kinds.ts";
 import type { Draft } from "./extractor.ts";
@@ -13,6 +14,7 @@ import { publishedDateOf } from "./metadata/date.ts";
 import { headlineOf } from "./metadata/headline.ts";
 import type { Choice } from "./metadata/ranking.ts";
 import { titleOf } from "./metadata/title.ts";
+import { withoutBoilerplate } from "./site-boilerplate.ts";
 import { essence } from "./words.ts";
 import { writeCleanHtml } from "./write/clean-html.ts";
 import { writeText } from "./write/text.ts";
@@ -29,6 +31,14 @@ function withoutHeadline(blocks: readonly Block[], page: Page, title: string): r
   return repeats.length > 0 ? blocks.filter((block) => !repeats.includes(block)) : blocks;
 }
 
+export function bodyBlocks(page: Page, draft: Draft, title: string, settings: Settings): readonly Block[] {
+  return withoutHeadline(
+    draft.content === undefined ? withContentKinds(page, draft.blocks, settings) : draft.blocks,
+    page,
+    title,
+  );
+}
+
 interface Finish {
   source: Source;
   settings: Settings;
@@ -42,12 +52,10 @@ export function finishArticle(page: Page, draft: Draft, { source, settings, with
     value === undefined ? undefined : { value, origin: draft.origin ?? "selector" };
   const titleChoice = given(draft.title) ?? titleOf(page, rankers.title, settings.MIN_TITLE_CHARS);
   const title = titleChoice?.value ?? "";
-  const blocks = withoutHeadline(
-    draft.content === undefined ? withContentKinds(page, draft.blocks, settings) : draft.blocks,
-    page,
-    title,
-  );
-  const content = draft.content ?? writeText(blocks);
+  const whole = bodyBlocks(page, draft, title, settings);
+  const blocks = withoutBoilerplate(whole, settings.SITE_BOILERPLATE);
+  const content =
+    draft.content === undefined ? writeText(blocks) : blocks === whole ? draft.content : collapse(writeText(blocks));
   const invalid = draft.isRecord ? undefined : whyInvalid({ title, content }, settings);
   if (invalid) return invalid;
   const author = given(draft.author) ?? authorOf(page, rankers.author);

@@ -2,9 +2,10 @@ import { type Article, type Attempt, describeAttempts } from "../core/article.ts
 import { messageOf, PageError } from "../core/errors.ts";
 import { type ExtractorName, SOURCES } from "../core/extractor-names.ts";
 import type { Reason } from "../core/outcomes.ts";
+import type { Block } from "../html/block.ts";
 import type { Page } from "../html/page.ts";
 import type { Settings } from "../spider/settings.ts";
-import { finishArticle } from "./article.ts";
+import { bodyBlocks, finishArticle } from "./article.ts";
 import { EXTRACTORS } from "./extractors.ts";
 import { type ModelAnswer, readAnswer } from "./readerlm/answer.ts";
 import { promptFor } from "./readerlm/prompt.ts";
@@ -110,4 +111,17 @@ export function whyNoArticle(attempts: readonly Attempt[]): Reason {
     code: decisive?.reason ?? "no_extractor",
     message: describeAttempts(attempts) || "EXTRACTOR_ORDER is empty",
   };
+}
+
+/** The blocks of the page's article before any site's boilerplate is taken out, by the extractors that need no I/O. */
+export function articleBlocks(page: Page, given: Settings): readonly Block[] | undefined {
+  const settings = { ...given, SITE_BOILERPLATE: [] };
+  for (const [index, name] of settings.EXTRACTOR_ORDER.entries()) {
+    if (name === "readerlm" || (name === "playwright" && index < settings.EXTRACTOR_ORDER.length - 1)) continue;
+    const draft = EXTRACTORS[name](page, settings);
+    if ("code" in draft) continue;
+    const article = finishArticle(page, draft, { source: SOURCES[name], settings, withCleanHtml: false });
+    if (!("code" in article)) return bodyBlocks(page, draft, article.title, settings);
+  }
+  return undefined;
 }

@@ -10,12 +10,12 @@ import { escapeHtml } from "./write/clean-html.ts";
 const CORE_FIELDS = ["title", "content", "author", "date"];
 
 /** A `meta` element has no text, only a value. */
-function textOf(match: Match | undefined): string | undefined {
+export function textOf(match: Match | undefined): string | undefined {
   if (match === undefined) return undefined;
   return matchText(match) || (typeof match === "string" ? undefined : match.attribs.content?.trim());
 }
 
-function dateOf(match: Match | undefined, language: string | undefined): string | undefined {
+export function dateOf(match: Match | undefined, language: string | undefined): string | undefined {
   const machineReadable = typeof match === "object" ? findDate(match.attribs.datetime ?? "", language) : undefined;
   const text = textOf(match);
   return machineReadable ?? (text ? parseDateLeniently(text, language) : undefined);
@@ -41,7 +41,7 @@ export const custom: Extractor = (page, settings) => {
   );
   return {
     blocks: blocksOfMatch(body),
-    content: textOf(body) ?? "",
+    ...(!settings.CUSTOM_PARAGRAPHS && { content: textOf(body) ?? "" }),
     title: selectors.title ? (textOf(matches.get("title")) ?? "") : undefined,
     author: textOf(matches.get("author")) || undefined,
     date: dateOf(matches.get("date"), declaredLanguage(page)),

@@ -24,7 +24,9 @@ export async function inTime(wait: Promise<unknown>): Promise<boolean> {
 
 async function awaitContent(tab: Page, settings: Settings, needsSelector: boolean): Promise<Reason | undefined> {
   const selector = settings.PLAYWRIGHT_WAIT_SELECTOR;
-  if (!selector) return void (await inTime(tab.waitForLoadState("networkidle", { timeout: SOFT_WAIT_MS })));
+  // The selector is for the content, and a menu's links may come after it.
+  if (!selector || !needsSelector) await inTime(tab.waitForLoadState("networkidle", { timeout: SOFT_WAIT_MS }));
+  if (!selector) return undefined;
   const fullWait = settings.PLAYWRIGHT_WAIT_TIMEOUT * 1000;
   const softWait = Math.min(fullWait, SOFT_WAIT_MS);
   const matches = tab.locator(`css=${selector.forBrowser}`);
@@ -40,7 +42,7 @@ async function awaitContent(tab: Page, settings: Settings, needsSelector: boolea
 export function settlingMs(settings: Settings): number {
   const scrolling = settings.INFINITE_SCROLL ? settings.MAX_SCROLLS * (settings.SCROLL_DELAY + 0.5) : 0;
   const waiting = settings.PLAYWRIGHT_WAIT_SELECTOR ? settings.PLAYWRIGHT_WAIT_TIMEOUT : 0;
-  return (waiting + settings.PLAYWRIGHT_DELAY + scrolling) * 1000 + SOFT_WAIT_MS;
+  return (waiting + settings.PLAYWRIGHT_DELAY + scrolling) * 1000 + SOFT_WAIT_MS * 2;
 }
 
 /** Without `needsSelector`, as for a listing that lacks the articles' wait selector, the wait is short and cannot fail. */

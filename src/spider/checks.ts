@@ -91,7 +91,13 @@ export function* crossKeyErrors(parsed: ParsedSpider): Generator<Problem> {
     const isInJson = owner?.kind === "ajax" && owner.replyType !== "json_html";
     if (isInJson && (directive.kind !== "value" || directive.jsonPath === undefined))
       yield { key, problem: "a JSON row has no HTML to select from", fix: 'Give it a "json_path".' };
-    if (!isInJson && directive.kind === "value" && !directive.selector && directive.from === undefined) {
+    if (
+      !isInJson &&
+      directive.kind === "value" &&
+      !directive.selector &&
+      !directive.schema &&
+      directive.from === undefined
+    ) {
       yield {
         key,
         problem: '"json_path" works only in a json_array or json_object reply',

@@ -21,6 +21,7 @@ type Form = Record<string, string | number | boolean | readonly (string | number
 interface FieldDirective {
   css?: string;
   xpath?: string;
+  schema?: string;
   get_all?: boolean;
   to_text?: boolean;
   to_markdown?: boolean;

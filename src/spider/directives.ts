@@ -22,11 +22,12 @@ export type Directives = Record<string, Directive>;
 
 export interface ValueDirective {
   kind: "value";
-  /** Absent when `jsonPath` or `from` gives the value. */
+  /** Absent when `jsonPath`, `from` or `schema` gives the value. */
   selector: CssSelector | XPathSelector | undefined;
   gives: "first" | "all" | "text" | "markdown";
   jsonPath: string | undefined;
   from: string | undefined;
+  schema: string | undefined;
   processors: Processor[];
 }
 
@@ -58,6 +59,11 @@ export type Directive = ValueDirective | ListDirective | AjaxDirective;
 const valueKeys = {
   css: cssSelector.optional().describe("CSS selector, with `::text` and `::attr(name)`. It wins over `xpath`."),
   xpath: xpathSelector.optional().describe("XPath 1.0 expression."),
+  schema: z
+    .string()
+    .regex(/^[A-Z]\w*(?:\.\w+)+$/, 'must be a type and its properties, like "Product.offers.price"')
+    .optional()
+    .describe("A path into the page's schema.org data, such as `Product.offers.price`."),
   get_all: flag.default(false).describe("Give a list of all matches instead of the first."),
   to_text: flag.default(false).describe("Give the text of all matches, trimmed and joined by spaces."),
   to_markdown: flag.default(false).describe("Give the first match as Markdown."),
@@ -69,14 +75,14 @@ function valueDirective(
   other: Pick<ValueDirective, "jsonPath" | "from">,
   context: z.RefinementCtx,
 ): ValueDirective {
-  const { css, xpath, get_all, to_text, to_markdown, processors } = given;
+  const { css, xpath, schema, get_all, to_text, to_markdown, processors } = given;
   const selector = css ?? xpath;
-  if ((selector ?? other.jsonPath ?? other.from) === undefined)
+  if ((selector ?? schema ?? other.jsonPath ?? other.from) === undefined)
     report(context, "has no selector", 'Add "css" or "xpath".');
   if ([get_all, to_text, to_markdown].filter(Boolean).length > 1)
     report(context, "get_all, to_text and to_markdown exclude each other", "Keep one.");
   const gives = get_all ? "all" : to_text ? "text" : to_markdown ? "markdown" : "first";
-  return { kind: "value", selector, gives, processors, ...other };
+  return { kind: "value", selector, schema, gives, processors, ...other };
 }
 
 /** For `FIELDS` and sections, where a field may copy one of the extractor's values. */

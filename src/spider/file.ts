@@ -123,14 +123,18 @@ function valueIsEmptyAt(document: Yaml.Document, offset: number): boolean {
   return empty;
 }
 
-/** Reads a spider file's bytes into plain data, not yet checked. The content decides the format when the name does not. */
+/** The content decides the format when the name does not. */
+export function isJsonFile(text: string, file: string): boolean {
+  const extension = extname(file).toLowerCase();
+  return SPIDER_EXTENSIONS.includes(extension) ? extension === ".json" : /^\s*(?:\{|\/[/*])/.test(text);
+}
+
+/** Reads a spider file's bytes into plain data, not yet checked. */
 export function parseSpiderFile(bytes: Uint8Array, file: string): Record<string, unknown> {
   const text = decodeUserFile(bytes, file).replace(/\r\n?/g, "\n");
   if (text.trim() === "")
     throw new ConfigError({ file, problem: "the file is empty", fix: 'The smallest spider is {"settings": {}}.' });
-  const extension = extname(file).toLowerCase();
-  const isJson = SPIDER_EXTENSIONS.includes(extension) ? extension === ".json" : /^\s*(?:\{|\/[/*])/.test(text);
-  const definition = isJson ? parseJsonFile(text, file) : parseYaml(text, file);
+  const definition = isJsonFile(text, file) ? parseJsonFile(text, file) : parseYaml(text, file);
   if (!isRecord(definition)) {
     throw new ConfigError({
       file,

@@ -36,7 +36,7 @@ export interface RouteExtra {
   /** A POST's body. */
   form?: string | undefined;
   /** Fields for its item, from the row that links to it. */
-  row?: JsonObject;
+  row?: JsonObject | undefined;
   /** Which of `PAGINATED_LISTINGS`, and how many of its pages have been read. */
   listing?: { index: number; pagesRead: number };
 }

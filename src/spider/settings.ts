@@ -10,6 +10,8 @@ import {
   extractorName,
   flag,
   httpUrl,
+  keys,
+  listOf,
   numeric,
   oneOf,
   report,
@@ -65,6 +67,9 @@ export const settingsSchema = z.object({
     .describe(
       "Field to CSS selector, for `custom`. `title`, `content`, `author` and `date` are core; other fields go to metadata.",
     ),
+  CUSTOM_PARAGRAPHS: flag
+    .default(false)
+    .describe("`custom` writes its content as the other extractors do: in paragraphs, and without the headline."),
   FIELDS: fields.describe("Field to directive, applied to each article after the chain."),
   FIELD_EXTRACT: fields.describe("The older name of `FIELDS`, which wins."),
   EXTRACTION_FOCUS: oneOf(FOCUSES, "a focus")
@@ -78,6 +83,20 @@ export const settingsSchema = z.object({
   MIN_TITLE_CHARS: count.default(5).describe("The shortest title of a valid article."),
   MIN_CONTENT_CHARS: count.default(100).describe("The shortest content of a valid article."),
   REJECT_WALLS: flag.default(true).describe("Reject consent, login, paywall, bot-check and not-found pages."),
+  SKIP_LISTINGS: flag
+    .default(false)
+    .describe("Only follow a page that is mainly a list of links, even if its rule has a callback."),
+  SITE_BOILERPLATE: z
+    .array(
+      z.preprocess(
+        (entry) => (typeof entry === "string" ? { text: entry } : entry),
+        keys({ text, at: oneOf(["start", "end", "anywhere"], "a place").default("anywhere") }),
+      ),
+    )
+    .default([])
+    .describe(
+      "Paragraphs to leave out of articles, each `{text, at}`, where `at` is `start`, `end` or `anywhere`. `new` and `boilerplate` find them.",
+    ),
   LEARNED_MODEL: text
     .optional()
     .describe("A file that `scrapai train` wrote, from the current folder. Unset: the model in the package."),
@@ -167,6 +186,9 @@ export const settingsSchema = z.object({
     .describe("Text that pages show once the login has expired. It stops the crawl."),
 
   USE_SITEMAP: flag.default(false).describe("The start URLs are sitemaps, feeds or robots.txt files."),
+  SITEMAP_URLS: listOf(httpUrl)
+    .default([])
+    .describe("Sitemaps and feeds to read beside the start pages. Their entries meet the rules as links do."),
   SITEMAP_SINCE: since
     .optional()
     .describe("Leave out entries older than this: `45d`, `3m`, `1y` or a date. Undated ones stay."),
@@ -190,6 +212,9 @@ export const settingsSchema = z.object({
   DELTAFETCH_ENABLED: flag
     .default(true)
     .describe("Skip links that gave an item in an earlier crawl. Start URLs are always fetched."),
+  HASH_ROUTES: flag
+    .default(false)
+    .describe("A fragment like `#/guide` names a page of its own, as in some applications that need a browser."),
   IGNORE_QUERY_PARAMS: wordsOf(text)
     .default([])
     .describe("Query parameters that make no difference to a page, beyond `utm_*`, `fbclid` and the like."),

@@ -30,8 +30,6 @@ export interface Spider {
   callbacks: Record<string, Callback>;
   /** Where a page goes when the file has no rules. */
   defaultCallback: string;
-  /** A file with neither start URLs nor rules: every link is followed, and every page but a listing is extracted. */
-  exploresSite: boolean;
   settings: Settings & { USER_AGENT: string; AUTOTHROTTLE_TARGET_CONCURRENCY: number };
   /** From `project.json`: articles are cut down to these. */
   projectFields: readonly ProjectField[] | undefined;
@@ -60,6 +58,14 @@ function normalizeSettings(settings: Record<string, unknown>, errors: Problem[])
     if (value !== null && value !== undefined) byName.set(name, value);
   }
   return Object.fromEntries(byName);
+}
+
+/** Where a definition has a setting, in the letter case that it is written in. */
+export function settingPath({ settings }: Record<string, unknown>, name: SettingName): string[] {
+  return [
+    "settings",
+    Object.keys(isRecord(settings) ? settings : {}).find((written) => written.trim().toUpperCase() === name) ?? name,
+  ];
 }
 
 function resolveSettings(settings: Settings, given: Record<string, unknown>): Spider["settings"] {
@@ -132,13 +138,14 @@ export function buildSpider(definition: Record<string, unknown>, options: BuildO
 
   // URLs given for one crawl replace every other way in.
   const settings = options.startUrls
-    ? { ...parsed.settings, GENERATED_URLS: [], PAGINATED_LISTINGS: [] }
+    ? { ...parsed.settings, GENERATED_URLS: [], PAGINATED_LISTINGS: [], SITEMAP_URLS: [] }
     : parsed.settings;
   const startUrls = options.startUrls ?? parsed.start_urls ?? [];
   const otherStarts = [
     ...settings.PAGINATED_LISTINGS,
     ...settings.GENERATED_URLS.flatMap((generated) => expandUrls(generated).next().value ?? []),
   ];
+  // A file with neither start URLs nor rules follows every link, and extracts every page but a listing.
   const exploresSite =
     parsed.start_urls === undefined && parsed.rules.length + otherStarts.length === 0 && !settings.USE_SITEMAP;
   const defaultCallback = defaultCallbackOf(parsed);
@@ -149,15 +156,17 @@ export function buildSpider(definition: Record<string, unknown>, options: BuildO
     name: parsed.name ?? "spider",
     startUrls,
     scope: new Scope(
-      [...startUrls, ...otherStarts.map(({ url }) => url)],
+      [...startUrls, ...otherStarts.map(({ url }) => url), ...settings.SITEMAP_URLS],
       parsed.allowed_domains ?? [],
       ajaxEndpoints(parsed),
     ),
     rules: exploresSite ? [everyLinkTo(defaultCallback)] : rules,
     callbacks: parsed.callbacks,
     defaultCallback,
-    exploresSite,
-    settings: resolveSettings(settings, given),
+    settings: resolveSettings(
+      { ...settings, SKIP_LISTINGS: "SKIP_LISTINGS" in given ? settings.SKIP_LISTINGS : exploresSite },
+      given,
+    ),
     projectFields: options.projectFields,
     uncovered: [...uncoveredFields(parsed, options.projectFields ?? [])].map(inFile),
     warnings: [...warnings, ...crossKeyWarnings(parsed)].map(inFile),

@@ -1,5 +1,6 @@
 import { promisify } from "node:util";
 import { gunzipSync, gzip } from "node:zlib";
+import type { JsonObject } from "../core/article.ts";
 import { decodeHtml } from "../html/decode.ts";
 
 /** Higher levels save a tenth more, and take twice the time. */
@@ -16,8 +17,10 @@ export interface Snapshot {
   renderedHtml: string | undefined;
   /** The user asked for the HTML as part of the item, so it is more than a cache. */
   pinned: boolean;
-  /** The AJAX replies and the listing row that the item was made with. */
-  extras?: object | undefined;
+  /** The listing's row, the AJAX replies and, where no rule chose it, the callback that the item was made with. */
+  extras?:
+    | { row?: JsonObject | undefined; replies?: Record<string, string[]> | undefined; callback?: string | undefined }
+    | undefined;
 }
 
 export interface PackedSnapshot {
@@ -46,6 +49,23 @@ export async function packSnapshot({
     optional(extras && JSON.stringify(extras)),
   ]);
   return { url, codec: "gzip", body: packed, charset, rendered, extras: packedExtras, pinned };
+}
+
+export interface KeptSnapshot extends PackedSnapshot {
+  id: number;
+  createdAt: string;
+}
+
+export function unpackSnapshot({ url, body, charset, rendered, extras, pinned }: PackedSnapshot): Snapshot {
+  const text = (packed: Buffer | null) => (packed ? gunzipSync(packed).toString() : undefined);
+  return {
+    url,
+    body: gunzipSync(body),
+    charset,
+    renderedHtml: text(rendered),
+    pinned,
+    extras: JSON.parse(text(extras) ?? "{}"),
+  };
 }
 
 export function snapshotHtml({

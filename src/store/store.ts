@@ -1,10 +1,10 @@
 // What the rest of the program may ask of a database. Each method is one whole operation, and one transaction.
 import type { Attempt } from "../core/article.ts";
 import type { Item, ItemValues } from "../core/item.ts";
-import type { Count, Outcome, Reason } from "../core/outcomes.ts";
+import type { Count, Outcome, Reason, ReasonCode } from "../core/outcomes.ts";
 import type { Route } from "../spider/routing.ts";
 import type { SiteQueue } from "./site-queue.ts";
-import type { PackedSnapshot } from "./snapshot.ts";
+import type { KeptSnapshot, PackedSnapshot } from "./snapshot.ts";
 
 export interface StoredSpider {
   id: number;
@@ -62,10 +62,57 @@ export interface RunRecord {
   id: number;
   state: RunState;
   stopReason: string | null;
+  startUrls: string[];
   startedAt: string;
   finishedAt: string | null;
   counts: Count[];
   queued: number;
+}
+
+/** What last came of a URL. */
+export interface UrlRecord {
+  id: number;
+  url: string;
+  foundOn: string | null;
+  firstSeenAt: string;
+  depth: number;
+  listedDate: string | null;
+  /** The spider's version in the last run that met it, to which `rule` refers. */
+  version: number | null;
+  rule: number | null;
+  outcome: Outcome | "queued";
+  reason: ReasonCode | null;
+  message: string | null;
+  fetchedAt: string | null;
+  status: number | null;
+  attempts: number;
+  redirectTo: string | null;
+  extraction: Attempt[];
+  snapshotId: number | null;
+  itemId: number | null;
+}
+
+export interface KeptForRewrite {
+  urlId: number;
+  key: string;
+  rule: number | null;
+  item: ItemValues | undefined;
+  /** The latest, and then the one that the item came from, if that is another. */
+  snapshots: KeptSnapshot[];
+}
+
+export interface Rewritten {
+  page: KeptForRewrite;
+  snapshotId: number;
+  item: ItemValues;
+  attempts: Attempt[] | undefined;
+}
+
+/** Makes items from kept pages, outside any run. */
+export interface Rewriter {
+  batches(): AsyncGenerator<KeptForRewrite[]>;
+  save(results: readonly Rewritten[]): Promise<void>;
+  close(): void;
 }
 
 export interface ImportedItem {
@@ -119,7 +166,16 @@ export interface Store {
   /** Oldest first, read a batch at a time. */
   keptPages(spider: StoredSpider): AsyncGenerator<KeptPage>;
   /** What the chain saw. Nothing if a crawl has replaced it meanwhile. */
-  keptHtml(snapshotId: number): Promise<string | undefined>;
+  keptSnapshot(snapshotId: number): Promise<KeptSnapshot | undefined>;
+  findUrl(spider: StoredSpider, key: string): Promise<UrlRecord | undefined>;
+  /** The values that the item had before each change, newest first. */
+  earlierValues(itemId: number): Promise<ItemValues[]>;
+  /** Oldest first. */
+  spiderVersions(
+    spider: StoredSpider,
+  ): Promise<{ version: number; createdAt: string; definition: Record<string, unknown> }[]>;
+  /** Unless it only reads, it fails if the spider is being crawled, and keeps crawls out until it is closed. */
+  openRewriter(spider: StoredSpider, options: { readOnly: boolean }): Promise<Rewriter>;
   /** Starts a run or resumes one, and queues its start pages. Fails if the spider is being crawled already. */
   openRun(plan: RunPlan): Promise<Frontier>;
   close(): Promise<void>;

@@ -80,6 +80,7 @@ export function addEval(program: Command): void {
     )
     .option("--focus <focus>", FOCUSES.join(", "), choice(FOCUSES))
     .option("-s, --set <key=value>", "a setting for every chain; may be repeated", repeatable)
+    .option("--site-aware", "also score each with what its site repeats taken out")
     .option("--folds <folder>", "cross-validate, with the models of train --folds")
     .option("--tokens <kind>", "words, whitespace", choice(["words", "whitespace"]), "words")
     .option("--with-title", "score the title and the content, for labels that have both", false)

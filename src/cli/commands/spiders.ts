@@ -1,11 +1,13 @@
 import type { Command } from "commander";
 import type { ImportReport, SpiderRow } from "../../app/spiders.ts";
 import { describeProblem } from "../../core/errors.ts";
+import { changeLine, savedLine } from "../change-lines.ts";
 import { confirm } from "../confirm.ts";
-import { type CommonFlags, jsonFlag, projectFlag } from "../options.ts";
+import { type CommonFlags, jsonFlag, projectFlag, wholeNumber } from "../options.ts";
 import { minuteOf, oneLine, plural, printAside, report, table } from "../terminal.ts";
 
 const app = () => import("../../app/spiders.ts");
+const versions = () => import("../../app/versions.ts");
 
 function importLines({ name, project, version, change, contents }: ImportReport): string[] {
   const heading = `Spider "${name}" ${change} in project "${project}" (version ${version})`;
@@ -33,7 +35,7 @@ function listLines(spiders: SpiderRow[]): string[] {
 }
 
 export function addSpiders(program: Command): void {
-  const spiders = program.command("spiders").description("import, list and delete spiders");
+  const spiders = program.command("spiders").description("import, list, roll back and delete spiders");
   spiders
     .command("import")
     .description("store a spider file, or replace the spider of that name and keep its items")
@@ -52,6 +54,34 @@ export function addSpiders(program: Command): void {
     .addOption(projectFlag("only this project's"))
     .addOption(jsonFlag())
     .action(async (flags: CommonFlags) => report(flags, await (await app()).listSpiders(flags), listLines));
+  spiders
+    .command("history")
+    .description("list a spider's versions, with what changed in each")
+    .argument("<name>", "the spider's name")
+    .addOption(projectFlag())
+    .addOption(jsonFlag())
+    .action(async (name: string, flags: CommonFlags) =>
+      report(flags, await (await versions()).spiderHistory(name, flags), (all) =>
+        all.flatMap(({ version, created_at, current, changes }) => [
+          `version ${version}, ${minuteOf(created_at)} UTC${current ? " (in use)" : ""}`,
+          ...changes.map(changeLine),
+        ]),
+      ),
+    );
+  spiders
+    .command("rollback")
+    .description("go back to an earlier version, in the spider's file too")
+    .argument("<name>", "the spider's name")
+    .argument("[version]", "default: the one before this", wholeNumber(1))
+    .addOption(projectFlag())
+    .addOption(jsonFlag())
+    .action(async (name: string, version: number | undefined, flags: CommonFlags) =>
+      report(flags, await (await versions()).rollBack(name, version, flags), (result) => [
+        `Went back to version ${result.restored}.`,
+        ...result.changes.map(changeLine),
+        savedLine(result),
+      ]),
+    );
   spiders
     .command("delete")
     .description("remove a spider and its items")

@@ -1,4 +1,5 @@
 // Runs directives on a page, or on one of its rows.
+
 import type { Element, ParentNode } from "domhandler";
 import type { Json, JsonObject } from "../../core/article.ts";
 import type { CssSelector } from "../../html/css.ts";
@@ -8,6 +9,7 @@ import { joinPieces } from "../../html/tree.ts";
 import { MAX_LIST_DEPTH } from "../../spider/checks.ts";
 import type { Directive, Directives, ValueDirective } from "../../spider/directives.ts";
 import { blocksOfMatch } from "../custom.ts";
+import { recordValues } from "../metadata/records.ts";
 import { writeMarkdown } from "../write/markdown.ts";
 import { process } from "./processors.ts";
 
@@ -15,7 +17,9 @@ export function rowsOf(root: ParentNode, selector: CssSelector): Element[] {
   return selector.select(root) as Element[];
 }
 
-function selected(page: Page, root: ParentNode, { selector, gives }: ValueDirective): Json {
+function selected(page: Page, root: ParentNode, { selector, schema, gives }: ValueDirective): Json {
+  if (schema && !selector)
+    return gives === "all" ? recordValues(page, schema) : (recordValues(page, schema)[0] ?? null);
   const matches = selector?.select(root, gives === "first" || gives === "markdown" ? 1 : undefined) ?? [];
   if (gives === "all") return matches.map(outerHtml);
   if (gives === "text") return joinPieces(matches.map(matchText)) || null;

@@ -1,4 +1,5 @@
 import type { Json } from "../../core/article.ts";
+import { isBlank } from "../../core/item.ts";
 import { strptime } from "../../core/strftime.ts";
 import type { Processor } from "../../spider/processors.ts";
 import { parseDateLeniently } from "../metadata/dates.ts";
@@ -38,9 +39,6 @@ function cast(value: Json, to: string): Json {
       ? Object.keys(value).length > 0
       : Boolean(value);
 }
-
-export const isBlank = (value: Json | undefined) =>
-  value === null || value === undefined || value === "" || (Array.isArray(value) && value.length === 0);
 
 function apply(value: Json, step: Processor): Json {
   switch (step.type) {

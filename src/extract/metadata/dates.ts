@@ -1,5 +1,7 @@
 // Reads a date in any common spelling, and writes it as ISO 8601 with no more precision than it had.
+
 import type * as Chrono from "chrono-node";
+import { fetchTime } from "../../core/clock.ts";
 import { lazyPackage } from "../../core/lazy.ts";
 
 /** For relative dates, such as "vor 3 Tagen". */
@@ -157,7 +159,7 @@ function relativeDay(text: string, languages: readonly string[], now: Date): str
 export function parseDateLeniently(
   text: string,
   language?: string | readonly string[],
-  now = new Date(),
+  now = fetchTime(),
 ): string | undefined {
   const languages = [language ?? []]
     .flat()

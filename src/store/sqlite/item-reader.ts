@@ -1,5 +1,5 @@
 import { and, desc, eq, isNull, or, type SQL, type SQLWrapper, sql } from "drizzle-orm";
-import type { Item } from "../../core/item.ts";
+import type { Item, ItemValues } from "../../core/item.ts";
 import { snapshotHtml } from "../snapshot.ts";
 import type { ItemQuery } from "../store.ts";
 import type { Connection } from "./connection.ts";
@@ -116,4 +116,14 @@ export function* readItems(connection: Connection, spiderId: number, query: Item
   for (const item of matching(connection, spiderId, query)) {
     yield query.includeHtml ? { ...item, html: connection.read(() => htmlOf(connection, item)) } : item;
   }
+}
+
+export function earlierValues({ db }: Connection, itemId: number): ItemValues[] {
+  const rows = db
+    .select({ previous: changes.previous })
+    .from(changes)
+    .where(eq(changes.itemId, itemId))
+    .orderBy(desc(changes.seq))
+    .all();
+  return rows.flatMap(({ previous }) => (previous === null ? [] : JSON.parse(previous)));
 }

@@ -22,13 +22,13 @@ const VALUES = placeholders(
   "metadata",
 );
 
-/** Writes one run's items and snapshots, inside the caller's transaction. */
-export function itemWriter(connection: Connection, spiderId: number, runId: number) {
+/** Writes one run's items and snapshots, or those made outside any run, inside the caller's transaction. */
+export function itemWriter(connection: Connection, spiderId: number, runId: number | null) {
   const { db } = connection;
   const duplicates = duplicateMarker(connection, spiderId);
   const byId = eq(items.id, value("itemId"));
   const find = db
-    .select({ id: items.id, hash: items.hash })
+    .select({ id: items.id, hash: items.hash, source: items.source })
     .from(items)
     .where(and(eq(items.spiderId, spiderId), eq(items.key, value("key"))))
     .prepare();
@@ -39,7 +39,7 @@ export function itemWriter(connection: Connection, spiderId: number, runId: numb
     .prepare();
   const update = db
     .update(items)
-    .set({ runId, ...VALUES })
+    .set({ ...(runId !== null && { runId }), ...VALUES })
     .where(byId)
     .prepare();
   const confirm = db.update(items).set({ runId }).where(byId).prepare();
@@ -105,9 +105,11 @@ export function itemWriter(connection: Connection, spiderId: number, runId: numb
       const stored = find.get({ key });
       const itemId = stored?.id ?? Number(insert.run({ ...row, key, scrapedAt: now }).lastInsertRowid);
       const change = !stored ? "new" : stored.hash === row.hash ? "unchanged" : "changed";
-      if (change === "unchanged") confirm.run({ itemId });
-      else logChange.run({ itemId, change, at: now, previous: stored ? JSON.stringify(read.get({ itemId })) : null });
-      if (change === "changed") update.run({ ...row, itemId });
+      if (change === "unchanged" && runId !== null) confirm.run({ itemId });
+      if (change !== "unchanged")
+        logChange.run({ itemId, change, at: now, previous: stored ? JSON.stringify(read.get({ itemId })) : null });
+      // Another extractor that finds the same values is no change to the item, but its name is kept.
+      if (change === "changed" || (stored && stored.source !== item.source)) update.run({ ...row, itemId });
       if (change !== "unchanged") (stored ? duplicates.markAgain : duplicates.mark)(itemId, item.content);
       if (change !== "unchanged" || page.snapshotId !== null) setPage.run({ itemId, ...page });
       return { itemId, change };

@@ -1,6 +1,6 @@
 import { and, asc, eq, gt, sql } from "drizzle-orm";
 import type { Outcome } from "../../core/outcomes.ts";
-import { snapshotHtml } from "../snapshot.ts";
+import type { KeptSnapshot } from "../snapshot.ts";
 import type { KeptPage } from "../store.ts";
 import type { Connection } from "./connection.ts";
 import { items, snapshots, urls } from "./schema.ts";
@@ -35,7 +35,6 @@ export function* keptPages(connection: Connection, spiderId: number): Generator<
   }
 }
 
-export function keptHtml({ db }: Connection, snapshotId: number): string | undefined {
-  const snapshot = db.select().from(snapshots).where(eq(snapshots.id, snapshotId)).get();
-  return snapshot && snapshotHtml(snapshot);
+export function keptSnapshot({ db }: Connection, snapshotId: number): KeptSnapshot | undefined {
+  return db.select().from(snapshots).where(eq(snapshots.id, snapshotId)).get();
 }

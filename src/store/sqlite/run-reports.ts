@@ -6,13 +6,14 @@ import { changes, frontier, runCounts, runs } from "./schema.ts";
 
 export function latestRuns({ db, path }: Connection, spider: StoredSpider, limit: number): RunRecord[] {
   const rows = db.select().from(runs).where(eq(runs.spiderId, spider.id)).orderBy(desc(runs.id)).limit(limit).all();
-  return rows.map(({ id, state, stopReason, startedAt, finishedAt }) => {
+  return rows.map(({ id, state, stopReason, startUrls, startedAt, finishedAt }) => {
     // A killed crawl could not record its end, but its lock is gone.
     const wasKilled = state === "running" && !isLocked(path, spider);
     return {
       id,
       state: wasKilled ? "interrupted" : state,
       stopReason: wasKilled ? "killed" : stopReason,
+      startUrls: JSON.parse(startUrls),
       startedAt,
       finishedAt,
       counts: db

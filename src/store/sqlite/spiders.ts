@@ -53,3 +53,12 @@ export function saveSpider(
   const spider = findSpider(connection, project, name) as StoredSpider;
   return { spider, change: isSame ? "unchanged" : before ? "updated" : "created" };
 }
+
+export function versionsOf({ db }: Connection, spiderId: number) {
+  return db
+    .select()
+    .from(spiderVersions)
+    .where(eq(spiderVersions.spiderId, spiderId))
+    .orderBy(asc(spiderVersions.version))
+    .all();
+}

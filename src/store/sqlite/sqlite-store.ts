@@ -5,12 +5,14 @@ import { lockSpider } from "./crawl-lock.ts";
 import { SqliteFrontier } from "./frontier.ts";
 import { inspector } from "./inspector.ts";
 import { importItems } from "./item-importer.ts";
-import { readItems } from "./item-reader.ts";
-import { keptHtml, keptPages } from "./kept-pages.ts";
+import { earlierValues, readItems } from "./item-reader.ts";
+import { keptPages, keptSnapshot } from "./kept-pages.ts";
+import { rewriter } from "./rewriter.ts";
 import { latestRuns, markJournaled } from "./run-reports.ts";
 import { items, spiders } from "./schema.ts";
 import { siteQueue } from "./site-queue.ts";
-import { findSpider, listSpiders, saveSpider } from "./spiders.ts";
+import { findSpider, listSpiders, saveSpider, versionsOf } from "./spiders.ts";
+import { findUrl } from "./url-records.ts";
 
 /** Opens the file, creating or migrating it as needed. */
 export async function openSqliteStore(path: string): Promise<Store> {
@@ -57,7 +59,12 @@ export async function openSqliteStore(path: string): Promise<Store> {
       yield* keptPages(connection, id);
     },
 
-    keptHtml: async (snapshotId) => read(() => keptHtml(connection, snapshotId)),
+    keptSnapshot: async (snapshotId) => read(() => keptSnapshot(connection, snapshotId)),
+    findUrl: async ({ id }, key) => read(() => findUrl(connection, id, key)),
+    earlierValues: async (itemId) => read(() => earlierValues(connection, itemId)),
+    spiderVersions: async ({ id }) => read(() => versionsOf(connection, id)),
+    openRewriter: async (spider, { readOnly }) =>
+      rewriter(connection, spider.id, readOnly ? () => {} : lockSpider(path, spider)),
 
     async openRun(plan) {
       const unlock = lockSpider(path, plan.spider);

@@ -1,0 +1,24 @@
+import { escapeText } from "../../extract/write/markdown-inline.ts";
+import { comparisonOf, type SpiderHealth } from "../../learn/drift/summary.ts";
+
+const text = (given: string) => escapeText(given.replace(/\s+/g, " ")).replaceAll("|", "\\|");
+
+function table([header = [], ...rows]: string[][]): string {
+  return [header.map(text), header.map(() => "---"), ...rows.map((row) => row.map(text))]
+    .map((cells) => `| ${cells.join(" | ")} |`)
+    .join("\n");
+}
+
+export function markdownReport(title: string, spiders: SpiderHealth[]): string {
+  const overview = table([
+    ["spider", "diagnosis", "fresh items"],
+    ...spiders.map(({ spider, diagnosis, sample }) => [spider, diagnosis, String(sample.items)]),
+  ]);
+  const sections = spiders.flatMap((health) => [
+    `## ${text(health.spider)}: ${health.diagnosis}`,
+    health.findings.map(({ check, message }) => `- **${check}**: ${text(message)}`).join("\n"),
+    text(health.advice ?? ""),
+    table(comparisonOf(health)),
+  ]);
+  return `${[`# ${text(title)}`, overview, ...sections].filter(Boolean).join("\n\n")}\n`;
+}

@@ -1,0 +1,218 @@
+import { existsSync } from "node:fs";
+import { extname, join } from "node:path";
+import { ConfigError, PageError, ScrapaiError } from "../../core/errors.ts";
+import type { ItemValues } from "../../core/item.ts";
+import type { Log } from "../../core/log.ts";
+import { hostOf } from "../../core/urls.ts";
+import { adviceFor } from "../../crawl/advice.ts";
+import { Prober } from "../../crawl/prober.ts";
+import { processPage } from "../../crawl/process-page.ts";
+import { writeWholeFile } from "../../export/write-file.ts";
+import { holdersOf } from "../../learn/site/examples.ts";
+import { Explorer } from "../../learn/site/explorer.ts";
+import type { PageFacts } from "../../learn/site/page-facts.ts";
+import { planLinks } from "../../learn/site/rules.ts";
+import { type Survey, surveySite } from "../../learn/site/survey.ts";
+import { contentFacts } from "../../learn/site/verdicts.ts";
+import { fileStem, parseSpiderFile, SPIDER_EXTENSIONS } from "../../spider/file.ts";
+import { Router } from "../../spider/routing.ts";
+import { spiderName } from "../../spider/schema.ts";
+import { buildSpider, type Spider } from "../../spider/spider.ts";
+import { httpUrl, listOf } from "../../spider/values.ts";
+import { checked } from "../check.ts";
+import { withFetcher } from "../fetch-page.ts";
+import type { WorkspaceOptions } from "../workspace.ts";
+import { type Choice, Draft } from "./draft.ts";
+import { callbackOfGroup, draftFields, type ShownExample } from "./draft-fields.ts";
+import { draftLinks, weighRules } from "./draft-links.ts";
+import { spiderText } from "./spider-text.ts";
+
+export interface NewOptions extends WorkspaceOptions {
+  name?: string | undefined;
+  output?: string | undefined;
+  force?: boolean | undefined;
+  requests: number;
+  /** Each is `FIELD=VALUE`. */
+  example?: string[] | undefined;
+  exampleUrl?: string[] | undefined;
+  /** For the sample, and then written into the spider. */
+  settings?: Record<string, unknown> | undefined;
+}
+
+export interface NewSpider {
+  name: string;
+  path: string;
+  requests: number;
+  choices: Choice[];
+  preview: ItemValues[];
+  warnings: string[];
+  next: string;
+}
+
+const PREVIEWED = 3;
+
+function parseExamples(given: string[]): { field: string; value: string }[] {
+  return given.map((text) => {
+    const [, field, value] = /^\s*([A-Za-z_]\w*)\s*=\s*(\S.*?)\s*$/s.exec(text) ?? [];
+    if (!field || !value || field === "__proto__")
+      throw new ConfigError({
+        key: "--example",
+        problem: `"${text}" is not a field and its value`,
+        fix: "Write it like 'price=£40'.",
+      });
+    return { field: field === "date" ? "published_date" : field, value };
+  });
+}
+
+function destinationOf(url: string, { name, output, force }: NewOptions): { name: string; path: string } {
+  const stem = output === undefined ? undefined : spiderName.safeParse(fileStem(output)).data;
+  const chosen = checked(
+    spiderName,
+    name ??
+      stem ??
+      hostOf(new URL(url))
+        .replace(/^www\./, "")
+        .replace(/\W/g, "_"),
+    "--name",
+  );
+  const path = output ?? join("spiders", `${chosen}.yaml`);
+  if (!SPIDER_EXTENSIONS.includes(extname(path).toLowerCase()))
+    throw new ConfigError({
+      key: "--output",
+      problem: `"${path}" is not a spider file's name`,
+      fix: "End it in .yaml or .json.",
+    });
+  if (existsSync(path) && !force)
+    throw new ConfigError({
+      file: path,
+      problem: "it exists already",
+      fix: "Choose another --name or --output, or add --force.",
+    });
+  return { name: chosen, path };
+}
+
+/** Content pages first: a listing shows the same price beside a dozen others. */
+function locateExamples(
+  examples: ReturnType<typeof parseExamples>,
+  { groups, samples }: Survey,
+  named: PageFacts[],
+): ShownExample[] {
+  const pages = [...named, ...contentFacts(groups, samples)];
+  return examples.map((example) => {
+    const facts = pages.find(({ page }) => holdersOf(page, example.value).length > 0);
+    if (facts) return { ...example, facts };
+    throw new ConfigError({
+      key: "--example",
+      problem: `no sampled page shows "${example.value}"`,
+      fix: "Give the page that does as the URL, or with --example-url, and copy the value exactly.",
+    });
+  });
+}
+
+function previewOf({ groups, samples }: Survey, spider: Spider): ItemValues[] {
+  const router = new Router(spider);
+  const items: ItemValues[] = [];
+  for (const { page } of contentFacts(
+    [...groups].sort((a, b) => b.urls.length - a.urls.length),
+    samples,
+  )) {
+    const { route } = router.routeLink(page.url ?? "", () => true);
+    const job = route && {
+      url: page.url ?? "",
+      body: Buffer.from(page.html),
+      charset: "utf-8",
+      route: { ...route, follow: false },
+      isStart: false,
+      rendering: { html: page.html },
+    };
+    const result = job && processPage(job, spider, router);
+    if (result?.next === "store" && result.item && items.push(result.item) === PREVIEWED) break;
+  }
+  return items;
+}
+
+function nothingFound(url: string, explorer: Explorer): ScrapaiError {
+  const walled = [...explorer.samples.values()].find(({ facts }) => facts?.wall)?.facts?.wall;
+  const cause = explorer.browserFault ?? walled?.message ?? "none has a text of its own";
+  return new ScrapaiError(
+    "no_content",
+    `${url}: no content page was found among ${explorer.samples.size} sampled: ${cause}. Give one such page as the URL, or an --example from it.`,
+  );
+}
+
+/** Writes a spider file from a sample of the site. It stores nothing in the database. */
+export async function writeSpider(address: string, options: NewOptions, log: Log): Promise<NewSpider> {
+  const url = checked(httpUrl, address, "URL");
+  const [{ name, path }, wanted] = [destinationOf(url, options), parseExamples(options.example ?? [])];
+  const pages = checked(listOf(httpUrl), options.exampleUrl ?? [], "--example-url");
+  const scout = {
+    ...buildSpider(
+      {
+        start_urls: [url],
+        settings: { HASH_ROUTES: true, MIN_TITLE_CHARS: 1, DOWNLOAD_TIMEOUT: 30, ...options.settings },
+      },
+      { file: "--set" },
+    ),
+    name,
+  };
+  const showsValue = ({ page }: PageFacts) => wanted.some(({ value }) => holdersOf(page, value).length > 0);
+  log("info", `Sampling ${new URL(url).host} with up to ${options.requests} requests.`);
+  const { survey, explorer, named } = await withFetcher(
+    scout,
+    log,
+    async (fetcher) => {
+      const explorer = new Explorer(scout, new Prober(scout, fetcher, log));
+      // A site's first page is a listing, whatever it shows.
+      const named = () =>
+        [...pages, ...(new URL(url).pathname + new URL(url).search === "/" ? [] : [url])]
+          .flatMap((page) => explorer.samples.get(explorer.own(page) ?? page)?.facts ?? [])
+          .filter((facts) => showsValue(facts) && facts.teasers < 2);
+      try {
+        return {
+          explorer,
+          survey: await surveySite(url, explorer, { requests: options.requests, pages, examples: named }),
+          named: named(),
+        };
+      } catch (error) {
+        if (!(error instanceof PageError)) throw error;
+        throw new ScrapaiError(
+          error.code,
+          `${url}: ${error.message}. ${error.code === "off_site" ? "Give that address instead." : (adviceFor(error.reason, url, scout) ?? "")}`,
+        );
+      }
+    },
+    options,
+  );
+  if (!survey.groups.some(({ kind }) => kind === "content")) throw nothingFound(url, explorer);
+  const examples = locateExamples(wanted, survey, named);
+  const draft = new Draft();
+  draft.set(["name"], name);
+  draft.set(["source_url"], url);
+  draftLinks(
+    draft,
+    survey,
+    planLinks(survey, (group) => callbackOfGroup(group, survey, examples)),
+    explorer,
+  );
+  draftFields(draft, survey, examples, explorer.startNeedsBrowser);
+  for (const [setting, value] of Object.entries(options.settings ?? {})) draft.set(["settings", setting], value);
+  const { requests } = explorer.prober;
+  const text = spiderText(
+    draft,
+    `Written by "scrapai new" from ${requests} requests. "scrapai why ${name} URL" tells what it does with a page.`,
+    extname(path).toLowerCase() === ".json",
+  );
+  const spider = buildSpider(parseSpiderFile(Buffer.from(text), path), { file: path });
+  weighRules(draft, survey, spider);
+  await writeWholeFile(path, [text]);
+  const next = `scrapai crawl ${options.output === undefined ? name : /^[\w./-]+$/.test(path) ? path : JSON.stringify(path)} --limit 5`;
+  return {
+    name,
+    path,
+    requests,
+    choices: draft.choices,
+    preview: previewOf(survey, spider),
+    warnings: draft.warnings,
+    next,
+  };
+}

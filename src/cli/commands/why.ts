@@ -1,0 +1,21 @@
+import type { Command } from "commander";
+import { type CommonFlags, jsonFlag, projectFlag } from "../options.ts";
+import { oneLine, report } from "../terminal.ts";
+
+export function addWhy(program: Command): void {
+  program
+    .command("why")
+    .description("tell what happened to a URL, and what would change that")
+    .argument("<spider>", "a stored name, a file's name in spiders/, or a path")
+    .argument("<url>", "the page")
+    .addOption(projectFlag())
+    .addOption(jsonFlag())
+    .action(async (spider: string, address: string, flags: CommonFlags) => {
+      const { why } = await import("../../app/why/why.ts");
+      report(flags, await why(spider, address, flags), ({ url, outcome, reason, story, advice }) => [
+        `${url}: ${outcome}${reason ? ` (${reason})` : ""}`,
+        ...story.map((sentence) => `  ${oneLine(sentence)}`),
+        ...(advice ? [oneLine(advice)] : []),
+      ]);
+    });
+}

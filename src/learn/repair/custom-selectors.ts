@@ -1,0 +1,54 @@
+import type { Json } from "../../core/article.ts";
+import type { Path } from "../../core/difference.ts";
+import { runChain } from "../../extract/chain.ts";
+import type { Page } from "../../html/page.ts";
+import type { Settings } from "../../spider/settings.ts";
+import { storedName } from "../drift/marks.ts";
+import { customExample, customValue, wordsFor } from "../selectors/custom-fields.ts";
+import { isSameDay, likeness } from "../selectors/likeness.ts";
+import { judge, type Mending, relearn, repaired, unverified } from "./mend.ts";
+
+export interface KnownValue {
+  page: Page;
+  wanted: Json;
+}
+
+const MIN_PAGES_FOR_FALLBACK = 3;
+
+/** Whether the page's own metadata, which `custom` uses for a field without a selector, gives the stored values. */
+function fallbackAgrees(field: string, known: KnownValue[], settings: Settings): boolean {
+  const generic: Settings = { ...settings, EXTRACTOR_ORDER: ["text"], MIN_CONTENT_CHARS: 0, REJECT_WALLS: false };
+  return known.every(({ page, wanted }) => {
+    const value = runChain({ fetched: page }, generic).article?.[storedName(field) as "title"];
+    return field === "date" ? isSameDay(value ?? "", String(wanted)) : likeness(value, wanted) === 1;
+  });
+}
+
+export function mendCustomSelector(path: Path, field: string, known: KnownValue[], settings: Settings): Mending {
+  const selector = settings.CUSTOM_SELECTORS[field];
+  const readings = known.map(({ page, wanted }) => ({
+    wanted,
+    given: customValue(field, selector?.select(page.document, 1)[0], page),
+  }));
+  const mending = judge(path, storedName(field), readings);
+  if (mending.state === "working") return mending;
+  const values = known.map(({ wanted }) => wanted);
+  const examples = known.map(({ page, wanted }) =>
+    customExample(page, field, wanted === null ? null : String(wanted), { boilerplate: settings.SITE_BOILERPLATE }),
+  );
+  const learned = relearn(examples, values, wordsFor(field, selector?.source));
+  if (learned) return repaired(mending, [{ path, after: learned.css }], learned, values);
+  const filled = known.filter(({ wanted }) => wanted !== null);
+  const canDoWithout =
+    ["title", "author", "date"].includes(field) &&
+    filled.length >= MIN_PAGES_FOR_FALLBACK &&
+    fallbackAgrees(field, filled, settings);
+  return canDoWithout
+    ? repaired(
+        mending,
+        [{ path, after: undefined }],
+        { learned_from: 0, checked_on: filled.length, agreed: filled.length },
+        values,
+      )
+    : unverified(mending, examples);
+}

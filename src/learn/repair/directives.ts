@@ -1,0 +1,172 @@
+import type { Element } from "domhandler";
+import type { Json, JsonObject } from "../../core/article.ts";
+import type { Path } from "../../core/difference.ts";
+import { isBlank } from "../../core/item.ts";
+import { rawValue, rowsOf } from "../../extract/fields/evaluate.ts";
+import { blankItem, withFields } from "../../extract/fields/item.ts";
+import { CssSelector } from "../../html/css.ts";
+import { matchText } from "../../html/match.ts";
+import { parentElement } from "../../html/tree.ts";
+import type { Directive, ListDirective, ValueDirective } from "../../spider/directives.ts";
+import { isRecord } from "../../spider/values.ts";
+import { isDateOfUpdate } from "../selectors/anchors.ts";
+import type { Example } from "../selectors/choose.ts";
+import { selectorOf, wordsFor } from "../selectors/custom-fields.ts";
+import { directiveExample, directiveValue, endingOf, type Finish, type Place } from "../selectors/directive-fields.ts";
+import { squeezed } from "../selectors/likeness.ts";
+import { type Edit, judge, type Mending, relearn, repaired, unverified } from "./mend.ts";
+
+export type KnownField = Place & { wanted: Json };
+
+const CORE_FIELDS = ["title", "content", "author", "published_date"] as const;
+const MAX_ROWS = 24;
+const MAX_ROW_DEPTH = 5;
+/** A value may have moved between an element's text and the attribute that holds it for machines. */
+const OTHER_ENDINGS: Record<string, string[]> = {
+  "::text": [" ::text", "::attr(content)"],
+  "::attr(content)": ["::text"],
+  "::attr(datetime)": ["::attr(content)", "::text"],
+  "::attr(src)": ["::attr(data-src)"],
+  "::attr(data-src)": ["::attr(src)"],
+};
+
+/** A core field is stored as text, and a date in ISO 8601. */
+export function finishFor(name: string): Finish | undefined {
+  const core = CORE_FIELDS.find((field) => field === name);
+  return core && ((value, page) => withFields(blankItem(""), { [core]: value }, page)[core]);
+}
+
+function mendValue(
+  path: Path,
+  name: string,
+  directive: ValueDirective,
+  known: KnownField[],
+  finish: Finish | undefined,
+): Mending {
+  const [ending, values] = [endingOf(directive), known.map(({ wanted }) => wanted)];
+  const examplesFor = (tried: string): Example[] =>
+    known
+      .map((field) => directiveExample(field, directive, tried, field.wanted, finish))
+      .map((example) =>
+        name === "published_date"
+          ? { ...example, anchors: () => example.anchors().filter((anchor) => !isDateOfUpdate(anchor)) }
+          : example,
+      );
+  const usual = examplesFor(ending);
+  const mending = judge(
+    path,
+    name,
+    known.map((field, index) => ({
+      wanted: usual[index]?.isEmpty ? null : field.wanted,
+      given: directiveValue(field, directive, finish),
+    })),
+  );
+  if (mending.state === "working") return mending;
+  for (const tried of [ending, ...(OTHER_ENDINGS[ending] ?? [])]) {
+    const learned = relearn(
+      tried === ending ? usual : examplesFor(tried),
+      values,
+      wordsFor(name, directive.selector?.source),
+    );
+    if (!learned) continue;
+    const edits: Edit[] = [
+      { path: [...path, "css"], after: learned.css + tried },
+      ...(directive.selector instanceof CssSelector ? [] : [{ path: [...path, "xpath"], after: undefined }]),
+    ];
+    return repaired(mending, edits, learned, values);
+  }
+  return unverified(mending, usual);
+}
+
+const rowsIn = ({ wanted }: KnownField) =>
+  Array.isArray(wanted) ? wanted.filter((row): row is JsonObject => isRecord(row)) : [];
+
+/** A selector of rows must find as many as were stored, each showing the values of its own. */
+function rowsExample(field: KnownField, { fields }: ListDirective): Example {
+  const rows = rowsIn(field);
+  const inner = Object.entries(fields).flatMap(([name, directive]) =>
+    directive.kind === "value" ? [{ name, directive }] : [],
+  );
+  const holders = (root: Place["root"], row: JsonObject | undefined) =>
+    inner
+      .filter(({ name }) => !isBlank(row?.[name]))
+      .map(({ name, directive }) =>
+        directiveExample({ ...field, root }, directive, endingOf(directive), row?.[name] ?? null).anchors(),
+      );
+  const showsRow = (element: Element, row: JsonObject | undefined) =>
+    holders(element, row).every((found) => found.length > 0);
+  const anchors = () => {
+    const [rarest = []] = holders(field.root, rows[0]).sort((a, b) => a.length - b.length);
+    const around = rarest.flatMap((start) => {
+      const chain = [start];
+      for (
+        let outer = parentElement(start);
+        outer && outer !== field.root && chain.length <= MAX_ROW_DEPTH;
+        outer = parentElement(outer)
+      )
+        chain.push(outer);
+      return chain;
+    });
+    return [...new Set(around)].filter((element) => showsRow(element, rows[0]));
+  };
+  const scores = new Map<string, number>();
+  const score = (css: string) => {
+    const found = rowsOf(field.root, selectorOf(css));
+    if (found.length !== rows.length || found.length === 0) return found.length === 0 ? undefined : 0;
+    const key = found.map((element) => `${element.name} ${squeezed(matchText(element)).length}`).join();
+    if (!scores.has(key))
+      scores.set(key, Number(found.slice(0, MAX_ROWS).every((element, index) => showsRow(element, rows[index]))));
+    return scores.get(key);
+  };
+  return { root: field.root, isEmpty: rows.length === 0, anchors, score };
+}
+
+function mendList(path: Path, name: string, directive: ListDirective, known: KnownField[]): Mending[] {
+  // Rows come and go, so only a list that is empty where it was not has lost its selector.
+  const readings = known.map((field) => ({
+    wanted: field.wanted,
+    given: rawValue(field.page, field.root, { ...directive, fields: {} }),
+  }));
+  let mending = judge([...path, "selector"], name, readings);
+  let { selector } = directive;
+  if (mending.state !== "working") {
+    const [examples, values] = [known.map((field) => rowsExample(field, directive)), known.map(({ wanted }) => wanted)];
+    const learned = relearn(examples, values, wordsFor(name.replace(/s$/, ""), selector.source));
+    if (!learned) return [unverified(mending, examples)];
+    mending = repaired(mending, [{ path: mending.path, after: learned.css }], learned, values);
+    selector = selectorOf(learned.css);
+  }
+  const rows = known.flatMap((field) => {
+    const found = rowsOf(field.root, selector);
+    return found.length === rowsIn(field).length
+      ? found.map((root, index) => ({ page: field.page, root, row: rowsIn(field)[index] }))
+      : [];
+  });
+  const step = Math.ceil(rows.length / MAX_ROWS);
+  const sampled = rows.filter((_, index) => index % step === 0);
+  return [
+    mending,
+    ...Object.entries(directive.fields).flatMap(([inner, own]) =>
+      mendDirective(
+        [...path, "extract", inner],
+        inner,
+        own,
+        sampled.map(({ row, ...place }) => ({ ...place, wanted: row?.[inner] ?? null })),
+      ),
+    ),
+  ];
+}
+
+/** Nothing for a field that has no selector on the page. */
+export function mendDirective(
+  path: Path,
+  name: string,
+  directive: Directive,
+  known: KnownField[],
+  finish?: Finish,
+): Mending[] {
+  if (directive.kind === "list") return mendList(path, name, directive, known);
+  return directive.kind === "value" && directive.selector && name !== "url"
+    ? [mendValue(path, name, directive, known, finish)]
+    : [];
+}

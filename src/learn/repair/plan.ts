@@ -1,0 +1,151 @@
+// Goes through the selectors that one kind of item comes from.
+import { type Path, valueAt } from "../../core/difference.ts";
+import { fieldsOf } from "../../core/item.ts";
+import type { Page } from "../../html/page.ts";
+import type { Directives } from "../../spider/directives.ts";
+import { type Spider, settingPath } from "../../spider/spider.ts";
+import { type PastItem, whileItWorked } from "../drift/history.ts";
+import { type Mark, storedName } from "../drift/marks.ts";
+import { selectorOf } from "../selectors/custom-fields.ts";
+import { mendCustomSelector } from "./custom-selectors.ts";
+import { finishFor, mendDirective } from "./directives.ts";
+import type { Mending } from "./mend.ts";
+
+/** A stored item, and its page as it is today. */
+export interface Witness {
+  past: PastItem;
+  page: Page;
+}
+
+type Definition = Record<string, unknown>;
+
+const HAS_FALLBACK = ["title", "author", "published_date"];
+
+/** The pages on which the selector gave the field, and those from the same time on which it rightly gave nothing. */
+function knownValues(name: string, mark: Mark, witnesses: Witness[], history: PastItem[]) {
+  const trusted = new Set(whileItWorked(history, mark));
+  return witnesses.flatMap(({ past, page }) => {
+    const value = fieldsOf(past.values)[name] ?? null;
+    const isKnown = past.marks.has(mark) || (trusted.has(past) && !past.marks.has(`field:${name}`));
+    return isKnown ? { page, root: page.document, wanted: value } : [];
+  });
+}
+
+function customMendings(
+  definition: Definition,
+  { settings }: Spider,
+  witnesses: Witness[],
+  history: PastItem[],
+): Mending[] {
+  if (!settings.EXTRACTOR_ORDER.includes("custom")) return [];
+  // Items from a fallback will do when there is nothing better: a selector that gives what it gave loses nothing.
+  const own = witnesses.filter(({ past }) => past.values.source === "custom");
+  const fields = Object.keys(settings.CUSTOM_SELECTORS).filter(
+    (field) => !Object.hasOwn(settings.FIELDS, storedName(field)),
+  );
+  const mendings = fields.map((field) => {
+    const name = storedName(field);
+    const mark: Mark =
+      HAS_FALLBACK.includes(name) && own.some(({ past }) => past.marks.has(`selector:${name}`))
+        ? `selector:${name}`
+        : `field:${name}`;
+    return mendCustomSelector(
+      [...settingPath(definition, "CUSTOM_SELECTORS"), field],
+      field,
+      knownValues(name, mark, own.length >= 3 ? own : witnesses, history),
+      settings,
+    );
+  });
+  const isRequired = ({ path }: Mending) => /^(?:title|content)$/.test(String(path.at(-1)));
+  // Without its title and content, `custom` never wins. With them, a misleading selector would replace the fallback's right value.
+  const revives = mendings.some((mending) => mending.state === "repaired" && !mending.misleads && isRequired(mending));
+  const obstacle = mendings.find(
+    (mending) => mending.state === "unverified" && (isRequired(mending) || (mending.misleads && revives)),
+  );
+  if (!obstacle) return mendings;
+  const held = (mending: Mending): Mending => ({
+    ...mending,
+    state: "unverified",
+    edits: [],
+    evidence: undefined,
+    fault: `${mending.fault}, and waits for the selector for ${obstacle.path.at(-1)}`,
+  });
+  return mendings.map((mending) => (mending.state === "repaired" ? held(mending) : mending));
+}
+
+/** Where a directive is written: in a callback, a section, `FIELDS` or `FIELD_EXTRACT`. */
+function pathOf(definition: Definition, callback: string, name: string): Path {
+  const sections = Array.isArray(definition.sections) ? [...definition.sections.keys()] : [];
+  const section = Number(/^parse_section_(\d+)$/.exec(callback)?.[1]) - 1;
+  const mixed = sections.filter((index) =>
+    Object.values(valueAt(definition, ["sections", index, "extract"]) ?? {}).some((value) =>
+      /^\s*auto\s*$/i.test(String(value)),
+    ),
+  );
+  const places: Path[] =
+    callback === ""
+      ? [
+          ...mixed.map((index) => ["sections", index, "extract"]),
+          settingPath(definition, "FIELDS"),
+          settingPath(definition, "FIELD_EXTRACT"),
+        ]
+      : [
+          ["callbacks", callback, "extract"],
+          ["sections", section, "extract"],
+        ];
+  return places.map((place) => [...place, name]).find((path) => typeof valueAt(definition, path) === "object") as Path;
+}
+
+/** `callback` is empty for articles. */
+export function planRepair(
+  definition: Definition,
+  spider: Spider,
+  callback: string,
+  witnesses: Witness[],
+  history: PastItem[],
+): Mending[] {
+  const directives: Directives = callback === "" ? spider.settings.FIELDS : (spider.callbacks[callback]?.extract ?? {});
+  const fromDirectives = Object.entries(directives).flatMap(([name, directive]) => {
+    const mark: Mark = callback === "" && HAS_FALLBACK.includes(name) ? `selector:${name}` : `field:${name}`;
+    return mendDirective(
+      pathOf(definition, callback, name),
+      name,
+      directive,
+      knownValues(name, mark, witnesses, history),
+      finishFor(name),
+    );
+  });
+  return [...(callback === "" ? customMendings(definition, spider, witnesses, history) : []), ...fromDirectives];
+}
+
+/** A wait selector that the pages have lost fails each of them, so it moves to a repaired selector that they all have. */
+export function mendWaitSelector(
+  definition: Definition,
+  { settings }: Spider,
+  pages: Page[],
+  mendings: Mending[],
+): Mending[] {
+  const awaited = settings.PLAYWRIGHT_WAIT_SELECTOR;
+  const lacking = pages.filter((page) => awaited?.select(page.document, 1).length === 0).length;
+  if (lacking * 2 <= pages.length) return [];
+  const path = settingPath(definition, "PLAYWRIGHT_WAIT_SELECTOR");
+  const selectors = mendings
+    .flatMap(({ edits }) => edits)
+    .sort((a, b) => Number(b.path.includes("content")) - Number(a.path.includes("content")));
+  const after = selectors
+    .flatMap((edit) => (typeof edit.after === "string" ? edit.after.replace(/ ?::.*/, "") : []))
+    .find(
+      (css) => !css.startsWith("meta") && pages.every((page) => selectorOf(css).select(page.document, 1).length > 0),
+    );
+  // Without one, the browser waits for the network to idle, as it did for these pages.
+  return [
+    {
+      path,
+      state: "repaired",
+      misleads: false,
+      fault: `finds nothing on ${lacking} of ${pages.length} pages`,
+      edits: [{ path, after }],
+      evidence: { learned_from: 0, checked_on: pages.length, agreed: pages.length },
+    },
+  ];
+}

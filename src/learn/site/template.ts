@@ -1,0 +1,101 @@
+// Learns a site's selectors and boilerplate from what the generic extractors make of its articles.
+
+import type { Article } from "../../core/article.ts";
+import { articleBlocks } from "../../extract/chain.ts";
+import { blocksOfMatch } from "../../extract/custom.ts";
+import type { Boilerplate } from "../../extract/site-boilerplate.ts";
+import { essence } from "../../extract/words.ts";
+import type { Page } from "../../html/page.ts";
+import type { Settings } from "../../spider/settings.ts";
+import { confirmedBoilerplate } from "../boilerplate.ts";
+import { type Learned, learnSelector } from "../selectors/choose.ts";
+import { customExample, selectorOf, wordsFor } from "../selectors/custom-fields.ts";
+import { isGenerated } from "../selectors/steps.ts";
+import type { PageFacts } from "./page-facts.ts";
+import type { Sample } from "./verdicts.ts";
+
+export type TemplateField = "title" | "content" | "author" | "date";
+
+const VALUES: Record<TemplateField, (article: Article) => string | null> = {
+  title: ({ title }) => title,
+  content: ({ content }) => content,
+  author: ({ author }) => author,
+  date: ({ published_date }) => published_date,
+};
+
+/** A page that a selector misses goes to the generic extractors, and these err now and then too. */
+const MAY_MISS = 0.3;
+const MAY_DIFFER = { title: 0.1, content: 0.2, author: 0.1, date: 0.1 };
+const MIN_FILLED_SHARE = 0.6;
+const FURNISHED_SHARE = 0.7;
+const MIN_OWN_CHARS = 30;
+
+/** A name from a build tool, or a place among siblings, would not outlast the site's next release. */
+const isStable = (css: string) => !/:nth-/.test(css) && !(css.match(/(?<=[.#])[\w-]+/g) ?? []).some(isGenerated);
+
+function learnField(field: TemplateField, pages: readonly PageFacts[]): Learned | undefined {
+  const known = pages.flatMap(({ page, article }) => {
+    const value = article && VALUES[field](article);
+    return value ? { page, value } : [];
+  });
+  const varies = new Set(known.map(({ value }) => value)).size > 1;
+  if (known.length < pages.length * MIN_FILLED_SHARE || (!varies && field !== "author")) return undefined;
+  const words = wordsFor(field);
+  const examples = known.map(({ page, value }) => customExample(page, field, value, { keepsTime: true }));
+  // A site's only author is named in many places, and only a byline will name the next one.
+  return learnSelector(examples, {
+    words,
+    mayMiss: MAY_MISS,
+    mayDiffer: MAY_DIFFER[field],
+    accepts: (css) => isStable(css) && (varies || /(?:author|byline)\S*$/i.test(css)),
+  });
+}
+
+/** Whether the element also holds a byline, tags or the like, around the text that the generic extractors found. */
+function takesInFurniture(css: string, pages: readonly PageFacts[]): boolean {
+  const strays = pages.map(({ page, article }) => {
+    const [match] = selectorOf(css).select(page.document, 1);
+    const texts = (match === undefined ? [] : blocksOfMatch(match)).map(({ text }) => essence(text));
+    const [title = "", content = ""] = [article?.title, article?.content].map((text) => essence(text ?? ""));
+    const isOwn = texts.map((text) => text.length >= MIN_OWN_CHARS && text !== title && content.includes(text));
+    return [...texts.slice(0, Math.max(0, isOwn.indexOf(true))), ...texts.slice(isOwn.lastIndexOf(true) + 1)].filter(
+      (text) => text !== title && !content.includes(text),
+    );
+  });
+  // What is the same on many pages goes as boilerplate.
+  const isRepeated = (text: string) => strays.filter((own) => own.includes(text)).length * 2 > pages.length;
+  return strays.filter((own) => !own.every(isRepeated)).length >= pages.length * FURNISHED_SHARE;
+}
+
+/** Nothing without a selector for the content, which `custom` cannot do without. */
+export function learnSelectors(pages: readonly PageFacts[]): Partial<Record<TemplateField, Learned>> {
+  const content = learnField("content", pages);
+  if (!content || takesInFurniture(content.css, pages)) return {};
+  const fields = (Object.keys(VALUES) as TemplateField[]).map((field) => [
+    field,
+    field === "content" ? content : learnField(field, pages),
+  ]);
+  return Object.fromEntries(fields.filter(([, learned]) => learned));
+}
+
+/** `settings` have the selectors, since what they take in is what must be cleaned. */
+export function learnSiteBoilerplate(pages: readonly PageFacts[], settings: Settings): Boilerplate {
+  return confirmedBoilerplate(pages.map(({ page }) => articleBlocks(page, settings) ?? []));
+}
+
+/** One that every rendered page has, and that none has before its scripts have run. */
+export function waitSelectorFor(samples: readonly Sample[], selectors: readonly string[]): string | undefined {
+  const has = (css: string, page: Page | undefined) =>
+    page !== undefined && selectorOf(css).select(page.document, 1).length > 0;
+  // A container is often there before its text.
+  const candidates = [
+    ...selectors.flatMap((css) => [`${css} p`, `${css} h1`]),
+    ...selectors,
+    "article p",
+    "main p",
+    "h1",
+  ];
+  return candidates.find(
+    (css) => !css.startsWith("meta") && samples.every(({ facts, shell }) => has(css, facts?.page) && !has(css, shell)),
+  );
+}

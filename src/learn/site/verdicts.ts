@@ -1,0 +1,174 @@
+// Decides what each group of URLs is, from the pages of it that were sampled.
+import { urlKey, withoutFragment } from "../../core/urls.ts";
+import { type PageFacts, shareTemplate } from "./page-facts.ts";
+import { isIndex, PAGING_KEY, type UrlGroup } from "./url-shapes.ts";
+
+export type Kind = "content" | "listing" | "login" | "copy" | "standing" | "file" | "filter" | "calendar" | "gone";
+
+export interface Sample {
+  /** Absent if the page could not be had. */
+  facts: PageFacts | undefined;
+  /** The page before its scripts ran, if they had to. */
+  shell?: PageFacts["page"] | undefined;
+}
+
+export interface JudgedGroup extends UrlGroup {
+  /** Absent while nothing is known. */
+  kind: Kind | undefined;
+  /** Of its sampled URLs. A paywalled or empty page says nothing of its neighbours, and has none. */
+  kinds: Map<string, Kind | undefined>;
+}
+
+export interface SiteEvidence {
+  samples: ReadonlyMap<string, Sample>;
+  known: ReadonlySet<string>;
+  /** Pages that show a value that the user gave as an example. */
+  examples: readonly PageFacts[];
+  /** Whether a date archive leads on without end. Nothing until that has been tried. */
+  isEndless(group: UrlGroup): boolean | undefined;
+}
+
+const LONG_ARTICLE_CHARS = 600;
+const MIN_DATED_SHARE = 0.7;
+/** Among dated articles, fewer undated pages than this are the site's standing pages. */
+const MIN_UNDATED_GROUP = 6;
+const UNFETCHED: Partial<Record<string, Kind>> = { file: "file", account: "login", copy: "copy", filter: "filter" };
+
+function pageKind(facts: PageFacts | undefined, group: UrlGroup, examples: readonly PageFacts[]): Kind | undefined {
+  if (!facts) return "gone";
+  if (isIndex(group)) return "listing";
+  const { role, form } = group;
+  const { article, wall, teasers, teaserShare, declares, isMostlyLinks } = facts;
+  const chars = article?.content.length ?? 0;
+  const seemsListing = role === "listing" || role === "calendar";
+  if (examples.includes(facts) || (facts.record && (!seemsListing || teasers === 0) && form !== "hub"))
+    return "content";
+  if (wall?.code === "login_wall" || (facts.asksForPassword && chars < LONG_ARTICLE_CHARS && form === "short"))
+    return form === "long" ? undefined : "login";
+  if (wall && wall.code !== "app_shell" && !isMostlyLinks) return wall.code === "soft_404" ? "gone" : undefined;
+  if (declares === "listing" || (teaserShare > 0.5 && teasers >= (seemsListing || form === "hub" ? 1 : 2)))
+    return "listing";
+  if (seemsListing)
+    return chars >= LONG_ARTICLE_CHARS && teasers === 0 && !isMostlyLinks && form !== "hub" ? "content" : "listing";
+  if (role === "standing") return "standing";
+  if (isMostlyLinks && !(declares === "article" && article && form !== "hub")) return "listing";
+  if (article || examples.some((example) => shareTemplate(example, facts) && form !== "hub")) return "content";
+  return form === "hub" ? "listing" : undefined;
+}
+
+export const ownKeys = ({ keys }: UrlGroup) => keys.filter((key) => !PAGING_KEY.test(key));
+const bare = (url: string) => url.replace(/\?[^#]*$/, "");
+
+/** Links such as `/story?from=home` and `#/guide?id=setup`, to pages that are linked without the query too. */
+function isSecondAddress(group: UrlGroup, known: ReadonlySet<string>): boolean {
+  const stems = new Set(group.urls.map(bare));
+  return (
+    ownKeys(group).length > 0 &&
+    group.role === undefined &&
+    group.form !== "hub" &&
+    (stems.size > 1 || group.form === "long") &&
+    [...stems].every((stem) => known.has(stem))
+  );
+}
+
+/** Whether the sampled pages name their own address without its query as the canonical one. */
+export function hasIdleQuery(group: JudgedGroup, samples: SiteEvidence["samples"]): boolean {
+  const canonical = (url: string) => samples.get(url)?.facts?.article?.metadata.canonical_url;
+  return (
+    ownKeys(group).length > 0 &&
+    new Set(group.urls.map(bare)).size * 2 > group.urls.length &&
+    [...group.kinds.keys()].every((url) => canonical(url) === bare(url))
+  );
+}
+
+function majority(group: UrlGroup, kinds: JudgedGroup["kinds"], evidence: SiteEvidence): Kind | undefined {
+  const votes = [...kinds.values()].filter((kind) => kind !== undefined && kind !== "gone");
+  const content = votes.filter((kind) => kind === "content").length;
+  if (content > 0 && content * (group.role === undefined && group.form !== "hub" ? 3 : 1.5) > votes.length)
+    return "content";
+  // A date archive is worth following if it ends, and a day's page never is.
+  if (group.role === "calendar") return evidence.isEndless(group) === false ? "listing" : "calendar";
+  if (group.role === "standing") return "standing";
+  const kind =
+    votes.find((vote) => vote !== "content") ??
+    (kinds.size > 0 &&
+    [...kinds.values()].every((vote) => vote === "gone") &&
+    kinds.size >= Math.min(3, group.urls.length)
+      ? "gone"
+      : undefined);
+  // A listing under a query that names no section is one of a filter's endless combinations.
+  const isFiltered =
+    ownKeys(group).length > 1 ||
+    (ownKeys(group).length === 1 && group.role !== "listing" && group.extension === "" && group.steps.length > 0);
+  return kind === "listing" && isFiltered ? "filter" : kind;
+}
+
+export function contentFacts(groups: readonly JudgedGroup[], samples: SiteEvidence["samples"]): PageFacts[] {
+  const urls = groups.flatMap(({ kind, kinds }) =>
+    kind === "content" ? [...kinds].filter(([, own]) => own === "content").map(([url]) => url) : [],
+  );
+  return [...new Set(urls.flatMap((url) => samples.get(url)?.facts ?? []))];
+}
+
+/** A manual may show one date on every page, which is its build's. */
+export function areDated(pages: readonly PageFacts[]): boolean {
+  const days = pages.flatMap(({ article }) => article?.published_date?.slice(0, 10) ?? []);
+  return days.length >= pages.length * MIN_DATED_SHARE && new Set(days).size > 1;
+}
+
+function markCopies(groups: JudgedGroup[], { samples }: SiteEvidence): void {
+  const content = groups.filter(({ kind }) => kind === "content");
+  const addresses = new Map(content.flatMap((group) => group.urls.map((url) => [urlKey(url), group] as const)));
+  for (const group of content) {
+    const isCopy = (url: string) => {
+      const facts = samples.get(url)?.facts;
+      const original = facts?.article?.metadata.canonical_url;
+      const stem = url.replace(/\/(?:page\/)?\d+\/?$|\?.*/, "");
+      // The later pages of one article would each be stored as another.
+      const elsewhere =
+        group.role === "listing"
+          ? [stem, `${stem}/`]
+          : original && original !== withoutFragment(facts?.page.url ?? "")
+            ? [original]
+            : [];
+      return elsewhere.some(
+        (address) =>
+          (addresses.get(urlKey(address)) ?? group) !== group && addresses.get(urlKey(address))?.kind === "content",
+      );
+    };
+    if ([...group.kinds.keys()].every(isCopy)) group.kind = "copy";
+  }
+}
+
+/** On a news site, the few pages without a date are about the site itself. */
+function markStandingPages(groups: JudgedGroup[], { samples, examples }: SiteEvidence): void {
+  const [main, ...others] = groups
+    .filter(({ kind }) => kind === "content")
+    .sort((a, b) => b.urls.length - a.urls.length);
+  if (!main || !areDated(contentFacts([main], samples))) return;
+  for (const group of others.filter(({ urls }) => urls.length < MIN_UNDATED_GROUP)) {
+    const pages = contentFacts([group], samples);
+    const isUndated = ({ article, record }: PageFacts) =>
+      !record && (!article?.published_date || (group.steps.length === 1 && main.steps.length > 1 && !article.author));
+    if (pages.every(isUndated) && !pages.some((facts) => examples.includes(facts))) group.kind = "standing";
+  }
+}
+
+export function judgeGroups(groups: readonly UrlGroup[], evidence: SiteEvidence): JudgedGroup[] {
+  const { samples, known, examples } = evidence;
+  const judged = groups.map((group): JudgedGroup => {
+    const kinds = new Map(
+      group.urls
+        .filter((url) => samples.has(url))
+        .map((url) => [url, pageKind(samples.get(url)?.facts, group, examples)]),
+    );
+    return {
+      ...group,
+      kinds,
+      kind: UNFETCHED[group.role ?? ""] ?? (isSecondAddress(group, known) ? "copy" : majority(group, kinds, evidence)),
+    };
+  });
+  markCopies(judged, evidence);
+  markStandingPages(judged, evidence);
+  return judged;
+}

@@ -1,0 +1,68 @@
+import { and, asc, eq, gt, sql } from "drizzle-orm";
+import type { KeptForRewrite, Rewriter } from "../store.ts";
+import type { Connection } from "./connection.ts";
+import { ITEM_COLUMNS } from "./item-reader.ts";
+import { itemWriter } from "./item-writer.ts";
+import { keptSnapshot } from "./kept-pages.ts";
+import { placeholders, value } from "./placeholders.ts";
+import { itemPages, items, snapshots, urls } from "./schema.ts";
+
+const BATCH_PAGES = 50;
+
+export function rewriter(connection: Connection, spiderId: number, unlock: () => void): Rewriter {
+  const { db, read, write } = connection;
+  const writer = itemWriter(connection, spiderId, null);
+  const batchAfter = db
+    .select({
+      urlId: urls.id,
+      key: urls.key,
+      rule: urls.rule,
+      latest: snapshots,
+      item: ITEM_COLUMNS,
+      itemSnapshotId: itemPages.snapshotId,
+    })
+    .from(urls)
+    .innerJoin(snapshots, eq(snapshots.id, urls.snapshotId))
+    .leftJoin(items, and(eq(items.spiderId, spiderId), eq(items.key, urls.key)))
+    .leftJoin(itemPages, and(eq(itemPages.itemId, items.id), eq(itemPages.position, 0)))
+    // The plus keeps SQLite on the primary key, instead of sorting the spider's rows for each batch.
+    .where(and(sql`+${urls.spiderId} = ${spiderId}`, gt(urls.id, value("after"))))
+    .orderBy(asc(urls.id))
+    .limit(BATCH_PAGES)
+    .prepare();
+  const markStored = db
+    .update(urls)
+    .set({ outcome: "stored", reason: null, message: null, known: true, ...placeholders("itemId", "extraction") })
+    .where(eq(urls.id, value("urlId")))
+    .prepare();
+  return {
+    async *batches() {
+      for (let after = 0; ; ) {
+        const rows = read(() => batchAfter.all({ after }));
+        if (rows.length === 0) return;
+        yield rows.map(({ latest, item, itemSnapshotId, ...page }): KeptForRewrite => {
+          const older =
+            itemSnapshotId === null || itemSnapshotId === latest.id
+              ? undefined
+              : read(() => keptSnapshot(connection, itemSnapshotId));
+          return { ...page, item: item ?? undefined, snapshots: older ? [latest, older] : [latest] };
+        });
+        after = rows.at(-1)?.urlId ?? after;
+      }
+    },
+    save: async (results) =>
+      write(() => {
+        const now = new Date().toISOString();
+        for (const { page, snapshotId, item, attempts } of results) {
+          const { itemId } = writer.saveItem(page.key, item, { urlId: page.urlId, snapshotId }, now);
+          if (snapshotId === page.snapshots[0]?.id)
+            markStored.run({
+              urlId: page.urlId,
+              itemId,
+              extraction: attempts?.length ? JSON.stringify(attempts) : null,
+            });
+        }
+      }),
+    close: unlock,
+  };
+}

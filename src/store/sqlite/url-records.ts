@@ -1,0 +1,23 @@
+import { and, eq } from "drizzle-orm";
+import type { ReasonCode } from "../../core/outcomes.ts";
+import type { UrlRecord } from "../store.ts";
+import type { Connection } from "./connection.ts";
+import { runs, spiderVersions, urls } from "./schema.ts";
+
+export function findUrl({ db }: Connection, spiderId: number, key: string): UrlRecord | undefined {
+  const row = db
+    .select({ record: urls, version: spiderVersions.version })
+    .from(urls)
+    .leftJoin(runs, eq(runs.id, urls.seenRunId))
+    .leftJoin(spiderVersions, eq(spiderVersions.id, runs.versionId))
+    .where(and(eq(urls.spiderId, spiderId), eq(urls.key, key)))
+    .get();
+  if (!row) return undefined;
+  const { record, version } = row;
+  return {
+    ...record,
+    version,
+    reason: record.reason as ReasonCode | null,
+    extraction: JSON.parse(record.extraction ?? "[]"),
+  };
+}

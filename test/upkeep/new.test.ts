@@ -1,0 +1,171 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { parse } from "yaml";
+import { writeSpider } from "../../src/app/new/new.ts";
+import { reply, serve } from "../helpers/server.ts";
+import { DESIGNS, layout, newsSite, PLEA, SHARED, shopSite, story } from "../helpers/sites.ts";
+import { pathsOf, workspace } from "../helpers/workspace.ts";
+
+async function written(url, options = {}) {
+  const space = workspace();
+  const output = join(space.folder, "test.yaml");
+  const result = await writeSpider(
+    url,
+    { output, requests: 60, settings: { AUTOTHROTTLE_ENABLED: false }, ...options },
+    () => {},
+  );
+  await space.crawl(output);
+  return { ...result, items: await space.items(), spider: parse(readFileSync(output, "utf8")) };
+}
+
+test("new writes a commented spider that stores a news site's articles, whole, and nothing else", async () => {
+  const { routes, stories } = newsSite(40);
+  const [site, space] = [await serve(routes), workspace()];
+  const orphan = story(77);
+  site.routes[orphan.path] = layout(orphan.title, DESIGNS.first(orphan));
+  site.routes["/robots.txt"] = `User-agent: *\nDisallow: /author/Mei/\nSitemap: ${site.url}/map.xml`;
+  site.routes["/map.xml"] =
+    `<urlset>${[orphan.path, "/about/", "/town/"].map((path) => `<url><loc>${site.url}${path}</loc></url>`).join("")}</urlset>`;
+  const { status, stdout } = await space.cli(["new", site.url, "--name", "test"]);
+  expect([status, stdout]).toEqual([
+    0,
+    expect.stringMatching(/^1\. New .*\n3\. New .*\d+% +content: .story-body .*Next: scrapai crawl test --limit 5\n$/s),
+  ]);
+  expect(site.requests.length).toBeLessThanOrEqual(61);
+  expect(existsSync(space.dataDir)).toBe(false);
+  const file = join(space.folder, "spiders/test.yaml");
+  expect(readFileSync(file, "utf8")).toMatch(/# +calendars, like \/calendar.*# Pages to store/s);
+  expect(parse(readFileSync(file, "utf8")).settings).toMatchObject({
+    EXTRACTOR_ORDER: ["custom", "learned", "trafilatura", "newspaper"],
+    CUSTOM_SELECTORS: { title: ".headline", author: ".author", date: ".date" },
+    SITE_BOILERPLATE: [{ text: PLEA, at: "end" }],
+  });
+  expect((await space.cli(["new", site.url, "--name", "test"])).stderr).toContain("--force");
+
+  await space.crawl(file);
+  const items = await space.items();
+  expect(pathsOf(items)).toEqual([...stories, orphan].map(({ path }) => path).sort());
+  expect(site.requests.filter(({ url }) => /sort=|login|search|Mei/.test(url))).toEqual([]);
+  expect(site.requests.filter(({ url }) => url.includes("calendar")).length).toBeLessThan(3);
+  const { title, author, date, paragraphs } = story(5);
+  expect(paragraphs).toContain(SHARED);
+  expect(items.find((item) => item.title === title)).toMatchObject({
+    author,
+    published_date: date,
+    content: paragraphs.join("\n\n"),
+    source: "custom",
+  });
+});
+
+test("a folder's URL keeps the spider in it, and an article's URL means the whole site", async () => {
+  const { routes, stories } = newsSite(18);
+  const site = await serve(routes);
+  expect(pathsOf((await written(`${site.url}/town/`)).items)).toEqual(
+    stories.flatMap(({ section, path }) => (section === "town" ? path : [])).sort(),
+  );
+  expect((await written(site.url + stories[3].path)).items).toHaveLength(18);
+});
+
+test("where no element holds just the text, no selectors are written", async () => {
+  const design = (own) =>
+    `<h1>${own.title}</h1><p>Filed by ${own.author} on ${own.date}</p>${own.paragraphs.map((text) => `<p>${text}</p>`).join("")}<ul class="tags"><li><a href="/${own.section}/">More ${own.section} from ${own.date}</a></ul>`;
+  const { spider, items } = await written((await serve(newsSite(14, design).routes)).url);
+  expect(spider.settings).not.toHaveProperty("CUSTOM_SELECTORS");
+  expect(items).toHaveLength(14);
+});
+
+test("an example teaches a field, also on pages with too little text for an article", async () => {
+  const { routes, products } = shopSite(
+    12,
+    ({ name, price, colours }) =>
+      `<h1>${name}</h1><table><tr><th>Colour<td>${colours[0]}<tr><th>Weight<td>2 kg</table><p class="cost">Now only £${price} with tax</p>`,
+  );
+  const site = await serve(routes);
+  const { items, choices } = await written(site.url + products[10].path, {
+    example: ["price=£50", `colour=${products[10].colours[0]}`],
+  });
+  expect(items.map(({ title, metadata }) => [title, metadata.price, metadata.colour]).sort()).toEqual(
+    products.map(({ name, price, colours }) => [name, `£${price}`, colours[0]]).sort(),
+  );
+  expect(choices).toContainEqual(
+    expect.objectContaining({ choice: "price: .cost", basis: expect.stringContaining("11 of 11") }),
+  );
+  await expect(written(site.url + products[0].path, { example: ["price=£999"] })).rejects.toThrow(/£999|--example/);
+});
+
+const jsonLd = (value) => `<script type="application/ld+json">${JSON.stringify(value)}</script>`;
+
+test.each([
+  [
+    "a product",
+    ({ name, price }) =>
+      jsonLd({
+        "@type": "Product",
+        name,
+        brand: { name: "Acme" },
+        offers: [{ price: `${price}.50`, priceCurrency: "GBP", availability: "https://schema.org/InStock" }],
+      }),
+    { _callback: "parse_product", price: 20.5, currency: "GBP", brand: "Acme", availability: "InStock" },
+  ],
+  [
+    "a job",
+    ({ name, price }) =>
+      jsonLd({
+        "@graph": [
+          {
+            "@type": "JobPosting",
+            title: name,
+            hiringOrganization: { "@id": "#us" },
+            baseSalary: { currency: "EUR", value: { value: price } },
+          },
+          { "@id": "#us", name: "Acme" },
+        ],
+      }),
+    { _callback: "parse_job", company: "Acme", salary: 20 },
+  ],
+  [
+    "an event",
+    ({ name }) =>
+      `<div itemscope itemtype="https://schema.org/MusicEvent"><b itemprop="name">${name}</b><time itemprop="startDate" datetime="2025-05-01T19:30">May</time><p itemprop="location" itemscope><span itemprop="name">The Hall</span></p></div>`,
+    { _callback: "parse_event", start_date: "2025-05-01T19:30:00", location: "The Hall" },
+  ],
+])("%s in schema.org gives typed fields", async (_kind, markup, metadata) => {
+  const { routes, products } = shopSite(6, (own) => `<h1>${own.name}</h1>${markup(own)}`);
+  const { items } = await written((await serve(routes)).url);
+  expect(items).toHaveLength(6);
+  expect(items.find(({ title }) => title === products[0].name)).toMatchObject({ metadata });
+});
+
+test("a site that only a browser can show, and that routes by fragment, gets a browser and a wait selector", async () => {
+  const stories = Array.from({ length: 6 }, (_, number) => story(number));
+  const pages = Object.fromEntries(stories.map((own, number) => [`#/guide/${number}`, DESIGNS.first(own)]));
+  const menu = Object.keys(pages)
+    .map((href) => `<a href="${href}">Page</a><a href="${href}?id=top">Top</a>`)
+    .join("");
+  const site = await serve({
+    "/": `<title>Guide</title><div id="app"></div><script>setTimeout(() => { app.innerHTML = ${JSON.stringify(`<nav>${menu}</nav>`)} + (${JSON.stringify(pages)}[location.hash.split("?")[0]] ?? ""); }, 50)</script>`,
+  });
+  const { spider, items } = await written(site.url, { requests: 12 });
+  expect(spider.settings).toMatchObject({ HASH_ROUTES: true, PLAYWRIGHT_WAIT_SELECTOR: ".story-body p" });
+  expect(spider.settings.EXTRACTOR_ORDER[0]).toBe("playwright");
+  expect(items.map(({ url, title }) => [url, title]).sort()).toEqual(
+    stories.map(({ title }, number) => [`${site.url}/#/guide/${number}`, title]),
+  );
+});
+
+test.each([
+  [{ "/": reply(403) }, "HTTP 403"],
+  [{ "/robots.txt": "User-agent: *\nDisallow: /" }, "robots.txt disallows"],
+  [{ "/": "<h1>Coming soon</h1>" }, "no content page was found"],
+])("a site like %j gives a reason, and no file", async (routes, message) => {
+  const output = join(workspace().folder, "test.yaml");
+  await expect(
+    writeSpider(
+      (await serve(routes)).url,
+      { output, requests: 9, settings: { AUTOTHROTTLE_ENABLED: false } },
+      () => {},
+    ),
+  ).rejects.toThrow(message);
+  expect(existsSync(output)).toBe(false);
+});
