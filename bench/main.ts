@@ -4,6 +4,7 @@ import { cleaning } from "./cleaning.ts";
 import { extraction, growth } from "./extraction.ts";
 import type { Verdict } from "./harness.ts";
 import { memory } from "./memory.ts";
+import { monitoring } from "./monitoring.ts";
 import { redesigns } from "./redesigns.ts";
 import { reextraction } from "./reextraction.ts";
 import { rendering } from "./rendering.ts";
@@ -22,6 +23,7 @@ const BENCHMARKS: Record<string, () => Promise<Verdict[]>> = {
   redesigns,
   reextraction,
   cleaning,
+  monitoring,
 };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);

@@ -1,10 +1,11 @@
+export { type ChangeOptions, readChanges } from "./app/changes.ts";
 export { CrawlError, type CrawlOptions, type CrawlSummary, crawl } from "./app/crawl.ts";
 export { type Extraction, type ExtractOptions, extract } from "./app/extract.ts";
 export { type ItemOptions, readItems } from "./app/items.ts";
 export type { Article, ArticleMetadata, Attempt } from "./core/article.ts";
 export { ConfigError, type Problem, ScrapaiError } from "./core/errors.ts";
 export type { ExtractorName, Focus, Source } from "./core/extractor-names.ts";
-export type { Item } from "./core/item.ts";
+export type { Item, ItemChangeRecord } from "./core/item.ts";
 export type { Outcome, ReasonCode } from "./core/outcomes.ts";
 export type { CrawlProgress } from "./crawl/tally.ts";
 export type { SpiderDefinition, SpiderSettings } from "./spider/definition.ts";

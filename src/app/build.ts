@@ -4,7 +4,7 @@ import { ConfigError } from "../core/errors.ts";
 import { readInputFile } from "../core/input.ts";
 import { MAX_SPIDER_FILE_BYTES } from "../core/limits.ts";
 import { parseProjectFile } from "../spider/project.ts";
-import { type BuildOptions, buildSpider, type Spider } from "../spider/spider.ts";
+import { type BuildOptions, buildSpider, checkSettings, type Spider } from "../spider/spider.ts";
 import type { SpiderSource } from "./find-spider.ts";
 import { projectPath, type WorkspaceOptions } from "./workspace.ts";
 
@@ -15,10 +15,15 @@ export function buildInProject(
   more: Pick<BuildOptions, "startUrls" | "settings"> = {},
 ): Spider {
   const file = projectPath(options, "project.json");
-  const projectFields = existsSync(file)
-    ? parseProjectFile(readInputFile(file, MAX_SPIDER_FILE_BYTES), file)
-    : undefined;
-  const spider = buildSpider(source.definition, { file: source.label, projectFields, ...more });
+  const project = existsSync(file) ? parseProjectFile(readInputFile(file, MAX_SPIDER_FILE_BYTES), file) : undefined;
+  // On their own first, so that a fault in them is not blamed on the spider.
+  if (project) checkSettings(project.settings, file);
+  const spider = buildSpider(source.definition, {
+    file: source.label,
+    projectFields: project?.fields,
+    defaults: project?.settings,
+    ...more,
+  });
   if (spider.uncovered.length > 0 && !source.stored) throw new ConfigError(spider.uncovered);
   return { ...spider, warnings: [...spider.warnings, ...spider.uncovered] };
 }

@@ -14,6 +14,7 @@ import { articleItem } from "../extract/fields/article-fields.ts";
 import { runCallback } from "../extract/fields/callback.ts";
 import type { Boilerplate } from "../extract/site-boilerplate.ts";
 import { Page } from "../html/page.ts";
+import { without } from "../html/without.ts";
 import { learnBoilerplate, MIN_BOILERPLATE_PAGES } from "../learn/boilerplate.ts";
 import { foldOf } from "../learn/folds.ts";
 import { Router } from "../spider/routing.ts";
@@ -53,7 +54,7 @@ function predictionOf({ title, content, author, published_date, metadata }: Omit
 async function predictWith(spider: Spider, router: Router, page: Page): Promise<Prediction> {
   const name = router.routeStart(page.url ?? "").callback ?? spider.defaultCallback;
   const callback = name === ARTICLE_CALLBACK ? undefined : spider.callbacks[name];
-  const input = { page, url: page.url ?? "" };
+  const input = { page: without(page, spider.settings.REMOVE_SELECTORS), url: page.url ?? "" };
   if (callback) {
     const { item } = runCallback(name, callback, input);
     return item

@@ -7,6 +7,7 @@ import { generatedStartsOf, startsOf } from "../crawl/starts.ts";
 import type { CrawlProgress } from "../crawl/tally.ts";
 import type { Bucket } from "../net/s3.ts";
 import type { SpiderDefinition, SpiderSettings } from "../spider/definition.ts";
+import { since } from "../spider/discovery.ts";
 import { checkSettings, type Spider } from "../spider/spider.ts";
 import { httpUrl, isRecord, listOf } from "../spider/values.ts";
 import type { StoredSpider } from "../store/store.ts";
@@ -16,6 +17,7 @@ import { checkModel } from "./check-model.ts";
 import { findSpiderSource, type SpiderSource } from "./find-spider.ts";
 import { appendToJournal, configuredBucket, type Journal, uploadJournal } from "./journal.ts";
 import { machineFor } from "./machine.ts";
+import { pruneOlderThan } from "./prune.ts";
 import { saveSource } from "./spiders.ts";
 import { inWorkspace, projectPath, type Workspace, type WorkspaceOptions } from "./workspace.ts";
 
@@ -30,6 +32,10 @@ export interface CrawlOptions extends WorkspaceOptions {
   settings?: SpiderSettings | undefined;
   /** Forget which links gave items, and what earlier crawls left waiting. */
   resetDeltafetch?: boolean | undefined;
+  /** Leave out what a feed, a sitemap or its URL dates earlier: `2d`, or a date. */
+  since?: string | undefined;
+  /** Also fetch every stored item's page again. */
+  refresh?: boolean | undefined;
   /** Aborting it stops the crawl as Ctrl-C does: the promise resolves, and the next crawl resumes. */
   signal?: AbortSignal | undefined;
   onProgress?: ((progress: CrawlProgress) => void) | undefined;
@@ -62,7 +68,9 @@ export class CrawlError extends ScrapaiError {
 const limitsSchema = z.object({ limit: z.int().min(0).optional(), timeout: z.number().min(0).optional() });
 
 function prepare(source: SpiderSource, options: CrawlOptions): Spider {
-  const { url, settings } = options;
+  const { url, since: given } = options;
+  if (given !== undefined) checked(since, given, "--since");
+  const settings = given === undefined ? options.settings : { ...options.settings, CRAWL_SINCE: given };
   const startUrls = url === undefined ? undefined : checked(listOf(httpUrl), url, "--url");
   // On their own first, so that a fault in them is not blamed on the file.
   if (settings) checkSettings(settings, "the settings given for this crawl");
@@ -115,7 +123,7 @@ async function keepJournal(
 }
 
 async function run(source: SpiderSource, workspace: Workspace, options: CrawlOptions): Promise<CrawlSummary> {
-  const { log = silent, signal, onProgress } = options;
+  const { log = silent, signal, onProgress, refresh = false, resetDeltafetch = false } = options;
   const { limit, timeout } = checked(limitsSchema, options);
   const spider = prepare(source, options);
   const { settings } = spider;
@@ -123,16 +131,31 @@ async function run(source: SpiderSource, workspace: Workspace, options: CrawlOpt
   const machine = machineFor(spider, options);
   const { spider: stored } = await saveSource(source, workspace);
   const [{ Fetcher }, { Runner }] = await Promise.all([import("../crawl/fetcher.ts"), import("../crawl/runner.ts")]);
-  const fetcher = new Fetcher(spider, { ...machine, cacheFolder: projectPath(options, stored.name, "httpcache") }, log);
+  const fetcher = new Fetcher(
+    spider,
+    { ...machine, cacheFolder: refresh ? undefined : projectPath(options, stored.name, "httpcache") },
+    log,
+  );
   try {
     await fetcher.start();
     const frontier = await workspace.store.openRun({
       spider: stored,
       starts: startsOf(spider),
       generated: generatedStartsOf(spider),
-      overrides: options.settings ?? {},
+      overrides: {
+        ...options.settings,
+        ...(options.since && { CRAWL_SINCE: options.since }),
+        ...(refresh && { refresh }),
+      },
+      fingerprint: spider.fingerprint,
+      trustsHistory: settings.DELTAFETCH_ENABLED && !refresh && !resetDeltafetch,
+      // A spider without start URLs of its own is given them each time.
+      takesDue: options.url === undefined || source.definition.start_urls === undefined || refresh,
+      revisitAges: settings.REVISIT_AFTER,
+      refresh,
+      stopAfterKnownPages: refresh || resetDeltafetch ? 0 : settings.STOP_AFTER_KNOWN_PAGES,
       skipKnown: settings.DELTAFETCH_ENABLED,
-      reset: options.resetDeltafetch ?? false,
+      reset: resetDeltafetch,
     });
     if (frontier.resumed) log("info", `Resuming run ${frontier.runId}.`);
     const limits = {
@@ -148,6 +171,7 @@ async function run(source: SpiderSource, workspace: Workspace, options: CrawlOpt
       hints: hintsFor({ ...spider, name: stored.name }, result),
     };
     if (!limit) await keepJournal(summary, stored, spider, workspace, options);
+    if (settings.KEEP_HTML_DAYS !== undefined) await pruneOlderThan(settings.KEEP_HTML_DAYS, stored, workspace.store);
     return summary;
   } finally {
     await fetcher.close();

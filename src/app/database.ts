@@ -37,6 +37,16 @@ export function databaseStats(options: WorkspaceOptions) {
       spiders: spiders.length,
       items: await inspector.rowCount("items"),
       runs: await inspector.rowCount("runs"),
+      bytes_by_table: await inspector.bytesByTable(),
+      kept_html: (
+        await Promise.all(
+          spiders.map(async (spider) => ({
+            spider: spider.name,
+            project: spider.project,
+            ...(await store.keptBytes(spider)),
+          })),
+        )
+      ).sort((a, b) => b.bytes - a.bytes),
       queue: Object.fromEntries(QUEUE_STATUSES.map((status) => [status, waiting(status)])),
     };
   });

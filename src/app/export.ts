@@ -1,7 +1,10 @@
 import { extname } from "node:path";
 import { setImmediate as breathe } from "node:timers/promises";
+import type { JsonObject } from "../core/article.ts";
 import { ConfigError, ScrapaiError } from "../core/errors.ts";
+import type { Item } from "../core/item.ts";
 import { strftime } from "../core/strftime.ts";
+import { withoutText } from "../export/chunks.ts";
 import { FILE_FORMATS, type Format } from "../export/formats.ts";
 import { exportRow, type RowSource } from "../export/rows.ts";
 import { writeWholeFile, writeWholeFolder } from "../export/write-file.ts";
@@ -18,6 +21,8 @@ const ITEMS_BETWEEN_PAUSES = 1000;
 export interface ExportOptions extends ItemOptions {
   format: Format;
   output?: string | undefined;
+  /** A row for each chunk of about this many characters, instead of one for each item. */
+  chunks?: number | undefined;
   /** Takes the content when `output` is standard output. */
   print(chunks: AsyncIterable<string | Uint8Array>): Promise<void>;
   /** Aborting it fails the export, which then leaves nothing behind. */
@@ -52,6 +57,18 @@ function asksForHtml({ definition: { settings } }: StoredSpider): boolean {
   return flag.safeParse(given?.[1]).data ?? false;
 }
 
+function chunkRows(item: Item, size: number): JsonObject[] {
+  const { row, chunks } = withoutText(exportRow(item, ["chunk_id", "chunk_index", "chunk_hash", "headings"]), size);
+  return chunks.map(({ id, hash, headings, text }, chunk_index) => ({
+    ...row,
+    chunk_id: id,
+    chunk_index,
+    chunk_hash: hash,
+    headings,
+    content: text,
+  }));
+}
+
 async function write(rows: RowSource, path: string, { format, print }: ExportOptions): Promise<void> {
   if (format !== "markdown") {
     const chunks: AsyncIterable<string | Uint8Array> = FILE_FORMATS[format](rows);
@@ -68,6 +85,12 @@ export function exportItems(name: string, options: ExportOptions): Promise<Expor
   const { format, output, signal } = options;
   if (format === "markdown" && output === STANDARD_OUTPUT)
     throw new ConfigError({ key: "--output", problem: "Markdown is a file for each item", fix: "Name a folder." });
+  if (format === "markdown" && options.chunks !== undefined)
+    throw new ConfigError({
+      key: "--chunks",
+      problem: "Markdown files hold whole items",
+      fix: "Choose another format.",
+    });
   return inWorkspace(options, async (workspace) => {
     const spider = await findStoredSpider(name, workspace);
     const query = { ...itemQuery(options), includeHtml: options.includeHtml || asksForHtml(spider) };
@@ -84,7 +107,7 @@ export function exportItems(name: string, options: ExportOptions): Promise<Expor
         if (++count % ITEMS_BETWEEN_PAUSES === 0) await breathe();
         if (signal?.aborted)
           throw new ScrapaiError("interrupted", "the export was interrupted, and nothing of it is kept.");
-        yield exportRow(item);
+        yield* options.chunks === undefined ? [exportRow(item)] : chunkRows(item, options.chunks);
       }
     }
     const fileName = `export_${strftime(localTime(), "%d%m%Y_%H%M%S")}${format === "markdown" ? "" : `.${format}`}`;

@@ -14,6 +14,8 @@ export interface ItemOptions extends WorkspaceOptions {
   search?: string | undefined;
   /** Leave out the items whose text is nearly an earlier one's. */
   dedupe?: boolean | undefined;
+  /** Leave out the items whose page is gone. */
+  skipRemoved?: boolean | undefined;
   /** Only the items that this run, from a crawl's summary, was the last to fetch. */
   run?: number | undefined;
   offset?: number | undefined;
@@ -34,6 +36,7 @@ const querySchema = z.object({
   text,
   search: text,
   dedupe: z.boolean().optional(),
+  skipRemoved: z.boolean().optional(),
   includeHtml: z.boolean().optional(),
 });
 

@@ -1,4 +1,4 @@
-// Reads a list of sites from CSV or JSON, as spreadsheets and people save it.
+// Reads a list of sites from CSV, JSON or lines of text, as spreadsheets and people save it.
 import { extname } from "node:path";
 import { CsvError, parse } from "csv-parse/sync";
 import { ConfigError, type Problem } from "../core/errors.ts";
@@ -109,20 +109,49 @@ function jsonRows(text: string, file: string): Row[] {
   }));
 }
 
+/** One URL a line, with `#` for comments. */
+function lineRows(text: string): Row[] {
+  return text
+    .split("\n")
+    .flatMap((line, index) =>
+      /^\s*(?:#|url\s*$|$)/i.test(line)
+        ? []
+        : { place: `line ${index + 1}`, fields: { url: line.replace(/\s+#.*/, "") } },
+    );
+}
+
 const READERS: Record<string, (text: string, file: string) => Row[]> = {
   ".csv": csvRows,
   ".tsv": csvRows,
   ".json": jsonRows,
+  ".txt": lineRows,
+  ".list": lineRows,
+  "": lineRows,
 };
 
 /** `skipped` has the rows without a usable URL. */
-export function readSiteList(file: string): { sites: ListedSite[]; skipped: Problem[] } {
+export function readSiteList(file: string): { sites: ListedSite[]; skipped: Problem[]; doubts: Problem[] } {
   const bytes = readInputFile(file, MAX_LIST_FILE_BYTES);
   const read = READERS[extname(file).toLowerCase()];
-  if (!read) throw new ConfigError({ file, problem: "its format is not known", fix: "Save it as .csv or .json." });
+  if (!read)
+    throw new ConfigError({
+      file,
+      problem: "its format is not known",
+      fix: "Save it as .csv or .json, or as .txt with one URL a line.",
+    });
   const text = decodeUserFile(bytes, file).replace(/\r\n?/g, "\n");
   if (text.trim() === "") throw new ConfigError({ file, problem: "the file is empty", fix: "List the sites in it." });
-  const skipped: Problem[] = [];
+  const [skipped, doubts]: [Problem[], Problem[]] = [[], []];
+  const whole = (written: string, place: string) => {
+    const number = written === "" ? undefined : Number(written.normalize("NFKC").replace(/,(?=00?$)/, "."));
+    if (number === undefined || Number.isSafeInteger(number)) return number;
+    doubts.push({
+      file,
+      key: place,
+      problem: `its priority "${written}" is not a whole number, so --priority applies`,
+    });
+    return undefined;
+  };
   const sites = read(text, file).flatMap(({ place, fields }) => {
     const [written = "", instruction, priority = ""] = [fields.url, fields.custom_instruction, fields.priority].map(
       (value) => String(value ?? "").trim(),
@@ -132,7 +161,7 @@ export function readSiteList(file: string): { sites: ListedSite[]; skipped: Prob
       return {
         url,
         instruction: instruction || null,
-        priority: /^[+-]?\d{1,9}(?:[.,]00?)?$/.test(priority) ? Number.parseInt(priority, 10) : undefined,
+        priority: whole(priority, place),
       };
     skipped.push({
       file,
@@ -144,5 +173,5 @@ export function readSiteList(file: string): { sites: ListedSite[]; skipped: Prob
     });
     return [];
   });
-  return { sites, skipped };
+  return { sites, skipped, doubts };
 }

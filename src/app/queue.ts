@@ -35,7 +35,7 @@ export function addSites(
   file: string,
   options: WorkspaceOptions & { priority: number },
 ): Promise<{ added: number; skipped: number; warnings: Problem[] }> {
-  const { sites, skipped } = readSiteList(file);
+  const { sites, skipped, doubts } = readSiteList(file);
   return inWorkspace(options, async ({ store, project }) => {
     const results = await store.queue.add(
       sites.map(({ url, instruction, priority = options.priority }) => ({
@@ -46,7 +46,7 @@ export function addSites(
       })),
     );
     const added = results.filter((result) => result.added).length;
-    return { added, skipped: sites.length - added + skipped.length, warnings: skipped };
+    return { added, skipped: sites.length - added + skipped.length, warnings: [...skipped, ...doubts] };
   });
 }
 

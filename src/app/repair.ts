@@ -4,6 +4,7 @@ import { ScrapaiError } from "../core/errors.ts";
 import type { Log } from "../core/log.ts";
 import { Prober } from "../crawl/prober.ts";
 import { Page } from "../html/page.ts";
+import { without } from "../html/without.ts";
 import { obstacleOf, prevailingObstacle } from "../learn/drift/access.ts";
 import { byKind, type PastItem, readHistory, usualMarks, whileItWorked, witnesses } from "../learn/drift/history.ts";
 import { revisit } from "../learn/drift/sample.ts";
@@ -76,7 +77,10 @@ async function fetchWitnesses(
   return visits.flatMap((visit) => {
     const { snapshot, reason } = visit.result;
     return snapshot && !obstacleOf(visit) && reason?.code !== "soft_404"
-      ? { past: visit.past, page: new Page(snapshotHtml(snapshot), snapshot.url) }
+      ? {
+          past: visit.past,
+          page: without(new Page(snapshotHtml(snapshot), snapshot.url), given.settings.REMOVE_SELECTORS),
+        }
       : [];
   });
 }

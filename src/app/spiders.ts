@@ -104,3 +104,16 @@ export function deleteSpider(
     return { ...row, deleted };
   });
 }
+
+/** `crawl-all` and `health` pass over a spider that is not active. */
+export function setActive(
+  name: string,
+  active: boolean,
+  options: WorkspaceOptions,
+): Promise<{ name: string; active: boolean }> {
+  return inWorkspace(options, async (workspace) => {
+    const spider = await findStoredSpider(name, workspace);
+    await workspace.store.describeSpider(spider, { active });
+    return { name: spider.name, active };
+  });
+}

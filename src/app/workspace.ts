@@ -1,5 +1,7 @@
 // Where the data lives: options first, then the environment, then `.env`.
+
 import { join, resolve } from "node:path";
+import { now } from "../core/clock.ts";
 import { ConfigError } from "../core/errors.ts";
 import { hostOf } from "../core/urls.ts";
 import type { Store } from "../store/store.ts";
@@ -57,8 +59,7 @@ export function analysisFolder(url: string, options: WorkspaceOptions & { spider
 
 /** File names have the local time: this is a date whose UTC fields show it. */
 export function localTime(): Date {
-  const now = new Date();
-  return new Date(now.getTime() - now.getTimezoneOffset() * 60_000);
+  return new Date(now() - new Date(now()).getTimezoneOffset() * 60_000);
 }
 
 export function databasePath(options: WorkspaceOptions): string {

@@ -1,6 +1,7 @@
+import type { VersionWithDiff } from "../app/item-history.ts";
 import type { Json } from "../core/article.ts";
 import { callbackOf, type Item, type ItemValues, isBlank } from "../core/item.ts";
-import { oneLine } from "./terminal.ts";
+import { minuteOf, oneLine } from "./terminal.ts";
 
 const PREVIEW_CHARS = 150;
 
@@ -29,6 +30,7 @@ export function briefLines(item: ItemValues & Partial<Item>, position: number, m
       source,
       callback,
       id,
+      removed: item.removed_at,
       "duplicate of": duplicate_of,
       match: snippet,
     }),
@@ -59,9 +61,22 @@ export function wholeLines(item: Item): string[] {
       source,
       callback: callbackOf(item),
       id,
+      removed: item.removed_at,
       "duplicate of": item.duplicate_of,
     }),
     ...(metadata.length > 0 ? ["metadata:", ...metadata] : []),
     ...(content ? ["", content] : []),
   ];
+}
+
+export function historyLines(versions: VersionWithDiff[]): string[] {
+  return versions.flatMap(({ seq, change, at, values, diff }, index) => [
+    ...(index > 0 ? [""] : [oneLine(values.title ?? values.url)]),
+    `${minuteOf(at)} UTC: ${change} (seq ${seq})`,
+    ...diff.flatMap(({ field, removed, added }) => [
+      `@ ${oneLine(field)}`,
+      ...removed.map((line) => `- ${line}`),
+      ...added.map((line) => `+ ${line}`),
+    ]),
+  ]);
 }

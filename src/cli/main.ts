@@ -6,6 +6,7 @@ import { writeFailure } from "../export/write-file.ts";
 import { addAnalyze } from "./commands/analyze.ts";
 import { addBoilerplate } from "./commands/boilerplate.ts";
 import { addBrowser } from "./commands/browser.ts";
+import { addChanges } from "./commands/changes.ts";
 import { addCrawl } from "./commands/crawl.ts";
 import { addCrawlAll } from "./commands/crawl-all.ts";
 import { addCrawlStatus } from "./commands/crawl-status.ts";
@@ -56,6 +57,7 @@ for (const add of [
   addCrawlStatus,
   addShow,
   addExport,
+  addChanges,
   addWhy,
   addHealth,
   addRepair,

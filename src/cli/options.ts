@@ -53,6 +53,8 @@ export const jsonFlag = () => new Option("--json", "print the result, or the err
 export const projectFlag = (description = 'the project (default: "default")') =>
   new Option("--project <name>", description);
 export const proxyFlag = () => new Option("--proxy-type <type>", "a proxy's name in the environment, none or auto");
+export const chunksFlag = () =>
+  new Option("--chunks <size>", "cut each text into chunks of at most this many characters").argParser(wholeNumber(20));
 export const sessionFlag = () => new Option("--session <name>", "use this saved login");
 
 export function withLogFlags(command: Command): Command {

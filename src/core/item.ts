@@ -18,12 +18,23 @@ export interface Item extends ItemValues {
   id: number;
   /** When the item was first stored. */
   scraped_at: string;
+  /** When its page was found to be gone. Its text is kept. */
+  removed_at: string | null;
   /** The id of an item of the same spider that had nearly this text first. */
   duplicate_of: number | null;
   /** Only in a search: a passage with the matching words between `**`. */
   snippet?: string;
   /** Only when asked for; `null` if the page was not kept. */
   html?: string | null;
+}
+
+export interface ItemChangeRecord {
+  /** Rises in commit order, across all spiders. */
+  seq: number;
+  change: "new" | "changed" | "removed";
+  spider: string;
+  /** As it is now. */
+  item: Item;
 }
 
 export function articleValues(article: Article, url: string): ItemValues {

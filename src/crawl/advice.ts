@@ -36,7 +36,7 @@ const FIXED: Partial<Record<ReasonCode, string>> = {
   listing: 'To store such pages too, send them to "parse_article" by a rule, with SKIP_LISTINGS off.',
   not_html: "For a sitemap or a feed, set USE_SITEMAP; for a PDF, PDF_MODE.",
   bad_sitemap: "Check that the address is a sitemap's or a feed's; for an ordinary page, switch USE_SITEMAP off.",
-  too_old: "Move SITEMAP_SINCE back, or remove it.",
+  too_old: "Move SITEMAP_SINCE or --since back, or remove it.",
   network: TRY_LATER,
   robots_unavailable: TRY_LATER,
   tls: "If the site uses an authority of your own, name its certificate in NODE_EXTRA_CA_CERTS.",
@@ -52,6 +52,8 @@ const FIXED: Partial<Record<ReasonCode, string>> = {
   file_type: 'Only pages are crawled, and PDFs with PDF_MODE "extract".',
   depth: "Raise DEPTH_LIMIT, or remove it.",
   known: "Crawl with --reset-deltafetch to fetch it again.",
+  retry_later: "An edit to the spider, or --reset-deltafetch, has it tried at once.",
+  nothing_new: "Raise STOP_AFTER_KNOWN_PAGES, or crawl once with --reset-deltafetch.",
   robots: "The site asks crawlers to stay out. With its owner's permission, set ROBOTSTXT_OBEY to false.",
   rate_limited: "Wait for the pause to end, and set DOWNLOAD_DELAY.",
 };

@@ -1,5 +1,6 @@
 // The links that sitemaps and clicked-through listings give.
 
+import { DAY_MS } from "../core/clock.ts";
 import { findDate } from "../extract/metadata/dates.ts";
 import { readSitemap, type SitemapEntry } from "../extract/sitemap.ts";
 import { contentType, type Reply } from "../net/reply.ts";
@@ -10,10 +11,10 @@ import { dateInUtc } from "../store/item-values.ts";
 import type { FoundLink, RequestResult } from "../store/store.ts";
 import { listingRoute, targetOf } from "./starts.ts";
 import { replyFacts } from "./steps.ts";
+import { whyTooOld } from "./url-dates.ts";
 
 /** However deep an index nests, or a listing pages, what it lists is one step from the start. */
 const LISTED_DEPTH = 1;
-const DAY_MS = 86_400_000;
 
 /** A bare day may mean any time in it. */
 function isBefore(date: string | undefined, since: number | undefined): boolean {
@@ -30,7 +31,12 @@ function verdictOn(
   spider: Spider,
   router: Router,
 ): Verdict {
-  if (isBefore(date, spider.settings.SITEMAP_SINCE))
+  const { SITEMAP_SINCE, CRAWL_SINCE } = spider.settings;
+  const datedByUrl = date === undefined && !isSitemap && whyTooOld(url, CRAWL_SINCE);
+  if (datedByUrl) return { refusal: datedByUrl };
+  if (isBefore(date, CRAWL_SINCE))
+    return { refusal: { code: "too_old", message: `it is dated ${date}, before --since` } };
+  if (isBefore(date, SITEMAP_SINCE))
     return { refusal: { code: "too_old", message: `it is dated ${date}, before SITEMAP_SINCE` } };
   if (!isSitemap) return spider.settings.USE_SITEMAP ? router.routeEntry(url) : router.routeLink(url, () => true);
   const refusal = whyOutOfBounds(spider, new URL(url));
@@ -41,20 +47,25 @@ function verdictOn(
 export function sitemapResult(reply: Reply, spider: Spider, router: Router): RequestResult {
   const { entries, breaksOff } = readSitemap(reply.body, contentType(reply.headers).charset, reply.url);
   const dates = new Map<string | undefined, string | undefined>();
-  function* links(): Generator<FoundLink> {
-    for (const entry of entries) {
-      if (entry.date !== undefined && !dates.has(entry.date)) dates.set(entry.date, findDate(entry.date));
-      const listedDate = dates.get(entry.date);
-      yield {
+  for (const { date } of entries) if (date !== undefined && !dates.has(date)) dates.set(date, findDate(date));
+  const timed = entries.map((entry) => ({
+    entry,
+    listedDate: dates.get(entry.date),
+    time: Date.parse(dates.get(entry.date) ?? "") || 0,
+  }));
+  // Newest first, so that a limited or interrupted crawl has the news.
+  const links = timed
+    .sort((a, b) => b.time - a.time)
+    .map(
+      ({ entry, listedDate }): FoundLink => ({
         ...targetOf(spider, entry.url),
         ...verdictOn(entry, listedDate, spider, router),
         depth: LISTED_DEPTH,
         listedDate,
-      };
-    }
-  }
-  const result = { reply: replyFacts(reply), links: links() };
-  if (!breaksOff) return { outcome: "followed", ...result };
+      }),
+    );
+  const result = { reply: replyFacts(reply), links };
+  if (!breaksOff) return { outcome: "followed", isReusable: true, ...result };
   return {
     outcome: "failed",
     reason: { code: "bad_sitemap", message: `it breaks off after ${entries.length} entries, which were read` },

@@ -57,7 +57,10 @@ export class Fetcher {
   }
 
   /** A POST and a PDF never go to the browser. @throws PageError, or the signal's reason */
-  async fetch(url: string, options: BrowseOptions & Pick<GetOptions, "form" | "onCached">): Promise<Rendered> {
+  async fetch(
+    url: string,
+    options: BrowseOptions & Pick<GetOptions, "form" | "onCached" | "headers" | "fresh">,
+  ): Promise<Rendered> {
     const readsPdfs = this.#settings.PDF_MODE === "extract";
     if (this.usesBrowser && options.form === undefined && !(readsPdfs && isPdfUrl(new URL(url))))
       return this.browse(url, options);
@@ -67,9 +70,9 @@ export class Fetcher {
   }
 
   /** The default size cap is below what the sitemap protocol allows. */
-  fetchSitemap(url: string, signal: AbortSignal, onSent: () => void): Promise<Reply> {
+  fetchSitemap(url: string, options: Pick<GetOptions, "signal" | "onSent" | "headers" | "fresh">): Promise<Reply> {
     const maxBytes = this.net.maxBytes === MAX_PAGE_BYTES ? MAX_SITEMAP_BYTES : this.net.maxBytes;
-    return this.client.get(url, { signal, onSent, maxBytes, alsoTypes: /./ });
+    return this.client.get(url, { ...options, maxBytes, alsoTypes: /./ });
   }
 
   browse(url: string, options: BrowseOptions): Promise<Rendered> {

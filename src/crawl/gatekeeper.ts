@@ -1,4 +1,5 @@
 // Whether a request may be sent at all: the spider's rules of today, the host's pause, and robots.txt.
+
 import { PageError } from "../core/errors.ts";
 import { ARTICLE_CALLBACK } from "../core/extractor-names.ts";
 import type { Log } from "../core/log.ts";
@@ -8,6 +9,7 @@ import { type Router, type Verdict, whyOutOfBounds } from "../spider/routing.ts"
 import type { Spider } from "../spider/spider.ts";
 import type { QueuedRequest, RequestResult } from "../store/store.ts";
 import type { Fetcher } from "./fetcher.ts";
+import { callbackFor } from "./replay.ts";
 import { awaitHost, RobotsCache } from "./robots-cache.ts";
 import { isPausedTooLong, type Turn } from "./scheduler.ts";
 
@@ -26,9 +28,18 @@ export function currentRoute(
   const { settings } = spider;
   const route = { rule, callback, follow, extra };
   if (extra?.kind === "pdf_link") return { route };
-  const refusal = whyTooDeep(spider, depth) ?? (extra && whyOutOfBounds(spider, new URL(url)));
+  const refusal =
+    (extra?.revisit ? undefined : whyTooDeep(spider, depth)) ?? (extra && whyOutOfBounds(spider, new URL(url)));
   if (refusal) return { refusal };
   if (!isStale) return { route };
+  if (extra?.revisit) {
+    // Its URL may be a redirect's target, which no rule need accept.
+    const today =
+      extra.source && extra.source !== "sitemap"
+        ? callback
+        : callbackFor(url, rule, callback ?? undefined, spider, router);
+    return typeof today === "object" && today ? { refusal: today } : { route: { ...route, callback: today } };
+  }
   if (extra?.source === "sitemap" && settings.USE_SITEMAP) return router.routeEntry(url);
   const isStillWanted =
     extra?.kind === "sitemap"

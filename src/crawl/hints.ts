@@ -35,6 +35,7 @@ function likeliestCause(spider: Spider, { reasons }: RunResult, hasAdvice: boole
 
 export function hintsFor(spider: Spider, result: RunResult): string[] {
   const met = (code: ReasonCode) => result.reasons.some(({ reason }) => reason === code);
+  const isQuiet = met("known") || met("not_modified") || met("nothing_new");
   const isEmpty = result.items === 0 && result.state === "finished";
   const hints: [applies: boolean, hint: string][] = [
     [result.state === "interrupted", "Run the same command again to resume."],
@@ -43,11 +44,11 @@ export function hintsFor(spider: Spider, result: RunResult): string[] {
       'The spider has no rules, so no link was followed. To crawl the site, add "rules": [{"callback": "parse_article"}].',
     ],
     [
-      met("known") && result.changes.new + result.changes.changed === 0,
+      isQuiet && result.changes.new + result.changes.changed + result.changes.removed === 0,
       "Nothing is new. Links that gave an item before are skipped; --reset-deltafetch fetches them again.",
     ],
     [
-      isEmpty && !met("known") && met("no_rule") && spider.rules.length > 0 && result.outcomes.rejected === 0,
+      isEmpty && !isQuiet && met("no_rule") && spider.rules.length > 0 && result.outcomes.rejected === 0,
       "No link reached a rule with a callback. Compare the rules' allow patterns with the URL under no_rule.",
     ],
     [
@@ -61,6 +62,6 @@ export function hintsFor(spider: Spider, result: RunResult): string[] {
     ],
   ];
   const given = hints.filter(([applies]) => applies).map(([, hint]) => hint);
-  const foundNothing = result.items === 0 && !met("known") && result.state !== "interrupted";
+  const foundNothing = result.items === 0 && !isQuiet && result.state !== "interrupted";
   return foundNothing ? [...likeliestCause(spider, result, given.length > 0), ...given] : given;
 }

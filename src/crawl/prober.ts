@@ -34,7 +34,17 @@ export class Prober {
 
   /** What a crawl would make of the URL, after its redirects and retries. */
   async visit(url: string, route: Route, depth: number): Promise<{ url: string; result: RequestResult }> {
-    let request: QueuedRequest = { id: 0, urlId: 0, url, depth, attempts: 0, via: [], isStale: false, ...route };
+    let request: QueuedRequest = {
+      id: 0,
+      urlId: 0,
+      url,
+      depth,
+      attempts: 0,
+      via: [],
+      isStale: false,
+      quiet: 0,
+      ...route,
+    };
     for (;;) {
       const throttle = await this.#whenReady(request.url);
       const turn = {
@@ -83,7 +93,7 @@ export class Prober {
     const options = { needsSelector: false, onSent: () => throttle.sent(Date.now()) };
     const fetched: Rendered =
       kind === "sitemap"
-        ? { reply: await this.#fetcher.fetchSitemap(url, this.#signal, options.onSent) }
+        ? { reply: await this.#fetcher.fetchSitemap(url, options) }
         : await (kind === "page" ? this.#fetcher.fetch(url, options) : this.#fetcher.browse(url, options));
     throttle.answered(fetched.reply.status, fetched.reply.latencyMs);
     throttle.pauseUntil(Date.now() + (retryAfterMs(fetched.reply, Date.now()) ?? 0));

@@ -1,8 +1,10 @@
 // All the work on one page that needs no I/O. Plain data goes in and out, so that it can move to a thread.
+
 import { messageOf, PageError } from "../core/errors.ts";
 import { ARTICLE_CALLBACK } from "../core/extractor-names.ts";
 import type { Reason } from "../core/outcomes.ts";
 import { withinPageTime } from "../core/time-limit.ts";
+import { nextPageUrl } from "../extract/later-pages.ts";
 import { pdfLinks } from "../extract/metadata/common.ts";
 import { wallOf } from "../extract/walls/wall.ts";
 import { decodeHtml } from "../html/decode.ts";
@@ -71,7 +73,11 @@ function process(job: PageJob, spider: Spider, router: Router): PageResult {
   const verdict: Verdict | IoRequest =
     route.callback === null
       ? { outcome: "followed", reason: rendering?.failure ?? wall }
-      : verdictOn({ ...job, fetched, rendered, mayRender, row: route.extra?.row }, route.callback, spider);
+      : verdictOn(
+          { ...job, fetched, rendered, mayRender, row: route.extra?.row, nextUrl: nextPageUrl(shown, settings) },
+          route.callback,
+          spider,
+        );
   if ("next" in verdict) return verdict;
   // Rows come first, so that a rule which takes the same links does not leave their data behind.
   const rows = (verdict.rows ?? []).map(({ url, row, callback }) => ({

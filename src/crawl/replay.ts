@@ -61,6 +61,7 @@ export function replay(kept: KeptSnapshot, callback: string, spider: Spider, rou
     route,
     isStart: false,
     replies: extras?.replies,
+    laterPages: extras?.laterPages,
     rendering: renderedHtml === undefined ? undefined : { html: renderedHtml },
   };
   for (let wasCutShort = false; ; wasCutShort = true) {
@@ -82,6 +83,7 @@ export function replay(kept: KeptSnapshot, callback: string, spider: Spider, rou
         render: { rendering: { failure: NOT_RENDERED } },
         ask: { answer: { failure: NOT_ASKED } },
         call: { replies: {} },
+        "read on": { laterPages: [] },
       }[result.next],
     };
   }

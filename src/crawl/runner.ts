@@ -101,7 +101,7 @@ export class Runner {
     const state = reason ? STATE_AFTER[reason] : "finished";
     // A run that was cut short must stay resumable, whatever its last invocation achieved.
     const recorded = fetchedNothing && state !== "interrupted" ? "failed" : state;
-    await frontier.close(recorded, reason).catch((error) => this.#fail(error));
+    this.#tally.removed = (await frontier.close(recorded, reason).catch((error) => this.#fail(error))) ?? 0;
     if (this.#failure !== undefined) throw this.#failure;
     return { state: fetchedNothing ? "failed" : state, stop_reason: reason, ...this.#tally.counts };
   }
@@ -185,9 +185,10 @@ export class Runner {
   #checkLimits({ request }: Turn, effects: Effects): void {
     const { itemLimit, spider } = this.#options;
     const { CLOSESPIDER_PAGECOUNT, DELTAFETCH_ENABLED } = spider.settings;
-    // Start pages are fetched every time, and must not use up a limit that is meant for what is new.
-    const isOldStart = DELTAFETCH_ENABLED && request.depth === 0 && effects.item === "unchanged";
-    if (effects.item && !isOldStart) this.#countedItems++;
+    // Start pages and revisits must not use up a limit that is meant for what is new.
+    const isOld =
+      effects.item === "unchanged" && (request.extra?.revisit || (DELTAFETCH_ENABLED && request.depth === 0));
+    if (effects.item && !isOld) this.#countedItems++;
     else if (request.callback !== null) this.#misses++;
     if (itemLimit > 0 && this.#countedItems >= itemLimit) this.#stop("item_limit");
     else if (CLOSESPIDER_PAGECOUNT > 0 && this.#tally.pages >= CLOSESPIDER_PAGECOUNT) this.#stop("page_limit");

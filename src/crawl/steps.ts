@@ -22,7 +22,9 @@ const MIN_CRASH_RETRIES = 2;
 const KEEPS_METHOD = [307, 308];
 
 export function replyFacts({ status, headers }: Reply): NonNullable<RequestResult["reply"]> {
-  return { status, etag: headers.etag, lastModified: headers["last-modified"] };
+  // The date has whole seconds, so a page that has only just changed may change again under the same one.
+  const isSettled = !(Date.parse(headers.date ?? "") - Date.parse(headers["last-modified"] ?? "") < 1000);
+  return { status, etag: headers.etag, lastModified: isSettled ? headers["last-modified"] : undefined };
 }
 
 function routeAfterRedirect(router: Router, request: QueuedRequest, route: Route, url: string, status: number): Route {
@@ -63,7 +65,7 @@ export function redirectStep(
 export function retryOrFail({ settings }: Spider, { attempts }: QueuedRequest, reason: Reason, reply?: Reply): Step {
   const retries = Math.max(retriesOf(settings), reason.code === "browser_crashed" ? MIN_CRASH_RETRIES : 0);
   if (attempts < retries) return { next: "retry", notBefore: Date.now() + backoffMs(attempts), reason };
-  return complete({ outcome: "failed", reason, tryNextRun: true, ...(reply && { reply: replyFacts(reply) }) });
+  return complete({ outcome: "failed", reason, mayPass: true, ...(reply && { reply: replyFacts(reply) }) });
 }
 
 export function errorStatusStep(spider: Spider, { request, throttle }: Turn, reply: Reply): Step {

@@ -24,7 +24,7 @@ export interface CrawlCounts extends CrawlProgress {
   outcomes: Record<Outcome, number>;
   /** Items by the extractor that won. */
   sources: Record<string, number>;
-  changes: Record<ItemChange, number>;
+  changes: Record<ItemChange | "removed", number>;
   /** Most frequent first within each outcome. */
   reasons: ReasonCount[];
 }
@@ -34,6 +34,7 @@ export class Tally {
   pages = 0;
   /** Pages that came with a 2xx status. */
   successes = 0;
+  removed = 0;
   readonly outcomes = Object.fromEntries(OUTCOMES.map((outcome) => [outcome, 0])) as Record<Outcome, number>;
   #queued: number;
   readonly #startedAt = performance.now();
@@ -47,7 +48,7 @@ export class Tally {
   add({ counts, queuedDelta, item }: Effects, result?: RequestResult): void {
     const status = result?.reply?.status;
     if (status !== undefined || result?.outcome === "failed") this.pages++;
-    if (status !== undefined && status < 300) this.successes++;
+    if (status !== undefined && (status < 300 || status === 304)) this.successes++;
     if (item) this.#changes[item]++;
     this.#queued += queuedDelta;
     for (const entry of counts) {
@@ -82,7 +83,7 @@ export class Tally {
       sources: Object.fromEntries(
         details.filter(({ outcome }) => outcome === "stored").map(({ detail, count }) => [detail, count]),
       ),
-      changes: { ...this.#changes },
+      changes: { ...this.#changes, removed: this.removed },
       reasons: details
         .filter(({ outcome }) => outcome !== "stored")
         .map(({ outcome, detail, count, url, message }) => ({

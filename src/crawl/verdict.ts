@@ -1,32 +1,38 @@
 // What a page gives the callback that it was sent to.
+
 import type { Attempt, JsonObject } from "../core/article.ts";
 import { ARTICLE_CALLBACK } from "../core/extractor-names.ts";
 import type { ItemValues } from "../core/item.ts";
 import type { Outcome, Reason } from "../core/outcomes.ts";
-import { type Rendered, runChain, whyNoArticle } from "../extract/chain.ts";
+import { type Rendered, whyNoArticle } from "../extract/chain.ts";
 import { type AjaxCall, type AjaxReplies, ajaxCallsOf } from "../extract/fields/ajax.ts";
 import { articleItem } from "../extract/fields/article-fields.ts";
 import { type CallbackInput, iterateRows, runCallback } from "../extract/fields/callback.ts";
+import { runChainOnPages } from "../extract/later-pages.ts";
 import { isListing } from "../extract/listing.ts";
 import type { ModelAnswer } from "../extract/readerlm/answer.ts";
 import { wallOf } from "../extract/walls/wall.ts";
-import type { Page } from "../html/page.ts";
+import { Page } from "../html/page.ts";
+import { without } from "../html/without.ts";
 import { fieldsMakeItem } from "../spider/checks.ts";
 import { itemUrl } from "../spider/identity.ts";
 import type { Callback } from "../spider/schema.ts";
 import type { Spider } from "../spider/spider.ts";
+import type { LaterPage } from "./later-pages.ts";
 
 /** What an earlier call asked for, and how far it had come. */
 export interface Resumption {
   attempts?: Attempt[] | undefined;
   answer?: ModelAnswer | undefined;
   replies?: AjaxReplies | undefined;
+  laterPages?: LaterPage[] | undefined;
 }
 
 export type IoRequest = (
   | { next: "render"; needsSelector: boolean }
   | { next: "ask"; prompt: string }
   | { next: "call"; calls: AjaxCall[] }
+  | { next: "read on"; url: string }
 ) & { attempts?: Attempt[] };
 
 export interface Verdict {
@@ -43,6 +49,8 @@ interface Sighted extends Resumption {
   fetched: Page;
   rendered: Rendered | undefined;
   mayRender: boolean;
+  /** Where the article goes on. */
+  nextUrl: string | undefined;
   row: JsonObject | undefined;
 }
 
@@ -51,7 +59,13 @@ const RENDER = { next: "render", needsSelector: true } as const;
 
 function articleVerdict(sighted: Sighted, input: CallbackInput, spider: Spider): Verdict | IoRequest {
   if (spider.settings.SKIP_LISTINGS && isListing(input.page)) return LISTING;
-  const { article, attempts, need } = runChain(sighted, spider.settings);
+  const { laterPages, nextUrl } = sighted;
+  if (nextUrl !== undefined && !laterPages)
+    return { next: "read on", url: nextUrl, ...(sighted.attempts && { attempts: sighted.attempts }) };
+  const later = (spider.settings.NEXT_PAGE_SELECTOR ? (laterPages ?? []) : []).map(
+    ({ html, url }) => new Page(html, url),
+  );
+  const { article, attempts, need } = runChainOnPages(sighted, later, spider.settings);
   if (need) return need.kind === "answer" ? { next: "ask", prompt: need.prompt, attempts } : { ...RENDER, attempts };
   const isWall = !article && (wallOf(input.page, spider.settings)?.code ?? "app_shell") !== "app_shell";
   const item = isWall ? undefined : articleItem(article, input, spider);
@@ -112,7 +126,7 @@ export function verdictOn(sighted: Sighted, name: string, spider: Spider): Verdi
   const { fetched, rendered, row } = sighted;
   // Selectors read the rendered page, unless its wait failed.
   const input = {
-    page: (!rendered?.failure && rendered?.page) || fetched,
+    page: without((!rendered?.failure && rendered?.page) || fetched, spider.settings.REMOVE_SELECTORS),
     url: itemUrl(sighted.url, spider.settings),
     row,
   };

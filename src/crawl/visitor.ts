@@ -1,4 +1,5 @@
 // Takes one request from its turn to the step that the frontier must record.
+
 import { PageError, ScrapaiError } from "../core/errors.ts";
 import type { Log } from "../core/log.ts";
 import type { Reason } from "../core/outcomes.ts";
@@ -6,25 +7,26 @@ import { pdfItem, pdfLinkItem } from "../extract/pdf.ts";
 import { contentType, isHtml, isPdf, isSuccess, type Reply, redirectTarget } from "../net/reply.ts";
 import type { Rendered } from "../render/tab.ts";
 import { itemUrl } from "../spider/identity.ts";
-import type { Link } from "../spider/links.ts";
 import { type Route, Router } from "../spider/routing.ts";
 import type { Spider } from "../spider/spider.ts";
-import { packSnapshot } from "../store/snapshot.ts";
-import type { FoundLink } from "../store/store.ts";
 import { makeCalls } from "./ajax-calls.ts";
 import { listingResult, sitemapResult } from "./discovered.ts";
 import type { Fetcher } from "./fetcher.ts";
-import { currentRoute, Gatekeeper, whyTooDeep } from "./gatekeeper.ts";
-import { type PageJob, processPage } from "./process-page.ts";
+import { currentRoute, Gatekeeper } from "./gatekeeper.ts";
+import { fetchLaterPages } from "./later-pages.ts";
+import { storedResult } from "./page-result.ts";
+import { processPage } from "./process-page.ts";
 import type { Turn } from "./scheduler.ts";
-import { targetOf } from "./starts.ts";
 import { complete, errorStatusStep, redirectStep, replyFacts, retryOrFail, type Step } from "./steps.ts";
+import type { Resumption } from "./verdict.ts";
 
 interface Visit {
   turn: Turn;
   route: Route;
   signal: AbortSignal;
 }
+
+const NOT_MODIFIED: Reason = { code: "not_modified", message: "the server says that it has not changed" };
 
 export class Visitor {
   readonly #spider: Spider;
@@ -71,7 +73,8 @@ export class Visitor {
   /** The host stays held throughout, so that an index of hundreds is read one sitemap at a time. */
   async #visitSitemap(visit: Visit): Promise<Step> {
     const { request, throttle } = visit.turn;
-    const reply = await this.#fetcher.fetchSitemap(request.url, visit.signal, () => throttle.sent(Date.now()));
+    const options = { signal: visit.signal, onSent: () => throttle.sent(Date.now()), ...this.#freshness(visit) };
+    const reply = await this.#fetcher.fetchSitemap(request.url, options);
     throttle.answered(reply.status, reply.latencyMs);
     return this.#stepWithoutBody(reply, visit) ?? complete(sitemapResult(reply, this.#spider, this.#router));
   }
@@ -102,13 +105,20 @@ export class Visitor {
       onSent: turn.sent,
       onCached: turn.release,
       form: route.extra?.form,
+      ...this.#freshness(visit),
     };
     const fetched = await this.#fetcher.fetch(turn.request.url, options);
     turn.throttle.answered(fetched.reply.status, fetched.reply.latencyMs);
     return this.#read(fetched, visit);
   }
 
+  #freshness({ turn: { request }, route }: Visit) {
+    return { headers: route.extra?.form === undefined ? request.conditions : undefined, fresh: route.extra?.revisit };
+  }
+
   #stepWithoutBody(reply: Reply, { turn, route }: Visit): Step | undefined {
+    if (reply.status === 304 && turn.request.conditions)
+      return complete({ outcome: "followed", reason: NOT_MODIFIED, reply: replyFacts(reply) });
     const target = redirectTarget(reply);
     if (target) return redirectStep(this.#spider, this.#router, turn.request, route, reply, target);
     return isSuccess(reply.status) ? undefined : errorStatusStep(this.#spider, turn, reply);
@@ -131,11 +141,7 @@ export class Visitor {
     return complete({ outcome: "rejected", reason, ...facts });
   }
 
-  async #read(
-    { reply, rendering }: Rendered,
-    visit: Visit,
-    resume: Pick<PageJob, "attempts" | "answer" | "replies"> = {},
-  ): Promise<Step> {
+  async #read({ reply, rendering }: Rendered, visit: Visit, resume: Resumption = {}): Promise<Step> {
     const { turn, route, signal } = visit;
     const { settings } = this.#spider;
     const unread = this.#stepWithoutBody(reply, visit);
@@ -156,17 +162,30 @@ export class Visitor {
     const page = processPage(job, this.#spider, this.#router);
     const again = (more: typeof resume) =>
       this.#read({ reply, ...(rendering && { rendering }) }, visit, { ...resume, ...more });
+    const admit = (address: string) => this.#gatekeeper.admit(address, turn, signal);
     switch (page.next) {
       case "redirect":
         return redirectStep(this.#spider, this.#router, turn.request, route, reply, new URL(page.url));
       case "render": {
         const rendered = await this.#fetcher.render(reply, { needsSelector: page.needsSelector, signal });
-        return this.#read({ rendering: {}, ...rendered }, visit, { attempts: page.attempts });
+        return this.#read({ rendering: {}, ...rendered }, visit, {
+          attempts: page.attempts,
+          laterPages: resume.laterPages,
+        });
       }
       case "ask":
         return again({ attempts: page.attempts, answer: await this.#fetcher.ask(page.prompt, signal) });
+      case "read on":
+        return again({
+          laterPages: await fetchLaterPages(url, page.url, {
+            spider: this.#spider,
+            fetcher: this.#fetcher,
+            signal,
+            log: this.#log,
+            admit,
+          }),
+        });
       case "call": {
-        const admit = (address: string) => this.#gatekeeper.admit(address, turn, signal);
         return again({
           replies: await makeCalls(page.calls, {
             client: this.#fetcher.client,
@@ -183,37 +202,10 @@ export class Visitor {
           `${url} shows SESSION_EXPIRED_SIGNAL, so the login has expired. Renew it with "scrapai session login ${settings.SESSION ?? "NAME"} URL", and run the crawl again.`,
         );
     }
-    const { outcome, reason, item } = page;
-    const pinned = settings.INCLUDE_HTML_IN_OUTPUT && item !== undefined;
-    const keeps = pinned || (settings.KEEP_HTML && route.callback !== null && outcome !== "failed");
-    const { row, source } = route.extra ?? {};
-    // No rule leads to such a page, so only this can tell its callback later.
-    const callback = (source && source !== "sitemap" && route.callback) || undefined;
-    const extras = row || resume.replies || callback ? { row, replies: resume.replies, callback } : undefined;
-    return complete({
-      outcome,
-      reason,
-      item,
-      reply: replyFacts(reply),
-      extraction: page.attempts ?? [],
-      snapshot: keeps
-        ? await packSnapshot({ url, body, charset, renderedHtml: rendering?.html, pinned, extras })
-        : undefined,
-      links: this.#foundLinks(page.links, turn.request.depth + 1),
-      tryNextRun: !item && (reason?.code === "no_browser" || reason?.code === "model_unavailable"),
-    });
+    return complete(await storedResult(page, { ...job, rendering }, reply, turn.request.depth, this.#spider));
   }
 
   #itemUrl(url: string): string {
     return itemUrl(url, this.#spider.settings);
-  }
-
-  #foundLinks(links: Link[], depth: number): FoundLink[] {
-    const tooDeep = whyTooDeep(this.#spider, depth);
-    return links.map(({ url, route, refusal }) => {
-      const target = targetOf(this.#spider, url);
-      if (refusal) return { ...target, refusal };
-      return tooDeep && route.extra?.kind !== "pdf_link" ? { ...target, refusal: tooDeep } : { ...target, route };
-    });
   }
 }

@@ -13,15 +13,30 @@ export function inColumnOrder(names: Iterable<string>): string[] {
   return [...LEADING_COLUMNS.filter((column) => present.has(column)), ...others];
 }
 
-/** An item as exports show it: one flat object. */
-export function exportRow(item: Item): JsonObject {
-  const { id, url, scraped_at, title, content, author, published_date, source, metadata, html, duplicate_of } = item;
+/** An item as exports show it: one flat object. The caller will add the columns in `reserved`. */
+export function exportRow(item: Item, reserved: readonly string[] = []): JsonObject {
+  const {
+    id,
+    url,
+    scraped_at,
+    title,
+    content,
+    author,
+    published_date,
+    source,
+    metadata,
+    html,
+    duplicate_of,
+    removed_at,
+  } = item;
   const callback = callbackOf(item);
   const core = Object.entries({ title, content, author, published_date });
+  const taken = removed_at === null ? reserved : [...reserved, "removed_at"];
   const fields = Object.entries(metadata).flatMap(([name, value]) => {
     if (name === "_callback") return [];
     let column = name;
-    while (COLUMNS.has(column) || (column !== name && Object.hasOwn(metadata, column))) column = `field_${column}`;
+    while (COLUMNS.has(column) || taken.includes(column) || (column !== name && Object.hasOwn(metadata, column)))
+      column = `field_${column}`;
     return [[column, value] as const];
   });
   return {
@@ -33,6 +48,7 @@ export function exportRow(item: Item): JsonObject {
       : { callback, ...Object.fromEntries(core.filter(([, value]) => value !== null)) }),
     source,
     ...(duplicate_of !== null && { duplicate_of }),
+    ...(removed_at !== null && { removed_at }),
     ...Object.fromEntries(fields),
     ...(html !== undefined && { html }),
   };

@@ -4,6 +4,7 @@ import { type ExtractorName, SOURCES } from "../core/extractor-names.ts";
 import type { Reason } from "../core/outcomes.ts";
 import type { Block } from "../html/block.ts";
 import type { Page } from "../html/page.ts";
+import { without } from "../html/without.ts";
 import type { Settings } from "../spider/settings.ts";
 import { bodyBlocks, finishArticle } from "./article.ts";
 import { EXTRACTORS } from "./extractors.ts";
@@ -48,7 +49,8 @@ function refused(extractor: string, { code, message }: Reason, outcome = OUTCOME
   return { attempt: { extractor, outcome, reason: code, message } };
 }
 
-function tryExtractor(name: ExtractorName, page: Page, input: ChainInput, settings: Settings): Try {
+function tryExtractor(name: ExtractorName, whole: Page, input: ChainInput, settings: Settings): Try {
+  const page = without(whole, settings.REMOVE_SELECTORS);
   const wall = wallOf(page, settings);
   // A shell may still carry its text as data, so it explains a failure and does not cause one.
   if (wall && wall.code !== "app_shell") return refused(name, wall);
@@ -114,7 +116,8 @@ export function whyNoArticle(attempts: readonly Attempt[]): Reason {
 }
 
 /** The blocks of the page's article before any site's boilerplate is taken out, by the extractors that need no I/O. */
-export function articleBlocks(page: Page, given: Settings): readonly Block[] | undefined {
+export function articleBlocks(whole: Page, given: Settings): readonly Block[] | undefined {
+  const page = without(whole, given.REMOVE_SELECTORS);
   const settings = { ...given, SITE_BOILERPLATE: [] };
   for (const [index, name] of settings.EXTRACTOR_ORDER.entries()) {
     if (name === "readerlm" || (name === "playwright" && index < settings.EXTRACTOR_ORDER.length - 1)) continue;

@@ -17,7 +17,9 @@ export interface GetOptions {
   signal?: AbortSignal | undefined;
   /** Makes it a POST with this body. */
   form?: string | undefined;
-  headers?: Record<string, string>;
+  headers?: Record<string, string> | undefined;
+  /** Do not answer from the HTTP cache. */
+  fresh?: boolean | undefined;
   /** The body is read for these media types too, beside those that may be a page. */
   alsoTypes?: RegExp | undefined;
   /** Read this much of the body, whatever its type, and drop the rest. */
@@ -71,7 +73,7 @@ export class HttpClient {
     options.signal?.throwIfAborted();
     // A reply whose body was not wanted must not answer a request that wants it.
     const key = [address, options.form, options.alsoTypes, options.firstBytes].join(" ");
-    const cached = this.#cache && (await this.#cache.read(key));
+    const cached = this.#cache && !options.fresh && (await this.#cache.read(key));
     (cached ? options.onCached : options.onSent)?.();
     if (cached) return cached;
     const reply = await this.#send(new URL(address), options);

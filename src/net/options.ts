@@ -26,7 +26,7 @@ export interface NetOptions extends Omit<Access, "cacheFolder"> {
 }
 
 export function netOptions({ settings, scope }: Spider, { proxy, login, cacheFolder }: Access): NetOptions {
-  const ignoredStatuses = [...settings.HTTPCACHE_IGNORE_HTTP_CODES, ...settings.RETRY_HTTP_CODES];
+  const ignoredStatuses = [...settings.HTTPCACHE_IGNORE_HTTP_CODES, ...settings.RETRY_HTTP_CODES, 304];
   return {
     proxy,
     login,

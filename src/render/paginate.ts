@@ -5,7 +5,8 @@ import { withoutFragment } from "../core/urls.ts";
 import { Page } from "../html/page.ts";
 import { findFirst } from "../html/tree.ts";
 import type { PaginatedListing } from "../spider/discovery.ts";
-import { inTime, readHtml } from "./settle.ts";
+import { readHtml } from "./settle.ts";
+import { inTime } from "./waiting.ts";
 
 /** Filled in as the pages are read, so that what was found stays when a click leads to another URL. */
 export interface Pagination {

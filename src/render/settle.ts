@@ -1,26 +1,14 @@
 // Waits until a loaded page shows what the spider is after.
+
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Page } from "playwright-core";
 import type { Reason } from "../core/outcomes.ts";
 import type { Settings } from "../spider/settings.ts";
+import { clicksMs, clickThrough } from "./click.ts";
+import { inTime } from "./waiting.ts";
 
 /** Pages with advertisements never idle. */
 const SOFT_WAIT_MS = 5000;
-
-export function isTimeout(error: unknown): boolean {
-  return error instanceof Error && error.name === "TimeoutError";
-}
-
-/** Resolves to whether the wait ended in time. */
-export async function inTime(wait: Promise<unknown>): Promise<boolean> {
-  try {
-    await wait;
-    return true;
-  } catch (error) {
-    if (isTimeout(error)) return false;
-    throw error;
-  }
-}
 
 async function awaitContent(tab: Page, settings: Settings, needsSelector: boolean): Promise<Reason | undefined> {
   const selector = settings.PLAYWRIGHT_WAIT_SELECTOR;
@@ -42,7 +30,7 @@ async function awaitContent(tab: Page, settings: Settings, needsSelector: boolea
 export function settlingMs(settings: Settings): number {
   const scrolling = settings.INFINITE_SCROLL ? settings.MAX_SCROLLS * (settings.SCROLL_DELAY + 0.5) : 0;
   const waiting = settings.PLAYWRIGHT_WAIT_SELECTOR ? settings.PLAYWRIGHT_WAIT_TIMEOUT : 0;
-  return (waiting + settings.PLAYWRIGHT_DELAY + scrolling) * 1000 + SOFT_WAIT_MS * 2;
+  return (waiting + settings.PLAYWRIGHT_DELAY + scrolling) * 1000 + SOFT_WAIT_MS * 2 + clicksMs(settings);
 }
 
 /** Without `needsSelector`, as for a listing that lacks the articles' wait selector, the wait is short and cannot fail. */
@@ -55,6 +43,7 @@ export async function settle(
   const failure = await awaitContent(tab, settings, needsSelector);
   if (failure) return failure;
   if (settings.PLAYWRIGHT_DELAY > 0) await sleep(settings.PLAYWRIGHT_DELAY * 1000, undefined, { signal });
+  await clickThrough(tab, settings, signal);
   for (let scrolls = 0; settings.INFINITE_SCROLL && scrolls < settings.MAX_SCROLLS; scrolls++) {
     await tab.evaluate(() =>
       window.scrollTo({

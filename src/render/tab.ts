@@ -8,8 +8,9 @@ import type { NetOptions } from "../net/options.ts";
 import { type Reply, tooLarge } from "../net/reply.ts";
 import type { Settings } from "../spider/settings.ts";
 import { clickingMs, type Pagination, paginate } from "./paginate.ts";
-import { isTimeout, readHtml, settle, settlingMs } from "./settle.ts";
+import { readHtml, settle, settlingMs } from "./settle.ts";
 import { Traffic } from "./traffic.ts";
+import { isTimeout } from "./waiting.ts";
 
 const LOAD_TIMEOUT_MS = 60_000;
 /** A page whose script never yields answers no call at all; it gets this long beyond the waits that it is owed. */

@@ -61,6 +61,8 @@ type ConvertedSettings = {
   FIELDS?: Fields;
   FIELD_EXTRACT?: Fields;
   SITEMAP_SINCE?: string;
+  CRAWL_SINCE?: string;
+  REVISIT_AFTER?: readonly string[];
   GENERATED_URLS?: readonly {
     template: string;
     vars?: Record<string, Variable>;

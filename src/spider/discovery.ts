@@ -1,5 +1,7 @@
 // The schemas of the settings that say where a crawl's URLs come from, beyond start URLs and links.
+
 import { z } from "zod";
+import { DAY_MS, now } from "../core/clock.ts";
 import { MAX_GENERATED_URLS } from "../core/limits.ts";
 import { strftime, strptime } from "../core/strftime.ts";
 import { webUrl } from "../core/urls.ts";
@@ -17,9 +19,8 @@ import {
   text,
 } from "./values.ts";
 
-const DAY_MS = 86_400_000;
 const PLACEHOLDER = /\{(\w+)\}/g;
-const AGE_UNIT_DAYS: Record<string, number> = { d: 1, w: 7, m: 30, y: 365 };
+const AGE_UNIT_DAYS: Record<string, number> = { h: 1 / 24, d: 1, w: 7, m: 30, y: 365 };
 
 const asText = z.preprocess((value) => (typeof value === "number" ? String(value) : value), z.string());
 
@@ -35,13 +36,22 @@ function isoDayMs(written: string): number {
   );
 }
 
+/** NaN unless it is written like `1h`, `7d` or `3 months`. */
+function ageMs(written: string): number {
+  const [, count, unit = ""] =
+    /^\s*(\d{1,5}(?:\.\d+)?)\s*(h(?:ours?)?|d(?:ays?)?|w(?:eeks?)?|m(?:onths?)?|y(?:ears?)?)\s*$/i.exec(written) ?? [];
+  return Math.round(Number(count) * (AGE_UNIT_DAYS[unit.charAt(0).toLowerCase()] ?? 0) * DAY_MS);
+}
+
+/** In milliseconds. */
+export const age = asText.transform(
+  (written, context) =>
+    ageMs(written) || report(context, `"${written}" is not an age`, 'Write it like "1h", "7d" or "2w"; "m" is months.'),
+);
+
 /** An age or a day, as milliseconds since 1970. */
 export const since = asText.transform((written, context) => {
-  const [, count, unit = ""] = /^\s*(\d+)\s*(d|w|m|y)(?:ays?|eeks?|onths?|ears?)?\s*$/i.exec(written) ?? [];
-  const time =
-    count === undefined
-      ? isoDayMs(written)
-      : Date.now() - Number(count) * (AGE_UNIT_DAYS[unit.toLowerCase()] ?? 0) * DAY_MS;
+  const time = Number.isNaN(ageMs(written)) ? isoDayMs(written) : now() - ageMs(written);
   return Number.isNaN(time)
     ? report(context, `"${written}" is not an age or a date`, 'Write it like "45d", "3m", "1y" or "2025-01-31".')
     : time;

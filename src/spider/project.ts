@@ -1,4 +1,4 @@
-// `project.json`: the fields that a project's articles must have, and may have.
+// `project.json`: the fields that a project's articles must have and may have, and its spiders' default settings.
 import { z } from "zod";
 import { ConfigError, type Problem } from "../core/errors.ts";
 import { decodeUserFile, parseJsonFile } from "./file.ts";
@@ -15,17 +15,23 @@ const field = z
     required: required ?? false,
     core: core ?? CORE_FIELDS.includes(name),
   }));
-const projectSchema = z.object({ schema: z.object({ fields: z.array(field).nullish() }).nullish() });
+const projectSchema = z.object({
+  schema: z.object({ fields: z.array(field).nullish() }).nullish(),
+  settings: z.record(z.string(), z.unknown()).nullish(),
+});
 
 export type ProjectField = z.output<typeof field>;
 
-/** Nothing if the file lists no field. */
-export function parseProjectFile(bytes: Uint8Array, file: string): ProjectField[] | undefined {
+/** `fields` is absent if the file lists none. */
+export function parseProjectFile(
+  bytes: Uint8Array,
+  file: string,
+): { fields: ProjectField[] | undefined; settings: Record<string, unknown> } {
   const { data, error } = projectSchema.safeParse(parseJsonFile(decodeUserFile(bytes, file), file), {
     reportInput: true,
   });
   if (error) throw new ConfigError(problemsOf(error).map((problem) => ({ file, ...problem })));
-  return data.schema?.fields?.length ? data.schema.fields : undefined;
+  return { fields: data.schema?.fields?.length ? data.schema.fields : undefined, settings: data.settings ?? {} };
 }
 
 /** `parsed` has its sections expanded. */

@@ -31,6 +31,8 @@ export interface RouteExtra {
   kind?: "sitemap" | "listing" | "pdf_link";
   /** Where its route came from, if not from a rule that took a link. */
   source?: "sitemap" | "listing" | "row" | "template";
+  /** It is fetched again for an item that is stored. */
+  revisit?: boolean;
   /** For a PDF's item. */
   foundOn?: string;
   /** A POST's body. */

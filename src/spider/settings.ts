@@ -3,7 +3,7 @@ import { messageOf } from "../core/errors.ts";
 import { DEFAULT_ORDER, FOCUSES } from "../core/extractor-names.ts";
 import { MAX_PAGE_BYTES } from "../core/limits.ts";
 import { fieldDirective } from "./directives.ts";
-import { generatedUrls, paginatedListing, since } from "./discovery.ts";
+import { age, generatedUrls, paginatedListing, since } from "./discovery.ts";
 import {
   cssSelector,
   elementSelector,
@@ -72,6 +72,15 @@ export const settingsSchema = z.object({
     .describe("`custom` writes its content as the other extractors do: in paragraphs, and without the headline."),
   FIELDS: fields.describe("Field to directive, applied to each article after the chain."),
   FIELD_EXTRACT: fields.describe("The older name of `FIELDS`, which wins."),
+  REMOVE_SELECTORS: listOf(elementSelector)
+    .default([])
+    .describe(
+      "Elements to take out of a page before any extractor or callback reads it. Their links are still followed.",
+    ),
+  NEXT_PAGE_SELECTOR: cssSelector
+    .optional()
+    .describe("The link to an article's next page. Its pages are joined into one item before it is validated."),
+  MAX_ARTICLE_PAGES: numeric(z.int().min(1).max(1000)).default(20).describe("The most pages that are joined."),
   EXTRACTION_FOCUS: oneOf(FOCUSES, "a focus")
     .default("balanced")
     .describe("What to do with doubtful text: `precision` drops it, `recall` keeps it."),
@@ -123,7 +132,13 @@ export const settingsSchema = z.object({
     .default(false)
     .describe("Scroll to the bottom when rendering. Appends `playwright` to an order that lacks it."),
   MAX_SCROLLS: numeric(z.int().min(0).max(10_000)).default(5).describe("How many times to scroll."),
-  SCROLL_DELAY: seconds(600).default(1).describe("Seconds to pause after each scroll."),
+  SCROLL_DELAY: seconds(600).default(1).describe("Seconds to pause after each scroll or click."),
+  PLAYWRIGHT_CLICK: listOf(elementSelector)
+    .default([])
+    .describe(
+      'Buttons such as "load more", each clicked while it brings more text. Puts `playwright` first in an order that lacks it.',
+    ),
+  MAX_CLICKS: numeric(z.int().min(1).max(1000)).default(10).describe("How often to click each."),
   BROWSER_ENABLED: flag.default(false).describe("Fetch and render every page with the browser, whatever the order."),
 
   CONCURRENT_REQUESTS: concurrency.default(32).describe("Requests in flight at once."),
@@ -212,6 +227,15 @@ export const settingsSchema = z.object({
   DELTAFETCH_ENABLED: flag
     .default(true)
     .describe("Skip links that gave an item in an earlier crawl. Start URLs are always fetched."),
+  STOP_AFTER_KNOWN_PAGES: count
+    .default(0)
+    .describe("Follow no further listings after this many in a row that link to no new item. 0 means no limit."),
+  CRAWL_SINCE: since
+    .optional()
+    .describe("Leave out what a feed, a sitemap or its own URL dates earlier, as `--since` does."),
+  REVISIT_AFTER: wordsOf(age)
+    .default([])
+    .describe("Fetch an item's page again when the item is this old: `[1h, 1d, 7d]`."),
   HASH_ROUTES: flag
     .default(false)
     .describe("A fragment like `#/guide` names a page of its own, as in some applications that need a browser."),
@@ -220,6 +244,9 @@ export const settingsSchema = z.object({
     .describe("Query parameters that make no difference to a page, beyond `utm_*`, `fbclid` and the like."),
 
   KEEP_HTML: flag.default(true).describe("Keep a compressed copy of each page that the extractors saw."),
+  KEEP_HTML_DAYS: numeric(z.number().min(0).max(100_000))
+    .optional()
+    .describe("Remove those copies after this many days, at the end of each crawl. Unset: keep them for ever."),
   INCLUDE_HTML_IN_OUTPUT: flag
     .default(false)
     .describe("Keep each item's HTML whatever `KEEP_HTML` says, and put it in exports."),

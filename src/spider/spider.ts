@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { ConfigError, type Problem } from "../core/errors.ts";
 import { ARTICLE_CALLBACK } from "../core/extractor-names.ts";
 import { VERSION } from "../core/package-files.ts";
@@ -33,6 +34,8 @@ export interface Spider {
   settings: Settings & { USER_AGENT: string; AUTOTHROTTLE_TARGET_CONCURRENCY: number };
   /** From `project.json`: articles are cut down to these. */
   projectFields: readonly ProjectField[] | undefined;
+  /** Differs whenever its definition or a setting that it was given does. */
+  fingerprint: string;
   /** Where the spider falls short of those fields. */
   uncovered: Problem[];
   warnings: Problem[];
@@ -45,6 +48,8 @@ export interface BuildOptions {
   startUrls?: string[] | undefined;
   /** These win over the file's. */
   settings?: Record<string, unknown> | undefined;
+  /** The project's; the file's win over these. */
+  defaults?: Record<string, unknown> | undefined;
   projectFields?: readonly ProjectField[] | undefined;
 }
 
@@ -69,7 +74,10 @@ export function settingPath({ settings }: Record<string, unknown>, name: Setting
 }
 
 function resolveSettings(settings: Settings, given: Record<string, unknown>): Spider["settings"] {
-  const order = settings.EXTRACTOR_ORDER;
+  const needsClicks = settings.PLAYWRIGHT_CLICK.length > 0 && !settings.EXTRACTOR_ORDER.includes("playwright");
+  const order: Settings["EXTRACTOR_ORDER"] = needsClicks
+    ? ["playwright", ...settings.EXTRACTOR_ORDER]
+    : settings.EXTRACTOR_ORDER;
   const setsConcurrency = "CONCURRENT_REQUESTS" in given || "CONCURRENT_REQUESTS_PER_DOMAIN" in given;
   const perHost = Math.min(settings.CONCURRENT_REQUESTS, settings.CONCURRENT_REQUESTS_PER_DOMAIN);
   const agentHeader = Object.entries(settings.DEFAULT_REQUEST_HEADERS).find(([name]) => /^user-agent$/i.test(name));
@@ -119,6 +127,7 @@ export function buildSpider(definition: Record<string, unknown>, options: BuildO
   const warnings: Problem[] = [];
   const written = definition.settings ?? {};
   const given = {
+    ...normalizeSettings(options.defaults ?? {}, errors),
     ...normalizeSettings(isRecord(written) ? written : {}, errors),
     ...normalizeSettings(options.settings ?? {}, errors),
   };
@@ -168,6 +177,10 @@ export function buildSpider(definition: Record<string, unknown>, options: BuildO
       given,
     ),
     projectFields: options.projectFields,
+    fingerprint: createHash("sha256")
+      .update(JSON.stringify([definition, given, options.projectFields]))
+      .digest("base64url")
+      .slice(0, 12),
     uncovered: [...uncoveredFields(parsed, options.projectFields ?? [])].map(inFile),
     warnings: [...warnings, ...crossKeyWarnings(parsed)].map(inFile),
   };

@@ -12,6 +12,18 @@ export function hashValues({ title, content, author, published_date, metadata }:
     .digest("hex");
 }
 
+const MEDIA_KEYS = ["markdown", "images", "videos", "top_image", "pdf_links"];
+
+/** Whether two fetches of an article differ in no more than a rotating picture or a link's token would explain. */
+export function differOnlyInMedia(first: ItemValues, second: ItemValues): boolean {
+  const textual = (item: ItemValues) =>
+    hashValues({
+      ...item,
+      metadata: Object.fromEntries(Object.entries(item.metadata).filter(([key]) => !MEDIA_KEYS.includes(key))),
+    });
+  return first.metadata._callback === undefined && textual(first) === textual(second);
+}
+
 /** A page's date in UTC, for sorting. One without an offset is taken to be in UTC. */
 export function dateInUtc(date: string | null): string | null {
   if (date === null) return null;

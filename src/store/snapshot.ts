@@ -17,9 +17,14 @@ export interface Snapshot {
   renderedHtml: string | undefined;
   /** The user asked for the HTML as part of the item, so it is more than a cache. */
   pinned: boolean;
-  /** The listing's row, the AJAX replies and, where no rule chose it, the callback that the item was made with. */
+  /** The listing's row, the AJAX replies, the article's later pages and, where no rule chose it, the callback that the item was made with. */
   extras?:
-    | { row?: JsonObject | undefined; replies?: Record<string, string[]> | undefined; callback?: string | undefined }
+    | {
+        row?: JsonObject | undefined;
+        replies?: Record<string, string[]> | undefined;
+        callback?: string | undefined;
+        laterPages?: { url: string; html: string }[] | undefined;
+      }
     | undefined;
 }
 

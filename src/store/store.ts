@@ -1,6 +1,6 @@
 // What the rest of the program may ask of a database. Each method is one whole operation, and one transaction.
 import type { Attempt } from "../core/article.ts";
-import type { Item, ItemValues } from "../core/item.ts";
+import type { Item, ItemChangeRecord, ItemValues } from "../core/item.ts";
 import type { Count, Outcome, Reason, ReasonCode } from "../core/outcomes.ts";
 import type { Route } from "../spider/routing.ts";
 import type { SiteQueue } from "./site-queue.ts";
@@ -41,6 +41,7 @@ export interface ItemQuery {
   search?: string | undefined;
   /** Leave out the items whose text is nearly another's. */
   dedupe?: boolean | undefined;
+  skipRemoved?: boolean | undefined;
   offset?: number | undefined;
   limit?: number | undefined;
   includeHtml?: boolean | undefined;
@@ -115,6 +116,19 @@ export interface Rewriter {
   close(): void;
 }
 
+export interface ItemVersion {
+  seq: number;
+  change: ItemChangeRecord["change"];
+  at: string;
+  values: ItemValues;
+}
+
+/** Kept pages, and their compressed size. */
+export interface Pruned {
+  pages: number;
+  bytes: number;
+}
+
 export interface ImportedItem {
   key: string;
   item: ItemValues;
@@ -128,6 +142,8 @@ export interface Inspector {
   location: string;
   revision(): Promise<string>;
   bytes(): Promise<number>;
+  /** With their indexes. */
+  bytesByTable(): Promise<{ table: string; bytes: number }[]>;
   tables(): Promise<string[]>;
   rowCount(table: string): Promise<number>;
   columns(table: string): Promise<{ name: string; type: string; nullable: boolean }[]>;
@@ -168,8 +184,22 @@ export interface Store {
   /** What the chain saw. Nothing if a crawl has replaced it meanwhile. */
   keptSnapshot(snapshotId: number): Promise<KeptSnapshot | undefined>;
   findUrl(spider: StoredSpider, key: string): Promise<UrlRecord | undefined>;
-  /** The values that the item had before each change, newest first. */
-  earlierValues(itemId: number): Promise<ItemValues[]>;
+  /** Oldest first. */
+  itemVersions(itemId: number): Promise<ItemVersion[]>;
+  /** A batch of the changes after `from`, each item at its latest only. An item that was new after `since` is called new. */
+  changesAfter(
+    project: string,
+    spider: StoredSpider | undefined,
+    since: number,
+    from: number,
+  ): Promise<ItemChangeRecord[]>;
+  /** The URLs that its sitemaps and feeds have listed, by what came of them. */
+  sitemapCounts(
+    spider: StoredSpider,
+  ): Promise<{ outcome: string; reason: string | null; hasItem: boolean; count: number; url: string }[]>;
+  keptBytes(spider: StoredSpider): Promise<Pruned>;
+  /** Removes the kept pages from before that time, but for pinned ones and the newest items', and returns their space. */
+  pruneSnapshots(spider: StoredSpider, before: string): Promise<Pruned>;
   /** Oldest first. */
   spiderVersions(
     spider: StoredSpider,
@@ -194,7 +224,19 @@ export interface RunPlan {
   generated: Iterable<Target & { route: Route }>;
   /** Settings given for this run alone, kept for the record. */
   overrides: Record<string, unknown>;
+  /** What was fetched under another is fetched again at once, and whole. */
+  fingerprint: string;
   skipKnown: boolean;
+  /** Whether what earlier runs found may spare requests: by conditional ones, by `lastmod`, and by waiting to retry. */
+  trustsHistory: boolean;
+  /** Whether to add the retries and revisits that are due, which a crawl of some other URLs does not. */
+  takesDue: boolean;
+  /** In milliseconds. */
+  revisitAges: readonly number[];
+  /** Fetch every item's page again. */
+  refresh: boolean;
+  /** 0 means no limit. */
+  stopAfterKnownPages: number;
   /** Forget which links gave items, and drop what earlier runs left waiting. */
   reset: boolean;
 }
@@ -210,6 +252,10 @@ export interface QueuedRequest extends Route {
   via: number[];
   /** Whether an older version of the spider chose its route. */
   isStale: boolean;
+  /** The listing pages in a row before it that had nothing new. */
+  quiet: number;
+  /** The headers that make it conditional. */
+  conditions?: Record<string, string> | undefined;
 }
 
 export type FoundLink = Target & {
@@ -229,8 +275,16 @@ export interface RequestResult {
   item?: ItemValues | undefined;
   snapshot?: PackedSnapshot | undefined;
   links?: Iterable<FoundLink>;
-  /** The cause may pass, so the next run tries the request again. */
+  /** The fault is not this URL's own, so every next run tries the request again. */
   tryNextRun?: boolean;
+  /** The fault may pass: the next run tries again, and after that the waits grow. */
+  mayPass?: boolean;
+  /** Its reply alone gave this result, so a later 304 may stand for it. */
+  isReusable?: boolean;
+  /** The key of the item's canonical URL, if that is another on its site. */
+  canonicalKey?: string | undefined;
+  /** The later pages that the item was joined from. */
+  parts?: Target[] | undefined;
 }
 
 export type ItemChange = "new" | "changed" | "unchanged";
@@ -267,6 +321,6 @@ export interface Frontier {
   /** Stores the item, adds the links and marks the request done. */
   complete(request: QueuedRequest, result: RequestResult): Promise<Effects>;
   pauseHost(host: string, until: number): Promise<void>;
-  /** Records how the run ended, and frees the spider for the next crawl even if that fails. */
-  close(state: Exclude<RunState, "running">, stopReason: string | null): Promise<void>;
+  /** Records how the run ended, and frees the spider even if that fails. Gives the number of items that it found removed. */
+  close(state: Exclude<RunState, "running">, stopReason: string | null): Promise<number>;
 }

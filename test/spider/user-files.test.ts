@@ -49,7 +49,7 @@ test("a site list is read the same with any separator, line end and instruction"
         readSiteList(
           space.write("sites.csv", stringify([["custom_instruction", "Url", "priority"], ...rows], options)),
         ),
-      ).toEqual({ sites, skipped: [] });
+      ).toEqual({ sites, skipped: [], doubts: [] });
     }),
   );
 });

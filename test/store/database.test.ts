@@ -59,6 +59,7 @@ test.each([
 // Users' databases have run these, so they may never change. Add a line for each new one.
 test.each([
   ["0000_first.sql", "5bb8293f03333a17"],
+  ["0002_monitoring.sql", "2bd71452bd540841"],
   ["0001_compatibility.sql", "ae14f2d73d59625d"],
 ])("the migration %s is as it was released", (file, hash) => {
   const sql = readFileSync(join(ROOT, "migrations/sqlite", file), "utf8").replaceAll("\r\n", "\n");

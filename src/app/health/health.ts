@@ -11,9 +11,12 @@ import { inWorkspace, localTime, projectPath, type Workspace } from "../workspac
 import { type CheckOptions, checkSpider } from "./check-spider.ts";
 import { htmlReport } from "./html-report.ts";
 import { markdownReport } from "./markdown-report.ts";
+import { checkOffline } from "./offline.ts";
 
 export interface HealthOptions extends CheckOptions {
   report?: string | undefined;
+  /** Judge by the records alone, with no request. */
+  offline?: boolean | undefined;
   onResult?(result: SpiderHealth): void;
 }
 
@@ -27,7 +30,12 @@ export interface HealthReport {
 async function healthOf(name: string, workspace: Workspace, options: HealthOptions, log: Log): Promise<SpiderHealth> {
   try {
     const known = await findKnownSpider(name, workspace, options);
-    return summarize(known.spider.name, await checkSpider(known, workspace.store, options, log));
+    return summarize(
+      known.spider.name,
+      await (options.offline
+        ? checkOffline(known, workspace.store)
+        : checkSpider(known, workspace.store, options, log)),
+    );
   } catch (error) {
     if (!(error instanceof ScrapaiError)) throw error;
     const isLoggedOut = codeOf(error) === "session_expired";
@@ -43,7 +51,7 @@ async function healthOf(name: string, workspace: Workspace, options: HealthOptio
 
 /** Checks one spider, or each active one. It stores no item, and leaves the frontier alone. */
 export async function health(reference: string | undefined, options: HealthOptions, log: Log): Promise<HealthReport> {
-  const names = reference === undefined ? await activeSpiders(options) : [reference];
+  const names = reference === undefined ? (await activeSpiders(options)).map(({ name }) => name) : [reference];
   const spiders = await inWorkspace(options, async (workspace) => {
     // A misspelt name is the user's fault, not a spider's.
     if (reference !== undefined) await findSpiderSource(reference, workspace);

@@ -3,7 +3,7 @@ import { escapeRegex } from "../../crawl/advice.ts";
 import type { Explorer } from "../../learn/site/explorer.ts";
 import { afterHost, type LinkPlan, type RulePlan } from "../../learn/site/rules.ts";
 import type { Survey } from "../../learn/site/survey.ts";
-import { hasIdleQuery, type Kind, ownKeys } from "../../learn/site/verdicts.ts";
+import { areDated, contentFacts, hasIdleQuery, type Kind, ownKeys } from "../../learn/site/verdicts.ts";
 import { Router } from "../../spider/routing.ts";
 import type { Spider } from "../../spider/spider.ts";
 import type { Draft } from "./draft.ts";
@@ -64,6 +64,8 @@ export function draftLinks(draft: Draft, survey: Survey, plan: LinkPlan, explore
       true,
       "Some listings have URLs like the content's. This tells them by their pages.",
     );
+  if (areDated(contentFacts(groups, samples)))
+    draft.set(["settings", "STOP_AFTER_KNOWN_PAGES"], 2, "Later crawls stop paging once they have caught up.");
   if (explorer.usesHashRoutes) draft.set(["settings", "HASH_ROUTES"], true, "The site names its pages after the #.");
   const idle = groups.filter((group) => group.kind === "content" && hasIdleQuery(group, samples)).flatMap(ownKeys);
   if (idle.length > 0)

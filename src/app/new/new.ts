@@ -50,6 +50,8 @@ export interface NewSpider {
 }
 
 const PREVIEWED = 3;
+const MAX_NAME_CHARS = 100;
+const KEEP_HTML_DAYS = 30;
 
 function parseExamples(given: string[]): { field: string; value: string }[] {
   return given.map((text) => {
@@ -64,17 +66,18 @@ function parseExamples(given: string[]): { field: string; value: string }[] {
   });
 }
 
+/** In a list, which may have several parts of one host, the port and the path count too. */
+export function nameAfter(url: string, inList: boolean): string {
+  const address = URL.parse(url);
+  const parts = address
+    ? [hostOf(address).replace(/^www\./, ""), ...(inList ? [address.port, address.pathname] : [])]
+    : [url];
+  return (parts.join(" ").match(/[A-Za-z0-9]+/g) ?? ["site"]).join("_").slice(0, MAX_NAME_CHARS);
+}
+
 function destinationOf(url: string, { name, output, force }: NewOptions): { name: string; path: string } {
   const stem = output === undefined ? undefined : spiderName.safeParse(fileStem(output)).data;
-  const chosen = checked(
-    spiderName,
-    name ??
-      stem ??
-      hostOf(new URL(url))
-        .replace(/^www\./, "")
-        .replace(/\W/g, "_"),
-    "--name",
-  );
+  const chosen = checked(spiderName, name ?? stem ?? nameAfter(url, false), "--name");
   const path = output ?? join("spiders", `${chosen}.yaml`);
   if (!SPIDER_EXTENSIONS.includes(extname(path).toLowerCase()))
     throw new ConfigError({
@@ -195,6 +198,11 @@ export async function writeSpider(address: string, options: NewOptions, log: Log
     explorer,
   );
   draftFields(draft, survey, examples, explorer.startNeedsBrowser);
+  draft.set(
+    ["settings", "KEEP_HTML_DAYS"],
+    KEEP_HTML_DAYS,
+    "Pages are kept this long for reextract. Items are kept for ever.",
+  );
   for (const [setting, value] of Object.entries(options.settings ?? {})) draft.set(["settings", setting], value);
   const { requests } = explorer.prober;
   const text = spiderText(

@@ -1,20 +1,30 @@
 import type { Command } from "commander";
 import type { SpiderOutcome } from "../../app/crawl-all.ts";
-import { type CommonFlags, jsonFlag, type LogFlags, projectFlag, wholeNumber, withLogFlags } from "../options.ts";
+import {
+  type CommonFlags,
+  decimal,
+  jsonFlag,
+  type LogFlags,
+  projectFlag,
+  wholeNumber,
+  withLogFlags,
+} from "../options.ts";
 import { summaryLines } from "../summary.ts";
 import { plural, print, printAside, report } from "../terminal.ts";
 import { inForeground } from "./crawl.ts";
 
-async function run(flags: CommonFlags & LogFlags & { limit?: number }): Promise<void> {
+async function run(
+  flags: CommonFlags & LogFlags & { limit?: number; timeout?: number; since?: string; jobs: number },
+): Promise<void> {
   const { crawlAll } = await import("../../app/crawl-all.ts");
-  const outcomes: SpiderOutcome[] = [];
-  await inForeground(flags, async (options, clearProgress) => {
-    for await (const outcome of crawlAll({ project: flags.project, limit: flags.limit, ...options })) {
-      outcomes.push(outcome);
+  const { project, limit, timeout, since, jobs } = flags;
+  const outcomes = await inForeground(flags, (options, clearProgress) => {
+    const onOutcome = ({ spider, summary, error }: SpiderOutcome) => {
       clearProgress();
-      if (outcome.summary && !flags.json) print(...summaryLines(outcome.summary));
-      if (outcome.error) printAside(`error: ${outcome.spider}: ${outcome.error.message}`);
-    }
+      if (summary && !flags.json) print(...summaryLines(summary));
+      if (error) printAside(`error: ${spider}: ${error.message}`);
+    };
+    return crawlAll({ project, limit, timeout, since, jobs, onOutcome, ...options });
   });
   const failed = outcomes.filter(({ error }) => error).map(({ spider }) => spider);
   report(flags, outcomes, () => [
@@ -26,8 +36,11 @@ async function run(flags: CommonFlags & LogFlags & { limit?: number }): Promise<
 export function addCrawlAll(program: Command): void {
   const command = program
     .command("crawl-all")
-    .description("crawl every active spider of a project, one after another")
+    .description("crawl every active spider of a project")
     .option("-l, --limit <items>", "stop each after this many items", wholeNumber(0))
+    .option("-t, --timeout <seconds>", "stop each after this long; it resumes next time", decimal)
+    .option("--since <age>", "leave out what a feed, a sitemap or its URL dates earlier: 2d, or a date")
+    .option("-j, --jobs <spiders>", "how many crawl at once", wholeNumber(1), 4)
     .addOption(projectFlag())
     .addOption(jsonFlag());
   withLogFlags(command).action(run);

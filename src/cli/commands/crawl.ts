@@ -27,6 +27,8 @@ interface Flags extends CommonFlags, LogFlags {
   browser?: boolean;
   saveHtml?: boolean;
   resetDeltafetch?: boolean;
+  since?: string;
+  refresh?: boolean;
   scrapyArgs?: string[];
   proxyType?: string;
 }
@@ -57,7 +59,7 @@ function settingsOf({ scrapyArgs = [], browser, saveHtml, proxyType }: Flags): C
 }
 
 async function run(spider: string, flags: Flags): Promise<void> {
-  const { project, url, limit, timeout, resetDeltafetch, output, json } = flags;
+  const { project, url, limit, timeout, resetDeltafetch, since, refresh, output, json } = flags;
   const [{ crawl, CrawlError }, { exportItems, formatOfPath, STANDARD_OUTPUT }] = await Promise.all([
     import("../../app/crawl.ts"),
     import("../../app/export.ts"),
@@ -66,7 +68,7 @@ async function run(spider: string, flags: Flags): Promise<void> {
   if (json && output === STANDARD_OUTPUT)
     throw new ConfigError({ key: "--output", problem: "--json needs standard output too", fix: "Name a file." });
   const show = output === STANDARD_OUTPUT ? printAside : print;
-  const options = { project, url, limit, timeout, resetDeltafetch, settings: settingsOf(flags) };
+  const options = { project, url, limit, timeout, resetDeltafetch, since, refresh, settings: settingsOf(flags) };
   const summary = await inForeground(flags, (more) => crawl(spider, { ...options, ...more })).catch((error) => {
     if (error instanceof CrawlError && !json) show(...summaryLines(error.summary));
     throw error;
@@ -97,6 +99,8 @@ export function addCrawl(program: Command): void {
     .option("-l, --limit <items>", "stop after this many items", wholeNumber(0))
     .option("-t, --timeout <seconds>", "stop after this long", decimal)
     .option("-o, --output <file>", "also write this crawl's items to a .jsonl, .json, .csv or .parquet file")
+    .option("--since <age>", "leave out what a feed, a sitemap or its URL dates earlier: 2d, or a date")
+    .option("--refresh", "also fetch every stored item again")
     .option("--browser", "fetch every page with the browser")
     .option("--save-html", "keep each item's HTML, and put it in the output")
     .option("--reset-deltafetch", "forget earlier crawls' links and checkpoint, and fetch everything")

@@ -1,11 +1,14 @@
 import type { Command } from "commander";
 import { confirm } from "../confirm.ts";
 import { createLog } from "../logging.ts";
-import { type CommonFlags, choice, jsonFlag } from "../options.ts";
+import { type CommonFlags, choice, decimal, jsonFlag, projectFlag } from "../options.ts";
 import { printRows, ROW_FORMATS, type RowFormat } from "../query-rows.ts";
 import { plural, report, table } from "../terminal.ts";
 
 const app = () => import("../../app/database.ts");
+
+const LARGEST = 8;
+const megabytes = (bytes: number) => `${(bytes / 1e6).toFixed(1)} MB`;
 
 async function query(sql: string, flags: CommonFlags & { format: RowFormat; yes?: boolean }): Promise<void> {
   const format = flags.json ? "json" : flags.format;
@@ -43,15 +46,52 @@ export function addDb(program: Command): void {
   command("current", "print its revision").action(async (flags: CommonFlags) =>
     report(flags, await (await app()).databaseRevision(flags), ({ revision }) => [revision]),
   );
-  command("stats", "print its totals").action(async (flags: CommonFlags) =>
-    report(flags, await (await app()).databaseStats(flags), ({ database, bytes, queue, ...totals }) => [
-      `database: ${database} (${(bytes / 1e6).toFixed(1)} MB)`,
-      ...Object.entries(totals).map(([name, count]) => `${name}: ${count}`),
-      `queue: ${Object.entries(queue)
-        .map(([status, count]) => `${count} ${status}`)
-        .join(", ")}`,
-    ]),
+  command("stats", "print its totals, and what takes the room").action(async (flags: CommonFlags) =>
+    report(
+      flags,
+      await (await app()).databaseStats(flags),
+      ({ database, bytes, queue, bytes_by_table, kept_html, ...totals }) => [
+        `database: ${database} (${megabytes(bytes)})`,
+        ...Object.entries(totals).map(([name, count]) => `${name}: ${count}`),
+        `queue: ${Object.entries(queue)
+          .map(([status, count]) => `${count} ${status}`)
+          .join(", ")}`,
+        "largest tables (snapshots is the kept HTML):",
+        ...table(
+          bytes_by_table.slice(0, LARGEST).map((entry) => [`  ${entry.table}`, megabytes(entry.bytes)]),
+          (column) => column === 1,
+        ),
+        "most kept HTML:",
+        ...table(
+          kept_html
+            .slice(0, LARGEST)
+            .map((entry) => [
+              `  ${entry.project}/${entry.spider}`,
+              plural(entry.pages, "page"),
+              megabytes(entry.bytes),
+            ]),
+          (column) => column > 0,
+        ),
+      ],
+    ),
   );
+  command("prune", "remove kept HTML that is older than each spider's KEEP_HTML_DAYS, and return the space")
+    .argument("[spider]", "default: all")
+    .option("--days <days>", "instead of KEEP_HTML_DAYS", decimal)
+    .addOption(projectFlag("only this project's spiders"))
+    .action(async (spider: string | undefined, flags: CommonFlags & { days?: number }) => {
+      const { prune } = await import("../../app/prune.ts");
+      report(
+        flags,
+        await prune(spider, flags, createLog({ logLevel: "info" })),
+        ({ pages, bytes, spiders_without_limit: unlimited }) => [
+          `Removed ${plural(pages, "kept page")}, ${megabytes(bytes)}.`,
+          ...(unlimited > 0
+            ? [`Without KEEP_HTML_DAYS or --days, nothing is removed: ${plural(unlimited, "spider")}.`]
+            : []),
+        ],
+      );
+    });
   command("tables", "list its tables").action(async (flags: CommonFlags) =>
     report(flags, await (await app()).listTables(flags), (tables) =>
       table([["table", "rows"], ...tables.map(({ name, rows }) => [name, String(rows)])], (column) => column === 1),

@@ -4,6 +4,7 @@ import { catchInterrupts } from "../interrupt.ts";
 import {
   type CommonFlags,
   choice,
+  chunksFlag,
   type FilterFlags,
   jsonFlag,
   projectFlag,
@@ -42,6 +43,8 @@ export function addExport(program: Command): void {
     )
     .option("-l, --limit <items>", "at most this many", wholeNumber(1))
     .option("--dedupe", "leave out items whose text is nearly an earlier one's")
+    .option("--skip-removed", "leave out items whose page is gone")
+    .addOption(chunksFlag())
     .option("--include-html", "add each page's HTML");
   withFilterFlags(command).addOption(projectFlag()).addOption(jsonFlag()).action(run);
 }

@@ -7,7 +7,7 @@ import { oneLine, plural, print, report } from "../terminal.ts";
 
 function linesOf({ spider, diagnosis, findings, advice, sample }: SpiderHealth): string[] {
   return [
-    `${spider}: ${diagnosis} (${plural(sample.items, "item")} from ${plural(sample.pages, "page")})`,
+    `${spider}: ${diagnosis}${sample.pages > 0 ? ` (${plural(sample.items, "item")} from ${plural(sample.pages, "page")})` : ""}`,
     ...findings.map(({ check, message }) => `  ${check}: ${oneLine(message)}`),
     ...(advice ? [`  ${advice}`] : []),
   ];
@@ -21,6 +21,7 @@ export function addHealth(program: Command): void {
     .option("-l, --limit <items>", "how many fresh items, and as many stored pages, to fetch", wholeNumber(1), 5)
     .option("--min-content-length <characters>", "the shortest content that passes", wholeNumber(0), 50)
     .option("-r, --report <file>", "where to write the Markdown report; the HTML one goes beside it")
+    .option("--offline", "make no request; flag spiders that are too quiet, or have only part of their sitemap")
     .option("-p, --project <name>", 'the project (default: "default")')
     .addOption(jsonFlag())
     .action(async (spider: string | undefined, flags: CommonFlags & HealthOptions) => {

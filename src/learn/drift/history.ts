@@ -24,10 +24,12 @@ const USUAL_SHARE = 0.5;
 const USUAL_SHARE_OF_NUMBERS = 0.8;
 
 async function pastItem(item: Item, spider: Spider, store: Store): Promise<PastItem> {
-  const versions = [item, ...(await store.earlierValues(item.id))].map((values) => ({
-    values,
-    marks: marksOf(values, spider),
-  }));
+  const versions = [item, ...(await store.itemVersions(item.id)).map(({ values }) => values).reverse()].map(
+    (values) => ({
+      values,
+      marks: marksOf(values, spider),
+    }),
+  );
   const fullest = versions.reduce((best, version) =>
     version.marks.size > best.marks.size && kindOf(version.values) === kindOf(item) ? version : best,
   );
@@ -44,7 +46,7 @@ export async function readHistory(stored: StoredSpider, spider: Spider, store: S
   }));
   const history: PastItem[] = [];
   for (const stretch of [{ limit: NEWEST_ITEMS }, ...stretches]) {
-    for await (const item of store.readItems(stored, stretch))
+    for await (const item of store.readItems(stored, { ...stretch, skipRemoved: true }))
       if (item.source !== "pdf") history.push(await pastItem(item, spider, store));
   }
   return history;

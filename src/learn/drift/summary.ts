@@ -9,7 +9,7 @@ import type { Visit } from "./sample.ts";
 
 export interface Checkup {
   /** `broken` fails with no history to say that it ever worked, or for a fault of its own file. */
-  diagnosis: "healthy" | "redesign" | "broken" | Obstacle;
+  diagnosis: "healthy" | "redesign" | "broken" | "quiet" | "incomplete" | Obstacle;
   findings: Finding[];
   visits: Visit[];
   history: PastItem[];
@@ -66,6 +66,8 @@ function adviceFor(spider: string, { diagnosis, findings }: Checkup): string | n
     return "The site is down, or out of reach. Leave the spider as it is, and check again later.";
   if (diagnosis === "block")
     return "The site keeps the crawler out. Crawl more slowly, renew the login, or ask its owner.";
+  if (diagnosis === "quiet") return `Run "scrapai health ${spider}" to look at the site.`;
+  if (diagnosis === "incomplete") return `"scrapai why ${spider} URL" tells why a page is missing.`;
   if (diagnosis !== "redesign") return null;
   return findings.some(({ check }) => check === "drift")
     ? `Run "scrapai repair ${spider}".`

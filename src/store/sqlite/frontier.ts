@@ -1,43 +1,18 @@
 import { count, eq, gt, sql } from "drizzle-orm";
-import type { Outcome, Reason } from "../../core/outcomes.ts";
-import { Recent } from "../../core/recent.ts";
+import { nowInIso } from "../../core/clock.ts";
+import type { Reason } from "../../core/outcomes.ts";
 import type { Route } from "../../spider/routing.ts";
-import type {
-  Claim,
-  Effects,
-  FoundLink,
-  Frontier,
-  QueuedRequest,
-  RequestResult,
-  RunPlan,
-  RunState,
-  Target,
-} from "../store.ts";
+import type { Claim, Effects, Frontier, QueuedRequest, RequestResult, RunPlan, RunState, Target } from "../store.ts";
 import type { Connection } from "./connection.ts";
-import { itemWriter } from "./item-writer.ts";
+import { noEffects, tally } from "./effects.ts";
+import { KNOWN, LinkAdder } from "./link-adder.ts";
 import { placeholders } from "./placeholders.ts";
-import { requestQueue } from "./request-queue.ts";
+import { type RequestQueue, requestQueue } from "./request-queue.ts";
+import { isStartPage, ResultRecorder } from "./result-recorder.ts";
 import { beginRun } from "./runs.ts";
+import { dueUrls } from "./schedule.ts";
 import { frontier, hosts, runCounts, runs } from "./schema.ts";
-import { type Sighting, type UrlStanding, urlHistory } from "./url-history.ts";
-
-const KNOWN: Reason = { code: "known", message: "it gave an item in an earlier crawl" };
-const REMEMBERED_LINKS = 4000;
-
-const isStartPage = ({ depth, extra }: QueuedRequest) => depth === 0 && extra?.source !== "template";
-
-function tally(
-  effects: Effects,
-  outcome: Outcome,
-  detail: string,
-  url: string,
-  message: string | undefined,
-  change = 1,
-): void {
-  const same = effects.counts.find((entry) => entry.outcome === outcome && entry.detail === detail);
-  if (same) same.count += change;
-  else effects.counts.push({ outcome, detail, count: change, url, message });
-}
+import { type UrlHistory, type UrlStanding, urlHistory } from "./url-history.ts";
 
 export class SqliteFrontier implements Frontier {
   readonly runId: number;
@@ -46,15 +21,14 @@ export class SqliteFrontier implements Frontier {
   readonly pauses: Map<string, number>;
   readonly #connection: Connection;
   readonly #unlock: () => void;
-  readonly #skipKnown: boolean;
-  readonly #queue;
-  readonly #history;
-  readonly #items;
+  readonly #plan: RunPlan;
+  readonly #queue: RequestQueue;
+  readonly #history: UrlHistory;
+  readonly #links: LinkAdder;
+  readonly #recorder: ResultRecorder;
   readonly #addCount;
   /** Start pages and where they redirect to, since this process began: a resumed run fetches them again. */
   readonly #startKeys: Set<string>;
-  /** Spares a lookup for the links that every page repeats. A failed write ends the run, so it is never stale. */
-  readonly #settled = new Recent<string, "taken" | "refused">(REMEMBERED_LINKS);
 
   /** Call inside a transaction, with the spider's lock held. */
   constructor(connection: Connection, plan: RunPlan, unlock: () => void) {
@@ -64,10 +38,11 @@ export class SqliteFrontier implements Frontier {
     this.resumed = resumed;
     this.#connection = connection;
     this.#unlock = unlock;
-    this.#skipKnown = plan.skipKnown;
+    this.#plan = plan;
     this.#queue = requestQueue(connection, runId, plan.spider.versionId);
-    this.#history = urlHistory(connection, plan.spider.id, runId);
-    this.#items = itemWriter(connection, plan.spider.id, runId);
+    this.#history = urlHistory(connection, plan.spider.id, runId, plan.fingerprint);
+    this.#links = new LinkAdder(plan, runId, this.#queue, this.#history);
+    this.#recorder = new ResultRecorder(connection, plan, runId, this.#queue, this.#history);
     this.#addCount = db
       .insert(runCounts)
       .values({ runId, ...placeholders("outcome", "detail", "count") })
@@ -77,14 +52,27 @@ export class SqliteFrontier implements Frontier {
       })
       .prepare();
     this.#startKeys = new Set(plan.starts.map(({ key }) => key));
-    const [unused, now] = [noEffects(), new Date().toISOString()];
+    const [unused, now] = [noEffects(), nowInIso()];
     const start = ({ url, key, route }: RunPlan["starts"][number], met = this.#history.find(key)) =>
-      this.#enqueue(met, { url, key, foundOn: null, depth: 0, rule: route.rule }, route, unused, now);
+      this.#links.enqueue(met, { url, key, foundOn: null, depth: 0, rule: route.rule }, route, unused, now);
     for (const page of plan.starts) start(page);
     for (const page of plan.generated) {
       const met = this.#history.find(page.key);
       const isDone = met?.takenRunId === runId && met.outcome !== "queued" && met.outcome !== "failed";
       if (!isDone && !this.#startKeys.has(page.key)) start(page, met);
+    }
+    for (const { id, key, route } of plan.takesDue ? dueUrls(connection, plan, resumed, Date.parse(now)) : []) {
+      const met = this.#history.get(id);
+      if (this.#startKeys.has(key) || this.#queue.holderOf(id)) continue;
+      const sighting = {
+        url: met.url,
+        key,
+        foundOn: met.foundOn,
+        depth: Math.max(1, met.depth),
+        rule: route.rule,
+        listedDate: met.listedDate ?? undefined,
+      };
+      this.#links.enqueue(met, sighting, route, unused, now, { isStale: true });
     }
     const byHost = db
       .select({ host: frontier.host, count: count() })
@@ -97,7 +85,14 @@ export class SqliteFrontier implements Frontier {
   }
 
   async claim(host: string, now: number): Promise<Claim> {
-    return this.#connection.write(() => this.#queue.claim(host, now));
+    return this.#connection.write(() => {
+      const claim = this.#queue.claim(host, now);
+      const { request } = claim;
+      if (!request || !this.#plan.trustsHistory) return claim;
+      return {
+        request: { ...request, conditions: this.#history.conditionsFor(request.urlId, !request.extra?.revisit) },
+      };
+    });
   }
 
   async release(request: QueuedRequest, retry?: { notBefore: number; reason: Reason }): Promise<void> {
@@ -112,40 +107,30 @@ export class SqliteFrontier implements Frontier {
     return this.#change((effects, now) => {
       const reply = { status, etag: undefined, lastModified: undefined };
       this.#history.fetched(request.urlId, { reply }, { attempts: request.attempts + 1, redirectTo: target.url }, now);
+      this.#history.schedule(request.urlId, 0, null);
       this.#finish(request, effects);
       const met = this.#history.find(target.key);
       const needless = met && this.#whyNeedless(request, met);
       if (met && needless) {
-        this.#settleChain(request, "skipped", needless, met.known ? met.itemId : null);
+        this.#history.settleChain(request, "skipped", needless, met.known ? met.itemId : null);
         tally(effects, "skipped", needless.code, request.url, needless.message);
         return;
       }
       if (isStartPage(request)) this.#startKeys.add(target.key);
       const sighting = { ...target, foundOn: request.url, depth: request.depth, rule: route.rule };
-      this.#enqueue(met, sighting, route, effects, now, [...request.via, request.urlId]);
+      this.#links.enqueue(met, sighting, route, effects, now, {
+        via: [...request.via, request.urlId],
+        quiet: request.quiet,
+      });
     });
   }
 
   async complete(request: QueuedRequest, result: RequestResult): Promise<Effects> {
     return this.#change((effects, now) => {
-      const { urlId } = request;
-      const { outcome, reason, item, snapshot } = result;
-      const snapshotId = snapshot ? this.#items.saveSnapshot(urlId, snapshot, now) : null;
-      const saved = item && this.#items.saveItem(this.#history.get(urlId).key, item, { urlId, snapshotId }, now);
-      if (result.reply || outcome === "failed") {
-        this.#history.fetched(
-          urlId,
-          result,
-          { attempts: request.attempts + 1, redirectTo: result.refusedRedirect, snapshotId },
-          now,
-        );
-      }
-      this.#settleChain(request, outcome, reason, saved?.itemId ?? null);
-      if (snapshotId !== null) this.#items.dropOlderSnapshots(urlId, snapshotId);
-      this.#finish(request, effects, result.tryNextRun);
-      tally(effects, outcome, item?.source ?? reason?.code ?? "", request.url, reason?.message);
-      effects.item = saved?.change;
-      for (const link of result.links ?? []) this.#addLink(link, request, effects, now);
+      const { links, hasItem, triesNextRun } = this.#recorder.record(request, result, effects, now);
+      this.#finish(request, effects, triesNextRun);
+      if (!request.extra?.revisit)
+        this.#links.addAll(links, request, !hasItem && request.extra?.kind !== "sitemap", effects, now);
     });
   }
 
@@ -158,10 +143,13 @@ export class SqliteFrontier implements Frontier {
     this.#connection.write(() => upsert.run());
   }
 
-  async close(state: Exclude<RunState, "running">, stopReason: string | null): Promise<void> {
+  async close(state: Exclude<RunState, "running">, stopReason: string | null): Promise<number> {
     try {
-      const finish = this.#connection.db.update(runs).set({ state, stopReason, finishedAt: new Date().toISOString() });
-      this.#connection.write(() => finish.where(eq(runs.id, this.runId)).run());
+      const finish = this.#connection.db.update(runs).set({ state, stopReason, finishedAt: nowInIso() });
+      return this.#connection.write(() => {
+        finish.where(eq(runs.id, this.runId)).run();
+        return this.#recorder.markRemoved();
+      });
     } finally {
       this.#unlock();
     }
@@ -170,7 +158,7 @@ export class SqliteFrontier implements Frontier {
   #change(work: (effects: Effects, now: string) => void): Effects {
     const effects = noEffects();
     this.#connection.write(() => {
-      work(effects, new Date().toISOString());
+      work(effects, nowInIso());
       for (const { outcome, detail, count } of effects.counts) this.#addCount.run({ outcome, detail, count });
     });
     return effects;
@@ -180,16 +168,6 @@ export class SqliteFrontier implements Frontier {
     if (tryNextRun) this.#queue.setState(request.id, "deferred");
     else this.#queue.remove(request.id);
     effects.queuedDelta--;
-  }
-
-  /** The URLs that redirected here share the request's end. */
-  #settleChain(
-    { via, urlId }: QueuedRequest,
-    outcome: Outcome,
-    reason: Reason | undefined,
-    itemId: number | null,
-  ): void {
-    for (const id of new Set([...via, urlId])) this.#history.settle(id, outcome, reason, itemId);
   }
 
   #whyNeedless(request: QueuedRequest, target: UrlStanding): Reason | undefined {
@@ -206,54 +184,8 @@ export class SqliteFrontier implements Frontier {
     // A URL that redirected before, such as a consent page, may lead somewhere else this time.
     if (target.redirectTo !== null && !(isTaken && holder)) return undefined;
     if (isTaken) return duplicate;
-    return this.#skipKnown && target.known
+    return this.#plan.skipKnown && target.known
       ? { ...KNOWN, message: `it redirects to ${target.url}, which gave an item in an earlier crawl` }
       : undefined;
   }
-
-  #addLink(link: FoundLink, from: QueuedRequest, effects: Effects, now: string): void {
-    const { url, key, route, refusal, listedDate, depth = from.depth + 1 } = link;
-    const hasRow = route?.extra?.row !== undefined;
-    const settled = this.#settled.get(key);
-    if ((settled === "taken" && !hasRow) || (settled && refusal)) return;
-    const met = this.#history.find(key);
-    const isTaken = met?.takenRunId === this.runId;
-    this.#settled.set(key, isTaken || route ? "taken" : "refused");
-    // A row's data is worth more than a plain link to the same page that is still waiting.
-    const holder = isTaken && hasRow ? this.#queue.holderOf(met.id) : undefined;
-    if (isTaken && !(holder?.state === "waiting" && !holder.extra)) return;
-    const sighting = { url, key, foundOn: from.url, depth, rule: route?.rule ?? null, listedDate };
-    if (refusal) {
-      // A refusal never hides what an earlier fetch gave.
-      if (met && (met.outcome !== "skipped" || met.seenRunId === this.runId)) return;
-      this.#history.meet(met, sighting, refusal, now);
-      tally(effects, "skipped", refusal.code, url, refusal.message);
-    } else if (this.#skipKnown && met?.known) {
-      this.#history.passOver(met.id);
-      tally(effects, "skipped", KNOWN.code, url, KNOWN.message);
-    } else this.#enqueue(met, sighting, route, effects, now);
-  }
-
-  #enqueue(
-    met: UrlStanding | undefined,
-    sighting: Sighting,
-    route: Route,
-    effects: Effects,
-    now: string,
-    via?: number[],
-  ): void {
-    const wasRefused = met?.outcome === "skipped" && met.seenRunId === this.runId && met.takenRunId !== this.runId;
-    if (wasRefused) tally(effects, "skipped", met.reason ?? "", sighting.url, undefined, -1);
-    const urlId = this.#history.meet(met, sighting, undefined, now);
-    // An earlier run may have left a request for it, which this fresher one replaces.
-    const holder = met && this.#queue.holderOf(urlId);
-    if (holder?.state === "claimed") return;
-    if (holder) this.#queue.remove(holder.id);
-    if (holder?.state !== "waiting") effects.queuedDelta++;
-    effects.hosts.add(this.#queue.add({ urlId, url: sighting.url, depth: sighting.depth, route, via }));
-  }
-}
-
-function noEffects(): Effects {
-  return { counts: [], queuedDelta: 0, hosts: new Set() };
 }

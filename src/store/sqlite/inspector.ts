@@ -52,6 +52,15 @@ export function inspector({ sqlite, path, read, write }: Connection): Inspector 
       }),
     bytes: async () =>
       read(() => Number(pluck("select page_count * page_size from pragma_page_count, pragma_page_size").get())),
+    bytesByTable: async () =>
+      read(
+        () =>
+          sqlite
+            .prepare(
+              `select iif(tbl_name glob 'items_search*', 'items_search', tbl_name) as "table", sum(pgsize) as bytes from dbstat('main', 1) join sqlite_master using (name) group by 1 order by 2 desc`,
+            )
+            .all() as { table: string; bytes: number }[],
+      ),
     tables: async () =>
       read(
         () =>

@@ -46,6 +46,7 @@ export function importItems(connection: Connection, spiderId: number, imported: 
       spiderId,
       depth: 0,
       seenRunId: NO_RUN,
+      firstRunId: NO_RUN,
       outcome: "stored",
       known: true,
       ...placeholders("key", "url", "firstSeenAt", "itemId"),

@@ -1,5 +1,5 @@
 import { and, desc, eq, isNull, or, type SQL, type SQLWrapper, sql } from "drizzle-orm";
-import type { Item, ItemValues } from "../../core/item.ts";
+import type { Item } from "../../core/item.ts";
 import { snapshotHtml } from "../snapshot.ts";
 import type { ItemQuery } from "../store.ts";
 import type { Connection } from "./connection.ts";
@@ -21,6 +21,7 @@ export const ITEM_COLUMNS = {
   source: items.source,
   scraped_at: items.scrapedAt,
   extracted_at: items.extractedAt,
+  removed_at: items.removedAt,
   metadata: items.metadata,
 };
 
@@ -41,6 +42,7 @@ function filterOf(spiderId: number, query: ItemQuery): SQL | undefined {
     query.runId === undefined ? undefined : eq(items.runId, query.runId),
     query.unjournaled ? unjournaled : undefined,
     query.dedupe ? isNull(itemSketches.duplicateOf) : undefined,
+    query.skipRemoved ? isNull(items.removedAt) : undefined,
     holds(items.url, query.url),
     holds(items.title, query.title),
     mentions(query.text),
@@ -116,14 +118,4 @@ export function* readItems(connection: Connection, spiderId: number, query: Item
   for (const item of matching(connection, spiderId, query)) {
     yield query.includeHtml ? { ...item, html: connection.read(() => htmlOf(connection, item)) } : item;
   }
-}
-
-export function earlierValues({ db }: Connection, itemId: number): ItemValues[] {
-  const rows = db
-    .select({ previous: changes.previous })
-    .from(changes)
-    .where(eq(changes.itemId, itemId))
-    .orderBy(desc(changes.seq))
-    .all();
-  return rows.flatMap(({ previous }) => (previous === null ? [] : JSON.parse(previous)));
 }

@@ -1,6 +1,6 @@
 import { and, eq, ne, notExists, sql } from "drizzle-orm";
 import type { ItemValues } from "../../core/item.ts";
-import { dateInUtc, hashValues } from "../item-values.ts";
+import { dateInUtc, differOnlyInMedia, hashValues } from "../item-values.ts";
 import type { PackedSnapshot } from "../snapshot.ts";
 import type { ItemChange } from "../store.ts";
 import type { Connection } from "./connection.ts";
@@ -28,14 +28,14 @@ export function itemWriter(connection: Connection, spiderId: number, runId: numb
   const duplicates = duplicateMarker(connection, spiderId);
   const byId = eq(items.id, value("itemId"));
   const find = db
-    .select({ id: items.id, hash: items.hash, source: items.source })
+    .select({ id: items.id, hash: items.hash, source: items.source, removedAt: items.removedAt })
     .from(items)
     .where(and(eq(items.spiderId, spiderId), eq(items.key, value("key"))))
     .prepare();
   const read = db.select(ITEM_COLUMNS).from(items).where(byId).prepare();
   const insert = db
     .insert(items)
-    .values({ spiderId, runId, ...placeholders("key", "scrapedAt"), ...VALUES })
+    .values({ spiderId, runId, ...placeholders("key", "scrapedAt", "canonicalKey"), ...VALUES })
     .prepare();
   const update = db
     .update(items)
@@ -43,6 +43,12 @@ export function itemWriter(connection: Connection, spiderId: number, runId: numb
     .where(byId)
     .prepare();
   const confirm = db.update(items).set({ runId }).where(byId).prepare();
+  const setRemoved = db.update(items).set(placeholders("removedAt")).where(byId).prepare();
+  const setKey = db
+    .update(items)
+    .set({ canonicalKey: null, hash: "", ...placeholders("key") })
+    .where(byId)
+    .prepare();
   const logChange = db
     .insert(changes)
     .values({ spiderId, runId, ...placeholders("itemId", "change", "at", "previous") })
@@ -88,10 +94,22 @@ export function itemWriter(connection: Connection, spiderId: number, runId: numb
       deleteOlder.run({ urlId, latestId });
     },
 
+    /** Gives the item another address. Its next save then counts as a change. */
+    move: (itemId: number, key: string) => void setKey.run({ itemId, key }),
+
+    /** Keeps the item and its text. Returns whether there was one to mark. */
+    markRemoved(key: string, now: string): boolean {
+      const stored = find.get({ key });
+      if (!stored || stored.removedAt !== null) return false;
+      setRemoved.run({ itemId: stored.id, removedAt: now });
+      logChange.run({ itemId: stored.id, change: "removed", at: now, previous: null });
+      return true;
+    },
+
     saveItem(
       key: string,
       item: ItemValues,
-      page: { urlId: number; snapshotId: number | null },
+      page: { urlId: number; snapshotId: number | null; canonicalKey?: string | undefined },
       now: string,
     ): { itemId: number; change: ItemChange } {
       const row = {
@@ -103,15 +121,22 @@ export function itemWriter(connection: Connection, spiderId: number, runId: numb
         metadata: JSON.stringify(item.metadata),
       };
       const stored = find.get({ key });
-      const itemId = stored?.id ?? Number(insert.run({ ...row, key, scrapedAt: now }).lastInsertRowid);
-      const change = !stored ? "new" : stored.hash === row.hash ? "unchanged" : "changed";
-      if (change === "unchanged" && runId !== null) confirm.run({ itemId });
+      const { urlId, snapshotId, canonicalKey = null } = page;
+      const itemId = stored?.id ?? Number(insert.run({ ...row, key, scrapedAt: now, canonicalKey }).lastInsertRowid);
+      const before = stored && stored.hash !== row.hash ? read.get({ itemId }) : undefined;
+      // Outside a run the page is the same as before, so any difference is meant.
+      const isEdited =
+        before !== undefined && (runId === null || before.url !== item.url || !differOnlyInMedia(before, item));
+      const isBack = stored !== undefined && stored.removedAt !== null && runId !== null;
+      const change = !stored || isBack ? "new" : isEdited ? "changed" : "unchanged";
+      if (isBack) setRemoved.run({ itemId, removedAt: null });
+      if (stored && runId !== null) confirm.run({ itemId });
       if (change !== "unchanged")
-        logChange.run({ itemId, change, at: now, previous: stored ? JSON.stringify(read.get({ itemId })) : null });
+        logChange.run({ itemId, change, at: now, previous: isEdited ? JSON.stringify(before) : null });
       // Another extractor that finds the same values is no change to the item, but its name is kept.
-      if (change === "changed" || (stored && stored.source !== item.source)) update.run({ ...row, itemId });
-      if (change !== "unchanged") (stored ? duplicates.markAgain : duplicates.mark)(itemId, item.content);
-      if (change !== "unchanged" || page.snapshotId !== null) setPage.run({ itemId, ...page });
+      if (isEdited || (stored && stored.source !== item.source)) update.run({ ...row, itemId });
+      if (!stored || isEdited) (stored ? duplicates.markAgain : duplicates.mark)(itemId, item.content);
+      if (!stored || isEdited || snapshotId !== null) setPage.run({ itemId, urlId, snapshotId });
       return { itemId, change };
     },
   };

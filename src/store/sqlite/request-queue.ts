@@ -9,6 +9,9 @@ import { frontier } from "./schema.ts";
 const REDIRECT_PRIORITY = 10;
 /** An index's next sitemap is read only when the pages of the last one are under way, which keeps the frontier small. */
 const SITEMAP_PRIORITY = -100_000;
+/** What is new goes before retries and revisits. */
+const SCHEDULED_PRIORITY = -200_000;
+const NO_VERSION = 0;
 
 export interface NewRequest {
   urlId: number;
@@ -16,11 +19,15 @@ export interface NewRequest {
   depth: number;
   route: Route;
   via?: number[];
+  quiet?: number;
+  /** Its route comes from an earlier run, and must be put to today's rules. */
+  isStale?: boolean;
 }
 
 /** Breadth first, and at each depth pages that give items before those that only lead on. */
-function priorityOf({ depth, route, via }: NewRequest): number {
+function priorityOf({ depth, route, via, isStale }: NewRequest): number {
   if (via) return REDIRECT_PRIORITY;
+  if (isStale) return SCHEDULED_PRIORITY;
   return route.extra?.kind === "sitemap" && depth > 0 ? SITEMAP_PRIORITY : -2 * depth + Number(route.callback !== null);
 }
 
@@ -49,9 +56,21 @@ export function requestQueue({ db }: Connection, runId: number, versionId: numbe
     .insert(frontier)
     .values({
       runId,
-      versionId,
       state: "waiting",
-      ...placeholders("urlId", "url", "host", "priority", "depth", "rule", "callback", "follow", "via", "extra"),
+      ...placeholders(
+        "urlId",
+        "url",
+        "host",
+        "priority",
+        "depth",
+        "rule",
+        "callback",
+        "follow",
+        "via",
+        "extra",
+        "quiet",
+        "versionId",
+      ),
     })
     .prepare();
   const setState = db.update(frontier).set(placeholders("state")).where(byId).prepare();
@@ -71,13 +90,15 @@ export function requestQueue({ db }: Connection, runId: number, versionId: numbe
 
     /** Returns the request's host. */
     add(request: NewRequest): string {
-      const { urlId, url, depth, route, via = [] } = request;
+      const { urlId, url, depth, route, via = [], quiet = 0, isStale } = request;
       const { host } = new URL(url);
       insert.run({
         urlId,
         url,
         depth,
         host,
+        quiet,
+        versionId: isStale ? NO_VERSION : versionId,
         ...route,
         follow: Number(route.follow),
         priority: priorityOf(request),
@@ -104,9 +125,12 @@ export function requestQueue({ db }: Connection, runId: number, versionId: numbe
           callback,
           follow,
           extra: row.extra ?? undefined,
+          quiet: row.quiet,
           isStale: row.versionId !== versionId,
         },
       };
     },
   };
 }
+
+export type RequestQueue = ReturnType<typeof requestQueue>;

@@ -1,4 +1,5 @@
-import { and, asc, eq, gt, sql } from "drizzle-orm";
+import { and, asc, eq, gt, isNotNull, isNull, or, sql } from "drizzle-orm";
+import { nowInIso } from "../../core/clock.ts";
 import type { KeptForRewrite, Rewriter } from "../store.ts";
 import type { Connection } from "./connection.ts";
 import { ITEM_COLUMNS } from "./item-reader.ts";
@@ -12,6 +13,8 @@ const BATCH_PAGES = 50;
 export function rewriter(connection: Connection, spiderId: number, unlock: () => void): Rewriter {
   const { db, read, write } = connection;
   const writer = itemWriter(connection, spiderId, null);
+  // Not another address of an item, and not an item whose page is gone.
+  const isLive = and(isNull(items.removedAt), or(isNotNull(items.id), isNull(urls.itemId)));
   const batchAfter = db
     .select({
       urlId: urls.id,
@@ -26,13 +29,21 @@ export function rewriter(connection: Connection, spiderId: number, unlock: () =>
     .leftJoin(items, and(eq(items.spiderId, spiderId), eq(items.key, urls.key)))
     .leftJoin(itemPages, and(eq(itemPages.itemId, items.id), eq(itemPages.position, 0)))
     // The plus keeps SQLite on the primary key, instead of sorting the spider's rows for each batch.
-    .where(and(sql`+${urls.spiderId} = ${spiderId}`, gt(urls.id, value("after"))))
+    .where(and(sql`+${urls.spiderId} = ${spiderId}`, gt(urls.id, value("after")), isLive))
     .orderBy(asc(urls.id))
     .limit(BATCH_PAGES)
     .prepare();
   const markStored = db
     .update(urls)
-    .set({ outcome: "stored", reason: null, message: null, known: true, ...placeholders("itemId", "extraction") })
+    .set({
+      outcome: "stored",
+      reason: null,
+      message: null,
+      known: true,
+      failures: 0,
+      dueAt: null,
+      ...placeholders("itemId", "extraction"),
+    })
     .where(eq(urls.id, value("urlId")))
     .prepare();
   return {
@@ -52,7 +63,7 @@ export function rewriter(connection: Connection, spiderId: number, unlock: () =>
     },
     save: async (results) =>
       write(() => {
-        const now = new Date().toISOString();
+        const now = nowInIso();
         for (const { page, snapshotId, item, attempts } of results) {
           const { itemId } = writer.saveItem(page.key, item, { urlId: page.urlId, snapshotId }, now);
           if (snapshotId === page.snapshots[0]?.id)

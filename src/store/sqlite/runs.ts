@@ -1,4 +1,5 @@
 import { and, desc, eq, inArray, sql } from "drizzle-orm";
+import { nowInIso } from "../../core/clock.ts";
 import type { RunPlan } from "../store.ts";
 import type { Connection } from "./connection.ts";
 import { frontier, runs, urls } from "./schema.ts";
@@ -45,7 +46,7 @@ export function beginRun(
     last?.state === "interrupted" &&
     last.versionId === spider.versionId &&
     JSON.stringify(last.overrides) === JSON.stringify(overrides);
-  const startedAt = new Date().toISOString();
+  const startedAt = nowInIso();
   const run = resumed
     ? db
         .update(runs)

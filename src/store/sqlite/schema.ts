@@ -4,7 +4,7 @@ import { sql } from "drizzle-orm";
 import { blob, index, integer, primaryKey, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
 import type { JsonObject } from "../../core/article.ts";
 import type { Outcome } from "../../core/outcomes.ts";
-import type { RouteExtra } from "../../spider/routing.ts";
+import type { Route, RouteExtra } from "../../spider/routing.ts";
 import { QUEUE_STATUSES } from "../site-queue.ts";
 import type { RunState } from "../store.ts";
 
@@ -105,6 +105,8 @@ export const frontier = sqliteTable(
     follow: flag("follow"),
     via: text("via", { mode: "json" }).$type<number[]>().notNull().default([]),
     extra: text("extra", { mode: "json" }).$type<RouteExtra>(),
+    /** The listing pages in a row before it that had nothing new. */
+    quiet: integer("quiet").notNull().default(0),
   },
   (table) => [
     uniqueIndex("frontier_by_url").on(table.runId, table.urlId),
@@ -145,8 +147,23 @@ export const urls = sqliteTable(
     itemId: integer("item_id"),
     /** Whether `DELTAFETCH_ENABLED` skips it. */
     known: flag("known").default(false),
+    inSitemap: flag("in_sitemap").default(false),
+    /** The run in which it first came to an end. */
+    firstRunId: integer("first_run_id"),
+    /** The fingerprint of the spider that fetched it last, and what that one did with it. */
+    fetchedUnder: text("fetched_under"),
+    route: text("route", { mode: "json" }).$type<Route>(),
+    /** Fetches in a row that gave nothing, the 404s among them, and when to try again. */
+    failures: integer("failures").notNull().default(0),
+    notFound: integer("not_found").notNull().default(0),
+    dueAt: integer("due_at"),
+    /** Present if a 304 may stand for its last fetch. For a page that leads on: its links, as gzipped JSON. */
+    links: blob("links", { mode: "buffer" }),
   },
-  (table) => [uniqueIndex("urls_by_key").on(table.spiderId, table.key)],
+  (table) => [
+    uniqueIndex("urls_by_key").on(table.spiderId, table.key),
+    index("urls_to_retry").on(table.spiderId, table.dueAt).where(sql`due_at is not null`),
+  ],
 );
 
 export const hosts = sqliteTable("hosts", {
@@ -174,7 +191,10 @@ export const snapshots = sqliteTable(
     /** JSON: the AJAX replies and the listing row's data that the item was made with. */
     extras: blob("extras", { mode: "buffer" }),
   },
-  (table) => [index("snapshots_by_url").on(table.spiderId, table.urlId)],
+  (table) => [
+    index("snapshots_by_url").on(table.spiderId, table.urlId),
+    index("snapshots_by_age").on(table.spiderId, table.createdAt),
+  ],
 );
 
 export const items = sqliteTable(
@@ -199,10 +219,13 @@ export const items = sqliteTable(
     // The long columns come last, so that reading the others never walks their overflow pages.
     content: text("content"),
     metadata: text("metadata", { mode: "json" }).$type<JsonObject>().notNull(),
+    /** The key of its canonical URL, if that is another. It is read through its index. */
+    canonicalKey: text("canonical_key"),
   },
   (table) => [
     uniqueIndex("items_by_key").on(table.spiderId, table.key),
     index("items_by_age").on(table.spiderId, table.scrapedAt),
+    index("items_by_canonical").on(table.spiderId, table.canonicalKey).where(sql`canonical_key is not null`),
     index("items_by_run").on(table.runId, table.scrapedAt),
   ],
 );

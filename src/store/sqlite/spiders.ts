@@ -1,4 +1,5 @@
 import { and, asc, eq, max, type SQL } from "drizzle-orm";
+import { nowInIso } from "../../core/clock.ts";
 import type { SavedSpider, StoredSpider } from "../store.ts";
 import type { Connection } from "./connection.ts";
 import { spiders, spiderVersions } from "./schema.ts";
@@ -33,7 +34,7 @@ export function saveSpider(
   file: string | null,
 ): SavedSpider {
   const { db } = connection;
-  const now = new Date().toISOString();
+  const now = nowInIso();
   const before = findSpider(connection, project, name);
   const spiderId =
     before?.id ??

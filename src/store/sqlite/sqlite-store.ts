@@ -1,18 +1,20 @@
 import { count, eq, max } from "drizzle-orm";
 import type { Store } from "../store.ts";
+import { changesAfter, itemVersions } from "./change-feed.ts";
 import { connect } from "./connection.ts";
 import { lockSpider } from "./crawl-lock.ts";
 import { SqliteFrontier } from "./frontier.ts";
 import { inspector } from "./inspector.ts";
 import { importItems } from "./item-importer.ts";
-import { earlierValues, readItems } from "./item-reader.ts";
+import { readItems } from "./item-reader.ts";
 import { keptPages, keptSnapshot } from "./kept-pages.ts";
+import { keptBytes, pruneSnapshots } from "./pruning.ts";
 import { rewriter } from "./rewriter.ts";
 import { latestRuns, markJournaled } from "./run-reports.ts";
 import { items, spiders } from "./schema.ts";
 import { siteQueue } from "./site-queue.ts";
 import { findSpider, listSpiders, saveSpider, versionsOf } from "./spiders.ts";
-import { findUrl } from "./url-records.ts";
+import { findUrl, sitemapCounts } from "./url-records.ts";
 
 /** Opens the file, creating or migrating it as needed. */
 export async function openSqliteStore(path: string): Promise<Store> {
@@ -61,7 +63,12 @@ export async function openSqliteStore(path: string): Promise<Store> {
 
     keptSnapshot: async (snapshotId) => read(() => keptSnapshot(connection, snapshotId)),
     findUrl: async ({ id }, key) => read(() => findUrl(connection, id, key)),
-    earlierValues: async (itemId) => read(() => earlierValues(connection, itemId)),
+    itemVersions: async (itemId) => read(() => itemVersions(connection, itemId)),
+    changesAfter: async (project, spider, since, from) =>
+      read(() => changesAfter(connection, project, spider?.id, since, from)),
+    sitemapCounts: async ({ id }) => read(() => sitemapCounts(connection, id)),
+    keptBytes: async ({ id }) => read(() => keptBytes(connection, id)),
+    pruneSnapshots: async ({ id }, before) => pruneSnapshots(connection, id, before),
     spiderVersions: async ({ id }) => read(() => versionsOf(connection, id)),
     openRewriter: async (spider, { readOnly }) =>
       rewriter(connection, spider.id, readOnly ? () => {} : lockSpider(path, spider)),

@@ -1,4 +1,4 @@
-import { and, eq } from "drizzle-orm";
+import { and, count, eq, min, sql } from "drizzle-orm";
 import type { ReasonCode } from "../../core/outcomes.ts";
 import type { UrlRecord } from "../store.ts";
 import type { Connection } from "./connection.ts";
@@ -20,4 +20,14 @@ export function findUrl({ db }: Connection, spiderId: number, key: string): UrlR
     reason: record.reason as ReasonCode | null,
     extraction: JSON.parse(record.extraction ?? "[]"),
   };
+}
+
+export function sitemapCounts({ db }: Connection, spiderId: number) {
+  const hasItem = sql`${urls.itemId} is not null`.mapWith(Boolean);
+  return db
+    .select({ outcome: urls.outcome, reason: urls.reason, hasItem, count: count(), url: min(urls.url).mapWith(String) })
+    .from(urls)
+    .where(and(eq(urls.spiderId, spiderId), eq(urls.inSitemap, true)))
+    .groupBy(urls.outcome, urls.reason, hasItem)
+    .all();
 }
