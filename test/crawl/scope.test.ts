@@ -64,7 +64,7 @@ test("a second crawl fetches only what is new; without deltafetch it updates ite
   const space = workspace();
   await space.crawl(spiderFor(site));
   Object.assign(site.routes, articleSite(3), { "/a/0": article("a correction") });
-  expect((await space.crawl(spiderFor(site))).changes).toEqual({ new: 1, changed: 0, unchanged: 0 });
+  expect((await space.crawl(spiderFor(site))).changes).toEqual({ new: 1, changed: 0, unchanged: 0, removed: 0 });
   expect([site.hits("/"), site.hits("/a/0")]).toEqual([2, 1]);
   const [before] = await space.items("test", { url: "/a/0" });
   expect((await space.crawl(spiderFor(site, { DELTAFETCH_ENABLED: false }))).changes).toEqual({

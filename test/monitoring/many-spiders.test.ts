@@ -8,7 +8,7 @@ import { newsSite } from "../helpers/sites.ts";
 import { fakeClock } from "../helpers/time.ts";
 import { spiderFor, workspace } from "../helpers/workspace.ts";
 
-const QUICK = ["-s", "AUTOTHROTTLE_ENABLED=false", "--requests", "40", "--json"];
+const QUICK = ["-s", "AUTOTHROTTLE_ENABLED=false", "--requests", "60", "--json"];
 
 test("a list of sites becomes spiders, ranked by doubt, which a folder imports", async () => {
   const [large, small, down] = [
