@@ -1,12 +1,33 @@
 import { defineConfig } from "vitest/config";
 
+const ALL = ["test/**/*.test.ts"];
+/** These run on both databases. `TEST_ALL_ON_POSTGRES=1` adds the rest, of which a few look into SQLite's file. */
+const STORE_SUITE = [
+  "test/store/store.test.ts",
+  "test/cli/search.test.ts",
+  "test/crawl/{redirects,scope}.test.ts",
+  "test/monitoring/{changes,quiet-days}.test.ts",
+  "test/upkeep/{reextract,why}.test.ts",
+];
+
+// The timeout is generous, since tests start processes and browsers, and none measures speed.
+const shared = { setupFiles: ["test/helpers/setup.ts"], testTimeout: 120_000 };
+
 export default defineConfig({
   test: {
-    include: ["test/**/*.test.ts"],
-    setupFiles: ["test/helpers/setup.ts"],
-    // Generous, since tests start processes and browsers, and none measures speed.
-    testTimeout: 90_000,
+    globalSetup: ["test/helpers/global-setup.ts"],
     // Much of a test's time is spent waiting for delays and retries.
     maxWorkers: 3,
+    projects: [
+      { test: { ...shared, name: "default", include: ALL } },
+      {
+        test: {
+          ...shared,
+          name: "postgres",
+          include: process.env.TEST_ALL_ON_POSTGRES ? ALL : STORE_SUITE,
+          provide: { onPostgres: true },
+        },
+      },
+    ],
   },
 });

@@ -66,3 +66,14 @@ export function buildIfStale() {
   const builtAt = changedAt("dist/cli/main.js");
   if (sources.some((file) => changedAt(join("src", file)) > builtAt)) build();
 }
+
+/** Only root on Debian or its like can. @param {string} title @param {string} name */
+export function installDebianPackage(title, name) {
+  if (process.getuid?.() !== 0 || spawnSync("apt-get", ["--version"]).status !== 0) return false;
+  say(`The tests need ${title}. Installing it with apt-get.`);
+  const env = { DEBIAN_FRONTEND: "noninteractive" };
+  return (
+    succeeds("apt-get", ["update", "-qq"], env) &&
+    succeeds("apt-get", ["install", "-y", "-qq", "--no-install-recommends", name], env)
+  );
+}

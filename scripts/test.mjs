@@ -1,9 +1,11 @@
 // Installs what the tests need, builds, and runs them. Arguments go to Vitest.
+
 import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { installPostgres } from "./postgres-server.mjs";
 import { installS3Server } from "./s3-server.mjs";
-import { buildIfStale, fail, install, ROOT, say, succeeds } from "./steps.mjs";
+import { buildIfStale, fail, install, installDebianPackage, ROOT, say, succeeds } from "./steps.mjs";
 
 /** @returns {Promise<boolean>} */
 async function hasBrowser() {
@@ -11,21 +13,9 @@ async function hasBrowser() {
   return findBrowser(process.env.SCRAPAI_BROWSER).then(Boolean, () => false);
 }
 
-/** @param {string} name */
-function installDebianPackage(name) {
-  const env = { DEBIAN_FRONTEND: "noninteractive" };
-  return (
-    succeeds("apt-get", ["update", "-qq"], env) &&
-    succeeds("apt-get", ["install", "-y", "-qq", "--no-install-recommends", name], env)
-  );
-}
-
 async function installBrowser() {
   if (await hasBrowser()) return;
-  if (process.getuid?.() === 0 && spawnSync("apt-get", ["--version"]).status === 0) {
-    say("The tests need Chromium. Installing it with apt-get.");
-    if (installDebianPackage("chromium") && (await hasBrowser())) return;
-  }
+  if (installDebianPackage("Chromium", "chromium") && (await hasBrowser())) return;
   say("The tests need Chromium. Downloading it into Playwright's cache.");
   succeeds(process.execPath, [join(ROOT, "node_modules/playwright-core/cli.js"), "install", "chromium"]);
   if (!(await hasBrowser()))
@@ -36,6 +26,7 @@ install();
 buildIfStale();
 await installBrowser();
 installS3Server();
+installPostgres();
 const vitest = join(ROOT, "node_modules/vitest/vitest.mjs");
 process.exit(
   spawnSync(process.execPath, [vitest, "run", ...process.argv.slice(2)], { cwd: ROOT, stdio: "inherit" }).status ?? 1,

@@ -1,3 +1,5 @@
+import { performance } from "node:perf_hooks";
+import { setTimeout as sleep } from "node:timers/promises";
 import { codeOf, messageOf, ScrapaiError } from "../core/errors.ts";
 import { webUrl } from "../core/urls.ts";
 import type { StoredSpider } from "../store/store.ts";
@@ -12,7 +14,7 @@ export interface SpiderOutcome {
 }
 
 export interface CrawlAllOptions extends CrawlOptions {
-  /** How many spiders crawl at once. */
+  /** The most spiders that crawl at once. */
   jobs: number;
   onOutcome?(outcome: SpiderOutcome): void;
 }
@@ -28,6 +30,23 @@ export function activeSpiders(options: WorkspaceOptions): Promise<StoredSpider[]
   });
 }
 
+/** So many always run. More are started while the process has time to spare, so that slow sites hold up no others. */
+const STEADY_JOBS = 4;
+const MAX_BUSY_SHARE = 0.8;
+const LOOK_MS = 100;
+/** Each is a Chromium of its own. */
+const MAX_BROWSERS = 4;
+
+const mayUseBrowser = ({ definition: { settings = {} } }: StoredSpider) =>
+  /playwright|browser_enabled|infinite_scroll|paginated_listings/i.test(JSON.stringify(settings));
+
+/** Waits a moment, and tells whether this thread had time to spare in it. */
+async function hasTimeToSpare(): Promise<boolean> {
+  const before = performance.eventLoopUtilization();
+  await sleep(LOOK_MS);
+  return performance.eventLoopUtilization(before).utilization < MAX_BUSY_SHARE;
+}
+
 /** Read from the definition as it is written, since it may not be valid. */
 function hostsOf({ definition: { start_urls, settings } }: StoredSpider): string[] {
   const urls = JSON.stringify([start_urls, settings]).match(/https?:\/\/[^\s"/{]+/gi) ?? [];
@@ -36,8 +55,13 @@ function hostsOf({ definition: { start_urls, settings } }: StoredSpider): string
 
 /** Crawls each active spider. One that fails does not stop the others, and two never crawl one host at once. */
 export async function crawlAll({ jobs, onOutcome, ...options }: CrawlAllOptions): Promise<SpiderOutcome[]> {
-  const waiting = (await activeSpiders(options)).map((spider) => ({ name: spider.name, hosts: hostsOf(spider) }));
-  const running = new Map<Promise<void>, string[]>();
+  const waiting = (await activeSpiders(options)).map((spider) => ({
+    name: spider.name,
+    hosts: hostsOf(spider),
+    browses: mayUseBrowser(spider),
+  }));
+  const running = new Set<(typeof waiting)[number]>();
+  let onEnd = () => {};
   const outcomes: SpiderOutcome[] = [];
   const run = async (spider: string) => {
     const log: CrawlOptions["log"] = (level, message) => options.log?.(level, `${spider}: ${message}`);
@@ -52,17 +76,26 @@ export async function crawlAll({ jobs, onOutcome, ...options }: CrawlAllOptions)
     outcomes.push(outcome);
     onOutcome?.(outcome);
   };
-  while (running.size > 0 || (waiting.length > 0 && !options.signal?.aborted)) {
-    const busy = new Set([...running.values()].flat());
-    const index =
-      running.size < jobs && !options.signal?.aborted
-        ? waiting.findIndex(({ hosts }) => !hosts.some((host) => busy.has(host)))
-        : -1;
+  for (let room = STEADY_JOBS; running.size > 0 || (waiting.length > 0 && !options.signal?.aborted); ) {
+    const busy = new Set([...running].flatMap(({ hosts }) => hosts));
+    const browsers = [...running].filter(({ browses }) => browses).length;
+    const mayStart = running.size < Math.min(room, jobs) && !options.signal?.aborted;
+    const index = waiting.findIndex(
+      ({ hosts, browses }) =>
+        mayStart && !(browses && browsers >= MAX_BROWSERS) && !hosts.some((host) => busy.has(host)),
+    );
     const [next] = index < 0 ? [] : waiting.splice(index, 1);
-    if (!next) await Promise.race(running.keys());
-    else {
-      const job: Promise<void> = run(next.name).finally(() => running.delete(job));
-      running.set(job, next.hosts);
+    if (next) {
+      running.add(next);
+      void run(next.name).finally(() => {
+        running.delete(next);
+        onEnd();
+      });
+    } else {
+      const anEnd = new Promise<false>((resolve) => {
+        onEnd = () => resolve(false);
+      });
+      room = (await Promise.race([anEnd, hasTimeToSpare()])) ? running.size + 1 : STEADY_JOBS;
     }
   }
   return outcomes.sort((a, b) => a.spider.localeCompare(b.spider));

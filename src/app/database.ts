@@ -2,7 +2,7 @@
 import { ConfigError } from "../core/errors.ts";
 import { suggest } from "../core/nearest.ts";
 import { QUEUE_STATUSES } from "../store/site-queue.ts";
-import type { Inspector } from "../store/store.ts";
+import type { Selection } from "../store/store.ts";
 import { inWorkspace, type WorkspaceOptions } from "./workspace.ts";
 
 export function listProjects(options: WorkspaceOptions): Promise<{ name: string; spiders: number; queue: number }[]> {
@@ -70,7 +70,7 @@ export function describeTable(wanted: string, options: WorkspaceOptions) {
 
 export interface QueryHandlers {
   confirmWrite(): Promise<boolean>;
-  onRows(result: ReturnType<Inspector["select"]>): Promise<void>;
+  onRows(result: Selection): Promise<void>;
 }
 
 /** Gives the number of rows that a write changed, or nothing for a read. */
@@ -81,7 +81,7 @@ export function runQuery(
 ): Promise<number | undefined> {
   return inWorkspace(options, async ({ store: { inspector } }) => {
     if (await inspector.writes(sql)) return (await confirmWrite()) ? inspector.change(sql) : 0;
-    await onRows(inspector.select(sql));
+    await inspector.select(sql, onRows);
     return undefined;
   });
 }

@@ -100,7 +100,7 @@ export function exportItems(name: string, options: ExportOptions): Promise<Expor
     if (isEmpty) return { count: 0, path: null };
     let count = 0;
     // A format that reads twice must not meet, the second time, what a crawl has added in between.
-    const lastId = await workspace.store.lastItemId();
+    const lastId = await workspace.store.lastItemId(spider);
     async function* rows() {
       count = 0;
       for await (const item of workspace.store.readItems(spider, { ...query, lastId })) {

@@ -142,7 +142,7 @@ export function reextract(
         if (signal?.aborted) return { ...report, interrupted: true };
       }
     } finally {
-      rewriter.close();
+      await rewriter.close();
     }
     if (report.pages === 0)
       throw new ScrapaiError("no_pages", `${stored.name} has no kept pages. Crawl it first, with KEEP_HTML on.`);

@@ -7,7 +7,7 @@ import { databaseRevision } from "./database.ts";
 import { ENV_FILE } from "./environment.ts";
 import { configuredBucket } from "./journal.ts";
 import { browserPath } from "./machine.ts";
-import { databasePath, dataFolder } from "./workspace.ts";
+import { databaseAddress, dataFolder } from "./workspace.ts";
 
 export interface Check {
   name: string;
@@ -19,6 +19,7 @@ export interface Check {
 const ENV_TEMPLATE = `# scrapai's settings for this folder. A variable in the environment wins over its line here.
 # DATA_DIR=./data
 # DATABASE_URL=sqlite:///data/scrapai.db
+# DATABASE_URL=postgresql://USER:PASSWORD@HOST/NAME
 # SCRAPAI_BROWSER=/usr/bin/chromium
 
 # A proxy named "datacenter", for PROXY_TYPE.
@@ -50,7 +51,8 @@ function envFileState(): string {
 }
 
 async function databaseState(): Promise<string> {
-  existing(databasePath({}));
+  const address = databaseAddress({});
+  if (address.url === undefined) existing(address.path);
   const { database, revision } = await databaseRevision({});
   return `${database}, at ${revision}`;
 }

@@ -4,7 +4,7 @@ import { join, resolve } from "node:path";
 import { now } from "../core/clock.ts";
 import { ConfigError } from "../core/errors.ts";
 import { hostOf } from "../core/urls.ts";
-import type { Store } from "../store/store.ts";
+import type { DatabaseAddress, Store } from "../store/store.ts";
 import { environment } from "./environment.ts";
 
 export const DEFAULT_PROJECT = "default";
@@ -14,7 +14,7 @@ export interface WorkspaceOptions {
   project?: string | undefined;
   /** Default: `DATA_DIR`, or `./data`. */
   dataDir?: string | undefined;
-  /** `sqlite:///PATH`. Default: `DATABASE_URL`, or `scrapai.db` in the data folder. */
+  /** `sqlite:///PATH` or `postgresql://…`. Default: `DATABASE_URL`, or `scrapai.db` in the data folder. */
   databaseUrl?: string | undefined;
 }
 
@@ -62,27 +62,31 @@ export function localTime(): Date {
   return new Date(now() - new Date(now()).getTimezoneOffset() * 60_000);
 }
 
-export function databasePath(options: WorkspaceOptions): string {
+export function databaseAddress(options: WorkspaceOptions): DatabaseAddress {
   const url = options.databaseUrl ?? environment("DATABASE_URL");
-  return url === undefined ? resolve(dataFolder(options), "scrapai.db") : sqlitePath(url, "DATABASE_URL");
+  return url === undefined ? { path: resolve(dataFolder(options), "scrapai.db") } : addressOf(url, "DATABASE_URL");
 }
 
-export function sqlitePath(url: string, key: string): string {
+export function addressOf(url: string, key: string): DatabaseAddress {
   const path = /^sqlite:\/\/\/(.+)$/i.exec(url.trim())?.[1];
-  if (path !== undefined) return resolve(path);
+  if (path !== undefined) return { path: resolve(path) };
+  // SQLAlchemy's URLs may name a driver after a plus.
+  const server = /^postgres(?:ql)?(?:\+\w+)?:\/\/(.*)$/i.exec(url.trim())?.[1];
+  if (server !== undefined && URL.canParse(`postgresql://${server.replace("@/", "@localhost/")}`))
+    return { url: `postgresql://${server}` };
   // The value may hold a password, so it is not repeated.
   throw new ConfigError({
     key,
-    problem: "this version opens only SQLite databases",
-    fix: "Write sqlite:///relative/path.db or sqlite:////absolute/path.db.",
+    problem: "not the URL of a SQLite or PostgreSQL database",
+    fix: "Write sqlite:///relative/path.db, sqlite:////absolute/path.db or postgresql://USER:PASSWORD@HOST/NAME, with signs in the password percent-encoded.",
   });
 }
 
 /** The caller closes the store. */
 export async function openWorkspace(options: WorkspaceOptions): Promise<Workspace> {
-  const [project, path] = [projectOf(options), databasePath(options)];
-  const { openSqliteStore } = await import("../store/sqlite/sqlite-store.ts");
-  return { project, store: await openSqliteStore(path) };
+  const [project, address] = [projectOf(options), databaseAddress(options)];
+  const { openStore } = await import("../store/open-store.ts");
+  return { project, store: await openStore(address) };
 }
 
 export async function inWorkspace<T>(

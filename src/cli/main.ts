@@ -24,12 +24,15 @@ import { addQueue } from "./commands/queue.ts";
 import { addReextract } from "./commands/reextract.ts";
 import { addRepair } from "./commands/repair.ts";
 import { addExtractUrls, addTry } from "./commands/saved-page.ts";
+import { addSchedule } from "./commands/schedule.ts";
 import { addSession } from "./commands/session.ts";
 import { addSetup } from "./commands/setup.ts";
 import { addShow } from "./commands/show.ts";
 import { addSpiders } from "./commands/spiders.ts";
+import { addSubmit } from "./commands/submit.ts";
 import { addTrain } from "./commands/train.ts";
 import { addWhy } from "./commands/why.ts";
+import { addWorker } from "./commands/worker.ts";
 import { reportFailure } from "./failure.ts";
 
 const args = process.argv.slice(2);
@@ -45,7 +48,7 @@ process.on("SIGXFSZ", () => {});
 process.on("uncaughtException", (error) => process.exit(reportFailure(error, asJson)));
 
 const program = new Command("scrapai")
-  .description("Crawls sites into SQLite as clean articles, from a small spider file.")
+  .description("Crawls sites into a database as clean articles, from a small spider file.")
   .version(VERSION)
   .exitOverride()
   .configureOutput({ outputError: () => {} });
@@ -55,6 +58,9 @@ for (const add of [
   addCrawl,
   addCrawlAll,
   addCrawlStatus,
+  addSubmit,
+  addWorker,
+  addSchedule,
   addShow,
   addExport,
   addChanges,

@@ -55,6 +55,8 @@ export const projectFlag = (description = 'the project (default: "default")') =>
 export const proxyFlag = () => new Option("--proxy-type <type>", "a proxy's name in the environment, none or auto");
 export const chunksFlag = () =>
   new Option("--chunks <size>", "cut each text into chunks of at most this many characters").argParser(wholeNumber(20));
+export const sinceFlag = () =>
+  new Option("--since <age>", "leave out what a feed, a sitemap or its URL dates earlier: 2d, or a date");
 export const sessionFlag = () => new Option("--session <name>", "use this saved login");
 
 export function withLogFlags(command: Command): Command {

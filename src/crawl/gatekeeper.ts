@@ -7,7 +7,7 @@ import type { Reason } from "../core/outcomes.ts";
 import { Throttle } from "../net/throttle.ts";
 import { type Router, type Verdict, whyOutOfBounds } from "../spider/routing.ts";
 import type { Spider } from "../spider/spider.ts";
-import type { QueuedRequest, RequestResult } from "../store/store.ts";
+import type { QueuedRequest, RequestResult } from "../store/frontier.ts";
 import type { Fetcher } from "./fetcher.ts";
 import { callbackFor } from "./replay.ts";
 import { awaitHost, RobotsCache } from "./robots-cache.ts";

@@ -1,17 +1,16 @@
 // Turns what a page gave into what the frontier records.
 import type { ItemValues } from "../core/item.ts";
 import { webUrl } from "../core/urls.ts";
-import type { Reply } from "../net/reply.ts";
 import { pageKey } from "../spider/identity.ts";
 import type { Link } from "../spider/links.ts";
 import { whyOutOfBounds } from "../spider/routing.ts";
 import type { Spider } from "../spider/spider.ts";
+import type { FoundLink, RequestResult } from "../store/frontier.ts";
+import { digestOf } from "../store/item-values.ts";
 import { packSnapshot } from "../store/snapshot.ts";
-import type { FoundLink, RequestResult } from "../store/store.ts";
 import { whyTooDeep } from "./gatekeeper.ts";
 import type { PageJob, PageResult } from "./process-page.ts";
 import { targetOf } from "./starts.ts";
-import { replyFacts } from "./steps.ts";
 import { whyTooOld } from "./url-dates.ts";
 
 function foundLinks(links: Link[], depth: number, spider: Spider): FoundLink[] {
@@ -33,13 +32,17 @@ function canonicalKeyOf(item: ItemValues | undefined, url: string, spider: Spide
   return key === pageKey(url, spider.settings) ? undefined : key;
 }
 
-export async function storedResult(
+export interface PageTask {
+  job: PageJob;
+  reply: NonNullable<RequestResult["reply"]>;
+  depth: number;
+}
+
+export function storedResult(
   page: PageResult & { next: "store" },
-  job: PageJob,
-  reply: Reply,
-  depth: number,
+  { job, reply, depth }: PageTask,
   spider: Spider,
-): Promise<RequestResult> {
+): RequestResult {
   const { outcome, reason, item } = page;
   const { url, body, charset, route, rendering, replies, laterPages } = job;
   const { settings } = spider;
@@ -53,11 +56,10 @@ export async function storedResult(
     outcome,
     reason,
     item,
-    reply: replyFacts(reply),
+    reply,
+    digest: item && digestOf(item),
     extraction: page.attempts ?? [],
-    snapshot: keeps
-      ? await packSnapshot({ url, body, charset, renderedHtml: rendering?.html, pinned, extras })
-      : undefined,
+    snapshot: keeps ? packSnapshot({ url, body, charset, renderedHtml: rendering?.html, pinned, extras }) : undefined,
     links: foundLinks(page.links, depth + 1, spider),
     tryNextRun: !item && (reason?.code === "no_browser" || reason?.code === "model_unavailable"),
     isReusable: (outcome === "stored" || outcome === "followed") && !rendering && !replies && !laterPages,

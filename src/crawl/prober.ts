@@ -9,7 +9,7 @@ import { Throttle } from "../net/throttle.ts";
 import type { Rendered } from "../render/tab.ts";
 import { type Route, whyOutOfBounds } from "../spider/routing.ts";
 import type { Spider } from "../spider/spider.ts";
-import type { QueuedRequest, RequestResult } from "../store/store.ts";
+import type { QueuedRequest, RequestResult } from "../store/frontier.ts";
 import type { Fetcher } from "./fetcher.ts";
 import { Gatekeeper } from "./gatekeeper.ts";
 import { isPausedTooLong } from "./scheduler.ts";
@@ -53,7 +53,6 @@ export class Prober {
         throttle,
         sent: () => throttle.sent(Date.now()),
         release() {},
-        end() {},
       };
       const step = await this.#visitor.visit(turn, this.#signal);
       if (step.next === "complete") return { url: request.url, result: step.result };

@@ -88,9 +88,9 @@ function process(job: PageJob, spider: Spider, router: Router): PageResult {
 }
 
 /** Never throws: a page that breaks a limit, or the code, fails alone. */
-export function processPage(job: PageJob, spider: Spider, router: Router): PageResult {
+export function processPage(job: PageJob, spider: Spider, router: Router, limited = withinPageTime): PageResult {
   try {
-    return withinPageTime(() => process(job, spider, router));
+    return limited(() => process(job, spider, router));
   } catch (error) {
     const reason: Reason =
       error instanceof PageError ? error.reason : { code: "extractor_error", message: messageOf(error) };

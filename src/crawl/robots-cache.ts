@@ -24,9 +24,10 @@ export async function awaitHost(throttle: Throttle, signal: AbortSignal, onReady
   onReady?.();
 }
 
-/** Each origin's robots.txt. Call it while holding the host's turn, so that no other request overtakes it. */
+/** Each origin's robots.txt. Ask first while holding the host's turn, so that no other request overtakes it. */
 export class RobotsCache {
   readonly #known = new Map<string, { answer: Robots | PageError; until: number }>();
+  readonly #reading = new Map<string, Promise<Robots | PageError>>();
   readonly #fetcher: Fetcher;
   readonly #settings: Settings;
   readonly #log: Log;
@@ -41,6 +42,13 @@ export class RobotsCache {
   async of(origin: string, throttle: Throttle, signal: AbortSignal): Promise<Robots | PageError> {
     const known = this.#known.get(origin);
     if (known && Date.now() < known.until) return known.answer;
+    const reading =
+      this.#reading.get(origin) ?? this.#read(origin, throttle, signal).finally(() => this.#reading.delete(origin));
+    this.#reading.set(origin, reading);
+    return reading;
+  }
+
+  async #read(origin: string, throttle: Throttle, signal: AbortSignal): Promise<Robots | PageError> {
     const answer = await this.#fetch(origin, throttle, signal);
     const failed = answer instanceof PageError;
     this.#known.set(origin, { answer, until: Date.now() + (failed ? FAILURE_KEPT_MS : KEPT_MS) });

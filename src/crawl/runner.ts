@@ -1,14 +1,18 @@
 // One run of a crawl: hands the scheduler's turns to the pool, records each result, and decides when to stop.
 import { setMaxListeners } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
 import { MAX_TIMER_MS } from "../core/limits.ts";
 import type { Log } from "../core/log.ts";
 import { MAX_TABS } from "../render/renderer.ts";
 import type { Spider } from "../spider/spider.ts";
-import type { Effects, Frontier, RequestResult, RunState } from "../store/store.ts";
+import type { Effects, Frontier, RunEnd, Sharing, StopReason, Visited } from "../store/frontier.ts";
+import { limitReached } from "../store/run-progress.ts";
+import { BatchWriter } from "./batch-writer.ts";
 import type { Fetcher } from "./fetcher.ts";
-import { createPool, type Pool, type Task } from "./pool.ts";
-import { Scheduler, type Turn } from "./scheduler.ts";
-import type { Step } from "./steps.ts";
+import { Gatekeeper } from "./gatekeeper.ts";
+import type { PagePool } from "./page-pool.ts";
+import { createPool, type Pool } from "./pool.ts";
+import { type ScheduledTurn, Scheduler, type Turn } from "./scheduler.ts";
 import { type CrawlCounts, type CrawlProgress, Tally } from "./tally.ts";
 import { Visitor } from "./visitor.ts";
 
@@ -16,33 +20,25 @@ export interface RunnerOptions {
   spider: Spider;
   frontier: Frontier;
   fetcher: Fetcher;
-  /** 0 means no limit, as for `timeoutSeconds`. */
-  itemLimit: number;
+  pages: PagePool;
+  /** 0 means no limit. */
   timeoutSeconds: number;
   signal?: AbortSignal | undefined;
   log: Log;
   onProgress?: ((progress: CrawlProgress) => void) | undefined;
 }
 
-const STATE_AFTER = {
-  item_limit: "stopped",
-  page_limit: "stopped",
-  timeout: "interrupted",
-  signal: "interrupted",
-  error: "interrupted",
-} as const;
-
-export type StopReason = keyof typeof STATE_AFTER;
-
 export interface RunResult extends CrawlCounts {
   /** `failed` if no page could be fetched. */
-  state: Exclude<RunState, "running">;
-  stop_reason: StopReason | null;
+  state: RunEnd["state"];
+  stop_reason: Exclude<StopReason, "cancelled"> | null;
 }
 
 /** After Ctrl-C, requests in flight get this long to finish, so that they need not be repeated. */
 const GRACE_MS = 2000;
 const NOTABLE_PAUSE_MS = 1000;
+const POLL_MS = 250;
+const MAX_POLL_MS = 1500;
 
 export class Runner {
   readonly #options: RunnerOptions;
@@ -50,31 +46,54 @@ export class Runner {
   readonly #scheduler: Scheduler;
   readonly #visitor: Visitor;
   readonly #tally: Tally;
+  readonly #writer = new BatchWriter<Visited>(
+    (batch) => this.#record(batch).catch((error) => this.#fail(error)),
+    // The other half keep the network and the threads busy meanwhile.
+    () => this.#active / 2,
+  );
   readonly #inFlight = new AbortController();
   readonly #recordedPauses = new Map<string, number>();
-  #lastRecord: Promise<void> = Promise.resolve();
-  #stopReason: StopReason | undefined;
+  /** `null` if a shared crawl has ended, for whatever reason. */
+  #stopReason: RunResult["stop_reason"] | undefined;
   #graceTimer: NodeJS.Timeout | undefined;
   #failure: unknown;
   #active = 0;
   #activeForItems = 0;
-  #countedItems = 0;
   /** Pages that might have given an item and gave none that counts. */
   #misses = 0;
 
   constructor(options: RunnerOptions) {
-    const { spider, frontier, fetcher, log } = options;
+    const { spider, frontier, fetcher, pages, log } = options;
+    const slots = Math.min(
+      spider.settings.CONCURRENT_REQUESTS,
+      fetcher.usesBrowser ? MAX_TABS : Number.POSITIVE_INFINITY,
+    );
     this.#options = options;
-    this.#visitor = new Visitor(spider, fetcher, log);
     this.#tally = new Tally([...frontier.waiting.values()].reduce((sum, count) => sum + count, 0));
-    this.#scheduler = new Scheduler(frontier, spider.settings, () => this.#pool.wake());
+    // A shard does not know how much is waiting, but its worker lives long enough to make use of threads.
+    const backlog = () =>
+      frontier.sharing ? Number.POSITIVE_INFINITY : Math.min(this.#tally.progress.queued, this.#room());
+    this.#visitor = new Visitor(
+      spider,
+      fetcher,
+      log,
+      new Gatekeeper(spider, fetcher, log),
+      pages.readerFor(spider, backlog),
+    );
+    this.#scheduler = new Scheduler({
+      frontier,
+      spider,
+      slots,
+      wake: () => this.#pool.wake(),
+      fail: (error) => this.#fail(error),
+    });
     this.#pool = createPool(
       {
-        hasTask: () => this.#hasRoom() && this.#scheduler.hasTurn(),
-        nextTask: () => this.#nextTask().catch((error) => void this.#fail(error)),
-        isFinished: () => this.#stopReason !== undefined || this.#scheduler.isDrained,
+        hasTask: () => this.#room() > 0 && this.#scheduler.hasTurn(),
+        runTask: () => this.#runTask().catch((error) => this.#fail(error)),
+        isFinished: () => this.#stopReason !== undefined || (this.#scheduler.isDrained && !frontier.sharing),
       },
-      Math.min(spider.settings.CONCURRENT_REQUESTS, fetcher.usesBrowser ? MAX_TABS : Number.POSITIVE_INFINITY),
+      slots,
     );
     setMaxListeners(0, this.#inFlight.signal);
   }
@@ -89,75 +108,76 @@ export class Runner {
         : undefined;
     signal?.addEventListener("abort", interrupt);
     if (signal?.aborted) interrupt();
-    await this.#pool.run().catch((error) => this.#fail(error));
+    const works = [this.#pool.run(), frontier.sharing && this.#follow(frontier.sharing)];
+    await Promise.all(works.map((work) => work?.catch((error) => this.#fail(error))));
     signal?.removeEventListener("abort", interrupt);
     clearTimeout(deadline);
     clearTimeout(this.#graceTimer);
     this.#scheduler.close();
 
     const reason = this.#stopReason ?? null;
-    const hadWork = this.#tally.pages + this.#tally.outcomes.skipped > 0 || reason !== null;
-    const fetchedNothing = hadWork && this.#tally.successes === 0 && reason !== "signal" && reason !== "error";
-    const state = reason ? STATE_AFTER[reason] : "finished";
-    // A run that was cut short must stay resumable, whatever its last invocation achieved.
-    const recorded = fetchedNothing && state !== "interrupted" ? "failed" : state;
-    this.#tally.removed = (await frontier.close(recorded, reason).catch((error) => this.#fail(error))) ?? 0;
-    if (this.#failure !== undefined) throw this.#failure;
-    return { state: fetchedNothing ? "failed" : state, stop_reason: reason, ...this.#tally.counts };
+    const end = await frontier.close(reason).catch((error) => this.#fail(error));
+    if (!end || this.#failure !== undefined) throw this.#failure;
+    this.#tally.removed = end.removed;
+    return { state: end.state, stop_reason: reason, ...this.#tally.counts };
+  }
+
+  /** Learns of the requests that other shards have found, and of the crawl's end. */
+  async #follow(sharing: Sharing): Promise<void> {
+    while (this.#stopReason === undefined) {
+      const { hosts, isOver } = await sharing.poll();
+      if (isOver) return this.#stop(null);
+      for (const host of hosts) this.#scheduler.notice(host);
+      this.#pool.wake();
+      // Listing thousands of hosts takes a while, in which no shard can write.
+      await sleep(Math.min(POLL_MS + hosts.length, MAX_POLL_MS));
+    }
   }
 
   /** Near a limit, no more is requested than is likely to be needed. */
-  #hasRoom(): boolean {
-    const { itemLimit, spider } = this.#options;
-    const pageLimit = spider.settings.CLOSESPIDER_PAGECOUNT;
-    if (this.#stopReason || (pageLimit > 0 && this.#tally.pages + this.#active >= pageLimit)) return false;
-    return itemLimit === 0 || this.#activeForItems < itemLimit - this.#countedItems + this.#misses;
+  #room(): number {
+    const { limits, progress } = this.#options.frontier;
+    if (this.#stopReason !== undefined) return 0;
+    return Math.min(
+      limits.pages > 0 ? limits.pages - progress.pages - this.#active : Number.POSITIVE_INFINITY,
+      limits.items > 0 ? limits.items - progress.items + this.#misses - this.#activeForItems : Number.POSITIVE_INFINITY,
+    );
   }
 
-  async #nextTask(): Promise<Task | undefined> {
-    const turn = this.#hasRoom() ? await this.#scheduler.nextTurn() : undefined;
-    if (!turn) return undefined;
+  async #runTask(): Promise<void> {
+    const turn = this.#room() > 0 ? await this.#scheduler.nextTurn(this.#room()) : undefined;
+    if (!turn) return;
     const forItem = Number(turn.request.callback !== null);
     this.#active++;
     this.#activeForItems += forItem;
-    const run = async () => {
-      await this.#take(turn).catch((error) => this.#fail(error));
-      this.#active--;
-      this.#activeForItems -= forItem;
-      turn.end();
-    };
-    return { url: turn.request.url, run };
+    await this.#take(turn).catch((error) => this.#fail(error));
+    this.#active--;
+    this.#activeForItems -= forItem;
+    turn.end();
   }
 
   /** A request that is given up stays claimed, and the next run takes it up again. */
-  async #take(turn: Turn): Promise<void> {
+  async #take(turn: ScheduledTurn): Promise<void> {
     const { signal } = this.#inFlight;
     const step = await this.#visitor
       .visit(turn, signal)
       .catch((error) => (signal.aborted ? undefined : Promise.reject(error)));
-    // One at a time, so that the item which reaches the limit is the last one stored.
-    const recorded = this.#lastRecord.then(() => (step && !signal.aborted ? this.#record(turn, step) : undefined));
-    this.#lastRecord = recorded.catch((error) => this.#fail(error));
-    await this.#lastRecord;
+    turn.visited();
+    if (!step || signal.aborted) return;
+    await this.#recordPause(turn);
+    await this.#writer.add({ request: turn.request, step });
   }
 
-  async #record(turn: Turn, step: Step): Promise<void> {
-    const { frontier, log } = this.#options;
-    const { request, host } = turn;
-    await this.#recordPause(turn);
-    if (step.next === "retry") {
-      log("debug", `${request.url}: ${step.reason.message}; will try again`);
-      await frontier.release(request, step);
-      this.#scheduler.expect(host);
-    } else if (step.next === "redirect") {
-      log("debug", `${request.url} redirects to ${step.target.url}`);
-      this.#apply(await frontier.redirect(request, step.status, step.target, step.route));
-    } else {
-      const effects = await frontier.complete(request, step.result);
-      this.#apply(effects, step.result);
-      this.#report(request.url, step.result);
-      this.#checkLimits(turn, effects);
+  async #record(batch: Visited[]): Promise<void> {
+    const { frontier, onProgress } = this.#options;
+    if (this.#inFlight.signal.aborted) return;
+    for (const [index, effects] of (await frontier.record(batch)).entries()) {
+      if (!effects) continue;
+      this.#apply(batch[index] as Visited, effects);
+      onProgress?.(this.#tally.progress);
     }
+    const reason = limitReached(frontier.limits, frontier.progress);
+    if (reason) this.#stop(reason);
   }
 
   async #recordPause({ host, throttle: { pausedUntil } }: Turn): Promise<void> {
@@ -171,27 +191,18 @@ export class Runner {
     await this.#options.frontier.pauseHost(host, pausedUntil);
   }
 
-  #apply(effects: Effects, result?: RequestResult): void {
+  #apply({ request: { url, callback }, step }: Visited, effects: Effects): void {
+    const { log } = this.#options;
     for (const host of effects.hosts) this.#scheduler.expect(host);
-    this.#tally.add(effects, result);
-    this.#options.onProgress?.(this.#tally.progress);
-  }
-
-  #report(url: string, { outcome, reason, item }: RequestResult): void {
-    const level = outcome === "failed" || outcome === "rejected" ? "error" : "debug";
-    this.#options.log(level, `${outcome} ${url}${reason ? `: ${reason.message}` : item ? ` (${item.source})` : ""}`);
-  }
-
-  #checkLimits({ request }: Turn, effects: Effects): void {
-    const { itemLimit, spider } = this.#options;
-    const { CLOSESPIDER_PAGECOUNT, DELTAFETCH_ENABLED } = spider.settings;
-    // Start pages and revisits must not use up a limit that is meant for what is new.
-    const isOld =
-      effects.item === "unchanged" && (request.extra?.revisit || (DELTAFETCH_ENABLED && request.depth === 0));
-    if (effects.item && !isOld) this.#countedItems++;
-    else if (request.callback !== null) this.#misses++;
-    if (itemLimit > 0 && this.#countedItems >= itemLimit) this.#stop("item_limit");
-    else if (CLOSESPIDER_PAGECOUNT > 0 && this.#tally.pages >= CLOSESPIDER_PAGECOUNT) this.#stop("page_limit");
+    this.#tally.add(effects, step.next === "complete" ? step.result : undefined);
+    if (step.next === "retry") log("debug", `${url}: ${step.reason.message}; will try again`);
+    else if (step.next === "redirect") log("debug", `${url} redirects to ${step.target.url}`);
+    else {
+      const { outcome, reason, item } = step.result;
+      const level = outcome === "failed" || outcome === "rejected" ? "error" : "debug";
+      log(level, `${outcome} ${url}${reason ? `: ${reason.message}` : item ? ` (${item.source})` : ""}`);
+      if (callback !== null && !effects.isCounted) this.#misses++;
+    }
   }
 
   #fail(error: unknown): void {
@@ -199,7 +210,7 @@ export class Runner {
     this.#stop("error");
   }
 
-  #stop(reason: StopReason, graceMs = 0): void {
+  #stop(reason: RunResult["stop_reason"], graceMs = 0): void {
     this.#stopReason ??= reason;
     if (graceMs > 0) this.#graceTimer ??= setTimeout(() => this.#inFlight.abort(), graceMs);
     else this.#inFlight.abort();

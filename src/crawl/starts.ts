@@ -2,7 +2,7 @@ import { expandUrls } from "../spider/discovery.ts";
 import { pageAddress, pageKey } from "../spider/identity.ts";
 import { type Route, Router, SITEMAP_ROUTE } from "../spider/routing.ts";
 import type { Spider } from "../spider/spider.ts";
-import type { RunPlan, Target } from "../store/store.ts";
+import type { RunPlan, Target } from "../store/frontier.ts";
 
 /** Two POSTs to one URL are two pages. */
 export function targetOf({ settings }: Spider, url: string, route?: Route): Target {

@@ -5,15 +5,10 @@ import { type Reply, retryAfterMs } from "../net/reply.ts";
 import { statusText } from "../net/robots.ts";
 import { type Route, type Router, whyOutOfBounds } from "../spider/routing.ts";
 import type { Spider } from "../spider/spider.ts";
-import type { QueuedRequest, RequestResult, Target } from "../store/store.ts";
+import type { QueuedRequest, RequestResult, Step } from "../store/frontier.ts";
 import { backoffMs, retriesOf } from "./retries.ts";
 import type { Turn } from "./scheduler.ts";
 import { targetOf } from "./starts.ts";
-
-export type Step =
-  | { next: "complete"; result: RequestResult }
-  | { next: "redirect"; status: number; target: Target; route: Route }
-  | { next: "retry"; notBefore: number; reason: Reason };
 
 export const complete = (result: RequestResult): Step => ({ next: "complete", result });
 

@@ -1,5 +1,5 @@
 import { OUTCOMES, type Outcome, type ReasonCode } from "../core/outcomes.ts";
-import type { Effects, ItemChange, RequestResult } from "../store/store.ts";
+import type { Effects, ItemChange, RequestResult } from "../store/frontier.ts";
 
 export interface CrawlProgress {
   /** URLs that were requested and came to an end. */
@@ -32,8 +32,6 @@ export interface CrawlCounts extends CrawlProgress {
 /** What one invocation of a crawl has done. */
 export class Tally {
   pages = 0;
-  /** Pages that came with a 2xx status. */
-  successes = 0;
   removed = 0;
   readonly outcomes = Object.fromEntries(OUTCOMES.map((outcome) => [outcome, 0])) as Record<Outcome, number>;
   #queued: number;
@@ -48,7 +46,6 @@ export class Tally {
   add({ counts, queuedDelta, item }: Effects, result?: RequestResult): void {
     const status = result?.reply?.status;
     if (status !== undefined || result?.outcome === "failed") this.pages++;
-    if (status !== undefined && (status < 300 || status === 304)) this.successes++;
     if (item) this.#changes[item]++;
     this.#queued += queuedDelta;
     for (const entry of counts) {

@@ -9,15 +9,15 @@ import type { Rendered } from "../render/tab.ts";
 import { itemUrl } from "../spider/identity.ts";
 import { type Route, Router } from "../spider/routing.ts";
 import type { Spider } from "../spider/spider.ts";
+import type { Step } from "../store/frontier.ts";
 import { makeCalls } from "./ajax-calls.ts";
 import { listingResult, sitemapResult } from "./discovered.ts";
 import type { Fetcher } from "./fetcher.ts";
 import { currentRoute, Gatekeeper } from "./gatekeeper.ts";
 import { fetchLaterPages } from "./later-pages.ts";
-import { storedResult } from "./page-result.ts";
-import { processPage } from "./process-page.ts";
+import { type PageReader, readPage } from "./read-page.ts";
 import type { Turn } from "./scheduler.ts";
-import { complete, errorStatusStep, redirectStep, replyFacts, retryOrFail, type Step } from "./steps.ts";
+import { complete, errorStatusStep, redirectStep, replyFacts, retryOrFail } from "./steps.ts";
 import type { Resumption } from "./verdict.ts";
 
 interface Visit {
@@ -34,8 +34,16 @@ export class Visitor {
   readonly #fetcher: Fetcher;
   readonly #gatekeeper: Gatekeeper;
   readonly #log: Log;
+  readonly #readPage: PageReader;
 
-  constructor(spider: Spider, fetcher: Fetcher, log: Log, gatekeeper = new Gatekeeper(spider, fetcher, log)) {
+  constructor(
+    spider: Spider,
+    fetcher: Fetcher,
+    log: Log,
+    gatekeeper = new Gatekeeper(spider, fetcher, log),
+    reader?: PageReader,
+  ) {
+    this.#readPage = reader ?? ((task) => readPage(task, spider, this.#router));
     this.#spider = spider;
     this.#router = new Router(spider);
     this.#fetcher = fetcher;
@@ -70,7 +78,6 @@ export class Visitor {
     }
   }
 
-  /** The host stays held throughout, so that an index of hundreds is read one sitemap at a time. */
   async #visitSitemap(visit: Visit): Promise<Step> {
     const { request, throttle } = visit.turn;
     const options = { signal: visit.signal, onSent: () => throttle.sent(Date.now()), ...this.#freshness(visit) };
@@ -159,7 +166,7 @@ export class Visitor {
       ...resume,
       rendering: body.length === 0 ? { html: "" } : rendering,
     };
-    const page = processPage(job, this.#spider, this.#router);
+    const page = await this.#readPage({ job, reply: replyFacts(reply), depth: turn.request.depth });
     const again = (more: typeof resume) =>
       this.#read({ reply, ...(rendering && { rendering }) }, visit, { ...resume, ...more });
     const admit = (address: string) => this.#gatekeeper.admit(address, turn, signal);
@@ -202,7 +209,7 @@ export class Visitor {
           `${url} shows SESSION_EXPIRED_SIGNAL, so the login has expired. Renew it with "scrapai session login ${settings.SESSION ?? "NAME"} URL", and run the crawl again.`,
         );
     }
-    return complete(await storedResult(page, { ...job, rendering }, reply, turn.request.depth, this.#spider));
+    return page;
   }
 
   #itemUrl(url: string): string {

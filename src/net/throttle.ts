@@ -23,6 +23,10 @@ export class Throttle {
     return Math.max(this.#settings.DOWNLOAD_DELAY * 1000, this.crawlDelayMs);
   }
 
+  get delayMs(): number {
+    return Math.max(this.#adaptiveMs, this.demandedDelayMs);
+  }
+
   get isStrict(): boolean {
     return this.demandedDelayMs > 0;
   }

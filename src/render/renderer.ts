@@ -7,6 +7,7 @@ import { hostOf } from "../core/urls.ts";
 import type { NetOptions } from "../net/options.ts";
 import { launchBrowser, newContext } from "./browser.ts";
 import { Gate } from "./gate.ts";
+import { IdleTabs } from "./idle-tabs.ts";
 import { crashed, type Rendered, type RenderJob, renderInTab } from "./tab.ts";
 
 /** Tabs mostly wait, but each is a process of 50 MB or more. */
@@ -16,6 +17,7 @@ interface Session {
   browser: Browser;
   /** Shared by the tabs, so that they share cookies and the cache. Absent when cookies are off. */
   context: BrowserContext | undefined;
+  idle: IdleTabs;
 }
 
 /** One browser for a whole crawl, started on first use and replaced if it dies. */
@@ -66,10 +68,10 @@ export class Renderer {
       this.#session = undefined;
     });
     const context = this.#net.cookies ? newContext(browser, this.#net.userAgent, this.#net.login) : undefined;
-    return { browser, context: await context?.catch(() => Promise.reject(crashed())) };
+    return { browser, idle: new IdleTabs(), context: await context?.catch(() => Promise.reject(crashed())) };
   }
 
-  async #renderIn({ browser, context: shared }: Session, job: RenderJob): Promise<Rendered> {
+  async #renderIn({ browser, context: shared, idle }: Session, job: RenderJob): Promise<Rendered> {
     let opened: { close(): Promise<void> } | undefined;
     let onDeath = () => {};
     // Playwright leaves some calls pending for ever when the browser is killed under them.
@@ -84,11 +86,13 @@ export class Renderer {
         await context
           .addCookies(job.cookies.map((cookie) => ({ ...cookie, url: new URL(job.url).origin })))
           .catch(() => {});
-      const tab = await context.newPage();
+      const tab = await (context === shared ? idle : new IdleTabs()).take(context);
       opened ??= tab;
-      tab.on("popup", (popup) => void popup.close().catch(() => {}));
       job.signal?.throwIfAborted();
-      return renderInTab(tab, this.#net, job);
+      const rendered = await renderInTab(tab, this.#net, job);
+      const isSound = rendered.rendering?.html !== undefined && !rendered.rendering.failure;
+      if (opened === tab && isSound) opened = { close: () => idle.giveBack(tab) };
+      return rendered;
     };
     browser.on("disconnected", onDeath);
     try {

@@ -56,7 +56,7 @@ async function screenshotOf(tab: Page, screens: number): Promise<Buffer> {
 export const crashed = () =>
   new PageError("browser_crashed", "the browser died while rendering the page", { transient: true });
 
-/** Loads one page in a fresh tab, which the caller closes. */
+/** Loads one page in a blank tab, which stays the caller's. */
 export async function renderInTab(tab: Page, net: NetOptions, job: RenderJob): Promise<Rendered> {
   const { url, settings, fetched, screenshotScreens, pagination, onSent = () => {} } = job;
   const waitMs = settings.PLAYWRIGHT_WAIT_TIMEOUT * 1000;
@@ -106,14 +106,16 @@ export async function renderInTab(tab: Page, net: NetOptions, job: RenderJob): P
     }
   };
   const interrupted = new Promise<never>((_resolve, reject) => {
-    tab.on("crash", () => reject(crashed())).on("close", () => reject(crashed()));
+    const onLoss = () => reject(crashed());
+    tab.on("crash", onLoss).on("close", onLoss);
+    over.signal.addEventListener("abort", () => tab.off("crash", onLoss).off("close", onLoss));
     job.signal?.addEventListener("abort", () => reject(job.signal?.reason), { signal: over.signal });
   });
 
   try {
     return await Promise.race([traffic.ended.then((reply) => ({ reply })), interrupted, load()]);
   } finally {
-    traffic.detach();
+    traffic.detach(tab);
     over.abort();
   }
 }

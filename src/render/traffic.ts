@@ -41,6 +41,8 @@ export class Traffic {
   #end!: (reply: Reply) => void;
   #fail!: (error: unknown) => void;
   #deadline: NodeJS.Timeout | undefined;
+  #session: CDPSession | undefined;
+  #isOver = false;
   #loads = 0;
   #sentAt = 0;
   readonly #net: NetOptions;
@@ -57,11 +59,17 @@ export class Traffic {
 
   async attach(tab: Page): Promise<void> {
     const session = await tab.context().newCDPSession(tab);
+    this.#session = session;
     const mainFrame = (await session.send("Page.getFrameTree")).frameTree.frame.id;
     session.on("Fetch.requestPaused", (paused) => {
       const isMain = paused.resourceType === "Document" && paused.frameId === mainFrame;
       // These calls fail when the page drops a request or the tab closes, which is for the page's loading to notice.
-      (isMain ? this.#onDocument(session, paused) : this.#onResource(session, paused)).catch(() => {});
+      (this.#isOver
+        ? abort(session, paused)
+        : isMain
+          ? this.#onDocument(session, paused)
+          : this.#onResource(session, paused)
+      ).catch(() => {});
     });
     const hasHeaders = Object.keys(this.#net.headers).length > 0;
     const requests = hasHeaders
@@ -72,8 +80,16 @@ export class Traffic {
     });
   }
 
-  detach(): void {
+  /** Until the page has left the tab, it may load nothing more. */
+  detach(tab: Page): void {
+    this.#isOver = true;
     clearTimeout(this.#deadline);
+    const onBlank = () => {
+      if (tab.url() !== "about:blank") return;
+      tab.off("framenavigated", onBlank);
+      this.#session?.detach().catch(() => {});
+    };
+    tab.on("framenavigated", onBlank);
   }
 
   async #onResource(session: CDPSession, paused: Paused): Promise<unknown> {

@@ -21,8 +21,12 @@ export interface NumberedRule extends Rule {
   key: string;
 }
 
+/** The arguments of `buildSpider`: plain data, from which another thread or machine builds the same spider. */
+export type Recipe = [definition: Record<string, unknown>, options: BuildOptions];
+
 /** A checked spider, ready to run. */
 export interface Spider {
+  recipe: Recipe;
   name: string;
   startUrls: string[];
   scope: Scope;
@@ -162,6 +166,7 @@ export function buildSpider(definition: Record<string, unknown>, options: BuildO
     .map((rule, index) => ({ ...rule, index, key: ruleKey(parsed, index) }))
     .sort((a, b) => b.priority - a.priority);
   return {
+    recipe: [definition, options],
     name: parsed.name ?? "spider",
     startUrls,
     scope: new Scope(

@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import type { ItemValues } from "../core/item.ts";
+import { type Sketch, sketchOf } from "./sketch.ts";
 
 /** Covers what was extracted, not how or when. Hashes are stored, so a change here marks every item as changed. */
 export function hashValues({ title, content, author, published_date, metadata }: ItemValues): string {
@@ -29,4 +30,32 @@ export function dateInUtc(date: string | null): string | null {
   if (date === null) return null;
   const time = Date.parse(/T[\d:.]+$/.test(date) ? `${date}Z` : date);
   return Number.isNaN(time) ? null : new Date(time).toISOString();
+}
+
+/** What the store works out from an item's values. */
+export interface ItemDigest {
+  hash: string;
+  sketch: Sketch | undefined;
+}
+
+export const digestOf = (item: ItemValues): ItemDigest => ({
+  hash: hashValues(item),
+  sketch: sketchOf(item.content ?? ""),
+});
+
+/** The columns of `items` that hold its values. */
+export function itemRow(item: ItemValues, hash: string) {
+  const { url, source, title, author, content } = item;
+  return {
+    url,
+    source,
+    title,
+    author,
+    content,
+    hash,
+    extractedAt: item.extracted_at,
+    publishedDate: item.published_date,
+    publishedUtc: dateInUtc(item.published_date),
+    metadata: JSON.stringify(item.metadata),
+  };
 }

@@ -13,7 +13,7 @@ const MIN_SHINGLES = 15;
 export const MIN_LIKENESS = 0.8;
 
 export interface Sketch {
-  minimums: Buffer;
+  minimums: Uint8Array;
   /** Texts that share none of these are not compared. */
   bands: number[];
 }
@@ -38,10 +38,11 @@ export function sketchOf(text: string): Sketch | undefined {
   return { minimums, bands: Array.from({ length: BANDS }, (_, index) => band(index)) };
 }
 
-export function likeness(first: Buffer, second: Buffer): number {
+export function likeness(first: Uint8Array, second: Uint8Array): number {
   let [same, used] = [0, 0];
   for (let at = 0; at < BINS * 2; at += 2) {
-    const [a, b] = [first.readUInt16LE(at), second.readUInt16LE(at)];
+    const a = (first[at] as number) | ((first[at + 1] as number) << 8);
+    const b = (second[at] as number) | ((second[at + 1] as number) << 8);
     if (a === EMPTY && b === EMPTY) continue;
     used++;
     if (a === b) same++;

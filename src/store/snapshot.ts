@@ -1,12 +1,11 @@
-import { promisify } from "node:util";
-import { gunzipSync, gzip } from "node:zlib";
+import { gunzipSync, gzipSync } from "node:zlib";
 import type { JsonObject } from "../core/article.ts";
 import { decodeHtml } from "../html/decode.ts";
 
 /** Higher levels save a tenth more, and take twice the time. */
 const GZIP_LEVEL = 3;
 
-const compress = (data: Uint8Array | string) => promisify(gzip)(data, { level: GZIP_LEVEL });
+const compress = (data: Uint8Array | string) => gzipSync(data, { level: GZIP_LEVEL });
 
 /** What the chain saw of a page. */
 export interface Snapshot {
@@ -38,22 +37,17 @@ export interface PackedSnapshot {
   pinned: boolean;
 }
 
-/** Runs in Node's thread pool, before the transaction that stores the result. */
-export async function packSnapshot({
-  url,
-  body,
-  charset,
-  renderedHtml,
-  pinned,
-  extras,
-}: Snapshot): Promise<PackedSnapshot> {
+export function packSnapshot({ url, body, charset, renderedHtml, pinned, extras }: Snapshot): PackedSnapshot {
   const optional = (text: string | undefined) => (text === undefined ? null : compress(text));
-  const [packed, rendered, packedExtras] = await Promise.all([
-    compress(body),
-    optional(renderedHtml),
-    optional(extras && JSON.stringify(extras)),
-  ]);
-  return { url, codec: "gzip", body: packed, charset, rendered, extras: packedExtras, pinned };
+  return {
+    url,
+    codec: "gzip",
+    body: compress(body),
+    charset,
+    rendered: optional(renderedHtml),
+    extras: optional(extras && JSON.stringify(extras)),
+    pinned,
+  };
 }
 
 export interface KeptSnapshot extends PackedSnapshot {

@@ -1,10 +1,14 @@
 // What the rest of the program may ask of a database. Each method is one whole operation, and one transaction.
 import type { Attempt } from "../core/article.ts";
 import type { Item, ItemChangeRecord, ItemValues } from "../core/item.ts";
-import type { Count, Outcome, Reason, ReasonCode } from "../core/outcomes.ts";
-import type { Route } from "../spider/routing.ts";
+import type { Count, Outcome, ReasonCode } from "../core/outcomes.ts";
+import type { Fleet } from "./fleet.ts";
+import type { Frontier, RunPlan, RunState } from "./frontier.ts";
 import type { SiteQueue } from "./site-queue.ts";
 import type { KeptSnapshot, PackedSnapshot } from "./snapshot.ts";
+
+/** A SQLite file, or a PostgreSQL server. */
+export type DatabaseAddress = { path: string; url?: undefined } | { url: string };
 
 export interface StoredSpider {
   id: number;
@@ -113,7 +117,7 @@ export interface Rewritten {
 export interface Rewriter {
   batches(): AsyncGenerator<KeptForRewrite[]>;
   save(results: readonly Rewritten[]): Promise<void>;
-  close(): void;
+  close(): Promise<void>;
 }
 
 export interface ItemVersion {
@@ -136,6 +140,11 @@ export interface ImportedItem {
   snapshot?: PackedSnapshot | undefined;
 }
 
+export interface Selection {
+  columns: string[];
+  rows: AsyncIterable<(string | number | null)[]>;
+}
+
 /** The database as tables, for the `db` commands. SQL that is wrong or not allowed throws a ConfigError. */
 export interface Inspector {
   /** Safe to show. */
@@ -148,7 +157,7 @@ export interface Inspector {
   rowCount(table: string): Promise<number>;
   columns(table: string): Promise<{ name: string; type: string; nullable: boolean }[]>;
   writes(sql: string): Promise<boolean>;
-  select(sql: string): { columns: string[]; rows: AsyncIterable<(string | number | null)[]> };
+  select(sql: string, onResult: (result: Selection) => Promise<void>): Promise<void>;
   /** Returns the number of rows changed. */
   change(sql: string): Promise<number>;
 }
@@ -156,6 +165,8 @@ export interface Inspector {
 export interface Store {
   queue: SiteQueue;
   inspector: Inspector;
+  /** Only on PostgreSQL. */
+  fleet: Fleet | undefined;
   describeSpider(
     spider: StoredSpider,
     facts: Partial<Pick<StoredSpider, "active" | "createdAt" | "updatedAt">>,
@@ -175,7 +186,8 @@ export interface Store {
   findSpider(project: string, name: string): Promise<StoredSpider | undefined>;
   listSpiders(project?: string): Promise<StoredSpider[]>;
   deleteSpider(spider: StoredSpider): Promise<void>;
-  lastItemId(): Promise<number>;
+  /** Every item of the spider with this id or a lower one has been committed. */
+  lastItemId(spider: StoredSpider): Promise<number>;
   countItems(spider: StoredSpider): Promise<number>;
   /** Newest first, read a batch at a time. */
   readItems(spider: StoredSpider, query: ItemQuery): AsyncGenerator<Item>;
@@ -204,123 +216,13 @@ export interface Store {
   spiderVersions(
     spider: StoredSpider,
   ): Promise<{ version: number; createdAt: string; definition: Record<string, unknown> }[]>;
+  /** Keeps crawls of the spider out until the result is called. Fails if it is being crawled. */
+  lockSpider(spider: StoredSpider): Promise<() => Promise<void>>;
   /** Unless it only reads, it fails if the spider is being crawled, and keeps crawls out until it is closed. */
   openRewriter(spider: StoredSpider, options: { readOnly: boolean }): Promise<Rewriter>;
   /** Starts a run or resumes one, and queues its start pages. Fails if the spider is being crawled already. */
   openRun(plan: RunPlan): Promise<Frontier>;
+  /** Copies another of our databases into this one, which must be empty, with its ids. Gives the rows by table. */
+  copyFrom(source: DatabaseAddress, options: { skipItems?: boolean | undefined }): Promise<Record<string, number>>;
   close(): Promise<void>;
-}
-
-export interface Target {
-  url: string;
-  /** From `urlKey`. */
-  key: string;
-}
-
-export interface RunPlan {
-  spider: StoredSpider;
-  starts: (Target & { route: Route })[];
-  /** Fetched in every run, like start pages, but not again when a run is resumed. */
-  generated: Iterable<Target & { route: Route }>;
-  /** Settings given for this run alone, kept for the record. */
-  overrides: Record<string, unknown>;
-  /** What was fetched under another is fetched again at once, and whole. */
-  fingerprint: string;
-  skipKnown: boolean;
-  /** Whether what earlier runs found may spare requests: by conditional ones, by `lastmod`, and by waiting to retry. */
-  trustsHistory: boolean;
-  /** Whether to add the retries and revisits that are due, which a crawl of some other URLs does not. */
-  takesDue: boolean;
-  /** In milliseconds. */
-  revisitAges: readonly number[];
-  /** Fetch every item's page again. */
-  refresh: boolean;
-  /** 0 means no limit. */
-  stopAfterKnownPages: number;
-  /** Forget which links gave items, and drop what earlier runs left waiting. */
-  reset: boolean;
-}
-
-export interface QueuedRequest extends Route {
-  id: number;
-  urlId: number;
-  url: string;
-  depth: number;
-  /** Tries that have failed so far. */
-  attempts: number;
-  /** The URLs that redirected here, as ids in the URL history. */
-  via: number[];
-  /** Whether an older version of the spider chose its route. */
-  isStale: boolean;
-  /** The listing pages in a row before it that had nothing new. */
-  quiet: number;
-  /** The headers that make it conditional. */
-  conditions?: Record<string, string> | undefined;
-}
-
-export type FoundLink = Target & {
-  /** Default: one more than its page's. */
-  depth?: number;
-  listedDate?: string | undefined;
-} & ({ route: Route; refusal?: undefined } | { route?: undefined; refusal: Reason });
-
-export interface RequestResult {
-  outcome: Outcome;
-  reason?: Reason | undefined;
-  /** Absent if no reply came. */
-  reply?: { status: number; etag: string | undefined; lastModified: string | undefined };
-  /** Where a redirect that was not followed leads. */
-  refusedRedirect?: string;
-  extraction?: Attempt[];
-  item?: ItemValues | undefined;
-  snapshot?: PackedSnapshot | undefined;
-  links?: Iterable<FoundLink>;
-  /** The fault is not this URL's own, so every next run tries the request again. */
-  tryNextRun?: boolean;
-  /** The fault may pass: the next run tries again, and after that the waits grow. */
-  mayPass?: boolean;
-  /** Its reply alone gave this result, so a later 304 may stand for it. */
-  isReusable?: boolean;
-  /** The key of the item's canonical URL, if that is another on its site. */
-  canonicalKey?: string | undefined;
-  /** The later pages that the item was joined from. */
-  parts?: Target[] | undefined;
-}
-
-export type ItemChange = "new" | "changed" | "unchanged";
-
-/** What an operation changed, so that the runner never has to count rows. */
-export interface Effects {
-  /** Each with one URL and its reason as an example. A count is negative when a refused link is taken after all. */
-  counts: (Count & { url: string; message: string | undefined })[];
-  queuedDelta: number;
-  /** Hosts that gained a waiting request. */
-  hosts: Set<string>;
-  item?: ItemChange;
-}
-
-export type Claim = { request: QueuedRequest } | { request?: undefined; nextAt: number | undefined };
-
-/** `stopped` is by a limit, after which the next run starts afresh; `interrupted` is resumed. */
-export type RunState = "running" | "finished" | "stopped" | "interrupted" | "failed";
-
-/** One run's waiting requests. Hosts are `URL.host`; times are in milliseconds since 1970. */
-export interface Frontier {
-  readonly runId: number;
-  readonly resumed: boolean;
-  /** The requests that were waiting when it was opened, by host. */
-  readonly waiting: ReadonlyMap<string, number>;
-  /** Hosts that had asked to be left alone, and until when. */
-  readonly pauses: ReadonlyMap<string, number>;
-  /** Takes the host's next request that is due, or tells when one will be. */
-  claim(host: string, now: number): Promise<Claim>;
-  /** Puts a claimed request back. */
-  release(request: QueuedRequest, retry?: { notBefore: number; reason: Reason }): Promise<void>;
-  /** Moves the request on to the URL that it redirects to, unless that one needs no fetching. */
-  redirect(request: QueuedRequest, status: number, target: Target, route: Route): Promise<Effects>;
-  /** Stores the item, adds the links and marks the request done. */
-  complete(request: QueuedRequest, result: RequestResult): Promise<Effects>;
-  pauseHost(host: string, until: number): Promise<void>;
-  /** Records how the run ended, and frees the spider even if that fails. Gives the number of items that it found removed. */
-  close(state: Exclude<RunState, "running">, stopReason: string | null): Promise<number>;
 }

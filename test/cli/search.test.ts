@@ -59,7 +59,10 @@ test("search ranks, stems, folds accents, gives snippets, and follows changes", 
   await space.crawl(spiderFor(site, SETTINGS, { name: "other" }));
   expect([await ids({ search: "ferry" }), await ids({ search: "bridge" })]).toEqual([[2], [1]]);
   expect((await space.cli(["spiders", "delete", "other", "-f"])).status).toBe(0);
-  expect(space.query("select rowid from items_search where items_search match 'bridge'")).toEqual([{ rowid: 1 }]);
+  const indexed = space.databaseUrl
+    ? "select id from items where words @@ scrapai_phrase('bridge', false)"
+    : "select rowid as id from items_search where items_search match 'bridge'";
+  expect(space.query(indexed)).toEqual([{ id: 1 }]);
 });
 
 test("a text that is nearly another's is marked and can be left out, until the first one changes", async () => {

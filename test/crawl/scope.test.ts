@@ -71,6 +71,7 @@ test("a second crawl fetches only what is new; without deltafetch it updates ite
     new: 0,
     changed: 1,
     unchanged: 2,
+    removed: 0,
   });
   expect(await space.items("test", { url: "/a/0" })).toMatchObject([
     { id: before.id, title: "Report on a correction" },

@@ -4,8 +4,9 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import Database from "better-sqlite3";
-import { onTestFinished } from "vitest";
+import { inject, onTestFinished } from "vitest";
 import { crawl, readItems } from "../../src/index.ts";
+import { postgresDatabase } from "./postgres.ts";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const CLI = join(ROOT, "dist/cli/main.js");
@@ -28,14 +29,18 @@ export async function collect(iterable) {
 }
 
 /** An empty folder with its own database, for the library and the built CLI alike. */
-export function workspace() {
+export function workspace(postgres = inject("onPostgres") ? postgresDatabase() : undefined) {
   const folder = mkdtempSync(join(tmpdir(), "scrapai-test-"));
   const dataDir = join(folder, "data");
   const database = join(dataDir, "scrapai.db");
+  const options = { dataDir, databaseUrl: postgres?.url };
   onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
 
   function start(args, { env = {}, input = "", command = [process.execPath, CLI] } = {}) {
-    const child = spawn(command[0], [...command.slice(1), ...args], { cwd: folder, env: { ...process.env, ...env } });
+    const child = spawn(command[0], [...command.slice(1), ...args], {
+      cwd: folder,
+      env: { ...process.env, DATABASE_URL: postgres?.url, ...env },
+    });
     onTestFinished(() => void child.kill("SIGKILL"));
     const output = { stdout: "", stderr: "" };
     for (const name of Object.keys(output)) {
@@ -51,6 +56,7 @@ export function workspace() {
   }
 
   function query(sql, ...parameters) {
+    if (postgres) return postgres.query(sql, ...parameters);
     const db = new Database(database, { readonly: true });
     try {
       return db.prepare(sql).all(...parameters);
@@ -61,13 +67,15 @@ export function workspace() {
 
   return {
     folder,
-    dataDir,
+    ...options,
+    /** For the library. */
+    options,
     database,
     start,
     query,
-    cli: (args, options) => start(args, options).done,
-    crawl: (spider, options) => crawl(spider, { dataDir, ...options }),
-    items: (name = "test", options = {}) => collect(readItems(name, { dataDir, ...options })),
+    cli: (args, how) => start(args, how).done,
+    crawl: (spider, more) => crawl(spider, { ...options, ...more }),
+    items: (name = "test", more = {}) => collect(readItems(name, { ...options, ...more })),
     record: (url) => query("select * from urls where url = ?", url)[0],
     write(name, content) {
       const path = join(folder, name);

@@ -11,7 +11,7 @@ import { collect, pathsOf, ROOT, spiderFor, workspace } from "../helpers/workspa
 const BOT_CHECK = readFileSync(join(ROOT, "test/fixtures/cases/bot-check-as-article.html"), "utf8");
 const corrected = (topic) => article(topic).replace("on Tuesday", "on Wednesday");
 const feedOf = async (space, options) =>
-  (await collect(readChanges({ dataDir: space.dataDir, ...options }))).map(
+  (await collect(readChanges({ ...space.options, ...options }))).map(
     ({ change, item }) => `${change} ${new URL(item.url).pathname}`,
   );
 

@@ -38,7 +38,7 @@ test("a list of sites becomes spiders, ranked by doubt, which a folder imports",
     stdout: expect.stringContaining("Imported 2 spiders."),
   });
   await space.cli(["spiders", "disable", `127_0_0_1_${small.port}`]);
-  expect(await crawlAll({ dataDir: space.dataDir, jobs: 2 })).toMatchObject([{ summary: { items: 20 } }]);
+  expect(await crawlAll({ ...space.options, jobs: 2 })).toMatchObject([{ summary: { items: 20 } }]);
   expect((await space.cli(["spiders", "enable", `127_0_0_1_${small.port}`, "--json"])).json().active).toBe(true);
 });
 
@@ -63,7 +63,7 @@ test("a project's settings apply under each spider's own, and spiders of one hos
   space.write("data/default/project.json", { settings: { USER_AGENT: "project/1", autothrottle_enabled: false } });
   for (const [name, settings] of Object.entries({ one: {}, two: { USER_AGENT: "own/1" } }))
     await space.crawl({ name, start_urls: [site.url], settings });
-  await crawlAll({ dataDir: space.dataDir, jobs: 2 });
+  await crawlAll({ ...space.options, jobs: 2 });
   expect([
     most,
     site
@@ -95,7 +95,7 @@ test("health --offline flags a spider that is too quiet for its own history, and
   clock.pass(24 * 4);
   const requests = () => [daily, weekly, mapped].map((site) => site.requests.length);
   const before = requests();
-  const { spiders } = await health(undefined, { dataDir: space.dataDir, offline: true }, () => {});
+  const { spiders } = await health(undefined, { ...space.options, offline: true }, () => {});
   expect(spiders).toMatchObject([
     {
       spider: "daily",

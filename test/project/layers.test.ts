@@ -46,7 +46,8 @@ test("no folders import each other in a cycle", () => {
 test.each([
   [/^@crawlee\//, "crawl"],
   [/^playwright/, "render"],
-  [/^(?:better-sqlite3|drizzle-orm)/, "store"],
+  [/^(?:better-sqlite3|drizzle-orm|pg$)/, "store"],
+  [/^(?:bullmq|prom-client)$/, "fleet"],
   [/^commander$/, "cli"],
 ])("%s is imported only in %s", (pattern, folder) => {
   expect(new Set(imports.filter(({ name }) => pattern.test(name)).map(({ file }) => folderOf(file)))).toEqual(

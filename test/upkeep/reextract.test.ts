@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
-import Database from "better-sqlite3";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { findBoilerplate } from "../../src/app/boilerplate.ts";
+import { runQuery } from "../../src/app/database.ts";
 import { evaluate } from "../../src/app/eval.ts";
 import { reextract } from "../../src/app/reextract.ts";
 import { Page } from "../../src/html/page.ts";
@@ -37,7 +37,7 @@ test("reextract gains, changes and never loses items, with no request; a dry run
     before[0],
     { id: 1, metadata: { section: "Town" } },
   ]);
-  expect(space.record(`${site.url}/a/new`)).toMatchObject({ outcome: "stored", known: 1 });
+  expect(space.record(`${site.url}/a/new`)).toMatchObject({ outcome: "stored", known: space.databaseUrl ? true : 1 });
   expect(space.query("select change from changes where run_id is null")).toEqual([
     { change: "changed" },
     { change: "new" },
@@ -70,7 +70,9 @@ test("a row, AJAX replies and the day of the fetch are those that were kept", as
     },
   });
   await space.crawl(spider());
-  new Database(space.database).exec("update snapshots set created_at = '2025-03-10T12:00:00.000Z'").close();
+  await runQuery("update snapshots set created_at = '2025-03-10T12:00:00.000Z'", space, {
+    confirmWrite: async () => true,
+  });
   await reextract(space.write("test.json", spider({ published_date: { css: "time::text" } })), space);
   expect(await space.items()).toMatchObject([
     { published_date: "2025-03-08", metadata: { rank: "7", stars: 4, _callback: "parse_it" } },

@@ -2,8 +2,8 @@
 import type { Json, JsonObject } from "../../core/article.ts";
 import type { ItemValues } from "../../core/item.ts";
 import { isRecord } from "../../spider/values.ts";
+import type { PythonRow } from "../../store/foreign-database.ts";
 import { type NewQueueEntry, QUEUE_STATUSES } from "../../store/site-queue.ts";
-import type { PythonRow } from "../../store/sqlite/python-database.ts";
 import { DEFAULT_PROJECT } from "../workspace.ts";
 
 type Cell = PythonRow[string];
@@ -33,8 +33,8 @@ function structured(cell: Cell): Json {
 /** SQLAlchemy writes `2025-01-31 10:00:00.000000`, in UTC. */
 export function timeOf(cell: Cell): string | null {
   const [, day, time = "00:00", zone = "Z"] =
-    /^(\d{4}-\d\d-\d\d)(?:[ T]([\d:.]+))? ?(Z|[+-]\d\d:?\d\d)?$/.exec(String(cell).trim()) ?? [];
-  const moment = new Date(`${day}T${time}${zone}`);
+    /^(\d{4}-\d\d-\d\d)(?:[ T]([\d:.]+))? ?(Z|[+-]\d\d(?::?\d\d)?)?$/.exec(String(cell).trim()) ?? [];
+  const moment = new Date(`${day}T${time}${zone.length === 3 ? `${zone}:00` : zone}`);
   return day === undefined || Number.isNaN(moment.getTime()) ? null : moment.toISOString();
 }
 

@@ -2,10 +2,10 @@ import { ConfigError, describeProblem } from "../../core/errors.ts";
 import type { Log } from "../../core/log.ts";
 import { urlKey, webUrl } from "../../core/urls.ts";
 import { buildSpider } from "../../spider/spider.ts";
+import { type ForeignDatabase, openForeignDatabase, type PythonRow } from "../../store/foreign-database.ts";
 import { packSnapshot } from "../../store/snapshot.ts";
-import { openPythonDatabase, type PythonDatabase, type PythonRow } from "../../store/sqlite/python-database.ts";
 import type { ImportedItem, Store, StoredSpider } from "../../store/store.ts";
-import { DEFAULT_PROJECT, inWorkspace, sqlitePath, type WorkspaceOptions } from "../workspace.ts";
+import { addressOf, DEFAULT_PROJECT, inWorkspace, type WorkspaceOptions } from "../workspace.ts";
 import { definitionOf, isOn, itemOf, queueEntryOf, textOf, timeOf } from "./python-rows.ts";
 
 /** `present` were here already, and stay as they are. */
@@ -38,16 +38,31 @@ function ignoredParametersOf({ definition, name }: StoredSpider, log: Log): read
   }
 }
 
+/** A table that an older release lacked has none. */
+async function rowsOf(source: ForeignDatabase, table: string): Promise<PythonRow[]> {
+  const rows: PythonRow[] = [];
+  if (source.tables.includes(table)) for await (const row of source.rows(table)) rows.push(row);
+  return rows;
+}
+
+async function bySpider(source: ForeignDatabase, table: string): Promise<Map<number, PythonRow[]>> {
+  const groups = new Map<number, PythonRow[]>();
+  for (const row of await rowsOf(source, table))
+    groups.set(Number(row.spider_id), [...(groups.get(Number(row.spider_id)) ?? []), row]);
+  return groups;
+}
+
 async function copySpiders(
-  source: PythonDatabase,
+  source: ForeignDatabase,
   store: Store,
   moved: Moved,
   log: Log,
 ): Promise<Map<unknown, Target>> {
   const targets = new Map<unknown, Target>();
-  for (const row of [...source.rows("spiders")]) {
+  const [rules, settings] = [await bySpider(source, "spider_rules"), await bySpider(source, "spider_settings")];
+  for (const row of await rowsOf(source, "spiders")) {
     const [id, name, project] = [Number(row.id), String(row.name), textOf(row.project) || DEFAULT_PROJECT];
-    const definition = definitionOf(row, [...source.rows("spider_rules", id)], [...source.rows("spider_settings", id)]);
+    const definition = definitionOf(row, rules.get(id) ?? [], settings.get(id) ?? []);
     const present = await store.findSpider(project, name);
     const spider = present ?? (await store.saveSpider(project, name, definition, null)).spider;
     if (!present)
@@ -64,12 +79,12 @@ async function copySpiders(
   return targets;
 }
 
-async function importedItem(row: PythonRow, { ignoredParameters }: Target, now: string): Promise<ImportedItem> {
+function importedItem(row: PythonRow, { ignoredParameters }: Target, now: string): ImportedItem {
   const scrapedAt = timeOf(row.scraped_at) ?? now;
   const item = itemOf(row, scrapedAt);
   const html = textOf(row.html);
   const snapshot = html
-    ? await packSnapshot({
+    ? packSnapshot({
         url: item.url,
         body: Buffer.from(html),
         charset: "utf-8",
@@ -81,7 +96,7 @@ async function importedItem(row: PythonRow, { ignoredParameters }: Target, now: 
 }
 
 async function copyItems(
-  source: PythonDatabase,
+  source: ForeignDatabase,
   store: Store,
   targets: Map<unknown, Target>,
   moved: Moved,
@@ -98,14 +113,14 @@ async function copyItems(
     }
     batches.clear();
   };
-  for (const row of source.rows("scraped_items")) {
+  for await (const row of source.rows("scraped_items")) {
     const target = targets.get(row.spider_id);
     if (!target) {
       orphans++;
       continue;
     }
     const batch = batches.get(target.spider) ?? [];
-    batch.push(await importedItem(row, target, now));
+    batch.push(importedItem(row, target, now));
     batches.set(target.spider, batch);
     if (++read % BATCH_ITEMS === 0) await flush();
   }
@@ -113,27 +128,46 @@ async function copyItems(
   if (orphans > 0) log("warning", `Items that belong to no spider were left out: ${orphans}.`);
 }
 
-/** Copies Python ScrapAI's database into this one. It never changes the source, and can be run again after a break. */
+/** It can be run again after a break. */
+async function copyPythons(
+  source: ForeignDatabase,
+  store: Store,
+  skipItems: boolean | undefined,
+  log: Log,
+): Promise<TransferReport> {
+  const [spiders, items] = [
+    { copied: 0, present: 0 },
+    { copied: 0, present: 0 },
+  ];
+  const targets = await copySpiders(source, store, spiders, log);
+  const now = new Date().toISOString();
+  const entries = await store.queue.add((await rowsOf(source, "crawl_queue")).map((row) => queueEntryOf(row, now)));
+  const copied = entries.filter(({ added }) => added).length;
+  if (!skipItems && source.tables.includes("scraped_items")) await copyItems(source, store, targets, items, log);
+  return { spiders, items, queue: { copied, present: entries.length - copied } };
+}
+
+/** Copies Python ScrapAI's database, or another of ours, into this one. */
 export async function transfer(
   url: string,
   options: WorkspaceOptions & { skipItems?: boolean },
   log: Log,
 ): Promise<TransferReport> {
-  const source = openPythonDatabase(url.includes("://") ? sqlitePath(url, "URL") : url);
+  const address = url.includes("://") ? addressOf(url, "URL") : { path: url };
+  const source = await openForeignDatabase(address);
   try {
-    return await inWorkspace(options, async ({ store }) => {
-      const [spiders, items] = [
-        { copied: 0, present: 0 },
-        { copied: 0, present: 0 },
-      ];
-      const targets = await copySpiders(source, store, spiders, log);
-      const now = new Date().toISOString();
-      const entries = await store.queue.add(Array.from(source.rows("crawl_queue"), (row) => queueEntryOf(row, now)));
-      const copied = entries.filter(({ added }) => added).length;
-      if (!options.skipItems) await copyItems(source, store, targets, items, log);
-      return { spiders, items, queue: { copied, present: entries.length - copied } };
-    });
+    if (source.tables.includes("spider_rules"))
+      return await inWorkspace(options, ({ store }) => copyPythons(source, store, options.skipItems, log));
+    if (!source.tables.includes("spider_versions"))
+      throw new ConfigError({
+        file: source.location,
+        problem: "neither scrapai nor Python ScrapAI wrote this database",
+        fix: "Name the one that holds your spiders.",
+      });
   } finally {
-    source.close();
+    await source.close();
   }
+  const rows = await inWorkspace(options, ({ store }) => store.copyFrom(address, options));
+  const moved = (table: string) => ({ copied: rows[table] ?? 0, present: 0 });
+  return { spiders: moved("spiders"), items: moved("items"), queue: moved("crawl_queue") };
 }

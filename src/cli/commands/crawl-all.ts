@@ -6,6 +6,7 @@ import {
   jsonFlag,
   type LogFlags,
   projectFlag,
+  sinceFlag,
   wholeNumber,
   withLogFlags,
 } from "../options.ts";
@@ -39,8 +40,8 @@ export function addCrawlAll(program: Command): void {
     .description("crawl every active spider of a project")
     .option("-l, --limit <items>", "stop each after this many items", wholeNumber(0))
     .option("-t, --timeout <seconds>", "stop each after this long; it resumes next time", decimal)
-    .option("--since <age>", "leave out what a feed, a sitemap or its URL dates earlier: 2d, or a date")
-    .option("-j, --jobs <spiders>", "how many crawl at once", wholeNumber(1), 4)
+    .addOption(sinceFlag())
+    .option("-j, --jobs <spiders>", "the most that crawl at once", wholeNumber(1), 32)
     .addOption(projectFlag())
     .addOption(jsonFlag());
   withLogFlags(command).action(run);

@@ -35,7 +35,7 @@ async function transfer(url: string, flags: CommonFlags & { skipItems?: boolean 
 }
 
 export function addDb(program: Command): void {
-  const db = program.command("db").description("look into the database, or copy Python ScrapAI's into it");
+  const db = program.command("db").description("look into the database, or copy another into it");
   const command = (name: string, description: string) =>
     db.command(name).description(description).addOption(jsonFlag());
   command("migrate", "bring the database up to date, as any first use does").action(async (flags: CommonFlags) =>
@@ -110,8 +110,8 @@ export function addDb(program: Command): void {
     .option("--format <format>", ROW_FORMATS.join(", "), choice(ROW_FORMATS), "table")
     .option("-y, --yes", "do not ask before a write")
     .action(query);
-  command("transfer", "copy a database of Python ScrapAI into this one")
-    .argument("<url>", "sqlite:///PATH, or the file's path")
+  command("transfer", "copy another scrapai database, or Python ScrapAI's, into this one")
+    .argument("<url>", "postgresql://…, sqlite:///PATH, or the file's path")
     .option("--skip-items", "copy only the spiders and the queue")
     .action(transfer);
 }

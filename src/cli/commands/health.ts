@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { HEALTH_DEFAULTS } from "../../app/health/defaults.ts";
 import type { HealthOptions } from "../../app/health/health.ts";
 import type { SpiderHealth } from "../../learn/drift/summary.ts";
 import { createLog } from "../logging.ts";
@@ -18,8 +19,18 @@ export function addHealth(program: Command): void {
     .command("health")
     .description("compare a fresh sample with each spider's history; exit 1 on a redesign, an outage or a block")
     .argument("[spider]", "default: every active spider of the project")
-    .option("-l, --limit <items>", "how many fresh items, and as many stored pages, to fetch", wholeNumber(1), 5)
-    .option("--min-content-length <characters>", "the shortest content that passes", wholeNumber(0), 50)
+    .option(
+      "-l, --limit <items>",
+      "how many fresh items, and as many stored pages, to fetch",
+      wholeNumber(1),
+      HEALTH_DEFAULTS.limit,
+    )
+    .option(
+      "--min-content-length <characters>",
+      "the shortest content that passes",
+      wholeNumber(0),
+      HEALTH_DEFAULTS.minContentLength,
+    )
     .option("-r, --report <file>", "where to write the Markdown report; the HTML one goes beside it")
     .option("--offline", "make no request; flag spiders that are too quiet, or have only part of their sitemap")
     .option("-p, --project <name>", 'the project (default: "default")')

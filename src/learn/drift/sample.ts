@@ -7,7 +7,7 @@ import { isCallback } from "../../crawl/replay.ts";
 import { generatedStartsOf, startsOf } from "../../crawl/starts.ts";
 import type { Route } from "../../spider/routing.ts";
 import type { Spider } from "../../spider/spider.ts";
-import type { RequestResult } from "../../store/store.ts";
+import type { RequestResult } from "../../store/frontier.ts";
 import type { PastItem } from "./history.ts";
 import { rowFields } from "./marks.ts";
 

@@ -1,6 +1,5 @@
 import { codeOf, messageOf, ScrapaiError } from "../../core/errors.ts";
-
-const KEPT = "What was stored is safe, and a crawl resumes when you run it again.";
+import { KEPT } from "../refusals.ts";
 
 const FAILURES: [code: RegExp, name: string, problem: string][] = [
   [/^(?:SQLITE_FULL|ENOSPC|EDQUOT)/, "disk_full", `the disk is full. Free some space. ${KEPT}`],
@@ -19,18 +18,14 @@ const FAILURES: [code: RegExp, name: string, problem: string][] = [
   ],
 ];
 
-/** Runs one operation, and puts what the database or the disk refuses into words. */
-export function explained<T>(path: string, operation: () => T): T {
-  try {
-    return operation();
-  } catch (error) {
-    if (error instanceof ScrapaiError) throw error;
-    // drizzle wraps some of the driver's errors.
-    const code = codeOf(error) ?? codeOf((error as Error).cause) ?? "";
-    const failure = FAILURES.find(([pattern]) => pattern.test(code));
-    if (failure) throw new ScrapaiError(failure[1], `${path}: ${failure[2]}`, { cause: error });
-    if (!/Could not locate the bindings file|NODE_MODULE_VERSION/.test(messageOf(error))) throw error;
-    const fix = "Run `npm rebuild better-sqlite3` where scrapai is installed, with install scripts allowed.";
-    throw new ScrapaiError("no_driver", `better-sqlite3 is not built for this Node. ${fix}`, { cause: error });
-  }
+/** Puts what the database or the disk refuses into words. */
+export function explain(path: string, error: unknown): unknown {
+  if (error instanceof ScrapaiError) return error;
+  // drizzle wraps some of the driver's errors.
+  const code = codeOf(error) ?? codeOf((error as Error).cause) ?? "";
+  const failure = FAILURES.find(([pattern]) => pattern.test(code));
+  if (failure) return new ScrapaiError(failure[1], `${path}: ${failure[2]}`, { cause: error });
+  if (!/Could not locate the bindings file|NODE_MODULE_VERSION/.test(messageOf(error))) return error;
+  const fix = "Run `npm rebuild better-sqlite3` where scrapai is installed, with install scripts allowed.";
+  return new ScrapaiError("no_driver", `better-sqlite3 is not built for this Node. ${fix}`, { cause: error });
 }

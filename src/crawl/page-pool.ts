@@ -1,0 +1,200 @@
+// Decides where each page is read: in this thread while that is enough, and in a pool of others once it is not.
+
+import { availableParallelism } from "node:os";
+import type { Piscina } from "piscina";
+import { now } from "../core/clock.ts";
+import { codeOf, messageOf } from "../core/errors.ts";
+import type { Reason } from "../core/outcomes.ts";
+import { packageFile } from "../core/package-files.ts";
+import { Slots } from "../core/slots.ts";
+import { Router } from "../spider/routing.ts";
+import type { Spider } from "../spider/spider.ts";
+import type { PageTask } from "./page-result.ts";
+import type { ThreadTask } from "./page-thread.ts";
+import { type PageReader, type ReadPage, readSome } from "./read-page.ts";
+
+/** More than this would wait for the one thread that fetches and stores. */
+const MAX_THREADS = 16;
+/** A thread has this many pages at hand, so that it never idles while the main one writes a batch. */
+const PAGES_PER_THREAD = 12;
+/** A time limit within the thread would cost more than a small page does, so a thread that hangs is ended from here. */
+const STALL_MS = 15_000;
+const THREAD_HEAP_MB = 2048;
+
+/** A thread costs about two seconds to load and warm up, so there must be more work ahead than that. */
+const WORTHWHILE_MS = 4000;
+const WINDOW_MS = 700;
+const BUSY_SHARE = 0.3;
+
+/** A larger page would hold up every other request, and could take the process's memory. */
+const MAX_LOCAL_BYTES = 4 * 1024 * 1024;
+/** Small pages go to a thread several in a message. */
+const MESSAGE_BYTES = 32 * 1024;
+const MESSAGE_PAGES = 6;
+
+interface Reading {
+  spider: Spider;
+  spiderKey: number;
+  router: Router;
+  backlog(): number;
+}
+
+interface Waiting {
+  task: PageTask;
+  resolve(page: ReadPage | Promise<ReadPage>): void;
+}
+
+const sizeOf = ({ job }: PageTask) => job.body.length + (job.rendering?.html?.length ?? 0);
+
+function lostWithThread(error: unknown, { reply }: PageTask): ReadPage {
+  const reason: Reason =
+    codeOf(error) === "ERR_WORKER_OUT_OF_MEMORY"
+      ? { code: "too_large", message: "reading the page took all of a thread's memory" }
+      : { code: "extractor_error", message: messageOf(error) };
+  return { next: "complete", result: { outcome: "failed", reason, reply } };
+}
+
+async function send(
+  pool: Piscina,
+  tasks: PageTask[],
+  { spider, spiderKey }: Reading,
+  isLimited: boolean,
+): Promise<ReadPage[]> {
+  const message: ThreadTask = { spiderKey, tasks, isLimited, now: now() };
+  return (await pool.run(message)) ?? pool.run({ ...message, recipe: spider.recipe });
+}
+
+export class PagePool {
+  readonly #threads: number;
+  readonly #heapMb: number;
+  #isStarted = false;
+  #shared: Piscina | undefined;
+  /** Takes one page at a time, so that a death there is that page's own. */
+  #solitary: Promise<Piscina> | undefined;
+  /** Not Piscina's own queue, which stands still once its only thread has died. */
+  readonly #solitaryTurns = new Slots(1);
+  #inThreads = 0;
+  #spiders = 0;
+  #window = { from: performance.now(), workMs: 0, pages: 0 };
+
+  /** The main thread reads pages too, so by default there is one thread fewer than cores. */
+  constructor(threads = Math.min(MAX_THREADS, availableParallelism() - 1), heapMb = THREAD_HEAP_MB) {
+    this.#threads = threads;
+    this.#heapMb = heapMb;
+  }
+
+  /** `backlog` tells how many requests are waiting. */
+  readerFor(spider: Spider, backlog: () => number): PageReader {
+    const reading = { spider, spiderKey: this.#spiders++, router: new Router(spider), backlog };
+    const waiting: Waiting[] = [];
+    return (task) =>
+      new Promise((resolve) => {
+        if (sizeOf(task) <= MAX_LOCAL_BYTES) {
+          if (waiting.push({ task, resolve }) === 1) setImmediate(() => this.#share(waiting, reading));
+        } else if (this.#shared) this.#toThread(this.#shared, [{ task, resolve }], reading);
+        else resolve(this.#alone(task, reading));
+      });
+  }
+
+  async start(): Promise<void> {
+    this.#isStarted = true;
+    if (this.#threads === 0) return;
+    const pool = await this.#create({
+      minThreads: this.#threads,
+      maxThreads: this.#threads,
+      concurrentTasksPerWorker: PAGES_PER_THREAD,
+    });
+    await pool.run(undefined, { name: "ready" });
+    this.#shared = pool;
+  }
+
+  /** Idle threads keep no process alive, so this is only for freeing their memory. */
+  async close(): Promise<void> {
+    await Promise.all([this.#shared?.destroy(), (await this.#solitary)?.destroy()]);
+  }
+
+  #share(waiting: Waiting[], reading: Reading): void {
+    const room = () => this.#threads * PAGES_PER_THREAD - this.#inThreads;
+    while (this.#shared && waiting.length > 0 && room() > 0) {
+      const most = Math.min(
+        room(),
+        MESSAGE_PAGES,
+        Math.ceil(MESSAGE_BYTES / (sizeOf((waiting[0] as Waiting).task) + 1)),
+      );
+      this.#toThread(this.#shared, waiting.splice(0, most), reading);
+    }
+    if (waiting.length === 0) return;
+    const startedAt = performance.now();
+    const pages = readSome(
+      waiting.map(({ task }) => task),
+      reading.spider,
+      reading.router,
+    );
+    this.#settle(waiting.splice(0, pages.length), pages, reading);
+    if (waiting.length > 0) setImmediate(() => this.#share(waiting, reading));
+    if (!this.#isStarted) this.#weigh(startedAt, pages.length, reading.backlog());
+  }
+
+  #toThread(pool: Piscina, waiting: Waiting[], reading: Reading): void {
+    this.#inThreads += waiting.length;
+    const stall = setTimeout(() => this.#replace(pool), STALL_MS);
+    void send(
+      pool,
+      waiting.map(({ task }) => task),
+      reading,
+      false,
+    )
+      .catch(() => [])
+      .then((pages) => {
+        clearTimeout(stall);
+        this.#inThreads -= waiting.length;
+        this.#settle(waiting, pages, reading);
+      });
+  }
+
+  #replace(pool: Piscina): void {
+    if (this.#shared !== pool) return;
+    this.#shared = undefined;
+    Promise.all([pool.destroy(), this.start()]).catch(() => {});
+  }
+
+  /** A page that hangs or kills a thread takes the others there with it, so each of them gets a try on its own. */
+  #settle(waiting: Waiting[], pages: (ReadPage | undefined)[], reading: Reading): void {
+    for (const [index, { task, resolve }] of waiting.entries()) resolve(pages[index] ?? this.#alone(task, reading));
+  }
+
+  async #alone(task: PageTask, reading: Reading): Promise<ReadPage> {
+    try {
+      this.#solitary ??= this.#create({ minThreads: 0, maxThreads: 1, idleTimeout: 60_000 });
+      const pool = await this.#solitary;
+      return (await this.#solitaryTurns.run(() => send(pool, [task], reading, true)))[0] as ReadPage;
+    } catch (error) {
+      return lostWithThread(error, task);
+    }
+  }
+
+  #weigh(startedAt: number, pages: number, backlog: number): void {
+    const [time, window] = [performance.now(), this.#window];
+    window.workMs += time - startedAt;
+    window.pages += pages;
+    if (time - window.from < WINDOW_MS) return;
+    this.#window = { from: time, workMs: 0, pages: 0 };
+    // The first pages are slow for loading code and the model, which says nothing of the rest.
+    const isBusy = window.pages > 5 && window.workMs > (time - window.from) * BUSY_SHARE;
+    // If no thread can be had, the crawl goes on without.
+    if (isBusy && (window.workMs / window.pages) * backlog > WORTHWHILE_MS) this.start().catch(() => {});
+  }
+
+  async #create(options: ConstructorParameters<typeof Piscina>[0]): Promise<Piscina> {
+    const { Piscina } = await import("piscina");
+    const pool = new Piscina({
+      filename: packageFile("dist/crawl/page-thread.js"),
+      resourceLimits: { maxOldGenerationSizeMb: this.#heapMb, maxYoungGenerationSizeMb: 48, stackSizeMb: 4 },
+      recordTiming: false,
+      ...options,
+    });
+    // Its tasks are rejected with the same error.
+    pool.on("error", () => {});
+    return pool;
+  }
+}

@@ -1,0 +1,119 @@
+// The queue of jobs, on BullMQ's PostgreSQL backend. Jobs and schedules are stored, so their data only ever gains keys.
+import { createPostgresBackend, Queue } from "bullmq";
+import { ConfigError, messageOf } from "../core/errors.ts";
+
+/** BullMQ takes any connection of this name for a worker, so it must differ from that of the store's. */
+export const QUEUE_NAME = "scrapai-jobs";
+
+export type ShardJob = { kind: "shard"; crawlId: number; shard: number };
+
+export type ScheduledJob = {
+  kind: "crawl" | "health";
+  project: string;
+  spider: string;
+  shards?: number | undefined;
+  since?: string | undefined;
+};
+
+export type JobData = ShardJob | ScheduledJob;
+
+export interface Schedule extends ScheduledJob {
+  cron: string;
+  timezone: string;
+  next: string | null;
+}
+
+/** Only a database that is down fails a job. Whatever else goes wrong is the crawl's result. */
+const JOB_OPTIONS = {
+  attempts: 1_000_000,
+  backoff: { type: "fixed", delay: 2000 },
+  removeOnComplete: true,
+  removeOnFail: 100,
+};
+
+const PENDING_STATES = ["active", "waiting", "delayed", "prioritized"];
+
+export const connectionTo = (url: string) => ({
+  connectionString: url,
+  migrate: true,
+  max: 2,
+  connectionTimeoutMillis: 10_000,
+});
+
+const shardId = (crawlId: number, shard: number) => `crawl-${crawlId}-shard-${shard}`;
+const scheduleId = ({ kind, project, spider }: ScheduledJob) => `${kind}/${project}/${spider}`;
+
+export class Jobs {
+  readonly #queue;
+
+  constructor(url: string) {
+    this.#queue = new Queue(
+      QUEUE_NAME,
+      { connection: connectionTo(url), defaultJobOptions: JOB_OPTIONS },
+      createPostgresBackend,
+    );
+    // The call that meets a broken connection fails with the same error.
+    this.#queue.on("error", () => {});
+  }
+
+  /** Adds those that are not queued or running already, and gives their number. */
+  async addShards(crawlId: number, shards: number): Promise<number> {
+    let added = 0;
+    for (let shard = 0; shard < shards; shard++) {
+      const jobId = shardId(crawlId, shard);
+      if (PENDING_STATES.includes(await this.#queue.getJobState(jobId))) continue;
+      await this.#queue.remove(jobId);
+      await this.#queue.add("shard", { kind: "shard", crawlId, shard } satisfies ShardJob, { jobId });
+      added++;
+    }
+    return added;
+  }
+
+  /** Whether some worker holds the shard's lease. */
+  async isLeased(crawlId: number, shard: number): Promise<boolean> {
+    return (await this.#queue.getJobState(shardId(crawlId, shard))) === "active";
+  }
+
+  /** It replaces the spider's schedule of that kind. @throws ConfigError */
+  async addSchedule(job: ScheduledJob, cron: string, timezone: string): Promise<void> {
+    await this.#queue.waitUntilReady();
+    const problem = await this.#queue
+      .upsertJobScheduler(
+        scheduleId(job),
+        { pattern: cron, tz: timezone },
+        { name: job.kind, data: job, opts: JOB_OPTIONS },
+      )
+      .then(
+        (next) => (next ? undefined : "it never comes"),
+        (error) => ("code" in error ? Promise.reject(error) : messageOf(error)),
+      );
+    if (problem)
+      throw new ConfigError({
+        key: "CRON",
+        problem: `"${cron}": ${problem}`,
+        fix: 'Give five fields in quotes, like "0 6 * * *".',
+      });
+  }
+
+  removeSchedule(job: ScheduledJob): Promise<boolean> {
+    return this.#queue.removeJobScheduler(scheduleId(job));
+  }
+
+  async schedules(): Promise<Schedule[]> {
+    return (await this.#queue.getJobSchedulers(0, -1, true)).map(({ template, pattern = "", tz = "UTC", next }) => ({
+      ...(template?.data as ScheduledJob),
+      cron: pattern,
+      timezone: tz,
+      next: next ? new Date(next).toISOString() : null,
+    }));
+  }
+
+  /** The names of those that are connected. */
+  async workers(): Promise<string[]> {
+    return (await this.#queue.getWorkers()).map(({ rawname = "" }) => rawname.replace(/^.*?:w:/, "")).sort();
+  }
+
+  close(): Promise<void> {
+    return this.#queue.close();
+  }
+}

@@ -1,0 +1,35 @@
+// Keeps tabs for the next page, since opening one starts a process.
+import type { BrowserContext, Page } from "playwright-core";
+
+/** A process that lives on collects what its pages leak. */
+const MAX_USES = 40;
+const BLANKING_MS = 2000;
+
+/** The page leaves by itself, which keeps its process, and takes along what only its tab remembers. */
+const LEAVE = `window.name = ""; sessionStorage.clear(); setTimeout(() => location.replace("about:blank"))`;
+
+export class IdleTabs {
+  readonly #idle: Page[] = [];
+  readonly #uses = new WeakMap<Page, number>();
+
+  async take(context: BrowserContext): Promise<Page> {
+    for (let tab = this.#idle.pop(); tab; tab = this.#idle.pop()) if (!tab.isClosed()) return tab;
+    const tab = await context.newPage();
+    tab.on("popup", (popup) => void popup.close().catch(() => {}));
+    tab.on("crash", () => void tab.close().catch(() => {}));
+    return tab;
+  }
+
+  /** Closes it unless its page leaves promptly. */
+  async giveBack(tab: Page): Promise<void> {
+    const uses = (this.#uses.get(tab) ?? 0) + 1;
+    this.#uses.set(tab, uses);
+    if (uses >= MAX_USES) return tab.close();
+    try {
+      await Promise.all([tab.waitForURL("about:blank", { timeout: BLANKING_MS }), tab.evaluate(LEAVE)]);
+      this.#idle.push(tab);
+    } catch {
+      await tab.close();
+    }
+  }
+}

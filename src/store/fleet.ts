@@ -1,0 +1,64 @@
+// Crawls that several processes share. The queue of jobs and their leases are BullMQ's; this is the state that they work on.
+import type { Frontier, RunEnd, RunPlan, RunProgress, Sharing, StopReason } from "./frontier.ts";
+import type { StoredSpider } from "./store.ts";
+
+export interface Ending extends RunEnd {
+  reason: StopReason | null;
+  /** The one that does what follows a crawl. */
+  shard: number;
+  error?: string | undefined;
+}
+
+/** One submission. A resumed run has a new one. */
+export interface FleetCrawl {
+  id: number;
+  spiderId: number;
+  runId: number;
+  resumed: boolean;
+  shards: number;
+  /** Whatever its workers need to know. */
+  orders: unknown;
+  progress: RunProgress;
+  ending: Ending | null;
+  isWrappedUp: boolean;
+}
+
+export interface Seat {
+  crawlId: number;
+  shard: number;
+  worker: string;
+  /** A transaction that stands still for this long is ended by the server. */
+  leaseMs: number;
+  /** Ends the waiting for a database that is down. */
+  signal: AbortSignal;
+}
+
+/** Its methods wait out a restart of the database. They throw `lease_lost` once the shard has been taken from it. */
+export interface ShardFrontier extends Frontier {
+  readonly sharing: Sharing;
+  /** Other shards that hold requests and have gone silent. `revoke` frees those, and shuts the shard's holder out. */
+  silentShards(): Promise<{ shard: number; revoke(): Promise<void> }[]>;
+}
+
+export interface ActiveShard {
+  runId: number;
+  shard: number;
+  worker: string;
+  pages: number;
+  seconds: number;
+}
+
+export interface Fleet {
+  /** With its password. */
+  url: string;
+  /** Starts a run or resumes one, for shards to join. Fails if the spider is being crawled. */
+  submit(plan: RunPlan, terms: { shards: number; timeoutSeconds: number; orders: unknown }): Promise<FleetCrawl>;
+  find(crawlId: number): Promise<FleetCrawl | undefined>;
+  openCrawlOf(spider: StoredSpider): Promise<FleetCrawl | undefined>;
+  /** Takes the shard from whoever had it, and puts their requests back. */
+  join(seat: Seat): Promise<ShardFrontier>;
+  /** Does nothing to one that has ended. */
+  stop(crawlId: number, reason: StopReason, more?: { shard: number; error: string }): Promise<void>;
+  markWrappedUp(crawlId: number, error: string | undefined): Promise<void>;
+  activeShards(): Promise<ActiveShard[]>;
+}

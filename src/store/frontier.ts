@@ -1,0 +1,187 @@
+// What a crawl tells the store, and gets from it.
+import type { Attempt } from "../core/article.ts";
+import type { ItemValues } from "../core/item.ts";
+import type { Count, Outcome, Reason } from "../core/outcomes.ts";
+import type { Route } from "../spider/routing.ts";
+import type { ItemDigest } from "./item-values.ts";
+import type { PackedSnapshot } from "./snapshot.ts";
+
+export interface Target {
+  url: string;
+  /** From `urlKey`. */
+  key: string;
+}
+
+/** 0 means no limit. */
+export interface RunLimits {
+  items: number;
+  pages: number;
+}
+
+/** What holds throughout a run. It is plain data, which the shards of one share. */
+export interface RunRules {
+  spider: { id: number; versionId: number; name: string };
+  limits: RunLimits;
+  starts: (Target & { route: Route })[];
+  /** What was fetched under another is fetched again at once, and whole. */
+  fingerprint: string;
+  skipKnown: boolean;
+  /** Whether what earlier runs found may spare requests: by conditional ones, by `lastmod`, and by waiting to retry. */
+  trustsHistory: boolean;
+  /** 0 means no limit. */
+  stopAfterKnownPages: number;
+}
+
+export interface RunPlan extends RunRules {
+  /** Fetched in every run, like start pages, but not again when a run is resumed. */
+  generated: Iterable<Target & { route: Route }>;
+  /** Settings given for this run alone, kept for the record. */
+  overrides: Record<string, unknown>;
+  /** Whether to add the retries and revisits that are due, which a crawl of some other URLs does not. */
+  takesDue: boolean;
+  /** In milliseconds. */
+  revisitAges: readonly number[];
+  /** Fetch every item's page again. */
+  refresh: boolean;
+  /** Forget which links gave items, and drop what earlier runs left waiting. */
+  reset: boolean;
+}
+
+export interface QueuedRequest extends Route {
+  id: number;
+  urlId: number;
+  url: string;
+  depth: number;
+  /** Tries that have failed so far. */
+  attempts: number;
+  /** The URLs that redirected here, as ids in the URL history. */
+  via: number[];
+  /** Whether an older version of the spider chose its route. */
+  isStale: boolean;
+  /** The listing pages in a row before it that had nothing new. */
+  quiet: number;
+  /** The headers that make it conditional. */
+  conditions?: Record<string, string> | undefined;
+}
+
+export type FoundLink = Target & {
+  /** Default: one more than its page's. */
+  depth?: number;
+  listedDate?: string | undefined;
+} & ({ route: Route; refusal?: undefined } | { route?: undefined; refusal: Reason });
+
+export interface RequestResult {
+  outcome: Outcome;
+  reason?: Reason | undefined;
+  /** Absent if no reply came. */
+  reply?: { status: number; etag: string | undefined; lastModified: string | undefined };
+  /** Where a redirect that was not followed leads. */
+  refusedRedirect?: string;
+  extraction?: Attempt[];
+  item?: ItemValues | undefined;
+  /** Saves the store some work, if a thread has done it. */
+  digest?: ItemDigest | undefined;
+  snapshot?: PackedSnapshot | undefined;
+  links?: Iterable<FoundLink>;
+  /** The fault is not this URL's own, so every next run tries the request again. */
+  tryNextRun?: boolean;
+  /** The fault may pass: the next run tries again, and after that the waits grow. */
+  mayPass?: boolean;
+  /** Its reply alone gave this result, so a later 304 may stand for it. */
+  isReusable?: boolean;
+  /** The key of the item's canonical URL, if that is another on its site. */
+  canonicalKey?: string | undefined;
+  /** The later pages that the item was joined from. */
+  parts?: Target[] | undefined;
+}
+
+export type ItemChange = "new" | "changed" | "unchanged";
+
+/** What an operation changed, so that the runner never has to count rows. */
+export interface Effects {
+  /** Each with one URL and its reason as an example. A count is negative when a refused link is taken after all. */
+  counts: (Count & { url: string; message: string | undefined })[];
+  queuedDelta: number;
+  /** Hosts that gained a waiting request. */
+  hosts: Set<string>;
+  item?: ItemChange;
+  /** Whether that item counts towards the limit. */
+  isCounted?: boolean;
+}
+
+export type Step =
+  | { next: "complete"; result: RequestResult }
+  | { next: "redirect"; status: number; target: Target; route: Route }
+  | { next: "retry"; notBefore: number; reason: Reason };
+
+export interface Visited {
+  request: QueuedRequest;
+  step: Step;
+}
+
+export interface ClaimWish {
+  host: string;
+  now: number;
+  count: number;
+  /** The most that the host may have under way, whoever sends them. */
+  maxActive: number;
+  /** With this, nobody else may claim at the host until `pass` is called, or for so long after the request is recorded. */
+  holdMs: number | undefined;
+}
+
+export interface Claim {
+  requests: QueuedRequest[];
+  /** Without requests: when to ask again, if the host has any waiting. */
+  nextAt?: number | undefined;
+  /** From a `Retry-After` that another process got. */
+  pausedUntil?: number | undefined;
+}
+
+export type StopReason = "item_limit" | "page_limit" | "timeout" | "signal" | "error" | "cancelled";
+
+/** `stopped` is by a limit, after which the next run starts afresh; `interrupted` is resumed. */
+export type RunState = "running" | "finished" | "stopped" | "interrupted" | "failed";
+
+/** What counts towards the limits, and towards the run's state. */
+export interface RunProgress {
+  items: number;
+  pages: number;
+  /** Pages that came with a 2xx or a 304. */
+  successes: number;
+  skipped: number;
+}
+
+export interface RunEnd {
+  /** `failed` if no page could be fetched. */
+  state: Exclude<RunState, "running">;
+  /** The items that it found removed. */
+  removed: number;
+}
+
+/** What only a frontier that several processes share needs. */
+export interface Sharing {
+  /** Ends a claim's hold on the host, whose next request may go after `waitMs`. */
+  pass(request: QueuedRequest, host: string, waitMs: number): Promise<void>;
+  /** The hosts that have a waiting request. It is over when nobody has any left, or the run has been stopped. */
+  poll(): Promise<{ hosts: string[]; isOver: boolean }>;
+}
+
+/** One run's waiting requests. Hosts are `URL.host`; times are in milliseconds since 1970. */
+export interface Frontier {
+  readonly runId: number;
+  readonly resumed: boolean;
+  /** The requests that were waiting when it was opened, by host. */
+  readonly waiting: ReadonlyMap<string, number>;
+  /** Hosts that had asked to be left alone, and until when. */
+  readonly pauses: ReadonlyMap<string, number>;
+  readonly limits: RunLimits;
+  readonly progress: RunProgress;
+  readonly sharing?: Sharing;
+  /** Takes the host's next requests that are due. */
+  claim(wish: ClaimWish): Promise<Claim>;
+  /** Stores the items, adds the links and marks the requests done, in order until a limit is reached. The rest stay claimed. */
+  record(batch: readonly Visited[]): Promise<(Effects | undefined)[]>;
+  pauseHost(host: string, until: number): Promise<void>;
+  /** Records how the run ended, and frees the spider even if that fails. */
+  close(reason: StopReason | null): Promise<RunEnd>;
+}

@@ -1,0 +1,123 @@
+import { getTableColumns, getTableName, sql } from "drizzle-orm";
+import { drizzle, type NodePgDatabase } from "drizzle-orm/node-postgres";
+import { alias } from "drizzle-orm/pg-core";
+import { Slots } from "../../core/slots.ts";
+import { type Connection, type Dialect, type Dump, type Queries, quoted, selectAll } from "../sql/connection.ts";
+import { crawlLock } from "./crawl-lock.ts";
+import { driverError } from "./failures.ts";
+import { inspector } from "./inspector.ts";
+import { WRITING } from "./locks.ts";
+import { migrate } from "./migrations.ts";
+import { tables } from "./schema.ts";
+import { search } from "./search.ts";
+import { Session } from "./session.ts";
+
+/** The protocol counts them in 16 bits. */
+const MAX_PARAMETERS = 30_000;
+
+export interface PostgresConnection extends Connection {
+  /** `db`, with PostgreSQL's own types. */
+  pg: NodePgDatabase;
+  session: Session;
+  /** With `idleMs`, the server ends a transaction that stands still for that long. */
+  write<T>(spiderId: number | undefined, operation: () => PromiseLike<T>, idleMs?: number): Promise<T>;
+}
+
+/** The server's own case folding depends on its locale, so each letter is spelt out in both cases. */
+function inAnyCase(text: string): string {
+  const code = (letter: string) => `\\U${letter.codePointAt(0)?.toString(16).padStart(8, "0")}`;
+  const cases = (letter: string) =>
+    [letter, letter.toLowerCase(), letter.toUpperCase()].filter((one) => [...one].length === 1);
+  return Array.from(text, (letter) => `[${[...new Set(cases(letter))].map(code).join("")}]`).join("");
+}
+
+const dialect: Dialect = {
+  alias: alias as unknown as Dialect["alias"],
+  within: (scope, id) => sql`+${scope} = ${id}`,
+  keyIs: (column, key) => sql`md5(${column}) = md5(${key}::text)`,
+  keyIn: (column, keys) => sql`md5(${column}) = any(array(select md5(one) from unnest(${keys}::text[]) one))`,
+  numberIn: (column, numbers) => sql`${column} = any(${numbers}::bigint[])`,
+  list: (values) => values,
+  contains: (column, text) => sql`${column} ~ ${inAnyCase(text)}`,
+  secondsAfter: (time, seconds) =>
+    sql`to_char(${time}::timestamp + make_interval(secs => ${seconds}), 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"')`,
+};
+
+function inserter(session: Session): Connection["insertAll"] {
+  return async (table, rows) => {
+    const [columns, keys, ids] = [getTableColumns(table), Object.keys(rows[0] ?? {}), [] as number[]];
+    const into = `insert into ${quoted(getTableName(table))} (${keys.map((key) => quoted(columns[key]?.name ?? key))})`;
+    const size = Math.floor(MAX_PARAMETERS / keys.length);
+    for (let from = 0; from < rows.length; from += size) {
+      const part = rows.slice(from, from + size);
+      const tuples = part.map((_row, at) => `(${keys.map((_key, column) => `$${at * keys.length + column + 1}`)})`);
+      const text = `${into} values ${tuples}${columns.id ? " returning id" : ""}`;
+      const added = await session.query(
+        { text },
+        part.flatMap((row) => keys.map((key) => row[key])),
+      );
+      for (const { id } of added.rows) ids.push(id);
+    }
+    return ids;
+  };
+}
+
+/** `changes` has a sequence of its own, which its trigger draws from. */
+const SEQUENCE = "coalesce(pg_get_serial_sequence($1, $2), 'changes_committed')::regclass";
+
+function dumpOf(session: Session): Dump {
+  return {
+    async *rows(...wanted) {
+      yield* (await session.cursor(selectAll(...wanted))).rows;
+    },
+    highestId: async (table, column) =>
+      (await session.all<{ id: number | null }>(`select pg_sequence_last_value(${SEQUENCE}) as id`, table, column))[0]
+        ?.id ?? 0,
+  };
+}
+
+/** Connects, and migrates the database as needed. */
+export async function connectPostgres(url: string): Promise<PostgresConnection> {
+  const [session, turns] = [new Session(url), new Slots(1)];
+  const read: Connection["read"] = (operation) =>
+    turns.run(async () => {
+      try {
+        await session.connect();
+        return await operation();
+      } catch (error) {
+        throw driverError(error);
+      }
+    });
+  const write: PostgresConnection["write"] = (spiderId, operation, idleMs) => {
+    const limit = idleMs === undefined ? "" : `set local idle_in_transaction_session_timeout = ${Math.ceil(idleMs)};`;
+    const begin = `begin isolation level read committed; ${limit} select pg_advisory_xact_lock(${WRITING}, ${spiderId ?? 0})`;
+    return read(() => session.transaction(begin, operation));
+  };
+  await read(() => migrate(session)).catch(async (error) => {
+    await session.close();
+    throw error;
+  });
+  const pg = drizzle({ client: session as never });
+  return {
+    pg,
+    session,
+    db: pg as unknown as Queries,
+    tables,
+    dialect,
+    read,
+    write,
+    hasManyWriters: true,
+    inspector: inspector(session, { read, write }),
+    insertAll: inserter(session),
+    search: (spiderId, terms) => search(session, spiderId, terms),
+    // `items.words` is a generated column.
+    updateSearch: async () => {},
+    returnSpace: async () => void (await read(() => session.all("vacuum (skip_locked) snapshots"))),
+    ...crawlLock(session, read),
+    dump: (work) =>
+      read(() => session.transaction("begin isolation level repeatable read, read only", () => work(dumpOf(session)))),
+    reserveIds: async (table, column, highest) =>
+      void (await session.all(`select setval(${SEQUENCE}, $3)`, table, column, highest)),
+    close: () => turns.run(() => session.close()),
+  };
+}

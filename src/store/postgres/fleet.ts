@@ -1,0 +1,104 @@
+import { and, eq, isNull, lt, type SQL, sql } from "drizzle-orm";
+import type { Fleet } from "../fleet.ts";
+import { noProgress } from "../run-progress.ts";
+import { noAbsences } from "../sql/result-recorder.ts";
+import { RunWriter } from "../sql/run-writer.ts";
+import type { PostgresConnection } from "./connection.ts";
+import { isHeardFrom } from "./fleet-claims.ts";
+import { fleetCrawls, fleetShards, serverNow } from "./fleet-schema.ts";
+import { endCrawl, SharedFrontier } from "./shared-frontier.ts";
+
+/** The rows of earlier submissions are kept this many back, for a `--wait` that has yet to read its own. */
+const KEPT_SUBMISSIONS = 5;
+
+export function postgresFleet(connection: PostgresConnection): Fleet {
+  const { pg, read, write } = connection;
+  const find = async (where: SQL | undefined) => (await read(() => pg.select().from(fleetCrawls).where(where)))[0];
+  const byId = (id: number) => eq(fleetCrawls.id, id);
+  return {
+    url: connection.session.url,
+    find: (id) => find(byId(id)),
+    openCrawlOf: ({ id }) => find(and(eq(fleetCrawls.spiderId, id), isNull(fleetCrawls.ending))),
+
+    async submit(plan, { shards, timeoutSeconds, orders }) {
+      const {
+        spider: { id, versionId, name },
+        limits,
+        starts,
+        fingerprint,
+        skipKnown,
+        trustsHistory,
+        stopAfterKnownPages,
+      } = plan;
+      const rules = {
+        spider: { id, versionId, name },
+        limits,
+        starts,
+        fingerprint,
+        skipKnown,
+        trustsHistory,
+        stopAfterKnownPages,
+      };
+      const unlock = await connection.lockSpider(plan.spider);
+      return write(id, async () => {
+        const ofSpider = eq(fleetCrawls.spiderId, id);
+        const oldestKept = sql`(select id from ${fleetCrawls} where ${ofSpider} order by id desc offset ${KEPT_SUBMISSIONS} limit 1)`;
+        await pg.delete(fleetCrawls).where(and(ofSpider, lt(fleetCrawls.id, oldestKept)));
+        const {
+          writer: { runId },
+          resumed,
+        } = await RunWriter.begin(connection, plan);
+        const timeoutMs = Math.min(Math.ceil(timeoutSeconds * 1000), Number.MAX_SAFE_INTEGER);
+        const [crawl] = await pg
+          .insert(fleetCrawls)
+          .values({
+            spiderId: id,
+            runId,
+            resumed,
+            shards,
+            timeoutMs,
+            rules,
+            orders,
+            progress: noProgress(),
+            absences: noAbsences(),
+          })
+          .returning();
+        return crawl as NonNullable<typeof crawl>;
+      }).finally(unlock);
+    },
+
+    join: (seat) => SharedFrontier.join(connection, seat),
+
+    async stop(id, reason, more) {
+      const crawl = await find(byId(id));
+      if (crawl) await write(crawl.spiderId, () => endCrawl(connection, id, { reason, shard: 0, ...more }));
+    },
+
+    async markWrappedUp(id, error) {
+      const ending = (await find(byId(id)))?.ending;
+      if (ending)
+        await read(() =>
+          pg
+            .update(fleetCrawls)
+            .set({ isWrappedUp: true, ending: { error, ...ending } })
+            .where(byId(id)),
+        );
+    },
+
+    activeShards: () =>
+      read(() =>
+        pg
+          .select({
+            runId: fleetCrawls.runId,
+            shard: fleetShards.shard,
+            worker: fleetShards.worker,
+            pages: fleetShards.pages,
+            seconds: sql<number>`(${serverNow} - ${fleetShards.joinedAt}) / 1000.0`,
+          })
+          .from(fleetShards)
+          .innerJoin(fleetCrawls, eq(fleetCrawls.id, fleetShards.crawlId))
+          .where(and(isNull(fleetCrawls.ending), isHeardFrom))
+          .orderBy(fleetShards.shard),
+      ),
+  };
+}

@@ -1,0 +1,123 @@
+// One connection to PostgreSQL, which is made again after it breaks.
+import pg from "pg";
+import { ScrapaiError } from "../../core/errors.ts";
+import { KEPT } from "../refusals.ts";
+import { explain, locationOf } from "./failures.ts";
+
+const CONNECT_TIMEOUT_MS = 10_000;
+const FETCHED_ROWS = 100;
+
+/** PostgreSQL's text cannot hold NUL. It is stored as this noncharacter and a zero, and the noncharacter itself doubled. */
+const ESCAPE = "\uFDD0";
+
+function escaped(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(escaped);
+  return typeof value === "string" ? value.replaceAll(ESCAPE, ESCAPE + ESCAPE).replaceAll("\0", `${ESCAPE}0`) : value;
+}
+
+const unescaped = (text: string) => text.replace(/\uFDD0([\uFDD00])/g, (_all, next) => (next === "0" ? "\0" : ESCAPE));
+
+const { INT2, INT4, INT8, FLOAT4, FLOAT8, NUMERIC, BOOL, BYTEA } = pg.types.builtins;
+const asNumber = (text: string) => (Math.abs(Number(text)) <= Number.MAX_SAFE_INTEGER ? Number(text) : text);
+
+/** Whatever SQLite has no type for stays text. */
+const types = {
+  getTypeParser: (id: number) =>
+    [INT2, INT4, INT8, FLOAT4, FLOAT8, NUMERIC].includes(id)
+      ? asNumber
+      : id === BOOL || id === BYTEA
+        ? pg.types.getTypeParser(id)
+        : unescaped,
+} as pg.CustomTypesConfig;
+
+export class Session {
+  readonly url: string;
+  /** The locks that would go with the connection. While there are any, a broken one stays broken. */
+  locks = 0;
+  #client: pg.Client | undefined;
+
+  constructor(url: string) {
+    this.url = url;
+  }
+
+  /** Call it between transactions only. */
+  async connect(): Promise<void> {
+    if (this.#client) return;
+    if (this.locks > 0) throw this.#lost();
+    try {
+      const client = new pg.Client({
+        connectionString: this.url,
+        connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
+        keepAlive: true,
+        keepAliveInitialDelayMillis: CONNECT_TIMEOUT_MS,
+        fallback_application_name: "scrapai",
+      });
+      client.on("error", () => this.#drop(client)).on("end", () => this.#drop(client));
+      await client.connect();
+      // Compiling a query takes longer than any of ours runs.
+      await client.query("set jit = off");
+      this.#client = client;
+    } catch (error) {
+      throw explain(this.url, error);
+    }
+  }
+
+  /** As drizzle calls it. */
+  async query(config: pg.QueryConfig & { rowMode?: "array" }, values: unknown[] = []): Promise<pg.QueryResult> {
+    const client = this.#client;
+    if (!client) throw this.#lost();
+    try {
+      return await client.query({ ...config, types }, values.map(escaped));
+    } catch (error) {
+      if (!(error instanceof pg.DatabaseError) || error.severity === "FATAL") this.#drop(client);
+      throw explain(this.url, error);
+    }
+  }
+
+  async all<Row>(text: string, ...values: unknown[]): Promise<Row[]> {
+    return (await this.query({ text }, values)).rows;
+  }
+
+  /** Exactly one statement, whatever the text holds. */
+  single(text: string): Promise<pg.QueryResult> {
+    return this.query({ text, rowMode: "array", queryMode: "extended" } as pg.QueryConfig);
+  }
+
+  async transaction<T>(begin: string, operation: () => PromiseLike<T>): Promise<T> {
+    try {
+      await this.all(begin);
+      const result = await operation();
+      await this.all("commit");
+      return result;
+    } catch (error) {
+      await this.all("rollback").catch(() => {});
+      throw error;
+    }
+  }
+
+  /** Inside a transaction, one at a time. */
+  async cursor(select: string): Promise<{ columns: string[]; rows: AsyncIterable<unknown[]> }> {
+    await this.all("close all");
+    await this.single(`declare reading no scroll cursor for ${select}`);
+    const fetch = () => this.single(`fetch ${FETCHED_ROWS} from reading`);
+    let batch = await fetch();
+    async function* rows() {
+      for (; batch.rows.length > 0; batch = await fetch()) yield* batch.rows;
+    }
+    return { columns: batch.fields.map(({ name }) => name), rows: rows() };
+  }
+
+  async close(): Promise<void> {
+    await this.#client?.end();
+  }
+
+  #drop(client: pg.Client): void {
+    if (this.#client !== client) return;
+    this.#client = undefined;
+    client.end().catch(() => {});
+  }
+
+  #lost(): ScrapaiError {
+    return new ScrapaiError("database_unavailable", `${locationOf(this.url)}: the connection was lost. ${KEPT}`);
+  }
+}

@@ -1,0 +1,64 @@
+import { and, asc, eq, gt, inArray, notExists, sql } from "drizzle-orm";
+import type { ItemChangeRecord } from "../../core/item.ts";
+import type { ItemVersion } from "../store.ts";
+import type { Connection } from "./connection.ts";
+import { itemColumns } from "./item-reader.ts";
+
+const BATCH_CHANGES = 100;
+
+/**
+ * The next changes after `from`, each item at its latest only. One that was new after `since` is still called new.
+ * `seq` is in commit order, so a change can never appear below one that has been read.
+ */
+export async function changesAfter(
+  { db, dialect, tables }: Connection,
+  project: string,
+  spiderId: number | undefined,
+  since: number,
+  from: number,
+): Promise<ItemChangeRecord[]> {
+  const { changes, itemSketches, items, spiders } = tables;
+  const other = dialect.alias(changes, "other");
+  const ofItem = (condition: ReturnType<typeof and>) =>
+    db
+      .select({ one: sql`1` })
+      .from(other)
+      .where(and(eq(other.itemId, changes.itemId), condition));
+  const inProject = inArray(
+    sql`+${changes.spiderId}`,
+    db.select({ id: spiders.id }).from(spiders).where(eq(spiders.project, project)),
+  );
+  return db
+    .select({
+      seq: changes.seq,
+      change: sql<
+        ItemChangeRecord["change"]
+      >`case when ${changes.change} = 'changed' and exists ${ofItem(and(eq(other.change, "new"), gt(other.seq, since)))} then 'new' else ${changes.change} end`,
+      spider: sql<string>`(select ${spiders.name} from ${spiders} where ${spiders.id} = ${changes.spiderId})`,
+      item: { ...itemColumns(tables), duplicate_of: itemSketches.duplicateOf },
+    })
+    .from(changes)
+    .crossJoin(items)
+    .leftJoin(itemSketches, eq(itemSketches.itemId, items.id))
+    .where(
+      and(
+        eq(items.id, changes.itemId),
+        gt(changes.seq, from),
+        spiderId === undefined ? inProject : eq(changes.spiderId, spiderId),
+        notExists(ofItem(gt(other.seq, changes.seq))),
+      ),
+    )
+    .orderBy(asc(changes.seq))
+    .limit(BATCH_CHANGES);
+}
+
+/** Oldest first. A change keeps the values from before it, so each version's are in the next one. */
+export async function itemVersions({ db, tables }: Connection, itemId: number): Promise<ItemVersion[]> {
+  const { changes, items } = tables;
+  const rows = await db.select().from(changes).where(eq(changes.itemId, itemId)).orderBy(asc(changes.seq));
+  const [current] = await db.select(itemColumns(tables)).from(items).where(eq(items.id, itemId));
+  return rows.map(({ seq, change, at }, index) => {
+    const replaced = rows.slice(index + 1).find(({ previous }) => previous !== null)?.previous;
+    return { seq, change, at, values: replaced ? JSON.parse(replaced) : current };
+  });
+}

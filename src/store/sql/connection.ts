@@ -1,0 +1,70 @@
+// What the store's logic needs of a database. All that SQLite and PostgreSQL do differently is behind this.
+import type { SQL, SQLWrapper } from "drizzle-orm";
+import type { alias, BaseSQLiteDatabase, SQLiteTable } from "drizzle-orm/sqlite-core";
+import type { SearchTerms } from "../search-terms.ts";
+import type { Inspector, StoredSpider } from "../store.ts";
+import type { Tables } from "./tables.ts";
+
+/** Await a query, or `execute` a prepared one. `get`, `all` and `run` are SQLite's alone. */
+export type Queries = Pick<BaseSQLiteDatabase<"async", unknown>, "select" | "insert" | "update" | "delete">;
+
+/** By the columns' names in TypeScript, with values as the driver takes them: JSON as text, flags as 0 and 1. */
+export type RawRow = Record<string, unknown>;
+
+export type SpiderName = Pick<StoredSpider, "id" | "name">;
+
+export type Unlock = () => Promise<void>;
+
+export interface Dialect {
+  alias: typeof alias;
+  /** For the first column of a `pinpoint` index. */
+  within(scope: SQLWrapper, id: number): SQL;
+  /** For a column that its index holds through the kit's `indexed`. */
+  keyIs(column: SQLWrapper, key: SQLWrapper | string): SQL;
+  /** `keys` and `numbers` stand for a `list`. */
+  keyIn(column: SQLWrapper, keys: SQLWrapper): SQL;
+  numberIn(column: SQLWrapper, numbers: SQLWrapper): SQL;
+  list(values: readonly (string | number)[]): unknown;
+  /** In any letter case. */
+  contains(column: SQLWrapper, text: string): SQL;
+  secondsAfter(isoTime: SQLWrapper, seconds: number): SQL;
+}
+
+export interface Connection {
+  db: Queries;
+  tables: Tables;
+  dialect: Dialect;
+  inspector: Inspector;
+  /** Whether writers of different spiders run at once. */
+  hasManyWriters: boolean;
+  /** Every query runs inside `read` or `write`, which do not nest. An operation awaits nothing but its queries. */
+  read<T>(operation: () => PromiseLike<T>): Promise<T>;
+  /** One transaction, in turn with the others that name the same spider, or none. */
+  write<T>(spiderId: number | undefined, operation: () => PromiseLike<T>): Promise<T>;
+  /** Gives the new rows' ids, if the table has such a column. Every row has the first one's keys. */
+  insertAll(table: SQLiteTable, rows: readonly RawRow[]): Promise<number[]>;
+  /** The ids of the matching items, best first, and a way to get each one's snippet. */
+  search(spiderId: number, terms: SearchTerms): Promise<{ ids: number[]; snippetOf(id: number): Promise<string> }>;
+  /** Brings the full-text index up to date. */
+  updateSearch(): Promise<void>;
+  /** After deleting many rows. */
+  returnSpace(): Promise<void>;
+  /** Keeps a spider to one crawl at a time. The lock goes when its process dies. */
+  lockSpider(spider: SpiderName): Promise<Unlock>;
+  isLocked(spider: SpiderName): Promise<boolean>;
+  /** For copying a database: its rows as they were at the start of `work`, and the highest id that each table has used. */
+  dump<T>(work: (dump: Dump) => Promise<T>): Promise<T>;
+  /** Inside `write`. No later row gets that id or a lower one. */
+  reserveIds(table: string, column: string, highest: number): Promise<void>;
+  close(): Promise<void>;
+}
+
+export interface Dump {
+  rows(table: string, columns: string[], orderBy: string | undefined): AsyncIterable<unknown[]>;
+  highestId(table: string, column: string): Promise<number>;
+}
+
+export const quoted = (name: string) => `"${name.replaceAll('"', '""')}"`;
+
+export const selectAll = (table: string, columns: string[], orderBy: string | undefined) =>
+  `select ${columns.map(quoted)} from ${quoted(table)}${orderBy ? ` order by ${quoted(orderBy)}` : ""}`;

@@ -1,0 +1,36 @@
+// The frontier of a crawl that has its spider to itself.
+import type { Frontier, RunPlan } from "../frontier.ts";
+import { noProgress } from "../run-progress.ts";
+import type { Connection } from "./connection.ts";
+import { hostPauses, pauseHost } from "./host-pauses.ts";
+import { RunWriter } from "./run-writer.ts";
+
+export async function openSoleFrontier(connection: Connection, plan: RunPlan): Promise<Frontier> {
+  const unlock = await connection.lockSpider(plan.spider);
+  const write = <T>(operation: () => Promise<T>) => connection.write(plan.spider.id, operation);
+  const progress = noProgress();
+  try {
+    return await write(async () => {
+      const { writer, resumed } = await RunWriter.begin(connection, plan);
+      return {
+        runId: writer.runId,
+        resumed,
+        progress,
+        limits: plan.limits,
+        waiting: await writer.queue.waitingByHost(),
+        pauses: await hostPauses(connection),
+        claim: ({ host, now, count }) => write(() => writer.claim(host, now, count)),
+        record: (batch) => write(() => writer.record(batch, progress)),
+        pauseHost: (host, until) => write(() => pauseHost(connection, host, until)),
+        close: (reason) =>
+          write(() => writer.end(reason, progress))
+            // So that a search need not write. If this fails, the search tries again.
+            .finally(() => connection.updateSearch().catch(() => {}))
+            .finally(unlock),
+      };
+    });
+  } catch (error) {
+    await unlock();
+    throw error;
+  }
+}

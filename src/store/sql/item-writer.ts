@@ -1,0 +1,139 @@
+import { and, eq, ne, notExists, sql } from "drizzle-orm";
+import type { ItemChangeRecord, ItemValues } from "../../core/item.ts";
+import type { ItemChange } from "../frontier.ts";
+import { differOnlyInMedia, digestOf, type ItemDigest, itemRow } from "../item-values.ts";
+import type { PackedSnapshot } from "../snapshot.ts";
+import type { Connection } from "./connection.ts";
+import { duplicateMarker } from "./duplicates.ts";
+import { itemColumns } from "./item-reader.ts";
+import { placeholders, value } from "./placeholders.ts";
+
+const VALUES = placeholders(
+  "url",
+  "source",
+  "hash",
+  "extractedAt",
+  "publishedDate",
+  "publishedUtc",
+  "title",
+  "author",
+  "content",
+  "metadata",
+);
+
+interface ItemPage {
+  urlId: number;
+  snapshotId: number | null;
+  canonicalKey?: string | undefined;
+  digest?: ItemDigest | undefined;
+}
+
+/** Writes one run's items and snapshots, or those made outside any run, inside the caller's transaction. */
+export function itemWriter(connection: Connection, spiderId: number, runId: number | null) {
+  const { db, dialect, insertAll, tables } = connection;
+  const { changes, itemPages, items, snapshots, urls } = tables;
+  const duplicates = duplicateMarker(connection, spiderId);
+  const byId = eq(items.id, value("itemId"));
+  const find = db
+    .select({ id: items.id, hash: items.hash, source: items.source, removedAt: items.removedAt })
+    .from(items)
+    .where(and(dialect.within(items.spiderId, spiderId), dialect.keyIs(items.key, value("key"))))
+    .prepare();
+  const read = db.select(itemColumns(tables)).from(items).where(byId).prepare();
+  const update = db
+    .update(items)
+    .set({ ...(runId !== null && { runId }), ...VALUES })
+    .where(byId)
+    .prepare();
+  const confirm = db.update(items).set({ runId }).where(byId).prepare();
+  const setRemoved = db.update(items).set(placeholders("removedAt")).where(byId).prepare();
+  const setKey = db
+    .update(items)
+    .set({ canonicalKey: null, hash: "", ...placeholders("key") })
+    .where(byId)
+    .prepare();
+  const setPage = db
+    .insert(itemPages)
+    .values({ position: 0, ...placeholders("itemId", "urlId", "snapshotId") })
+    .onConflictDoUpdate({ target: [itemPages.itemId, itemPages.position], set: placeholders("urlId", "snapshotId") })
+    .prepare();
+  const usedByItem = db
+    .select({ one: sql`1` })
+    .from(urls)
+    .innerJoin(itemPages, eq(itemPages.itemId, urls.itemId))
+    .where(and(eq(urls.id, snapshots.urlId), eq(itemPages.snapshotId, snapshots.id)));
+  const deleteOlder = db
+    .delete(snapshots)
+    .where(
+      and(
+        dialect.within(snapshots.spiderId, spiderId),
+        eq(snapshots.urlId, value("urlId")),
+        ne(snapshots.id, value("latestId")),
+        notExists(usedByItem),
+      ),
+    )
+    .prepare();
+
+  const logChange = (itemId: number, change: ItemChangeRecord["change"], at: string, previous: string | null = null) =>
+    insertAll(changes, [{ spiderId, runId, itemId, change, at, previous }]);
+
+  async function addItem(key: string, item: ItemValues, page: ItemPage, now: string): Promise<number> {
+    const { urlId, snapshotId, canonicalKey = null, digest = digestOf(item) } = page;
+    const row = { ...itemRow(item, digest.hash), spiderId, runId, key, scrapedAt: now, canonicalKey };
+    const [itemId] = (await insertAll(items, [row])) as [number];
+    await logChange(itemId, "new", now);
+    await duplicates.mark(itemId, digest.sketch);
+    await insertAll(itemPages, [{ itemId, position: 0, urlId, snapshotId }]);
+    return itemId;
+  }
+
+  return {
+    addItem,
+
+    async saveSnapshot(urlId: number, snapshot: PackedSnapshot, now: string): Promise<number> {
+      const row = { ...snapshot, pinned: Number(snapshot.pinned), spiderId, urlId, createdAt: now };
+      return (await insertAll(snapshots, [row]))[0] as number;
+    },
+
+    /** A URL keeps its latest snapshot, and the one that its item came from. */
+    dropOlderSnapshots: (urlId: number, latestId: number) => deleteOlder.execute({ urlId, latestId }),
+
+    /** Gives the item another address. Its next save then counts as a change. */
+    move: (itemId: number, key: string) => setKey.execute({ itemId, key }),
+
+    /** Keeps the item and its text. Returns whether there was one to mark. */
+    async markRemoved(key: string, now: string): Promise<boolean> {
+      const [stored] = await find.execute({ key });
+      if (!stored || stored.removedAt !== null) return false;
+      await setRemoved.execute({ itemId: stored.id, removedAt: now });
+      await logChange(stored.id, "removed", now);
+      return true;
+    },
+
+    async saveItem(
+      key: string,
+      item: ItemValues,
+      page: ItemPage,
+      now: string,
+    ): Promise<{ itemId: number; change: ItemChange }> {
+      const [stored] = await find.execute({ key });
+      if (!stored) return { itemId: await addItem(key, item, page, now), change: "new" };
+      const { urlId, snapshotId, digest = digestOf(item) } = page;
+      const itemId = stored.id;
+      const [before] = stored.hash === digest.hash ? [] : await read.execute({ itemId });
+      // Outside a run the page is the same as before, so any difference is meant.
+      const isEdited =
+        before !== undefined && (runId === null || before.url !== item.url || !differOnlyInMedia(before, item));
+      const isBack = stored.removedAt !== null && runId !== null;
+      const change = isBack ? "new" : isEdited ? "changed" : "unchanged";
+      if (isBack) await setRemoved.execute({ itemId, removedAt: null });
+      if (runId !== null) await confirm.execute({ itemId });
+      if (change !== "unchanged") await logChange(itemId, change, now, isEdited ? JSON.stringify(before) : null);
+      // Another extractor that finds the same values is no change to the item, but its name is kept.
+      if (isEdited || stored.source !== item.source) await update.execute({ ...itemRow(item, digest.hash), itemId });
+      if (isEdited) await duplicates.markAgain(itemId, digest.sketch);
+      if (isEdited || snapshotId !== null) await setPage.execute({ itemId, urlId, snapshotId });
+      return { itemId, change };
+    },
+  };
+}

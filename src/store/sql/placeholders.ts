@@ -1,0 +1,11 @@
+import { type Placeholder, type SQL, sql } from "drizzle-orm";
+
+/** `{a: ?a, b: ?b}`, for the values of a prepared statement. They reach the driver as given, so pass 0 and 1 for flags. */
+export function placeholders<const Name extends string>(...names: Name[]): Record<Name, SQL> {
+  return Object.fromEntries(names.map((name) => [name, sql`${sql.placeholder(name)}`])) as Record<Name, SQL>;
+}
+
+export const value = sql.placeholder;
+
+/** SQLite compiles a statement again each time that a bare parameter is its limit. */
+export const limitOf = (rows: number | Placeholder) => sql`${rows} + 0` as unknown as Placeholder;

@@ -1,0 +1,82 @@
+import { and, count, desc, eq, inArray, lt, notInArray, sql } from "drizzle-orm";
+import type { Pruned } from "../store.ts";
+import type { Connection } from "./connection.ts";
+import type { Tables } from "./tables.ts";
+
+/** The newest items' pages are what `health` and `repair` compare a site with. */
+const REFERENCE_PAGES = 12;
+/** Small transactions, so that crawls can write in between. */
+const BATCH_SNAPSHOTS = 500;
+
+const packedBytes = ({ snapshots }: Tables) =>
+  sql<number>`length(${snapshots.body}) + coalesce(length(${snapshots.rendered}), 0) + coalesce(length(${snapshots.extras}), 0)`;
+
+export async function pruneSnapshots(
+  { db, tables, read, write, returnSpace }: Connection,
+  spiderId: number,
+  before: string,
+): Promise<Pruned> {
+  const { itemPages, items, snapshots, urls } = tables;
+  const newest = db
+    .select({ id: items.id })
+    .from(items)
+    .where(eq(items.spiderId, spiderId))
+    .orderBy(desc(items.scrapedAt), desc(items.id))
+    .limit(REFERENCE_PAGES);
+  const references = (
+    await read(() => db.select({ id: itemPages.snapshotId }).from(itemPages).where(inArray(itemPages.itemId, newest)))
+  ).flatMap(({ id }) => id ?? []);
+  const isOld = and(
+    eq(snapshots.spiderId, spiderId),
+    lt(snapshots.createdAt, before),
+    eq(snapshots.pinned, false),
+    notInArray(snapshots.id, references),
+  );
+  const pruned = { pages: 0, bytes: 0 };
+  for (;;) {
+    const batch = await read(() =>
+      db
+        .select({ id: snapshots.id, urlId: snapshots.urlId, bytes: packedBytes(tables) })
+        .from(snapshots)
+        .where(isOld)
+        .limit(BATCH_SNAPSHOTS),
+    );
+    if (batch.length === 0) break;
+    const [ids, ofUrls] = [
+      batch.map(({ id }) => id),
+      inArray(
+        urls.id,
+        batch.map(({ urlId }) => urlId),
+      ),
+    ];
+    await write(spiderId, async () => {
+      await db
+        .update(itemPages)
+        .set({ snapshotId: null })
+        .where(
+          and(
+            inArray(itemPages.itemId, db.select({ id: urls.itemId }).from(urls).where(ofUrls)),
+            inArray(itemPages.snapshotId, ids),
+          ),
+        );
+      await db
+        .update(urls)
+        .set({ snapshotId: null })
+        .where(and(ofUrls, inArray(urls.snapshotId, ids)));
+      await db.delete(snapshots).where(inArray(snapshots.id, ids));
+    });
+    pruned.pages += batch.length;
+    pruned.bytes += batch.reduce((sum, { bytes }) => sum + bytes, 0);
+  }
+  if (pruned.pages > 0) await returnSpace();
+  return pruned;
+}
+
+export async function keptBytes({ db, tables }: Connection, spiderId: number): Promise<Pruned> {
+  const { snapshots } = tables;
+  const [kept] = await db
+    .select({ pages: count(), bytes: sql<number>`coalesce(sum(${packedBytes(tables)}), 0)` })
+    .from(snapshots)
+    .where(eq(snapshots.spiderId, spiderId));
+  return kept as Pruned;
+}

@@ -1,0 +1,144 @@
+import { and, asc, count, desc, eq, lte, min, sql } from "drizzle-orm";
+import type { Route } from "../../spider/routing.ts";
+import type { Claim, QueuedRequest } from "../frontier.ts";
+import type { Connection } from "./connection.ts";
+import { limitOf, placeholders, value } from "./placeholders.ts";
+
+/** A redirect is finished before anything new is begun. */
+const REDIRECT_PRIORITY = 10;
+/** An index's next sitemap is read only when the pages of the last one are under way, which keeps the frontier small. */
+const SITEMAP_PRIORITY = -100_000;
+/** What is new goes before retries and revisits. */
+const SCHEDULED_PRIORITY = -200_000;
+const NO_VERSION = 0;
+
+export interface NewRequest {
+  urlId: number;
+  url: string;
+  depth: number;
+  route: Route;
+  via?: number[];
+  quiet?: number;
+  /** Its route comes from an earlier run, and must be put to today's rules. */
+  isStale?: boolean;
+}
+
+/** Breadth first, and at each depth pages that give items before those that only lead on. */
+function priorityOf({ depth, route, via, isStale }: NewRequest): number {
+  if (via) return REDIRECT_PRIORITY;
+  if (isStale) return SCHEDULED_PRIORITY;
+  return route.extra?.kind === "sitemap" && depth > 0 ? SITEMAP_PRIORITY : -2 * depth + Number(route.callback !== null);
+}
+
+/** One run's rows in the `frontier` table, changed inside the caller's transaction. */
+export function requestQueue(
+  { db, dialect, insertAll, tables: { frontier } }: Connection,
+  runId: number,
+  versionId: number,
+) {
+  const ofRun = eq(frontier.runId, runId);
+  const byId = eq(frontier.id, value("id"));
+  const waitingAtHost = and(ofRun, eq(frontier.host, value("host")), eq(frontier.state, "waiting"));
+  const next = db
+    .select()
+    .from(frontier)
+    .where(and(waitingAtHost, lte(frontier.notBefore, value("now"))))
+    .orderBy(desc(frontier.priority), asc(frontier.id))
+    .limit(limitOf(value("count")))
+    .prepare();
+  const soonest = db
+    .select({ at: min(frontier.notBefore) })
+    .from(frontier)
+    .where(waitingAtHost)
+    .prepare();
+  const findByUrl = db
+    .select({ id: frontier.id, state: frontier.state, extra: frontier.extra })
+    .from(frontier)
+    .where(and(dialect.within(frontier.runId, runId), eq(frontier.urlId, value("urlId"))))
+    .prepare();
+  const setClaimed = db
+    .update(frontier)
+    .set({ state: "claimed" })
+    .where(dialect.numberIn(frontier.id, value("ids")))
+    .prepare();
+  const setDeferred = db.update(frontier).set({ state: "deferred" }).where(byId).prepare();
+  const setRetry = db
+    .update(frontier)
+    .set({ state: "waiting", ...placeholders("attempts", "notBefore") })
+    .where(byId)
+    .prepare();
+  const remove = db.delete(frontier).where(byId).prepare();
+
+  function rowOf(request: NewRequest) {
+    const { urlId, url, depth, route, via = [], quiet = 0, isStale } = request;
+    return {
+      runId,
+      urlId,
+      url,
+      depth,
+      quiet,
+      host: new URL(url).host,
+      state: "waiting",
+      versionId: isStale ? NO_VERSION : versionId,
+      priority: priorityOf(request),
+      rule: route.rule,
+      callback: route.callback,
+      follow: Number(route.follow),
+      via: JSON.stringify(via),
+      extra: route.extra ? JSON.stringify(route.extra) : null,
+    };
+  }
+
+  return {
+    holderOf: async (urlId: number) => (await findByUrl.execute({ urlId }))[0],
+    remove: (id: number) => remove.execute({ id }),
+    defer: (id: number) => setDeferred.execute({ id }),
+    retry: ({ id, attempts }: QueuedRequest, notBefore: number) =>
+      setRetry.execute({ id, attempts: attempts + 1, notBefore: Math.ceil(notBefore) }),
+
+    /** Returns their hosts. */
+    async add(requests: readonly NewRequest[]): Promise<string[]> {
+      const rows = requests.map(rowOf);
+      await insertAll(frontier, rows);
+      return rows.map(({ host }) => host);
+    },
+
+    async claim(host: string, now: number, count: number): Promise<Claim> {
+      const due = await next.execute({ host, now, count });
+      // A sitemap is claimed alone, since its pages must go before the next one.
+      const sitemapAt = due.findIndex(({ extra }) => extra?.kind === "sitemap");
+      const rows = sitemapAt < 0 ? due : due.slice(0, Math.max(1, sitemapAt));
+      if (rows.length === 0) return { requests: [], nextAt: (await soonest.execute({ host }))[0]?.at ?? undefined };
+      await setClaimed.execute({ ids: dialect.list(rows.map(({ id }) => id)) });
+      const requests = rows.map((row) => {
+        const { id, urlId, url, depth, attempts, via, rule, callback, follow, quiet } = row;
+        return {
+          id,
+          urlId,
+          url,
+          depth,
+          attempts,
+          via,
+          rule,
+          callback,
+          follow,
+          quiet,
+          extra: row.extra ?? undefined,
+          isStale: row.versionId !== versionId,
+        };
+      });
+      return { requests };
+    },
+
+    async waitingByHost(): Promise<Map<string, number>> {
+      const rows = await db
+        .select({ host: frontier.host, count: count() })
+        .from(frontier)
+        .where(and(ofRun, sql`${frontier.state} != 'deferred'`))
+        .groupBy(frontier.host);
+      return new Map(rows.map((row) => [row.host, row.count]));
+    },
+  };
+}
+
+export type RequestQueue = ReturnType<typeof requestQueue>;

@@ -1,0 +1,77 @@
+import { and, asc, eq, max, type SQL } from "drizzle-orm";
+import { nowInIso } from "../../core/clock.ts";
+import type { SavedSpider, StoredSpider } from "../store.ts";
+import type { Connection } from "./connection.ts";
+
+async function select(
+  { db, tables: { spiders, spiderVersions } }: Connection,
+  where: SQL | undefined,
+): Promise<StoredSpider[]> {
+  const rows = await db
+    .select()
+    .from(spiders)
+    .innerJoin(
+      spiderVersions,
+      and(eq(spiderVersions.spiderId, spiders.id), eq(spiderVersions.version, spiders.version)),
+    )
+    .where(where)
+    .orderBy(asc(spiders.project), asc(spiders.name));
+  return rows.map((row) => ({
+    ...row.spiders,
+    versionId: row.spider_versions.id,
+    definition: row.spider_versions.definition,
+  }));
+}
+
+export async function findSpider(
+  connection: Connection,
+  project: string,
+  name: string,
+): Promise<StoredSpider | undefined> {
+  const { spiders } = connection.tables;
+  return (await select(connection, and(eq(spiders.project, project), eq(spiders.name, name))))[0];
+}
+
+export function listSpiders(connection: Connection, project: string | undefined): Promise<StoredSpider[]> {
+  return select(connection, project === undefined ? undefined : eq(connection.tables.spiders.project, project));
+}
+
+export async function saveSpider(
+  connection: Connection,
+  project: string,
+  name: string,
+  definition: Record<string, unknown>,
+  file: string | null,
+): Promise<SavedSpider> {
+  const {
+    db,
+    tables: { spiders, spiderVersions },
+  } = connection;
+  const now = nowInIso();
+  const before = await findSpider(connection, project, name);
+  const spiderId =
+    before?.id ??
+    ((await db.insert(spiders).values({ project, name, version: 1, createdAt: now, updatedAt: now }).returning())[0]
+      ?.id as number);
+  const isSame = JSON.stringify(before?.definition) === JSON.stringify(definition);
+  if (!isSame) {
+    const [last] = await db
+      .select({ version: max(spiderVersions.version) })
+      .from(spiderVersions)
+      .where(eq(spiderVersions.spiderId, spiderId));
+    const version = (last?.version ?? 0) + 1;
+    await db.insert(spiderVersions).values({ spiderId, version, definition, createdAt: now });
+    await db.update(spiders).set({ version, updatedAt: now }).where(eq(spiders.id, spiderId));
+  }
+  await db.update(spiders).set({ file }).where(eq(spiders.id, spiderId));
+  const spider = (await findSpider(connection, project, name)) as StoredSpider;
+  return { spider, change: isSame ? "unchanged" : before ? "updated" : "created" };
+}
+
+export function versionsOf({ db, tables: { spiderVersions } }: Connection, spiderId: number) {
+  return db
+    .select()
+    .from(spiderVersions)
+    .where(eq(spiderVersions.spiderId, spiderId))
+    .orderBy(asc(spiderVersions.version));
+}

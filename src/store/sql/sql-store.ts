@@ -1,0 +1,63 @@
+import { count, eq, max } from "drizzle-orm";
+import type { Store } from "../store.ts";
+import { changesAfter, itemVersions } from "./change-feed.ts";
+import type { Connection } from "./connection.ts";
+import { openSoleFrontier } from "./frontier.ts";
+import { importItems } from "./item-importer.ts";
+import { readItems } from "./item-reader.ts";
+import { keptPages, keptSnapshot } from "./kept-pages.ts";
+import { keptBytes, pruneSnapshots } from "./pruning.ts";
+import { rewriter } from "./rewriter.ts";
+import { latestRuns, markJournaled } from "./run-reports.ts";
+import { siteQueue } from "./site-queue.ts";
+import { findSpider, listSpiders, saveSpider, versionsOf } from "./spiders.ts";
+import { findUrl, sitemapCounts } from "./url-records.ts";
+
+export function sqlStore(connection: Connection): Omit<Store, "fleet" | "copyFrom"> {
+  const { db, read, write, inspector, lockSpider, close } = connection;
+  const { items, spiders } = connection.tables;
+  return {
+    inspector,
+    close,
+    lockSpider,
+    queue: siteQueue(connection),
+    saveSpider: (project, name, definition, file) =>
+      write(undefined, () => saveSpider(connection, project, name, definition, file)),
+    findSpider: (project, name) => read(() => findSpider(connection, project, name)),
+    listSpiders: (project) => read(() => listSpiders(connection, project)),
+    spiderVersions: ({ id }) => read(() => versionsOf(connection, id)),
+    describeSpider: async ({ id }, facts) =>
+      void (await write(undefined, () => db.update(spiders).set(facts).where(eq(spiders.id, id)))),
+    async deleteSpider(spider) {
+      const unlock = await lockSpider(spider);
+      await write(spider.id, () => db.delete(spiders).where(eq(spiders.id, spider.id))).finally(unlock);
+    },
+
+    async lastItemId(spider) {
+      const [last] = await read(() => db.select({ id: max(items.id) }).from(items));
+      // A writer may still hold a lower id. Waiting for a turn waits for its commit.
+      if (connection.hasManyWriters) await write(spider.id, async () => {});
+      return last?.id ?? 0;
+    },
+    countItems: async ({ id }) =>
+      (await read(() => db.select({ count: count() }).from(items).where(eq(items.spiderId, id))))[0]?.count ?? 0,
+    readItems: ({ id }, query) => readItems(connection, id, query),
+    importItems: ({ id }, imported) => write(id, () => importItems(connection, id, imported)),
+    itemVersions: (itemId) => read(() => itemVersions(connection, itemId)),
+    changesAfter: (project, spider, since, from) =>
+      read(() => changesAfter(connection, project, spider?.id, since, from)),
+
+    keptPages: ({ id }) => keptPages(connection, id),
+    keptSnapshot: (snapshotId) => read(() => keptSnapshot(connection, snapshotId)),
+    keptBytes: ({ id }) => read(() => keptBytes(connection, id)),
+    pruneSnapshots: ({ id }, before) => pruneSnapshots(connection, id, before),
+    openRewriter: async (spider, { readOnly }) =>
+      rewriter(connection, spider.id, readOnly ? async () => {} : await lockSpider(spider)),
+
+    findUrl: ({ id }, key) => read(() => findUrl(connection, id, key)),
+    sitemapCounts: ({ id }) => read(() => sitemapCounts(connection, id)),
+    latestRuns: (spider, limit) => latestRuns(connection, spider, limit),
+    markJournaled: (runId) => write(undefined, () => markJournaled(connection, runId)),
+    openRun: (plan) => openSoleFrontier(connection, plan),
+  };
+}

@@ -1,0 +1,333 @@
+// The tables of both databases. After a change here, run `npm run migration`. Never edit a migration that has landed.
+// Times are ISO 8601 in UTC, except those that the scheduler compares, which are milliseconds since 1970.
+import { sql } from "drizzle-orm";
+import type { JsonObject } from "../../core/article.ts";
+import type { Outcome } from "../../core/outcomes.ts";
+import type { Route, RouteExtra } from "../../spider/routing.ts";
+import type { RunState } from "../frontier.ts";
+import { QUEUE_STATUSES } from "../site-queue.ts";
+import type { ColumnKit } from "../sqlite/column-kit.ts";
+
+export type Tables = ReturnType<typeof defineTables>;
+
+/** A table comes after those that it refers to. */
+export function defineTables(kit: ColumnKit) {
+  const { table, text, integer, flag, json, bytes, rowId, lastingId, commitOrder } = kit;
+  const { index, uniqueIndex, primaryKey, indexed, pinpoint, thenById } = kit;
+  const spiderId = () =>
+    integer("spider_id")
+      .notNull()
+      .references(() => spiders.id, { onDelete: "cascade" });
+  const runId = () =>
+    integer("run_id")
+      .notNull()
+      .references(() => runs.id, { onDelete: "cascade" });
+  const itemId = () =>
+    integer("item_id")
+      .notNull()
+      .references(() => items.id, { onDelete: "cascade" });
+
+  const spiders = table(
+    "spiders",
+    {
+      id: lastingId(),
+      project: text("project").notNull(),
+      name: text("name").notNull(),
+      active: flag("active").default(true),
+      /** The number of the version in use. */
+      version: integer("version").notNull(),
+      file: text("file"),
+      createdAt: text("created_at").notNull(),
+      updatedAt: text("updated_at").notNull(),
+    },
+    (columns) => [uniqueIndex("spiders_by_name").on(columns.project, columns.name)],
+  );
+
+  /** Rows are never changed. */
+  const spiderVersions = table(
+    "spider_versions",
+    {
+      id: lastingId(),
+      spiderId: spiderId(),
+      version: integer("version").notNull(),
+      definition: json("definition").$type<Record<string, unknown>>().notNull(),
+      createdAt: text("created_at").notNull(),
+    },
+    (columns) => [uniqueIndex("spider_versions_by_number").on(columns.spiderId, columns.version)],
+  );
+
+  const runs = table(
+    "runs",
+    {
+      id: lastingId(),
+      spiderId: spiderId(),
+      versionId: integer("version_id").notNull(),
+      /** A JSON list. Only a run with the same start URLs takes over what this one left waiting. */
+      startUrls: text("start_urls").notNull(),
+      overrides: json("overrides").$type<Record<string, unknown>>().notNull(),
+      state: text("state").$type<RunState>().notNull(),
+      stopReason: text("stop_reason"),
+      startedAt: text("started_at").notNull(),
+      finishedAt: text("finished_at"),
+      /** Its changes up to this one are in the day's JSONL. */
+      journaledSeq: integer("journaled_seq").notNull().default(0),
+    },
+    (columns) => [index("runs_by_spider").on(columns.spiderId)],
+  );
+
+  const runCounts = table(
+    "run_counts",
+    {
+      runId: runId(),
+      outcome: text("outcome").$type<Outcome>().notNull(),
+      /** The `source` of stored pages, else the reason's code. */
+      detail: text("detail").notNull(),
+      count: integer("count").notNull(),
+    },
+    (columns) => [primaryKey({ columns: [columns.runId, columns.outcome, columns.detail] })],
+  );
+
+  const frontier = table(
+    "frontier",
+    {
+      id: rowId(),
+      runId: runId(),
+      urlId: integer("url_id").notNull(),
+      url: text("url").notNull(),
+      host: text("host").notNull(),
+      /** `deferred` is left for the next run. */
+      state: text("state", { enum: ["waiting", "claimed", "deferred"] }).notNull(),
+      priority: integer("priority").notNull(),
+      attempts: integer("attempts").notNull().default(0),
+      notBefore: integer("not_before").notNull().default(0),
+      depth: integer("depth").notNull(),
+      /** The version of the spider that chose `rule`, `callback` and `follow`. */
+      versionId: integer("version_id").notNull(),
+      rule: integer("rule"),
+      callback: text("callback"),
+      follow: flag("follow"),
+      via: json("via").$type<number[]>().notNull().default(sql`'[]'`),
+      extra: json("extra").$type<RouteExtra>(),
+      /** The listing pages in a row before it that had nothing new. */
+      quiet: integer("quiet").notNull().default(0),
+    },
+    (columns) => [
+      uniqueIndex("frontier_by_url").on(...pinpoint(columns.runId, columns.urlId)),
+      index("frontier_by_turn").on(
+        columns.runId,
+        columns.host,
+        columns.state,
+        sql`priority desc`,
+        ...thenById(columns.id),
+      ),
+    ],
+  );
+
+  /** Every URL that a spider has met, and what last came of it. */
+  const urls = table(
+    "urls",
+    {
+      id: rowId(),
+      spiderId: spiderId(),
+      key: text("key").notNull(),
+      url: text("url").notNull(),
+      foundOn: text("found_on"),
+      rule: integer("rule"),
+      depth: integer("depth").notNull(),
+      /** The date that a feed or a sitemap gave it. */
+      listedDate: text("listed_date"),
+      firstSeenAt: text("first_seen_at").notNull(),
+      /** The last run that met it, and the last that queued it or knew it already. */
+      seenRunId: integer("seen_run_id").notNull(),
+      takenRunId: integer("taken_run_id"),
+      outcome: text("outcome").$type<Outcome | "queued">().notNull(),
+      reason: text("reason"),
+      message: text("message"),
+      fetchedAt: text("fetched_at"),
+      status: integer("status"),
+      etag: text("etag"),
+      lastModified: text("last_modified"),
+      redirectTo: text("redirect_to"),
+      /** Tries in its last fetch. */
+      attempts: integer("attempts").notNull().default(0),
+      /** Each extractor's attempt, as JSON. */
+      extraction: text("extraction"),
+      snapshotId: integer("snapshot_id"),
+      itemId: integer("item_id"),
+      /** Whether `DELTAFETCH_ENABLED` skips it. */
+      known: flag("known").default(false),
+      inSitemap: flag("in_sitemap").default(false),
+      /** The run in which it first came to an end. */
+      firstRunId: integer("first_run_id"),
+      /** The fingerprint of the spider that fetched it last, and what that one did with it. */
+      fetchedUnder: text("fetched_under"),
+      route: json("route").$type<Route>(),
+      /** Fetches in a row that gave nothing, the 404s among them, and when to try again. */
+      failures: integer("failures").notNull().default(0),
+      notFound: integer("not_found").notNull().default(0),
+      dueAt: integer("due_at"),
+      /** Present if a 304 may stand for its last fetch. For a page that leads on: its links, as gzipped JSON. */
+      links: bytes("links"),
+    },
+    (columns) => [
+      uniqueIndex("urls_by_key").on(columns.spiderId, indexed(columns.key)),
+      index("urls_to_retry").on(columns.spiderId, columns.dueAt).where(sql`due_at is not null`),
+    ],
+  );
+
+  const hosts = table("hosts", {
+    host: text("host").primaryKey(),
+    /** From `Retry-After`, which binds later crawls too. */
+    pausedUntil: integer("paused_until").notNull(),
+  });
+
+  const snapshots = table(
+    "snapshots",
+    {
+      id: lastingId(),
+      spiderId: spiderId(),
+      urlId: integer("url_id").notNull(),
+      url: text("url").notNull(),
+      createdAt: text("created_at").notNull(),
+      pinned: flag("pinned"),
+      charset: text("charset"),
+      /** How the blobs are compressed. */
+      codec: text("codec", { enum: ["gzip"] }).notNull(),
+      /** The bytes as fetched. */
+      body: bytes("body").notNull(),
+      /** The browser's HTML, in UTF-8. */
+      rendered: bytes("rendered"),
+      /** JSON: the AJAX replies and the listing row's data that the item was made with. */
+      extras: bytes("extras"),
+    },
+    (columns) => [
+      index("snapshots_by_url").on(...pinpoint(columns.spiderId, columns.urlId)),
+      index("snapshots_by_age").on(columns.spiderId, columns.createdAt),
+    ],
+  );
+
+  const items = table(
+    "items",
+    {
+      id: lastingId(),
+      spiderId: spiderId(),
+      key: text("key").notNull(),
+      url: text("url").notNull(),
+      source: text("source").notNull(),
+      hash: text("hash").notNull(),
+      /** The last run that stored it or found it unchanged. */
+      runId: integer("run_id"),
+      scrapedAt: text("scraped_at").notNull(),
+      extractedAt: text("extracted_at").notNull(),
+      removedAt: text("removed_at"),
+      /** As precise as the page gave it, with the page's offset. */
+      publishedDate: text("published_date"),
+      publishedUtc: text("published_utc"),
+      title: text("title"),
+      author: text("author"),
+      // The long columns come last, so that reading the others never walks their overflow pages.
+      content: text("content"),
+      metadata: json("metadata").$type<JsonObject>().notNull(),
+      /** The key of its canonical URL, if that is another. It is read through its index. */
+      canonicalKey: text("canonical_key"),
+    },
+    (columns) => [
+      uniqueIndex("items_by_key").on(...pinpoint(columns.spiderId, indexed(columns.key))),
+      index("items_by_age").on(columns.spiderId, columns.scrapedAt, ...thenById(columns.id)),
+      index("items_by_canonical")
+        .on(...pinpoint(columns.spiderId, indexed(columns.canonicalKey)))
+        .where(sql`canonical_key is not null`),
+      index("items_by_run").on(columns.runId, columns.scrapedAt, ...thenById(columns.id)),
+    ],
+  );
+
+  const itemPages = table(
+    "item_pages",
+    {
+      itemId: itemId(),
+      position: integer("position").notNull(),
+      urlId: integer("url_id").notNull(),
+      /** What the item's values came from, which a later, rejected fetch does not replace. */
+      snapshotId: integer("snapshot_id"),
+    },
+    (columns) => [primaryKey({ columns: [columns.itemId, columns.position] })],
+  );
+
+  const changes = table(
+    "changes",
+    {
+      seq: commitOrder("seq"),
+      spiderId: spiderId(),
+      itemId: itemId(),
+      runId: integer("run_id"),
+      change: text("change", { enum: ["new", "changed", "removed"] }).notNull(),
+      at: text("at").notNull(),
+      /** The item's values before this change, as JSON. */
+      previous: text("previous"),
+    },
+    (columns) => [
+      index("changes_by_item").on(columns.itemId),
+      index("changes_by_spider").on(columns.spiderId, ...thenById(columns.seq)),
+    ],
+  );
+
+  /** For items with enough text. The full-text index is only in the migrations, since drizzle cannot describe it. */
+  const itemSketches = table(
+    "item_sketches",
+    {
+      itemId: itemId().primaryKey(),
+      /** The item that had nearly this text first. */
+      duplicateOf: integer("duplicate_of").references(() => items.id, { onDelete: "set null" }),
+      minimums: bytes("minimums").notNull(),
+    },
+    (columns) => [index("item_sketches_by_original").on(columns.duplicateOf)],
+  );
+
+  /** For each band of a sketch, the first items that had it. A row whose item has since changed or gone is harmless. */
+  const itemBands = table(
+    "item_bands",
+    { spiderId: spiderId(), band: integer("band").notNull(), itemId: integer("item_id").notNull() },
+    (columns) => [primaryKey({ columns: [columns.spiderId, columns.band, columns.itemId] })],
+  );
+
+  /** Sites that wait for a spider to be written. */
+  const crawlQueue = table(
+    "crawl_queue",
+    {
+      id: lastingId(),
+      project_name: text("project_name").notNull(),
+      website_url: text("website_url").notNull(),
+      custom_instruction: text("custom_instruction"),
+      status: text("status", { enum: QUEUE_STATUSES }).notNull().default("pending"),
+      priority: integer("priority").notNull(),
+      processing_by: text("processing_by"),
+      locked_at: text("locked_at"),
+      error_message: text("error_message"),
+      retry_count: integer("retry_count").notNull().default(0),
+      created_at: text("created_at").notNull(),
+      updated_at: text("updated_at").notNull(),
+      completed_at: text("completed_at"),
+    },
+    (columns) => [
+      index("crawl_queue_by_url").on(columns.project_name, indexed(columns.website_url)),
+      index("crawl_queue_by_status").on(columns.project_name, columns.status),
+    ],
+  );
+
+  return {
+    spiders,
+    spiderVersions,
+    runs,
+    runCounts,
+    frontier,
+    urls,
+    hosts,
+    snapshots,
+    items,
+    itemPages,
+    changes,
+    itemSketches,
+    itemBands,
+    crawlQueue,
+  };
+}
