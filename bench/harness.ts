@@ -96,9 +96,40 @@ export function measure(label: string, args: string[], files: Record<string, str
   });
 }
 
-/** The default chain on every page, stored with its HTML. Auto-throttle is off, as the peers have none. */
-export function measureScrapai(label: string, startUrl: string): Promise<Measurement> {
-  const settings = { CONCURRENT_REQUESTS: CONCURRENCY, AUTOTHROTTLE_ENABLED: false };
-  const spider = JSON.stringify({ start_urls: [startUrl], rules: [{ callback: "parse_article" }], settings });
+/** Auto-throttle is off, as the peers have none. */
+export function benchSpider({ settings, ...definition }: { settings?: object; [key: string]: unknown }): string {
+  const shared = { CONCURRENT_REQUESTS: CONCURRENCY, AUTOTHROTTLE_ENABLED: false };
+  return JSON.stringify({
+    rules: [{ callback: "parse_article" }],
+    ...definition,
+    settings: { ...shared, ...settings },
+  });
+}
+
+/** Unless `more` says otherwise: the default chain on every page, stored with its HTML. */
+export function measureScrapai(
+  label: string,
+  startUrl: string,
+  more: Parameters<typeof benchSpider>[0] = {},
+): Promise<Measurement> {
+  const spider = benchSpider({ start_urls: [startUrl], ...more });
   return measure(label, [CLI, "crawl", "bench.json", "--json", "--log-level", "critical"], { "bench.json": spider });
 }
+
+export const rateOf = ({ pages, seconds }: Measurement) => pages / seconds;
+
+export const timesAtLeast = (name: string, ratio: number, target: number): Verdict => ({
+  name,
+  ratio,
+  target: `at least ${target}`,
+  met: ratio >= target,
+});
+
+/** Selectors alone, for the generated pages. Like the peers, it keeps no HTML. */
+export const BY_SELECTORS = {
+  rules: [{ callback: "page" }],
+  callbacks: {
+    page: { extract: { title: { css: "h1::text" }, paragraphs: { css: "article p::text", get_all: true } } },
+  },
+  settings: { EXTRACTOR_ORDER: [], KEEP_HTML: false },
+};

@@ -2,6 +2,7 @@
 
 import { cleaning } from "./cleaning.ts";
 import { extraction, growth } from "./extraction.ts";
+import { database, workers } from "./fleet.ts";
 import type { Verdict } from "./harness.ts";
 import { memory } from "./memory.ts";
 import { monitoring } from "./monitoring.ts";
@@ -9,10 +10,17 @@ import { redesigns } from "./redesigns.ts";
 import { reextraction } from "./reextraction.ts";
 import { rendering } from "./rendering.ts";
 import { sites } from "./sites.ts";
+import { articles, frontier, rendered, selectors } from "./speed.ts";
 import { storage } from "./storage.ts";
 import { writing } from "./writing.ts";
 
 const BENCHMARKS: Record<string, () => Promise<Verdict[]>> = {
+  articles,
+  selectors,
+  rendered,
+  frontier,
+  workers,
+  database,
   sites,
   memory,
   rendering,

@@ -5,7 +5,7 @@ const SITES = Number(process.env.BENCH_SITE_COUNT ?? 300);
 const DAYS = 30;
 const QUIET_REQUESTS = 5;
 /** By then the first day's pages have had their last revisit, and have been kept for the retention after it. */
-const SETTLED_DAY = 17;
+const SETTLED_DAY = 14;
 
 /** Thirty days of `crawl-all` and `changes`, with outages and killed crawls. */
 export async function monitoring(): Promise<Verdict[]> {
@@ -23,7 +23,8 @@ export async function monitoring(): Promise<Verdict[]> {
     ].join("\n"),
   );
   const right = exact.length + unknowable.length;
-  const growth = (keptBytes.at(-1) as number) / (keptBytes[SETTLED_DAY] as number);
+  const weekFrom = (day: number) => keptBytes.slice(day, day + 7).reduce((sum, bytes) => sum + bytes);
+  const growth = weekFrom(DAYS - 7) / weekFrom(SETTLED_DAY);
   return [
     atLeast("articles that the consumer has right", right / (right + wrong.length + strays.length), 1),
     atMost("changes that changed nothing", counts.idleChanges / counts.changes, 0),
@@ -33,7 +34,7 @@ export async function monitoring(): Promise<Verdict[]> {
       0,
     ),
     {
-      name: `kept HTML on day ${DAYS}, against day ${SETTLED_DAY + 1}`,
+      name: "kept HTML in the last week, against the third",
       ratio: growth,
       target: "at most 1.05",
       met: growth <= 1.05,

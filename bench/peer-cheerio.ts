@@ -3,7 +3,7 @@ import { CheerioCrawler, LogLevel, log } from "@crawlee/cheerio";
 import { Readability } from "@mozilla/readability";
 import { parseHTML } from "linkedom";
 
-const [startUrl = "", concurrency] = process.argv.slice(2);
+const [startUrl = "", concurrency, follows = "all"] = process.argv.slice(2);
 const counts = { pages: 0, items: 0 };
 
 log.setLevel(LogLevel.OFF);
@@ -18,7 +18,7 @@ await new CheerioCrawler({
       await pushData({ url: request.url, title: article.title, content: article.textContent, author: article.byline });
       counts.items++;
     }
-    await enqueueLinks();
+    if (follows === "all" || request.url === startUrl) await enqueueLinks();
   },
 }).run([startUrl]);
 console.log(JSON.stringify(counts));

@@ -1,14 +1,19 @@
-// Serves a folder, or a generated site of N pages, on loopback. It runs in a process of its own and prints its URL.
+// Serves one of the benchmarks' sites on loopback. It runs in a process of its own and prints its URLs.
+import { once } from "node:events";
+import { readdirSync, readFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join, normalize } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { gunzipSync } from "node:zlib";
 
-const [kind, argument = ""] = process.argv.slice(2);
+const [kind = "", argument = "", hosts = "1", latencyMs = "0"] = process.argv.slice(2);
 
 const WORDS =
   "harbour tide ferry market council school garden bridge winter morning report people water street season".split(" ");
 const LINKS_PER_PAGE = 10;
+const MAX_SAVED_PAGES = 1300;
 
 function sentence(seed: number): string {
   const words = Array.from(
@@ -36,14 +41,52 @@ function generatedPage(path: string, count: number): string | undefined {
   return `<!doctype html><title>${title}</title><nav>${links.join(" ")}</nav><article><h1>${title}</h1>${paragraphs.join("")}</article>`;
 }
 
-const server = createServer(async (request, response) => {
-  const { pathname } = new URL(request.url ?? "/", "http://localhost");
-  const body =
-    kind === "generated"
-      ? generatedPage(pathname, Number(argument))
-      : await readFile(join(argument, normalize(pathname))).catch(() => undefined);
-  const type =
-    kind === "generated" || pathname.endsWith(".html") ? "text/html; charset=utf-8" : "application/octet-stream";
-  response.writeHead(body === undefined ? 404 : 200, { "content-type": type }).end(body);
-});
-server.listen(0, "127.0.0.1", () => console.log(`http://127.0.0.1:${(server.address() as AddressInfo).port}`));
+/** The same page, which a script fills in from a second request. */
+function renderedPage(path: string, count: number): string | undefined {
+  if (path.startsWith("/data/"))
+    return generatedPage(path.replace("/data/", "/pages/"), count)?.replace(/^.*?<nav>/, "<nav>");
+  const script = `fetch(location.pathname.replace("/pages/", "/data/")).then((reply) => reply.text()).then((text) => { app.innerHTML = text; })`;
+  return (
+    generatedPage(path, count) &&
+    `<!doctype html><title>Generated page</title><div id="app"></div><script>${script}</script>`
+  );
+}
+
+/** Saved pages, under an index that links to each. They are held in memory, so that serving costs next to nothing. */
+function savedPages(folder: string): (path: string) => string | Buffer | undefined {
+  const names = readdirSync(folder)
+    .filter((name) => /\.html(?:\.gz)?$/.test(name))
+    .slice(0, MAX_SAVED_PAGES);
+  const pages = names.map((name) =>
+    name.endsWith(".gz") ? gunzipSync(readFileSync(join(folder, name))) : readFileSync(join(folder, name)),
+  );
+  const index = pages.map((_page, number) => `<a href="/pages/${number}">${number}</a>`).join("");
+  return (path) => (path === "/" ? index : pages[Number(/^\/pages\/(\d+)$/.exec(path)?.[1])]);
+}
+
+const SITES: Record<string, () => (path: string) => string | Buffer | undefined | Promise<Buffer | undefined>> = {
+  generated: () => (path) => generatedPage(path, Number(argument)),
+  rendered: () => (path) => renderedPage(path, Number(argument)),
+  saved: () => savedPages(argument),
+  folder: () => (path) => readFile(join(argument, normalize(path))).catch(() => undefined),
+};
+const pageAt = (SITES[kind] as (typeof SITES)[string])();
+
+async function listen(): Promise<string> {
+  const server = createServer(async (request, response) => {
+    const [path = "/"] = (request.url ?? "/").split("?");
+    const body = await pageAt(path);
+    if (Number(latencyMs) > 0) await sleep(Number(latencyMs));
+    const type = kind !== "folder" || path.endsWith(".html") ? "text/html; charset=utf-8" : "application/octet-stream";
+    response
+      .writeHead(body === undefined ? 404 : 200, {
+        "content-type": type,
+        "content-length": Buffer.byteLength(body ?? ""),
+      })
+      .end(body);
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  return `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+}
+
+console.log((await Promise.all(Array.from({ length: Number(hosts) }, listen))).join(" "));

@@ -1,13 +1,20 @@
 import { existsSync } from "node:fs";
-import { beside, CONCURRENCY, type Measurement, measure, measureScrapai, type Verdict, withServer } from "./harness.ts";
+import {
+  beside,
+  CONCURRENCY,
+  measure,
+  measureScrapai,
+  rateOf,
+  timesAtLeast,
+  type Verdict,
+  withServer,
+} from "./harness.ts";
 
 const SITES = {
   "python3.11-doc": "/usr/share/doc/python3.11/html",
   "postgresql-doc-15": "/usr/share/doc/postgresql-doc-15/html",
 };
 const TARGET = 2;
-
-const rate = ({ pages, seconds }: Measurement) => pages / seconds;
 
 /** Pages a second on two real sites, against a stock CheerioCrawler with Readability. */
 export async function sites(): Promise<Verdict[]> {
@@ -21,14 +28,9 @@ export async function sites(): Promise<Verdict[]> {
         `${url}/index.html`,
         String(CONCURRENCY),
       ]);
-      return rate(ours) / rate(peer);
+      return rateOf(ours) / rateOf(peer);
     });
-    verdicts.push({
-      name: `pages a second on ${name}, against CheerioCrawler`,
-      ratio,
-      target: `at least ${TARGET}`,
-      met: ratio >= TARGET,
-    });
+    verdicts.push(timesAtLeast(`pages a second on ${name}, against CheerioCrawler`, ratio, TARGET));
   }
   return verdicts;
 }

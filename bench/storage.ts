@@ -47,8 +47,8 @@ function itemsFrom(first: number, site: string) {
 }
 
 async function fill(folder: string, site: string, from: number, to: number): Promise<void> {
-  const { openSqliteStore } = await built("store/sqlite/sqlite-store.js");
-  const store = await openSqliteStore(join(folder, "data/scrapai.db"));
+  const { openStore } = await built("store/open-store.js");
+  const store = await openStore({ path: join(folder, "data/scrapai.db") });
   const definition = { start_urls: [`${site}/pages/0`], settings: { AUTOTHROTTLE_ENABLED: false } };
   const { spider } = await store.saveSpider("default", "bench", definition, null);
   for (let first = from; first < to; first += BATCH_ITEMS) await store.importItems(spider, itemsFrom(first, site));

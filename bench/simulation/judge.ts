@@ -3,7 +3,7 @@ import { revisionLine } from "./pages.ts";
 import { DAY_MS, morningOf, type Site, type Story, stateOn } from "./world.ts";
 
 export const REVISIT_AFTER = ["1h", "1d", "7d"];
-const AGES_MS = [3_600_000, DAY_MS, 7 * DAY_MS];
+const AGES_MS = [1, 24, 7 * 24].map((hours) => hours * 3_600_000);
 
 export interface Held {
   content: string;
@@ -47,7 +47,7 @@ export function judge(
 export function isQuiet(site: Site, day: number, heldOf: (story: Story) => Held | undefined, wholeDays: number[]) {
   const isBusy = (story: Story) => {
     const held = heldOf(story);
-    const isDue = held !== undefined && dueDays(held).some((due) => day >= due - 1 && day <= due);
+    const isDue = held !== undefined && dueDays(held).includes(day);
     const awaitsSecondLook = held?.isRemoved === false && stateOn(story, day) === "removed";
     return story.published === day || isDue || awaitsSecondLook;
   };

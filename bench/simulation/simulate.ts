@@ -105,7 +105,13 @@ export async function simulate(dataDir: string, siteCount: number, days: number,
   for (const { site, origin, wholeDays } of sites)
     for (const story of site.stories) {
       const held = index.get(`${origin}/a/${story.id}`);
-      const facts = { site: site.number, story, held, outages: [...site.outages], wholeDays: String(wholeDays) };
+      const facts = {
+        site: site.number,
+        story,
+        held: { ...held, content: held?.content.match(/corrected \d+/)?.[0] },
+        outages: [...site.outages],
+        wholeDays: String(wholeDays),
+      };
       stories[judge(story, held, wholeDays, days - 1)].push(JSON.stringify(facts));
     }
   const strays = [...index.keys()].filter((url) => !/\/a\/\d+$/.test(url));

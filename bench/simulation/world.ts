@@ -1,7 +1,8 @@
 // Sites whose whole future is drawn from a seed: what each publishes, corrects and removes, and when it is down.
 import type { Random } from "../generators/random.ts";
 
-export const DAY_MS = 86_400_000;
+/** A little over 24 hours, so that no revisit falls due while a crawl is under way, which would leave its day open. */
+export const DAY_MS = 24.75 * 3_600_000;
 const FIRST_DAY = Date.parse("2025-03-01T06:00:00Z");
 const OUTAGES = ["503", "404", "wall", "reset"] as const;
 const KINDS = ["listing", "sitemap", "feed"] as const;
