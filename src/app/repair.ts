@@ -7,6 +7,7 @@ import { Page } from "../html/page.ts";
 import { without } from "../html/without.ts";
 import { obstacleOf, prevailingObstacle } from "../learn/drift/access.ts";
 import { byKind, type PastItem, readHistory, usualMarks, whileItWorked, witnesses } from "../learn/drift/history.ts";
+import { withNotices } from "../learn/drift/notices.ts";
 import { revisit } from "../learn/drift/sample.ts";
 import type { Mending } from "../learn/repair/mend.ts";
 import { mendWaitSelector, planRepair, type Witness } from "../learn/repair/plan.ts";
@@ -60,7 +61,7 @@ async function fetchWitnesses(
 ): Promise<Witness[]> {
   // The wait selector may be among what has broken.
   const spider = { ...given, settings: { ...given.settings, KEEP_HTML: true, PLAYWRIGHT_WAIT_SELECTOR: undefined } };
-  const visits = await withFetcher(
+  const fetched = await withFetcher(
     spider,
     log,
     (fetcher) =>
@@ -71,6 +72,7 @@ async function fetchWitnesses(
       ),
     options,
   );
+  const visits = withNotices(fetched);
   const barred = prevailingObstacle(visits);
   if (barred)
     throw new ScrapaiError(barred.obstacle, `nothing can be verified, so nothing was changed: ${barred.message}.`);

@@ -65,7 +65,7 @@ test("what cannot be verified changes nothing", async () => {
   const { fields, changes, saved } = await mend(space);
   expect([changes, fields.find(({ key }) => key.endsWith("content"))]).toEqual([
     [],
-    expect.objectContaining({ state: "unverified", fault: expect.stringContaining("only 0 of them still show") }),
+    expect.objectContaining({ state: "unverified", fault: expect.stringContaining("none of them still shows") }),
   ]);
   expect(saved).toBeNull();
   for (const { path } of newsSite(10).stories) site.routes[path] = reply(503);

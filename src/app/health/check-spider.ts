@@ -3,11 +3,13 @@ import { callbackOf, type ItemValues, isBlank } from "../../core/item.ts";
 import type { Log } from "../../core/log.ts";
 import { Prober } from "../../crawl/prober.ts";
 import { replay } from "../../crawl/replay.ts";
+import { UNSPACED_SCRIPT } from "../../extract/words.ts";
 import { obstacleOf, prevailingObstacle } from "../../learn/drift/access.ts";
 import { isMost } from "../../learn/drift/alteration.ts";
 import { driftFindings, type Finding, isTooFew, type Pair } from "../../learn/drift/findings.ts";
 import { byKind, readHistory, witnesses } from "../../learn/drift/history.ts";
 import { kindOf, watchedFields } from "../../learn/drift/marks.ts";
+import { withNotices, withOwnNotice } from "../../learn/drift/notices.ts";
 import { crawlSample, revisit, routeOfItem, type Visit } from "../../learn/drift/sample.ts";
 import type { Checkup } from "../../learn/drift/summary.ts";
 import { pageKey } from "../../spider/identity.ts";
@@ -28,9 +30,13 @@ type Seen = Visit & { record: UrlRecord | undefined };
 
 const MIN_ITEMS = 3;
 const RUNS_READ = 60;
+const LETTERS_PER_SIGN = 3;
 
 const itemsOf = (visits: readonly Visit[]) => visits.flatMap(({ result }) => result.item ?? []);
 const inWords = ({ url, result }: Visit) => `${url}: ${result.reason?.message ?? "none of its links leads to an item"}`;
+
+/** A Chinese or Japanese sign says as much as a few letters. */
+const weightOf = (text: string) => text.length * (UNSPACED_SCRIPT.test(text) ? LETTERS_PER_SIGN : 1);
 
 function* basicFindings(
   sample: Visit[],
@@ -50,7 +56,7 @@ function* basicFindings(
   const isThin = (item: ItemValues) => {
     const fields = watchedFields(item, spider);
     const hasText = "content" in fields && (callbackOf(item) !== undefined || item.content !== null);
-    return hasText ? (item.content ?? "").length < minContentLength : Object.values(fields).every(isBlank);
+    return hasText ? weightOf(item.content ?? "") < minContentLength : Object.values(fields).every(isBlank);
   };
   const thin = items.filter(isThin);
   if (thin.length * 2 > items.length)
@@ -92,6 +98,19 @@ function* yieldFindings(revisits: Visit[], unknown: Visit[], runs: RunRecord[]):
     };
 }
 
+/** The kinds that still work would hide one that has broken. Kinds with few pages can only tell together. */
+function yieldByCallback(revisits: Visit[], unknown: Visit[], runs: RunRecord[]): Finding[] {
+  const callbacks = new Set(revisits.map(({ callback }) => callback));
+  const each = [...(callbacks.size > 1 ? callbacks : [])].flatMap((name) => {
+    const own = (visits: Visit[]) => visits.filter(({ callback }) => callback === name);
+    return [...yieldFindings(own(revisits), own(unknown), runs)].map((finding) => ({
+      ...finding,
+      message: `${name}: ${finding.message}`,
+    }));
+  });
+  return each.length > 0 ? each : [...yieldFindings(revisits, unknown, runs)];
+}
+
 /** Whether today's spider reads the kept page as it reads the fresh one. A difference is then its editor's doing. */
 async function differsBySpider(
   { now }: Pair,
@@ -127,7 +146,7 @@ export async function checkSpider(
   options: CheckOptions,
   log: Log,
 ): Promise<Checkup> {
-  const spider = { ...given, settings: { ...given.settings, KEEP_HTML: false, INCLUDE_HTML_IN_OUTPUT: false } };
+  const spider = { ...given, settings: { ...given.settings, KEEP_HTML: true, INCLUDE_HTML_IN_OUTPUT: false } };
   const [history, runs] = stored
     ? [await readHistory(stored, spider, store), await store.latestRuns(stored, RUNS_READ)]
     : [[], []];
@@ -139,14 +158,18 @@ export async function checkSpider(
     async (fetcher) => {
       await fetcher.start();
       const prober = new Prober(spider, fetcher, log);
-      const visits = await crawlSample(prober, spider, options.limit);
+      const crawled = await crawlSample(prober, spider, options.limit);
+      const [first, ...others] = withNotices(crawled);
+      const visits = first
+        ? [itemsOf(crawled).length === 0 ? await withOwnNotice(first, prober) : first, ...others]
+        : [];
       const isDown = prevailingObstacle(visits.filter(({ isStart }) => isStart)) !== undefined;
       const chosen = isDown
         ? []
         : [...kinds.values()].flatMap((items) => witnesses(items, Math.max(MIN_ITEMS, options.limit)));
       return {
         sample: await Promise.all(visits.map(async (visit) => ({ ...visit, record: await recordOf(visit.url) }))),
-        revisits: await revisit(prober, spider, chosen, visits),
+        revisits: withNotices(await revisit(prober, spider, chosen, visits)),
       };
     },
     options,
@@ -167,7 +190,7 @@ export async function checkSpider(
     };
 
   const unknown = sample.filter(({ record }) => !record?.fetchedAt && record?.itemId == null);
-  const drift = [...yieldFindings(revisits, unknown, runs)];
+  const drift = yieldByCallback(revisits, unknown, runs);
   for (const [kind, items] of kinds) {
     const pairs = revisits.flatMap(({ past, result }) =>
       result.item && items.includes(past) ? { past, now: result.item } : [],
@@ -176,7 +199,7 @@ export async function checkSpider(
     for (const pair of pairs) {
       const record = await recordOf(pair.past.values.url);
       // A crawl since the redesign has kept the new page, which then proves nothing.
-      const isAsStored = record?.outcome === "stored" && pair.past.marks.size === pair.past.latestMarks.size;
+      const isAsStored = record?.outcome === "stored" && pair.past.isLatest;
       const isSame = hashValues(pair.now) === hashValues(pair.past.values);
       if (
         isSame ||

@@ -18,10 +18,15 @@ function fieldLines(
     learned_from > 0
       ? `learned from ${learned_from}, and right on ${agreed} of ${checked_on} others`
       : `right on ${agreed} of ${checked_on}`;
+  const own = changes.filter((change) => change.key === key || change.key.startsWith(`${key}.`));
+  const isRemoved = own.some((change) => change.key === key && change.after === null);
+  const instead = key.endsWith("PLAYWRIGHT_WAIT_SELECTOR")
+    ? "without it the browser waits for the network to idle: "
+    : "without a selector, a fallback gives the field from the page's metadata or byline: ";
   return [
     `${key} ${fault}.`,
-    ...changes.filter((change) => change.key === key || change.key.startsWith(`${key}.`)).map(changeLine),
-    `  ${basis}${example === null ? "" : `, e.g. ${oneLine(valueText(example), EXAMPLE_CHARS)}`}`,
+    ...own.map(changeLine),
+    `  ${isRemoved ? instead : ""}${basis}${example === null ? "" : `, e.g. ${oneLine(valueText(example), EXAMPLE_CHARS)}`}`,
   ];
 }
 

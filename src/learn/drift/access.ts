@@ -15,7 +15,8 @@ const BLOCKS: (ReasonCode | undefined)[] = [
 ];
 const BLOCKING_STATUSES = [401, 402, 403, 407, 429, 451];
 
-export function obstacleOf({ result: { reason, reply } }: Visit): Obstacle | undefined {
+export function obstacleOf({ result: { reason, reply }, notice }: Visit): Obstacle | undefined {
+  if (notice !== undefined) return "outage";
   const status = reply?.status ?? Number(/HTTP (\d{3})/.exec(reason?.message ?? "")?.[1]);
   if (BLOCKS.includes(reason?.code) || BLOCKING_STATUSES.includes(status)) return "block";
   return OUTAGES.includes(reason?.code) || status >= 500 || status === 408 ? "outage" : undefined;
@@ -30,9 +31,10 @@ export function prevailingObstacle(visits: readonly Visit[]): { obstacle: Obstac
     blocked.length * 2 >= met.length
       ? (["block", blocked] as const)
       : (["outage", met.filter((visit) => !blocked.includes(visit))] as const);
-  const what = obstacle === "block" ? "were refused or walled" : "did not answer";
+  const what =
+    obstacle === "block" ? "were refused or walled" : example?.notice ? "show only a notice" : "did not answer";
   return {
     obstacle,
-    message: `${met.length} of ${visits.length} pages ${what}, e.g. ${example?.url}: ${example?.result.reason?.message}`,
+    message: `${met.length} of ${visits.length} pages ${what}, e.g. ${example?.url}: ${example?.notice ? JSON.stringify(example.notice) : example?.result.reason?.message}`,
   };
 }

@@ -1,7 +1,15 @@
 // Whether a field's values on pages that were fetched again have changed as a redesign changes them, or as time does.
 import type { Json } from "../../core/article.ts";
 import { bagOverlap } from "../../eval/text-scores.ts";
-import { haveSameForm, likeness, SHORT_CHARS, textOverlap, tokensOf } from "../selectors/likeness.ts";
+import {
+  haveSameForm,
+  likeness,
+  lostPassage,
+  MIN_PASSAGE_WORDS,
+  SHORT_CHARS,
+  textOverlap,
+  tokensOf,
+} from "../selectors/likeness.ts";
 
 export interface ValuePair {
   before: Json;
@@ -17,6 +25,16 @@ function addedWords({ before, after }: ValuePair): string[] {
   return tokensOf(String(after)).filter((word) => !known.has(word));
 }
 
+/** A paragraph of the page's own is gone. One that all pages lose is a plea or a notice that the site has dropped. */
+function isCut(pair: ValuePair, others: ValuePair[]): boolean {
+  const lostIn = ({ before, after }: ValuePair) => lostPassage(String(after), String(before));
+  const lost = lostIn(pair);
+  if (lost.length === 0) return false;
+  const elsewhere = others.map((other) => new Set(lostIn(other)));
+  const isOwn = (words: string) => elsewhere.filter((set) => set.has(words)).length * 2 <= others.length;
+  return lost.filter(isOwn).length >= MIN_PASSAGE_WORDS;
+}
+
 function isAltered(name: string, pair: ValuePair, others: ValuePair[]): boolean {
   const { before, after } = pair;
   if (typeof before === "object" || typeof before === "boolean" || likeness(after, before) === 1) return false;
@@ -26,7 +44,7 @@ function isAltered(name: string, pair: ValuePair, others: ValuePair[]): boolean 
     // A thread grows by replies of its own; a wrapper adds the same menus to every page.
     const gainedFurniture =
       precision < MIN_OWN_WORDS && others.some((other) => bagOverlap(addedWords(pair), addedWords(other)).f1 > 0.4);
-    return recall < MIN_KEPT_WORDS || gainedFurniture;
+    return recall < MIN_KEPT_WORDS || gainedFurniture || isCut(pair, others);
   }
   // Prices change each in their own way. One value on all pages is a default, or some other element.
   const haveMerged =

@@ -1,15 +1,18 @@
 // A sample of what a spider has stored, as the standard for what it gives today.
-import { fieldsOf, type Item, type ItemValues } from "../../core/item.ts";
+import { fieldsOf, type ItemValues } from "../../core/item.ts";
 import type { Spider } from "../../spider/spider.ts";
 import type { Store, StoredSpider } from "../../store/store.ts";
 import { kindOf, type Mark, marksOf } from "./marks.ts";
+import { findOverwrites, type Lineage, type Overwrites } from "./overwrites.ts";
 
 export interface PastItem {
-  /** Its fullest version, since a crawl after a redesign may have written over it. */
+  /** Its fullest version with right values, since a crawl after a redesign may have written over it. */
   values: ItemValues;
   marks: Set<Mark>;
-  /** Those of its version today. */
-  latestMarks: Set<Mark>;
+  /** Whether that is its version today. */
+  isLatest: boolean;
+  /** It was first stored by selectors that had begun to give wrong values, so it is no standard. */
+  isSuspect: boolean;
   scrapedAt: string;
 }
 
@@ -23,17 +26,23 @@ const USUAL_SHARE = 0.5;
 /** An optional number, such as a sale price, comes and goes on all pages at once. */
 const USUAL_SHARE_OF_NUMBERS = 0.8;
 
-async function pastItem(item: Item, spider: Spider, store: Store): Promise<PastItem> {
-  const versions = [item, ...(await store.itemVersions(item.id)).map(({ values }) => values).reverse()].map(
-    (values) => ({
-      values,
-      marks: marksOf(values, spider),
-    }),
-  );
+function pastItem(lineage: Lineage, { lastRight, suspect }: Overwrites, spider: Spider): PastItem {
+  const { item } = lineage;
+  const limit = lastRight.get(lineage);
+  const earlier = lineage.versions.filter(({ seq }) => seq <= (limit ?? seq)).map(({ values }) => values);
+  const versions = [...(limit === undefined ? [item] : []), ...earlier.reverse()].map((values) => ({
+    values,
+    marks: marksOf(values, spider),
+  }));
   const fullest = versions.reduce((best, version) =>
     version.marks.size > best.marks.size && kindOf(version.values) === kindOf(item) ? version : best,
   );
-  return { ...fullest, latestMarks: marksOf(item, spider), scrapedAt: item.scraped_at };
+  return {
+    ...fullest,
+    isLatest: fullest.values === item,
+    isSuspect: limit === undefined && suspect.has(lineage),
+    scrapedAt: item.scraped_at,
+  };
 }
 
 /** Newest first. */
@@ -44,12 +53,13 @@ export async function readHistory(stored: StoredSpider, spider: Spider, store: S
     offset: NEWEST_ITEMS + index * gap,
     limit: STRETCH_ITEMS,
   }));
-  const history: PastItem[] = [];
+  const lineages: Lineage[] = [];
   for (const stretch of [{ limit: NEWEST_ITEMS }, ...stretches]) {
     for await (const item of store.readItems(stored, { ...stretch, skipRemoved: true }))
-      if (item.source !== "pdf") history.push(await pastItem(item, spider, store));
+      if (item.source !== "pdf") lineages.push({ item, versions: await store.itemVersions(item.id) });
   }
-  return history;
+  const overwrites = await findOverwrites(lineages, stored, spider, store);
+  return lineages.map((lineage) => pastItem(lineage, overwrites, spider));
 }
 
 export const shareWith = (items: readonly { marks: Set<Mark> }[], mark: Mark) =>
@@ -81,9 +91,11 @@ export function usualMarks(history: readonly PastItem[]): Mark[] {
   });
 }
 
+/** The items that can serve as a standard. */
 export function byKind(history: readonly PastItem[]): Map<string, PastItem[]> {
   const kinds = new Map<string, PastItem[]>();
-  for (const item of history) if (!kinds.get(kindOf(item.values))?.push(item)) kinds.set(kindOf(item.values), [item]);
+  for (const item of history)
+    if (!item.isSuspect && !kinds.get(kindOf(item.values))?.push(item)) kinds.set(kindOf(item.values), [item]);
   return kinds;
 }
 

@@ -15,7 +15,10 @@ export interface Visit {
   url: string;
   isStart: boolean;
   wantsItem: boolean;
+  callback: string | null;
   result: RequestResult;
+  /** What the site shows in place of the page while it is down. */
+  notice?: string;
 }
 
 interface Waiting {
@@ -70,6 +73,7 @@ export async function crawlSample(prober: Prober, spider: Spider, wantedItems: n
       url,
       isStart: depth === 0,
       wantsItem: route.callback !== null && result.outcome !== "followed",
+      callback: route.callback,
       result,
     });
     items += Number(result.item !== undefined);
@@ -107,7 +111,7 @@ export async function revisit(
     const { result } =
       known.find((visit) => visit.wantsItem && visit.url === url) ?? (await prober.visit(url, route, 1));
     faults = result.outcome === "failed" && result.reply?.status !== 404 ? faults + 1 : 0;
-    visits.push({ url, isStart: false, wantsItem: true, result, past });
+    visits.push({ url, isStart: false, wantsItem: true, callback: route.callback, result, past });
   }
   return visits;
 }

@@ -1,9 +1,11 @@
 import type { Json } from "../../core/article.ts";
 import type { Path } from "../../core/difference.ts";
 import { runChain } from "../../extract/chain.ts";
+import { headlineOf } from "../../extract/metadata/headline.ts";
 import type { Page } from "../../html/page.ts";
 import type { Settings } from "../../spider/settings.ts";
 import { storedName } from "../drift/marks.ts";
+import type { Example } from "../selectors/choose.ts";
 import { customExample, customValue, wordsFor } from "../selectors/custom-fields.ts";
 import { isSameDay, likeness } from "../selectors/likeness.ts";
 import { judge, type Mending, relearn, repaired, unverified } from "./mend.ts";
@@ -11,6 +13,8 @@ import { judge, type Mending, relearn, repaired, unverified } from "./mend.ts";
 export interface KnownValue {
   page: Page;
   wanted: Json;
+  /** The stored one, which `custom` leaves out of the content. */
+  title: string | null;
 }
 
 const MIN_PAGES_FOR_FALLBACK = 3;
@@ -36,7 +40,16 @@ export function mendCustomSelector(path: Path, field: string, known: KnownValue[
   const examples = known.map(({ page, wanted }) =>
     customExample(page, field, wanted === null ? null : String(wanted), { boilerplate: settings.SITE_BOILERPLATE }),
   );
-  const learned = relearn(examples, values, wordsFor(field, selector?.source));
+  const texts = known.flatMap(({ page, wanted, title }, index) =>
+    field === "content" && wanted !== null
+      ? {
+          example: examples[index] as Example,
+          wanted: String(wanted),
+          leftOut: [title ?? "", headlineOf(page).title, ...settings.SITE_BOILERPLATE.map(({ text }) => text)],
+        }
+      : [],
+  );
+  const { learned, misfit } = relearn(examples, values, wordsFor(field, selector?.source), texts);
   if (learned) return repaired(mending, [{ path, after: learned.css }], learned, values);
   const filled = known.filter(({ wanted }) => wanted !== null);
   const canDoWithout =
@@ -50,5 +63,5 @@ export function mendCustomSelector(path: Path, field: string, known: KnownValue[
         { learned_from: 0, checked_on: filled.length, agreed: filled.length },
         values,
       )
-    : unverified(mending, examples);
+    : unverified(mending, examples, values, misfit);
 }

@@ -1,10 +1,9 @@
 import type { Element } from "domhandler";
 import type { Json, JsonObject } from "../../core/article.ts";
-import type { Path } from "../../core/difference.ts";
+import { type Path, valueAt } from "../../core/difference.ts";
 import { isBlank } from "../../core/item.ts";
 import { rawValue, rowsOf } from "../../extract/fields/evaluate.ts";
 import { blankItem, withFields } from "../../extract/fields/item.ts";
-import { CssSelector } from "../../html/css.ts";
 import { matchText } from "../../html/match.ts";
 import { parentElement } from "../../html/tree.ts";
 import type { Directive, ListDirective, ValueDirective } from "../../spider/directives.ts";
@@ -13,22 +12,16 @@ import { isDateOfUpdate } from "../selectors/anchors.ts";
 import type { Example } from "../selectors/choose.ts";
 import { selectorOf, wordsFor } from "../selectors/custom-fields.ts";
 import { directiveExample, directiveValue, endingOf, type Finish, type Place } from "../selectors/directive-fields.ts";
-import { squeezed } from "../selectors/likeness.ts";
-import { type Edit, judge, type Mending, relearn, repaired, unverified } from "./mend.ts";
+import { likeness, SAME, SHORT_CHARS, squeezed } from "../selectors/likeness.ts";
+import { pathsLike } from "../site/records.ts";
+import { type Edit, judge, type Mending, MIN_PAGES, relearn, repaired, TOLERANCE, unverified } from "./mend.ts";
+import { type Way, waysToRead } from "./readings.ts";
 
 export type KnownField = Place & { wanted: Json };
 
 const CORE_FIELDS = ["title", "content", "author", "published_date"] as const;
 const MAX_ROWS = 24;
 const MAX_ROW_DEPTH = 5;
-/** A value may have moved between an element's text and the attribute that holds it for machines. */
-const OTHER_ENDINGS: Record<string, string[]> = {
-  "::text": [" ::text", "::attr(content)"],
-  "::attr(content)": ["::text"],
-  "::attr(datetime)": ["::attr(content)", "::text"],
-  "::attr(src)": ["::attr(data-src)"],
-  "::attr(data-src)": ["::attr(src)"],
-};
 
 /** A core field is stored as text, and a date in ISO 8601. */
 export function finishFor(name: string): Finish | undefined {
@@ -36,25 +29,60 @@ export function finishFor(name: string): Finish | undefined {
   return core && ((value, page) => withFields(blankItem(""), { [core]: value }, page)[core]);
 }
 
+/** Where a directive is written. */
+interface Written {
+  definition: unknown;
+  path: Path;
+}
+
+function editsFor({ definition, path }: Written, old: ValueDirective, way: Way, css: string): Edit[] {
+  const writtenAs = (key: string) => valueAt(definition, [...path, key]);
+  const changes = {
+    css: css + way.ending,
+    ...(writtenAs("xpath") !== undefined && { xpath: undefined }),
+    ...(!old.selector && { schema: undefined }),
+    ...(way.directive.gives !== old.gives && { to_text: way.directive.gives === "text" || undefined }),
+    ...(way.processors.length > 0 && { processors: [...way.processors, ...[writtenAs("processors") ?? []].flat()] }),
+  };
+  return Object.entries(changes).map(([key, after]) => ({ path: [...path, key], after }));
+}
+
+/** The value may still be in the page's schema.org data, under another property. */
+function otherSchemaPath(directive: ValueDirective, known: KnownField[], finish: Finish | undefined) {
+  const filled = known.filter(({ wanted }) => !isBlank(wanted));
+  const paths = directive.selector || filled.length < MIN_PAGES ? [] : pathsLike(directive.schema ?? "");
+  return paths
+    .map((schema) => ({
+      schema,
+      learned_from: 0,
+      checked_on: filled.length,
+      agreed: filled.filter(
+        (field) => likeness(directiveValue(field, { ...directive, schema }, finish), field.wanted) >= SAME,
+      ).length,
+    }))
+    .find(({ agreed }) => agreed >= filled.length * (1 - TOLERANCE.mayDiffer));
+}
+
 function mendValue(
-  path: Path,
+  written: Written,
   name: string,
   directive: ValueDirective,
   known: KnownField[],
   finish: Finish | undefined,
 ): Mending {
-  const [ending, values] = [endingOf(directive), known.map(({ wanted }) => wanted)];
-  const examplesFor = (tried: string): Example[] =>
+  const values = known.map(({ wanted }) => wanted);
+  const examplesFor = (way: Way): Example[] =>
     known
-      .map((field) => directiveExample(field, directive, tried, field.wanted, finish))
+      .map((field) => directiveExample(field, way.directive, way.ending, field.wanted, finish))
       .map((example) =>
         name === "published_date"
           ? { ...example, anchors: () => example.anchors().filter((anchor) => !isDateOfUpdate(anchor)) }
           : example,
       );
-  const usual = examplesFor(ending);
+  const ways = waysToRead(directive, values);
+  const usual = examplesFor(ways[0] as Way);
   const mending = judge(
-    path,
+    written.path,
     name,
     known.map((field, index) => ({
       wanted: usual[index]?.isEmpty ? null : field.wanted,
@@ -62,20 +90,21 @@ function mendValue(
     })),
   );
   if (mending.state === "working") return mending;
-  for (const tried of [ending, ...(OTHER_ENDINGS[ending] ?? [])]) {
-    const learned = relearn(
-      tried === ending ? usual : examplesFor(tried),
-      values,
-      wordsFor(name, directive.selector?.source),
+  const moved = otherSchemaPath(directive, known, finish);
+  if (moved) return repaired(mending, [{ path: [...written.path, "schema"], after: moved.schema }], moved, values);
+  for (const way of ways) {
+    const examples = examplesFor(way);
+    // `::text` leaves out what the element's children hold, so the element's own extent says nothing.
+    const texts = values.flatMap((wanted, index) =>
+      typeof wanted === "string" && wanted.length > SHORT_CHARS && /^(?: ::text)?$/.test(way.ending)
+        ? { example: examples[index] as Example, wanted, leftOut: [], takesAll: way.directive.gives === "text" }
+        : [],
     );
-    if (!learned) continue;
-    const edits: Edit[] = [
-      { path: [...path, "css"], after: learned.css + tried },
-      ...(directive.selector instanceof CssSelector ? [] : [{ path: [...path, "xpath"], after: undefined }]),
-    ];
-    return repaired(mending, edits, learned, values);
+    const { learned, misfit } = relearn(examples, values, wordsFor(name, directive.selector?.source), texts);
+    if (learned) return repaired(mending, editsFor(written, directive, way, learned.css), learned, values);
+    if (misfit) return unverified(mending, usual, values, misfit);
   }
-  return unverified(mending, usual);
+  return unverified(mending, usual, values);
 }
 
 const rowsIn = ({ wanted }: KnownField) =>
@@ -121,7 +150,12 @@ function rowsExample(field: KnownField, { fields }: ListDirective): Example {
   return { root: field.root, isEmpty: rows.length === 0, anchors, score };
 }
 
-function mendList(path: Path, name: string, directive: ListDirective, known: KnownField[]): Mending[] {
+function mendList(
+  { definition, path }: Written,
+  name: string,
+  directive: ListDirective,
+  known: KnownField[],
+): Mending[] {
   // Rows come and go, so only a list that is empty where it was not has lost its selector.
   const readings = known.map((field) => ({
     wanted: field.wanted,
@@ -131,8 +165,8 @@ function mendList(path: Path, name: string, directive: ListDirective, known: Kno
   let { selector } = directive;
   if (mending.state !== "working") {
     const [examples, values] = [known.map((field) => rowsExample(field, directive)), known.map(({ wanted }) => wanted)];
-    const learned = relearn(examples, values, wordsFor(name.replace(/s$/, ""), selector.source));
-    if (!learned) return [unverified(mending, examples)];
+    const { learned } = relearn(examples, values, wordsFor(name.replace(/s$/, ""), selector.source));
+    if (!learned) return [unverified(mending, examples, values)];
     mending = repaired(mending, [{ path: mending.path, after: learned.css }], learned, values);
     selector = selectorOf(learned.css);
   }
@@ -148,7 +182,7 @@ function mendList(path: Path, name: string, directive: ListDirective, known: Kno
     mending,
     ...Object.entries(directive.fields).flatMap(([inner, own]) =>
       mendDirective(
-        [...path, "extract", inner],
+        { definition, path: [...path, "extract", inner] },
         inner,
         own,
         sampled.map(({ row, ...place }) => ({ ...place, wanted: row?.[inner] ?? null })),
@@ -157,16 +191,16 @@ function mendList(path: Path, name: string, directive: ListDirective, known: Kno
   ];
 }
 
-/** Nothing for a field that has no selector on the page. */
+/** Nothing for a field that is not read from the page. */
 export function mendDirective(
-  path: Path,
+  written: Written,
   name: string,
   directive: Directive,
   known: KnownField[],
   finish?: Finish,
 ): Mending[] {
-  if (directive.kind === "list") return mendList(path, name, directive, known);
-  return directive.kind === "value" && directive.selector && name !== "url"
-    ? [mendValue(path, name, directive, known, finish)]
+  if (directive.kind === "list") return mendList(written, name, directive, known);
+  return directive.kind === "value" && (directive.selector ?? directive.schema) && name !== "url"
+    ? [mendValue(written, name, directive, known, finish)]
     : [];
 }

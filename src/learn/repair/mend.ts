@@ -2,9 +2,12 @@
 import type { Json } from "../../core/article.ts";
 import type { Path } from "../../core/difference.ts";
 import { isBlank } from "../../core/item.ts";
-import { contains } from "../../html/tree.ts";
+import { contains, textPieces } from "../../html/tree.ts";
 import { alteredPairs } from "../drift/alteration.ts";
-import { type Evidence, type Example, type Learned, learnSelector } from "../selectors/choose.ts";
+import { type Evidence, type Example, learnSelector } from "../selectors/choose.ts";
+import { textsIn } from "../selectors/directive-fields.ts";
+import { type Fit, type KnownText, learnFitting } from "../selectors/fit.ts";
+import { squeezed } from "../selectors/likeness.ts";
 
 export interface Edit {
   path: Path;
@@ -32,9 +35,9 @@ export interface Reading {
   given: Json | undefined;
 }
 
-const MIN_PAGES = 3;
+export const MIN_PAGES = 3;
 /** Some pages will have been edited since they were stored. */
-const TOLERANCE = { mayMiss: 0.1, mayDiffer: 0.1 };
+export const TOLERANCE = { mayMiss: 0.1, mayDiffer: 0.1 };
 
 export function judge(path: Path, name: string, readings: Reading[]): Mending {
   const filled = readings.filter(({ wanted }) => !isBlank(wanted));
@@ -65,8 +68,9 @@ function guardFor(examples: Example[], values: Json[], words: RegExp): ((css: st
     : (css) => words.test(css);
 }
 
-export function relearn(examples: Example[], values: Json[], words: RegExp): Learned | undefined {
-  return learnSelector(examples, { words, ...TOLERANCE, accepts: guardFor(examples, values, words) });
+export function relearn(examples: Example[], values: Json[], words: RegExp, texts: KnownText[] = []): Fit {
+  const demands = { words, ...TOLERANCE, accepts: guardFor(examples, values, words) };
+  return learnFitting(examples, texts, (remaining) => learnSelector(remaining, demands));
 }
 
 export function repaired(
@@ -84,14 +88,27 @@ export function repaired(
   };
 }
 
-export function unverified(mending: Mending, examples: Example[]): Mending {
+/** A value may be on the page although no element holds just that. */
+function isShown({ root, anchors }: Example, value: Json): boolean {
+  const text = squeezed(textPieces(root).join(""));
+  return (
+    anchors().length > 0 ||
+    textsIn(value).every((part) => part.split("\n").every((line) => text.includes(squeezed(line))))
+  );
+}
+
+export function unverified(mending: Mending, examples: Example[], values: Json[], misfit?: string): Mending {
   const filled = examples.filter(({ isEmpty }) => !isEmpty);
-  const showing = filled.filter(({ anchors }) => anchors().length > 0).length;
+  const showing = examples.filter(
+    (example, index) => !example.isEmpty && isShown(example, values[index] ?? null),
+  ).length;
   const why =
     filled.length < MIN_PAGES
       ? `it takes ${MIN_PAGES} stored pages to verify another`
       : showing * 2 < filled.length
-        ? `only ${showing} of them still show the stored value`
-        : "no selector gives the stored values on them all";
+        ? `${showing === 0 ? "none" : `only ${showing}`} of them still ${showing > 1 ? "show" : "shows"} the stored value`
+        : misfit
+          ? `no element holds just the stored text: ${misfit}`
+          : "no selector gives just the stored values on them all";
   return { ...mending, fault: `${mending.fault}, and ${why}` };
 }

@@ -27,7 +27,7 @@ function knownValues(name: string, mark: Mark, witnesses: Witness[], history: Pa
   return witnesses.flatMap(({ past, page }) => {
     const value = fieldsOf(past.values)[name] ?? null;
     const isKnown = past.marks.has(mark) || (trusted.has(past) && !past.marks.has(`field:${name}`));
-    return isKnown ? { page, root: page.document, wanted: value } : [];
+    return isKnown ? { page, root: page.document, wanted: value, title: past.values.title } : [];
   });
 }
 
@@ -96,6 +96,20 @@ function pathOf(definition: Definition, callback: string, name: string): Path {
   return places.map((place) => [...place, name]).find((path) => typeof valueAt(definition, path) === "object") as Path;
 }
 
+/** A directive that only reads the element of one of `CUSTOM_SELECTORS` in another way takes that selector along. */
+function withTwin(mending: Mending, name: string, definition: Definition, { settings }: Spider): Mending {
+  const after = mending.edits.find(({ path }) => path.at(-1) === "css")?.after;
+  const [twin] =
+    Object.entries(settings.CUSTOM_SELECTORS).find(
+      ([field, { source }]) => storedName(field) === name && source === settings.FIELDS[name]?.selector?.source,
+    ) ?? [];
+  if (after === undefined || twin === undefined) return mending;
+  return {
+    ...mending,
+    edits: [...mending.edits, { path: [...settingPath(definition, "CUSTOM_SELECTORS"), twin], after }],
+  };
+}
+
 /** `callback` is empty for articles. */
 export function planRepair(
   definition: Definition,
@@ -107,13 +121,14 @@ export function planRepair(
   const directives: Directives = callback === "" ? spider.settings.FIELDS : (spider.callbacks[callback]?.extract ?? {});
   const fromDirectives = Object.entries(directives).flatMap(([name, directive]) => {
     const mark: Mark = callback === "" && HAS_FALLBACK.includes(name) ? `selector:${name}` : `field:${name}`;
-    return mendDirective(
-      pathOf(definition, callback, name),
+    const mendings = mendDirective(
+      { definition, path: pathOf(definition, callback, name) },
       name,
       directive,
       knownValues(name, mark, witnesses, history),
       finishFor(name),
     );
+    return callback === "" ? mendings.map((mending) => withTwin(mending, name, definition, spider)) : mendings;
   });
   return [...(callback === "" ? customMendings(definition, spider, witnesses, history) : []), ...fromDirectives];
 }

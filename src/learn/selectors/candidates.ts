@@ -22,7 +22,12 @@ const siblingsOf = (element: Element) => element.parent?.children.filter(isEleme
 
 function ownLabel(element: Element | undefined): string | undefined {
   const first = element?.children.find((node) => isElement(node) || (isText(node) && node.data.trim() !== ""));
-  const text = first === undefined ? "" : isText(first) ? collapse(first.data).replace(/:.*/, ":") : "";
+  if (first && isElement(first)) {
+    // `<b>Company:</b> Acme`
+    const isBeforeText = first.next !== null && isText(first.next) && first.next.data.trim() !== "";
+    return isBeforeText && LABEL.test(matchText(first)) ? matchText(first) : undefined;
+  }
+  const text = first && isText(first) ? collapse(first.data).replace(/:.*/, ":") : "";
   return LABEL.test(text) ? text : undefined;
 }
 
@@ -36,7 +41,10 @@ function* byNeighbour(element: Element, own: Candidate[]): Generator<Candidate> 
     yield* joined([{ css: `${tagOf(previous)}:contains("${label}")`, cost: 0.5 }], " + ", own, 0.8);
   const parent = parentElement(element);
   const [inner, outer] = [ownLabel(element), ownLabel(parent)];
-  if (inner?.endsWith(":"))
+  if (
+    inner &&
+    (inner.endsWith(":") || element.children.some((child) => isElement(child) && matchText(child) === inner))
+  )
     yield* own.map(({ css, cost }) => ({ css: `${css}:contains("${inner}")`, cost: cost * 0.5 + 2 }));
   if (parent && outer) yield* joined([{ css: `${tagOf(parent)}:contains("${outer}")`, cost: 1 }], " > ", own, 1);
 }

@@ -26,6 +26,19 @@ export const pairsOf = (words: string[]) => words.slice(1).map((word, index) => 
 export const textOverlap = (given: string, wanted: string): Overlap =>
   bagOverlap(pairsOf(["", ...tokensOf(given)]), pairsOf(["", ...tokensOf(wanted)]));
 
+export const MIN_PASSAGE_WORDS = 8;
+/** A text that gains more than this for each word that it loses was edited, not cut. */
+const MAX_GAIN = 0.25;
+
+/** The pairs of words that `given` lacks, if it is `wanted` less a sentence or more. */
+export function lostPassage(given: string, wanted: string): string[] {
+  const [own, all] = [tokensOf(given), tokensOf(wanted)];
+  const spare = new Map<string, number>();
+  for (const pair of pairsOf(own)) spare.set(pair, (spare.get(pair) ?? 0) + 1);
+  const lost = pairsOf(all).filter((pair) => (spare.set(pair, (spare.get(pair) ?? 0) - 1).get(pair) as number) < 0);
+  return lost.length >= MIN_PASSAGE_WORDS && all.length - own.length >= lost.length * (1 - MAX_GAIN) ? lost : [];
+}
+
 const mean = (values: number[]) => values.reduce((sum, value) => sum + value, 0) / values.length;
 
 /** From 0 to 1. */

@@ -73,6 +73,13 @@ export function recordTypeOf(page: Page): RecordType | undefined {
 
 export const callbackFor = (type: RecordType) => RECORDS[type].callback;
 
+/** The other places where schema.org may have the value of this path. */
+export function pathsLike(schema: string): string[] {
+  return Object.entries(RECORDS)
+    .flatMap(([type, { fields }]) => (fields as Field[]).map(([, paths]) => paths.map((path) => `${type}.${path}`)))
+    .flatMap((paths) => (paths.includes(schema) ? paths.filter((path) => path !== schema) : []));
+}
+
 /** The directives for the fields that some of the pages have, each with the number that do. */
 export function recordFields(
   type: RecordType,
