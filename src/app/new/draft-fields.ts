@@ -6,10 +6,11 @@ import { learnExample } from "../../learn/site/examples.ts";
 import { byTemplate, type PageFacts } from "../../learn/site/page-facts.ts";
 import { callbackFor, recordFields } from "../../learn/site/records.ts";
 import type { Survey } from "../../learn/site/survey.ts";
-import { learnSelectors, learnSiteBoilerplate, waitSelectorFor } from "../../learn/site/template.ts";
+import { learnField, learnSelectors, learnSiteBoilerplate, waitSelectorFor } from "../../learn/site/template.ts";
 import { contentFacts, type JudgedGroup } from "../../learn/site/verdicts.ts";
 import { buildSpider } from "../../spider/spider.ts";
 import type { Draft } from "./draft.ts";
+import { draftCanonical, draftDateOrder, draftShortest } from "./draft-corrections.ts";
 
 export interface ShownExample {
   field: string;
@@ -34,7 +35,7 @@ export function callbackOfGroup(group: JudgedGroup, { samples }: Survey, example
     : ARTICLE_CALLBACK;
 }
 
-function draftCallback(draft: Draft, callback: string, pages: PageFacts[]): void {
+function draftCallback(draft: Draft, callback: string, pages: PageFacts[], survey: Survey): void {
   const type = pages.find(({ record }) => record && callbackFor(record) === callback)?.record;
   const path = ["callbacks", callback, "extract"];
   draft.set(
@@ -48,6 +49,7 @@ function draftCallback(draft: Draft, callback: string, pages: PageFacts[]): void
     pages.map(({ page }) => page),
   );
   for (const { name, directive } of fields) draft.set([...path, name], directive);
+  draftCanonical(draft, callback, type, pages, survey);
   const described = pages.filter(({ record }) => record === type).length;
   draft.weigh(
     callback,
@@ -82,8 +84,8 @@ function draftExamples(draft: Draft, examples: readonly ShownExample[], byCallba
   }
 }
 
-/** Gives the selectors, the content's first. */
-function draftArticles(draft: Draft, pages: PageFacts[]): string[] {
+/** Gives the selectors, the content's first. `unjudged` lie among the articles, and have too little text to tell. */
+function draftArticles(draft: Draft, pages: PageFacts[], unjudged: PageFacts[]): string[] {
   const articles = pages.filter(({ article }) => article);
   const [main = []] = byTemplate(articles);
   const whole = articles.length >= MIN_PAGES_FOR_SELECTORS ? learnSelectors(articles) : {};
@@ -131,6 +133,8 @@ function draftArticles(draft: Draft, pages: PageFacts[]): string[] {
     1,
     "The rules choose the pages, so a short title is no reason to reject one.",
   );
+  draftShortest(draft, [...pages, ...unjudged], { ...settings, SITE_BOILERPLATE: boilerplate });
+  draftDateOrder(draft, (selectors.content ? selectors.date : learnField("date", articles))?.css, articles);
   return [selectors.content, selectors.title].flatMap((learned) => learned?.css ?? []);
 }
 
@@ -151,12 +155,16 @@ export function draftFields(
       ),
     ]),
   );
+  const unjudged = content
+    .filter((group) => callbackOfGroup(group, survey, examples) === ARTICLE_CALLBACK)
+    .flatMap(({ kinds }) => [...kinds].flatMap(([url, kind]) => (kind ? [] : (survey.samples.get(url)?.facts ?? []))));
   // The order stands first in the file, and is known last.
   draft.set(["settings", "EXTRACTOR_ORDER"], [], "The first that gives a valid article wins.");
   const selectors = byCallback.has(ARTICLE_CALLBACK)
-    ? draftArticles(draft, byCallback.get(ARTICLE_CALLBACK) ?? [])
+    ? draftArticles(draft, byCallback.get(ARTICLE_CALLBACK) ?? [], unjudged)
     : [];
-  for (const [callback, pages] of byCallback) if (callback !== ARTICLE_CALLBACK) draftCallback(draft, callback, pages);
+  for (const [callback, pages] of byCallback)
+    if (callback !== ARTICLE_CALLBACK) draftCallback(draft, callback, pages, survey);
   draftExamples(draft, examples, byCallback);
 
   const pages = [...byCallback.values()].flat();

@@ -1,9 +1,10 @@
 // The parts of a new spider that decide which pages it fetches.
 import { escapeRegex } from "../../crawl/advice.ts";
+import { idleKeys } from "../../learn/site/copies.ts";
 import type { Explorer } from "../../learn/site/explorer.ts";
 import { afterHost, type LinkPlan, type RulePlan } from "../../learn/site/rules.ts";
 import type { Survey } from "../../learn/site/survey.ts";
-import { areDated, contentFacts, hasIdleQuery, type Kind, ownKeys } from "../../learn/site/verdicts.ts";
+import { areDated, contentFacts, type Kind } from "../../learn/site/verdicts.ts";
 import { Router } from "../../spider/routing.ts";
 import type { Spider } from "../../spider/spider.ts";
 import type { Draft } from "./draft.ts";
@@ -23,7 +24,10 @@ const exampleOf = ({ groups }: Survey, wanted: Kind) =>
 export function draftLinks(draft: Draft, survey: Survey, plan: LinkPlan, explorer: Explorer): void {
   const { groups, listed, samples } = survey;
   const host = `^https?://(?:www\\.)?${escapeRegex(new URL(survey.folder).host.replace(/^www\./, ""))}`;
-  const end = explorer.hasTrackedLinks ? "(?:$|[?&]utm_)" : "$";
+  const idle = idleKeys(groups, samples);
+  // A page may be linked only with such a parameter.
+  const spare = [...(explorer.hasTrackedLinks ? ["utm_"] : []), ...idle.map((key) => `${escapeRegex(key)}=`)];
+  const end = spare.length > 0 ? `(?:$|${spare.map((start) => `[?&]${start}`).join("|")})` : "$";
   const written = ({ allow, deny }: RulePlan) => ({
     allow: allow.map((pattern) => host + pattern + end),
     ...(deny.length > 0 && { deny: deny.map((pattern) => host + pattern + end) }),
@@ -67,13 +71,8 @@ export function draftLinks(draft: Draft, survey: Survey, plan: LinkPlan, explore
   if (areDated(contentFacts(groups, samples)))
     draft.set(["settings", "STOP_AFTER_KNOWN_PAGES"], 2, "Later crawls stop paging once they have caught up.");
   if (explorer.usesHashRoutes) draft.set(["settings", "HASH_ROUTES"], true, "The site names its pages after the #.");
-  const idle = groups.filter((group) => group.kind === "content" && hasIdleQuery(group, samples)).flatMap(ownKeys);
   if (idle.length > 0)
-    draft.set(
-      ["settings", "IGNORE_QUERY_PARAMS"],
-      [...new Set(idle)],
-      "The pages' canonical addresses leave these out.",
-    );
+    draft.set(["settings", "IGNORE_QUERY_PARAMS"], idle, "The sampled pages are the same without these.");
 }
 
 /** Puts the sampled URLs to the finished rules. */

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { extname, join } from "node:path";
+import { valueAt } from "../../core/difference.ts";
 import { ConfigError, PageError, ScrapaiError } from "../../core/errors.ts";
 import type { ItemValues } from "../../core/item.ts";
 import type { Log } from "../../core/log.ts";
@@ -64,6 +65,16 @@ function parseExamples(given: string[]): { field: string; value: string }[] {
       });
     return { field: field === "date" ? "published_date" : field, value };
   });
+}
+
+/** `-s` gives text, and a file should have the flag, number or list that the text was `read` as. */
+function asTyped(given: unknown, read: unknown): unknown {
+  if (typeof given !== "string") return given;
+  if (typeof read === "boolean" || read === Number(given)) return read;
+  const words = given.split(/[\s,;]+/).filter(Boolean);
+  return Array.isArray(read) && read.length === words.length && read.every((word, at) => String(word) === words[at])
+    ? read
+    : given;
 }
 
 /** In a list, which may have several parts of one host, the port and the path count too. */
@@ -203,7 +214,8 @@ export async function writeSpider(address: string, options: NewOptions, log: Log
     KEEP_HTML_DAYS,
     "Pages are kept this long for reextract. Items are kept for ever.",
   );
-  for (const [setting, value] of Object.entries(options.settings ?? {})) draft.set(["settings", setting], value);
+  for (const [setting, value] of Object.entries(options.settings ?? {}))
+    draft.set(["settings", setting], asTyped(value, valueAt(scout.settings, [setting])));
   const { requests } = explorer.prober;
   const text = spiderText(
     draft,

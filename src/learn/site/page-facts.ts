@@ -4,15 +4,18 @@ import type { Reason } from "../../core/outcomes.ts";
 import { urlKey } from "../../core/urls.ts";
 import { articleBlocks, runChain } from "../../extract/chain.ts";
 import { isListing } from "../../extract/listing.ts";
+import { findDate } from "../../extract/metadata/dates.ts";
 import { hasType, linkedNodes } from "../../extract/metadata/json-ld.ts";
 import { metaValues } from "../../extract/metadata/meta-tags.ts";
 import { layoutOf } from "../../extract/trafilatura/regions.ts";
 import { wallOf } from "../../extract/walls/wall.ts";
+import { UNSPACED_SCRIPT } from "../../extract/words.ts";
 import { type Block, inlinesOf, linkShare } from "../../html/block.ts";
 import type { Page } from "../../html/page.ts";
-import { classesOf } from "../../html/tree.ts";
+import { classesOf, closest, contains, findFirst } from "../../html/tree.ts";
 import { pageAddress } from "../../spider/identity.ts";
 import type { Settings } from "../../spider/settings.ts";
+import { selectorOf } from "../selectors/custom-fields.ts";
 import { isGenerated } from "../selectors/steps.ts";
 import { type RecordType, recordTypeOf } from "./records.ts";
 
@@ -26,6 +29,10 @@ export interface PageFacts {
   /** Headlines that link to other pages and have some of the extracted text under them, and that text's share. */
   teasers: number;
   teaserShare: number;
+  /** Dated posts, each under the linked name of its writer. */
+  isThread: boolean;
+  /** The address that it names as its own. */
+  canonical: string | undefined;
   declares: "article" | "listing" | undefined;
   record: RecordType | undefined;
   /** The names of its elements, which pages of one template share. */
@@ -50,25 +57,58 @@ function leadsAway(block: Block, page: Page, settings: Settings): boolean {
   );
 }
 
-function teasersIn(page: Page, settings: Settings): Pick<PageFacts, "teasers" | "teaserShare"> {
+const PROFILE_PATH = /(?:^|[/?&])(?:members?|memberlist|users?|u|profiles?|people|authors?)(?:[/=.]|$)/i;
+const PERSON_CLASS = /user|author|poster|member|profile/i;
+const BLOCKS_AROUND_NAME = 5;
+const MAX_DATE_LINE_CHARS = 80;
+/** Japanese and Chinese need about a third of the characters. */
+const SIGNS_PER_LETTER = 0.3;
+
+/** In a forum, a writer's linked name heads each post as a headline does a teaser. A list of staff has no dates. */
+function headsPost(block: Block, index: number, { blocks }: Page): boolean {
+  const namesPerson =
+    PERSON_CLASS.test(block.element.attribs.class ?? "") ||
+    inlinesOf(block).some((inline) => inline.kind === "text" && PROFILE_PATH.test(inline.marks.href ?? ""));
+  const showsDate = ({ text, element }: Block) =>
+    text.length <= MAX_DATE_LINE_CHARS &&
+    (findDate(text) !== undefined || findFirst(element.parent ?? element, ({ name }) => name === "time") !== undefined);
+  return namesPerson && blocks.slice(index, index + BLOCKS_AROUND_NAME).some(showsDate);
+}
+
+/** Whether the two share an element that has no other heading, as a teaser's headline and its text do. */
+function areOneCard(heading: Block, text: Block, { blocks }: Page): boolean {
+  const card = closest(heading.element, (outer) => contains(outer, text.element));
+  return (
+    card !== undefined &&
+    !blocks.some((other) => other.kind === "heading" && other !== heading && contains(card, other.element))
+  );
+}
+
+function teasersIn(page: Page, settings: Settings): Pick<PageFacts, "teasers" | "teaserShare" | "isThread"> {
   const extracted = new Set(articleBlocks(page, settings));
   const { ofBlock } = layoutOf(page);
   const under = new Map<Block | undefined, number>();
   let teaser: (Block & { kind: "heading" }) | undefined;
+  let posts = 0;
+  // A headline that passes for furniture still counts if the text of its card is extracted.
+  const headsExtracted = (heading: Block, index: number) =>
+    page.blocks
+      .slice(index + 1, index + BLOCKS_AROUND_NAME)
+      .some((next) => extracted.has(next) && areOneCard(heading, next, page));
   for (const [index, block] of page.blocks.entries()) {
-    if (
-      block.kind === "heading" &&
-      leadsAway(block, page, settings) &&
-      (extracted.has(block) || !ofBlock[index]?.pruned)
-    )
+    const isLinked = block.kind === "heading" && leadsAway(block, page, settings);
+    if (isLinked && headsPost(block, index, page)) posts += Number(!ofBlock[index]?.pruned);
+    else if (isLinked && (extracted.has(block) || !ofBlock[index]?.pruned || headsExtracted(block, index)))
       teaser = block;
     // A post that is shown whole has subheadings of its own.
     else if (block.kind === "heading" && block.level < (teaser?.level ?? 0)) teaser = undefined;
     if (extracted.has(block)) under.set(teaser, (under.get(teaser) ?? 0) + block.text.length);
   }
   const chars = [...under.values()].reduce((sum, count) => sum + count, 0);
+  const teasers = under.size - Number(under.has(undefined));
   return {
-    teasers: under.size - Number(under.has(undefined)),
+    teasers,
+    isThread: posts > 1 && teasers < 2,
     teaserShare: chars === 0 ? 0 : 1 - (under.get(undefined) ?? 0) / chars,
   };
 }
@@ -81,7 +121,13 @@ function declaredKind(page: Page): PageFacts["declares"] {
     : undefined;
 }
 
-export function factsOf(page: Page, settings: Settings): PageFacts {
+export const canonicalAsWritten = (page: Page) =>
+  selectorOf('link[rel="canonical"]::attr(href)').select(page.document, 1)[0] as string | undefined;
+
+export function factsOf(page: Page, given: Settings): PageFacts {
+  const isUnspaced = page.blocks.filter(({ text }) => UNSPACED_SCRIPT.test(text)).length * 2 > page.blocks.length;
+  const settings = isUnspaced ? { ...given, MIN_CONTENT_CHARS: given.MIN_CONTENT_CHARS * SIGNS_PER_LETTER } : given;
+  const { article } = runChain({ fetched: page }, settings);
   const names = page.elements.flatMap((element) =>
     classesOf(element)
       .filter((name) => !/\d/.test(name) && !isGenerated(name))
@@ -89,7 +135,8 @@ export function factsOf(page: Page, settings: Settings): PageFacts {
   );
   return {
     page,
-    article: runChain({ fetched: page }, settings).article,
+    article,
+    canonical: article?.metadata.canonical_url ?? page.resolve(canonicalAsWritten(page)),
     wall: wallOf(page, settings),
     asksForPassword: page.named("input").some(({ attribs }) => attribs.type === "password"),
     isMostlyLinks: isListing(page),

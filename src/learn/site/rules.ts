@@ -1,8 +1,8 @@
 // Turns judged groups of URLs into a few rules, as general as the evidence allows.
 import { escapeRegex } from "../../crawl/advice.ts";
 import type { Survey } from "./survey.ts";
-import { ANY, isIndex, PAGING_KEY, patternOf, queryPattern, type Shape, stemPattern } from "./url-shapes.ts";
-import { areDated, contentFacts, type JudgedGroup, ownKeys } from "./verdicts.ts";
+import { ANY, isIndex, ownKeys, PAGING_KEY, patternOf, queryPattern, type Shape, stemPattern } from "./url-shapes.ts";
+import { areDated, contentFacts, type JudgedGroup } from "./verdicts.ts";
 
 /** Patterns are for the part of a URL after its host. */
 export interface RulePlan {
@@ -121,6 +121,9 @@ export function planLinks(survey: Survey, callbackOf: (group: JudgedGroup) => st
   const path = new URL(survey.folder).pathname;
   const top = path.split("/").length - 2;
   const content = groups.filter(({ kind }) => kind === "content");
+  const pages = contentFacts(content, samples);
+  // To a crawl, short posts under linked names look like teasers.
+  const losesThreads = pages.some(({ isThread, isMostlyLinks }) => isThread && isMostlyLinks);
   const callbacks = [...new Set(content.map(callbackOf))];
   const takesAll = callbacks.length === 1 && isManual(content, survey);
   const strays = content.flatMap(({ kinds }) =>
@@ -141,11 +144,17 @@ export function planLinks(survey: Survey, callbackOf: (group: JudgedGroup) => st
     // In a manual, a folder's first page may be a real one. The crawl can tell, if it could for those sampled.
     const isToldApart = ({ kind, role, kinds }: JudgedGroup) =>
       takesAll &&
+      !losesThreads &&
       kind === "listing" &&
       role === undefined &&
       [...kinds.keys()].every((url) => samples.get(url)?.facts?.isMostlyLinks);
-    const unwanted = groups.filter((group) => !own.includes(group) && !isLikelyContent(group) && !isToldApart(group));
-    const named = strays.filter((url) => !samples.get(url)?.facts?.isMostlyLinks);
+    // No pattern tells these from wanted pages, and the crawl joins them to their originals.
+    const isJoined = (group: JudgedGroup) =>
+      group.kind === "copy" && group.role === undefined && own.some((other) => patternOf(other) === patternOf(group));
+    const unwanted = groups.filter(
+      (group) => !own.includes(group) && !isLikelyContent(group) && !isToldApart(group) && !isJoined(group),
+    );
+    const named = strays.filter((url) => losesThreads || !samples.get(url)?.facts?.isMostlyLinks);
     return [
       callback,
       {
@@ -185,6 +194,6 @@ export function planLinks(survey: Survey, callbackOf: (group: JudgedGroup) => st
       ),
     },
     // A sample easily misses the few tables of contents among a manual's pages.
-    skipsListings: !areDated(contentFacts(content, samples)) || sharesUrls || strays.length > 0,
+    skipsListings: !losesThreads && (!areDated(pages) || sharesUrls || strays.length > 0),
   };
 }

@@ -1,6 +1,7 @@
 // Spends a small number of requests where they tell most about a site.
 import { PageError } from "../../core/errors.ts";
 import { hashText } from "../../core/random.ts";
+import { queryTrial } from "./copies.ts";
 import type { Explorer } from "./explorer.ts";
 import type { PageFacts } from "./page-facts.ts";
 import { findSitemaps, type Listed } from "./sitemaps.ts";
@@ -141,7 +142,7 @@ export async function surveySite(
       (group) =>
         group.kind === "calendar" && group.kinds.size > 0 && !isDayOrNamed(group) && !endless.has(patternOf(group)),
     );
-    const next = nextUrl(groups, contentFacts(groups, samples).length, left);
+    const next = queryTrial(groups, samples) ?? nextUrl(groups, contentFacts(groups, samples).length, left);
     if (left > 0 && archive) endless.set(patternOf(archive), await isEndless(archive, explorer));
     else if (left > 0 && next) await trySample(next);
     else

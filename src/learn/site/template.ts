@@ -8,9 +8,10 @@ import { essence } from "../../extract/words.ts";
 import type { Page } from "../../html/page.ts";
 import type { Settings } from "../../spider/settings.ts";
 import { confirmedBoilerplate } from "../boilerplate.ts";
-import { type Learned, learnSelector } from "../selectors/choose.ts";
+import { type Example, type Learned, learnSelector } from "../selectors/choose.ts";
 import { customExample, selectorOf, wordsFor } from "../selectors/custom-fields.ts";
 import { isGenerated } from "../selectors/steps.ts";
+import { learnBody } from "./body.ts";
 import type { PageFacts } from "./page-facts.ts";
 import type { Sample } from "./verdicts.ts";
 
@@ -30,10 +31,11 @@ const MIN_FILLED_SHARE = 0.6;
 const FURNISHED_SHARE = 0.7;
 const MIN_OWN_CHARS = 30;
 
-/** A name from a build tool, or a place among siblings, would not outlast the site's next release. */
-const isStable = (css: string) => !/:nth-/.test(css) && !(css.match(/(?<=[.#])[\w-]+/g) ?? []).some(isGenerated);
+/** A name from a build tool, a place among siblings, or being the first `div`, would not outlast the site's next release. */
+const isStable = (css: string) =>
+  !/:nth-|^(?:div|span)$/.test(css) && !(css.match(/(?<=[.#])[\w-]+/g) ?? []).some(isGenerated);
 
-function learnField(field: TemplateField, pages: readonly PageFacts[]): Learned | undefined {
+export function learnField(field: TemplateField, pages: readonly PageFacts[]): Learned | undefined {
   const known = pages.flatMap(({ page, article }) => {
     const value = article && VALUES[field](article);
     return value ? { page, value } : [];
@@ -43,12 +45,16 @@ function learnField(field: TemplateField, pages: readonly PageFacts[]): Learned 
   const words = wordsFor(field);
   const examples = known.map(({ page, value }) => customExample(page, field, value, { keepsTime: true }));
   // A site's only author is named in many places, and only a byline will name the next one.
-  return learnSelector(examples, {
-    words,
-    mayMiss: MAY_MISS,
-    mayDiffer: MAY_DIFFER[field],
-    accepts: (css) => isStable(css) && (varies || /(?:author|byline)\S*$/i.test(css)),
-  });
+  const learn = (from: Example[]) =>
+    learnSelector(from, {
+      words,
+      mayMiss: MAY_MISS,
+      mayDiffer: MAY_DIFFER[field],
+      accepts: (css) => isStable(css) && (varies || /(?:author|byline)\S*$/i.test(css)),
+    });
+  // A thread's names and dates are part of its text.
+  const isBody = field === "content" && !pages.some(({ isThread }) => isThread);
+  return (isBody ? learnBody(pages, learn) : undefined) ?? learn(examples);
 }
 
 /** Whether the element also holds a byline, tags or the like, around the text that the generic extractors found. */

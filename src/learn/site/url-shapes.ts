@@ -32,6 +32,8 @@ const ACCOUNT =
   /^(?:(?:log|sign)[-_]?(?:in|out|up|on|off)|register|(?:my-?)?account|cart|basket|checkout|wishlist|admin|wp-admin|wp-login|xmlrpc|search|suche|recherche|anmelden|connexion|auth|oauth)$/i;
 const ACTION = /[/?&=](?:(?:log|sign)[-_]?out|add[-_]to[-_]cart|unsubscribe|delete)(?:[/?&=.]|$)/i;
 const COPY = /^(?:amp|print|embed|trackback|share|comments?|comment-page-\d+|edit|history|raw)$/i;
+/** These name a second form of any page, so where one page has it, all such addresses are copies. */
+const FORMAT = /^(?:amp|print)$/i;
 const LISTING =
   /^(?:tags?|tagged|categor(?:y|ies|ie|ia)|kategorie|rubrik|rubrique|authors?|autor(?:en|es)?|auteurs?|topics?|themen|archives?|archiv|sections?|labels?|contributors?|writers?|staff|series|sitemap)$/i;
 const INDEX_PAGE = /^(?:genindex|py-modindex|modindex|bookindex)/i;
@@ -73,13 +75,40 @@ function partsOf(url: string): Parts {
 const wordCount = (segment: string) =>
   /%[0-9a-f]{2}/i.test(segment) ? segment.length / 18 : segment.split(/[-_+.]+/).length;
 
+/** Tells addresses such as `/story/print`, `/amp/story` and `/story?amp=1`. */
+function copyTest(all: Parts[], top: number): (parts: Parts) => boolean {
+  const stems = new Set(all.map(({ stem }) => stem));
+  const endsAsCopy = ({ stem }: Parts) => {
+    const [parent = "", last = ""] = ["", ...stem.split("/").slice(1 + top)].slice(-2);
+    return (
+      COPY.test(last) &&
+      (/^\d+$/.test(parent) || wordCount(parent) > MAX_SHORT_WORDS || /^(?:amp|trackback|comment-page)/.test(last)) &&
+      stems.has(stem.slice(0, -last.length - 1))
+    );
+  };
+  const endingOf = ({ stem }: Parts) => `${stem.split("/").length} ${stem.split("/").at(-1)}`;
+  const prefixOf = ({ stem }: Parts) => (stem.split("/").length > top + 2 && stem.split("/")[1 + top]) || "";
+  const endings = new Set(
+    all.filter((parts) => FORMAT.test(parts.stem.replace(/.*\//, "")) && endsAsCopy(parts)).map(endingOf),
+  );
+  const prefixes = new Set(
+    all
+      .filter((parts) => FORMAT.test(prefixOf(parts)) && stems.has(parts.stem.replace(`/${prefixOf(parts)}/`, "/")))
+      .map(prefixOf),
+  );
+  return (parts) =>
+    endsAsCopy(parts) || endings.has(endingOf(parts)) || prefixes.has(prefixOf(parts)) || parts.keys.includes("amp");
+}
+
 /** `top` is how many segments the crawl's own folder takes. */
 function roleOf(
-  { url, stem, extension, keys, paging }: Parts,
+  parts: Parts,
   top: number,
   stems: Set<string>,
   tops: Map<string, number>,
+  isCopy: (parts: Parts) => boolean,
 ): Role | undefined {
+  const { url, stem, extension, keys, paging } = parts;
   const segments = stem.split("/").slice(1 + top);
   const [first = "", last = ""] = [segments[0], segments.at(-1)];
   const own = keys.filter((key) => !PAGING_KEY.test(key));
@@ -89,13 +118,7 @@ function roleOf(
     /^(?:admin|auth|oauth|search|register)$/i.test(first) &&
     ((tops.get(first) ?? 0) > MAX_ACCOUNT_PAGES || (extension === ".html" && first !== "search"));
   if ((ACCOUNT.test(first) && !isChapter) || ACTION.test(url)) return "account";
-  const parent = segments.at(-2) ?? "";
-  if (
-    COPY.test(last) &&
-    (/^\d+$/.test(parent) || wordCount(parent) > MAX_SHORT_WORDS || /^(?:amp|trackback|comment-page)/.test(last)) &&
-    stems.has(stem.slice(0, -last.length - 1))
-  )
-    return "copy";
+  if (isCopy(parts)) return "copy";
   // After a hash route, a query mostly names a heading of the page.
   if (/#.*\?/.test(url) && stems.has(stem.replace(/\/#$/, ""))) return "copy";
   if (own.some((key) => FILTER_KEY.test(key))) return "filter";
@@ -126,7 +149,7 @@ function stepsOf({ stem }: Parts, role: Role | undefined, top: number, below: Ma
     const isKeyword =
       index - top < 2 &&
       role !== undefined &&
-      [LISTING, ACCOUNT, CALENDAR, STANDING].some((words) => words.test(segment));
+      [LISTING, ACCOUNT, CALENDAR, STANDING, FORMAT].some((words) => words.test(segment));
     if (isKeyword || (isLast && ((role === "copy" && COPY.test(segment)) || /^(?:feeds?|rss|atom)$/.test(segment))))
       return escapeRegex(segment).replace(/\d+$/, NUMBER);
     const isFolder =
@@ -135,6 +158,8 @@ function stepsOf({ stem }: Parts, role: Role | undefined, top: number, below: Ma
     return !isLast && isFolder && !LISTING.test(segments[index - 1] ?? "") ? escapeRegex(segment) : ANY;
   });
 }
+
+export const ownKeys = ({ keys }: Shape) => keys.filter((key) => !PAGING_KEY.test(key));
 
 /** A book's index, which is all links however much text it has. */
 export const isIndex = ({ steps }: Shape) => INDEX_PAGE.test(steps.at(-1) ?? "");
@@ -147,7 +172,8 @@ export function groupUrls(urls: readonly string[], folder: string): UrlGroup[] {
   const tops = new Map<string, number>();
   for (const name of [...stems].map((stem) => stem.split("/")[1 + top] ?? ""))
     tops.set(name, (tops.get(name) ?? 0) + 1);
-  const roles = all.map((parts) => roleOf(parts, top, stems, tops));
+  const isCopy = copyTest(all, top);
+  const roles = all.map((parts) => roleOf(parts, top, stems, tops, isCopy));
   const below = new Map<string, number>();
   for (const stem of new Set(
     all.filter((_, index) => roles[index] !== "file" && roles[index] !== "copy").map((parts) => parts.stem),

@@ -1,7 +1,7 @@
 // Decides what each group of URLs is, from the pages of it that were sampled.
-import { urlKey, withoutFragment } from "../../core/urls.ts";
+import { isSecondAddress, markCopies } from "./copies.ts";
 import { type PageFacts, shareTemplate } from "./page-facts.ts";
-import { isIndex, PAGING_KEY, type UrlGroup } from "./url-shapes.ts";
+import { isIndex, ownKeys, type UrlGroup } from "./url-shapes.ts";
 
 export type Kind = "content" | "listing" | "login" | "copy" | "standing" | "file" | "filter" | "calendar" | "gone";
 
@@ -46,6 +46,7 @@ function pageKind(facts: PageFacts | undefined, group: UrlGroup, examples: reado
   if (wall?.code === "login_wall" || (facts.asksForPassword && chars < LONG_ARTICLE_CHARS && form === "short"))
     return form === "long" ? undefined : "login";
   if (wall && wall.code !== "app_shell" && !isMostlyLinks) return wall.code === "soft_404" ? "gone" : undefined;
+  if (facts.isThread && article && group.steps.length + ownKeys(group).length > 0) return "content";
   if (declares === "listing" || (teaserShare > 0.5 && teasers >= (seemsListing || form === "hub" ? 1 : 2)))
     return "listing";
   if (seemsListing)
@@ -54,31 +55,6 @@ function pageKind(facts: PageFacts | undefined, group: UrlGroup, examples: reado
   if (isMostlyLinks && !(declares === "article" && article && form !== "hub")) return "listing";
   if (article || examples.some((example) => shareTemplate(example, facts) && form !== "hub")) return "content";
   return form === "hub" ? "listing" : undefined;
-}
-
-export const ownKeys = ({ keys }: UrlGroup) => keys.filter((key) => !PAGING_KEY.test(key));
-const bare = (url: string) => url.replace(/\?[^#]*$/, "");
-
-/** Links such as `/story?from=home` and `#/guide?id=setup`, to pages that are linked without the query too. */
-function isSecondAddress(group: UrlGroup, known: ReadonlySet<string>): boolean {
-  const stems = new Set(group.urls.map(bare));
-  return (
-    ownKeys(group).length > 0 &&
-    group.role === undefined &&
-    group.form !== "hub" &&
-    (stems.size > 1 || group.form === "long") &&
-    [...stems].every((stem) => known.has(stem))
-  );
-}
-
-/** Whether the sampled pages name their own address without its query as the canonical one. */
-export function hasIdleQuery(group: JudgedGroup, samples: SiteEvidence["samples"]): boolean {
-  const canonical = (url: string) => samples.get(url)?.facts?.article?.metadata.canonical_url;
-  return (
-    ownKeys(group).length > 0 &&
-    new Set(group.urls.map(bare)).size * 2 > group.urls.length &&
-    [...group.kinds.keys()].every((url) => canonical(url) === bare(url))
-  );
 }
 
 function majority(group: UrlGroup, kinds: JudgedGroup["kinds"], evidence: SiteEvidence): Kind | undefined {
@@ -114,30 +90,6 @@ export function contentFacts(groups: readonly JudgedGroup[], samples: SiteEviden
 export function areDated(pages: readonly PageFacts[]): boolean {
   const days = pages.flatMap(({ article }) => article?.published_date?.slice(0, 10) ?? []);
   return days.length >= pages.length * MIN_DATED_SHARE && new Set(days).size > 1;
-}
-
-function markCopies(groups: JudgedGroup[], { samples }: SiteEvidence): void {
-  const content = groups.filter(({ kind }) => kind === "content");
-  const addresses = new Map(content.flatMap((group) => group.urls.map((url) => [urlKey(url), group] as const)));
-  for (const group of content) {
-    const isCopy = (url: string) => {
-      const facts = samples.get(url)?.facts;
-      const original = facts?.article?.metadata.canonical_url;
-      const stem = url.replace(/\/(?:page\/)?\d+\/?$|\?.*/, "");
-      // The later pages of one article would each be stored as another.
-      const elsewhere =
-        group.role === "listing"
-          ? [stem, `${stem}/`]
-          : original && original !== withoutFragment(facts?.page.url ?? "")
-            ? [original]
-            : [];
-      return elsewhere.some(
-        (address) =>
-          (addresses.get(urlKey(address)) ?? group) !== group && addresses.get(urlKey(address))?.kind === "content",
-      );
-    };
-    if ([...group.kinds.keys()].every(isCopy)) group.kind = "copy";
-  }
 }
 
 /** On a news site, the few pages without a date are about the site itself. */
