@@ -18,8 +18,8 @@ const job = (number) => ({ Company: AUTHORS[number % 4], Town: TOWNS[number % 5]
 const asList = (facts) => `<dl>${facts.map(([label, value]) => `<dt>${label}</dt><dd>${value}</dd>`).join("")}</dl>`;
 const swapped = ([company, town, state]) => asList([town, company, state]);
 const BY_PLACE = {
-  company: { css: "dd:nth-of-type(1)", to_text: true },
-  town: { css: "dd:nth-of-type(2)", to_text: true },
+  company: { css: "dd:nth-of-type(1)::text" },
+  town: { css: "dd:nth-of-type(2)::text" },
   state: { css: "dd:nth-of-type(3)", to_text: true },
 };
 
@@ -50,13 +50,27 @@ test("swapped values are found and mended although a crawl has stored them, also
   Object.assign(site.routes, jobSite(12, swapped));
   await space.crawl("test");
   expect((await check(space)).findings.map(({ field }) => field)).toEqual(["company", "town"]);
-  expect((await mend(space)).changes.map(({ after }) => after)).toEqual([
-    'dt:contains("Company") + dd',
-    'dt:contains("Town") + dd',
-  ]);
+  expect((await mend(space)).changes).toHaveLength(2);
   expect((await check(space)).diagnosis).toBe("healthy");
   await space.crawl("test");
+  expect(await space.items("test", { url: "/job/6" })).toMatchObject([
+    { metadata: { company: "Mei Chen", town: "York" } },
+  ]);
   expect([(await check(space)).diagnosis, (await mend(space)).changes]).toEqual(["healthy", []]);
+});
+
+test("swapped values do not become the standard again because their version has more fields", async () => {
+  const { site, space } = await crawledJobs();
+  Object.assign(site.routes, jobSite(6, swapped));
+  await space.crawl("test");
+  Object.assign(
+    site.routes,
+    jobSite(6, (facts) => asList(facts.slice(0, 2))),
+  );
+  await space.crawl(
+    jobSpider(site, { ...BY_PLACE, company: { css: "dd::text" }, town: { css: "dd:last-child::text" } }),
+  );
+  expect((await check(space)).findings.map(({ field }) => field)).toEqual(["state"]);
 });
 
 test("values that were written over are no drift if time or the spider's editor changed them, or long ago", async () => {

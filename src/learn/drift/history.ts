@@ -1,9 +1,9 @@
 // A sample of what a spider has stored, as the standard for what it gives today.
 import { fieldsOf, type ItemValues } from "../../core/item.ts";
 import type { Spider } from "../../spider/spider.ts";
-import type { Store, StoredSpider } from "../../store/store.ts";
+import type { ItemVersion, Store, StoredSpider } from "../../store/store.ts";
 import { kindOf, type Mark, marksOf } from "./marks.ts";
-import { findOverwrites, type Lineage, type Overwrites } from "./overwrites.ts";
+import { findOverwrites, type Lineage } from "./overwrites.ts";
 
 export interface PastItem {
   /** Its fullest version with right values, since a crawl after a redesign may have written over it. */
@@ -26,21 +26,20 @@ const USUAL_SHARE = 0.5;
 /** An optional number, such as a sale price, comes and goes on all pages at once. */
 const USUAL_SHARE_OF_NUMBERS = 0.8;
 
-function pastItem(lineage: Lineage, { lastRight, suspect }: Overwrites, spider: Spider): PastItem {
-  const { item } = lineage;
-  const limit = lastRight.get(lineage);
-  const earlier = lineage.versions.filter(({ seq }) => seq <= (limit ?? seq)).map(({ values }) => values);
-  const versions = [...(limit === undefined ? [item] : []), ...earlier.reverse()].map((values) => ({
-    values,
-    marks: marksOf(values, spider),
-  }));
+function pastItem({ item, versions: all }: Lineage, wrong: Set<ItemVersion>, spider: Spider): PastItem {
+  const right = all.filter((version) => !wrong.has(version));
+  const isSuspect = all.length > 0 && right.length === 0;
+  const versions = [
+    ...(isSuspect || right.at(-1) === all.at(-1) ? [item] : []),
+    ...right.map(({ values }) => values).reverse(),
+  ].map((values) => ({ values, marks: marksOf(values, spider) }));
   const fullest = versions.reduce((best, version) =>
     version.marks.size > best.marks.size && kindOf(version.values) === kindOf(item) ? version : best,
   );
   return {
     ...fullest,
     isLatest: fullest.values === item,
-    isSuspect: limit === undefined && suspect.has(lineage),
+    isSuspect,
     scrapedAt: item.scraped_at,
   };
 }
@@ -58,8 +57,8 @@ export async function readHistory(stored: StoredSpider, spider: Spider, store: S
     for await (const item of store.readItems(stored, { ...stretch, skipRemoved: true }))
       if (item.source !== "pdf") lineages.push({ item, versions: await store.itemVersions(item.id) });
   }
-  const overwrites = await findOverwrites(lineages, stored, spider, store);
-  return lineages.map((lineage) => pastItem(lineage, overwrites, spider));
+  const wrong = await findOverwrites(lineages, stored, spider, store);
+  return lineages.map((lineage) => pastItem(lineage, wrong, spider));
 }
 
 export const shareWith = (items: readonly { marks: Set<Mark> }[], mark: Mark) =>

@@ -2,7 +2,7 @@
 import type { Json } from "../../core/article.ts";
 import { DAY_MS, now } from "../../core/clock.ts";
 import { type Difference, differences } from "../../core/difference.ts";
-import { fieldsOf, type Item, isBlank } from "../../core/item.ts";
+import { fieldsOf, type Item, type ItemValues, isBlank } from "../../core/item.ts";
 import { pageKey } from "../../spider/identity.ts";
 import type { Spider } from "../../spider/spider.ts";
 import { isRecord } from "../../spider/values.ts";
@@ -17,18 +17,11 @@ export interface Lineage {
   versions: ItemVersion[];
 }
 
-export interface Overwrites {
-  /** The `seq` of the item's last version with the right values. */
-  lastRight: Map<Lineage, number>;
-  /** Stored since then by the same selectors, with no earlier version to go back to. */
-  suspect: Set<Lineage>;
-}
-
 interface Rewrite {
   lineage: Lineage;
   before: Json;
   after: Json;
-  lastRight: number;
+  wrong: ItemVersion[];
   at: string;
 }
 
@@ -53,7 +46,7 @@ const bearsOn = (field: string, { path, before, after }: Difference) =>
   );
 
 /** An upgrade changes what the generic extractors give, with no change to the site or the spider. */
-const selectedFields = (item: Item, spider: Spider) =>
+const selectedFields = (item: ItemValues, spider: Spider) =>
   Object.keys(watchedFields(item, spider)).filter(
     (name) => item.source === "custom" || Object.hasOwn(spider.settings.FIELDS, name),
   );
@@ -73,8 +66,10 @@ function rewriteOf(lineage: Lineage, field: string, versions: ItemVersion[]): Re
   if (!first || !last || first === last) return undefined;
   const [before, after] = [valueIn(first), valueIn(last)];
   const right = recent.findLastIndex((version) => likeness(valueIn(version), before) === 1);
-  const [kept, wrong] = [recent[right], recent[right + 1]];
-  return kept && wrong && { lineage, before, after, lastRight: kept.seq, at: wrong.at };
+  const firstWrong = recent[right + 1];
+  return (
+    firstWrong && { lineage, before, after, wrong: versions.slice(versions.indexOf(firstWrong)), at: firstWrong.at }
+  );
 }
 
 /** Stock runs out and jobs close, on many pages in time. But such a field has one value at first, or keeps to its few. */
@@ -85,14 +80,14 @@ function isChangeOfState(rewrites: Rewrite[]): boolean {
   return earlier.size === 1 || rewrites.filter(({ after }) => earlier.has(String(after))).length * 2 > rewrites.length;
 }
 
-/** `lineages` are newest first. A change that came with an edit of the field's selector is its editor's doing. */
+/** The versions with wrong values. `lineages` are newest first. A change that came with an edit of the field's selector is its editor's doing. */
 export async function findOverwrites(
   lineages: readonly Lineage[],
   stored: StoredSpider,
   spider: Spider,
   store: Store,
-): Promise<Overwrites> {
-  const found: Overwrites = { lastRight: new Map(), suspect: new Set() };
+): Promise<Set<ItemVersion>> {
+  const found = new Set<ItemVersion>();
   const changed = lineages.filter(({ versions }) => versions.length > 1);
   if (changed.length < MIN_OVERWRITTEN) return found;
   const spiders = (await store.spiderVersions(stored)).sort((a, b) => a.version - b.version);
@@ -114,23 +109,28 @@ export async function findOverwrites(
       refetched += Number((record?.fetchedAt ?? began) >= began);
     }
     if (!isMost((altered.length / compared.length) * rewrites.length, refetched)) return;
-    for (const { lineage, lastRight } of rewrites)
-      found.lastRight.set(lineage, Math.min(lastRight, found.lastRight.get(lineage) ?? lastRight));
-    for (const lineage of peers.slice(0, peers.indexOf((rewrites[0] as Rewrite).lineage))) found.suspect.add(lineage);
+    // What the same selector has stored since has no earlier version to tell by, and is as wrong.
+    const newer = peers.slice(0, peers.indexOf((rewrites[0] as Rewrite).lineage));
+    for (const version of [...rewrites.flatMap(({ wrong }) => wrong), ...newer.flatMap(versionsOf)]) found.add(version);
   }
 
-  for (const field of new Set(changed.flatMap(({ item }) => selectedFields(item, spider)))) {
+  for (const field of new Set(
+    changed.flatMap(({ versions }) => versions.flatMap(({ values }) => selectedFields(values, spider))),
+  )) {
     const editTimes = edits.filter(({ changes }) => changes.some((change) => bearsOn(field, change)));
     const readingOf = ({ values, at }: ItemVersion) =>
       `${kindOf(values)} ${values.source} ${editTimes.filter(({ createdAt }) => createdAt <= at).length}`;
-    const latestReading = ({ versions }: Lineage) => versions.slice(-1).map(readingOf)[0];
-    const readings = changed.filter(({ item }) => selectedFields(item, spider).includes(field)).map(latestReading);
-    for (const reading of new Set(readings))
+    const selected = changed
+      .flatMap(({ versions }) => versions)
+      .filter(({ values }) => selectedFields(values, spider).includes(field));
+    for (const reading of new Set(selected.map(readingOf))) {
+      const versionsOf = ({ versions }: Lineage) => versions.filter((version) => readingOf(version) === reading);
       await examine(
         field,
-        lineages.filter((lineage) => latestReading(lineage) === reading),
-        ({ versions }) => versions.filter((version) => readingOf(version) === reading),
+        lineages.filter((lineage) => versionsOf(lineage).length > 0),
+        versionsOf,
       );
+    }
   }
   return found;
 }

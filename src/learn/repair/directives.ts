@@ -47,6 +47,15 @@ function editsFor({ definition, path }: Written, old: ValueDirective, way: Way, 
   return Object.entries(changes).map(([key, after]) => ({ path: [...path, key], after }));
 }
 
+/** Values are compared without their white space, so a new selector may bring some that the stored ones lack. */
+function trimmed(way: Way, css: string, known: KnownField[]): Way {
+  const isPadded = (value: Json | undefined) => typeof value === "string" && value !== value.trim();
+  const directive = { ...way.directive, selector: selectorOf(css + way.ending) };
+  const gainsPadding =
+    !known.some(({ wanted }) => isPadded(wanted)) && known.some((field) => isPadded(directiveValue(field, directive)));
+  return gainsPadding ? { ...way, processors: [{ type: "strip" }, ...way.processors] } : way;
+}
+
 /** The value may still be in the page's schema.org data, under another property. */
 function otherSchemaPath(directive: ValueDirective, known: KnownField[], finish: Finish | undefined) {
   const filled = known.filter(({ wanted }) => !isBlank(wanted));
@@ -101,7 +110,13 @@ function mendValue(
         : [],
     );
     const { learned, misfit } = relearn(examples, values, wordsFor(name, directive.selector?.source), texts);
-    if (learned) return repaired(mending, editsFor(written, directive, way, learned.css), learned, values);
+    if (learned)
+      return repaired(
+        mending,
+        editsFor(written, directive, trimmed(way, learned.css, known), learned.css),
+        learned,
+        values,
+      );
     if (misfit) return unverified(mending, usual, values, misfit);
   }
   return unverified(mending, usual, values);

@@ -1,6 +1,8 @@
 // Whether a selector for a long text gives just that text. Likeness alone lets a byline in, or a paragraph out.
 import type { Element } from "domhandler";
 import { blocksOfMatch } from "../../extract/custom.ts";
+import { matchText } from "../../html/match.ts";
+import { contains } from "../../html/tree.ts";
 import type { Example, Learned } from "./choose.ts";
 import { selectorOf } from "./custom-fields.ts";
 import { lostPassage, pairsOf, tokensOf } from "./likeness.ts";
@@ -68,18 +70,24 @@ function misfitOf(css: string, texts: KnownText[]): string | undefined {
     : undefined;
 }
 
+/** A wrapper around or within a refused element has the same text, and so the same fault. */
+const isSameText = (first: Element, second: Element) =>
+  (contains(first, second) || contains(second, first)) && matchText(first).length === matchText(second).length;
+
 /** Learns again without the elements of each selector that does not fit. `texts` are of some of the examples. */
 export function learnFitting(
   examples: Example[],
   texts: KnownText[],
   learn: (examples: Example[]) => Learned | undefined,
 ): Fit {
-  const refused = new Set<unknown>();
+  const refused: Element[] = [];
+  const isRefused = (element: Element | undefined) =>
+    element !== undefined && refused.some((other) => other === element || isSameText(other, element));
   const remaining = examples.map((example) => ({
     ...example,
-    anchors: () => example.anchors().filter((anchor) => !refused.has(anchor)),
+    anchors: () => example.anchors().filter((anchor) => !isRefused(anchor)),
     score: (css: string) =>
-      refused.size > 0 && refused.has(selectorOf(css).select(example.root, 1)[0]) ? 0 : example.score(css),
+      refused.length > 0 && isRefused(selectorOf(css).select(example.root, 1)[0] as Element) ? 0 : example.score(css),
   }));
   const fit: Fit = {};
   for (let tries = 0; tries < MAX_TRIES; tries++) {
@@ -88,7 +96,7 @@ export function learnFitting(
     const misfit = texts.length > 0 ? misfitOf(learned.css, texts) : undefined;
     if (misfit === undefined) return { learned };
     fit.misfit ??= misfit;
-    for (const match of texts.flatMap((known) => matchesOf(learned.css, known).slice(0, 1))) refused.add(match);
+    refused.push(...texts.flatMap((known) => matchesOf(learned.css, known).slice(0, 1)));
   }
   return fit;
 }
