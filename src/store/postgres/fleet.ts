@@ -4,9 +4,11 @@ import { noProgress } from "../run-progress.ts";
 import { noAbsences } from "../sql/result-recorder.ts";
 import { RunWriter } from "../sql/run-writer.ts";
 import type { PostgresConnection } from "./connection.ts";
+import { endCrawl } from "./end-crawl.ts";
 import { isHeardFrom } from "./fleet-claims.ts";
 import { fleetCrawls, fleetShards, serverNow } from "./fleet-schema.ts";
-import { endCrawl, SharedFrontier } from "./shared-frontier.ts";
+import { ShardLease } from "./shard-lease.ts";
+import { SharedFrontier } from "./shared-frontier.ts";
 
 /** The rows of earlier submissions are kept this many back, for a `--wait` that has yet to read its own. */
 const KEPT_SUBMISSIONS = 5;
@@ -21,24 +23,9 @@ export function postgresFleet(connection: PostgresConnection): Fleet {
     openCrawlOf: ({ id }) => find(and(eq(fleetCrawls.spiderId, id), isNull(fleetCrawls.ending))),
 
     async submit(plan, { shards, timeoutSeconds, orders }) {
-      const {
-        spider: { id, versionId, name },
-        limits,
-        starts,
-        fingerprint,
-        skipKnown,
-        trustsHistory,
-        stopAfterKnownPages,
-      } = plan;
-      const rules = {
-        spider: { id, versionId, name },
-        limits,
-        starts,
-        fingerprint,
-        skipKnown,
-        trustsHistory,
-        stopAfterKnownPages,
-      };
+      const { generated, overrides, takesDue, revisitAges, refresh, reset, ...lasting } = plan;
+      const { id, versionId, name } = plan.spider;
+      const rules = { ...lasting, spider: { id, versionId, name } };
       const unlock = await connection.lockSpider(plan.spider);
       return write(id, async () => {
         const ofSpider = eq(fleetCrawls.spiderId, id);
@@ -67,7 +54,7 @@ export function postgresFleet(connection: PostgresConnection): Fleet {
       }).finally(unlock);
     },
 
-    join: (seat) => SharedFrontier.join(connection, seat),
+    join: async (seat) => new SharedFrontier(connection, await ShardLease.take(connection, seat)),
 
     async stop(id, reason, more) {
       const crawl = await find(byId(id));

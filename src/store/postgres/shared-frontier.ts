@@ -1,10 +1,6 @@
-// One shard's view of a run. Shards write in turn, so the frontier's logic is the same as for a crawl on its own.
-import { setTimeout as sleep } from "node:timers/promises";
-import { and, eq, exists, inArray, not, notInArray, sql } from "drizzle-orm";
-import { codeOf, ScrapaiError } from "../../core/errors.ts";
+import { and, eq, inArray, notInArray, sql } from "drizzle-orm";
 import { MAX_RETRY_AFTER_MS } from "../../core/limits.ts";
-import { Slots } from "../../core/slots.ts";
-import type { Ending, Seat, ShardFrontier } from "../fleet.ts";
+import type { Seat, ShardFrontier } from "../fleet.ts";
 import type {
   Claim,
   ClaimWish,
@@ -21,34 +17,13 @@ import { pauseHost } from "../sql/host-pauses.ts";
 import { noAbsences } from "../sql/result-recorder.ts";
 import { RunWriter } from "../sql/run-writer.ts";
 import type { PostgresConnection } from "./connection.ts";
-import { delayHost, dropClaims, hostStanding, isHeardFrom, putBack } from "./fleet-claims.ts";
+import { endCrawl } from "./end-crawl.ts";
+import { delayHost, dropClaims, hostStanding, putBack } from "./fleet-claims.ts";
 import { fleetClaims, fleetCrawls, fleetShards, serverNow } from "./fleet-schema.ts";
+import { claimsOf, rowOf, type ShardLease, type Standing } from "./shard-lease.ts";
 
 /** How soon a host that others are using is looked at again. */
 const BUSY_HOST_MS = 50;
-const RECONNECT_MS = 500;
-const MAX_OUTAGE_MS = 5 * 60_000;
-
-/** Inside the spider's transaction. Requests that were claimed stay so, and the next run takes them up. */
-export async function endCrawl(
-  connection: PostgresConnection,
-  id: number,
-  how: Omit<Ending, keyof RunEnd>,
-): Promise<void> {
-  const [crawl] = await connection.pg.select().from(fleetCrawls).where(eq(fleetCrawls.id, id));
-  if (!crawl || crawl.ending) return;
-  const writer = new RunWriter(connection, crawl.rules, crawl.runId);
-  writer.recorder.absences = crawl.absences;
-  const ending = { ...(await writer.end(how.reason, crawl.progress)), ...how };
-  await connection.pg.update(fleetCrawls).set({ ending }).where(eq(fleetCrawls.id, id));
-  await dropClaims(connection, eq(fleetClaims.crawlId, id));
-}
-
-const claimsOf = (crawlId: number, shard: number) =>
-  and(eq(fleetClaims.crawlId, crawlId), eq(fleetClaims.shard, shard));
-const rowOf = (crawlId: number, shard: number) => and(eq(fleetShards.crawlId, crawlId), eq(fleetShards.shard, shard));
-const leaseLost = () =>
-  new ScrapaiError("lease_lost", "this shard's lease ran out, and its work has gone to another worker.");
 
 export class SharedFrontier implements ShardFrontier {
   readonly runId: number;
@@ -62,49 +37,20 @@ export class SharedFrontier implements ShardFrontier {
   readonly #connection: PostgresConnection;
   readonly #seat: Seat;
   readonly #rules: RunRules;
-  readonly #turns = new Slots(1);
+  readonly #lease: ShardLease;
   readonly #held = new Set<number>();
   #writer: RunWriter;
-  #epoch = 0;
   /** A commit whose answer was lost may have claimed requests that this process never heard of. */
   #hadOutage = false;
 
-  static async join(connection: PostgresConnection, seat: Seat): Promise<SharedFrontier> {
-    const { pg, read, write } = connection;
-    const { crawlId, shard, worker } = seat;
-    const [crawl] = await read(() => pg.select().from(fleetCrawls).where(eq(fleetCrawls.id, crawlId)));
-    if (!crawl) throw leaseLost();
-    const frontier = new SharedFrontier(connection, seat, crawl);
-    const fresh = { worker, pages: 0, joinedAt: serverNow, seenAt: serverNow };
-    const take = async () => {
-      await putBack(connection, claimsOf(crawlId, shard));
-      await pg
-        .update(fleetCrawls)
-        .set({ joinedAt: sql`coalesce(${fleetCrawls.joinedAt}, ${serverNow})` })
-        .where(eq(fleetCrawls.id, crawlId));
-      return pg
-        .insert(fleetShards)
-        .values({ crawlId, shard, epoch: 1, ...fresh })
-        .onConflictDoUpdate({
-          target: [fleetShards.crawlId, fleetShards.shard],
-          set: { epoch: sql`${fleetShards.epoch} + 1`, ...fresh },
-        })
-        .returning();
-    };
-    frontier.#epoch = (await write(crawl.spiderId, take, seat.leaseMs))[0]?.epoch ?? 0;
-    return frontier;
-  }
-
-  private constructor(
-    connection: PostgresConnection,
-    seat: Seat,
-    { rules, runId, resumed }: typeof fleetCrawls.$inferSelect,
-  ) {
+  constructor(connection: PostgresConnection, lease: ShardLease) {
+    const { rules, runId, resumed } = lease.crawl;
+    this.#lease = lease;
     this.runId = runId;
     this.resumed = resumed;
     this.limits = rules.limits;
     this.#connection = connection;
-    this.#seat = seat;
+    this.#seat = lease.seat;
     this.#rules = rules;
     this.#writer = new RunWriter(connection, rules, runId);
   }
@@ -183,31 +129,8 @@ export class SharedFrontier implements ShardFrontier {
     });
   }
 
-  async silentShards(): ReturnType<ShardFrontier["silentShards"]> {
-    const { pg } = this.#connection;
-    const { crawlId } = this.#seat;
-    const claims = pg
-      .select()
-      .from(fleetClaims)
-      .where(and(eq(fleetClaims.crawlId, crawlId), eq(fleetClaims.shard, fleetShards.shard)));
-    const silent = await this.#write(() =>
-      pg
-        .select()
-        .from(fleetShards)
-        .where(and(eq(fleetShards.crawlId, crawlId), not(isHeardFrom), exists(claims))),
-    );
-    return silent.map(({ shard, epoch }) => ({
-      shard,
-      revoke: () =>
-        this.#write(async () => {
-          const shutOut = await pg
-            .update(fleetShards)
-            .set({ epoch: epoch + 1 })
-            .where(and(rowOf(crawlId, shard), eq(fleetShards.epoch, epoch)))
-            .returning();
-          if (shutOut.length > 0) await putBack(this.#connection, claimsOf(crawlId, shard));
-        }),
-    }));
+  silentShards(): ReturnType<ShardFrontier["silentShards"]> {
+    return this.#lease.silentShards();
   }
 
   #pass({ id }: QueuedRequest, host: string, waitMs: number): Promise<void> {
@@ -265,46 +188,17 @@ export class SharedFrontier implements ShardFrontier {
       .where(rowOf(crawlId, shard));
   }
 
-  async #standing() {
-    const { crawlId, shard } = this.#seat;
-    const { progress, ending, timeoutMs, joinedAt } = fleetCrawls;
-    const [standing] = await this.#connection.pg
-      .select({
-        progress,
-        ending,
-        isOverdue: sql<boolean>`${timeoutMs} > 0 and ${serverNow} - ${joinedAt} > ${timeoutMs}`,
-      })
-      .from(fleetCrawls)
-      .innerJoin(fleetShards, and(rowOf(crawlId, shard), eq(fleetShards.epoch, this.#epoch)))
-      .where(eq(fleetCrawls.id, crawlId));
-    if (!standing) throw leaseLost();
-    return standing;
-  }
-
-  /** A transaction that runs only while the shard is still this process's, and again if the connection breaks. */
-  #write<T>(
-    operation: (standing: { progress: RunProgress; ending: Ending | null; isOverdue: boolean }) => PromiseLike<T>,
-    onCommit?: (result: T) => void,
-  ): Promise<T> {
-    const { leaseMs, signal } = this.#seat;
-    const fenced = async () => {
-      const standing = await this.#standing();
-      return { result: await operation(standing), progress: standing.progress };
-    };
-    return this.#turns.run(async () => {
-      for (const giveUpAt = Date.now() + MAX_OUTAGE_MS; ; await sleep(RECONNECT_MS)) {
-        try {
-          const { result, progress } = await this.#connection.write(this.#rules.spider.id, fenced, leaseMs);
-          this.progress = progress;
-          onCommit?.(result);
-          return result;
-        } catch (error) {
-          // It remembers links that the rollback has forgotten.
-          this.#writer = new RunWriter(this.#connection, this.#rules, this.runId);
-          this.#hadOutage = true;
-          if (codeOf(error) !== "database_unavailable" || signal.aborted || Date.now() > giveUpAt) throw error;
-        }
-      }
+  #write<T>(operation: (standing: Standing) => PromiseLike<T>, onCommit?: (result: T) => void): Promise<T> {
+    return this.#lease.write(operation, {
+      onCommit: (result, { progress }) => {
+        this.progress = progress;
+        onCommit?.(result);
+      },
+      onFailure: () => {
+        // It remembers links that the rollback has forgotten.
+        this.#writer = new RunWriter(this.#connection, this.#rules, this.runId);
+        this.#hadOutage = true;
+      },
     });
   }
 }

@@ -1,0 +1,134 @@
+// A process's right to write for a shard. BullMQ decides who has it; the epoch shuts out whoever had it before.
+import { setTimeout as sleep } from "node:timers/promises";
+import { and, eq, exists, not, sql } from "drizzle-orm";
+import { codeOf, ScrapaiError } from "../../core/errors.ts";
+import { Slots } from "../../core/slots.ts";
+import type { Ending, Seat, ShardFrontier } from "../fleet.ts";
+import type { RunProgress } from "../frontier.ts";
+import type { PostgresConnection } from "./connection.ts";
+import { isHeardFrom, putBack } from "./fleet-claims.ts";
+import { fleetClaims, fleetCrawls, fleetShards, serverNow } from "./fleet-schema.ts";
+
+const RECONNECT_MS = 500;
+const MAX_OUTAGE_MS = 5 * 60_000;
+
+/** Of the crawl, when a transaction begins. */
+export interface Standing {
+  progress: RunProgress;
+  ending: Ending | null;
+  isOverdue: boolean;
+}
+
+export const claimsOf = (crawlId: number, shard: number) =>
+  and(eq(fleetClaims.crawlId, crawlId), eq(fleetClaims.shard, shard));
+export const rowOf = (crawlId: number, shard: number) =>
+  and(eq(fleetShards.crawlId, crawlId), eq(fleetShards.shard, shard));
+const leaseLost = () =>
+  new ScrapaiError("lease_lost", "this shard's lease ran out, and its work has gone to another worker.");
+
+export class ShardLease {
+  readonly seat: Seat;
+  readonly crawl: typeof fleetCrawls.$inferSelect;
+  readonly #connection: PostgresConnection;
+  readonly #epoch: number;
+  readonly #turns = new Slots(1);
+
+  static async take(connection: PostgresConnection, seat: Seat): Promise<ShardLease> {
+    const { pg, read, write } = connection;
+    const { crawlId, shard, worker } = seat;
+    const [crawl] = await read(() => pg.select().from(fleetCrawls).where(eq(fleetCrawls.id, crawlId)));
+    if (!crawl) throw leaseLost();
+    const fresh = { worker, pages: 0, joinedAt: serverNow, seenAt: serverNow };
+    const claim = async () => {
+      await putBack(connection, claimsOf(crawlId, shard));
+      await pg
+        .update(fleetCrawls)
+        .set({ joinedAt: sql`coalesce(${fleetCrawls.joinedAt}, ${serverNow})` })
+        .where(eq(fleetCrawls.id, crawlId));
+      return pg
+        .insert(fleetShards)
+        .values({ crawlId, shard, epoch: 1, ...fresh })
+        .onConflictDoUpdate({
+          target: [fleetShards.crawlId, fleetShards.shard],
+          set: { epoch: sql`${fleetShards.epoch} + 1`, ...fresh },
+        })
+        .returning();
+    };
+    const [taken] = await write(crawl.spiderId, claim, seat.leaseMs);
+    return new ShardLease(connection, seat, crawl, taken?.epoch ?? 0);
+  }
+
+  private constructor(connection: PostgresConnection, seat: Seat, crawl: ShardLease["crawl"], epoch: number) {
+    this.seat = seat;
+    this.crawl = crawl;
+    this.#connection = connection;
+    this.#epoch = epoch;
+  }
+
+  async silentShards(): ReturnType<ShardFrontier["silentShards"]> {
+    const { pg } = this.#connection;
+    const { crawlId } = this.seat;
+    const claims = pg
+      .select()
+      .from(fleetClaims)
+      .where(and(eq(fleetClaims.crawlId, crawlId), eq(fleetClaims.shard, fleetShards.shard)));
+    const silent = await this.write(() =>
+      pg
+        .select()
+        .from(fleetShards)
+        .where(and(eq(fleetShards.crawlId, crawlId), not(isHeardFrom), exists(claims))),
+    );
+    return silent.map(({ shard, epoch }) => ({
+      shard,
+      revoke: () =>
+        this.write(async () => {
+          const shutOut = await pg
+            .update(fleetShards)
+            .set({ epoch: epoch + 1 })
+            .where(and(rowOf(crawlId, shard), eq(fleetShards.epoch, epoch)))
+            .returning();
+          if (shutOut.length > 0) await putBack(this.#connection, claimsOf(crawlId, shard));
+        }),
+    }));
+  }
+
+  async #standing() {
+    const { crawlId, shard } = this.seat;
+    const { progress, ending, timeoutMs, joinedAt } = fleetCrawls;
+    const [standing] = await this.#connection.pg
+      .select({
+        progress,
+        ending,
+        isOverdue: sql<boolean>`${timeoutMs} > 0 and ${serverNow} - ${joinedAt} > ${timeoutMs}`,
+      })
+      .from(fleetCrawls)
+      .innerJoin(fleetShards, and(rowOf(crawlId, shard), eq(fleetShards.epoch, this.#epoch)))
+      .where(eq(fleetCrawls.id, crawlId));
+    if (!standing) throw leaseLost();
+    return standing;
+  }
+
+  /** A transaction that runs only while the shard is still this process's, and again if the connection breaks. */
+  write<T>(
+    operation: (standing: Standing) => PromiseLike<T>,
+    hooks?: { onCommit(result: T, standing: Standing): void; onFailure(): void },
+  ): Promise<T> {
+    const { leaseMs, signal } = this.seat;
+    const fenced = async () => {
+      const standing = await this.#standing();
+      return { result: await operation(standing), standing };
+    };
+    return this.#turns.run(async () => {
+      for (const giveUpAt = Date.now() + MAX_OUTAGE_MS; ; await sleep(RECONNECT_MS)) {
+        try {
+          const { result, standing } = await this.#connection.write(this.crawl.spiderId, fenced, leaseMs);
+          hooks?.onCommit(result, standing);
+          return result;
+        } catch (error) {
+          hooks?.onFailure();
+          if (codeOf(error) !== "database_unavailable" || signal.aborted || Date.now() > giveUpAt) throw error;
+        }
+      }
+    });
+  }
+}
