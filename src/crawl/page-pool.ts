@@ -10,7 +10,7 @@ import { Slots } from "../core/slots.ts";
 import { Router } from "../spider/routing.ts";
 import type { Spider } from "../spider/spider.ts";
 import type { PageTask } from "./page-result.ts";
-import type { ThreadTask } from "./page-thread.ts";
+import type { ThreadAnswer, ThreadTask } from "./page-thread.ts";
 import { type PageReader, type ReadPage, readSome } from "./read-page.ts";
 
 /** More than this would wait for the one thread that fetches and stores. */
@@ -28,15 +28,18 @@ const BUSY_SHARE = 0.3;
 
 /** A larger page would hold up every other request, and could take the process's memory. */
 const MAX_LOCAL_BYTES = 4 * 1024 * 1024;
-/** Small pages go to a thread several in a message. */
-const MESSAGE_BYTES = 32 * 1024;
-const MESSAGE_PAGES = 6;
+/** Sending a quicker page to a thread and back costs more than reading it here. */
+const MIN_THREAD_PAGE_MS = 0.8;
+/** The weight of the latest page in that average. */
+const RECENCY = 0.02;
 
 interface Reading {
   spider: Spider;
   spiderKey: number;
   router: Router;
   backlog(): number;
+  /** What its pages have taken lately. */
+  pageMs: number;
 }
 
 interface Waiting {
@@ -54,14 +57,16 @@ function lostWithThread(error: unknown, { reply }: PageTask): ReadPage {
   return { next: "complete", result: { outcome: "failed", reason, reply } };
 }
 
-async function send(
-  pool: Piscina,
-  tasks: PageTask[],
-  { spider, spiderKey }: Reading,
-  isLimited: boolean,
-): Promise<ReadPage[]> {
-  const message: ThreadTask = { spiderKey, tasks, isLimited, now: now() };
-  return (await pool.run(message)) ?? pool.run({ ...message, recipe: spider.recipe });
+async function send(pool: Piscina, task: PageTask, reading: Reading, isLimited: boolean): Promise<ReadPage> {
+  const message: ThreadTask = { spiderKey: reading.spiderKey, task, isLimited, now: now() };
+  const { page, ms }: ThreadAnswer =
+    (await pool.run(message)) ?? (await pool.run({ ...message, recipe: reading.spider.recipe }));
+  noteTime(reading, ms, 1);
+  return page;
+}
+
+function noteTime(reading: Reading, ms: number, pages: number): void {
+  reading.pageMs += (ms / pages - reading.pageMs) * (1 - (1 - RECENCY) ** pages);
 }
 
 export class PagePool {
@@ -85,13 +90,19 @@ export class PagePool {
 
   /** `backlog` tells how many requests are waiting. */
   readerFor(spider: Spider, backlog: () => number): PageReader {
-    const reading = { spider, spiderKey: this.#spiders++, router: new Router(spider), backlog };
+    const reading = {
+      spider,
+      spiderKey: this.#spiders++,
+      router: new Router(spider),
+      backlog,
+      pageMs: MIN_THREAD_PAGE_MS,
+    };
     const waiting: Waiting[] = [];
     return (task) =>
       new Promise((resolve) => {
         if (sizeOf(task) <= MAX_LOCAL_BYTES) {
           if (waiting.push({ task, resolve }) === 1) setImmediate(() => this.#share(waiting, reading));
-        } else if (this.#shared) this.#toThread(this.#shared, [{ task, resolve }], reading);
+        } else if (this.#shared) this.#toThread(this.#shared, { task, resolve }, reading);
         else resolve(this.#alone(task, reading));
       });
   }
@@ -114,15 +125,9 @@ export class PagePool {
   }
 
   #share(waiting: Waiting[], reading: Reading): void {
-    const room = () => this.#threads * PAGES_PER_THREAD - this.#inThreads;
-    while (this.#shared && waiting.length > 0 && room() > 0) {
-      const most = Math.min(
-        room(),
-        MESSAGE_PAGES,
-        Math.ceil(MESSAGE_BYTES / (sizeOf((waiting[0] as Waiting).task) + 1)),
-      );
-      this.#toThread(this.#shared, waiting.splice(0, most), reading);
-    }
+    const isWorthSending = reading.pageMs >= MIN_THREAD_PAGE_MS;
+    while (this.#shared && isWorthSending && waiting.length > 0 && this.#inThreads < this.#threads * PAGES_PER_THREAD)
+      this.#toThread(this.#shared, waiting.shift() as Waiting, reading);
     if (waiting.length === 0) return;
     const startedAt = performance.now();
     const pages = readSome(
@@ -130,26 +135,22 @@ export class PagePool {
       reading.spider,
       reading.router,
     );
-    this.#settle(waiting.splice(0, pages.length), pages, reading);
+    noteTime(reading, performance.now() - startedAt, pages.length);
+    for (const [index, { task, resolve }] of waiting.splice(0, pages.length).entries())
+      resolve(pages[index] ?? this.#alone(task, reading));
     if (waiting.length > 0) setImmediate(() => this.#share(waiting, reading));
-    if (!this.#isStarted) this.#weigh(startedAt, pages.length, reading.backlog());
+    if (!this.#isStarted) this.#weigh(startedAt, pages.length, reading);
   }
 
-  #toThread(pool: Piscina, waiting: Waiting[], reading: Reading): void {
-    this.#inThreads += waiting.length;
+  /** A page that hangs or kills a thread takes the others there with it, so each of them then gets a try on its own. */
+  #toThread(pool: Piscina, { task, resolve }: Waiting, reading: Reading): void {
+    this.#inThreads++;
     const stall = setTimeout(() => this.#replace(pool), STALL_MS);
-    void send(
-      pool,
-      waiting.map(({ task }) => task),
-      reading,
-      false,
-    )
-      .catch(() => [])
-      .then((pages) => {
-        clearTimeout(stall);
-        this.#inThreads -= waiting.length;
-        this.#settle(waiting, pages, reading);
-      });
+    const sent = send(pool, task, reading, false).finally(() => {
+      clearTimeout(stall);
+      this.#inThreads--;
+    });
+    resolve(sent.catch(() => this.#alone(task, reading)));
   }
 
   #replace(pool: Piscina): void {
@@ -158,22 +159,17 @@ export class PagePool {
     Promise.all([pool.destroy(), this.start()]).catch(() => {});
   }
 
-  /** A page that hangs or kills a thread takes the others there with it, so each of them gets a try on its own. */
-  #settle(waiting: Waiting[], pages: (ReadPage | undefined)[], reading: Reading): void {
-    for (const [index, { task, resolve }] of waiting.entries()) resolve(pages[index] ?? this.#alone(task, reading));
-  }
-
   async #alone(task: PageTask, reading: Reading): Promise<ReadPage> {
     try {
       this.#solitary ??= this.#create({ minThreads: 0, maxThreads: 1, idleTimeout: 60_000 });
       const pool = await this.#solitary;
-      return (await this.#solitaryTurns.run(() => send(pool, [task], reading, true)))[0] as ReadPage;
+      return await this.#solitaryTurns.run(() => send(pool, task, reading, true));
     } catch (error) {
       return lostWithThread(error, task);
     }
   }
 
-  #weigh(startedAt: number, pages: number, backlog: number): void {
+  #weigh(startedAt: number, pages: number, { pageMs, backlog }: Reading): void {
     const [time, window] = [performance.now(), this.#window];
     window.workMs += time - startedAt;
     window.pages += pages;
@@ -182,7 +178,7 @@ export class PagePool {
     // The first pages are slow for loading code and the model, which says nothing of the rest.
     const isBusy = window.pages > 5 && window.workMs > (time - window.from) * BUSY_SHARE;
     // If no thread can be had, the crawl goes on without.
-    if (isBusy && (window.workMs / window.pages) * backlog > WORTHWHILE_MS) this.start().catch(() => {});
+    if (isBusy && pageMs >= MIN_THREAD_PAGE_MS && pageMs * backlog() > WORTHWHILE_MS) this.start().catch(() => {});
   }
 
   async #create(options: ConstructorParameters<typeof Piscina>[0]): Promise<Piscina> {

@@ -10,10 +10,15 @@ export interface ThreadTask {
   spiderKey: number;
   /** Sent only to a thread that has answered `undefined` for want of it. */
   recipe?: Recipe;
-  tasks: PageTask[];
-  /** Whether the thread itself keeps each page's time limit. */
+  task: PageTask;
+  /** Whether the thread itself keeps the page's time limit. */
   isLimited: boolean;
   now: number;
+}
+
+export interface ThreadAnswer {
+  page: ReadPage;
+  ms: number;
 }
 
 const KEPT_SPIDERS = 128;
@@ -22,12 +27,15 @@ const spiders = new Recent<number, [Spider, Router]>(KEPT_SPIDERS);
 /** Answers once the thread has loaded. */
 export function ready(): void {}
 
-export default function read({ spiderKey, recipe, tasks, isLimited, now }: ThreadTask): ReadPage[] | undefined {
+export default function read({ spiderKey, recipe, task, isLimited, now }: ThreadTask): ThreadAnswer | undefined {
   setClock(() => now);
   if (recipe && !spiders.get(spiderKey)) {
     const spider = buildSpider(...recipe);
     spiders.set(spiderKey, [spider, new Router(spider)]);
   }
   const known = spiders.get(spiderKey);
-  return known && tasks.map((task) => readPage(task, ...known, isLimited ? undefined : unlimited));
+  if (!known) return undefined;
+  const startedAt = performance.now();
+  const page = readPage(task, ...known, isLimited ? undefined : unlimited);
+  return { page, ms: performance.now() - startedAt };
 }

@@ -1,7 +1,9 @@
 import { type ChildNode, Document, Element, type ParentNode, Text } from "domhandler";
+import { decodeHTML, decodeHTMLAttribute } from "entities/decode";
 import { type Handler, Parser } from "htmlparser2";
 import { PageError } from "../core/errors.ts";
 import { MAX_PAGE_ELEMENTS, MAX_PAGE_NESTING } from "../core/limits.ts";
+import { SkippingTokenizer } from "./tokenizer.ts";
 import { isElement, isText } from "./tree.ts";
 
 /** Like browsers, attach what lies deeper to the last level. Recursion over the tree is then always safe. */
@@ -22,6 +24,9 @@ const IMPLIED_ENDS = new Map([
   ["tbody", ROW_GROUP_END],
   ["tfoot", ROW_GROUP_END],
 ]);
+
+/** Entities mean nothing in these. */
+const RAW_TEXT = new Set(["script", "style", "xmp", "iframe", "noembed", "noframes", "plaintext"]);
 
 const HEAD_CONTENT = new Set(["head", "title", "meta", "link", "base", "style", "script"]);
 
@@ -59,6 +64,10 @@ class TreeBuilder implements Partial<Handler> {
     this.#closeImplied(name);
     if (name === "tr" && this.#open.at(-1)?.name === "table") this.#enter(new Element("tbody", {}));
     if (name === "body") this.hasBody = true;
+    for (const key in attributes) {
+      const value = attributes[key] as string;
+      if (value.includes("&")) attributes[key] = decodeHTMLAttribute(value);
+    }
     const element = new Element(name, attributes);
     this.#parserStack.push({ element, depth: this.#open.length });
     this.#enter(element);
@@ -69,8 +78,9 @@ class TreeBuilder implements Partial<Handler> {
     if (closed && this.#open[closed.depth] === closed.element) this.#open.length = closed.depth;
   }
 
-  ontext(data: string): void {
+  ontext(written: string): void {
     const parent = this.#open.at(-1) ?? this.document;
+    const data = written.includes("&") && !RAW_TEXT.has(this.#open.at(-1)?.name ?? "") ? decodeHTML(written) : written;
     const last = parent.children.at(-1);
     if (last && isText(last)) last.data += data;
     else append(parent, new Text(data));
@@ -104,7 +114,10 @@ function addBody(document: Document): void {
 /** The tree of a page, with the `tbody` and `body` that a browser would add, and without comments. */
 export function parseHtml(html: string): Document {
   const builder = new TreeBuilder();
-  new Parser(builder).end(html.includes("\r") ? html.replace(/\r\n?/g, "\n") : html);
+  // Looking for entities would have the tokenizer stop at every character.
+  new Parser(builder, { decodeEntities: false, Tokenizer: SkippingTokenizer }).end(
+    html.includes("\r") ? html.replace(/\r\n?/g, "\n") : html,
+  );
   if (!builder.hasBody) addBody(builder.document);
   return builder.document;
 }

@@ -130,6 +130,8 @@ const SPELLINGS: [RegExp, Reader][] = [
 /** The first date in the text that has a day, a month and a year. */
 export function findDate(text: string, language?: string): string | undefined {
   const start = text.trim().slice(0, MAX_DATE_TEXT_CHARS);
+  // Most texts that are tried have no year at all.
+  if (!/\d\d/.test(start)) return undefined;
   let first: { at: number; date: string } | undefined;
   for (const [spelling, read] of SPELLINGS) {
     for (const found of start.matchAll(spelling)) {
