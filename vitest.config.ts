@@ -11,7 +11,8 @@ const STORE_SUITE = [
 ];
 
 // The timeout is generous, since tests start processes and browsers, and none measures speed.
-const shared = { setupFiles: ["test/helpers/setup.ts"], testTimeout: 120_000 };
+// Files share a process, which saves loading the source for each. So a test must undo whatever global state it sets.
+const shared = { setupFiles: ["test/helpers/setup.ts"], testTimeout: 120_000, isolate: false };
 
 export default defineConfig({
   test: {

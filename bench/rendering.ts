@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { CLI, inEmptyFolder, type Verdict, withServer } from "./harness.ts";
 
 const PAGES = 300;
@@ -38,6 +39,8 @@ async function samplesOf(url: string, folder: string): Promise<number[]> {
   const [status] = await once(crawl, "exit");
   clearInterval(timer);
   if (status !== 0) throw new Error(`the rendered crawl ended with status ${status}`);
+  await sleep(2000);
+  if (megabytesOf(folder) > 0) throw new Error("the rendered crawl left a process behind");
   return samples;
 }
 

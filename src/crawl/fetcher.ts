@@ -59,7 +59,7 @@ export class Fetcher {
   /** A POST and a PDF never go to the browser. @throws PageError, or the signal's reason */
   async fetch(
     url: string,
-    options: BrowseOptions & Pick<GetOptions, "form" | "onCached" | "headers" | "fresh">,
+    options: BrowseOptions & Pick<GetOptions, "form" | "onCached" | "headers" | "fresh" | "isTimed">,
   ): Promise<Rendered> {
     const readsPdfs = this.#settings.PDF_MODE === "extract";
     if (this.usesBrowser && options.form === undefined && !(readsPdfs && isPdfUrl(new URL(url))))
@@ -70,7 +70,10 @@ export class Fetcher {
   }
 
   /** The default size cap is below what the sitemap protocol allows. */
-  fetchSitemap(url: string, options: Pick<GetOptions, "signal" | "onSent" | "headers" | "fresh">): Promise<Reply> {
+  fetchSitemap(
+    url: string,
+    options: Pick<GetOptions, "signal" | "onSent" | "headers" | "fresh" | "isTimed">,
+  ): Promise<Reply> {
     const maxBytes = this.net.maxBytes === MAX_PAGE_BYTES ? MAX_SITEMAP_BYTES : this.net.maxBytes;
     return this.client.get(url, { ...options, maxBytes, alsoTypes: /./ });
   }

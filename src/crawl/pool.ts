@@ -1,5 +1,9 @@
 // Runs tasks on Crawlee's pool. Its crawlers add retries, timeouts and storage, which are ours, at a tenth of a crawl's time.
-import { AutoscaledPool, Configuration, EventManager, Log, LogLevel } from "@crawlee/core";
+import type * as Crawlee from "@crawlee/core";
+import { lazyPackage } from "../core/lazy.ts";
+
+// It is CommonJS, which `import` would first scan for its exports.
+const { AutoscaledPool, Configuration, EventManager, Log, LogLevel } = lazyPackage<typeof Crawlee>("@crawlee/core")();
 
 export interface TaskSource {
   hasTask(): boolean;

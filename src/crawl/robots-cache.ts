@@ -66,6 +66,7 @@ export class RobotsCache {
       const reply = await this.#fetcher.client.get(url, {
         signal,
         firstBytes,
+        isTimed: true,
         onSent: () => throttle.sent(Date.now()),
       });
       throttle.pauseUntil(Date.now() + (retryAfterMs(reply, Date.now()) ?? 0));

@@ -80,7 +80,7 @@ export class Visitor {
 
   async #visitSitemap(visit: Visit): Promise<Step> {
     const { request, throttle } = visit.turn;
-    const options = { signal: visit.signal, onSent: () => throttle.sent(Date.now()), ...this.#freshness(visit) };
+    const options = { signal: visit.signal, onSent: () => throttle.sent(Date.now()), ...this.#manner(visit) };
     const reply = await this.#fetcher.fetchSitemap(request.url, options);
     throttle.answered(reply.status, reply.latencyMs);
     return this.#stepWithoutBody(reply, visit) ?? complete(sitemapResult(reply, this.#spider, this.#router));
@@ -112,15 +112,19 @@ export class Visitor {
       onSent: turn.sent,
       onCached: turn.release,
       form: route.extra?.form,
-      ...this.#freshness(visit),
+      ...this.#manner(visit),
     };
     const fetched = await this.#fetcher.fetch(turn.request.url, options);
     turn.throttle.answered(fetched.reply.status, fetched.reply.latencyMs);
     return this.#read(fetched, visit);
   }
 
-  #freshness({ turn: { request }, route }: Visit) {
-    return { headers: route.extra?.form === undefined ? request.conditions : undefined, fresh: route.extra?.revisit };
+  #manner({ turn: { request, throttle }, route }: Visit) {
+    return {
+      headers: route.extra?.form === undefined ? request.conditions : undefined,
+      fresh: route.extra?.revisit,
+      isTimed: throttle.isStrict,
+    };
   }
 
   #stepWithoutBody(reply: Reply, { turn, route }: Visit): Step | undefined {

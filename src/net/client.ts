@@ -29,6 +29,8 @@ export interface GetOptions {
   /** One of these is called before any waiting on the network. */
   onSent?: (() => void) | undefined;
   onCached?: (() => void) | undefined;
+  /** Call `onSent` only once a connection stands, so that a delay counts from when the server sees the request. */
+  isTimed?: boolean | undefined;
 }
 
 function flatten(headers: Dispatcher.ResponseData["headers"]): Reply["headers"] {
@@ -54,6 +56,18 @@ function agentFor({ proxy, isNamed }: NetOptions): Dispatcher {
   });
 }
 
+function noticingStart(onStart: (() => void) | undefined): Dispatcher.DispatcherComposeInterceptor {
+  return (dispatch) => (request, handler) => {
+    const start = handler.onRequestStart?.bind(handler);
+    handler.onRequestStart = (...parts) => {
+      start?.(...parts);
+      // undici writes the request right after this returns.
+      queueMicrotask(() => onStart?.());
+    };
+    return dispatch(request, handler);
+  };
+}
+
 /** Makes single requests under a time limit, a size cap and the address policy. */
 export class HttpClient {
   readonly #options: NetOptions;
@@ -74,9 +88,17 @@ export class HttpClient {
     // A reply whose body was not wanted must not answer a request that wants it.
     const key = [address, options.form, options.alsoTypes, options.firstBytes].join(" ");
     const cached = this.#cache && !options.fresh && (await this.#cache.read(key));
-    (cached ? options.onCached : options.onSent)?.();
-    if (cached) return cached;
-    const reply = await this.#send(new URL(address), options);
+    if (cached) {
+      options.onCached?.();
+      return cached;
+    }
+    let { onSent } = options;
+    const noteSent = () => {
+      onSent?.();
+      onSent = undefined;
+    };
+    if (!options.isTimed) noteSent();
+    const reply = await this.#send(new URL(address), { ...options, onSent: noteSent }).finally(noteSent);
     await this.#cache?.write(key, reply);
     return reply;
   }
@@ -133,14 +155,16 @@ export class HttpClient {
   async #exchange(url: URL, signal: AbortSignal, options: GetOptions): Promise<Reply> {
     const { form, alsoTypes, firstBytes, maxBytes = this.#options.maxBytes } = options;
     const sentAt = performance.now();
-    const response = await this.#agent.request({
-      method: form === undefined ? "GET" : "POST",
-      origin: url.origin,
-      path: url.pathname + url.search,
-      headers: this.#headersFor(url, options),
-      body: form ?? null,
-      signal,
-    });
+    const response = await (options.isTimed ? this.#agent.compose(noticingStart(options.onSent)) : this.#agent).request(
+      {
+        method: form === undefined ? "GET" : "POST",
+        origin: url.origin,
+        path: url.pathname + url.search,
+        headers: this.#headersFor(url, options),
+        body: form ?? null,
+        signal,
+      },
+    );
     const latencyMs = performance.now() - sentAt;
     this.#keepCookies(url.href, response.headers["set-cookie"]);
     const headers = flatten(response.headers);

@@ -6,7 +6,17 @@ import { findBrowser, HOW_TO_INSTALL } from "./find-browser.ts";
 
 const VIEWPORT = { width: 1280, height: 800 };
 
+/** Chromium reads only the last `--disable-features`, so ours must repeat Playwright's. A test compares them. */
+const PLAYWRIGHTS_FEATURES = `AimEnabled AvoidCorsURLLoaderRestartOnRedirect AvoidUnnecessaryBeforeUnloadCheckSync DestroyProfileOnBrowserClose
+  HttpsFirstBalancedModeAutoEnable HttpsUpgrades LensOverlay MediaRouter NetworkTimeServiceQuerying OptimizationHints PaintHolding
+  SuppressFullscreenFromUnfocusedView TcpPortRandomizationWin ThirdPartyStoragePartitioning PreconnectToSearch
+  msEdgeUpdateLaunchServicesPreferredVersion msForceBrowserSignIn`;
+/** An address bar that nobody sees, and processes and frames made in advance, take a third of a page's time. */
+const COSTLY_FEATURES =
+  "InitialWebUI RenderDocument SpareRendererForSitePerProcess WebUIOmniboxAimPopup WebUIOmniboxPopup";
+
 const FLAGS = [
+  `--disable-features=${`${PLAYWRIGHTS_FEATURES} ${COSTLY_FEATURES}`.split(/\s+/)}`,
   // Chromium would otherwise reach loopback and link-local addresses, and send UDP, without the proxy.
   "--proxy-bypass-list=<-loopback>",
   "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",

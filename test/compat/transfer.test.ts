@@ -176,7 +176,7 @@ test("Python ScrapAI's database moves in whole, once, and its spiders crawl on",
 test.each([
   ["sqlite:///absent.db", "cannot be opened"],
   ["notes.txt", "not a SQLite database"],
-  ["postgresql://ada:s3cret@127.0.0.1/x", "only SQLite"],
+  ["mysql://ada:s3cret@127.0.0.1/x", "SQLite or PostgreSQL"],
 ])("%s is refused", async (url, message) => {
   const space = workspace();
   space.write("notes.txt", "Some notes, long enough to be taken for a header.");

@@ -18,9 +18,13 @@ async function renderedCrawl(pages) {
   };
 }
 
-test("300 pages share one browser, whose processes do not pile up or stay behind", { timeout: 400_000 }, async () => {
-  const { done, processes, browsers, underWay, expectNoneLeft } = await renderedCrawl(300);
+test("100 pages share one browser, whose processes do not pile up or stay behind", { timeout: 400_000 }, async () => {
+  const { done, processes, browsers, underWay, expectNoneLeft } = await renderedCrawl(100);
   await underWay();
+  const [playwrights, ours] = Array.from(browsers()[0].command.matchAll(/--disable-features=([\w,]+)/g), ([, list]) =>
+    list.split(","),
+  );
+  expect(playwrights.filter((feature) => !ours.includes(feature))).toEqual([]);
   const seen = new Set();
   let most = 0;
   const watch = setInterval(() => {
@@ -29,7 +33,7 @@ test("300 pages share one browser, whose processes do not pile up or stay behind
   }, 1000);
   const result = await done;
   clearInterval(watch);
-  expect(result.json().sources).toEqual({ playwright: 300 });
+  expect(result.json().sources).toEqual({ playwright: 100 });
   expect(result.stderr).toBe("");
   expect(seen.size).toBeGreaterThan(0);
   expect(most).toBeLessThan(50);

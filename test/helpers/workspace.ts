@@ -11,6 +11,9 @@ import { postgresDatabase } from "./postgres.ts";
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const CLI = join(ROOT, "dist/cli/main.js");
 
+/** Hundreds of processes run for a second each, too briefly to gain by collecting garbage early. */
+const SHORT_LIVED = ["--min-semi-space-size=32", "--initial-old-space-size=200"];
+
 /** A spider that stores what is under /a/ and follows the rest, without auto-throttle's slow start. */
 export function spiderFor(site, settings = {}, more = {}) {
   return {
@@ -36,7 +39,7 @@ export function workspace(postgres = inject("onPostgres") ? postgresDatabase() :
   const options = { dataDir, databaseUrl: postgres?.url };
   onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
 
-  function start(args, { env = {}, input = "", command = [process.execPath, CLI] } = {}) {
+  function start(args, { env = {}, input = "", command = [process.execPath, ...SHORT_LIVED, CLI] } = {}) {
     const child = spawn(command[0], [...command.slice(1), ...args], {
       cwd: folder,
       env: { ...process.env, DATABASE_URL: postgres?.url, ...env },

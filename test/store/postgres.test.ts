@@ -24,7 +24,9 @@ test("db transfer moves everything to PostgreSQL and back, and crawls go on wher
     queue: { copied: 1 },
   });
   await transfer(server.options.databaseUrl, second.options, quiet);
-  const tables = first.query("select name from pragma_table_list where type = 'table' and name not glob '[_s][_q]*'");
+  const tables = first.query(
+    "select name from pragma_table_list where type = 'table' and name not glob '_*' and name not glob 'sqlite*'",
+  );
   expect(tables).toHaveLength(14);
   for (const { name } of tables)
     expect(second.query(`select * from ${name} order by 1, 2`), name).toEqual(

@@ -26,8 +26,8 @@ export interface WorkerOptions extends WorkspaceOptions {
   log(level: LogLevel, message: string, about: Record<string, string | number>): void;
 }
 
-/** How soon a shard that this worker has left to the others is offered again. */
-const OFFER_MS = 300;
+/** How soon a shard that this worker has left to the others is offered again. It waits longer as it gets older. */
+const OFFER_MS = 50;
 
 class FleetWorker {
   readonly name: string;

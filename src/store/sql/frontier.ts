@@ -22,11 +22,12 @@ export async function openSoleFrontier(connection: Connection, plan: RunPlan): P
         claim: ({ host, now, count }) => write(() => writer.claim(host, now, count)),
         record: (batch) => write(() => writer.record(batch, progress)),
         pauseHost: (host, until) => write(() => pauseHost(connection, host, until)),
-        close: (reason) =>
-          write(() => writer.end(reason, progress))
-            // So that a search need not write. If this fails, the search tries again.
-            .finally(() => connection.updateSearch().catch(() => {}))
-            .finally(unlock),
+        async close(reason) {
+          const end = await write(() => writer.end(reason, progress)).finally(unlock);
+          // So that a search need not write. If this fails, the search tries again.
+          await connection.updateSearch().catch(() => {});
+          return end;
+        },
       };
     });
   } catch (error) {
