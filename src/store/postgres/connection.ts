@@ -15,12 +15,18 @@ import { Session } from "./session.ts";
 /** The protocol counts them in 16 bits. */
 const MAX_PARAMETERS = 30_000;
 
+export interface WriteTerms {
+  /** The server ends a transaction that stands still for this long. */
+  idleMs?: number;
+  /** It does not wait for the disk, so a crash of the server may undo it. */
+  isDispensable?: boolean | undefined;
+}
+
 export interface PostgresConnection extends Connection {
   /** `db`, with PostgreSQL's own types. */
   pg: NodePgDatabase;
   session: Session;
-  /** With `idleMs`, the server ends a transaction that stands still for that long. */
-  write<T>(spiderId: number | undefined, operation: () => PromiseLike<T>, idleMs?: number): Promise<T>;
+  write<T>(spiderId: number | undefined, operation: () => PromiseLike<T>, terms?: WriteTerms): Promise<T>;
 }
 
 /** The server's own case folding depends on its locale, so each letter is spelt out in both cases. */
@@ -88,10 +94,21 @@ export async function connectPostgres(url: string): Promise<PostgresConnection> 
         throw driverError(error);
       }
     });
-  const write: PostgresConnection["write"] = (spiderId, operation, idleMs) => {
-    const limit = idleMs === undefined ? "" : `set local idle_in_transaction_session_timeout = ${Math.ceil(idleMs)};`;
-    const begin = `begin isolation level read committed; ${limit} select pg_advisory_xact_lock(${WRITING}, ${spiderId ?? 0})`;
-    return read(() => session.transaction(begin, operation));
+  const write: PostgresConnection["write"] = (spiderId, operation, { idleMs, isDispensable } = {}) => {
+    const begin = [
+      "begin isolation level read committed",
+      // A plan that is kept must not depend on a table being small when it was made.
+      spiderId !== undefined && "set local enable_seqscan = off; set local plan_cache_mode = force_generic_plan",
+      idleMs !== undefined && `set local idle_in_transaction_session_timeout = ${Math.ceil(idleMs)}`,
+      isDispensable && "set local synchronous_commit = off",
+      `select pg_advisory_xact_lock(${WRITING}, ${spiderId ?? 0})`,
+    ];
+    return read(() => {
+      session.prepares = spiderId !== undefined;
+      return session.transaction(begin.filter(Boolean).join("; "), operation).finally(() => {
+        session.prepares = false;
+      });
+    });
   };
   await read(() => migrate(session)).catch(async (error) => {
     await session.close();

@@ -1,7 +1,7 @@
 // Who has which request, and when a host may next be asked. Call these inside the spider's transaction.
-import { and, count, eq, inArray, type SQL, sql } from "drizzle-orm";
+import { eq, inArray, type SQL, sql } from "drizzle-orm";
 import type { PostgresConnection } from "./connection.ts";
-import { fleetClaims, fleetHosts, fleetShards, serverNow } from "./fleet-schema.ts";
+import { fleetClaims, fleetHosts, fleetShards, SERVER_NOW, serverNow } from "./fleet-schema.ts";
 
 /** A working shard is heard from several times a second. */
 const SILENCE_MS = 2000;
@@ -26,26 +26,37 @@ export async function putBack(connection: PostgresConnection, which: SQL | undef
   if (ids.length > 0) await connection.db.update(frontier).set({ state: "waiting" }).where(inArray(frontier.id, ids));
 }
 
-/** Locks the host until the commit, against other spiders' shards too. */
-export async function hostStanding({ pg, tables }: PostgresConnection, host: string, crawlId: number, shard: number) {
-  const [turn] = await pg
-    .insert(fleetHosts)
-    .values({ host, nextAt: 0 })
-    .onConflictDoUpdate({ target: fleetHosts.host, set: { host } })
-    .returning({ waitMs: sql<number>`${fleetHosts.nextAt} - ${serverNow}` });
-  const working = pg
-    .select({ count: count() })
-    .from(fleetShards)
-    .where(and(eq(fleetShards.crawlId, crawlId), isHeardFrom));
-  const [claims] = await pg
-    .select({
-      active: count(),
-      own: sql<number>`count(*) filter (where ${fleetClaims.crawlId} = ${crawlId} and ${fleetClaims.shard} = ${shard})`,
-      holds: count(fleetClaims.holdMs),
-      shards: sql<number>`${working}`,
-      pausedUntil: sql<number | null>`(select paused_until from ${tables.hosts} paused where paused.host = ${host})`,
-    })
-    .from(fleetClaims)
-    .where(eq(fleetClaims.host, host));
-  return { ...(claims as NonNullable<typeof claims>), waitMs: turn?.waitMs ?? 0 };
+interface HostStanding {
+  waitMs: number;
+  /** Its claims: all, this shard's, and those that hold it. */
+  active: number;
+  own: number;
+  holds: number;
+  /** Of this crawl, that are at work. */
+  shards: number;
+  pausedUntil: number | null;
+}
+
+/** Locks the host until the commit, against other spiders' shards too. This runs for every request, so it is plain SQL. */
+export async function hostStanding(
+  { session }: PostgresConnection,
+  host: string,
+  crawlId: number,
+  shard: number,
+): Promise<HostStanding> {
+  await session.all(
+    "insert into fleet_hosts values ($1, 0) on conflict (host) do update set next_at = 0 where false",
+    host,
+  );
+  const [standing] = await session.all<HostStanding>(
+    `select count(*) as active, count(*) filter (where crawl_id = $2 and shard = $3) as own, count(hold_ms) as holds,
+      (select next_at - ${SERVER_NOW} from fleet_hosts where host = $1) as "waitMs",
+      (select count(*) from fleet_shards where crawl_id = $2 and seen_at > ${SERVER_NOW} - ${SILENCE_MS}) as shards,
+      (select paused_until from hosts where host = $1) as "pausedUntil"
+    from fleet_claims where host = $1`,
+    host,
+    crawlId,
+    shard,
+  );
+  return standing as HostStanding;
 }

@@ -7,7 +7,8 @@ import type { Absences } from "../sql/result-recorder.ts";
 import { identity, integer, json } from "./column-kit.ts";
 import { spiders } from "./schema.ts";
 
-export const serverNow = sql<number>`(extract(epoch from clock_timestamp()) * 1000)::bigint`;
+export const SERVER_NOW = "(extract(epoch from clock_timestamp()) * 1000)::bigint";
+export const serverNow = sql<number>`${sql.raw(SERVER_NOW)}`;
 
 const crawlId = () =>
   integer("crawl_id")

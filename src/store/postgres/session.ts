@@ -6,6 +6,9 @@ import { explain, locationOf } from "./failures.ts";
 
 const CONNECT_TIMEOUT_MS = 10_000;
 const FETCHED_ROWS = 100;
+/** A statement with more values is a bulk one, whose text seldom comes again. */
+const MAX_PREPARED_VALUES = 40;
+const MAX_PREPARED = 300;
 
 /** PostgreSQL's text cannot hold NUL. It is stored as this noncharacter and a zero, and the noncharacter itself doubled. */
 const ESCAPE = "\uFDD0";
@@ -34,6 +37,9 @@ export class Session {
   readonly url: string;
   /** The locks that would go with the connection. While there are any, a broken one stays broken. */
   locks = 0;
+  /** Whether statements keep their plans. Planning takes longer than running does for those that write a page. */
+  prepares = false;
+  readonly #names = new Map<string, string>();
   #client: pg.Client | undefined;
 
   constructor(url: string) {
@@ -67,7 +73,10 @@ export class Session {
     const client = this.#client;
     if (!client) throw this.#lost();
     try {
-      return await client.query({ ...config, types }, values.map(escaped));
+      return await client.query(
+        { ...config, name: this.#nameFor(config.text, values.length), types },
+        values.map(escaped),
+      );
     } catch (error) {
       if (!(error instanceof pg.DatabaseError) || error.severity === "FATAL") this.#drop(client);
       throw explain(this.url, error);
@@ -109,6 +118,12 @@ export class Session {
 
   async close(): Promise<void> {
     await this.#client?.end();
+  }
+
+  #nameFor(text: string, values: number): string {
+    if (!this.prepares || values === 0 || values > MAX_PREPARED_VALUES) return "";
+    if (!this.#names.has(text) && this.#names.size < MAX_PREPARED) this.#names.set(text, `s${this.#names.size}`);
+    return this.#names.get(text) ?? "";
   }
 
   #drop(client: pg.Client): void {

@@ -30,7 +30,7 @@ export class ShardLease {
   readonly seat: Seat;
   readonly crawl: typeof fleetCrawls.$inferSelect;
   readonly #connection: PostgresConnection;
-  readonly #epoch: number;
+  readonly #standing;
   readonly #turns = new Slots(1);
 
   static async take(connection: PostgresConnection, seat: Seat): Promise<ShardLease> {
@@ -54,7 +54,7 @@ export class ShardLease {
         })
         .returning();
     };
-    const [taken] = await write(crawl.spiderId, claim, seat.leaseMs);
+    const [taken] = await write(crawl.spiderId, claim, { idleMs: seat.leaseMs });
     return new ShardLease(connection, seat, crawl, taken?.epoch ?? 0);
   }
 
@@ -62,7 +62,17 @@ export class ShardLease {
     this.seat = seat;
     this.crawl = crawl;
     this.#connection = connection;
-    this.#epoch = epoch;
+    const { progress, ending, timeoutMs, joinedAt } = fleetCrawls;
+    this.#standing = connection.pg
+      .select({
+        progress,
+        ending,
+        isOverdue: sql<boolean>`${timeoutMs} > 0 and ${serverNow} - ${joinedAt} > ${timeoutMs}`,
+      })
+      .from(fleetCrawls)
+      .innerJoin(fleetShards, and(rowOf(seat.crawlId, seat.shard), eq(fleetShards.epoch, epoch)))
+      .where(eq(fleetCrawls.id, seat.crawlId))
+      .prepare("");
   }
 
   async silentShards(): ReturnType<ShardFrontier["silentShards"]> {
@@ -92,36 +102,24 @@ export class ShardLease {
     }));
   }
 
-  async #standing() {
-    const { crawlId, shard } = this.seat;
-    const { progress, ending, timeoutMs, joinedAt } = fleetCrawls;
-    const [standing] = await this.#connection.pg
-      .select({
-        progress,
-        ending,
-        isOverdue: sql<boolean>`${timeoutMs} > 0 and ${serverNow} - ${joinedAt} > ${timeoutMs}`,
-      })
-      .from(fleetCrawls)
-      .innerJoin(fleetShards, and(rowOf(crawlId, shard), eq(fleetShards.epoch, this.#epoch)))
-      .where(eq(fleetCrawls.id, crawlId));
-    if (!standing) throw leaseLost();
-    return standing;
-  }
-
   /** A transaction that runs only while the shard is still this process's, and again if the connection breaks. */
   write<T>(
     operation: (standing: Standing) => PromiseLike<T>,
-    hooks?: { onCommit(result: T, standing: Standing): void; onFailure(): void },
+    hooks?: { onCommit(result: T, standing: Standing): void; onFailure(): void; isDispensable: boolean },
   ): Promise<T> {
     const { leaseMs, signal } = this.seat;
     const fenced = async () => {
-      const standing = await this.#standing();
+      const [standing] = await this.#standing.execute();
+      if (!standing) throw leaseLost();
       return { result: await operation(standing), standing };
     };
     return this.#turns.run(async () => {
       for (const giveUpAt = Date.now() + MAX_OUTAGE_MS; ; await sleep(RECONNECT_MS)) {
         try {
-          const { result, standing } = await this.#connection.write(this.crawl.spiderId, fenced, leaseMs);
+          const { result, standing } = await this.#connection.write(this.crawl.spiderId, fenced, {
+            idleMs: leaseMs,
+            isDispensable: hooks?.isDispensable,
+          });
           hooks?.onCommit(result, standing);
           return result;
         } catch (error) {

@@ -1,4 +1,4 @@
-import { and, eq, inArray, notInArray, sql } from "drizzle-orm";
+import { and, eq, notInArray, sql } from "drizzle-orm";
 import { MAX_RETRY_AFTER_MS } from "../../core/limits.ts";
 import type { Seat, ShardFrontier } from "../fleet.ts";
 import type {
@@ -80,11 +80,15 @@ export class SharedFrontier implements ShardFrontier {
           host,
           holdMs: holdMs && Math.ceil(holdMs),
         }));
-        if (rows.length > 0) await this.#connection.pg.insert(fleetClaims).values(rows);
+        await this.#connection.insertAll(fleetClaims as never, rows);
         return { ...claim, pausedUntil: pausedUntil ?? undefined };
       },
-      ({ requests }) => {
-        for (const { id } of requests) this.#held.add(id);
+      {
+        // If a crash undoes a claim, its request is simply made again.
+        isDispensable: true,
+        onCommit: ({ requests }) => {
+          for (const { id } of requests) this.#held.add(id);
+        },
       },
     );
   }
@@ -97,9 +101,11 @@ export class SharedFrontier implements ShardFrontier {
         // A claim is gone if the crawl has ended, or if this is the second try of a commit that did go through.
         const own = await dropClaims(
           this.#connection,
-          and(claimsOf(crawlId, shard), inArray(fleetClaims.requestId, ids)),
+          and(claimsOf(crawlId, shard), this.#connection.dialect.numberIn(fleetClaims.requestId, sql.param(ids))),
         );
-        const valid = batch.filter(({ request }) => own.includes(request.id));
+        const unused = new Set(own);
+        // A claim that a crash undid may have been made again, so one request can be here twice.
+        const valid = batch.filter(({ request }) => unused.delete(request.id));
         if (valid.length === 0) return [];
         const pagesBefore = progress.pages;
         this.#writer.recorder.absences = noAbsences();
@@ -109,8 +115,10 @@ export class SharedFrontier implements ShardFrontier {
         if (reason) await endCrawl(this.#connection, crawlId, { reason, shard });
         return batch.map((visited) => effects[valid.indexOf(visited)]);
       },
-      () => {
-        for (const id of ids) this.#held.delete(id);
+      {
+        onCommit: () => {
+          for (const id of ids) this.#held.delete(id);
+        },
       },
     );
   }
@@ -134,10 +142,13 @@ export class SharedFrontier implements ShardFrontier {
   }
 
   #pass({ id }: QueuedRequest, host: string, waitMs: number): Promise<void> {
-    return this.#write(async () => {
-      await delayHost(this.#connection, host, waitMs);
-      await this.#connection.pg.update(fleetClaims).set({ holdMs: null }).where(eq(fleetClaims.requestId, id));
-    });
+    return this.#write(
+      async () => {
+        await delayHost(this.#connection, host, waitMs);
+        await this.#connection.pg.update(fleetClaims).set({ holdMs: null }).where(eq(fleetClaims.requestId, id));
+      },
+      { isDispensable: true },
+    );
   }
 
   #poll(): Promise<{ hosts: string[]; isOver: boolean }> {
@@ -188,8 +199,12 @@ export class SharedFrontier implements ShardFrontier {
       .where(rowOf(crawlId, shard));
   }
 
-  #write<T>(operation: (standing: Standing) => PromiseLike<T>, onCommit?: (result: T) => void): Promise<T> {
+  #write<T>(
+    operation: (standing: Standing) => PromiseLike<T>,
+    { onCommit, isDispensable = false }: { onCommit?(result: T): void; isDispensable?: boolean } = {},
+  ): Promise<T> {
     return this.#lease.write(operation, {
+      isDispensable,
       onCommit: (result, { progress }) => {
         this.progress = progress;
         onCommit?.(result);
