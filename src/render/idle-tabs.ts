@@ -2,7 +2,7 @@
 import type { BrowserContext, Page } from "playwright-core";
 
 /** A process that lives on collects what its pages leak. */
-const MAX_USES = 40;
+const MAX_USES = 12;
 const BLANKING_MS = 2000;
 
 /** The page leaves by itself, which keeps its process, and takes along what only its tab remembers. */
