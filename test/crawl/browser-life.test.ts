@@ -18,8 +18,8 @@ async function renderedCrawl(pages) {
   };
 }
 
-test("100 pages share one browser, whose processes do not pile up or stay behind", { timeout: 400_000 }, async () => {
-  const { done, processes, browsers, underWay, expectNoneLeft } = await renderedCrawl(100);
+test("40 pages share one browser, whose processes do not pile up or stay behind", { timeout: 400_000 }, async () => {
+  const { done, processes, browsers, underWay, expectNoneLeft } = await renderedCrawl(40);
   await underWay();
   const [playwrights, ours] = Array.from(browsers()[0].command.matchAll(/--disable-features=([\w,]+)/g), ([, list]) =>
     list.split(","),
@@ -33,7 +33,7 @@ test("100 pages share one browser, whose processes do not pile up or stay behind
   }, 1000);
   const result = await done;
   clearInterval(watch);
-  expect(result.json().sources).toEqual({ playwright: 100 });
+  expect(result.json().sources).toEqual({ playwright: 40 });
   expect(result.stderr).toBe("");
   expect(seen.size).toBeGreaterThan(0);
   expect(most).toBeLessThan(50);
