@@ -10,10 +10,10 @@ import { checkModel } from "./check-model.ts";
 import { type PlanOptions, planOf, spiderToCrawl, timeoutOf } from "./crawl-plan.ts";
 import { findSpiderSource, type SpiderSource } from "./find-spider.ts";
 import type { Journal } from "./journal.ts";
-import { machineFor } from "./machine.ts";
+import { cacheFolderFor, machineFor } from "./machine.ts";
 import { runCrawl } from "./run-crawl.ts";
 import { saveSource } from "./spiders.ts";
-import { inWorkspace, projectPath, type Workspace } from "./workspace.ts";
+import { inWorkspace, type Workspace } from "./workspace.ts";
 
 export interface CrawlOptions extends PlanOptions {
   /** Aborting it stops the crawl as Ctrl-C does: the promise resolves, and the next crawl resumes. */
@@ -58,7 +58,7 @@ async function run(source: SpiderSource, workspace: Workspace, options: CrawlOpt
   };
   const { frontier, result } = await runCrawl(
     spider,
-    { ...machine, cacheFolder: refresh ? undefined : projectPath(options, name, "httpcache") },
+    { ...machine, cacheFolder: cacheFolderFor(name, options, refresh) },
     open,
     { timeoutSeconds: timeoutOf(spider, options), signal, log, onProgress },
   );

@@ -27,6 +27,10 @@ const filesInFolder = () => namesIn(SPIDERS_FOLDER).filter(hasSpiderExtension);
 const looksLikePath = (reference: string) =>
   reference === STANDARD_INPUT || /[/\\]/.test(reference) || hasSpiderExtension(reference);
 
+export function storedSource(stored: StoredSpider): SpiderSource {
+  return { definition: stored.definition, label: `spider "${stored.name}"`, stored };
+}
+
 export async function readSpiderFile(file: string): Promise<SpiderSource> {
   const label = inputName(file);
   const definition = parseSpiderFile(await readInput(file, MAX_SPIDER_FILE_BYTES), label);
@@ -71,7 +75,7 @@ export async function findSpiderSource(reference: string, workspace: Workspace):
       .find((file) => resolve(file) === stored.file);
     const source = own === undefined ? undefined : await readSpiderFile(own);
     if (source && (source.definition.name ?? fileStem(source.label)) === stored.name) return source;
-    return { definition: stored.definition, label: `spider "${stored.name}"`, stored };
+    return storedSource(stored);
   }
   const file =
     fileInFolder(reference) ?? (statSync(reference, { throwIfNoEntry: false })?.isFile() ? reference : undefined);

@@ -4,7 +4,7 @@ import { usesProxy } from "../spider/checks.ts";
 import type { Spider } from "../spider/spider.ts";
 import { environment } from "./environment.ts";
 import { readLogin } from "./login-files.ts";
-import type { WorkspaceOptions } from "./workspace.ts";
+import { projectPath, type WorkspaceOptions } from "./workspace.ts";
 
 export const browserPath = () => environment("SCRAPAI_BROWSER");
 
@@ -16,6 +16,15 @@ export function machineFor({ settings }: Spider, options: WorkspaceOptions = {})
     proxy: usesProxy(settings) ? findProxy(settings.PROXY_TYPE, environment) : undefined,
     login: settings.SESSION === undefined ? undefined : readLogin(settings.SESSION, options),
   };
+}
+
+/** A crawl also has its spider's HTTP cache, unless it is to fetch everything afresh. */
+export function cacheFolderFor(
+  name: string,
+  options: WorkspaceOptions,
+  refresh: boolean | undefined,
+): string | undefined {
+  return refresh ? undefined : projectPath(options, name, "httpcache");
 }
 
 /** For commands that fetch one page: there is no block to wait for, so a proxy that is named is used. */

@@ -3,7 +3,7 @@ import { ConfigError } from "../core/errors.ts";
 import type { Log } from "../core/log.ts";
 import type { Pruned, Store, StoredSpider } from "../store/store.ts";
 import { buildInProject } from "./build.ts";
-import { findStoredSpider } from "./find-spider.ts";
+import { findStoredSpider, storedSource } from "./find-spider.ts";
 import { inWorkspace, type WorkspaceOptions } from "./workspace.ts";
 
 export function pruneOlderThan(days: number, spider: StoredSpider, store: Store): Promise<Pruned> {
@@ -12,10 +12,7 @@ export function pruneOlderThan(days: number, spider: StoredSpider, store: Store)
 
 function daysOf(stored: StoredSpider, options: WorkspaceOptions, log: Log): number | undefined {
   try {
-    return buildInProject(
-      { definition: stored.definition, label: `spider "${stored.name}"`, stored },
-      { ...options, project: stored.project },
-    ).settings.KEEP_HTML_DAYS;
+    return buildInProject(storedSource(stored), { ...options, project: stored.project }).settings.KEEP_HTML_DAYS;
   } catch (error) {
     if (!(error instanceof ConfigError)) throw error;
     log("warning", `${error.message} Its pages are kept.`);

@@ -1,5 +1,6 @@
 import { OUTCOMES, type Outcome, type ReasonCode } from "../core/outcomes.ts";
 import type { Effects, ItemChange, RequestResult } from "../store/frontier.ts";
+import { countsAsPage } from "../store/run-progress.ts";
 
 export interface CrawlProgress {
   /** URLs that were requested and came to an end. */
@@ -44,8 +45,7 @@ export class Tally {
   }
 
   add({ counts, queuedDelta, item }: Effects, result?: RequestResult): void {
-    const status = result?.reply?.status;
-    if (status !== undefined || result?.outcome === "failed") this.pages++;
+    if (countsAsPage(result)) this.pages++;
     if (item) this.#changes[item]++;
     this.#queued += queuedDelta;
     for (const entry of counts) {

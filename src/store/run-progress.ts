@@ -1,12 +1,16 @@
 // How far a run has come, and what that means for its limits and its end.
-import type { Effects, RunLimits, RunProgress, RunState, StopReason, Visited } from "./frontier.ts";
+import type { Effects, RequestResult, RunLimits, RunProgress, RunState, StopReason, Visited } from "./frontier.ts";
 
 export const noProgress = (): RunProgress => ({ items: 0, pages: 0, successes: 0, skipped: 0 });
+
+/** A URL that was requested and came to an end. */
+export const countsAsPage = (result: RequestResult | undefined) =>
+  result?.reply?.status !== undefined || result?.outcome === "failed";
 
 export function advance(progress: RunProgress, { step }: Visited, { isCounted, counts }: Effects): void {
   const result = step.next === "complete" ? step.result : undefined;
   const status = result?.reply?.status;
-  if (status !== undefined || result?.outcome === "failed") progress.pages++;
+  if (countsAsPage(result)) progress.pages++;
   if (status !== undefined && (status < 300 || status === 304)) progress.successes++;
   if (isCounted) progress.items++;
   for (const { outcome, count } of counts) if (outcome === "skipped") progress.skipped += Math.max(0, count);

@@ -1,10 +1,12 @@
 // What a worker does when a schedule comes due.
 
+import { HOUR_MS } from "../../core/clock.ts";
 import { codeOf } from "../../core/errors.ts";
 import type { Log } from "../../core/log.ts";
 import type { JobEnd } from "../../fleet/job-runner.ts";
 import type { ScheduledJob } from "../../fleet/jobs.ts";
 import type { StoredSpider } from "../../store/store.ts";
+import { storedSource } from "../find-spider.ts";
 import { HEALTH_DEFAULTS } from "../health/defaults.ts";
 import { projectPath, type WorkspaceOptions } from "../workspace.ts";
 import type { FleetWorkspace } from "./in-fleet.ts";
@@ -19,7 +21,7 @@ export interface ScheduledContext extends FleetWorkspace {
 }
 
 /** A crawl waits this long for a health check of its spider, and a check for a crawl. */
-const MAX_WAIT_MS = 3_600_000;
+const MAX_WAIT_MS = HOUR_MS;
 const RETRY_MS = 15_000;
 
 async function check(stored: StoredSpider, { store, options, log, onHealth }: ScheduledContext): Promise<void> {
@@ -42,7 +44,7 @@ export async function runScheduled(job: ScheduledJob, context: ScheduledContext)
   if (!stored.active) return void log("info", "Skipped, since the spider is disabled.");
   try {
     if (job.kind === "health") return void (await check(stored, context));
-    const source = { definition: stored.definition, label: `spider "${stored.name}"`, stored };
+    const source = storedSource(stored);
     const { crawl } = await enqueue(source, context, { ...options, shards: job.shards, since: job.since }, log);
     return void log("info", `Submitted run ${crawl.runId}.`);
   } catch (error) {

@@ -7,9 +7,9 @@ import { buildSpider } from "../../spider/spider.ts";
 import type { FleetCrawl, Seat, ShardFrontier } from "../../store/fleet.ts";
 import { afterCrawl } from "../after-crawl.ts";
 import { checkModel } from "../check-model.ts";
-import { machineFor } from "../machine.ts";
+import { cacheFolderFor, machineFor } from "../machine.ts";
 import { runCrawl } from "../run-crawl.ts";
-import { projectPath, type WorkspaceOptions } from "../workspace.ts";
+import type { WorkspaceOptions } from "../workspace.ts";
 import type { FleetWorkspace } from "./in-fleet.ts";
 import type { Orders } from "./submit.ts";
 
@@ -51,7 +51,7 @@ async function crawlShard(
   const spider = checkModel(buildSpider(...recipe), `spider "${name}"`);
   const machine = {
     ...machineFor(spider, options),
-    cacheFolder: refresh ? undefined : projectPath(options, name, "httpcache"),
+    cacheFolder: cacheFolderFor(name, options, refresh),
   };
   const over = new AbortController();
   const join = async () => {

@@ -1,5 +1,7 @@
 // Whether a field's values on pages that were fetched again have changed as a redesign changes them, or as time does.
+
 import type { Json } from "../../core/article.ts";
+import { DAY_MS } from "../../core/clock.ts";
 import { bagOverlap } from "../../eval/text-scores.ts";
 import {
   haveSameForm,
@@ -18,7 +20,6 @@ export interface ValuePair {
 
 const MIN_KEPT_WORDS = 0.8;
 const MIN_OWN_WORDS = 0.88;
-const DAY_MS = 86_400_000;
 
 function addedWords({ before, after }: ValuePair): string[] {
   const known = new Set(tokensOf(String(before)));
