@@ -65,7 +65,7 @@ export function finishArticle(page: Page, draft: Draft, { source, settings, with
     author: author?.origin ?? null,
     published_date: date?.origin ?? null,
   };
-  const common = commonMetadata(page, blocks, content, provenance);
+  const common = commonMetadata(page, blocks, content, provenance, settings);
   return {
     url: page.url,
     title,

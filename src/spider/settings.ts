@@ -89,6 +89,10 @@ export const settingsSchema = z.object({
   INCLUDE_COMMENTS: flag
     .default(false)
     .describe("Whether readers' comments under an article count as content. A forum's replies always do."),
+  INCLUDE_LINKS: flag.default(true).describe("Whether Markdown keeps links. Without them, it keeps their text."),
+  INCLUDE_IMAGES: flag
+    .default(true)
+    .describe("Whether Markdown keeps images. `metadata.images` lists them either way."),
   MIN_TITLE_CHARS: count.default(5).describe("The shortest title of a valid article."),
   MIN_CONTENT_CHARS: count.default(100).describe("The shortest content of a valid article."),
   REJECT_WALLS: flag.default(true).describe("Reject consent, login, paywall, bot-check and not-found pages."),

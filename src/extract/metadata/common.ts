@@ -6,6 +6,7 @@ import { type Block, inlinesOf } from "../../html/block.ts";
 import { visibleText } from "../../html/blocks.ts";
 import type { Page } from "../../html/page.ts";
 import { closest } from "../../html/tree.ts";
+import type { Settings } from "../../spider/settings.ts";
 import { isAside } from "../trafilatura/furniture.ts";
 import { writeMarkdown } from "../write/markdown.ts";
 import { fingerprint } from "./fingerprint.ts";
@@ -82,6 +83,7 @@ export function commonMetadata(
   blocks: readonly Block[],
   content: string,
   provenance: Provenance,
+  _settings: Settings,
 ): ArticleMetadata {
   const { images, videos } = mediaOf(page, blocks);
   const canonical = page.named("link").find((link) => hasRelation(link, "canonical"));
