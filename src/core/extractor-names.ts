@@ -23,8 +23,10 @@ export type Source = (typeof SOURCES)[ExtractorName];
 export const EXTRACTOR_NAMES = Object.keys(SOURCES) as [ExtractorName, ...ExtractorName[]];
 export const DEFAULT_ORDER: readonly ExtractorName[] = ["learned", "trafilatura", "newspaper"];
 
-export const FOCUSES = ["balanced", "precision", "recall"] as const;
+export const FOCUSES = ["balanced", "precision", "recall", "all"] as const;
 export type Focus = (typeof FOCUSES)[number];
+/** The focuses under which an extractor still weighs each block. */
+export type Leaning = Exclude<Focus, "all">;
 
 /** The callback that sends a page through the chain. */
 export const ARTICLE_CALLBACK = "parse_article";

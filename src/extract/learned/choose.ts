@@ -1,12 +1,12 @@
-import type { Focus } from "../../core/extractor-names.ts";
+import type { Leaning } from "../../core/extractor-names.ts";
 
 /** How many times more a missed word costs than an extra one: the β² of an F-measure. */
-const RECALL_WEIGHT = { precision: 0.3, balanced: 0.9, recall: 4 } satisfies Record<Focus, number>;
+const RECALL_WEIGHT = { precision: 0.3, balanced: 0.9, recall: 4 } satisfies Record<Leaning, number>;
 /** On a page without content, the best of the menus is still no content. */
 const LOWEST_THRESHOLD = 0.08;
 
 /** The probability from which blocks are kept: the one that gives this page the best expected F-measure. */
-export function thresholdFor(probabilities: Float32Array, sizes: Int32Array, focus: Focus): number {
+export function thresholdFor(probabilities: Float32Array, sizes: Int32Array, focus: Leaning): number {
   const weight = RECALL_WEIGHT[focus];
   const expected = probabilities.reduce((sum, probability, row) => sum + probability * (sizes[row] as number), 0);
   const rows = Array.from(probabilities.keys()).filter((row) => (probabilities[row] as number) >= LOWEST_THRESHOLD);

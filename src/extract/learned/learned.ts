@@ -1,5 +1,6 @@
 import { embeddedBlocks } from "../embedded.ts";
 import { type Extractor, NO_CONTENT, textLength } from "../extractor.ts";
+import { allButNavigation } from "../navigation.ts";
 import { thresholdFor } from "./choose.ts";
 import { classify } from "./classify.ts";
 import { withoutIntrusions } from "./intrusions.ts";
@@ -15,6 +16,7 @@ const MIN_EMBEDDED_CHARS = 250;
 const THIN_CHARS = 1000;
 
 export const learned: Extractor = (page, { LEARNED_MODEL, EXTRACTION_FOCUS }) => {
+  if (EXTRACTION_FOCUS === "all") return allButNavigation(page);
   const { blocks: rows, view } = readView(page);
   const probabilities = classify(view, loadModel(LEARNED_MODEL));
   const likely = likelyText(page, rows, probabilities, thresholdFor(probabilities, view.sizes, EXTRACTION_FOCUS));

@@ -4,6 +4,7 @@ import { justextBlocks } from "../classic/justext.ts";
 import { readabilityBlocks } from "../classic/readability.ts";
 import { embeddedBlocks } from "../embedded.ts";
 import { type Extractor, NO_CONTENT, textLength } from "../extractor.ts";
+import { allButNavigation } from "../navigation.ts";
 import { essence } from "../words.ts";
 import { densestBlocks } from "./density.ts";
 import { layoutOf, proseChars } from "./regions.ts";
@@ -25,6 +26,7 @@ function prunedReadability(page: Page): Block[] {
 }
 
 export const trafilatura: Extractor = (page, { EXTRACTION_FOCUS, TRAFILATURA_FAST }) => {
+  if (EXTRACTION_FOCUS === "all") return allButNavigation(page);
   let blocks: readonly Block[] = densestBlocks(page, EXTRACTION_FOCUS);
   const pageProse = layoutOf(page).regions[0]?.prose ?? 0;
   for (const fallback of [embeddedBlocks, ...(TRAFILATURA_FAST ? [] : [prunedReadability, justextBlocks])]) {

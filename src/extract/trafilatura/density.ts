@@ -1,5 +1,5 @@
 // Picks the region that is densest in running text, then drops the lists of links inside it.
-import type { Focus } from "../../core/extractor-names.ts";
+import type { Leaning } from "../../core/extractor-names.ts";
 import { type Block, linkShare } from "../../html/block.ts";
 import type { Page } from "../../html/page.ts";
 import { type Layout, layoutOf, proseChars, type Region, weightedLength } from "./regions.ts";
@@ -8,7 +8,7 @@ const TUNING = {
   balanced: { clutterCost: 1, maxLinkShare: 0.7 },
   precision: { clutterCost: 2, maxLinkShare: 0.5 },
   recall: { clutterCost: 0.3, maxLinkShare: 0.9 },
-} satisfies Record<Focus, unknown>;
+} satisfies Record<Leaning, unknown>;
 
 /** Short lines are worth little: menus and labels are made of them, but so are lists and headings. */
 const SHORT_TEXT_WORTH = 0.2;
@@ -53,11 +53,11 @@ function isInLinkBox(block: Block, region: Region, container: Region, maxLinkSha
 
 const readBalanced = (page: Page) => readDensest(page, "balanced");
 
-export function densestBlocks(page: Page, focus: Focus): readonly Block[] {
+export function densestBlocks(page: Page, focus: Leaning): readonly Block[] {
   return focus === "balanced" ? page.derive(readBalanced) : readDensest(page, focus);
 }
 
-function readDensest(page: Page, focus: Focus): Block[] {
+function readDensest(page: Page, focus: Leaning): Block[] {
   const layout = layoutOf(page);
   const { clutterCost, maxLinkShare } = TUNING[focus];
   const container = densestRegion(page.blocks, layout, clutterCost);

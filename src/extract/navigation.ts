@@ -1,0 +1,53 @@
+// Tells a page's navigation from everything else. No model is asked, so what a model loses can be measured against it.
+import type { Element } from "domhandler";
+import type { Reason } from "../core/outcomes.ts";
+import { type Block, linkShare } from "../html/block.ts";
+import type { Page } from "../html/page.ts";
+import { type Draft, NO_CONTENT, textLength } from "./extractor.ts";
+import { landmarksOf } from "./metadata/ranking.ts";
+import { layoutOf, type Region } from "./trafilatura/regions.ts";
+
+const NAVIGATION_ROLE = /^(?:navigation|menu|menubar|search|toolbar)$/;
+const NAVIGATION_NAME =
+  /(?:^|[\s_-])(?:\w*nav(?:bar|igation|header|footer)?|\w*menu|breadcrumbs?|pagination|pager)(?:$|[\s_-])/i;
+/** An element with more running text than this is no menu, whatever it is called. */
+const MAX_MENU_PROSE_SHARE = 0.3;
+const MIN_MENU_LINK_SHARE = 0.6;
+
+function isCalledNavigation({ name, attribs }: Element): boolean {
+  if (name === "nav" || NAVIGATION_ROLE.test(attribs.role ?? "")) return true;
+  return NAVIGATION_NAME.test(`${attribs.class ?? ""} ${attribs.id ?? ""}`);
+}
+
+/** `text` is where the page's own text starts and ends. A list of links within it belongs to it. */
+function isMenu(region: Region, text: { start: number; end: number }): boolean {
+  if (region.prose > region.chars * MAX_MENU_PROSE_SHARE) return false;
+  if (region.pruned && isCalledNavigation(region.element)) return true;
+  const isMostlyLinks = region.linkChars > region.chars * MIN_MENU_LINK_SHARE;
+  const isBeforeText = region.end <= text.start;
+  return isMostlyLinks && (region.pruned === "aside" || isBeforeText);
+}
+
+function readOwnBlocks(page: Page): Block[] {
+  const { regions, ofBlock } = layoutOf(page);
+  const { headline, start, end } = landmarksOf(page);
+  const text = { start: headline >= 0 && (start < 0 || headline < start) ? headline : start, end };
+  const inMenu: boolean[] = [];
+  for (const region of regions)
+    inMenu[region.index] = (region.parent !== undefined && inMenu[region.parent.index]) || isMenu(region, text);
+  return page.blocks.filter((block, at) => {
+    const isLooseLinkBeforeText = at < text.start && linkShare(block) > MIN_MENU_LINK_SHARE;
+    return block.kind === "code" || !(inMenu[(ofBlock[at] as Region).index] || isLooseLinkBeforeText);
+  });
+}
+
+/** All of the page's blocks but its menus, breadcrumbs and boxes of links beside the text. */
+export function ownBlocks(page: Page): readonly Block[] {
+  return page.derive(readOwnBlocks);
+}
+
+/** What an extractor gives under `EXTRACTION_FOCUS: all`. */
+export function allButNavigation(page: Page): Draft | Reason {
+  const blocks = ownBlocks(page);
+  return textLength(blocks) > 0 ? { blocks } : NO_CONTENT;
+}
