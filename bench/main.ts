@@ -4,6 +4,7 @@ import { cleaning } from "./cleaning.ts";
 import { extraction, growth } from "./extraction.ts";
 import { database, workers } from "./fleet.ts";
 import type { Verdict } from "./harness.ts";
+import { manualPages } from "./manuals/single-pages.ts";
 import { memory } from "./memory.ts";
 import { monitoring } from "./monitoring.ts";
 import { redesigns } from "./redesigns.ts";
@@ -26,6 +27,7 @@ const BENCHMARKS: Record<string, () => Promise<Verdict[]>> = {
   rendering,
   growth,
   extraction,
+  "manual-pages": manualPages,
   storage,
   writing,
   redesigns,
