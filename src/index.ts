@@ -6,6 +6,7 @@ export type { Article, ArticleMetadata, Attempt } from "./core/article.ts";
 export { ConfigError, type Problem, ScrapaiError } from "./core/errors.ts";
 export type { ExtractorName, Focus, Source } from "./core/extractor-names.ts";
 export type { Item, ItemChangeRecord } from "./core/item.ts";
+export { type LeftOut, type Loss, type LostPages, lostMuch } from "./core/left-out.ts";
 export type { Outcome, ReasonCode } from "./core/outcomes.ts";
 export type { CrawlProgress } from "./crawl/tally.ts";
 export type { SpiderDefinition, SpiderSettings } from "./spider/definition.ts";

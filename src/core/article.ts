@@ -1,4 +1,5 @@
 import type { Source } from "./extractor-names.ts";
+import type { LeftOut } from "./left-out.ts";
 import type { Reason } from "./outcomes.ts";
 
 export type Json = string | number | boolean | null | Json[] | { [key: string]: Json };
@@ -45,7 +46,7 @@ export interface Article {
   published_date: string | null;
   source: Source;
   extracted_at: string;
-  metadata: ArticleMetadata;
+  metadata: ArticleMetadata & { left_out: LeftOut };
   /** The content as plain HTML. `extract` gives it; it is never stored. */
   clean_html?: string;
 }

@@ -1,4 +1,5 @@
 import type { Article, Json, JsonObject } from "./article.ts";
+import { withoutLeftOut } from "./left-out.ts";
 
 /** What one page gave: an article, or the fields of a callback, any of which may be missing. */
 export interface ItemValues {
@@ -47,9 +48,9 @@ export function callbackOf(item: ItemValues): string | undefined {
   return typeof name === "string" ? name : undefined;
 }
 
-/** The core fields and the metadata's, side by side. */
+/** The core fields and the metadata's, side by side. `left_out` is no field of the page. */
 export function fieldsOf({ title, content, author, published_date, metadata }: ItemValues): JsonObject {
-  const { _callback, ...others } = metadata;
+  const { _callback, ...others } = withoutLeftOut(metadata);
   return { title, content, author, published_date, ...others };
 }
 

@@ -8,6 +8,7 @@ import type { Settings } from "../spider/settings.ts";
 import { withContentKinds } from "./content-kinds.ts";
 import type { Draft } from "./extractor.ts";
 import { loadModel } from "./learned/model.ts";
+import { measureLeftOut } from "./left-out.ts";
 import { authorOf } from "./metadata/author.ts";
 import { commonMetadata } from "./metadata/common.ts";
 import { publishedDateOf } from "./metadata/date.ts";
@@ -75,7 +76,11 @@ export function finishArticle(page: Page, draft: Draft, { source, settings, with
     published_date: date?.value ?? null,
     source,
     extracted_at: new Date().toISOString(),
-    metadata: Object.assign(common, draft.metadata?.({ title, content })),
+    metadata: Object.assign(
+      common,
+      { left_out: measureLeftOut(page, { kept: blocks, chosen: draft.blocks }) },
+      draft.metadata?.({ title, content }),
+    ),
     ...(withCleanHtml && { clean_html: writeCleanHtml(blocks, (reference) => page.resolve(reference)) }),
   };
 }

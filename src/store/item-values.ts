@@ -1,10 +1,11 @@
 import { createHash } from "node:crypto";
 import type { ItemValues } from "../core/item.ts";
+import { withoutLeftOut } from "../core/left-out.ts";
 import { type Sketch, sketchOf } from "./sketch.ts";
 
 /** Covers what was extracted, not how or when. Hashes are stored, so a change here marks every item as changed. */
 export function hashValues({ title, content, author, published_date, metadata }: ItemValues): string {
-  const { rendered, provenance, ...extracted } = metadata;
+  const { rendered, provenance, ...extracted } = withoutLeftOut(metadata);
   const fields = Object.entries(metadata._callback === undefined ? extracted : metadata).sort(([a], [b]) =>
     a < b ? -1 : 1,
   );
