@@ -1,9 +1,13 @@
 import type { Element } from "domhandler";
+import type { ScriptTag } from "./scripts.ts";
 
 export interface Marks {
   readonly strong?: boolean;
   readonly emphasis?: boolean;
   readonly code?: boolean;
+  readonly struck?: boolean;
+  /** A superscript or subscript. The inline's own text is its plain form, such as "⁶"; `text` is the page's "6". */
+  readonly script?: { readonly tag: ScriptTag; readonly text: string };
   /** As written in the page. */
   readonly href?: string;
 }
@@ -14,9 +18,9 @@ export type Inline =
   | { kind: "image"; src: string; alt: string }
   | { kind: "math"; tex: string; display: boolean };
 
-/** The list items and quotations around a block, innermost first. */
+/** The list items, quotations, terms and terms' descriptions around a block, innermost first. */
 export interface Nesting {
-  readonly kind: "item" | "quote";
+  readonly kind: "item" | "quote" | "term" | "description";
   /** An item's number, in an ordered list. */
   readonly number?: number;
   readonly outer: Nesting | undefined;

@@ -1,51 +1,31 @@
 import type { Element, ParentNode } from "domhandler";
-import {
-  type Block,
-  type BlockContent,
-  type Cell,
-  type Inline,
-  inlineText,
-  type Marks,
-  type Nesting,
-} from "./block.ts";
+import { type Block, type BlockContent, type Cell, type Inline, inlineText } from "./block.ts";
 import { codeLanguage, codeText } from "./code.ts";
+import { type Context, contextInside, OUTERMOST } from "./context.ts";
+import { withoutControlBrackets } from "./controls.ts";
 import { isSetApart } from "./gaps.ts";
+import { isListing } from "./listings.ts";
 import { formulaOf, splitRawTex } from "./math.ts";
 import { imageAddress, videoOf } from "./media.ts";
-import { cellsOf, isDataTable, spanOf } from "./tables.ts";
+import { BASE_CHARS, type ScriptTag, scriptTagOf, scriptText } from "./scripts.ts";
+import { cellsOf, spanOf } from "./tables.ts";
 import { collapse, findFirst, isElement, isText, parentElement } from "./tree.ts";
-import { isUnread } from "./visibility.ts";
+import { BLANK_PAGE_CHARS, hidesContent, isUnread } from "./visibility.ts";
 
 const BLOCK_TAGS = new Set(
   `address article aside blockquote body button caption center dd details dialog dir div dl dt fieldset figcaption figure
    footer form h1 h2 h3 h4 h5 h6 header hgroup hr html legend li main menu nav noscript ol p pre section summary table
    tbody td tfoot th thead tr ul`.split(/\s+/),
 );
-const MARK_OF_TAG = new Map<string, keyof Marks>([
-  ["b", "strong"],
-  ["strong", "strong"],
-  ["i", "emphasis"],
-  ["em", "emphasis"],
-  ["code", "code"],
-  ["kbd", "code"],
-  ["samp", "code"],
-  ["tt", "code"],
-]);
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: control characters are what it removes
 const INVISIBLE = /[\0-\x08\x0e-\x1f\x7f-\x9f\u00ad\u200b\ufeff]/g;
 const NEEDS_COLLAPSING = /[^\S ]| {2}/;
 
-interface Context {
-  marks: Marks;
-  nesting: Nesting | undefined;
-  headingLevel: number;
-  /** The next item's number, in an ordered list. */
-  counter: { next: number } | undefined;
-  dataTable: Element | undefined;
-  /** A cell is one run of text, whatever blocks it holds. */
-  inCell: boolean;
-}
+/** A price's sign, its amount and its decimal point can each be an element. */
+const BASE_INLINES = 4;
+
+const isTextInline = (inline: Inline) => inline.kind === "text";
 
 class BlockReader {
   readonly blocks: Block[] = [];
@@ -57,43 +37,49 @@ class BlockReader {
   #ownerDepth = 0;
   #shallowestSinceText = 0;
 
+  readonly #showsHiddenContent: boolean;
+
+  constructor({ showsHiddenContent = false } = {}) {
+    this.#showsHiddenContent = showsHiddenContent;
+  }
+
   read(root: ParentNode): Block[] {
-    const context: Context = {
-      marks: {},
-      nesting: undefined,
-      headingLevel: 0,
-      counter: undefined,
-      dataTable: undefined,
-      inCell: false,
-    };
-    if (isElement(root)) this.#readElement(root, context);
-    else this.#readChildren(root, context);
-    this.#endBlock(context);
+    if (isElement(root)) this.#readElement(root, OUTERMOST);
+    else this.#readChildren(root, OUTERMOST);
+    this.#endBlock(OUTERMOST);
     return this.blocks;
   }
 
   #readChildren(parent: ParentNode, context: Context): void {
     for (const child of parent.children) {
-      if (isText(child)) this.#addText(child.data, context);
+      if (isText(child)) this.#addText(context.headingLevel ? withoutControlBrackets(child) : child.data, context);
       else if (isElement(child)) {
         if (!context.marks.code && isSetApart(child, this.#inlines.at(-1))) this.#addText(" ", context);
         const formula = formulaOf(child);
         if (formula?.tex) this.#addVisible({ kind: "math", ...formula });
-        else if (!formula && !isUnread(child)) this.#readElement(child, context);
+        else if (!formula && this.#isRead(child)) this.#readElement(child, context);
         else if (child.name === "noscript") this.#addFallbackImage(child);
+        else if (child.name === "object") this.#addImage(child);
       }
     }
   }
 
+  #isRead(element: Element): boolean {
+    return !isUnread(element) || (this.#showsHiddenContent && hidesContent(element));
+  }
+
   #readElement(element: Element, outer: Context): void {
     const { name } = element;
-    const isBlock = BLOCK_TAGS.has(name);
+    const isCode = !outer.inCell && isListing(element);
+    const isBlock = isCode || BLOCK_TAGS.has(name);
+    const script = scriptTagOf(element);
     if (isBlock) this.#endBlock(outer);
     this.#path.push(element);
     if (name === "br") this.#addBreak(outer);
     else if (name === "img") this.#addImage(element);
     else if (name === "video" || name === "iframe" || name === "embed") this.#addVideo(element, outer);
-    else if (name === "pre" && !outer.inCell) this.#addCode(element, outer);
+    else if (isCode) this.#addCode(element, outer);
+    else if (script) this.#addScript(element, script, outer);
     else if (name === "tr" && outer.dataTable && !outer.inCell) this.#addRow(element, outer.dataTable, outer);
     else {
       const inner = contextInside(element, outer);
@@ -126,6 +112,30 @@ class BlockReader {
     this.#inlines.push(inline);
   }
 
+  /** Reads a superscript or a subscript, then puts its plain form in the place of its text. */
+  #addScript(element: Element, tag: ScriptTag, context: Context): void {
+    const inlines = this.#inlines;
+    const start = inlines.length;
+    this.#readChildren(element, contextInside(element, context));
+    const own = inlines.slice(start);
+    const holdsOnlyText = inlines === this.#inlines && own.every(isTextInline);
+    if (!holdsOnlyText) return;
+    const written = own.map(({ text }) => text).join("");
+    const text = collapse(written);
+    if (text === "") return;
+    const before = inlines
+      .slice(Math.max(0, start - BASE_INLINES), start)
+      .map((inline) => (isTextInline(inline) ? inline.text : inlineText([inline]) || " "))
+      .join("");
+    const plain = scriptText(element, tag, text, before.slice(-BASE_CHARS));
+    if (plain === text) return;
+    const links = new Set(own.flatMap(({ marks }) => marks.href ?? []));
+    const href = links.size === 1 ? [...links][0] : undefined;
+    inlines.length = start;
+    inlines.push({ kind: "text", text: plain, marks: { ...context.marks, href, script: { tag, text } } });
+    if (written.endsWith(" ")) this.#addText(" ", context);
+  }
+
   #addBreak(context: Context): void {
     const last = this.#inlines.findLast((inline) => inline.kind !== "text" || inline.text !== " ");
     // Two breaks in a row are how older pages and forums end a paragraph.
@@ -154,14 +164,15 @@ class BlockReader {
     this.#push({ kind: "video", ...video }, element, "", context);
   }
 
-  #addCode(pre: Element, context: Context): void {
-    const text = codeText(pre).replace(INVISIBLE, "");
-    if (text.trim() !== "") this.#push({ kind: "code", language: codeLanguage(pre) }, pre, text, context);
+  #addCode(listing: Element, context: Context): void {
+    const text = codeText(listing).replace(INVISIBLE, "");
+    if (text.trim() !== "") this.#push({ kind: "code", language: codeLanguage(listing) }, listing, text, context);
   }
 
   #addRow(row: Element, table: Element, context: Context): void {
+    const inRow = { ...contextInside(row, context), inCell: true };
     const cells = cellsOf(row).map((cell): Cell => {
-      if (!isUnread(cell)) this.#readElement(cell, { ...context, inCell: true });
+      if (!isUnread(cell)) this.#readElement(cell, inRow);
       const inlines = this.#inlines;
       this.#inlines = [];
       const header = cell.name === "th" || parentElement(row)?.name === "thead";
@@ -209,41 +220,16 @@ class BlockReader {
   }
 }
 
-function contextInside(element: Element, outer: Context): Context {
-  const { name, attribs } = element;
-  const mark = MARK_OF_TAG.get(name);
-  if (mark) return { ...outer, marks: { ...outer.marks, [mark]: true } };
-  switch (name) {
-    case "a":
-      // A heading that links to itself or to the table of contents is no link to a reader.
-      return attribs.href === undefined || (outer.headingLevel > 0 && attribs.href.startsWith("#"))
-        ? outer
-        : { ...outer, marks: { ...outer.marks, href: attribs.href } };
-    case "ol":
-      return { ...outer, counter: { next: /^\d{1,8}$/.test(attribs.start ?? "") ? Number(attribs.start) : 1 } };
-    case "ul":
-    case "menu":
-      return { ...outer, counter: undefined };
-    case "li":
-      return {
-        ...outer,
-        nesting: { kind: "item", number: outer.counter && outer.counter.next++, outer: outer.nesting },
-      };
-    case "blockquote":
-      return { ...outer, nesting: { kind: "quote", outer: outer.nesting } };
-    case "table":
-      return { ...outer, dataTable: isDataTable(element) ? element : undefined };
-    case "p":
-      // An unclosed heading would otherwise swallow the text after it.
-      return outer.headingLevel ? { ...outer, headingLevel: 0 } : outer;
-    default:
-      return /^h[1-6]$/.test(name) ? { ...outer, headingLevel: Number(name[1]) } : outer;
-  }
-}
-
 /** Cuts the visible text below `root` into blocks, in reading order. */
 export function readBlocks(root: ParentNode): Block[] {
   return new BlockReader().read(root);
+}
+
+/** A whole page's blocks. One that shows next to nothing may hide its content until a script has run. */
+export function readPageBlocks(document: ParentNode): Block[] {
+  const shown = readBlocks(document);
+  const shownChars = shown.reduce((chars, { text }) => chars + text.length, 0);
+  return shownChars < BLANK_PAGE_CHARS ? new BlockReader({ showsHiddenContent: true }).read(document) : shown;
 }
 
 /** An element's text as a reader sees it, on one line. */

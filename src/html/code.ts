@@ -1,10 +1,12 @@
 import type { Element } from "domhandler";
-import { findFirst, isElement, isText, parentElement } from "./tree.ts";
+import { flowsAsText, isLine } from "./listings.ts";
+import { BASE_CHARS, scriptTagOf, scriptText } from "./scripts.ts";
+import { collapse, findFirst, isElement, isText, parentElement, textPieces } from "./tree.ts";
 import { isUnread } from "./visibility.ts";
 
 const LINE_NUMBER_CLASS = /(?:^|[\s_-])(?:line-?nos?|line-?number|line-numbers-rows|gutter|lnt)(?:\s|$)/i;
-const LINE_CLASS = /(?:^|[\s_-])(?:line|ln)(?:\s|$)/i;
 const LANGUAGE_CLASS = /(?:^|\s)(?:language|lang|highlight-source|highlight)-([\w+#-]+)/i;
+const TABLE_FRAME = new Set(["table", "tbody", "tr"]);
 const NO_LANGUAGE = new Set(["default", "none", "text", "plaintext"]);
 
 function isLineNumber({ attribs, children }: Element): boolean {
@@ -17,29 +19,47 @@ function isLineNumber({ attribs, children }: Element): boolean {
 }
 
 /** A listing's text with its line breaks, whether they are newlines, `<br>` or one element for each line. */
-export function codeText(pre: Element): string {
+export function codeText(listing: Element): string {
+  const flows = flowsAsText(listing);
   let text = "";
+  let lastPiece = "";
   // A line element breaks the line by style alone, unless the source has a newline there too.
   let lineEnded = false;
   const write = (piece: string) => {
     text += lineEnded && !piece.startsWith("\n") ? `\n${piece}` : piece;
     lineEnded = false;
-    endsInNewline = piece.endsWith("\n");
+    lastPiece = piece;
   };
-  let endsInNewline = true;
+  const isAtLineStart = () => lineEnded || lastPiece === "" || lastPiece.endsWith("\n");
+  const writeText = (data: string) => {
+    if (!flows) return write(data);
+    const collapsed = data.replace(/[ \t\n]+/g, " ");
+    const piece = isAtLineStart() || lastPiece.endsWith(" ") ? collapsed.replace(/^ /, "") : collapsed;
+    if (piece !== "") write(piece);
+  };
   const visit = (parent: Element) => {
     for (const child of parent.children) {
-      if (isText(child)) write(child.data);
+      // The white space between a table's rows and cells is never shown.
+      if (isText(child) && (flows || !TABLE_FRAME.has(parent.name))) writeText(child.data);
       if (!isElement(child) || child.name === "button" || isUnread(child) || isLineNumber(child)) continue;
       if (child.name === "br") write("\n");
-      const isLine = child.name === "div" || LINE_CLASS.test(child.attribs.class ?? "");
-      if (isLine && lineEnded) write("");
-      visit(child);
-      if (isLine && !endsInNewline) lineEnded = true;
+      const breaksLine = child.name === "div" || child.name === "tr" || isLine(child);
+      if (breaksLine && lineEnded) write("");
+      const script = scriptTagOf(child);
+      if (script) write(scriptText(child, script, collapse(textPieces(child).join("")), lastPiece.slice(-BASE_CHARS)));
+      else visit(child);
+      if (breaksLine && !lastPiece.endsWith("\n") && text !== "") lineEnded = true;
     }
   };
-  visit(pre);
-  return text.replace(/^\n+/, "").trimEnd();
+  visit(listing);
+  const spaced = text.replaceAll("\u00a0", " ");
+  const lines = flows
+    ? spaced
+        .split("\n")
+        .map((line) => line.trimEnd())
+        .join("\n")
+    : spaced;
+  return lines.replace(/^\n+/, "").trimEnd();
 }
 
 export function codeLanguage(pre: Element): string {

@@ -20,6 +20,7 @@ function firstOfSourceSet(element: Element | undefined): string | undefined {
 export function imageAddress(image: Element): string | undefined {
   const { attribs } = image;
   if (attribs.width === "1" || attribs.height === "1") return undefined;
+  if (image.name === "object") return attribs.type?.startsWith("image/") ? [attribs.data].find(isAddress) : undefined;
   const picture = parentElement(image);
   return (
     ADDRESS_ATTRIBUTES.map((name) => attribs[name]).find(isAddress) ??

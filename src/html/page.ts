@@ -1,7 +1,7 @@
 import type { Document, Element } from "domhandler";
 import { webUrl } from "../core/urls.ts";
 import type { Block } from "./block.ts";
-import { readBlocks } from "./blocks.ts";
+import { readPageBlocks } from "./blocks.ts";
 import { parseHtml } from "./parse.ts";
 import { descendants } from "./tree.ts";
 
@@ -32,7 +32,7 @@ export class Page {
   }
 
   get blocks(): readonly Block[] {
-    return this.derive(readPageBlocks);
+    return this.derive(readOwnBlocks);
   }
 
   /** What relative URLs resolve against. */
@@ -56,7 +56,7 @@ export class Page {
 
 const readDocument = (page: Page) => parseHtml(page.html);
 const readElements = (page: Page) => descendants(page.document);
-const readPageBlocks = (page: Page) => readBlocks(page.document);
+const readOwnBlocks = (page: Page) => readPageBlocks(page.document);
 
 function readBase(page: Page): string | null {
   const href = page.named("base").find((base) => base.attribs.href !== undefined)?.attribs.href;

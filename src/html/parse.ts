@@ -28,6 +28,9 @@ const IMPLIED_ENDS = new Map([
 /** Entities mean nothing in these. */
 const RAW_TEXT = new Set(["script", "style", "xmp", "iframe", "noembed", "noframes", "plaintext"]);
 
+/** XHTML may close these as `<iframe/>`. Read as HTML, the element would take the rest of the page as its text. */
+const SELF_CLOSED_RAW_TEXT = /<(iframe|textarea|title)(?:\s[^<>]*)?\/>/g;
+
 const HEAD_CONTENT = new Set(["head", "title", "meta", "link", "base", "style", "script"]);
 
 function append(parent: ParentNode, child: ChildNode): void {
@@ -115,9 +118,9 @@ function addBody(document: Document): void {
 export function parseHtml(html: string): Document {
   const builder = new TreeBuilder();
   // Looking for entities would have the tokenizer stop at every character.
-  new Parser(builder, { decodeEntities: false, Tokenizer: SkippingTokenizer }).end(
-    html.includes("\r") ? html.replace(/\r\n?/g, "\n") : html,
-  );
+  const parser = new Parser(builder, { decodeEntities: false, Tokenizer: SkippingTokenizer });
+  const source = html.includes("\r") ? html.replace(/\r\n?/g, "\n") : html;
+  parser.end(source.replace(SELF_CLOSED_RAW_TEXT, "$&</$1>"));
   if (!builder.hasBody) addBody(builder.document);
   return builder.document;
 }

@@ -53,6 +53,26 @@ export function textPieces(root: ParentNode, pieces: string[] = []): string[] {
   return pieces;
 }
 
+/** An element's text, or nothing if it has more than `limit` characters besides indentation. Reads no further. */
+export function shortText(element: Element, limit: number): string | undefined {
+  let text = "";
+  let chars = 0;
+  const fits = (node: AnyNode): boolean => {
+    if (isElement(node)) return CODE_CONTAINERS.has(node.name) || node.name === "svg" || node.children.every(fits);
+    if (!isText(node)) return true;
+    text += node.data;
+    chars += node.data.trim().length;
+    return chars <= limit;
+  };
+  return fits(element) ? text : undefined;
+}
+
+/** The text that a node begins with. */
+export function firstText(node: AnyNode | null | undefined): string {
+  if (node && isElement(node)) return firstText(node.children[0]);
+  return node && isText(node) ? node.data : "";
+}
+
 /** ScrapAI's reading of an element: its pieces of text, trimmed and joined by a space. */
 export function joinPieces(pieces: readonly string[]): string {
   return pieces

@@ -1,5 +1,7 @@
-import type { Element } from "domhandler";
-import { textPieces } from "./tree.ts";
+import type { ChildNode, Element } from "domhandler";
+import { isControl } from "./controls.ts";
+import { isListing } from "./listings.ts";
+import { findFirst, isElement, textPieces } from "./tree.ts";
 
 const NEVER_TEXT = new Set(
   "script style template title meta link svg canvas object select textarea input datalist noframes noembed audio map rp rt".split(
@@ -12,13 +14,32 @@ const SCREEN_READER_CLASS =
   /(?:^|\s)(?:sr-only|visually-?hidden|screen-reader-text|u-visually-hidden|show-for-sr)(?:\s|$)/i;
 /** The column of line numbers beside a listing. */
 const GUTTER_CLASS = /(?:^|[\s_-])(?:gutter|linenos|linenodiv|line-?numbers?|blob-num|lntd|gl)(?:\s|$)/i;
-const PERMALINK_SIGN = /^\s*(?:[¶#§]|🔗)\s*$/u;
+/** Doxygen puts these in a listing, and shows one when the mouse is over a name. */
+const TOOLTIP_CLASS = "ttc";
 
 /** Pages hide their whole body until a script has run, and hide folded sections. Hidden text this long is kept. */
 const HIDDEN_CONTENT_CHARS = 1500;
+/** A page that shows less than this shows next to nothing, so shorter hidden text may be its content. */
+export const BLANK_PAGE_CHARS = 200;
+/** A Chinese, Japanese or Korean sign says as much as this many letters. */
+const WIDE_SIGN_CHARS = 2.5;
+const WIDE_SIGN = /[\u3040-\u9fff\uac00-\ud7af]/g;
 
-function isPermalinkSign(element: Element): boolean {
-  return element.attribs.href?.includes("#") === true && PERMALINK_SIGN.test(textPieces(element).join(""));
+/** A cell that counts the lines of the listing in the next cell, whatever its class. */
+function countsLines(cell: Element): boolean {
+  const next = cell.next && !isElement(cell.next) ? cell.next.next : cell.next;
+  const isPre = (node: ChildNode) => isElement(node) && node.name === "pre";
+  if (!next || !isElement(next) || !cell.children.some(isPre) || !findFirst(next, isPre)) return false;
+  const numbers = textPieces(cell).join(" ").trim().split(/\s+/).map(Number);
+  return numbers.every((number, at) => number === at + 1);
+}
+
+function isGutter(element: Element): boolean {
+  const { name, attribs } = element;
+  if (name === "td" && countsLines(element)) return true;
+  return (
+    attribs.class !== undefined && GUTTER_CLASS.test(attribs.class) && /^[\s\d]+$/.test(textPieces(element).join(""))
+  );
 }
 
 export function isMarkedHidden({ attribs }: Element): boolean {
@@ -26,30 +47,49 @@ export function isMarkedHidden({ attribs }: Element): boolean {
   return attribs.style !== undefined && HIDING_STYLE.test(attribs.style);
 }
 
-const FOLD_CLASS = /accordion|tab-?(?:pane|content)|faq|collapsible/i;
+const FOLD_CLASS = /accordion|tab-?(?:pane|content)|faq|collapsible|spoiler/i;
+/** Menus have these names too, so such a box is a fold only if it holds a listing. */
+const CODE_FOLD_CLASS = /(?:^|[\s_-])tabs?(?:$|[\s_-])|toggle|collapse|example/i;
 /** React streams parts of a page in hidden elements with such ids, for a script to move into place. */
 const STREAMED_ID = /^S:[\da-f]+$/;
 
 /** A tab or a folded answer, which a click shows. */
-function isFold({ attribs }: Element): boolean {
-  const { role = "", id = "", class: classes = "" } = attribs;
+function isFold(element: Element): boolean {
+  const { role = "", id = "", class: classes = "" } = element.attribs;
+  if (CODE_FOLD_CLASS.test(classes) && findFirst(element, isListing)) return true;
   return role === "tabpanel" || role === "region" || FOLD_CLASS.test(classes) || STREAMED_ID.test(id);
 }
 
-function holdsLongText(element: Element): boolean {
+function charsIn(element: Element): number {
   let chars = 0;
-  for (const piece of textPieces(element)) chars += piece.trim().length;
-  return chars >= HIDDEN_CONTENT_CHARS;
+  for (const piece of textPieces(element)) {
+    const wideSigns = piece.match(WIDE_SIGN)?.length ?? 0;
+    chars += piece.trim().length + wideSigns * (WIDE_SIGN_CHARS - 1);
+  }
+  return chars;
+}
+
+/**
+ * Whether a hidden element holds the page's own content, to judge by its tags. A `noscript` that only asks for
+ * scripts often has a headline too.
+ */
+export function hidesContent(element: Element): boolean {
+  const isNoscript = element.name === "noscript";
+  if (NEVER_TEXT.has(element.name) || !(isNoscript || isMarkedHidden(element))) return false;
+  const marksContent = ({ name }: Element) => name === "article" || name === "main" || (name === "h1" && !isNoscript);
+  return (
+    (marksContent(element) || findFirst(element, marksContent) !== undefined) && charsIn(element) >= BLANK_PAGE_CHARS
+  );
 }
 
 /** Whether nothing in this element is part of the text that a reader sees. */
 export function isUnread(element: Element): boolean {
   const { name, attribs } = element;
-  if (NEVER_TEXT.has(name)) return true;
+  if (NEVER_TEXT.has(name)) return isMarkedHidden(element) || !isListing(element);
   if (name === "html" || name === "body") return false;
-  if (attribs.class !== undefined && GUTTER_CLASS.test(attribs.class) && /^[\s\d]+$/.test(textPieces(element).join("")))
-    return true;
-  if (name === "a" && isPermalinkSign(element)) return true;
+  if (isGutter(element) || isControl(element) || attribs.class === TOOLTIP_CLASS) return true;
   if (attribs.class !== undefined && SCREEN_READER_CLASS.test(attribs.class)) return true;
-  return (name === "noscript" || (isMarkedHidden(element) && !isFold(element))) && !holdsLongText(element);
+  return (
+    (name === "noscript" || (isMarkedHidden(element) && !isFold(element))) && charsIn(element) < HIDDEN_CONTENT_CHARS
+  );
 }

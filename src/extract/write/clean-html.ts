@@ -16,9 +16,12 @@ function inlineHtml(inline: Inline, resolve: Resolve): string {
     const src = resolve(inline.src);
     return src ? `<img src="${escapeHtml(src)}" alt="${escapeHtml(inline.alt)}">` : "";
   }
-  const { code, emphasis, strong, href } = inline.marks;
-  const tags = [code && "code", emphasis && "em", strong && "strong"].filter(Boolean);
-  const html = tags.reduce<string>((inner, tag) => `<${tag}>${inner}</${tag}>`, escapeHtml(inline.text));
+  const { code, emphasis, strong, struck, script, href } = inline.marks;
+  const tags = [script?.tag, code && "code", emphasis && "em", strong && "strong", struck && "del"].filter(Boolean);
+  const html = tags.reduce<string>(
+    (inner, tag) => `<${tag}>${inner}</${tag}>`,
+    escapeHtml(script?.text ?? inline.text),
+  );
   const url = href === undefined ? undefined : resolve(href);
   return url ? `<a href="${escapeHtml(url)}">${html}</a>` : html;
 }
@@ -42,9 +45,11 @@ function groupHtml(group: Exclude<Block, Row> | Row[], resolve: Resolve): string
   return `<${tag}>${run(group.inlines)}</${tag}>`;
 }
 
-const listTag = (item: Nesting) => (item.number === undefined ? "ul" : "ol");
-const opening = (level: Nesting) => (level.kind === "quote" ? "<blockquote>" : `<${listTag(level)}><li>`);
-const closing = (level: Nesting) => (level.kind === "quote" ? "</blockquote>" : `</li></${listTag(level)}>`);
+const NESTING_TAGS = { quote: ["blockquote"], item: ["ul", "li"], term: ["dl", "dt"], description: ["dl", "dd"] };
+
+const tagsOf = (level: Nesting) => (level.number === undefined ? NESTING_TAGS[level.kind] : ["ol", "li"]);
+const opening = (level: Nesting) => `<${tagsOf(level).join("><")}>`;
+const closing = (level: Nesting) => `</${tagsOf(level).toReversed().join("></")}>`;
 
 /** The blocks as HTML with no script, style or class, and no address but http(s). */
 export function writeCleanHtml(blocks: readonly Block[], resolve: Resolve): string {
@@ -54,7 +59,7 @@ export function writeCleanHtml(blocks: readonly Block[], resolve: Resolve): stri
     const shared = levels.filter((level, depth) => open[depth] === level).length;
     const tags = open.slice(shared).reverse().map(closing).join("") + levels.slice(shared).map(opening).join("");
     // Neighbouring items belong to one list.
-    html += tags.replace(/<\/(ul|ol)><\1>/, "");
+    html += tags.replace(/<\/(ul|ol|dl)><\1>/, "");
     open = levels;
   };
   for (const group of groupRows(blocks)) {

@@ -1,4 +1,4 @@
-import type { Inline, Marks } from "../../html/block.ts";
+import type { Inline } from "../../html/block.ts";
 
 /** Makes an address absolute, or gives nothing for one that is not a web address. */
 export type Resolve = (reference: string) => string | undefined;
@@ -35,9 +35,11 @@ function wrap(text: string, write: (inner: string) => string): string {
   return text.slice(0, text.length - text.trimStart().length) + write(inner) + text.slice(text.trimEnd().length);
 }
 
-const NESTING_ORDER = ["href", "strong", "emphasis", "code"] as const;
+const NESTING_ORDER = ["struck", "href", "strong", "emphasis", "code"] as const;
 
-function markOf(inline: Inline, mark: keyof Marks): string | boolean | undefined {
+const DELIMITERS: Record<string, string> = { struck: "~~", strong: "**", emphasis: "*" };
+
+function markOf(inline: Inline, mark: (typeof NESTING_ORDER)[number]): string | boolean | undefined {
   return inline.kind === "text" ? inline.marks[mark] : undefined;
 }
 
@@ -74,7 +76,7 @@ function writeRuns(inlines: readonly Inline[], level: number, resolve: Resolve):
     const inner = writeRuns(run, level + 1, resolve);
     const url = typeof value === "string" ? resolve(value) : undefined;
     if (url) written += wrap(inner, (label) => `[${label}](${destination(url)})`);
-    else if (value === true) written += wrap(inner, (text) => (mark === "strong" ? `**${text}**` : `*${text}*`));
+    else if (value === true) written += wrap(inner, (text) => DELIMITERS[mark] + text + DELIMITERS[mark]);
     else written += inner;
   }
   return written;

@@ -1,4 +1,4 @@
-import type { Block, Cell, Nesting } from "../../html/block.ts";
+import type { Block, Cell, Inline, Nesting } from "../../html/block.ts";
 import { groupRows, layOut, type Row } from "./grid.ts";
 import { fenceFor, type Resolve, writeInlines } from "./markdown-inline.ts";
 import { followsClosely } from "./text.ts";
@@ -33,14 +33,23 @@ function tableLines(rows: Row[], resolve: Resolve): string[] {
   return [titles, titles.map(() => "---"), ...body].map((cells) => `| ${cells.join(" | ")} |`);
 }
 
+/** Markdown has no definition lists. A term is a bold paragraph, and its description follows it. */
+function termLines(inlines: readonly Inline[], resolve: Resolve): string[] {
+  const unbolded = inlines.map((inline) =>
+    inline.kind === "text" ? { ...inline, marks: { ...inline.marks, strong: false } } : inline,
+  );
+  return writeInlines(unbolded, resolve).map((line) => `**${line}**`);
+}
+
 function blockLines(block: Exclude<Block, Row>, resolve: Resolve): string[] {
   switch (block.kind) {
     case "heading":
       return [`${"#".repeat(block.level)} ${writeInlines(block.inlines, resolve).join(" ").replace(/#$/, "\\#")}`];
-    case "paragraph":
-      return writeInlines(block.inlines, resolve).map(
-        (line, index, lines) => escapeLineStart(line) + (index < lines.length - 1 ? "  " : ""),
-      );
+    case "paragraph": {
+      const isTerm = block.nesting?.kind === "term" && block.text !== "";
+      const lines = isTerm ? termLines(block.inlines, resolve) : writeInlines(block.inlines, resolve);
+      return lines.map((line, index) => escapeLineStart(line) + (index < lines.length - 1 ? "  " : ""));
+    }
     case "code": {
       const fence = fenceFor(block.text, 3);
       return [fence + block.language, ...block.text.split("\n"), fence];
@@ -72,7 +81,7 @@ export function writeMarkdown(blocks: readonly Block[], resolve: Resolve): strin
     const block = Array.isArray(group) ? (group[0] as Row) : group;
     const lines = Array.isArray(group) ? tableLines(group, resolve) : blockLines(group, resolve);
     if (lines.length === 0) continue;
-    const levels = outermostFirst(block.nesting);
+    const levels = outermostFirst(block.nesting).filter(({ kind }) => kind === "item" || kind === "quote");
     const continuesItem = block.nesting !== undefined && begun.has(block.nesting);
     if (previous && (continuesItem || !followsClosely(previous, block)))
       output.push(prefix(levels.filter((level) => begun.has(level))).trimEnd());

@@ -1,0 +1,118 @@
+// What a page puts among its text for the eye or the mouse only: icons, permalinks and edit links.
+import type { AnyNode, Element, Text } from "domhandler";
+import { collapse, findFirst, isElement, isText, parentElement, shortText } from "./tree.ts";
+
+/** No icon's name and no control's label is longer. */
+const MAX_LABEL_CHARS = 60;
+
+const LIGATURE_FONT = /material[- ]?(?:icons|symbols)|google[- ]symbols|(?:^|\s)(?:mat|md)-icon(?:\s|$)/i;
+const ICON_CLASS = /icon|symbol|glyph/i;
+const LIGATURE = /^(?:\d+_?)?[a-z][a-z\d]*(?:[_-][a-z\d]+)*$/;
+const PRIVATE_GLYPH = /^\p{Co}$/u;
+
+/** An icon font draws a picture in place of a name such as `check_circle`, or of a private character. */
+function isIcon({ name, attribs, children }: Element): boolean {
+  const only = children[0];
+  if (children.length !== 1 || !only || !isText(only) || only.data.length > 2 * MAX_LABEL_CHARS) return false;
+  const text = only.data.trim();
+  if (text.length <= 2 && PRIVATE_GLYPH.test(text)) return true;
+  if (!LIGATURE.test(text)) return false;
+  const { class: classes = "", style = "" } = attribs;
+  if (name.endsWith("-icon") || LIGATURE_FONT.test(`${classes} ${style}`)) return true;
+  if (attribs["aria-hidden"] !== "true") return name === "i" && ICON_CLASS.test(classes);
+  return name === "i" || ICON_CLASS.test(classes) || (name === "span" && text.includes("_"));
+}
+
+const PERMALINK_SIGN = /^[¶#§◆⚓🔗]\ufe0f?$/u;
+const PERMALINK_LABEL =
+  /^(?:[∞*»↗]|(?:copy |direct |permanent |anchor |heading )?(?:perma)?link(?: (?:to|for) (?:this|the|heading|section)\b.*)?|anchor)$/i;
+const EDIT_CLASS = /edit(?:-?section|button)|sec(?:tion-?)?edit\b/;
+const EDIT_WORDS =
+  "edit|bearbeiten|modifier|éditer|editar|modifica|bewerken|edytuj|redigera|править|редактировать|编辑|編輯|編集|편집";
+const EDIT_LABEL = new RegExp(
+  `^(?:[[(] ?)?(?:(?:${EDIT_WORDS})(?: (?:source|(?:this )?(?:section|page)|on git\\w+))?(?: ?\\| ?)?)+(?: ?[\\])])?$|^\\[(?:source|src)\\]$|^[✎✏]\ufe0f?$`,
+  "iu",
+);
+const CONTROL_TAGS = new Set(["a", "button", "span", "small", "sup", "div"]);
+const TITLE_TAGS = new Set(["h1", "h2", "h3", "h4", "h5", "h6", "dt"]);
+
+const isTitle = (element: Element | undefined) => element !== undefined && TITLE_TAGS.has(element.name);
+const isClickable = ({ name, attribs }: Element) => name === "button" || (name === "a" && attribs.href !== undefined);
+
+function labelOf(element: Element): string | undefined {
+  const text = shortText(element, MAX_LABEL_CHARS);
+  return text === undefined ? undefined : collapse(text);
+}
+
+/** The element on one side, if no words stand between. */
+function neighbour(element: Element, side: "prev" | "next"): Element | undefined {
+  let node: AnyNode | null = element[side];
+  if (node && isText(node) && node.data.trim() === "") node = node[side];
+  return node && isElement(node) ? node : undefined;
+}
+
+function titleAround(element: Element): Element | undefined {
+  const parent = parentElement(element);
+  if (isTitle(parent)) return parent;
+  const grandparent = parent && parentElement(parent);
+  return isTitle(grandparent) ? grandparent : undefined;
+}
+
+function titleBeside(element: Element): Element | undefined {
+  const previous = neighbour(element, "prev");
+  if (isTitle(previous)) return previous;
+  const next = neighbour(element, "next");
+  return isTitle(next) ? next : undefined;
+}
+
+/** A picture under a heading may link to a place too, such as its own enlargement. */
+function namesTitle(href: string, title: Element, link: Element): boolean {
+  const fragment = href.split("#")[1];
+  const ids = [title.attribs.id, link.attribs.id, parentElement(link)?.attribs.id];
+  return Boolean(fragment) && ids.some((id) => id?.endsWith(fragment as string));
+}
+
+/** A permalink or an edit link, in a heading or a term or right beside one. */
+function isTitleControl(element: Element): boolean {
+  if (!CONTROL_TAGS.has(element.name)) return false;
+  const around = titleAround(element);
+  const title = around ?? titleBeside(element);
+  if (!title) return false;
+  const label = labelOf(element);
+  // A link that is the whole heading is its text, whatever it says.
+  if (label === undefined || (around && labelOf(around) === label)) return false;
+  const { href = "" } = element.attribs;
+  // A manual's heading may link the name of a command, such as `edit` or `link`, and set it as code.
+  if (label !== "" && findFirst(element, ({ name }) => name === "code")) return false;
+  if (EDIT_LABEL.test(label)) {
+    const link = isClickable(element) ? element : findFirst(element, isClickable);
+    return link !== undefined && (label.startsWith("[") || !link.attribs.href?.match(/#./));
+  }
+  if (element.name === "button") return PERMALINK_LABEL.test(label);
+  const leadsToPlace = around ? href.includes("#") : namesTitle(href, title, element);
+  return leadsToPlace && (label === "" || (PERMALINK_LABEL.test(label) && !standsInSentence(element)));
+}
+
+/** As the name does in the heading `fn link(path)`. */
+function standsInSentence({ prev, next }: Element): boolean {
+  return [prev, next].every((node) => node && (!isText(node) || node.data.trim() !== ""));
+}
+
+/** A heading's text without the brackets around a control, as in `History [<a>edit</a>]`. */
+export function withoutControlBrackets({ data, prev, next }: Text): string {
+  const opened = isBracketedControl(prev) ? data.replace(/^\s*\]/, "") : data;
+  return isBracketedControl(next) ? opened.trimEnd().slice(0, -1) : opened;
+}
+
+function isBracketedControl(node: AnyNode | null): boolean {
+  if (!node?.prev || !node.next || !isElement(node) || !isText(node.prev) || !isText(node.next)) return false;
+  return node.prev.data.trimEnd().endsWith("[") && node.next.data.trimStart().startsWith("]") && isControl(node);
+}
+
+export function isControl(element: Element): boolean {
+  const { name, attribs } = element;
+  if (name === "a" && attribs.href?.includes("#") && PERMALINK_SIGN.test(labelOf(element) ?? "")) return true;
+  const isNamedForEditing = attribs.class?.includes("edit") && EDIT_CLASS.test(attribs.class);
+  if (isNamedForEditing && labelOf(element) !== undefined) return true;
+  return isIcon(element) || isTitleControl(element);
+}
