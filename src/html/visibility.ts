@@ -76,7 +76,8 @@ function charsIn(element: Element): number {
 export function hidesContent(element: Element): boolean {
   const isNoscript = element.name === "noscript";
   if (NEVER_TEXT.has(element.name) || !(isNoscript || isMarkedHidden(element))) return false;
-  const marksContent = ({ name }: Element) => name === "article" || name === "main" || (name === "h1" && !isNoscript);
+  const marksContent = ({ name, attribs }: Element) =>
+    name === "article" || name === "main" || "itemprop" in attribs || (name === "h1" && !isNoscript);
   return (
     (marksContent(element) || findFirst(element, marksContent) !== undefined) && charsIn(element) >= BLANK_PAGE_CHARS
   );
