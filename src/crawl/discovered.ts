@@ -5,7 +5,14 @@ import { findDate } from "../extract/metadata/dates.ts";
 import { readSitemap, type SitemapEntry } from "../extract/sitemap.ts";
 import { contentType, type Reply } from "../net/reply.ts";
 import type { Pagination } from "../render/paginate.ts";
-import { type Router, SITEMAP_ROUTE, type Verdict, whyOutOfBounds } from "../spider/routing.ts";
+import {
+  type FeedFields,
+  keepingFeed,
+  type Router,
+  SITEMAP_ROUTE,
+  type Verdict,
+  whyOutOfBounds,
+} from "../spider/routing.ts";
 import type { Spider } from "../spider/spider.ts";
 import type { FoundLink, RequestResult } from "../store/frontier.ts";
 import { dateInUtc } from "../store/item-values.ts";
@@ -43,6 +50,18 @@ function verdictOn(
   return refusal ? { refusal } : { route: SITEMAP_ROUTE };
 }
 
+/** Software writes the year 1 or 1970 for a date that it does not know. */
+const EARLIEST_DATE = "1970-01-02";
+
+function feedFieldsOf({ published, authors = [] }: SitemapEntry): FeedFields | undefined {
+  const date = published && findDate(published);
+  const fields = {
+    ...(date && date >= EARLIEST_DATE && { published_date: date }),
+    ...(authors.length > 0 && { author: authors.join(", ") }),
+  };
+  return Object.keys(fields).length > 0 ? fields : undefined;
+}
+
 /** @throws PageError */
 export function sitemapResult(reply: Reply, spider: Spider, router: Router): RequestResult {
   const { entries, breaksOff } = readSitemap(reply.body, contentType(reply.headers).charset, reply.url);
@@ -59,7 +78,7 @@ export function sitemapResult(reply: Reply, spider: Spider, router: Router): Req
     .map(
       ({ entry, listedDate }): FoundLink => ({
         ...targetOf(spider, entry.url),
-        ...verdictOn(entry, listedDate, spider, router),
+        ...keepingFeed(verdictOn(entry, listedDate, spider, router), feedFieldsOf(entry)),
         depth: LISTED_DEPTH,
         listedDate,
       }),

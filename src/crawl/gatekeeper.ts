@@ -5,7 +5,7 @@ import { ARTICLE_CALLBACK } from "../core/extractor-names.ts";
 import type { Log } from "../core/log.ts";
 import type { Reason } from "../core/outcomes.ts";
 import { Throttle } from "../net/throttle.ts";
-import { type Router, type Verdict, whyOutOfBounds } from "../spider/routing.ts";
+import { keepingFeed, type Router, type Verdict, whyOutOfBounds } from "../spider/routing.ts";
 import type { Spider } from "../spider/spider.ts";
 import type { QueuedRequest, RequestResult } from "../store/frontier.ts";
 import type { Fetcher } from "./fetcher.ts";
@@ -40,7 +40,7 @@ export function currentRoute(
         : callbackFor(url, rule, callback ?? undefined, spider, router);
     return typeof today === "object" && today ? { refusal: today } : { route: { ...route, callback: today } };
   }
-  if (extra?.source === "sitemap" && settings.USE_SITEMAP) return router.routeEntry(url);
+  if (extra?.source === "sitemap" && settings.USE_SITEMAP) return keepingFeed(router.routeEntry(url), extra.feed);
   const isStillWanted =
     extra?.kind === "sitemap"
       ? settings.USE_SITEMAP || settings.SITEMAP_URLS.length > 0
@@ -49,7 +49,12 @@ export function currentRoute(
         : extra?.source !== undefined &&
           extra.source !== "sitemap" &&
           (callback === ARTICLE_CALLBACK || Object.hasOwn(spider.callbacks, callback ?? ""));
-  return isStillWanted ? { route } : router.routeLink(url, () => true);
+  return isStillWanted
+    ? { route }
+    : keepingFeed(
+        router.routeLink(url, () => true),
+        extra?.feed,
+      );
 }
 
 export class Gatekeeper {

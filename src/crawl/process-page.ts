@@ -4,6 +4,7 @@ import { messageOf, PageError } from "../core/errors.ts";
 import { ARTICLE_CALLBACK } from "../core/extractor-names.ts";
 import type { Reason } from "../core/outcomes.ts";
 import { withinPageTime } from "../core/time-limit.ts";
+import { withFeedFields } from "../extract/fields/feed-fields.ts";
 import { nextPageUrl } from "../extract/later-pages.ts";
 import { pdfLinks } from "../extract/metadata/common.ts";
 import { wallOf } from "../extract/walls/wall.ts";
@@ -84,6 +85,8 @@ function process(job: PageJob, spider: Spider, router: Router): PageResult {
     url,
     ...router.routeTo(url, callback, { source: "row", row }),
   }));
+  const feed = route.callback === ARTICLE_CALLBACK ? route.extra?.feed : undefined;
+  if (verdict.item && feed) verdict.item = withFeedFields(verdict.item, feed, spider);
   return { next: "store", ...verdict, links: withPdfs([...rows, ...links], shown, job, spider) };
 }
 

@@ -52,7 +52,7 @@ export function replay(kept: KeptSnapshot, callback: string, spider: Spider, rou
     rule: null,
     callback: isCallback(extras?.callback, spider) ? extras.callback : callback,
     follow: false,
-    extra: { row: extras?.row },
+    extra: { row: extras?.row, feed: extras?.feed },
   };
   let job: PageJob = {
     url,

@@ -3,7 +3,7 @@ import type { Reason } from "../core/outcomes.ts";
 import { withoutFragment } from "../core/urls.ts";
 import { type Reply, retryAfterMs } from "../net/reply.ts";
 import { statusText } from "../net/robots.ts";
-import { type Route, type Router, whyOutOfBounds } from "../spider/routing.ts";
+import { isPlainLink, type Route, type Router, whyOutOfBounds, withFeed } from "../spider/routing.ts";
 import type { Spider } from "../spider/spider.ts";
 import type { QueuedRequest, RequestResult, Step } from "../store/frontier.ts";
 import { backoffMs, retriesOf } from "./retries.ts";
@@ -23,11 +23,13 @@ export function replyFacts({ status, headers }: Reply): NonNullable<RequestResul
 }
 
 function routeAfterRedirect(router: Router, request: QueuedRequest, route: Route, url: string, status: number): Route {
-  if (route.extra)
+  if (!isPlainLink(route.extra))
     return KEEPS_METHOD.includes(status) ? route : { ...route, extra: { ...route.extra, form: undefined } };
   // The page will be fetched only this once, so a rule that wants it for an item must get it now.
   const own = request.depth === 0 ? router.routeStart(url) : router.routeLink(url, () => true).route;
-  return route.callback === null && own?.callback ? { ...own, follow: own.follow || route.follow } : route;
+  return route.callback === null && own?.callback
+    ? withFeed({ ...own, follow: own.follow || route.follow }, route.extra?.feed)
+    : route;
 }
 
 export function redirectStep(

@@ -7,12 +7,20 @@ import { lazyPackage } from "../core/lazy.ts";
 import { MAX_SITEMAP_BYTES } from "../core/limits.ts";
 import { webUrl, withoutFragment } from "../core/urls.ts";
 import { decodeHtml } from "../html/decode.ts";
+import { namesIn } from "./metadata/names.ts";
 
 const feedsmith = lazyPackage<typeof Feedsmith>("feedsmith");
 
-export interface SitemapEntry {
-  url: string;
+/** What a feed or a news sitemap says of an article. */
+interface Credits {
   /** As written. */
+  published?: string | undefined;
+  authors?: string[] | undefined;
+}
+
+export interface SitemapEntry extends Credits {
+  url: string;
+  /** Of its last change, as written. */
   date: string | undefined;
   isSitemap: boolean;
 }
@@ -23,7 +31,7 @@ export interface Sitemap {
   breaksOff: boolean;
 }
 
-type Written = { reference: string | undefined; date?: string | undefined; isSitemap?: boolean };
+type Written = Credits & { reference: string | undefined; date?: string | undefined; isSitemap?: boolean };
 
 const notSitemap = (what: string) => new PageError("bad_sitemap", `it is ${what}, not a sitemap or a feed`);
 const localName = (name: string) => name.slice(name.indexOf(":") + 1).toLowerCase();
@@ -62,6 +70,7 @@ function readXml(xml: string): { written: Written[]; breaksOff: boolean } {
           written.push({
             reference: fields.loc,
             date: fields.lastmod || fields.publication_date,
+            published: fields.publication_date,
             isSitemap: name === "sitemap",
           });
         isClosed ||= depth === 1;
@@ -77,27 +86,47 @@ function readXml(xml: string): { written: Written[]; breaksOff: boolean } {
   return { written, breaksOff: !isClosed };
 }
 
+type Person = string | { name?: string | undefined };
+
+/** A feed that must name an author often names itself. */
+function namesOf(people: Person[] | undefined, feedTitle: string | undefined): string[] {
+  const bylines = (people ?? []).map((person) => (typeof person === "string" ? person : (person.name ?? "")));
+  return [...new Set(bylines.filter((byline) => byline !== feedTitle).flatMap(namesIn))];
+}
+
 function readFeed(text: string): Written[] {
   const parsed = feedsmith().parseFeed(text);
   switch (parsed.format) {
     case "rss":
-      return (parsed.feed.items ?? []).map(({ link, guid, pubDate, dc }) => ({
+      return (parsed.feed.items ?? []).map(({ link, guid, pubDate, dc, authors }) => ({
         reference: link ?? (guid?.isPermaLink !== false && webUrl(guid?.value ?? "") ? guid?.value : undefined),
         date: pubDate ?? dc?.dates?.[0],
+        published: pubDate ?? dc?.dates?.[0],
+        authors: namesOf(dc?.creators ?? authors, parsed.feed.title),
       }));
     case "rdf":
-      return (parsed.feed.items ?? []).map(({ link, dc }) => ({ reference: link, date: dc?.dates?.[0] }));
+      return (parsed.feed.items ?? []).map(({ link, dc }) => ({
+        reference: link,
+        date: dc?.dates?.[0],
+        published: dc?.dates?.[0],
+        authors: namesOf(dc?.creators, parsed.feed.title),
+      }));
     case "json":
       return (parsed.feed.items ?? []).map((item) => ({
         reference: item.url ?? webUrl(item.id ?? "")?.href,
         date: item.date_modified ?? item.date_published,
+        published: item.date_published,
+        authors: namesOf(item.authors ?? parsed.feed.authors, parsed.feed.title),
       }));
     case "atom":
-      return (parsed.feed.entries ?? []).map(({ links, updated, published, xml }) => {
+      return (parsed.feed.entries ?? []).map(({ links, updated, published, authors, xml }) => {
         const href = links?.find(({ rel }) => (rel ?? "alternate") === "alternate")?.href;
         return {
           reference: href && (webUrl(href, xml?.base ?? parsed.feed.xml?.base)?.href ?? href),
           date: updated ?? published,
+          // Only `updated` is required, and many feeds have nothing else.
+          published: published ?? updated,
+          authors: namesOf(authors ?? parsed.feed.authors, parsed.feed.title?.value),
         };
       });
   }
@@ -137,9 +166,9 @@ function readAny(text: string, url: string | undefined): { written: Written[]; b
 /** @throws PageError */
 export function readSitemap(bytes: Uint8Array, charset: string | null, url: string | undefined): Sitemap {
   const { written, breaksOff } = readAny(decodeHtml(unpacked(bytes), charset), url);
-  const entries = written.flatMap(({ reference, date, isSitemap = false }) => {
+  const entries = written.flatMap(({ reference, date, isSitemap = false, ...credits }) => {
     const target = reference ? webUrl(reference.trim(), url) : undefined;
-    return target ? { url: withoutFragment(target.href), date: date || undefined, isSitemap } : [];
+    return target ? { url: withoutFragment(target.href), date: date || undefined, isSitemap, ...credits } : [];
   });
   return { entries, breaksOff };
 }

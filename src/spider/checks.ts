@@ -2,7 +2,7 @@
 import type { Problem } from "../core/errors.ts";
 import { ARTICLE_CALLBACK } from "../core/extractor-names.ts";
 import { suggest } from "../core/nearest.ts";
-import type { Directive, Directives } from "./directives.ts";
+import type { Directive, Directives, ValueDirective } from "./directives.ts";
 import { NO_EVASION } from "./other-settings.ts";
 import { CAST_TYPES } from "./processors.ts";
 import type { ParsedSpider } from "./schema.ts";
@@ -15,10 +15,14 @@ export function hasSelectors(settings: Settings): boolean {
   return Object.keys(settings.CUSTOM_SELECTORS).length > 0;
 }
 
+/** A directive that only clears its field gives none. */
+export const givesValue = ({ selector, schema, from, processors }: ValueDirective) =>
+  (selector ?? schema ?? from ?? processors[0]) !== undefined;
+
 /** With the order `["custom"]`, `FIELDS` alone make the item. */
 export function fieldsMakeItem({ EXTRACTOR_ORDER, FIELDS }: Settings): boolean {
   return (
-    Object.keys(FIELDS).length > 0 &&
+    Object.values(FIELDS).some(givesValue) &&
     EXTRACTOR_ORDER.at(-1) === "custom" &&
     EXTRACTOR_ORDER.every((name) => name === "custom" || name === "playwright")
   );
@@ -96,6 +100,7 @@ export function* crossKeyErrors(parsed: ParsedSpider): Generator<Problem> {
       directive.kind === "value" &&
       !directive.selector &&
       !directive.schema &&
+      !directive.clears &&
       directive.from === undefined
     ) {
       yield {

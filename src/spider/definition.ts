@@ -47,7 +47,7 @@ interface CallbackDirective extends FieldDirective {
   replies_field?: string;
 }
 
-type Fields = Record<string, FieldDirective & { from?: string }>;
+type Fields = Record<string, FieldDirective & { from?: string; clear?: boolean }>;
 
 type Variable =
   | { type: "range"; from: number; to: number; step?: number }

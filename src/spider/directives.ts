@@ -28,6 +28,8 @@ export interface ValueDirective {
   jsonPath: string | undefined;
   from: string | undefined;
   schema: string | undefined;
+  /** The value that the chain gave the field is dropped, even if this directive gives none. */
+  clears: boolean;
   processors: Processor[];
 }
 
@@ -72,12 +74,12 @@ const valueKeys = {
 
 function valueDirective(
   given: z.output<z.ZodObject<typeof valueKeys>>,
-  other: Pick<ValueDirective, "jsonPath" | "from">,
+  other: Pick<ValueDirective, "jsonPath" | "from" | "clears">,
   context: z.RefinementCtx,
 ): ValueDirective {
   const { css, xpath, schema, get_all, to_text, to_markdown, processors } = given;
   const selector = css ?? xpath;
-  if ((selector ?? schema ?? other.jsonPath ?? other.from) === undefined)
+  if ((selector ?? schema ?? other.jsonPath ?? other.from) === undefined && !other.clears)
     report(context, "has no selector", 'Add "css" or "xpath".');
   if ([get_all, to_text, to_markdown].filter(Boolean).length > 1)
     report(context, "get_all, to_text and to_markdown exclude each other", "Keep one.");
@@ -90,8 +92,9 @@ export const fieldDirective = keys({
   ...valueKeys,
   from: text.optional().describe("An extractor's value to copy, such as `markdown`."),
   from_field: text.optional().describe("The older name of `from`."),
+  clear: flag.default(false).describe("Drop the extractor's value: the field is what this directive gives, or null."),
 }).transform((given, context) =>
-  valueDirective(given, { jsonPath: undefined, from: given.from ?? given.from_field }, context),
+  valueDirective(given, { jsonPath: undefined, from: given.from ?? given.from_field, clears: given.clear }, context),
 );
 
 const allKeys = keys({
@@ -155,7 +158,7 @@ export const directive: z.ZodType<Directive> = allKeys.transform((given, context
     if (given.selector !== undefined && given.json_path === undefined && !given.css && !given.xpath) {
       return report(context, '"selector" is for lists', 'Write "css" for one value, or add "type": "nested_list".');
     }
-    return valueDirective(given, { jsonPath: given.json_path, from: undefined }, context);
+    return valueDirective(given, { jsonPath: given.json_path, from: undefined, clears: false }, context);
   }
   const fields = extract ?? report(context, "is missing", "Give the fields of each row.", ["extract"]);
   for (const [name, inner] of Object.entries(extract ?? {})) {

@@ -1,6 +1,8 @@
 // `project.json`: the fields that a project's articles must have and may have, and its spiders' default settings.
+
 import { z } from "zod";
 import { ConfigError, type Problem } from "../core/errors.ts";
+import { givesValue } from "./checks.ts";
 import { decodeUserFile, parseJsonFile } from "./file.ts";
 import { problemsOf } from "./problems.ts";
 import type { ParsedSpider } from "./schema.ts";
@@ -49,11 +51,12 @@ export function* uncoveredFields(
   const supplied = new Set([
     "url",
     ...selected,
-    ...Object.keys(settings.FIELDS),
+    ...Object.entries(settings.FIELDS).flatMap(([name, directive]) => (givesValue(directive) ? name : [])),
     ...Object.values(callbacks).flatMap(({ extract }) => Object.keys(extract)),
   ]);
   for (const { name, required, core } of fields) {
-    if (!required || supplied.has(name) || (core && usesChain && generic)) continue;
+    const isFromChain = core && usesChain && generic && !settings.FIELDS[name]?.clears;
+    if (!required || supplied.has(name) || isFromChain) continue;
     yield {
       key: hasSections ? "sections" : "settings.FIELDS",
       problem: `project.json requires "${name}", and nothing gives it`,

@@ -25,6 +25,12 @@ export interface Route {
   extra?: RouteExtra | undefined;
 }
 
+export interface FeedFields {
+  author?: string | undefined;
+  /** ISO 8601. */
+  published_date?: string | undefined;
+}
+
 /** What a request needs beyond its URL. It is stored with the request. */
 export interface RouteExtra {
   /** Without one it is a page. A `pdf_link` becomes an item without being fetched. */
@@ -39,11 +45,25 @@ export interface RouteExtra {
   form?: string | undefined;
   /** Fields for its item, from the row that links to it. */
   row?: JsonObject | undefined;
+  /** What a feed says of the page, for an item whose page does not say it. */
+  feed?: FeedFields | undefined;
   /** Which of `PAGINATED_LISTINGS`, and how many of its pages have been read. */
   listing?: { index: number; pagesRead: number };
 }
 
+export function withFeed(route: Route, feed: FeedFields | undefined): Route {
+  return feed ? { ...route, extra: { ...route.extra, feed } } : route;
+}
+
+/** Whether a request is no more than a link that a rule took, whether or not a feed had it. */
+export const isPlainLink = (extra: RouteExtra | null | undefined) =>
+  Object.keys(extra ?? {}).every((key) => key === "feed");
+
 export type Verdict = { route: Route; refusal?: undefined } | { route?: undefined; refusal: Reason };
+
+export function keepingFeed(verdict: Verdict, feed: FeedFields | undefined): Verdict {
+  return verdict.route ? { route: withFeed(verdict.route, feed) } : verdict;
+}
 
 /** `true` if the rule's patterns accept the URL, `false` if `allow` does not match, else why not. */
 type Answer = boolean | Reason;

@@ -83,7 +83,9 @@ export const settingsSchema = z.object({
   MAX_ARTICLE_PAGES: numeric(z.int().min(1).max(1000)).default(20).describe("The most pages that are joined."),
   EXTRACTION_FOCUS: oneOf(FOCUSES, "a focus")
     .default("balanced")
-    .describe("What to do with doubtful text: `precision` drops it, `recall` keeps it."),
+    .describe(
+      "What to do with doubtful text: `precision` drops it, `recall` keeps it, and `all` keeps everything but navigation.",
+    ),
   INCLUDE_TABLES: flag.default(true).describe("Whether tables of data count as content."),
   INCLUDE_CAPTIONS: flag.default(false).describe("Whether the captions of pictures count as content."),
   INCLUDE_COMMENTS: flag

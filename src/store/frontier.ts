@@ -1,6 +1,7 @@
 // What a crawl tells the store, and gets from it.
 import type { Attempt } from "../core/article.ts";
 import type { ItemValues } from "../core/item.ts";
+import type { LeftOut } from "../core/left-out.ts";
 import type { Count, Outcome, Reason } from "../core/outcomes.ts";
 import type { Route } from "../spider/routing.ts";
 import type { ItemDigest } from "./item-values.ts";
@@ -79,6 +80,8 @@ export interface RequestResult {
   refusedRedirect?: string;
   extraction?: Attempt[];
   item?: ItemValues | undefined;
+  /** What the item's text lacks of its page. A project's fields may leave that out of the item itself. */
+  leftOut?: LeftOut | undefined;
   /** Saves the store some work, if a thread has done it. */
   digest?: ItemDigest | undefined;
   snapshot?: PackedSnapshot | undefined;

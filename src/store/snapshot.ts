@@ -1,6 +1,7 @@
 import { gunzipSync, gzipSync } from "node:zlib";
 import type { JsonObject } from "../core/article.ts";
 import { decodeHtml } from "../html/decode.ts";
+import type { FeedFields } from "../spider/routing.ts";
 
 /** Higher levels save a tenth more, and take twice the time. */
 const GZIP_LEVEL = 3;
@@ -16,10 +17,11 @@ export interface Snapshot {
   renderedHtml: string | undefined;
   /** The user asked for the HTML as part of the item, so it is more than a cache. */
   pinned: boolean;
-  /** The listing's row, the AJAX replies, the article's later pages and, where no rule chose it, the callback that the item was made with. */
+  /** The listing's row, the feed's fields, the AJAX replies, the article's later pages and, where no rule chose it, the callback that the item was made with. */
   extras?:
     | {
         row?: JsonObject | undefined;
+        feed?: FeedFields | undefined;
         replies?: Record<string, string[]> | undefined;
         callback?: string | undefined;
         laterPages?: { url: string; html: string }[] | undefined;

@@ -17,6 +17,15 @@ function extractorValue(article: Article | null, name: string, page: Page): Json
   return Object.hasOwn(values, name) ? (values[name] ?? null) : null;
 }
 
+function withoutFields(item: ItemValues, names: readonly string[]): ItemValues {
+  const nulls = (fields: readonly string[]) => Object.fromEntries(fields.map((name) => [name, null]));
+  return {
+    ...item,
+    ...nulls(CORE_FIELDS.filter((name) => names.includes(name))),
+    metadata: { ...item.metadata, ...nulls(names.filter((name) => Object.hasOwn(item.metadata, name))) },
+  };
+}
+
 function cutDown(item: ItemValues, fields: readonly ProjectField[], row: JsonObject): ItemValues {
   const names = [...fields.map(({ name }) => name), ...Object.keys(row)];
   const kept = names.filter((name) => name !== "url" && !CORE_FIELDS.some((core) => core === name));
@@ -53,12 +62,19 @@ export function articleItem(
       name !== "url" && (CORE_FIELDS.every((core) => core !== name) || extractorValue(article, name, page) === null),
   );
   const started = withFields(article ? articleValues(article, url) : blankItem(url), Object.fromEntries(unknown), page);
-  const item = withFields(started, Object.fromEntries(values.map(({ name, value }) => [name, value])), page);
+  const cleared = listed.filter(([, { clears }]) => clears).map(([name]) => name);
+  const item = withFields(
+    withoutFields(started, cleared),
+    Object.fromEntries(values.map(({ name, value }) => [name, value])),
+    page,
+  );
   if (article) {
-    const selected = CORE_FIELDS.filter((name) => name !== "content" && item[name] !== article[name]);
+    const selected = CORE_FIELDS.filter(
+      (name) => name !== "content" && (item[name] !== article[name] || cleared.includes(name)),
+    );
     item.metadata.provenance = {
       ...article.metadata.provenance,
-      ...Object.fromEntries(selected.map((name) => [name, "selector"])),
+      ...Object.fromEntries(selected.map((name) => [name, item[name] === null ? null : "selector"])),
     };
   }
   return projectFields ? cutDown(item, projectFields, row) : item;

@@ -2,7 +2,7 @@
 import { now as clockTime, DAY_MS } from "../../core/clock.ts";
 import type { Reason } from "../../core/outcomes.ts";
 import { Recent } from "../../core/recent.ts";
-import type { Route } from "../../spider/routing.ts";
+import { isPlainLink, type Route, withFeed } from "../../spider/routing.ts";
 import type { Effects, FoundLink, QueuedRequest, RunPlan, RunRules } from "../frontier.ts";
 import { noEffects, tally } from "./effects.ts";
 import type { RequestQueue } from "./request-queue.ts";
@@ -110,7 +110,9 @@ export class LinkAdder {
     if (holder?.state === "claimed") return;
     if (holder) await this.#queue.remove(holder.id);
     if (holder?.state !== "waiting") effects.queuedDelta++;
-    const request = { urlId, url: sighting.url, depth: sighting.depth, route, ...placing };
+    // A feed drops its older entries and moves their dates, so what it said first stays with the URL.
+    const feed = met?.route?.extra?.feed ?? holder?.extra?.feed;
+    const request = { urlId, url: sighting.url, depth: sighting.depth, route: withFeed(route, feed), ...placing };
     for (const host of await this.#queue.add([request])) effects.hosts.add(host);
   }
 
@@ -188,8 +190,11 @@ export class LinkAdder {
       const isTaken = met?.takenRunId === this.#runId;
       this.#settled.set(key, isTaken || route ? "taken" : "refused");
       // A row's data is worth more than a plain link to the same page that is still waiting.
-      const holder = isTaken && route?.extra?.row !== undefined ? await this.#queue.holderOf(met.id) : undefined;
-      if (isTaken && !(holder?.state === "waiting" && !holder.extra)) continue;
+      const { row, feed } = route?.extra ?? {};
+      const holder = isTaken && (row ?? feed) ? await this.#queue.holderOf(met.id) : undefined;
+      const waiting = holder?.state === "waiting" ? holder : undefined;
+      if (waiting && feed && !waiting.extra?.feed) await this.#queue.setExtra(waiting.id, { ...waiting.extra, feed });
+      if (isTaken && !(row && waiting && isPlainLink(waiting.extra))) continue;
       // A refusal never hides what an earlier fetch gave.
       const isNews = !met || (met.outcome === "skipped" && met.seenRunId !== this.#runId && met.itemId === null);
       const done = met && route && this.#whyDone(met, link);

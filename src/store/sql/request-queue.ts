@@ -1,5 +1,5 @@
 import { and, asc, count, desc, eq, lte, min, sql } from "drizzle-orm";
-import type { Route } from "../../spider/routing.ts";
+import type { Route, RouteExtra } from "../../spider/routing.ts";
 import type { Claim, QueuedRequest } from "../frontier.ts";
 import type { Connection } from "./connection.ts";
 import { limitOf, placeholders, value } from "./placeholders.ts";
@@ -67,6 +67,7 @@ export function requestQueue(
     .set({ state: "waiting", ...placeholders("attempts", "notBefore") })
     .where(byId)
     .prepare();
+  const setExtra = db.update(frontier).set(placeholders("extra")).where(byId).prepare();
   const remove = db.delete(frontier).where(byId).prepare();
 
   function rowOf(request: NewRequest) {
@@ -92,6 +93,7 @@ export function requestQueue(
   return {
     holderOf: async (urlId: number) => (await findByUrl.execute({ urlId }))[0],
     remove: (id: number) => remove.execute({ id }),
+    setExtra: (id: number, extra: RouteExtra) => setExtra.execute({ id, extra: JSON.stringify(extra) }),
     defer: (id: number) => setDeferred.execute({ id }),
     retry: ({ id, attempts }: QueuedRequest, notBefore: number) =>
       setRetry.execute({ id, attempts: attempts + 1, notBefore: Math.ceil(notBefore) }),

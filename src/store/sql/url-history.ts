@@ -37,6 +37,7 @@ const STANDING = [
   "fetchedUnder",
   "failures",
   "dueAt",
+  "route",
 ] as const;
 
 export type UrlStanding = Pick<Tables["urls"]["$inferSelect"], (typeof STANDING)[number]>;
