@@ -3,7 +3,7 @@ import type { Element } from "domhandler";
 import type { Marks, Nesting } from "./block.ts";
 import { marksInside } from "./marks.ts";
 import { cellsOf, isDataTable, isTableOfTerms } from "./tables.ts";
-import { parentElement } from "./tree.ts";
+import { findFirst, parentElement } from "./tree.ts";
 
 export interface Context {
   marks: Marks;
@@ -11,6 +11,8 @@ export interface Context {
   headingLevel: number;
   /** The next item's number, in an ordered list. */
   counter: { next: number } | undefined;
+  /** A `dl` with no description, such as a table of contents, has no terms. */
+  describesTerms: boolean;
   dataTable: Element | undefined;
   /** A table of terms whose cells hold too much for rows, such as listings, is read as a definition list. */
   inTableOfTerms: boolean;
@@ -23,6 +25,7 @@ export const OUTERMOST: Context = {
   nesting: undefined,
   headingLevel: 0,
   counter: undefined,
+  describesTerms: false,
   dataTable: undefined,
   inTableOfTerms: false,
   inCell: false,
@@ -54,8 +57,10 @@ export function contextInside(element: Element, around: Context): Context {
       };
     case "blockquote":
       return nestedIn("quote", outer);
+    case "dl":
+      return { ...outer, describesTerms: findFirst(element, (inner) => inner.name === "dd") !== undefined };
     case "dt":
-      return nestedIn("term", outer);
+      return outer.describesTerms ? nestedIn("term", outer) : outer;
     case "dd":
       return nestedIn("description", outer);
     case "table": {

@@ -1,6 +1,6 @@
 // What a page puts among its text for the eye or the mouse only: icons, permalinks and edit links.
 import type { AnyNode, Element, Text } from "domhandler";
-import { collapse, findFirst, isElement, isText, parentElement, shortText } from "./tree.ts";
+import { collapse, findFirst, firstText, isElement, isText, parentElement, shortText } from "./tree.ts";
 
 /** No icon's name and no control's label is longer. */
 const MAX_LABEL_CHARS = 60;
@@ -26,6 +26,9 @@ function isIcon({ name, attribs, children }: Element): boolean {
 const PERMALINK_SIGN = /^[¶#§◆⚓🔗]\ufe0f?$/u;
 const PERMALINK_LABEL =
   /^(?:[∞*»↗]|(?:copy |direct |permanent |anchor |heading )?(?:perma)?link(?: (?:to|for) (?:this|the|heading|section)\b.*)?|anchor)$/i;
+/** These may also be a word of the heading, as in `fn link(path)`. */
+const PLAIN_LINK_WORD = /^(?:link|anchor|\*)$/i;
+const EDITOR_ADDRESS = /=edit|edit=|\/_?edit(?:[/?]|$)/i;
 const EDIT_CLASS = /edit(?:-?section|button)|sec(?:tion-?)?edit\b/;
 const EDIT_WORDS =
   "edit|bearbeiten|modifier|éditer|editar|modifica|bewerken|edytuj|redigera|править|редактировать|编辑|編輯|編集|편집";
@@ -68,7 +71,7 @@ function titleBeside(element: Element): Element | undefined {
 /** A picture under a heading may link to a place too, such as its own enlargement. */
 function namesTitle(href: string, title: Element, link: Element): boolean {
   const fragment = href.split("#")[1];
-  const ids = [title.attribs.id, link.attribs.id, parentElement(link)?.attribs.id];
+  const ids = [title, link, parentElement(title)].map((element) => element?.attribs.id);
   return Boolean(fragment) && ids.some((id) => id?.endsWith(fragment as string));
 }
 
@@ -81,21 +84,22 @@ function isTitleControl(element: Element): boolean {
   const label = labelOf(element);
   // A link that is the whole heading is its text, whatever it says.
   if (label === undefined || (around && labelOf(around) === label)) return false;
-  const { href = "" } = element.attribs;
-  // A manual's heading may link the name of a command, such as `edit` or `link`, and set it as code.
-  if (label !== "" && findFirst(element, ({ name }) => name === "code")) return false;
-  if (EDIT_LABEL.test(label)) {
-    const link = isClickable(element) ? element : findFirst(element, isClickable);
-    return link !== undefined && (label.startsWith("[") || !link.attribs.href?.match(/#./));
-  }
+  if (EDIT_LABEL.test(label)) return opensEditor(element, label);
   if (element.name === "button") return PERMALINK_LABEL.test(label);
-  const leadsToPlace = around ? href.includes("#") : namesTitle(href, title, element);
-  return leadsToPlace && (label === "" || (PERMALINK_LABEL.test(label) && !standsInSentence(element)));
+  const { href = "" } = element.attribs;
+  if (!href.includes("#")) return false;
+  if (label === "") return around !== undefined || namesTitle(href, title, element);
+  if (PLAIN_LINK_WORD.test(label)) return namesTitle(href, title, element) && !firstText(element.next).trim();
+  return PERMALINK_LABEL.test(label);
 }
 
-/** As the name does in the heading `fn link(path)`. */
-function standsInSentence({ prev, next }: Element): boolean {
-  return [prev, next].every((node) => node && (!isText(node) || node.data.trim() !== ""));
+/** A heading may also link the word "edit" in its own sentence, or as the name of a command. */
+function opensEditor(element: Element, label: string): boolean {
+  const link = isClickable(element) ? element : findFirst(element, isClickable);
+  if (!link) return false;
+  const { href = "", class: classes = "" } = link.attribs;
+  const isBracketed = /^[[(]/.test(label) || firstText(element.next).trimStart().startsWith("]");
+  return isBracketed || link.name === "button" || EDITOR_ADDRESS.test(href) || classes.includes("edit");
 }
 
 /** A heading's text without the brackets around a control, as in `History [<a>edit</a>]`. */

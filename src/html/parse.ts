@@ -103,6 +103,21 @@ class TreeBuilder implements Partial<Handler> {
   }
 }
 
+/** A browser ignores `</body>` and `</html>`, so that what follows them stays in the elements that are still open. */
+class PageParser extends Parser {
+  #source = "";
+
+  read(source: string): void {
+    this.#source = source;
+    this.end(source);
+  }
+
+  override onclosetag(start: number, end: number): void {
+    const endsPage = end - start === "body".length && /body|html/i.test(this.#source.slice(start, end));
+    if (!endsPage) super.onclosetag(start, end);
+  }
+}
+
 /** `<html>` and `<body>` are optional in the source, but selectors copied from a browser name them. */
 function addBody(document: Document): void {
   const written = document.children.find((node) => isElement(node) && node.name === "html") as Element | undefined;
@@ -118,9 +133,9 @@ function addBody(document: Document): void {
 export function parseHtml(html: string): Document {
   const builder = new TreeBuilder();
   // Looking for entities would have the tokenizer stop at every character.
-  const parser = new Parser(builder, { decodeEntities: false, Tokenizer: SkippingTokenizer });
+  const parser = new PageParser(builder, { decodeEntities: false, Tokenizer: SkippingTokenizer });
   const source = html.includes("\r") ? html.replace(/\r\n?/g, "\n") : html;
-  parser.end(source.replace(SELF_CLOSED_RAW_TEXT, "$&</$1>"));
+  parser.read(source.replace(SELF_CLOSED_RAW_TEXT, "$&</$1>"));
   if (!builder.hasBody) addBody(builder.document);
   return builder.document;
 }

@@ -88,7 +88,8 @@ export function isUnread(element: Element): boolean {
   const { name, attribs } = element;
   if (NEVER_TEXT.has(name)) return isMarkedHidden(element) || !isListing(element);
   if (name === "html" || name === "body") return false;
-  if (isGutter(element) || isControl(element) || attribs.class === TOOLTIP_CLASS) return true;
+  if (isGutter(element) || isControl(element)) return true;
+  if (attribs.role === "tooltip" || attribs.class === TOOLTIP_CLASS) return true;
   if (attribs.class !== undefined && SCREEN_READER_CLASS.test(attribs.class)) return true;
   return (
     (name === "noscript" || (isMarkedHidden(element) && !isFold(element))) && charsIn(element) < HIDDEN_CONTENT_CHARS
