@@ -6,6 +6,7 @@ import type { Item } from "../core/item.ts";
 import { strftime } from "../core/strftime.ts";
 import { withoutText } from "../export/chunks.ts";
 import { FILE_FORMATS, type Format } from "../export/formats.ts";
+import { type KeptInMarkdown, withOnlyKept } from "../export/leave-out.ts";
 import { exportRow, type RowSource } from "../export/rows.ts";
 import { writeWholeFile, writeWholeFolder } from "../export/write-file.ts";
 import { flag, isRecord } from "../spider/values.ts";
@@ -18,7 +19,7 @@ export const STANDARD_OUTPUT = "-";
 /** Reading the database never waits, so a signal would go unnoticed without these pauses. */
 const ITEMS_BETWEEN_PAUSES = 1000;
 
-export interface ExportOptions extends ItemOptions {
+export interface ExportOptions extends ItemOptions, KeptInMarkdown {
   format: Format;
   output?: string | undefined;
   /** A row for each chunk of about this many characters, instead of one for each item. */
@@ -57,8 +58,10 @@ function asksForHtml({ definition: { settings } }: StoredSpider): boolean {
   return flag.safeParse(given?.[1]).data ?? false;
 }
 
-function chunkRows(item: Item, size: number): JsonObject[] {
-  const { row, chunks } = withoutText(exportRow(item, ["chunk_id", "chunk_index", "chunk_hash", "headings"]), size);
+function rowsOf(item: Item, options: ExportOptions): JsonObject[] {
+  if (options.chunks === undefined) return [withOnlyKept(exportRow(item), options)];
+  const whole = exportRow(item, ["chunk_id", "chunk_index", "chunk_hash", "headings"]);
+  const { row, chunks } = withoutText(withOnlyKept(whole, options), options.chunks);
   return chunks.map(({ id, hash, headings, text }, chunk_index) => ({
     ...row,
     chunk_id: id,
@@ -107,7 +110,7 @@ export function exportItems(name: string, options: ExportOptions): Promise<Expor
         if (++count % ITEMS_BETWEEN_PAUSES === 0) await breathe();
         if (signal?.aborted)
           throw new ScrapaiError("interrupted", "the export was interrupted, and nothing of it is kept.");
-        yield* options.chunks === undefined ? [exportRow(item)] : chunkRows(item, options.chunks);
+        yield* rowsOf(item, options);
       }
     }
     const fileName = `export_${strftime(localTime(), "%d%m%Y_%H%M%S")}${format === "markdown" ? "" : `.${format}`}`;

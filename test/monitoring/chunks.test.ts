@@ -1,6 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { chunksOf } from "../../src/export/chunks.ts";
+import { leaveOut } from "../../src/export/leave-out.ts";
+import { writeMarkdown } from "../../src/extract/write/markdown.ts";
+import { Page } from "../../src/html/page.ts";
 import { article, prose, serve } from "../helpers/server.ts";
 import { story } from "../helpers/sites.ts";
 import { jsonLines } from "../helpers/spider-run.ts";
@@ -11,16 +14,16 @@ const ROWS = Array.from({ length: 9 }, (_, index) => `| row ${index} | some word
 const HEADER = "| name | note |\n| --- | --- |";
 const squeezed = (text) => text.replace(/\s/g, "");
 
-test("chunks have their heading path, and cut neither code nor a row", () => {
+test("chunks have their heading path, and repeat a fence or a table's header", () => {
   const chunks = chunksOf(
     ["Opening.", "## Setup", "### Linux", CODE, "## Figures", [HEADER, ...ROWS].join("\n"), "## The end"].join("\n\n"),
     7,
     70,
   );
-  expect(chunks.slice(0, 2)).toMatchObject([
-    { headings: [], text: "Opening.", id: expect.stringMatching(/^7-/) },
-    { headings: ["Setup", "Linux"], text: CODE },
-  ]);
+  expect(chunks[0]).toMatchObject({ headings: [], text: "Opening.", id: expect.stringMatching(/^7-/) });
+  const code = chunks.filter(({ headings }) => headings.join() === "Setup,Linux").map(({ text }) => text);
+  expect(code.length).toBeGreaterThan(1);
+  expect(code.join("\n\n").replaceAll("\n```\n\n```sh\n", "\n\n")).toBe(CODE);
   expect(chunks.filter(({ headings }) => headings[0] === "Figures").map(({ text }) => text)).toEqual(
     ROWS.map((row) => `${HEADER}\n${row}`),
   );
@@ -40,6 +43,101 @@ test("any text is kept whole, within the size, under distinct ids", () => {
       expect(new Set(chunks.map(({ id }) => id)).size).toBe(chunks.length);
     }),
   );
+});
+
+const word = fc.integer({ min: 0, max: 99_999 }).map((number) => `w${number}`);
+const words = (most) => fc.array(word, { minLength: 1, maxLength: most, size: "max" }).map((some) => some.join(" "));
+const several = (part, most) => fc.array(part, { minLength: 1, maxLength: most, size: "max" });
+const image = words(2).map((alt) => `<img src="https://example.com/a.png" alt="${alt}">`);
+const link = words(3).map((label) => `<a href="https://example.com/b">${label}</a>`);
+const sentences = several(fc.oneof(words(12), words(12), link, image), 6).map(
+  (parts) => `<p>${parts.join(". ")} end</p>`,
+);
+const listing = several(words(5), 20).map((lines) => `<pre>${lines.map((line) => `${line};`).join("\n")}</pre>`);
+const table = several(words(30), 6).map(
+  (cells) => `<table><tr><th>key<th>value${cells.map((cell) => `<tr><td>row<td>${cell}`).join("")}</table>`,
+);
+const body = fc.oneof(sentences, listing, table);
+const announced = (label) => fc.tuple(words(3), body).map(([name, text]) => label(name, text));
+const part = fc.oneof(
+  body,
+  several(image, 5).map((images) => `<p>${images.join("</p><p>")}</p>`),
+  announced((name, text) => `<dl><dt>${name}</dt><dd>${text}</dd></dl>`),
+  announced((name, text) => `<blockquote><h3>${name}</h3>${text}</blockquote>`),
+  announced((name, text) => `<ul><li>${name}${text}</li></ul>`),
+  words(3).map((name) => `<h2>${name}</h2>`),
+);
+const markdownOf = (html, wanted = { link: true, image: true }) =>
+  writeMarkdown(new Page(html).blocks, (url, use) => (wanted[use] ? url : undefined));
+const page = several(part, 8).map((parts) => `${parts.join("")}<p>The end.</p>`);
+
+test("no chunk passes its size, ends on a term or a heading, is only images, or cuts a line of code", () => {
+  const property = fc.property(page, fc.integer({ min: 150, max: 600 }), (html, size) => {
+    const texts = chunksOf(markdownOf(html), 1, size).map(({ text }) => text);
+    for (const text of texts) {
+      expect(text.length).toBeLessThanOrEqual(size);
+      expect(text.split("\n").at(-1)).not.toMatch(/^[> ]*(?:#|\*\*)/);
+      expect(text.replace(/!\[.*?\]\(.*?\)/g, "")).toMatch(/\S/);
+      expect(text.split("```").length % 2).toBe(1);
+    }
+    const linesOfCode = (markdown) => markdown.split("\n").filter((line) => line.endsWith(";"));
+    expect(texts.flatMap(linesOfCode)).toEqual(linesOfCode(markdownOf(html)));
+  });
+  fc.assert(property, { numRuns: 200, seed: 6 });
+});
+
+test("at any size, chunks fit and lose nothing but the addresses of images", () => {
+  const property = fc.property(page, fc.integer({ min: 20, max: 200 }), (html, size) => {
+    const chunks = chunksOf(markdownOf(html), 1, size);
+    expect(chunks.filter(({ text }) => text.length > size || text.trim() === "")).toEqual([]);
+    const texts = chunks.map(({ text }) => text.replace(/```|[\s>]/g, "")).join("");
+    const all = texts + chunks.flatMap(({ headings }) => headings).join();
+    expect(html.match(/w\d+/g)?.filter((each) => !all.includes(each)) ?? []).toEqual([]);
+  });
+  fc.assert(property, { numRuns: 200, seed: 6 });
+});
+
+test("a heading or an image with no text under it opens the next chunk", () => {
+  const chunks = chunksOf("## sow\n\n![Seed](https://example.com/a.png)\n\n## plant\n\nBoth fill a row.", 1, 200);
+  expect(chunks).toMatchObject([
+    { headings: ["plant"], text: "## sow\n\n![Seed](https://example.com/a.png)\n\nBoth fill a row." },
+  ]);
+});
+
+test("a listing of many equal lines is cut without exhausting the stack", () => {
+  const chunks = chunksOf(`~~~\n${"the same line, again\n".repeat(30_000)}~~~`, 1, 500);
+  expect(chunks.flatMap(({ text }) => text.match(/again/g))).toHaveLength(30_000);
+});
+
+test("leaving links or images out of stored Markdown gives what would have been written without them", () => {
+  const property = fc.property(page, fc.boolean(), fc.boolean(), (html, links, images) => {
+    const tight = (markdown) => markdown.replaceAll("\n\n- ", "\n- ");
+    const expected = markdownOf(html, { link: links, image: images });
+    expect(tight(leaveOut(markdownOf(html), { links, images }))).toBe(tight(expected));
+  });
+  fc.assert(property, { numRuns: 100, seed: 6 });
+});
+
+test.each([
+  ["[![Map](https://a.example/m.png)](https://a.example/) [`a[0]`](https://a.example/)", "`a[0]`"],
+  ["[1. Soil](https://a.example/)", "1\\. Soil"],
+  ["- a\n- ![Map](https://a.example/m.png)\n\n  b", "- a\n- b"],
+  ["`[a](https://a.example/)` $x[i](t)$\n\n```\n[a](https://a.example/)\n```", undefined],
+])("%j is rewritten only outside code and formulas", (markdown, expected = markdown) => {
+  expect(leaveOut(markdown, { links: false, images: false })).toBe(expected);
+});
+
+test("a setting leaves images out of stored Markdown, and a flag leaves links out of an export", async () => {
+  const extra = '<a href="/plan">the plan</a> <img src="/map.png" alt="Map"></p>';
+  const site = await serve({ "/": article("bridges").replace(prose("bridges")[1], `$& See ${extra}`) });
+  const space = workspace();
+  await space.crawl({ name: "test", start_urls: [site.url], settings: { INCLUDE_IMAGES: false } });
+  const exported = async (...flags) =>
+    jsonLines((await space.cli(["export", "test", "-f", "jsonl", "-o", "-", ...flags])).stdout)[0];
+  const { markdown, images } = await exported();
+  expect(markdown).toMatch(/See \[the plan\]\(\S+\/plan\)\n/);
+  expect(images).toMatchObject([{ alt: "Map" }]);
+  expect((await exported("--no-links", "--chunks", "5000")).content).toContain("See the plan\n");
 });
 
 test("an edit changes only the chunks beside it, also in an article without headings", () => {

@@ -19,6 +19,8 @@ interface Flags extends CommonFlags, FilterFlags {
   limit?: number;
   includeHtml?: boolean;
   dedupe?: boolean;
+  links: boolean;
+  images: boolean;
 }
 
 async function run(spider: string, flags: Flags): Promise<void> {
@@ -45,6 +47,8 @@ export function addExport(program: Command): void {
     .option("--dedupe", "leave out items whose text is nearly an earlier one's")
     .option("--skip-removed", "leave out items whose page is gone")
     .addOption(chunksFlag())
+    .option("--no-links", "write links as their text, in Markdown and chunks")
+    .option("--no-images", "leave images out of Markdown and chunks")
     .option("--include-html", "add each page's HTML");
   withFilterFlags(command).addOption(projectFlag()).addOption(jsonFlag()).action(run);
 }

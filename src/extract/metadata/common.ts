@@ -83,7 +83,7 @@ export function commonMetadata(
   blocks: readonly Block[],
   content: string,
   provenance: Provenance,
-  _settings: Settings,
+  settings: Settings,
 ): ArticleMetadata {
   const { images, videos } = mediaOf(page, blocks);
   const canonical = page.named("link").find((link) => hasRelation(link, "canonical"));
@@ -94,6 +94,7 @@ export function commonMetadata(
   const keywords = [...metaValues(page, "keywords", "news_keywords"), ...linkedTexts(page, "keywords")].flatMap(
     (list) => list.split(/[,;，]/),
   );
+  const isWanted = { link: settings.INCLUDE_LINKS, image: settings.INCLUDE_IMAGES };
   return {
     description:
       metaValues(page, "description", "og:description", "twitter:description")[0] ??
@@ -120,6 +121,6 @@ export function commonMetadata(
     top_image: declaredImages.map((src) => page.resolve(src)).find(Boolean) ?? images[0]?.src ?? null,
     images,
     videos,
-    markdown: writeMarkdown(blocks, (reference) => page.resolve(reference)),
+    markdown: writeMarkdown(blocks, (reference, use) => (isWanted[use] ? page.resolve(reference) : undefined)),
   };
 }

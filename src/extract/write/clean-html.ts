@@ -13,7 +13,7 @@ function inlineHtml(inline: Inline, resolve: Resolve): string {
   if (inline.kind === "break") return "<br>";
   if (inline.kind === "math") return escapeHtml(inline.display ? `$$${inline.tex}$$` : `$${inline.tex}$`);
   if (inline.kind === "image") {
-    const src = resolve(inline.src);
+    const src = resolve(inline.src, "image");
     return src ? `<img src="${escapeHtml(src)}" alt="${escapeHtml(inline.alt)}">` : "";
   }
   const { code, emphasis, strong, struck, script, href } = inline.marks;
@@ -22,7 +22,7 @@ function inlineHtml(inline: Inline, resolve: Resolve): string {
     (inner, tag) => `<${tag}>${inner}</${tag}>`,
     escapeHtml(script?.text ?? inline.text),
   );
-  const url = href === undefined ? undefined : resolve(href);
+  const url = href === undefined ? undefined : resolve(href, "link");
   return url ? `<a href="${escapeHtml(url)}">${html}</a>` : html;
 }
 

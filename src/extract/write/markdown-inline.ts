@@ -1,7 +1,7 @@
 import type { Inline } from "../../html/block.ts";
 
-/** Makes an address absolute, or gives nothing for one that is not a web address. */
-export type Resolve = (reference: string) => string | undefined;
+/** Makes an address absolute, or gives nothing for one that is not a web address or is not wanted. */
+export type Resolve = (reference: string, use: "link" | "image") => string | undefined;
 
 const MARKUP = /[\\`*[\]<~]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|&(?=#?\w+;)|!$/gu;
 const MAY_HOLD_MARKUP = /[\\`*[\]<~_&!]/;
@@ -55,7 +55,7 @@ function writeLeaf(inline: Inline, resolve: Resolve): string {
       return inline.display ? `$$${tex}$$` : `$${tex}$`;
     }
     case "image": {
-      const src = resolve(inline.src);
+      const src = resolve(inline.src, "image");
       return src ? `![${escapeText(inline.alt)}](${destination(src)})` : "";
     }
   }
@@ -74,7 +74,7 @@ function writeRuns(inlines: readonly Inline[], level: number, resolve: Resolve):
       continue;
     }
     const inner = writeRuns(run, level + 1, resolve);
-    const url = typeof value === "string" ? resolve(value) : undefined;
+    const url = typeof value === "string" ? resolve(value, "link") : undefined;
     if (url) written += wrap(inner, (label) => `[${label}](${destination(url)})`);
     else if (value === true) written += wrap(inner, (text) => DELIMITERS[mark] + text + DELIMITERS[mark]);
     else written += inner;

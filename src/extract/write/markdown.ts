@@ -6,7 +6,7 @@ import { followsClosely } from "./text.ts";
 /** A cell longer than this is written once, not in each place that it spans. */
 const MAX_REPEATED_CELL_CHARS = 200;
 
-function escapeLineStart(line: string): string {
+export function escapeLineStart(line: string): string {
   return line.replace(/^(?:[#>+=|-]|:(?=-))/, "\\$&").replace(/^(\d+)([.)])(?=\s|$)/, "$1\\$2");
 }
 
