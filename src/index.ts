@@ -9,4 +9,5 @@ export type { Item, ItemChangeRecord } from "./core/item.ts";
 export { type LeftOut, type Loss, type LostPages, lostMuch } from "./core/left-out.ts";
 export type { Outcome, ReasonCode } from "./core/outcomes.ts";
 export type { CrawlProgress } from "./crawl/tally.ts";
+export type { MarkedRun } from "./extract/marked-page.ts";
 export type { SpiderDefinition, SpiderSettings } from "./spider/definition.ts";

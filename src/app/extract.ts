@@ -7,6 +7,7 @@ import { withinPageTime } from "../core/time-limit.ts";
 import { webUrl } from "../core/urls.ts";
 import type { Fetcher } from "../crawl/fetcher.ts";
 import { type ChainInput, type ChainResult, runChain } from "../extract/chain.ts";
+import type { MarkedRun } from "../extract/marked-page.ts";
 import { decodeHtml } from "../html/decode.ts";
 import { Page } from "../html/page.ts";
 import type { Reply } from "../net/reply.ts";
@@ -28,12 +29,16 @@ export interface ExtractOptions {
   focus?: Focus | undefined;
   /** Any other settings of a spider, such as `CUSTOM_SELECTORS`. */
   settings?: SpiderSettings | undefined;
+  /** Whether to give `marked`. */
+  explain?: boolean | undefined;
 }
 
 export interface Extraction {
   /** `null` when no extractor gave a valid result. */
   article: Article | null;
   attempts: Attempt[];
+  /** With `explain`: the page's text in reading order, with what became of each part. */
+  marked?: MarkedRun[];
 }
 
 /** Where the browser is told that a page without an address comes from. The name never resolves. */
@@ -77,6 +82,7 @@ interface Known {
   reply?: Reply;
   rendering?: Rendering | undefined;
   withCleanHtml?: boolean;
+  explain?: boolean | undefined;
 }
 
 async function render(fetcher: Fetcher, page: Page, fetched: Reply | undefined): Promise<Rendering> {
@@ -112,11 +118,12 @@ export async function extractPage(
     fetched,
     rendered: known.rendering && viewOf(known.rendering),
     withCleanHtml: known.withCleanHtml ?? true,
+    explain: known.explain ?? false,
   };
   for (;;) {
-    const { article, attempts, need } = runLimited(input, spider);
-    if (!need) return { article, attempts };
-    input.attempts = attempts;
+    const { need, ...extraction } = runLimited(input, spider);
+    if (!need) return extraction;
+    input.attempts = extraction.attempts;
     if (need.kind === "answer") input.answer = await io((fetcher) => fetcher.ask(need.prompt));
     else input.rendered = viewOf(await io((fetcher) => render(fetcher, fetched, known.reply)));
   }
@@ -149,7 +156,7 @@ export async function extract(html: string | Uint8Array, options: ExtractOptions
     return { article, attempts };
   }
   const page = new Page(typeof html === "string" ? html : decodeHtml(html), options.url ? String(options.url) : null);
-  return extractPage(page, spider, ioFor(page, spider));
+  return extractPage(page, spider, ioFor(page, spider), { explain: options.explain });
 }
 
 /** Fetches the page first. @throws PageError if it cannot be had */
@@ -159,6 +166,6 @@ export async function extractUrl(address: string, options: ExtractOptions, log: 
   const { withFetcher, fetchPage } = await import("./fetch-page.ts");
   return withFetcher(spider, log, async (fetcher) => {
     const { page, reply, rendering } = await fetchPage(fetcher, spider, url);
-    return extractPage(page, spider, (work) => work(fetcher), { reply, rendering });
+    return extractPage(page, spider, (work) => work(fetcher), { reply, rendering, explain: options.explain });
   });
 }

@@ -4,6 +4,7 @@ import type { Json } from "../core/article.ts";
 import { ScrapaiError } from "../core/errors.ts";
 import { ARTICLE_CALLBACK } from "../core/extractor-names.ts";
 import { callbackOf, fieldsOf, type ItemValues, isBlank } from "../core/item.ts";
+import { leftOutOf } from "../core/left-out.ts";
 import type { Reason } from "../core/outcomes.ts";
 import { callbackFor, replay } from "../crawl/replay.ts";
 import { Router } from "../spider/routing.ts";
@@ -105,7 +106,10 @@ function tally(report: Reextraction, page: KeptForRewrite, result: ReturnType<ty
     report.changed++;
     countFields(report, page.item, result.item);
     return [result];
-  } else report.unchanged++;
+  } else {
+    report.unchanged++;
+    if (!isDeepStrictEqual(leftOutOf(page.item), leftOutOf(result.item))) return [result];
+  }
   return [];
 }
 

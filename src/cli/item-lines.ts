@@ -1,6 +1,7 @@
 import type { VersionWithDiff } from "../app/item-history.ts";
 import type { Json } from "../core/article.ts";
 import { callbackOf, type Item, type ItemValues, isBlank } from "../core/item.ts";
+import { describeLoss, leftOutOf, lostMuch } from "../core/left-out.ts";
 import { minuteOf, oneLine } from "./terminal.ts";
 
 const PREVIEW_CHARS = 150;
@@ -13,8 +14,15 @@ function fieldLines(fields: Record<string, Json | undefined>, maxChars?: number)
 
 function ownFields(item: ItemValues): Record<string, Json | undefined> {
   const { _callback, ...fields } = item.metadata;
+  if (callbackOf(item) !== undefined) return fields;
+  const leftOut = leftOutOf(item);
   // An article's Markdown would repeat its content.
-  return callbackOf(item) === undefined ? { ...fields, markdown: undefined } : fields;
+  return { ...fields, markdown: undefined, ...(leftOut && { left_out: describeLoss(leftOut) }) };
+}
+
+function muchLost(item: ItemValues): string | undefined {
+  const leftOut = leftOutOf(item);
+  return leftOut && lostMuch(leftOut) ? describeLoss(leftOut.body) : undefined;
 }
 
 /** `more` names fields of an article's metadata to show too. */
@@ -32,6 +40,7 @@ export function briefLines(item: ItemValues & Partial<Item>, position: number, m
       id,
       removed: item.removed_at,
       "duplicate of": duplicate_of,
+      "lost much": muchLost(item),
       match: snippet,
     }),
     ...fieldLines(
@@ -63,6 +72,7 @@ export function wholeLines(item: Item): string[] {
       id,
       removed: item.removed_at,
       "duplicate of": item.duplicate_of,
+      "lost much": muchLost(item),
     }),
     ...(metadata.length > 0 ? ["metadata:", ...metadata] : []),
     ...(content ? ["", content] : []),

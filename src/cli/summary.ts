@@ -1,5 +1,6 @@
 import type { CrawlSummary } from "../app/crawl.ts";
 import { OUTCOMES } from "../core/outcomes.ts";
+import { lostPageLines } from "./loss-lines.ts";
 import { oneLine, plural, table } from "./terminal.ts";
 
 const ENDINGS = {
@@ -12,7 +13,7 @@ const ENDINGS = {
 const MAX_EXAMPLE_CHARS = 240;
 
 export function summaryLines(summary: CrawlSummary): string[] {
-  const { spider, pages, items, queued, seconds, outcomes, changes, stop_reason, journal } = summary;
+  const { spider, pages, items, queued, seconds, outcomes, changes, stop_reason, journal, lost_much } = summary;
   const ending = summary.state === "failed" ? "failed" : stop_reason ? ENDINGS[stop_reason] : "finished";
   const changed = Object.entries(changes).flatMap(([change, count]) => (count > 0 ? `${count} ${change}` : []));
   const rows = OUTCOMES.flatMap((outcome) => {
@@ -35,6 +36,7 @@ export function summaryLines(summary: CrawlSummary): string[] {
     ...table(rows, (column) => column === 1).map((line) => `  ${line}`),
     ...(journal?.count ? [`Added ${plural(journal.count, "item")} to ${journal.path}`] : []),
     ...(journal?.uploaded ? [`Uploaded it to ${journal.uploaded}`] : []),
+    ...lostPageLines(lost_much),
     ...summary.hints,
   ];
 }

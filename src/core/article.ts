@@ -8,8 +8,12 @@ export type JsonObject = { [key: string]: Json };
 export type Image = { src: string; alt: string };
 export type Video = { src: string; type: string };
 
-/** Where a value was read. `page` is the visible text, `title` the `<title>`, and `model` a language model's answer. */
-export type Origin = "json-ld" | "microdata" | "meta" | "title" | "page" | "script" | "url" | "selector" | "model";
+/**
+ * Where a value was read. `page` is the visible text, `title` the `<title>`, `model` a language model's answer, and
+ * `feed` the entry that led to the page.
+ */
+export type Origin =
+  "json-ld" | "microdata" | "meta" | "title" | "page" | "script" | "url" | "selector" | "model" | "feed";
 export type Provenance = Record<"title" | "author" | "published_date", Origin | null>;
 
 /** What every article carries, whichever extractor won. `custom` and `newspaper` add keys of their own. */

@@ -36,13 +36,14 @@ export function withoutLeftOut<T extends Values>(metadata: T): T {
 const MUCH_SHARE = 0.25;
 /** A quarter of a short page may be no more than a caption and a note on its author. */
 const MIN_MUCH_CHARS = 500;
-/** This is much even in a book. */
-const ALWAYS_MUCH_CHARS = 10_000;
+/** A chapter is much, although it is a small share of its book. */
+const CHAPTER = { share: 0.05, chars: 10_000 };
 const MUCH_CODE_BLOCKS = 2;
 
 export function lostMuch({ body }: LeftOut): boolean {
   const isLargeShare = body.text >= MUCH_SHARE && body.chars >= MIN_MUCH_CHARS;
-  return isLargeShare || body.chars >= ALWAYS_MUCH_CHARS || body.code_blocks >= MUCH_CODE_BLOCKS;
+  const isChapter = body.text >= CHAPTER.share && body.chars >= CHAPTER.chars;
+  return isLargeShare || isChapter || body.code_blocks >= MUCH_CODE_BLOCKS;
 }
 
 const counted = (count: number, noun: string) => (count === 0 ? [] : `${count} ${noun}${count === 1 ? "" : "s"}`);
@@ -52,6 +53,14 @@ export function describeLoss({ text, code_blocks, tables }: Loss): string {
   const percent = text > 0 && text < 0.01 ? "under 1" : Math.round(text * 100);
   const parts = [`${percent}% of the text`, counted(code_blocks, "code block"), counted(tables, "table")].flat();
   return new Intl.ListFormat("en-GB").format(parts);
+}
+
+/** In a sentence, and a second if much was lost. */
+export function describeLeftOut(leftOut: LeftOut): string {
+  const all = `Left out, apart from navigation: ${describeLoss(leftOut)}.`;
+  if (!lostMuch(leftOut)) return all;
+  const body = describeLoss(leftOut.body);
+  return `${all} ${body === describeLoss(leftOut) ? "That looks like a part of the article" : `The article seems to lack ${body}`}.`;
 }
 
 /** The change to a spider that keeps more. `source` is the extractor that won. */
@@ -87,4 +96,26 @@ export function withLostPage(
   const pages = [...lost.worst, { url: item.url ?? "", source: item.source, left_out: leftOut }];
   pages.sort((a, b) => b.left_out.body.chars - a.left_out.body.chars || a.url.localeCompare(b.url));
   return { count: lost.count + 1, worst: pages.slice(0, NAMED_PAGES) };
+}
+
+/** The same for what a crawl made of a page. The item itself lacks `left_out` if its project's fields do. */
+export function withLostResult(
+  lost: LostPages,
+  { item, leftOut }: { item?: { url: string; source: string } | undefined; leftOut?: LeftOut | undefined },
+): LostPages {
+  return item ? withLostPage(lost, { url: item.url, source: item.source, metadata: { left_out: leftOut } }) : lost;
+}
+
+/** A heading, and a line for each page that is named. */
+export function describeLostPages({ count, worst }: LostPages): { heading: string; lines: string[] } {
+  const lines = worst.map(({ url, left_out }) => `${url} lacks ${describeLoss(left_out.body)}`);
+  if (count > worst.length) lines.push(`and ${count - worst.length} more`);
+  return { heading: `${count} ${count === 1 ? "page" : "pages"} lost much:`, lines };
+}
+
+/** What to do about a spider's pages that lost much, if it has any. */
+export function lossAdvice(spider: string, { worst: [page] }: LostPages): string | undefined {
+  if (!page) return undefined;
+  const why = `"scrapai why ${spider} ${page.url}" gives the exact change.`;
+  return `${lossFix(page.source)} ${why} If the text is not wanted, name it in REMOVE_SELECTORS.`;
 }

@@ -1,4 +1,5 @@
 // What a crawl's counts suggest that its user should do next.
+import { lossAdvice } from "../core/left-out.ts";
 import { REASONS, type ReasonCode } from "../core/outcomes.ts";
 import type { Spider } from "../spider/spider.ts";
 import { adviceFor } from "./advice.ts";
@@ -62,6 +63,8 @@ export function hintsFor(spider: Spider, result: RunResult): string[] {
     ],
   ];
   const given = hints.filter(([applies]) => applies).map(([, hint]) => hint);
+  const aboutLoss = lossAdvice(spider.name, result.lost_much);
+  if (aboutLoss) given.push(aboutLoss);
   const foundNothing = result.items === 0 && !isQuiet && result.state !== "interrupted";
   return foundNothing ? [...likeliestCause(spider, result, given.length > 0), ...given] : given;
 }

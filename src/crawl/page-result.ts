@@ -48,14 +48,16 @@ export function storedResult(
   const { settings } = spider;
   const pinned = settings.INCLUDE_HTML_IN_OUTPUT && item !== undefined;
   const keeps = pinned || (settings.KEEP_HTML && route.callback !== null && outcome !== "failed");
-  const { row, source } = route.extra ?? {};
+  const { row, feed, source } = route.extra ?? {};
   // No rule leads to such a page, so only this can tell its callback later.
   const callback = (source && source !== "sitemap" && route.callback) || undefined;
-  const extras = row || replies || callback || laterPages ? { row, replies, callback, laterPages } : undefined;
+  const extras =
+    row || feed || replies || callback || laterPages ? { row, feed, replies, callback, laterPages } : undefined;
   return {
     outcome,
     reason,
     item,
+    leftOut: page.leftOut,
     reply,
     digest: item && digestOf(item),
     extraction: page.attempts ?? [],

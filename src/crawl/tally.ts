@@ -1,3 +1,4 @@
+import { type LostPages, NO_LOST_PAGES, withLostResult } from "../core/left-out.ts";
 import { OUTCOMES, type Outcome, type ReasonCode } from "../core/outcomes.ts";
 import type { Effects, ItemChange, RequestResult } from "../store/frontier.ts";
 import { countsAsPage } from "../store/run-progress.ts";
@@ -28,6 +29,8 @@ export interface CrawlCounts extends CrawlProgress {
   changes: Record<ItemChange | "removed", number>;
   /** Most frequent first within each outcome. */
   reasons: ReasonCount[];
+  /** The stored pages whose items lack much of their text. */
+  lost_much: LostPages;
 }
 
 /** What one invocation of a crawl has done. */
@@ -36,6 +39,7 @@ export class Tally {
   removed = 0;
   readonly outcomes = Object.fromEntries(OUTCOMES.map((outcome) => [outcome, 0])) as Record<Outcome, number>;
   #queued: number;
+  #lost = NO_LOST_PAGES;
   readonly #startedAt = performance.now();
   readonly #changes = { new: 0, changed: 0, unchanged: 0 };
   readonly #details = new Map<string, Effects["counts"][number]>();
@@ -47,6 +51,7 @@ export class Tally {
   add({ counts, queuedDelta, item }: Effects, result?: RequestResult): void {
     if (countsAsPage(result)) this.pages++;
     if (item) this.#changes[item]++;
+    if (item && result) this.#lost = withLostResult(this.#lost, result);
     this.#queued += queuedDelta;
     for (const entry of counts) {
       const key = `${entry.outcome} ${entry.detail}`;
@@ -90,6 +95,7 @@ export class Tally {
           url,
           message: message ?? null,
         })),
+      lost_much: this.#lost,
     };
   }
 }

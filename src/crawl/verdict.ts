@@ -1,14 +1,16 @@
 // What a page gives the callback that it was sent to.
 
-import type { Attempt, JsonObject } from "../core/article.ts";
+import type { Article, Attempt, JsonObject } from "../core/article.ts";
 import { ARTICLE_CALLBACK } from "../core/extractor-names.ts";
 import type { ItemValues } from "../core/item.ts";
+import { type LeftOut, leftOutOf } from "../core/left-out.ts";
 import type { Outcome, Reason } from "../core/outcomes.ts";
 import { type Rendered, whyNoArticle } from "../extract/chain.ts";
 import { type AjaxCall, type AjaxReplies, ajaxCallsOf } from "../extract/fields/ajax.ts";
 import { articleItem } from "../extract/fields/article-fields.ts";
 import { type CallbackInput, iterateRows, runCallback } from "../extract/fields/callback.ts";
 import { runChainOnPages } from "../extract/later-pages.ts";
+import { measureLeftOut, selectionOfText } from "../extract/left-out.ts";
 import { isListing } from "../extract/listing.ts";
 import type { ModelAnswer } from "../extract/readerlm/answer.ts";
 import { wallOf } from "../extract/walls/wall.ts";
@@ -39,6 +41,8 @@ export interface Verdict {
   outcome: Outcome;
   reason?: Reason | undefined;
   item?: ItemValues | undefined;
+  /** Only for an article. */
+  leftOut?: LeftOut | undefined;
   attempts?: Attempt[] | undefined;
   /** The pages that a listing's rows lead to. */
   rows?: { url: string; row: JsonObject; callback: string }[];
@@ -57,6 +61,14 @@ interface Sighted extends Resumption {
 const LISTING: Verdict = { outcome: "followed", reason: { code: "listing", message: "it is mainly a list of links" } };
 const RENDER = { next: "render", needsSelector: true } as const;
 
+/** `FIELDS` may have put another text in the place of the article's. */
+function measured(item: ItemValues, article: Article, page: Page): Pick<Verdict, "item" | "leftOut"> {
+  if (item.content === null) return { item };
+  if (item.content === article.content) return { item, leftOut: leftOutOf(article) };
+  const leftOut = measureLeftOut(page, selectionOfText(item.content));
+  return { item: leftOutOf(item) ? { ...item, metadata: { ...item.metadata, left_out: leftOut } } : item, leftOut };
+}
+
 function articleVerdict(sighted: Sighted, input: CallbackInput, spider: Spider): Verdict | IoRequest {
   if (spider.settings.SKIP_LISTINGS && isListing(input.page)) return LISTING;
   const { laterPages, nextUrl } = sighted;
@@ -69,7 +81,7 @@ function articleVerdict(sighted: Sighted, input: CallbackInput, spider: Spider):
   if (need) return need.kind === "answer" ? { next: "ask", prompt: need.prompt, attempts } : { ...RENDER, attempts };
   const isWall = !article && (wallOf(input.page, spider.settings)?.code ?? "app_shell") !== "app_shell";
   const item = isWall ? undefined : articleItem(article, input, spider);
-  if (item) return { outcome: "stored", item, attempts };
+  if (item) return { outcome: "stored", attempts, ...(article ? measured(item, article, input.page) : { item }) };
   const unmatched: Reason = { code: "no_match", message: "no directive of FIELDS matched" };
   return {
     outcome: "rejected",

@@ -8,7 +8,7 @@ import type { Settings } from "../spider/settings.ts";
 import { withContentKinds } from "./content-kinds.ts";
 import type { Draft } from "./extractor.ts";
 import { loadModel } from "./learned/model.ts";
-import { measureLeftOut } from "./left-out.ts";
+import { measureLeftOut, type Selection } from "./left-out.ts";
 import { authorOf } from "./metadata/author.ts";
 import { commonMetadata } from "./metadata/common.ts";
 import { publishedDateOf } from "./metadata/date.ts";
@@ -38,6 +38,14 @@ export function bodyBlocks(page: Page, draft: Draft, title: string, settings: Se
     page,
     title,
   );
+}
+
+/** The draft of an article, beside its page. */
+export function selectionOf(page: Page, draft: Draft, title: string, settings: Settings): Selection {
+  return {
+    kept: withoutBoilerplate(bodyBlocks(page, draft, title, settings), settings.SITE_BOILERPLATE),
+    chosen: draft.blocks,
+  };
 }
 
 interface Finish {

@@ -6,8 +6,11 @@ import type { Block } from "../html/block.ts";
 import type { Page } from "../html/page.ts";
 import { without } from "../html/without.ts";
 import type { Settings } from "../spider/settings.ts";
-import { bodyBlocks, finishArticle } from "./article.ts";
+import { bodyBlocks, finishArticle, selectionOf } from "./article.ts";
+import type { Draft } from "./extractor.ts";
 import { EXTRACTORS } from "./extractors.ts";
+import { fatesOf } from "./left-out.ts";
+import { type MarkedRun, markedRuns } from "./marked-page.ts";
 import { type ModelAnswer, readAnswer } from "./readerlm/answer.ts";
 import { promptFor } from "./readerlm/prompt.ts";
 import { wallOf } from "./walls/wall.ts";
@@ -27,6 +30,8 @@ export interface ChainInput {
   /** To that call's prompt. */
   answer?: ModelAnswer | undefined;
   withCleanHtml?: boolean;
+  /** Whether to give `marked`. */
+  explain?: boolean;
 }
 
 /** I/O that the caller must do before calling again. */
@@ -36,9 +41,11 @@ export interface ChainResult {
   article: Article | null;
   attempts: Attempt[];
   need?: Need;
+  /** The page that the article is from, with what became of each part. */
+  marked?: MarkedRun[];
 }
 
-type Try = { article?: Article; attempt: Attempt; need?: undefined } | { need: Need };
+type Try = { article?: Article; marked?: MarkedRun[]; attempt: Attempt; need?: undefined } | { need: Need };
 
 const OUTCOME_OF: Partial<Record<Reason["code"], Attempt["outcome"]>> = {
   no_selectors: "skipped",
@@ -63,7 +70,10 @@ function tryExtractor(name: ExtractorName, whole: Page, input: ChainInput, setti
     "code" in draft ? draft : finishArticle(page, draft, { source: SOURCES[name], settings, withCleanHtml });
   if ("code" in result)
     return refused(name, (!input.rendered?.page && result.code !== "no_selectors" && wall) || result);
-  return { article: result, attempt: { extractor: name, outcome: "accepted", reason: null, message: null } };
+  const attempt: Attempt = { extractor: name, outcome: "accepted", reason: null, message: null };
+  if (!input.explain) return { article: result, attempt };
+  const fates = fatesOf(page, selectionOf(page, draft as Draft, result.title, settings));
+  return { article: result, attempt, marked: markedRuns(page, fates) };
 }
 
 function tryRendering({ fetched, rendered }: ChainInput, settings: Settings): Try {
@@ -98,9 +108,13 @@ export function runChain(input: ChainInput, settings: Settings): ChainResult {
     attempts.push(result.attempt);
     if (!result.article) continue;
     if (page !== fetched) result.article.metadata.rendered = true;
-    return { article: result.article, attempts };
+    return { article: result.article, attempts, ...(result.marked && { marked: result.marked }) };
   }
-  return { article: null, attempts };
+  if (!input.explain) return { article: null, attempts };
+  const fates = fatesOf(renderedPage, { kept: [], chosen: [] }).map((fate) =>
+    fate === "navigation" ? fate : "dropped",
+  );
+  return { article: null, attempts, marked: markedRuns(renderedPage, fates) };
 }
 
 /** One reason for a chain that gave nothing, whose sentence holds each extractor's. */

@@ -2,6 +2,7 @@
 import { eachShingle } from "../core/word-hashes.ts";
 import type { Block } from "../html/block.ts";
 import type { Page } from "../html/page.ts";
+import { piecesOf } from "./words.ts";
 
 /** A block counts as kept when this share of its runs of three words is in the article. */
 const MIN_FOUND_SHARE = 0.6;
@@ -29,19 +30,33 @@ function pairByText(
   return copies.filter((copy) => !paired.has(copy));
 }
 
+function shinglesOf(text: string): number[] {
+  const hashes: number[] = [];
+  eachShingle(text, (hash) => hashes.push(hash));
+  return hashes;
+}
+
+/** For copies that are cut otherwise than the page's blocks. Each run of words in them stands for one on the page. */
 function addByWords(page: Page, copies: readonly Block[], kept: Set<Block>): void {
-  const shingles = new Set<number>();
-  eachShingle(copies.map(({ text }) => text).join("\n"), (hash) => shingles.add(hash));
-  for (const { text } of copies) eachShingle(text, (hash) => shingles.add(hash));
+  const text = copies.map((copy) => copy.text).join("\n");
+  const words = new Set(piecesOf(text));
+  const unused = new Map<number, number>();
+  const count = (hash: number, change: number) => unused.set(hash, (unused.get(hash) ?? 0) + change);
+  for (const hash of shinglesOf(text)) count(hash, 1);
+  let followsKept = false;
   for (const block of page.blocks) {
-    if (kept.has(block) || block.text === "") continue;
-    let all = 0;
-    let found = 0;
-    eachShingle(block.text, (hash) => {
-      all++;
-      if (shingles.has(hash)) found++;
-    });
-    if (found >= all * MIN_FOUND_SHARE) kept.add(block);
+    if (block.text === "") continue;
+    if (!kept.has(block)) {
+      const hashes = shinglesOf(block.text);
+      const found = hashes.filter((hash) => (unused.get(hash) ?? 0) > 0);
+      // A block of one or two words has no run of three.
+      const isBriefMatch = followsKept && hashes.length === 1 && piecesOf(block.text).every((word) => words.has(word));
+      if (isBriefMatch || found.length >= hashes.length * MIN_FOUND_SHARE) {
+        kept.add(block);
+        for (const hash of found) count(hash, -1);
+      }
+    }
+    followsKept = kept.has(block);
   }
 }
 

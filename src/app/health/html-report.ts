@@ -1,3 +1,4 @@
+import { describeLostPages } from "../../core/left-out.ts";
 import { colourOf } from "../../eval/report/plot.ts";
 import { escapeHtml } from "../../extract/write/clean-html.ts";
 import { comparisonOf, type SpiderHealth } from "../../learn/drift/summary.ts";
@@ -67,11 +68,18 @@ function fieldsPlot({ periods, sample, history }: SpiderHealth): string {
   return figure("Items with each field", marks.join(""), { top: "100%", first: periods[0]?.until ?? "" }, keys);
 }
 
+function lossList({ lost_much }: SpiderHealth): string {
+  if (lost_much.count === 0) return "";
+  const { heading, lines } = describeLostPages(lost_much);
+  const items = lines.map((line) => `<li>${escapeHtml(line)}`).join("");
+  return `<p>${heading}</p><ul>${items}</ul><p>${escapeHtml(lost_much.advice ?? "")}</p>`;
+}
+
 function section(health: SpiderHealth): string {
   const { spider, diagnosis, findings, advice, periods } = health;
   const rows = comparisonOf(health).map((row) => `<tr>${row.map((cell) => `<td>${escapeHtml(cell)}`).join("")}`);
   return `<section><h2>${escapeHtml(spider)}: <span class="${diagnosis === "healthy" ? "healthy" : "failing"}">${diagnosis}</span></h2>
-<ul>${findings.map(({ check, message }) => `<li><b>${check}</b>: ${escapeHtml(message)}`).join("")}</ul><p>${escapeHtml(advice ?? "")}</p>
+<ul>${findings.map(({ check, message }) => `<li><b>${check}</b>: ${escapeHtml(message)}`).join("")}</ul><p>${escapeHtml(advice ?? "")}</p>${lossList(health)}
 <div class="row"><table>${rows.join("")}</table>${runsPlot(health)}${periods.length > 0 ? fieldsPlot(health) : ""}</div></section>`;
 }
 

@@ -1,3 +1,4 @@
+import { describeLostPages } from "../../core/left-out.ts";
 import { escapeText } from "../../extract/write/markdown-inline.ts";
 import { comparisonOf, type SpiderHealth } from "../../learn/drift/summary.ts";
 
@@ -9,6 +10,12 @@ function table([header = [], ...rows]: string[][]): string {
     .join("\n");
 }
 
+function lossParagraphs({ lost_much }: SpiderHealth): string[] {
+  if (lost_much.count === 0) return [];
+  const { heading, lines } = describeLostPages(lost_much);
+  return [heading, lines.map((line) => `- ${text(line)}`).join("\n"), text(lost_much.advice ?? "")];
+}
+
 export function markdownReport(title: string, spiders: SpiderHealth[]): string {
   const overview = table([
     ["spider", "diagnosis", "fresh items"],
@@ -18,6 +25,7 @@ export function markdownReport(title: string, spiders: SpiderHealth[]): string {
     `## ${text(health.spider)}: ${health.diagnosis}`,
     health.findings.map(({ check, message }) => `- **${check}**: ${text(message)}`).join("\n"),
     text(health.advice ?? ""),
+    ...lossParagraphs(health),
     table(comparisonOf(health)),
   ]);
   return `${[`# ${text(title)}`, overview, ...sections].filter(Boolean).join("\n\n")}\n`;

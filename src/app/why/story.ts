@@ -15,6 +15,7 @@ const ORIGINS: Record<string, string> = {
   url: "the URL",
   selector: "a selector",
   model: "the language model",
+  feed: "the feed that listed it",
 };
 
 const minute = (time: string) => `${time.slice(0, 16).replace("T", " ")} UTC`;

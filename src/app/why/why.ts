@@ -1,14 +1,17 @@
 import type { Attempt } from "../../core/article.ts";
+import { describeLeftOut, type LeftOut, lostMuch } from "../../core/left-out.ts";
 import type { Outcome, ReasonCode } from "../../core/outcomes.ts";
 import { adviceFor, ruleAdvice } from "../../crawl/advice.ts";
 import { pageAddress, pageKey } from "../../spider/identity.ts";
 import { Router, type Verdict } from "../../spider/routing.ts";
 import { buildSpider, type Spider } from "../../spider/spider.ts";
 import { httpUrl } from "../../spider/values.ts";
+import type { KeptSnapshot } from "../../store/snapshot.ts";
 import type { Store, StoredSpider, UrlRecord } from "../../store/store.ts";
 import { checked } from "../check.ts";
 import { findKnownSpider } from "../known-spider.ts";
 import { inWorkspace, type WorkspaceOptions } from "../workspace.ts";
+import { leftOutOfItem, lossRemedy } from "./loss.ts";
 import { provenRemedy } from "./remedies.ts";
 import { discoveryOf, endOf, fetchOf, forecast, originsOf } from "./story.ts";
 
@@ -27,6 +30,9 @@ export interface Explanation {
   item_id: number | null;
   /** Where each of the item's fields came from. */
   provenance: Record<string, string>;
+  /** What the stored article lacks of its page. */
+  left_out: LeftOut | null;
+  lost_much: boolean;
   story: string[];
   /** The change that would alter the outcome. */
   advice: string | null;
@@ -57,7 +63,7 @@ function unseen(url: string, spider: Spider, twin: UrlRecord | undefined): Expla
       rule: ruleKey(route?.rule, spider),
       status: null,
     },
-    ...{ redirects: [], attempts: [], item_id: null, provenance: {} },
+    ...{ redirects: [], attempts: [], item_id: null, provenance: {}, left_out: null, lost_much: false },
     story: [
       "No crawl has met it.",
       ...(twin ? [`One has met ${twin.url}, which is ${twin.outcome}.`] : []),
@@ -95,14 +101,22 @@ async function spiderThen({ version }: UrlRecord, stored: StoredSpider, today: S
   }
 }
 
-async function adviceOn(record: UrlRecord, url: string, spider: Spider, store: Store): Promise<string | undefined> {
-  const { outcome, reason, message, snapshotId } = record;
+/** The page as the URL's latest fetch gave it, if that was kept. */
+async function snapshotOf({ outcome, snapshotId }: UrlRecord, store: Store): Promise<KeptSnapshot | undefined> {
+  return snapshotId === null || outcome === "failed" || outcome === "skipped"
+    ? undefined
+    : store.keptSnapshot(snapshotId);
+}
+
+function adviceOn(
+  record: UrlRecord,
+  url: string,
+  spider: Spider,
+  snapshot: KeptSnapshot | undefined,
+): string | undefined {
+  const { outcome, reason, message } = record;
   if (outcome === "stored") return undefined;
   if (outcome === "queued") return `Run "scrapai crawl ${spider.name}".`;
-  const snapshot =
-    snapshotId === null || outcome === "failed" || outcome === "skipped"
-      ? undefined
-      : await store.keptSnapshot(snapshotId);
   const proven = snapshot && provenRemedy(record, snapshot, spider);
   if (proven) return proven;
   const wasRefused =
@@ -130,6 +144,11 @@ export function why(reference: string, address: string, options: WorkspaceOption
     const then = await spiderThen(first, stored, spider, store);
     const item = end.itemId === null ? undefined : (await store.readItems(stored, { id: end.itemId }).next()).value;
     const provenance = item ? originsOf(item, then) : {};
+    const snapshot = await snapshotOf(end, store);
+    const isStored = end.outcome === "stored";
+    const leftOut = item && leftOutOfItem(item, isStored ? snapshot : undefined, spider);
+    const hasLostMuch = leftOut !== undefined && lostMuch(leftOut);
+    const advice = isStored && hasLostMuch ? lossRemedy(item, snapshot, spider) : adviceOn(end, url, spider, snapshot);
     return {
       url,
       outcome: first.outcome,
@@ -142,12 +161,15 @@ export function why(reference: string, address: string, options: WorkspaceOption
       attempts: end.extraction,
       item_id: item?.id ?? null,
       provenance,
+      left_out: leftOut ?? null,
+      lost_much: hasLostMuch,
       story: [
         ...discoveryOf(first, then),
         ...hops.flatMap((hop) => [...fetchOf(hop, hop === first, then)]),
         ...endOf(end, item, provenance),
+        ...(leftOut ? [describeLeftOut(leftOut)] : []),
       ],
-      advice: (await adviceOn(end, url, spider, store)) ?? null,
+      advice: advice ?? null,
     };
   });
 }

@@ -1,37 +1,64 @@
 import type { Command } from "commander";
 import type { Extraction, ExtractOptions } from "../../app/extract.ts";
+import type { Article } from "../../core/article.ts";
 import { ScrapaiError } from "../../core/errors.ts";
 import { FOCUSES } from "../../core/extractor-names.ts";
+import { describeLoss, leftOutOf, lostMuch } from "../../core/left-out.ts";
 import { MAX_PAGE_BYTES } from "../../core/limits.ts";
 import { createLog } from "../logging.ts";
 import { choice, jsonFlag } from "../options.ts";
-import { print, printJson } from "../terminal.ts";
+import { print, printAside, printJson } from "../terminal.ts";
 
 const FORMATS = ["text", "markdown", "json"] as const;
 
-interface Flags extends ExtractOptions {
+interface Flags extends Pick<ExtractOptions, "order" | "focus" | "url"> {
   format: (typeof FORMATS)[number];
   json?: boolean;
+  explain?: string;
+  links: boolean;
+  images: boolean;
 }
 
-async function extractFrom(source: string, flags: Flags): Promise<Extraction> {
+async function extractFrom(source: string, { order, focus, url, explain, links, images }: Flags): Promise<Extraction> {
   const [{ extract, extractUrl, spiderForPage }, { readInput }] = await Promise.all([
     import("../../app/extract.ts"),
     import("../../core/input.ts"),
   ]);
-  if (/^https?:\/\//i.test(source)) return extractUrl(source, flags, createLog({ logLevel: "info" }));
+  const settings = { INCLUDE_LINKS: links, INCLUDE_IMAGES: images };
+  const options = { order, focus, url, settings, explain: explain !== undefined };
+  if (/^https?:\/\//i.test(source)) return extractUrl(source, options, createLog({ logLevel: "info" }));
   // A bad flag must be reported before standard input is waited for.
-  spiderForPage(flags);
-  return extract(await readInput(source, MAX_PAGE_BYTES), flags);
+  spiderForPage(options);
+  return extract(await readInput(source, MAX_PAGE_BYTES), options);
+}
+
+/** `extract --explain PAGE`, with no other source, prints the marked page. */
+async function printExplanation(source: string, flags: Flags): Promise<void> {
+  const { explanationPage } = await import("../../app/explain.ts");
+  print(explanationPage(source, await extractFrom(source, flags)));
+}
+
+function warnOfLoss(article: Article): void {
+  const leftOut = leftOutOf(article);
+  if (!leftOut || !lostMuch(leftOut)) return;
+  const fix = '"--explain FILE.html" shows what, and "--focus all" keeps it.';
+  printAside(`warning: the article seems to lack ${describeLoss(leftOut.body)}. ${fix}`);
 }
 
 async function run(source: string, flags: Flags): Promise<void> {
-  const { article, attempts } = await extractFrom(source, flags);
+  const extraction = await extractFrom(source, flags);
+  const { article, attempts } = extraction;
+  if (flags.explain !== undefined) {
+    const { saveExplanation } = await import("../../app/explain.ts");
+    await saveExplanation(flags.explain, source, extraction);
+    printAside(`Wrote ${flags.explain}`);
+  }
   const asJson = flags.json || flags.format === "json";
-  if (article)
-    return asJson
-      ? printJson({ article, attempts })
-      : print(flags.format === "markdown" ? article.markdown : article.content);
+  if (article && asJson) return printJson({ article, attempts });
+  if (article) {
+    print(flags.format === "markdown" ? article.markdown : article.content);
+    return warnOfLoss(article);
+  }
   const { code, message } = (await import("../../extract/chain.ts")).whyNoArticle(attempts);
   const error = new ScrapaiError(code, `${source}: no article was found. ${message}`);
   if (!asJson) throw error;
@@ -43,11 +70,21 @@ export function addExtract(program: Command): void {
   program
     .command("extract")
     .description("print the article in one page, without a spider")
-    .argument("<source>", "a file, a URL, or - for standard input")
+    .argument("[source]", "a file, a URL, or - for standard input")
     .option("--order <names>", "extractors to try, separated by commas")
     .option("--focus <focus>", FOCUSES.join(", "), choice(FOCUSES))
     .option("--format <format>", FORMATS.join(", "), choice(FORMATS), "text")
     .option("--url <url>", "the address of a page that is read from a file")
+    .option("--no-links", "leave links out of Markdown, and keep their text")
+    .option("--no-images", "leave images out of Markdown")
+    .option(
+      "--explain <file.html>",
+      "also write the page with what was kept and left out marked; with no source, read this file and print that",
+    )
     .addOption(jsonFlag())
-    .action(run);
+    .action((source: string | undefined, flags: Flags, command: Command) => {
+      if (source !== undefined) return run(source, flags);
+      if (flags.explain !== undefined) return printExplanation(flags.explain, flags);
+      return command.error("error: missing required argument 'source'", { code: "commander.missingArgument" });
+    });
 }

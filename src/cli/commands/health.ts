@@ -3,14 +3,15 @@ import { HEALTH_DEFAULTS } from "../../app/health/defaults.ts";
 import type { HealthOptions } from "../../app/health/health.ts";
 import type { SpiderHealth } from "../../learn/drift/summary.ts";
 import { createLog } from "../logging.ts";
+import { lostPageLines } from "../loss-lines.ts";
 import { type CommonFlags, jsonFlag, wholeNumber } from "../options.ts";
 import { oneLine, plural, print, report } from "../terminal.ts";
 
-function linesOf({ spider, diagnosis, findings, advice, sample }: SpiderHealth): string[] {
+function linesOf({ spider, diagnosis, findings, advice, sample, lost_much }: SpiderHealth): string[] {
   return [
     `${spider}: ${diagnosis}${sample.pages > 0 ? ` (${plural(sample.items, "item")} from ${plural(sample.pages, "page")})` : ""}`,
     ...findings.map(({ check, message }) => `  ${check}: ${oneLine(message)}`),
-    ...(advice ? [`  ${advice}`] : []),
+    ...[advice ?? [], lostPageLines(lost_much), lost_much.advice ?? []].flat().map((line) => `  ${line}`),
   ];
 }
 

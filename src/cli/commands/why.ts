@@ -12,8 +12,8 @@ export function addWhy(program: Command): void {
     .addOption(jsonFlag())
     .action(async (spider: string, address: string, flags: CommonFlags) => {
       const { why } = await import("../../app/why/why.ts");
-      report(flags, await why(spider, address, flags), ({ url, outcome, reason, story, advice }) => [
-        `${url}: ${outcome}${reason ? ` (${reason})` : ""}`,
+      report(flags, await why(spider, address, flags), ({ url, outcome, reason, lost_much, story, advice }) => [
+        `${url}: ${outcome}${reason ? ` (${reason})` : ""}${lost_much ? ", but it lost much" : ""}`,
         ...story.map((sentence) => `  ${oneLine(sentence)}`),
         ...(advice ? [oneLine(advice)] : []),
       ]);

@@ -6,7 +6,7 @@ import { type PastItem, shareWith, usualMarks, whileItWorked } from "./history.t
 import { type Mark, marksOf, watchedFields } from "./marks.ts";
 
 export interface Finding {
-  check: "schema_coverage" | "crawling" | "extraction" | "drift" | "access" | "quiet" | "coverage";
+  check: "schema_coverage" | "crawling" | "extraction" | "drift" | "access" | "quiet" | "coverage" | "loss";
   /** The field, or `source`, that it is about. */
   field?: string;
   message: string;

@@ -1,5 +1,6 @@
 // A check's figures, for printing and plotting.
 import { fieldsOf, type ItemValues, isBlank } from "../../core/item.ts";
+import { type LostPages, leftOutOf, lossAdvice, NO_LOST_PAGES, withLostResult } from "../../core/left-out.ts";
 import { median } from "../../eval/statistics.ts";
 import type { RunRecord } from "../../store/store.ts";
 import type { Obstacle } from "./access.ts";
@@ -29,6 +30,8 @@ export interface SpiderHealth {
   diagnosis: Checkup["diagnosis"];
   findings: Finding[];
   advice: string | null;
+  /** Among the sample's pages; with no sample, among the history's. `advice` is the fix. */
+  lost_much: LostPages & { advice: string | null };
   sample: Figures & { pages: number; counts: Record<string, number> };
   history: Figures;
   /** Oldest first. Each run's stored pages by `source`, and its `rejected` and `failed` ones. */
@@ -39,6 +42,8 @@ export interface SpiderHealth {
 
 const PERIODS = 12;
 const MIN_PERIOD_ITEMS = 5;
+const MIN_LOST_PAGES = 2;
+const MIN_LOST_SHARE = 0.25;
 
 function tally(entries: [name: string, count: number][]): Record<string, number> {
   const counts = new Map<string, number>();
@@ -74,8 +79,22 @@ function adviceFor(spider: string, { diagnosis, findings }: Checkup): string | n
     : 'The stored pages still read well, but the links to new ones have changed. Check the rules, or write new ones with "scrapai new".';
 }
 
+/** The odd page that lost much is only named. When many did, a spider with no other fault has this one. */
+function lossIn({ diagnosis, visits, history }: Checkup): { lost: LostPages; findings: Finding[] } {
+  const results =
+    visits.length > 0
+      ? visits.map(({ result }) => result)
+      : history.flatMap(({ values, isLatest }) => (isLatest ? { item: values, leftOut: leftOutOf(values) } : []));
+  const measured = results.filter(({ leftOut }) => leftOut !== undefined);
+  const lost = measured.reduce(withLostResult, NO_LOST_PAGES);
+  const message = `${lost.count} of ${measured.length} articles lack much of their page's text`;
+  const isFault = diagnosis === "healthy" && lost.count >= Math.max(MIN_LOST_PAGES, measured.length * MIN_LOST_SHARE);
+  return { lost, findings: isFault ? [{ check: "loss", field: "content", message }] : [] };
+}
+
 export function summarize(spider: string, checkup: Checkup): SpiderHealth {
   const { diagnosis, findings, visits, history, runs } = checkup;
+  const loss = lossIn(checkup);
   const fields = [...new Set(history.flatMap(({ marks }) => [...marks]))].flatMap(
     (mark) => /^field:(.*)/s.exec(mark)?.[1] ?? [],
   );
@@ -92,9 +111,10 @@ export function summarize(spider: string, checkup: Checkup): SpiderHealth {
   );
   return {
     spider,
-    diagnosis,
-    findings,
+    diagnosis: loss.findings.length > 0 ? "incomplete" : diagnosis,
+    findings: [...findings, ...loss.findings],
     advice: adviceFor(spider, checkup),
+    lost_much: { ...loss.lost, advice: lossAdvice(spider, loss.lost) ?? null },
     sample: {
       pages: visits.length,
       counts,

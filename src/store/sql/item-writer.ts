@@ -1,5 +1,7 @@
+import { isDeepStrictEqual } from "node:util";
 import { and, eq, ne, notExists, sql } from "drizzle-orm";
-import type { ItemChangeRecord, ItemValues } from "../../core/item.ts";
+import type { Item, ItemChangeRecord, ItemValues } from "../../core/item.ts";
+import { leftOutOf } from "../../core/left-out.ts";
 import type { ItemChange } from "../frontier.ts";
 import { differOnlyInMedia, digestOf, type ItemDigest, itemRow } from "../item-values.ts";
 import type { PackedSnapshot } from "../snapshot.ts";
@@ -35,7 +37,13 @@ export function itemWriter(connection: Connection, spiderId: number, runId: numb
   const duplicates = duplicateMarker(connection, spiderId);
   const byId = eq(items.id, value("itemId"));
   const find = db
-    .select({ id: items.id, hash: items.hash, source: items.source, removedAt: items.removedAt })
+    .select({
+      id: items.id,
+      hash: items.hash,
+      source: items.source,
+      metadata: items.metadata,
+      removedAt: items.removedAt,
+    })
     .from(items)
     .where(and(dialect.within(items.spiderId, spiderId), dialect.keyIs(items.key, value("key"))))
     .prepare();
@@ -46,6 +54,7 @@ export function itemWriter(connection: Connection, spiderId: number, runId: numb
     .where(byId)
     .prepare();
   const confirm = db.update(items).set({ runId }).where(byId).prepare();
+  const setMetadata = db.update(items).set(placeholders("metadata")).where(byId).prepare();
   const setRemoved = db.update(items).set(placeholders("removedAt")).where(byId).prepare();
   const setKey = db
     .update(items)
@@ -85,6 +94,13 @@ export function itemWriter(connection: Connection, spiderId: number, runId: numb
     await duplicates.mark(itemId, digest.sketch);
     await insertAll(itemPages, [{ itemId, position: 0, urlId, snapshotId }]);
     return itemId;
+  }
+
+  /** An unchanged item keeps its values, but says what is left out of its page today. */
+  async function refreshLeftOut({ id, metadata }: Pick<Item, "id" | "metadata">, item: ItemValues): Promise<void> {
+    const leftOut = leftOutOf(item);
+    if (!leftOut || isDeepStrictEqual(metadata.left_out, leftOut)) return;
+    await setMetadata.execute({ itemId: id, metadata: JSON.stringify({ ...metadata, left_out: leftOut }) });
   }
 
   return {
@@ -131,6 +147,7 @@ export function itemWriter(connection: Connection, spiderId: number, runId: numb
       if (change !== "unchanged") await logChange(itemId, change, now, isEdited ? JSON.stringify(before) : null);
       // Another extractor that finds the same values is no change to the item, but its name is kept.
       if (isEdited || stored.source !== item.source) await update.execute({ ...itemRow(item, digest.hash), itemId });
+      else await refreshLeftOut(stored, item);
       if (isEdited) await duplicates.markAgain(itemId, digest.sketch);
       if (isEdited || snapshotId !== null) await setPage.execute({ itemId, urlId, snapshotId });
       return { itemId, change };
