@@ -74,24 +74,34 @@ function sectionsOf(markdown: string): Section[] {
   return sections;
 }
 
+const headingLine = ({ level, text }: Heading): Passage => ({
+  kind: "label",
+  lines: [`${"#".repeat(level)} ${text}`],
+  gap: "\n\n",
+});
+
 /** A section with only a heading or images makes no chunk. What it has opens the next one. */
 function withText(sections: Section[]): Section[] {
-  let carried: Passage[] = [];
-  return sections.flatMap(({ path, passages }, index) => {
+  const kept: Section[] = [];
+  let carried: (Heading | Passage)[] = [];
+  for (const section of sections) {
+    const { path, passages } = section;
     const heading = path.at(-1);
-    const next = sections[index + 1];
     const hasText = passages.some(({ kind }) => kind !== "images");
-    if (!hasText && heading && !next?.path.includes(heading)) {
-      // No path will have this heading. At the very end it heads nothing, and is a line of text like any other.
-      const line = next ? `${"#".repeat(heading.level)} ${heading.text}` : heading.text;
-      carried.push({ kind: next ? "label" : "prose", lines: [line], gap: "\n\n" });
+    if (!hasText && section !== sections.at(-1)) {
+      for (const part of heading ? [heading, ...passages] : passages) carried.push(part);
+      continue;
     }
-    for (const passage of passages) carried.push(passage);
-    if (!hasText && next) return [];
-    const section = { path, passages: carried };
+    const opening = carried.flatMap((part) => {
+      if ("kind" in part) return part;
+      return path.includes(part) ? [] : headingLine(part);
+    });
+    // A heading at the very end heads nothing, and is a line of text like any other.
+    if (!hasText && heading) opening.push({ kind: "prose", lines: [heading.text], gap: "\n\n" });
+    kept.push({ path, passages: [...opening, ...passages] });
     carried = [];
-    return section;
-  });
+  }
+  return kept;
 }
 
 /** `size` is in characters, and no chunk's text is longer. */

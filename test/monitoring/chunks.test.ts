@@ -66,6 +66,7 @@ const part = fc.oneof(
   announced((name, text) => `<blockquote><h3>${name}</h3>${text}</blockquote>`),
   announced((name, text) => `<ul><li>${name}${text}</li></ul>`),
   words(3).map((name) => `<h2>${name}</h2>`),
+  words(3).map((name) => `<h3>${name}</h3>`),
 );
 const markdownOf = (html, wanted = { link: true, image: true }) =>
   writeMarkdown(new Page(html).blocks, (url, use) => (wanted[use] ? url : undefined));

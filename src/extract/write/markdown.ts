@@ -35,10 +35,10 @@ function tableLines(rows: Row[], resolve: Resolve): string[] {
 
 /** Markdown has no definition lists. A term is a bold paragraph, and its description follows it. */
 function termLines(inlines: readonly Inline[], resolve: Resolve): string[] {
-  const unbolded = inlines.map((inline) =>
-    inline.kind === "text" ? { ...inline, marks: { ...inline.marks, strong: false } } : inline,
+  const unstressed = inlines.map((inline) =>
+    inline.kind === "text" ? { ...inline, marks: { ...inline.marks, strong: false, emphasis: false } } : inline,
   );
-  return writeInlines(unbolded, resolve).map((line) => `**${line}**`);
+  return writeInlines(unstressed, resolve).map((line) => `**${line}**`);
 }
 
 function blockLines(block: Exclude<Block, Row>, resolve: Resolve): string[] {
