@@ -9,7 +9,9 @@ const LANGUAGE_CLASS = /(?:^|\s)(?:language|lang|highlight-source|highlight)-([\
 const TABLE_FRAME = new Set(["table", "tbody", "tr"]);
 const NO_LANGUAGE = new Set(["default", "none", "text", "plaintext"]);
 
-function isLineNumber({ attribs, children }: Element): boolean {
+function isLineNumber({ name, attribs, children }: Element): boolean {
+  // A style sheet draws the number in such a cell, which is empty.
+  if (name === "td" && /numbers?\b/.test(attribs.class ?? "")) return true;
   const [only] = children;
   const isNumber = children.length === 1 && only !== undefined && isText(only) && /^[\s\d]+$/.test(only.data);
   return (
@@ -53,12 +55,7 @@ export function codeText(listing: Element): string {
   };
   visit(listing);
   const spaced = text.replaceAll("\u00a0", " ");
-  const lines = flows
-    ? spaced
-        .split("\n")
-        .map((line) => line.trimEnd())
-        .join("\n")
-    : spaced;
+  const lines = flows ? spaced.replaceAll(" \n", "\n") : spaced;
   return lines.replace(/^\n+/, "").trimEnd();
 }
 

@@ -29,7 +29,7 @@ const PERMALINK_LABEL =
 /** These may also be a word of the heading, as in `fn link(path)`. */
 const PLAIN_LINK_WORD = /^(?:link|anchor|\*)$/i;
 const EDITOR_ADDRESS = /=edit|edit=|\/_?edit(?:[/?]|$)/i;
-const EDIT_CLASS = /edit(?:-?section|button)|sec(?:tion-?)?edit\b/;
+const EDIT_CLASS = /(?<![a-z])(?:edit-?section|editbutton|section-?edit|secedit)(?![a-z])/;
 const EDIT_WORDS =
   "edit|bearbeiten|modifier|éditer|editar|modifica|bewerken|edytuj|redigera|править|редактировать|编辑|編輯|編集|편집";
 const EDIT_LABEL = new RegExp(

@@ -53,11 +53,13 @@ export function textPieces(root: ParentNode, pieces: string[] = []): string[] {
   return pieces;
 }
 
-/** An element's text, or nothing if it has more than `limit` characters besides indentation. Reads no further. */
+/** An element's text, or nothing if it has more than `limit` characters besides indentation, or more nodes. Reads no further. */
 export function shortText(element: Element, limit: number): string | undefined {
   let text = "";
   let chars = 0;
+  let nodes = 0;
   const fits = (node: AnyNode): boolean => {
+    if (++nodes > limit) return false;
     if (isElement(node)) return CODE_CONTAINERS.has(node.name) || node.name === "svg" || node.children.every(fits);
     if (!isText(node)) return true;
     text += node.data;

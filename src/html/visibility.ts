@@ -1,7 +1,7 @@
 import type { ChildNode, Element } from "domhandler";
 import { isControl } from "./controls.ts";
 import { isListing } from "./listings.ts";
-import { findFirst, isElement, textPieces } from "./tree.ts";
+import { closest, findFirst, isElement, textPieces } from "./tree.ts";
 
 const NEVER_TEXT = new Set(
   "script style template title meta link svg canvas object select textarea input datalist noframes noembed audio map rp rt".split(
@@ -30,7 +30,10 @@ function countsLines(cell: Element): boolean {
   const next = cell.next && !isElement(cell.next) ? cell.next.next : cell.next;
   const isPre = (node: ChildNode) => isElement(node) && node.name === "pre";
   if (!next || !isElement(next) || !cell.children.some(isPre) || !findFirst(next, isPre)) return false;
-  const numbers = textPieces(cell).join(" ").trim().split(/\s+/).map(Number);
+  // A program's input beside its output looks alike, but is one of several rows, such as under a header.
+  const table = closest(cell, ({ name }) => name === "table");
+  if (!table || findFirst(table, (row) => row.name === "tr" && row !== cell.parent)) return false;
+  const numbers = textPieces(cell).join("").trim().split("\n").map(Number);
   return numbers.every((number, at) => number === at + 1);
 }
 

@@ -68,6 +68,7 @@ test.each([
   ['<h2>How to <a href="edit.html">edit</a> a <a href="#links">link</a></h2>', "How to edit a link"],
   ['<h4>fn <a href="#method.link">link</a>(path)</h4>', "fn link(path)"],
   ['<p>You can <a href="/edit">edit</a> it, <span aria-hidden="true">slowly</span>.</p>', "You can edit it, slowly."],
+  ['<p class="credit-section">Photo: A. Roux</p>', "Photo: A. Roux"],
   ['<p><span class="icon-list-text">compost</span></p>', "compost"],
 ])("the words of %s are no control", (html, expected) => {
   expect(text(html)).toBe(expected);
@@ -81,9 +82,14 @@ test.each([
   '<textarea name="code">if a:\n  b</textarea>',
   "<table><tr><td><pre>1\n2</pre></td> <td><pre>if a:\n  b</pre></table>",
   '<table>\n<tr><td class="blob-num">1</td>\n<td class="blob-code">if a:</td>\n<tr><td class="blob-num">2<td class="blob-code">  b</table>',
+  '<pre><table><tr><td class="ln-numbers"><div></div><td>if a:<tr><td class="ln-numbers"><div></div><td>  b</table></pre>',
   '<div class="code-tab" hidden><pre>if a:\n  b</pre></div>',
 ])("%s is one listing", (html) => {
   expect(markdown(html)).toBe(fenced("if a:\n  b"));
+});
+
+test("a sample input is no column of line numbers", () => {
+  expect(text("<table><tr><th>In<th>Out<tr><td><pre>1\n2</pre><td><pre>3</pre></table>")).toContain("1\n2");
 });
 
 test("a poem's lines are no listing", () => {
