@@ -68,7 +68,6 @@ function inUnicode(text: string, tag: ScriptTag): string | undefined {
  */
 export function scriptText(element: Element, tag: ScriptTag, text: string, before: string): string {
   if (text.length > MAX_SCRIPT_CHARS || SEVERAL_WORDS.test(text) || CLEAR_ON_THE_LINE.test(text)) return text;
-  if (element.name === "sub") return text;
   const after = firstText(element.next);
   const hasBase = /\S$/.test(before);
   if (tag === "sup") {

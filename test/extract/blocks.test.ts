@@ -14,6 +14,8 @@ test.each([
   ["10<sup>6</sup> and 10<sup>&minus;<i>3</i></sup>", "10⁶ and 10⁻³"],
   ["<sup>14</sup>C and 2<sup>n + 1</sup>", "¹⁴C and 2ⁿ⁺¹"],
   ["e<sup>-x/2</sup>, 10<sup>1.5</sup> and 2<sup>k</sup>", "e^(-x/2), 10^(1.5) and 2^k"],
+  ["H<sub>2</sub>O, x<sub>max</sub> and a<sub>i</sub>b", "H₂O, x_max and a_(i)b"],
+  ["<sub>2024</sub>", "2024"],
   ['m<span style="vertical-align: super">2</span>', "m²"],
   ['in 2019<sup><a href="#n3">3</a></sup> and since.<sup>[4]</sup>', "in 2019³ and since.[4]"],
   ["the 21<sup>st</sup>, le XIX<sup>e</sup>, M<sup>me</sup> Roux", "the 21st, le XIXe, Mme Roux"],

@@ -65,7 +65,7 @@ test("words that only a style sheet parts are parted, and others are not", async
       ),
     ),
   );
-  expect(content).toContain("heavy Northbound Ten H2O");
+  expect(content).toContain("heavy Northbound Ten H₂O");
 });
 
 test("a folded answer is text, and a hidden notice is not", async () => {
