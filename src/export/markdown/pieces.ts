@@ -28,6 +28,9 @@ const CUTS = [
   { at: /(?:)/u, sparesLinks: false },
 ];
 
+/** A field's text may be padded with more than any list's indentation. Each space would become a piece. */
+const LONG_SPACE = /[^\S\n]{80,}/g;
+
 /** The most that one character counts for in a string's length. */
 export const LONGEST_CHARACTER = 2;
 
@@ -65,7 +68,7 @@ export function cutPiece(piece: Piece, size: number): Piece[] {
 }
 
 function prosePieces({ lines, gap, kind }: Passage, size: number): Piece[] {
-  return cutPiece({ text: lines.join("\n"), gap, isLabel: kind === "label" }, size);
+  return cutPiece({ text: lines.join("\n").replace(LONG_SPACE, " "), gap, isLabel: kind === "label" }, size);
 }
 
 function codePieces(passage: Passage, size: number): Piece[] {
