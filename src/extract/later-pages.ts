@@ -5,6 +5,7 @@ import type { Page } from "../html/page.ts";
 import { findFirst } from "../html/tree.ts";
 import type { Settings } from "../spider/settings.ts";
 import { type ChainInput, type ChainResult, runChain } from "./chain.ts";
+import { joinLeftOut } from "./left-out.ts";
 import { fingerprint } from "./metadata/fingerprint.ts";
 
 export function nextPageUrl(page: Page, { NEXT_PAGE_SELECTOR }: Settings): string | undefined {
@@ -64,6 +65,7 @@ export function runChainOnPages(input: ChainInput, later: readonly Page[], setti
     images,
     videos,
     fingerprint: fingerprint(content),
+    left_out: joinLeftOut(parts),
     pages: parts.map(({ url }) => url),
   };
   return { article: { ...first, content, markdown, metadata }, attempts };

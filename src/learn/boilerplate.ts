@@ -9,6 +9,7 @@ const MIN_REPEATS = 4;
 /** In an ordinary paragraph, text must be on this share of the pages. In markup that holds nothing else, less will do. */
 const PLAIN_SHARE = 0.4;
 const OWN_MARKUP_SHARE = 0.2;
+const MANUAL_SHARE = 0.7;
 const SAME_PLACE_SHARE = 0.8;
 /** Shorter texts are mostly labels, which belong to what follows them. */
 const MIN_WORDS = 5;
@@ -17,6 +18,11 @@ const MIN_KEPT_SHARE = 0.4;
 
 type Article = readonly Block[];
 
+export interface BoilerplateOptions {
+  /** A manual repeats notes, labels and closing sections on purpose, so only what frames nearly every page counts. */
+  isManual?: boolean;
+}
+
 interface Sighting {
   block: Block;
   start: boolean;
@@ -24,6 +30,8 @@ interface Sighting {
   /** The page's own blocks before it. */
   after: number;
   isLast: boolean;
+  /** It is a heading, or stands right under one. */
+  isHeaded: boolean;
 }
 
 function markupOf({ element }: Block): string {
@@ -54,6 +62,7 @@ function sightingsIn(articles: Article[], repeated: Set<string>): Map<string, Si
           ...(places[index] as { start: boolean; end: boolean }),
           after,
           isLast: index > lastOwn,
+          isHeaded: block.kind === "heading" || blocks[index - 1]?.kind === "heading",
         };
         if (!sightings.get(essence(block.text))?.push(sighting)) sightings.set(essence(block.text), [sighting]);
       }
@@ -80,10 +89,17 @@ function placeOf(
     : undefined;
 }
 
+function placeInManual(sightings: Sighting[], pageShare: number): Boilerplate[number]["at"] | undefined {
+  const isContent = ({ block, isHeaded }: Sighting) => isHeaded || block.kind === "code" || block.text.endsWith(":");
+  if (pageShare < MANUAL_SHARE || shareOf(sightings, isContent) > 0.5) return undefined;
+  if (shareOf(sightings, ({ isLast }) => isLast) >= SAME_PLACE_SHARE) return "end";
+  return shareOf(sightings, ({ after }) => after === 0) >= SAME_PLACE_SHARE ? "start" : undefined;
+}
+
 const charsOf = (blocks: Article) => blocks.reduce((sum, { text }) => sum + text.length, 0);
 
 /** Each article is its blocks, as extracted. Their order makes no difference. */
-export function learnBoilerplate(given: readonly Article[]): Boilerplate {
+export function learnBoilerplate(given: readonly Article[], { isManual }: BoilerplateOptions = {}): Boilerplate {
   const byText = new Map(
     given.map((blocks) => [
       blocks.map(({ text }) => text).join("\n"),
@@ -108,7 +124,8 @@ export function learnBoilerplate(given: readonly Article[]): Boilerplate {
     const { block } = sightings[0] as Sighting;
     const hasOwnMarkup =
       shareOf(sightings, (sighting) => !ownUses.has(markupOf(sighting.block))) >= SAME_PLACE_SHARE && !block.nesting;
-    const at = placeOf(sightings, (pagesWith.get(text) ?? 0) / articles.length, hasOwnMarkup);
+    const pageShare = (pagesWith.get(text) ?? 0) / articles.length;
+    const at = isManual ? placeInManual(sightings, pageShare) : placeOf(sightings, pageShare, hasOwnMarkup);
     return at ? { text: collapse(block.text), at } : [];
   });
   const keepsEnough =
@@ -127,8 +144,8 @@ export function boilerplateHits(articles: readonly Article[], boilerplate: Boile
 }
 
 /** What both halves of the articles bear out, so that it is no accident of the sample. */
-export function confirmedBoilerplate(articles: readonly Article[]): Boilerplate {
-  const found = learnBoilerplate(articles);
+export function confirmedBoilerplate(articles: readonly Article[], options?: BoilerplateOptions): Boilerplate {
+  const found = learnBoilerplate(articles, options);
   const halves = [0, 1].map((half) =>
     boilerplateHits(
       articles.filter((_, index) => index % 2 === half),

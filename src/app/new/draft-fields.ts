@@ -3,14 +3,14 @@ import type { Path } from "../../core/difference.ts";
 import { ConfigError } from "../../core/errors.ts";
 import { ARTICLE_CALLBACK, DEFAULT_ORDER } from "../../core/extractor-names.ts";
 import { learnExample } from "../../learn/site/examples.ts";
-import { byTemplate, type PageFacts } from "../../learn/site/page-facts.ts";
+import type { PageFacts } from "../../learn/site/page-facts.ts";
 import { callbackFor, recordFields } from "../../learn/site/records.ts";
 import type { Survey } from "../../learn/site/survey.ts";
-import { learnField, learnSelectors, learnSiteBoilerplate, waitSelectorFor } from "../../learn/site/template.ts";
+import { waitSelectorFor } from "../../learn/site/template.ts";
 import { contentFacts, type JudgedGroup } from "../../learn/site/verdicts.ts";
-import { buildSpider } from "../../spider/spider.ts";
 import type { Draft } from "./draft.ts";
-import { draftCanonical, draftDateOrder, draftShortest } from "./draft-corrections.ts";
+import { draftArticles } from "./draft-articles.ts";
+import { draftCanonical } from "./draft-corrections.ts";
 
 export interface ShownExample {
   field: string;
@@ -21,7 +21,6 @@ export interface ShownExample {
 /** For pages with example fields and too little text to be articles. */
 const ITEM_CALLBACK = "parse_item";
 const MIN_ARTICLE_SHARE = 0.8;
-const MIN_PAGES_FOR_SELECTORS = 6;
 const WAIT_SECONDS = 15;
 
 export function callbackOfGroup(group: JudgedGroup, { samples }: Survey, examples: readonly ShownExample[]): string {
@@ -82,60 +81,6 @@ function draftExamples(draft: Draft, examples: readonly ShownExample[], byCallba
     draft.set(path, learned.directive, `It finds ${basis}.`);
     draft.weigh(`${field}: ${learned.directive.css}`, learned.agreed, learned.checked_on, basis);
   }
-}
-
-/** Gives the selectors, the content's first. `unjudged` lie among the articles, and have too little text to tell. */
-function draftArticles(draft: Draft, pages: PageFacts[], unjudged: PageFacts[]): string[] {
-  const articles = pages.filter(({ article }) => article);
-  const [main = []] = byTemplate(articles);
-  const whole = articles.length >= MIN_PAGES_FOR_SELECTORS ? learnSelectors(articles) : {};
-  const selectors =
-    whole.content || main.length < MIN_PAGES_FOR_SELECTORS || main.length === articles.length
-      ? whole
-      : learnSelectors(main);
-  const fields = Object.entries(selectors);
-  const CUSTOM_SELECTORS = Object.fromEntries(fields.map(([field, { css }]) => [field, css]));
-  if (fields.length > 0)
-    draft.set(
-      ["settings", "CUSTOM_SELECTORS"],
-      {},
-      "Each agreed with the generic extractors on pages that it was not learned from.",
-    );
-  else
-    draft.weigh(
-      "generic extractors, no selectors",
-      articles.length,
-      pages.length,
-      `they read ${articles.length} of ${pages.length} sampled pages; no stable selector gives just their text`,
-    );
-  for (const [field, { css, agreed, checked_on }] of fields) {
-    draft.set(["settings", "CUSTOM_SELECTORS", field], css);
-    draft.weigh(
-      `${field}: ${css}`,
-      agreed,
-      checked_on,
-      `right on ${agreed} of ${checked_on} pages that it was not learned from`,
-    );
-  }
-  if (fields.length > 0) draft.set(["settings", "CUSTOM_PARAGRAPHS"], true);
-  const { settings } = buildSpider({
-    settings: { CUSTOM_SELECTORS, EXTRACTOR_ORDER: ["custom", ...DEFAULT_ORDER], MIN_TITLE_CHARS: 1 },
-  });
-  const boilerplate = learnSiteBoilerplate(articles, settings);
-  if (boilerplate.length > 0)
-    draft.set(
-      ["settings", "SITE_BOILERPLATE"],
-      boilerplate,
-      "Text that the site repeats in the same place, which is left out of its articles.",
-    );
-  draft.set(
-    ["settings", "MIN_TITLE_CHARS"],
-    1,
-    "The rules choose the pages, so a short title is no reason to reject one.",
-  );
-  draftShortest(draft, [...pages, ...unjudged], { ...settings, SITE_BOILERPLATE: boilerplate });
-  draftDateOrder(draft, (selectors.content ? selectors.date : learnField("date", articles))?.css, articles);
-  return [selectors.content, selectors.title].flatMap((learned) => learned?.css ?? []);
 }
 
 export function draftFields(

@@ -24,6 +24,14 @@ export class Draft {
     if (comment) this.comments.push({ path, text: comment });
   }
 
+  /** Lowers the confidence of the choices that start in one of these ways, and says why. */
+  doubt(starts: readonly string[], ceiling: number, reason: string): void {
+    for (const entry of this.choices.filter(({ choice }) => starts.some((start) => choice.startsWith(start)))) {
+      entry.confidence = Math.min(entry.confidence, Math.round(ceiling * 100) / 100);
+      entry.basis += `; ${reason}`;
+    }
+  }
+
   /** `basis` says what held in `agreed` of `of` cases. */
   weigh(choice: string | Path, agreed: number, of: number, basis: string): void {
     this.choices.push({

@@ -3,6 +3,7 @@ import { extname, join } from "node:path";
 import { valueAt } from "../../core/difference.ts";
 import { ConfigError, PageError, ScrapaiError } from "../../core/errors.ts";
 import type { ItemValues } from "../../core/item.ts";
+import type { LostPages } from "../../core/left-out.ts";
 import type { Log } from "../../core/log.ts";
 import { hostOf } from "../../core/urls.ts";
 import { adviceFor } from "../../crawl/advice.ts";
@@ -24,6 +25,7 @@ import { checked } from "../check.ts";
 import { withFetcher } from "../fetch-page.ts";
 import type { WorkspaceOptions } from "../workspace.ts";
 import { type Choice, Draft } from "./draft.ts";
+import { weighLosses } from "./draft-articles.ts";
 import { callbackOfGroup, draftFields, type ShownExample } from "./draft-fields.ts";
 import { draftLinks, weighRules } from "./draft-links.ts";
 import { spiderText } from "./spider-text.ts";
@@ -46,6 +48,8 @@ export interface NewSpider {
   requests: number;
   choices: Choice[];
   preview: ItemValues[];
+  /** The sampled pages of which the spider leaves much out. */
+  lost_much: LostPages;
   warnings: string[];
   next: string;
 }
@@ -123,7 +127,8 @@ function locateExamples(
   });
 }
 
-function previewOf({ groups, samples }: Survey, spider: Spider): ItemValues[] {
+/** What the spider stores of the sampled content pages, those of the largest group first. */
+function sampledItems({ groups, samples }: Survey, spider: Spider): ItemValues[] {
   const router = new Router(spider);
   const items: ItemValues[] = [];
   for (const { page } of contentFacts(
@@ -138,9 +143,10 @@ function previewOf({ groups, samples }: Survey, spider: Spider): ItemValues[] {
       route: { ...route, follow: false },
       isStart: false,
       rendering: { html: page.html },
+      laterPages: [],
     };
     const result = job && processPage(job, spider, router);
-    if (result?.next === "store" && result.item && items.push(result.item) === PREVIEWED) break;
+    if (result?.next === "store" && result.item) items.push(result.item);
   }
   return items;
 }
@@ -224,6 +230,8 @@ export async function writeSpider(address: string, options: NewOptions, log: Log
   );
   const spider = buildSpider(parseSpiderFile(Buffer.from(text), path), { file: path });
   weighRules(draft, survey, spider);
+  const items = sampledItems(survey, spider);
+  const lost = weighLosses(draft, items);
   await writeWholeFile(path, [text]);
   const next = `scrapai crawl ${options.output === undefined ? name : /^[\w./-]+$/.test(path) ? path : JSON.stringify(path)} --limit 5`;
   return {
@@ -231,7 +239,8 @@ export async function writeSpider(address: string, options: NewOptions, log: Log
     path,
     requests,
     choices: draft.choices,
-    preview: previewOf(survey, spider),
+    preview: items.slice(0, PREVIEWED),
+    lost_much: lost,
     warnings: draft.warnings,
     next,
   };

@@ -32,10 +32,13 @@ export function isGenerated(name: string): boolean {
   );
 }
 
+export const isLayoutName = (name: string) => LAYOUT_NAME.test(name);
+
 function nameCost(name: string, words: RegExp): number {
   if (isGenerated(name)) return BUILD_NAME_COST;
   if (/updat|modif/i.test(name) || (OTHER_THING.test(name) && !words.test(name))) return 5;
-  return LAYOUT_NAME.test(name) ? 3.5 : words.test(name) ? 0.8 : 1.6;
+  if (isLayoutName(name)) return 3.5;
+  return words.test(name) ? 0.8 : 1.6;
 }
 
 export const tagOf = ({ name }: Element) => name.replace(/[^\w-]/g, "\\$&");

@@ -22,6 +22,8 @@ import { type RecordType, recordTypeOf } from "./records.ts";
 export interface PageFacts {
   page: Page;
   article: Article | null;
+  /** The article's blocks. */
+  extracted: ReadonlySet<Block>;
   wall: Reason | undefined;
   asksForPassword: boolean;
   /** As `SKIP_LISTINGS` would judge it in a crawl. */
@@ -84,8 +86,11 @@ function areOneCard(heading: Block, text: Block, { blocks }: Page): boolean {
   );
 }
 
-function teasersIn(page: Page, settings: Settings): Pick<PageFacts, "teasers" | "teaserShare" | "isThread"> {
-  const extracted = new Set(articleBlocks(page, settings));
+function teasersIn(
+  page: Page,
+  extracted: ReadonlySet<Block>,
+  settings: Settings,
+): Pick<PageFacts, "teasers" | "teaserShare" | "isThread"> {
   const { ofBlock } = layoutOf(page);
   const under = new Map<Block | undefined, number>();
   let teaser: (Block & { kind: "heading" }) | undefined;
@@ -128,6 +133,7 @@ export function factsOf(page: Page, given: Settings): PageFacts {
   const isUnspaced = page.blocks.filter(({ text }) => UNSPACED_SCRIPT.test(text)).length * 2 > page.blocks.length;
   const settings = isUnspaced ? { ...given, MIN_CONTENT_CHARS: given.MIN_CONTENT_CHARS * SIGNS_PER_LETTER } : given;
   const { article } = runChain({ fetched: page }, settings);
+  const extracted = new Set(articleBlocks(page, settings));
   const names = page.elements.flatMap((element) =>
     classesOf(element)
       .filter((name) => !/\d/.test(name) && !isGenerated(name))
@@ -136,11 +142,12 @@ export function factsOf(page: Page, given: Settings): PageFacts {
   return {
     page,
     article,
+    extracted,
     canonical: article?.metadata.canonical_url ?? page.resolve(canonicalAsWritten(page)),
     wall: wallOf(page, settings),
     asksForPassword: page.named("input").some(({ attribs }) => attribs.type === "password"),
     isMostlyLinks: isListing(page),
-    ...teasersIn(page, settings),
+    ...teasersIn(page, extracted, settings),
     declares: declaredKind(page),
     record: recordTypeOf(page),
     template: new Set([

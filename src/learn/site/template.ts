@@ -12,8 +12,8 @@ import { type Example, type Learned, learnSelector } from "../selectors/choose.t
 import { customExample, selectorOf, wordsFor } from "../selectors/custom-fields.ts";
 import { isGenerated } from "../selectors/steps.ts";
 import { learnBody } from "./body.ts";
-import type { PageFacts } from "./page-facts.ts";
-import type { Sample } from "./verdicts.ts";
+import { byTemplate, type PageFacts } from "./page-facts.ts";
+import { isEditorial, type Sample } from "./verdicts.ts";
 
 export type TemplateField = "title" | "content" | "author" | "date";
 
@@ -30,6 +30,7 @@ const MAY_DIFFER = { title: 0.1, content: 0.2, author: 0.1, date: 0.1 };
 const MIN_FILLED_SHARE = 0.6;
 const FURNISHED_SHARE = 0.7;
 const MIN_OWN_CHARS = 30;
+export const MIN_PAGES_FOR_SELECTORS = 6;
 
 /** A name from a build tool, a place among siblings, or being the first `div`, would not outlast the site's next release. */
 const isStable = (css: string) =>
@@ -73,20 +74,25 @@ function takesInFurniture(css: string, pages: readonly PageFacts[]): boolean {
   return strays.filter((own) => !own.every(isRepeated)).length >= pages.length * FURNISHED_SHARE;
 }
 
-/** Nothing without a selector for the content, which `custom` cannot do without. */
-export function learnSelectors(pages: readonly PageFacts[]): Partial<Record<TemplateField, Learned>> {
-  const content = learnField("content", pages);
-  if (!content || takesInFurniture(content.css, pages)) return {};
-  const fields = (Object.keys(VALUES) as TemplateField[]).map((field) => [
-    field,
-    field === "content" ? content : learnField(field, pages),
-  ]);
-  return Object.fromEntries(fields.filter(([, learned]) => learned));
+/** The element that holds just what the generic extractors take: on all the pages, or on those of the main template. */
+export function agreeingContent(
+  pages: readonly PageFacts[],
+): { content: Learned; pages: readonly PageFacts[] } | undefined {
+  const [main = []] = byTemplate(pages);
+  const tried = main.length < pages.length && main.length >= MIN_PAGES_FOR_SELECTORS ? [pages, main] : [pages];
+  for (const some of tried) {
+    const content = learnField("content", some);
+    if (content && !takesInFurniture(content.css, some)) return { content, pages: some };
+  }
+  return undefined;
 }
 
 /** `settings` have the selectors, since what they take in is what must be cleaned. */
 export function learnSiteBoilerplate(pages: readonly PageFacts[], settings: Settings): Boilerplate {
-  return confirmedBoilerplate(pages.map(({ page }) => articleBlocks(page, settings) ?? []));
+  return confirmedBoilerplate(
+    pages.map(({ page }) => articleBlocks(page, settings) ?? []),
+    { isManual: !isEditorial(pages) },
+  );
 }
 
 /** One that every rendered page has, and that none has before its scripts have run. */

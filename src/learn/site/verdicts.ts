@@ -32,6 +32,10 @@ const LONG_ARTICLE_CHARS = 600;
 const MIN_DATED_SHARE = 0.7;
 /** Among dated articles, fewer undated pages than this are the site's standing pages. */
 const MIN_UNDATED_GROUP = 6;
+const MIN_AUTHORS = 2;
+const MAX_PRICE_LINE_CHARS = 60;
+/** Unlike `$1`, which is a manual's first argument. */
+const AMOUNT = /[$€£¥₹] ?\d[\d.,]|\d ?[€£]/;
 const UNFETCHED: Partial<Record<string, Kind>> = { file: "file", account: "login", copy: "copy", filter: "filter" };
 
 function pageKind(facts: PageFacts | undefined, group: UrlGroup, examples: readonly PageFacts[]): Kind | undefined {
@@ -90,6 +94,18 @@ export function contentFacts(groups: readonly JudgedGroup[], samples: SiteEviden
 export function areDated(pages: readonly PageFacts[]): boolean {
   const days = pages.flatMap(({ article }) => article?.published_date?.slice(0, 10) ?? []);
   return days.length >= pages.length * MIN_DATED_SHARE && new Set(days).size > 1;
+}
+
+const isPriced = ({ record, page }: PageFacts) =>
+  record !== undefined ||
+  page.blocks.some(({ kind, text }) => kind !== "code" && text.length <= MAX_PRICE_LINE_CHARS && AMOUNT.test(text));
+
+/** Posts, threads and products stand among comments, teasers and tags. A manual's page is all content but its template. */
+export function isEditorial(pages: readonly PageFacts[]): boolean {
+  const most = (test: (facts: PageFacts) => boolean) => pages.filter(test).length * 2 > pages.length;
+  const authors = new Set(pages.map(({ article }) => article?.author));
+  const hasBylines = authors.size > MIN_AUTHORS && most(({ article }) => Boolean(article?.author));
+  return areDated(pages) || hasBylines || most(({ isThread }) => isThread) || most(isPriced);
 }
 
 /** On a news site, the few pages without a date are about the site itself. */
