@@ -4,7 +4,6 @@ import { ScrapaiError } from "../core/errors.ts";
 import type { Log } from "../core/log.ts";
 import { Prober } from "../crawl/prober.ts";
 import { Page } from "../html/page.ts";
-import { without } from "../html/without.ts";
 import { obstacleOf, prevailingObstacle } from "../learn/drift/access.ts";
 import { byKind, type PastItem, readHistory, usualMarks, whileItWorked, witnesses } from "../learn/drift/history.ts";
 import { withNotices } from "../learn/drift/notices.ts";
@@ -81,7 +80,7 @@ async function fetchWitnesses(
     return snapshot && !obstacleOf(visit) && reason?.code !== "soft_404"
       ? {
           past: visit.past,
-          page: without(new Page(snapshotHtml(snapshot), snapshot.url), given.settings.REMOVE_SELECTORS),
+          page: new Page(snapshotHtml(snapshot), snapshot.url),
         }
       : [];
   });

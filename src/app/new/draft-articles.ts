@@ -3,13 +3,16 @@ import { DEFAULT_ORDER } from "../../core/extractor-names.ts";
 import type { ItemValues } from "../../core/item.ts";
 import { describeLoss, type LostPages, lossFix, NO_LOST_PAGES, withLostPage } from "../../core/left-out.ts";
 import { type ArticleSelectors, learnArticleSelectors } from "../../learn/site/article-selectors.ts";
+import { isWordPress, learnNextPage, WORDPRESS_NEXT_PAGE } from "../../learn/site/next-page.ts";
 import type { PageFacts } from "../../learn/site/page-facts.ts";
+import type { PagedPosts } from "../../learn/site/paged-posts.ts";
 import { learnField, learnSiteBoilerplate } from "../../learn/site/template.ts";
 import { buildSpider } from "../../spider/spider.ts";
 import type { Draft } from "./draft.ts";
 import { draftDateOrder, draftShortest } from "./draft-corrections.ts";
 
 const GENERIC_CHOICE = "generic extractors, no selectors";
+const CONTENT_CHOICES = ["content: ", GENERIC_CHOICE];
 /** One sampled page that loses much stands for many, so the spider needs a look however well the others went. */
 const MAX_CONFIDENCE_WITH_LOSS = 0.6;
 
@@ -69,13 +72,39 @@ export function draftArticles(draft: Draft, pages: PageFacts[], unjudged: PageFa
   return [fields.content, fields.title].flatMap((learned) => learned?.css ?? []);
 }
 
+export function draftNextPage(draft: Draft, { posts }: PagedPosts, pages: readonly PageFacts[]): void {
+  const path = ["settings", "NEXT_PAGE_SELECTOR"];
+  const [example] = posts;
+  if (!example) {
+    // A sample easily misses the few such posts, and WordPress marks their links alike in all themes.
+    if (pages.some(({ page }) => isWordPress(page)))
+      draft.set(path, WORDPRESS_NEXT_PAGE, "Joins the pages of a post that WordPress has split. The sample had none.");
+    return;
+  }
+  const url = example[0]?.page.url;
+  const css = learnNextPage(posts, pages);
+  if (css === undefined) {
+    draft.doubt(CONTENT_CHOICES, MAX_CONFIDENCE_WITH_LOSS, "only the first page of a post is stored");
+    draft.warnings.push(`${url} goes on over several pages. Name its link to the next one in NEXT_PAGE_SELECTOR.`);
+    return;
+  }
+  draft.set(path, css, `Joins the pages of a post, like ${url}`);
+  const checked = posts.flat().length + pages.length - posts.length;
+  draft.weigh(
+    `next page: ${css}`,
+    checked,
+    checked,
+    `right on ${checked} pages, of which ${posts.flat().length} are parts of posts`,
+  );
+}
+
 /** `items` are what the finished spider makes of the sampled pages. */
 export function weighLosses(draft: Draft, items: readonly ItemValues[]): LostPages {
   const lost = items.reduce(withLostPage, NO_LOST_PAGES);
   if (lost.count === 0) return lost;
   const counted = `${lost.count} of ${items.length} sampled pages lose much of their text`;
   const wholeShare = (items.length - lost.count + 1) / (items.length + 2);
-  draft.doubt(["content: ", GENERIC_CHOICE], Math.min(wholeShare, MAX_CONFIDENCE_WITH_LOSS), counted);
+  draft.doubt(CONTENT_CHOICES, Math.min(wholeShare, MAX_CONFIDENCE_WITH_LOSS), counted);
   for (const { url, source, left_out } of lost.worst)
     draft.warnings.push(`${url} loses ${describeLoss(left_out.body)}. ${lossFix(source)}`);
   return lost;

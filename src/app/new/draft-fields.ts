@@ -9,7 +9,7 @@ import type { Survey } from "../../learn/site/survey.ts";
 import { waitSelectorFor } from "../../learn/site/template.ts";
 import { contentFacts, type JudgedGroup } from "../../learn/site/verdicts.ts";
 import type { Draft } from "./draft.ts";
-import { draftArticles } from "./draft-articles.ts";
+import { draftArticles, draftNextPage } from "./draft-articles.ts";
 import { draftCanonical } from "./draft-corrections.ts";
 
 export interface ShownExample {
@@ -108,6 +108,7 @@ export function draftFields(
   const selectors = byCallback.has(ARTICLE_CALLBACK)
     ? draftArticles(draft, byCallback.get(ARTICLE_CALLBACK) ?? [], unjudged)
     : [];
+  draftNextPage(draft, survey.pagedPosts, byCallback.get(ARTICLE_CALLBACK) ?? []);
   for (const [callback, pages] of byCallback)
     if (callback !== ARTICLE_CALLBACK) draftCallback(draft, callback, pages, survey);
   draftExamples(draft, examples, byCallback);

@@ -1,7 +1,8 @@
 // Goes through the selectors that one kind of item comes from.
-import { type Path, valueAt } from "../../core/difference.ts";
+import { type Path, pathText, valueAt } from "../../core/difference.ts";
 import { fieldsOf } from "../../core/item.ts";
 import type { Page } from "../../html/page.ts";
+import { without } from "../../html/without.ts";
 import type { Directives } from "../../spider/directives.ts";
 import { type Spider, settingPath } from "../../spider/spider.ts";
 import { type PastItem, whileItWorked } from "../drift/history.ts";
@@ -10,8 +11,9 @@ import { selectorOf } from "../selectors/custom-fields.ts";
 import { mendCustomSelector } from "./custom-selectors.ts";
 import { finishFor, mendDirective } from "./directives.ts";
 import type { Mending } from "./mend.ts";
+import { mendTemplate } from "./template.ts";
 
-/** A stored item, and its page as it is today. */
+/** A stored item, and its page as it is today, before `REMOVE_SELECTORS` apply. */
 export interface Witness {
   past: PastItem;
   page: Page;
@@ -20,6 +22,8 @@ export interface Witness {
 type Definition = Record<string, unknown>;
 
 const HAS_FALLBACK = ["title", "author", "published_date"];
+
+const isRequired = ({ path }: Mending) => /^(?:title|content)$/.test(String(path.at(-1)));
 
 /** The pages on which the selector gave the field, and those from the same time on which it rightly gave nothing. */
 function knownValues(name: string, mark: Mark, witnesses: Witness[], history: PastItem[]) {
@@ -56,7 +60,6 @@ function customMendings(
       settings,
     );
   });
-  const isRequired = ({ path }: Mending) => /^(?:title|content)$/.test(String(path.at(-1)));
   // Without its title and content, `custom` never wins. With them, a misleading selector would replace the fallback's right value.
   const revives = mendings.some((mending) => mending.state === "repaired" && !mending.misleads && isRequired(mending));
   const obstacle = mendings.find(
@@ -110,14 +113,14 @@ function withTwin(mending: Mending, name: string, definition: Definition, { sett
   };
 }
 
-/** `callback` is empty for articles. */
-export function planRepair(
+function mendFields(
   definition: Definition,
   spider: Spider,
   callback: string,
-  witnesses: Witness[],
+  whole: Witness[],
   history: PastItem[],
 ): Mending[] {
+  const witnesses = whole.map(({ past, page }) => ({ past, page: without(page, spider.settings.REMOVE_SELECTORS) }));
   const directives: Directives = callback === "" ? spider.settings.FIELDS : (spider.callbacks[callback]?.extract ?? {});
   const fromDirectives = Object.entries(directives).flatMap(([name, directive]) => {
     const mark: Mark = callback === "" && HAS_FALLBACK.includes(name) ? `selector:${name}` : `field:${name}`;
@@ -131,6 +134,43 @@ export function planRepair(
     return callback === "" ? mendings.map((mending) => withTwin(mending, name, definition, spider)) : mendings;
   });
   return [...(callback === "" ? customMendings(definition, spider, witnesses, history) : []), ...fromDirectives];
+}
+
+const isContent = ({ path }: Mending) => path.at(-2) === "CUSTOM_SELECTORS" && path.at(-1) === "content";
+
+/** `callback` is empty for articles. */
+export function planRepair(
+  definition: Definition,
+  spider: Spider,
+  callback: string,
+  witnesses: Witness[],
+  history: PastItem[],
+): Mending[] {
+  const mendings = mendFields(definition, spider, callback, witnesses, history);
+  const content = mendings.find(isContent);
+  if (!content || content.state === "repaired") return mendings;
+  const texts = witnesses.flatMap(({ page, past: { values } }) =>
+    values.source === "custom" && values.content ? { page, content: values.content } : [],
+  );
+  const reframed = mendTemplate(definition, spider.settings, texts, content.fault || undefined);
+  if (!reframed) return mendings;
+  // Elements are removed before any field is read, so each must be verified without them.
+  const others = mendFields(
+    definition,
+    { ...spider, settings: { ...spider.settings, ...reframed.selectors } },
+    callback,
+    witnesses,
+    history,
+  );
+  const wasBroken = ({ path }: Mending) =>
+    mendings.some((earlier) => earlier.state === "unverified" && pathText(earlier.path) === pathText(path));
+  const isObstacle = (mending: Mending) =>
+    mending.state === "unverified" && (isRequired(mending) || mending.misleads || !wasBroken(mending));
+  if (others.some(isObstacle)) return mendings;
+  return [
+    ...others.filter((mending) => !(isContent(mending) && reframed.mendings.some(isContent))),
+    ...reframed.mendings,
+  ];
 }
 
 /** A wait selector that the pages have lost fails each of them, so it moves to a repaired selector that they all have. */

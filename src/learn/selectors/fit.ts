@@ -37,7 +37,8 @@ function linesOf(css: string, known: KnownText): string[] {
     .filter((text) => tokensOf(text).length > 0 && !leftOut.has(tokensOf(text).join(" ")));
 }
 
-function foreignLines(lines: string[], wanted: string): string[] {
+/** The lines that are mostly not in the wanted text. */
+export function foreignLines(lines: string[], wanted: string): string[] {
   const words = tokensOf(wanted);
   const known = new Set([...words, ...pairsOf(words)]);
   return lines.filter((line) => {

@@ -1,20 +1,24 @@
 // Chooses `CUSTOM_SELECTORS` and `REMOVE_SELECTORS` for a site's articles.
 import type { Article } from "../../core/article.ts";
+import { DEFAULT_ORDER } from "../../core/extractor-names.ts";
 import { lostMuch } from "../../core/left-out.ts";
+import { articleBlocks } from "../../extract/chain.ts";
 import { blocksOfMatch } from "../../extract/custom.ts";
 import { textLength } from "../../extract/extractor.ts";
 import { findDate } from "../../extract/metadata/dates.ts";
+import { essence } from "../../extract/words.ts";
 import type { Page } from "../../html/page.ts";
 import { findFirst } from "../../html/tree.ts";
 import { without } from "../../html/without.ts";
+import type { Settings } from "../../spider/settings.ts";
 import type { Learned } from "../selectors/choose.ts";
 import { selectorOf } from "../selectors/custom-fields.ts";
 import { isSameDay } from "../selectors/likeness.ts";
 import { Frame } from "../template/frame.ts";
-import { linesOf, type Sighting } from "../template/readings.ts";
+import { linesOf, MIN_REPEATS, type Sighting } from "../template/readings.ts";
 import type { Removal } from "../template/removals.ts";
 import { haveBylines } from "./body.ts";
-import type { PageFacts } from "./page-facts.ts";
+import { factsOf, type PageFacts } from "./page-facts.ts";
 import { agreeingContent, learnField, MIN_PAGES_FOR_SELECTORS, type TemplateField } from "./template.ts";
 import { isEditorial } from "./verdicts.ts";
 
@@ -29,7 +33,6 @@ const MAX_STRAY_SHARE = 0.2;
 /** Two readings of a page agree if their lengths differ by no more than this share. */
 const MAX_DIFFERENCE = 0.03;
 
-/** For pages that no other code has cleaned. The same list must be used each time, since results are kept by it. */
 export const selectorsOf = (removals: readonly Removal[]) => removals.map(({ css }) => selectorOf(css));
 
 function contentReader(content: string, removals: readonly Removal[]) {
@@ -69,7 +72,7 @@ function showsByline(sighting: Sighting, { author, published_date, metadata: { p
 }
 
 /** Elements are removed before the author and the date are read, so one that is their only source must stay. */
-export function sparingBylines(removals: readonly Removal[], pages: readonly PageFacts[]): Removal[] {
+function sparingBylines(removals: readonly Removal[], pages: readonly PageFacts[]): Removal[] {
   const articles = new Map(pages.map(({ page, article }) => [page, article]));
   const isSigned = (sighting: Sighting) => {
     const article = articles.get(sighting.reading.page);
@@ -137,4 +140,30 @@ function manualSelectors(pages: readonly PageFacts[]): ArticleSelectors {
 export function learnArticleSelectors(pages: readonly PageFacts[]): ArticleSelectors {
   if (pages.length < MIN_PAGES_FOR_SELECTORS) return NONE;
   return isEditorial(pages) ? editorialSelectors(pages) : manualSelectors(pages);
+}
+
+/** For a spider that has crawled: the parts of the template that its articles still have. */
+export function learnLeftovers(given: readonly Page[], settings: Settings): { removals: Removal[]; isManual: boolean } {
+  const pages = given
+    .map((page) => factsOf(without(page, settings.REMOVE_SELECTORS), settings))
+    .filter(({ article }) => article);
+  const isManual = !isEditorial(pages);
+  if (pages.length < MIN_PAGES_FOR_SELECTORS || pages.some(({ isThread }) => isThread))
+    return { removals: [], isManual };
+  const stored = new Map(pages.map(({ page, article }) => [page, essence(article?.content ?? "")]));
+  const isStored = (sighting: Sighting) => {
+    const text = essence(
+      linesOf(sighting)
+        .map(({ block }) => block.text)
+        .join(""),
+    );
+    return text !== "" && stored.get(sighting.reading.page)?.includes(text) === true;
+  };
+  // A selector takes all that its element holds, so only the generic extractors have a view of what is content.
+  const generic = { ...settings, EXTRACTOR_ORDER: [...DEFAULT_ORDER] };
+  const sample = pages.map(({ page }) => ({ page, extracted: new Set(articleBlocks(page, generic)) }));
+  const leftovers = new Frame(sample, !isManual).removals.filter(
+    ({ sightings }) => sightings.filter(isStored).length >= MIN_REPEATS,
+  );
+  return { removals: isManual ? leftovers : sparingBylines(leftovers, pages), isManual };
 }

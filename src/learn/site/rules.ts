@@ -77,12 +77,17 @@ function exclusions(allow: string[], unwanted: JudgedGroup[], named: string[], w
 }
 
 /** A manual's pages lie at any depth, in more folders than a sample can visit. */
-function isManual(content: JudgedGroup[], survey: Survey): boolean {
+function liesEverywhere(content: JudgedGroup[], survey: Survey): boolean {
   const plain = content.filter(({ keys }) => keys.length === 0);
   const isSpread =
     new Set(plain.map(({ steps }) => steps.length)).size > 1 ||
     new Set(plain.map(patternOf)).size >= MIN_FOLDERS_FOR_ALL;
-  return plain.length === content.length && isSpread && !areDated(contentFacts(content, survey.samples));
+  const areFiles = plain.every(({ extension, suffix }) => /html?$/.test(extension + suffix));
+  return (
+    plain.length === content.length &&
+    (isSpread || (survey.isManual && areFiles)) &&
+    !areDated(contentFacts(content, survey.samples))
+  );
 }
 
 function listingPatterns(listings: JudgedGroup[], top: number): string[] {
@@ -125,8 +130,11 @@ export function planLinks(survey: Survey, callbackOf: (group: JudgedGroup) => st
   // To a crawl, short posts under linked names look like teasers.
   const losesThreads = pages.some(({ isThread, isMostlyLinks }) => isThread && isMostlyLinks);
   const callbacks = [...new Set(content.map(callbackOf))];
-  const takesAll = callbacks.length === 1 && isManual(content, survey);
-  const strays = content.flatMap(({ kinds }) =>
+  const takesAll = callbacks.length === 1 && liesEverywhere(content, survey);
+  // In a manual, one real page among a group's listings is reason to look at each of the others.
+  const isMixed = ({ kind, role, kinds }: JudgedGroup) =>
+    takesAll && kind === "listing" && role === undefined && [...kinds.values()].includes("content");
+  const strays = [...content, ...groups.filter(isMixed)].flatMap(({ kinds }) =>
     [...kinds].filter(([, kind]) => kind === "listing" || kind === "login").map(([url]) => url),
   );
   const followed = groups.filter(
@@ -152,7 +160,8 @@ export function planLinks(survey: Survey, callbackOf: (group: JudgedGroup) => st
     const isJoined = (group: JudgedGroup) =>
       group.kind === "copy" && group.role === undefined && own.some((other) => patternOf(other) === patternOf(group));
     const unwanted = groups.filter(
-      (group) => !own.includes(group) && !isLikelyContent(group) && !isToldApart(group) && !isJoined(group),
+      (group) =>
+        !own.includes(group) && !isLikelyContent(group) && !isToldApart(group) && !isMixed(group) && !isJoined(group),
     );
     const named = strays.filter((url) => losesThreads || !samples.get(url)?.facts?.isMostlyLinks);
     return [

@@ -4,9 +4,10 @@ import { hashText } from "../../core/random.ts";
 import { queryTrial } from "./copies.ts";
 import type { Explorer } from "./explorer.ts";
 import type { PageFacts } from "./page-facts.ts";
+import { PagedPosts } from "./paged-posts.ts";
 import { findSitemaps, type Listed } from "./sitemaps.ts";
 import { groupUrls, patternOf, type UrlGroup } from "./url-shapes.ts";
-import { contentFacts, type JudgedGroup, judgeGroups, type Sample } from "./verdicts.ts";
+import { contentFacts, isEditorial, type JudgedGroup, judgeGroups, type Sample } from "./verdicts.ts";
 
 export interface Survey {
   startUrls: string[];
@@ -15,6 +16,9 @@ export interface Survey {
   groups: JudgedGroup[];
   samples: ReadonlyMap<string, Sample>;
   listed: Listed[];
+  pagedPosts: PagedPosts;
+  /** Its content pages are no posts, threads or products. */
+  isManual: boolean;
 }
 
 export interface SurveyOptions {
@@ -28,6 +32,7 @@ export interface SurveyOptions {
 /** Selectors are learned from half of these, and checked on the others. */
 const NEEDED_CONTENT_PAGES = 14;
 const ENOUGH_CONTENT_PAGES = 30;
+const MIN_MANUAL_PAGES = 6;
 const MIN_LINKS_IN_FOLDER = 3;
 const FAR_YEAR = "2087";
 const MAX_REFUSALS_IN_A_ROW = 5;
@@ -110,7 +115,11 @@ export async function surveySite(
   if (first.wall && first.wall.code !== "app_shell" && explorer.linksOf(first.page).length < MIN_LINKS_IN_FOLDER)
     throw new PageError(first.wall.code, first.wall.message);
   const start = explorer.own(first.page.url ?? "") ?? url;
-  const folder = folderOf(start, explorer.linksOf(first.page));
+  // A crawl follows no frames, so it starts from each.
+  const frames = first.page
+    .named("frame")
+    .flatMap(({ attribs }) => explorer.own(first.page.resolve(attribs.src) ?? start) ?? []);
+  const folder = frames.length > 0 ? new URL(".", start).href : folderOf(start, explorer.linksOf(first.page));
   const { pathname } = new URL(folder);
   let refusals = 0;
   async function trySample(address: string): Promise<void> {
@@ -123,35 +132,52 @@ export async function surveySite(
     }
   }
   const isTop = start.replace(/(?:\/index\.\w+|\/)?$/, "/") === folder;
-  for (const address of [...pages.flatMap((page) => explorer.own(page) ?? []), ...(isTop ? [] : [folder])])
+  for (const address of [...pages.flatMap((page) => explorer.own(page) ?? []), ...frames, ...(isTop ? [] : [folder])])
     if (!samples.has(address)) await trySample(address);
   const listed = await findSitemaps(first.page, folder, explorer);
   explorer.note(listed.flatMap((list) => list.pages));
 
   const endless = new Map<string, boolean>();
+  const pagedPosts = new PagedPosts(explorer);
+  let isManual = false;
+  let contentPages = 0;
   for (;;) {
-    const inFolder = [...known].filter((address) => `${new URL(address).pathname}/`.startsWith(pathname));
-    const groups = judgeGroups(groupUrls(inFolder, pathname), {
+    const inFolder = [...known].filter(
+      (address) => `${new URL(address).pathname}/`.startsWith(pathname) && !pagedPosts.isLaterPage(address),
+    );
+    const groups = judgeGroups(groupUrls(inFolder, pathname, isManual), {
+      isManual,
       samples,
       known,
       examples: examples(),
       isEndless: (group) => endless.get(patternOf(group)),
     });
+    const content = contentFacts(groups, samples);
+    // Only more pages can change this verdict, so it cannot swing to and fro on the same ones.
+    if (content.length > contentPages) {
+      const wasManual: boolean = isManual;
+      contentPages = content.length;
+      isManual = contentPages >= MIN_MANUAL_PAGES && !isEditorial(content);
+      if (isManual !== wasManual) continue;
+    }
     const left = refusals < MAX_REFUSALS_IN_A_ROW ? requests - prober.requests : 0;
+    if (await pagedPosts.examine(groups, left)) continue;
     const archive = groups.find(
       (group) =>
         group.kind === "calendar" && group.kinds.size > 0 && !isDayOrNamed(group) && !endless.has(patternOf(group)),
     );
-    const next = queryTrial(groups, samples) ?? nextUrl(groups, contentFacts(groups, samples).length, left);
+    const next = queryTrial(groups, samples) ?? nextUrl(groups, content.length, left);
     if (left > 0 && archive) endless.set(patternOf(archive), await isEndless(archive, explorer));
     else if (left > 0 && next) await trySample(next);
     else
       return {
-        startUrls: isTop || !samples.get(folder)?.facts ? [start] : [folder, start],
+        startUrls: [...new Set([...(isTop || !samples.get(folder)?.facts ? [] : [folder]), start, ...frames])],
         folder,
         groups,
         samples,
         listed,
+        pagedPosts,
+        isManual,
       };
   }
 }

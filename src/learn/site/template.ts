@@ -10,7 +10,7 @@ import type { Settings } from "../../spider/settings.ts";
 import { confirmedBoilerplate } from "../boilerplate.ts";
 import { type Example, type Learned, learnSelector } from "../selectors/choose.ts";
 import { customExample, selectorOf, wordsFor } from "../selectors/custom-fields.ts";
-import { isGenerated } from "../selectors/steps.ts";
+import { isLasting } from "../selectors/steps.ts";
 import { learnBody } from "./body.ts";
 import { byTemplate, type PageFacts } from "./page-facts.ts";
 import { isEditorial, type Sample } from "./verdicts.ts";
@@ -32,10 +32,6 @@ const FURNISHED_SHARE = 0.7;
 const MIN_OWN_CHARS = 30;
 export const MIN_PAGES_FOR_SELECTORS = 6;
 
-/** A name from a build tool, a place among siblings, or being the first `div`, would not outlast the site's next release. */
-const isStable = (css: string) =>
-  !/:nth-|^(?:div|span)$/.test(css) && !(css.match(/(?<=[.#])[\w-]+/g) ?? []).some(isGenerated);
-
 export function learnField(field: TemplateField, pages: readonly PageFacts[]): Learned | undefined {
   const known = pages.flatMap(({ page, article }) => {
     const value = article && VALUES[field](article);
@@ -51,7 +47,7 @@ export function learnField(field: TemplateField, pages: readonly PageFacts[]): L
       words,
       mayMiss: MAY_MISS,
       mayDiffer: MAY_DIFFER[field],
-      accepts: (css) => isStable(css) && (varies || /(?:author|byline)\S*$/i.test(css)),
+      accepts: (css) => isLasting(css) && (varies || /(?:author|byline)\S*$/i.test(css)),
     });
   // A thread's names and dates are part of its text.
   const isBody = field === "content" && !pages.some(({ isThread }) => isThread);

@@ -164,8 +164,18 @@ export const ownKeys = ({ keys }: Shape) => keys.filter((key) => !PAGING_KEY.tes
 /** A book's index, which is all links however much text it has. */
 export const isIndex = ({ steps }: Shape) => INDEX_PAGE.test(steps.at(-1) ?? "");
 
+/** A manual has pages on cookies, tags, calendars and `delete`, so there a plain path's words suggest nothing. */
+function roleInManual({ stem, extension, keys, paging }: Parts, role: Role | undefined, top: number): Role | undefined {
+  const isRoot = stem.split("/").length <= top + 1;
+  const name = stem.replace(/.*\//, "");
+  if (keys.length > 0 || isRoot || /\d/.test(paging) || INDEX_PAGE.test(name) || name === "search") return role;
+  // Only a file's name is sure to do nothing when it is asked for.
+  if (role === "account" || role === "calendar") return /^\.x?html?$/i.test(extension) ? undefined : role;
+  return role === "listing" || role === "standing" ? undefined : role;
+}
+
 /** `folder` is the path that all of them start with, such as `/` or `/docs/`. */
-export function groupUrls(urls: readonly string[], folder: string): UrlGroup[] {
+export function groupUrls(urls: readonly string[], folder: string, isManual = false): UrlGroup[] {
   const top = folder.split("/").length - 2;
   const all = urls.map(partsOf);
   const stems = new Set(all.filter(({ keys }) => keys.length === 0).map(({ stem }) => stem));
@@ -173,7 +183,10 @@ export function groupUrls(urls: readonly string[], folder: string): UrlGroup[] {
   for (const name of [...stems].map((stem) => stem.split("/")[1 + top] ?? ""))
     tops.set(name, (tops.get(name) ?? 0) + 1);
   const isCopy = copyTest(all, top);
-  const roles = all.map((parts) => roleOf(parts, top, stems, tops, isCopy));
+  const roles = all.map((parts) => {
+    const role = roleOf(parts, top, stems, tops, isCopy);
+    return isManual ? roleInManual(parts, role, top) : role;
+  });
   const below = new Map<string, number>();
   for (const stem of new Set(
     all.filter((_, index) => roles[index] !== "file" && roles[index] !== "copy").map((parts) => parts.stem),

@@ -24,11 +24,14 @@ export interface SiteEvidence {
   known: ReadonlySet<string>;
   /** Pages that show a value that the user gave as an example. */
   examples: readonly PageFacts[];
+  /** By the content pages found so far. */
+  isManual: boolean;
   /** Whether a date archive leads on without end. Nothing until that has been tried. */
   isEndless(group: UrlGroup): boolean | undefined;
 }
 
 const LONG_ARTICLE_CHARS = 600;
+const MIN_TEASER_SHARE = 0.5;
 const MIN_DATED_SHARE = 0.7;
 /** Among dated articles, fewer undated pages than this are the site's standing pages. */
 const MIN_UNDATED_GROUP = 6;
@@ -38,23 +41,41 @@ const MAX_PRICE_LINE_CHARS = 60;
 const AMOUNT = /[$€£¥₹] ?\d[\d.,]|\d ?[€£]/;
 const UNFETCHED: Partial<Record<string, Kind>> = { file: "file", account: "login", copy: "copy", filter: "filter" };
 
-function pageKind(facts: PageFacts | undefined, group: UrlGroup, examples: readonly PageFacts[]): Kind | undefined {
+const urlSuggestsListing = ({ role }: UrlGroup) => role === "listing" || role === "calendar";
+const charsOf = ({ article }: PageFacts) => article?.content.length ?? 0;
+
+/** One teaser is enough where the URL suggests a listing. A manual's headings often link to what they describe. */
+function isMostlyTeasers(facts: PageFacts, group: UrlGroup, isManual: boolean): boolean {
+  const isSuspect = urlSuggestsListing(group) || group.form === "hub";
+  const hasCode = [...facts.extracted].some(({ kind }) => kind === "code");
+  if (isManual && !facts.isMostlyLinks && (hasCode || !isSuspect)) return false;
+  return facts.teaserShare > MIN_TEASER_SHARE && facts.teasers >= (isSuspect ? 1 : 2);
+}
+
+/** Such as a manual's first page, or a book in files named `page1.html` and on. */
+function outweighsItsUrl(facts: PageFacts, group: UrlGroup, isManual: boolean): boolean {
+  const isNumberedFile = /\\d\+\\\.html?$/.test(group.suffix);
+  const mayBeContent = group.form !== "hub" || isManual || isNumberedFile;
+  return mayBeContent && charsOf(facts) >= LONG_ARTICLE_CHARS && facts.teasers === 0 && !facts.isMostlyLinks;
+}
+
+function pageKind(
+  facts: PageFacts | undefined,
+  group: UrlGroup,
+  { examples, isManual }: SiteEvidence,
+): Kind | undefined {
   if (!facts) return "gone";
   if (isIndex(group)) return "listing";
   const { role, form } = group;
-  const { article, wall, teasers, teaserShare, declares, isMostlyLinks } = facts;
-  const chars = article?.content.length ?? 0;
-  const seemsListing = role === "listing" || role === "calendar";
-  if (examples.includes(facts) || (facts.record && (!seemsListing || teasers === 0) && form !== "hub"))
-    return "content";
-  if (wall?.code === "login_wall" || (facts.asksForPassword && chars < LONG_ARTICLE_CHARS && form === "short"))
-    return form === "long" ? undefined : "login";
+  const { article, wall, teasers, declares, isMostlyLinks } = facts;
+  const isRecord = facts.record && (!urlSuggestsListing(group) || teasers === 0) && form !== "hub";
+  if (examples.includes(facts) || isRecord) return "content";
+  const isLoginForm = facts.asksForPassword && charsOf(facts) < LONG_ARTICLE_CHARS && form === "short";
+  if (wall?.code === "login_wall" || isLoginForm) return form === "long" ? undefined : "login";
   if (wall && wall.code !== "app_shell" && !isMostlyLinks) return wall.code === "soft_404" ? "gone" : undefined;
   if (facts.isThread && article && group.steps.length + ownKeys(group).length > 0) return "content";
-  if (declares === "listing" || (teaserShare > 0.5 && teasers >= (seemsListing || form === "hub" ? 1 : 2)))
-    return "listing";
-  if (seemsListing)
-    return chars >= LONG_ARTICLE_CHARS && teasers === 0 && !isMostlyLinks && form !== "hub" ? "content" : "listing";
+  if (declares === "listing" || isMostlyTeasers(facts, group, isManual)) return "listing";
+  if (urlSuggestsListing(group)) return outweighsItsUrl(facts, group, isManual) ? "content" : "listing";
   if (role === "standing") return "standing";
   if (isMostlyLinks && !(declares === "article" && article && form !== "hub")) return "listing";
   if (article || examples.some((example) => shareTemplate(example, facts) && form !== "hub")) return "content";
@@ -123,12 +144,12 @@ function markStandingPages(groups: JudgedGroup[], { samples, examples }: SiteEvi
 }
 
 export function judgeGroups(groups: readonly UrlGroup[], evidence: SiteEvidence): JudgedGroup[] {
-  const { samples, known, examples } = evidence;
+  const { samples, known } = evidence;
   const judged = groups.map((group): JudgedGroup => {
     const kinds = new Map(
       group.urls
         .filter((url) => samples.has(url))
-        .map((url) => [url, pageKind(samples.get(url)?.facts, group, examples)]),
+        .map((url) => [url, pageKind(samples.get(url)?.facts, group, evidence)]),
     );
     return {
       ...group,

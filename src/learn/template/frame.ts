@@ -3,15 +3,7 @@ import type { Element } from "domhandler";
 import { selectorOf } from "../selectors/custom-fields.ts";
 import { learnContainer } from "./container.ts";
 import type { Site } from "./furniture.ts";
-import {
-  type Line,
-  linesOf,
-  MIN_REPEATS,
-  type Reading,
-  readPages,
-  type SampledPage,
-  type Sighting,
-} from "./readings.ts";
+import { type Line, linesOf, MIN_REPEATS, type Reading, readPages, type SampledPage } from "./readings.ts";
 import { learnRemovals, type Removal } from "./removals.ts";
 
 type Span = { start: number; end: number };
@@ -72,19 +64,19 @@ const isWithin = (inner: Span, outer: Span | undefined) =>
 export class Frame {
   readonly site: Site;
   readonly #readings: Reading[];
-  readonly #removals: Removal[];
+  readonly removals: Removal[];
   readonly #removed: ReadonlySet<Line>;
 
   constructor(sample: readonly SampledPage[], isEditorial: boolean) {
     this.#readings = readPages(sample, isEditorial);
     this.site = { pages: this.#readings.length, isEditorial };
-    this.#removals = learnRemovals(this.#readings, this.site);
-    this.#removed = new Set(this.#removals.flatMap(({ sightings }) => sightings.flatMap(linesOf)));
+    this.removals = learnRemovals(this.#readings, this.site);
+    this.#removed = new Set(this.removals.flatMap(({ sightings }) => sightings.flatMap(linesOf)));
   }
 
   /** The selector for the content. Nothing if too few pages share a template. */
   container(): string | undefined {
-    const containers = byTemplate(this.#readings, this.#removals)
+    const containers = byTemplate(this.#readings, this.removals)
       .filter((members) => members.length >= MIN_REPEATS)
       .map((members) => ({ members, css: learnContainer(members, this.#removed, this.site) }));
     return containers.length > 0 ? joined(containers) : undefined;
@@ -93,16 +85,9 @@ export class Frame {
   /** Those that take something out of the content's element. */
   removalsWithin(content: string): Removal[] {
     const containers = new Map(this.#readings.map((reading) => [reading, regionOf(content, reading)]));
-    return this.#removals.filter(({ sightings }) =>
+    return this.removals.filter(({ sightings }) =>
       sightings.some(({ reading, region }) => isWithin(region, containers.get(reading))),
     );
-  }
-
-  /** Those that take out something that the sample's extractor took. */
-  removalsOfExtracted(): Removal[] {
-    const isExtracted = (sighting: Sighting) =>
-      linesOf(sighting).some((line) => line.isExtracted && line.block.text !== "");
-    return this.#removals.filter(({ sightings }) => sightings.some(isExtracted));
   }
 
   /** Whether, on some page, the selector's element lacks prose from among the page's text. */

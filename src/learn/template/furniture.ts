@@ -1,5 +1,4 @@
 // Whether the regions that one selector finds on several pages belong to the site's template.
-import type { Element } from "domhandler";
 import { withoutFragment } from "../../core/urls.ts";
 import { findFirst, isElement } from "../../html/tree.ts";
 import { CONTENTS_NAME, isCalled, LANGUAGES_NAME, NAVIGATION_NAME, namesOf, neighbourMark } from "./names.ts";
@@ -72,10 +71,11 @@ class Group {
   /** It says the same on most of the pages that have it. */
   get isFixed(): boolean {
     const enough = Math.max(MIN_REPEATS, this.pages / 2);
-    return (
-      this.share(({ runs, stamp }) => sumOf(runs, (run) => (stamp || run.pages >= enough ? sizeOf(run) : 0))) >=
-      NEARLY_ALL
-    );
+    const fixedSize = ({ runs, stamp }: Line) => sumOf(runs, (run) => (stamp || run.pages >= enough ? sizeOf(run) : 0));
+    return this.mostly((sighting) => {
+      const lines = linesOf(sighting);
+      return sumOf(lines, fixedSize) >= sumOf(lines, ({ size }) => size) * NEARLY_ALL;
+    });
   }
 
   get isAtEdge(): boolean {
@@ -90,7 +90,11 @@ class Group {
 
   /** Such as a document's author and copyright, under its headline. */
   get isTitlePage(): boolean {
-    return this.sightings.some((sighting) => placeOf(sighting) === "opening" && sighting.region.role === "trimming");
+    return this.sightings.some(
+      (sighting) =>
+        placeOf(sighting) === "opening" &&
+        (sighting.region.role === "trimming" || linesOf(sighting).some(({ stamp }) => stamp)),
+    );
   }
 
   get hasFurnitureName(): boolean {
@@ -154,9 +158,8 @@ function isMenuOfPage({ sightings, lines, pages }: Group): boolean {
 function isNavigation(group: Group): boolean {
   const hasNeighbourLink = ({ region }: Sighting) =>
     findFirst(region.element, (inner) => neighbourMark(inner) !== undefined) !== undefined;
-  const hasOwnHeading = group.lines.some(
-    ({ block, own, linked }) => block.kind === "heading" && own > 0 && linked === 0,
-  );
+  const isOwnHeading = ({ block, own, linked }: Line) => block.kind === "heading" && own > 0 && linked === 0;
+  const hasOwnHeading = !group.mostly((sighting) => !linesOf(sighting).some(isOwnHeading));
   if (hasOwnHeading || group.sightings.some(isLoneHeading))
     return group.isAbove && group.share(({ own }) => own) <= MAX_OWN_SHARE;
   if (group.mostly(hasNeighbourLink)) return true;
@@ -179,16 +182,15 @@ function followsRule({ region: { element } }: Sighting): boolean {
 
 /** Headings, labels and notes recur within the text too, and mean something there. Links such as "Top" do not. */
 function isRepeatedText(group: Group): boolean {
+  const isButton = group.mostly(({ region }) => region.element.name === "button");
+  if (isButton) return group.share(({ own }) => own) <= MAX_OWN_SHARE;
   if (!group.isFixed || group.lines.some(({ block }) => block.kind === "code")) return false;
   const isControl = group.share(({ block, size, linked }) => (block.text === "" ? size : linked)) >= NEARLY_ALL;
-  const isButton = group.mostly(({ region }) => region.element.name === "button");
   const leadsSomewhere = group.mostly(
     ({ region: { element } }) => findFirst(element, ({ attribs }) => attribs.href !== undefined) !== undefined,
   );
-  if (isButton || (group.isUsual && isControl && leadsSomewhere)) return true;
-  const isStamp = group.mostly(
-    (sighting) => placeOf(sighting) !== "opening" && linesOf(sighting).every(({ stamp }) => stamp),
-  );
+  if (group.isUsual && isControl && leadsSomewhere) return true;
+  const isStamp = group.mostly((sighting) => linesOf(sighting).every(({ stamp }) => stamp));
   if (!group.isAtEdge || group.isTitlePage) return false;
   if (!group.isUsual) return isStamp;
   const isSetApart = (sighting: Sighting) =>
@@ -212,6 +214,7 @@ function foreignKind(group: Group, site: Site): Furniture | undefined {
   }
   const isComments = ({ region }: Sighting) => region.pruned === "comments";
   if (group.pages >= MIN_REPEATS && group.mostly(isComments)) return "comments";
+  if (group.isLinks && group.isNamed(NAVIGATION_NAME)) return "navigation";
   const isRefused = group.share(({ size, isExtracted }) => (isExtracted ? size : 0)) < MAX_OWN_SHARE;
   if (!group.isUsual || !isRefused) return undefined;
   const isAside = group.mostly(({ region }) => region.role === "aside");

@@ -25,13 +25,13 @@ export function namesOf(element: Element): string[] {
   const { id, role, itemprop } = element.attribs;
   if (element.name === "body") return ["body"];
   const tag = tagOf(element);
-  const isLasting = (name: string | undefined) => name !== undefined && IDENTIFIER.test(name) && !isGenerated(name);
-  const classes = classesOf(element).filter((name) => isLasting(name) && !isLayoutName(name));
+  const isUsable = (name: string | undefined) => name !== undefined && IDENTIFIER.test(name) && !isGenerated(name);
+  const classes = classesOf(element).filter((name) => isUsable(name) && !isLayoutName(name));
   return [
-    ...(isLasting(id) ? [`#${id}`] : []),
+    ...(isUsable(id) ? [`#${id}`] : []),
     ...classes.slice(0, MAX_CLASSES).map((name) => `${tag}.${name}`),
-    ...(isLasting(role) ? [`${tag}[role="${role}"]`] : []),
-    ...(isLasting(itemprop) ? [`${tag}[itemprop="${itemprop}"]`] : []),
+    ...(isUsable(role) ? [`${tag}[role="${role}"]`] : []),
+    ...(isUsable(itemprop) ? [`${tag}[itemprop="${itemprop}"]`] : []),
     ...(LANDMARK_TAG.test(tag) ? [tag] : []),
   ];
 }
@@ -126,10 +126,10 @@ export function removalSelectors(sighting: Sighting): { byName: string[]; byPlac
       guards.filter((guard) => guard.startsWith(":has")),
     ),
   ];
-  if (element.name === "button") return { byName: ["button", ...others], byPlace };
-  if (isCalled(element, CONTENTS_NAME)) return { byName: [...ids, ...others, ...placed], byPlace };
+  if (element.name === "button") return { byName: ["button"], byPlace: [] };
+  if (isCalled(element, CONTENTS_NAME)) return { byName: [...ids, ...others, ...placed], byPlace: [] };
   const byName = hasTellingName(element)
-    ? [...ids, ...placed, ...others, ...guarded(others)]
+    ? [...ids, ...placed, ...others]
     : [...ids, ...guarded(placed), ...guarded(others), ...placed, ...others];
-  return { byName, byPlace };
+  return { byName, byPlace: ids.length > 0 || hasTellingName(element) ? [] : byPlace };
 }

@@ -119,13 +119,12 @@ function lineOf(block: Block, runs: Run[], titles: ReadonlySet<string>, isExtrac
   };
 }
 
+/** What the markup calls furniture counts only on a page that has no other prose. */
 function textOf(page: Page, lines: readonly Line[], trustsExtractors: boolean): Reading["text"] {
   const { ofBlock } = layoutOf(page);
-  const isText = ({ isProse, isExtracted }: Line, index: number) => {
-    const pruned = ofBlock[index]?.pruned;
-    if (!isProse || pruned === "comments") return false;
-    return trustsExtractors ? isExtracted && !pruned : isExtracted || !pruned;
-  };
+  const isPlain = (line: Line, at: number) =>
+    line.isProse && !ofBlock[at]?.pruned && (line.isExtracted || !trustsExtractors);
+  const isText = lines.some(isPlain) ? isPlain : (line: Line) => line.isProse && line.isExtracted;
   const start = lines.findIndex(isText);
   return start < 0 ? undefined : { start, end: lines.findLastIndex(isText) + 1 };
 }
@@ -172,13 +171,21 @@ export interface Sighting {
 
 export const linesOf = ({ reading, region }: Sighting) => reading.lines.slice(region.start, region.end);
 
+/** Whether the extractor took all of the region's text. */
+export function isExtracted(sighting: Sighting): boolean {
+  const lines = linesOf(sighting).filter(({ block }) => block.text !== "");
+  return lines.length > 0 && lines.every((line) => line.isExtracted);
+}
+
 /** `above` the headline, `opening` between that and the text, `within` the text, or `below` it. */
 export type Place = "above" | "opening" | "within" | "below";
 
 /** Nothing on a page without prose, unless the region is above the headline. */
-export function placeOf({ reading: { headline, text }, region: { start, end } }: Sighting): Place | undefined {
+export function placeOf({ reading: { headline, text, lines }, region: { start, end } }: Sighting): Place | undefined {
   if (headline !== undefined && end <= headline) return "above";
   if (!text) return undefined;
   if (end <= text.start) return "opening";
-  return start >= text.end ? "below" : "within";
+  // A licence's terms may follow the notice of copyright, and read like the page's text.
+  const isClosingNotice = start > text.start && end >= text.end && lines[start]?.stamp !== undefined;
+  return start >= text.end || isClosingNotice ? "below" : "within";
 }
