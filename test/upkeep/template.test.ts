@@ -219,9 +219,9 @@ test("more comments, and a next post with a number in its address, are no next p
 });
 
 test("a sampled page that loses much is named with the fix, and lowers the confidence", async () => {
-  const site = await serve(manual(DESIGNS["bars before and after the text"]));
+  const site = await serve(manual(({ title, paragraphs }) => `<h1>${title}</h1>${prose(paragraphs)}`));
   const output = join(workspace().folder, "test.yaml");
-  const settings = { AUTOTHROTTLE_ENABLED: false, MIN_CONTENT_CHARS: 10, CUSTOM_SELECTORS: { content: "h2 + p" } };
+  const settings = { AUTOTHROTTLE_ENABLED: false, MIN_CONTENT_CHARS: 10, CUSTOM_SELECTORS: { content: "h1 + p" } };
   const { lost_much, warnings, choices } = await writeSpider(
     `${site.url}/docs/`,
     { output, requests: 20, settings },

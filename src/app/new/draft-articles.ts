@@ -3,7 +3,7 @@ import { DEFAULT_ORDER } from "../../core/extractor-names.ts";
 import type { ItemValues } from "../../core/item.ts";
 import { describeLoss, type LostPages, lossFix, NO_LOST_PAGES, withLostPage } from "../../core/left-out.ts";
 import { type ArticleSelectors, learnArticleSelectors } from "../../learn/site/article-selectors.ts";
-import { isWordPress, learnNextPage, WORDPRESS_NEXT_PAGE } from "../../learn/site/next-page.ts";
+import { isWordPress, learnNextPage, type Pager, WORDPRESS_PAGER } from "../../learn/site/next-page.ts";
 import type { PageFacts } from "../../learn/site/page-facts.ts";
 import type { PagedPosts } from "../../learn/site/paged-posts.ts";
 import { learnField, learnSiteBoilerplate } from "../../learn/site/template.ts";
@@ -11,6 +11,7 @@ import { buildSpider } from "../../spider/spider.ts";
 import type { Draft } from "./draft.ts";
 import { draftDateOrder, draftShortest } from "./draft-corrections.ts";
 
+const REMOVED = ["settings", "REMOVE_SELECTORS"];
 const GENERIC_CHOICE = "generic extractors, no selectors";
 const CONTENT_CHOICES = ["content: ", GENERIC_CHOICE];
 /** One sampled page that loses much stands for many, so the spider needs a look however well the others went. */
@@ -29,9 +30,8 @@ function draftSelectors(draft: Draft, { fields, removals }: ArticleSelectors): v
   }
   draft.set(["settings", "CUSTOM_PARAGRAPHS"], true);
   if (removals.length === 0) return;
-  draft.set(["settings", "REMOVE_SELECTORS"], [], "The site's template, where it lies within the content's element.");
-  for (const [index, { css, kind, pages }] of removals.entries())
-    draft.set(["settings", "REMOVE_SELECTORS", index], css, `On ${pages} of the sampled pages: ${kind}`);
+  draft.set(REMOVED, [], "The site's template, where it lies within the content's element.");
+  for (const { css, kind, pages } of removals) draft.append(REMOVED, css, `On ${pages} of the sampled pages: ${kind}`);
 }
 
 /** Gives the selectors, the content's first. `unjudged` lie among the articles, and have too little text to tell. */
@@ -72,26 +72,30 @@ export function draftArticles(draft: Draft, pages: PageFacts[], unjudged: PageFa
   return [fields.content, fields.title].flatMap((learned) => learned?.css ?? []);
 }
 
+function draftPager(draft: Draft, { next, rows }: Pager, comment: string): void {
+  for (const css of rows) draft.append(REMOVED, css, "The links between a post's pages");
+  draft.set(["settings", "NEXT_PAGE_SELECTOR"], next, comment);
+}
+
 export function draftNextPage(draft: Draft, { posts }: PagedPosts, pages: readonly PageFacts[]): void {
-  const path = ["settings", "NEXT_PAGE_SELECTOR"];
   const [example] = posts;
   if (!example) {
     // A sample easily misses the few such posts, and WordPress marks their links alike in all themes.
     if (pages.some(({ page }) => isWordPress(page)))
-      draft.set(path, WORDPRESS_NEXT_PAGE, "Joins the pages of a post that WordPress has split. The sample had none.");
+      draftPager(draft, WORDPRESS_PAGER, "Joins the pages of a post that WordPress has split. The sample had none.");
     return;
   }
   const url = example[0]?.page.url;
-  const css = learnNextPage(posts, pages);
-  if (css === undefined) {
+  const pager = learnNextPage(posts, pages);
+  if (!pager) {
     draft.doubt(CONTENT_CHOICES, MAX_CONFIDENCE_WITH_LOSS, "only the first page of a post is stored");
     draft.warnings.push(`${url} goes on over several pages. Name its link to the next one in NEXT_PAGE_SELECTOR.`);
     return;
   }
-  draft.set(path, css, `Joins the pages of a post, like ${url}`);
+  draftPager(draft, pager, `Joins the pages of a post, like ${url}`);
   const checked = posts.flat().length + pages.length - posts.length;
   draft.weigh(
-    `next page: ${css}`,
+    `next page: ${pager.next}`,
     checked,
     checked,
     `right on ${checked} pages, of which ${posts.flat().length} are parts of posts`,

@@ -68,7 +68,7 @@ export function draftLinks(draft: Draft, survey: Survey, plan: LinkPlan, explore
       true,
       "Some listings have URLs like the content's. This tells them by their pages.",
     );
-  if (areDated(contentFacts(groups, samples)))
+  if (!survey.isManual && areDated(contentFacts(groups, samples)))
     draft.set(["settings", "STOP_AFTER_KNOWN_PAGES"], 2, "Later crawls stop paging once they have caught up.");
   if (explorer.usesHashRoutes) draft.set(["settings", "HASH_ROUTES"], true, "The site names its pages after the #.");
   if (idle.length > 0)

@@ -1,5 +1,5 @@
 // A spider's definition in the making, with a comment for its file and a confidence for each choice.
-import { type Path, pathText } from "../../core/difference.ts";
+import { type Path, pathText, valueAt } from "../../core/difference.ts";
 
 export interface Choice {
   choice: string;
@@ -22,6 +22,12 @@ export class Draft {
     }
     parent[path.at(-1) as string | number] = value;
     if (comment) this.comments.push({ path, text: comment });
+  }
+
+  /** Adds to a list, which is made if it is not there. */
+  append(path: Path, value: unknown, comment?: string): void {
+    const list = valueAt(this.definition, path);
+    this.set([...path, Array.isArray(list) ? list.length : 0], value, comment);
   }
 
   /** Lowers the confidence of the choices that start in one of these ways, and says why. */

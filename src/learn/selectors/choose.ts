@@ -31,6 +31,8 @@ export interface Demands {
   mayMiss: number;
   mayDiffer: number;
   accepts?: ((css: string) => boolean) | undefined;
+  /** A costlier test, made only of a selector that would otherwise be the best so far. */
+  refuses?: (css: string) => boolean;
 }
 
 const MIN_CHECKED = 2;
@@ -94,7 +96,7 @@ function bestOn(examples: Example[], demands: Demands, of: number): string | und
   let patience = Number.POSITIVE_INFINITY;
   for (const css of rankedCandidates(examples, demands)) {
     const merit = meritOf(css, examples, demands, of);
-    if (merit !== undefined && merit > (best?.merit ?? 0) + SCORE_STEP)
+    if (merit !== undefined && merit > (best?.merit ?? 0) + SCORE_STEP && !demands.refuses?.(css))
       [best, patience] = [{ css, merit }, merit > 1 - SCORE_STEP ? 0 : PATIENCE];
     if (patience-- <= 0) break;
   }

@@ -34,7 +34,7 @@ export function isGenerated(name: string): boolean {
 
 /** A name from a build tool, a place among siblings, or being the first `div`, would not outlast the site's next release. */
 export const isLasting = (css: string) =>
-  !/:nth-|^(?:div|span)$/.test(css) && !(css.match(/(?<=[.#])[\w-]+/g) ?? []).some(isGenerated);
+  !/:nth-|^(?:div|span|head)$/.test(css) && !(css.match(/(?<=[.#])[\w-]+/g) ?? []).some(isGenerated);
 
 export const isLayoutName = (name: string) => LAYOUT_NAME.test(name);
 

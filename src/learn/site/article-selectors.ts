@@ -101,31 +101,32 @@ function framedArticles(
   return isClean || isNeeded ? { content: checked(css, removals, pages, frame), removals } : undefined;
 }
 
-function withFields(
-  content: Learned,
-  removals: Removal[],
-  pages: readonly PageFacts[],
-  names: TemplateField[],
-): ArticleSelectors {
+function withFields(content: Learned, removals: Removal[], pages: readonly PageFacts[]): ArticleSelectors {
   const removed = selectorsOf(removals);
   const cleaned = pages.map((facts) => ({ ...facts, page: without(facts.page, removed) }));
-  const fields = names.map((field) => [field, field === "content" ? content : learnField(field, cleaned)]);
-  return { fields: Object.fromEntries(fields.filter(([, learned]) => learned)), removals };
+  const matches = (css: string, { page }: PageFacts) => selectorOf(css).select(page.document, 1).length > 0;
+  const title = learnField("title", cleaned);
+  // `custom` gives up on a page where the title's selector fails, which would waste the content's.
+  const isSafe = title && cleaned.every((facts) => matches(title.css, facts) || !matches(content.css, facts));
+  const fields = {
+    title: isSafe && title,
+    content,
+    author: learnField("author", cleaned),
+    date: learnField("date", cleaned),
+  };
+  return { fields: Object.fromEntries(Object.entries(fields).filter(([, learned]) => learned)), removals };
 }
-
-const ALL_FIELDS: TemplateField[] = ["title", "content", "author", "date"];
 
 function editorialSelectors(pages: readonly PageFacts[]): ArticleSelectors {
   const agreeing = agreeingContent(pages);
   // A thread's names and dates recur like a template, and are part of its text.
-  if (pages.some(({ isThread }) => isThread))
-    return agreeing ? withFields(agreeing.content, [], agreeing.pages, ALL_FIELDS) : NONE;
+  if (pages.some(({ isThread }) => isThread)) return agreeing ? withFields(agreeing.content, [], agreeing.pages) : NONE;
   const frame = new Frame(pages, true);
   const framed = !agreeing || frame.isCutBy(agreeing.content.css) ? framedArticles(frame, pages) : undefined;
-  if (framed) return withFields(framed.content, framed.removals, pages, ALL_FIELDS);
+  if (framed) return withFields(framed.content, framed.removals, pages);
   if (!agreeing) return NONE;
   const removals = sparingBylines(frame.removalsWithin(agreeing.content.css), pages);
-  return withFields(agreeing.content, removals, agreeing.pages, ALL_FIELDS);
+  return withFields(agreeing.content, removals, agreeing.pages);
 }
 
 function manualSelectors(pages: readonly PageFacts[]): ArticleSelectors {
@@ -133,8 +134,8 @@ function manualSelectors(pages: readonly PageFacts[]): ArticleSelectors {
   const css = frame.container();
   if (css === undefined) return NONE;
   const removals = frame.removalsWithin(css);
-  // `custom` gives up on a page where the title's selector fails, and a manual's headlines have many forms.
-  return withFields(checked(css, removals, pages, frame), removals, pages, ["content", "author", "date"]);
+  // A manual has no bylines, and its headlines have more forms than a sample shows.
+  return { fields: { content: checked(css, removals, pages, frame) }, removals };
 }
 
 export function learnArticleSelectors(pages: readonly PageFacts[]): ArticleSelectors {

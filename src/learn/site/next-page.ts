@@ -4,16 +4,27 @@ import { nextPageUrl } from "../../extract/later-pages.ts";
 import { metaValues } from "../../extract/metadata/meta-tags.ts";
 import { matchText } from "../../html/match.ts";
 import type { Page } from "../../html/page.ts";
-import { isElement, parentElement } from "../../html/tree.ts";
+import { collapse, isElement, parentElement } from "../../html/tree.ts";
 import { selectorOf } from "../selectors/custom-fields.ts";
 import { isLasting, stepsFor, tagOf } from "../selectors/steps.ts";
 import type { PageFacts } from "./page-facts.ts";
 import { linksToPart, type Part } from "./paged-posts.ts";
 
-export const WORDPRESS_NEXT_PAGE = ".post-page-numbers.current ~ a.post-page-numbers";
+export interface Pager {
+  /** The link to the next page. */
+  next: string;
+  /** The row of links around it, which is no part of the post. */
+  rows: string[];
+}
+
+export const WORDPRESS_PAGER: Pager = {
+  next: ".post-page-numbers.current ~ a.post-page-numbers",
+  rows: [".page-links", ".post-nav-links"],
+};
 
 const PAGER_WORDS = /next|pag|current|active|selected/i;
 const MAX_ANCESTORS = 4;
+const MAX_ROW_CHARS = 200;
 const STEPS_PER_ELEMENT = 4;
 const LABEL = /^[^\d"\\()]{1,30}$/;
 
@@ -35,6 +46,23 @@ function afterPresent(entry: Element | undefined): string[] {
   return present.map((css) => `${css} + ${tagOf(entry)}`);
 }
 
+function ancestorsOf(link: Element): Element[] {
+  const ancestors: Element[] = [];
+  for (let outer = parentElement(link); outer && ancestors.length < MAX_ANCESTORS; outer = parentElement(outer))
+    ancestors.push(outer);
+  return ancestors;
+}
+
+/** The outermost element around the link that never holds more than a few words, and that only paged posts have. */
+function rowAround(link: Element, paged: readonly Page[], single: readonly Page[]): string | undefined {
+  const matchesOf = (css: string, pages: readonly Page[]) =>
+    pages.flatMap(({ document }) => selectorOf(css).select(document));
+  const isRow = (css: string) =>
+    matchesOf(css, paged).every((match) => collapse(matchText(match)).length <= MAX_ROW_CHARS) &&
+    matchesOf(css, single).every((match) => matchText(match) === "");
+  return ancestorsOf(link).reverse().flatMap(namesFor).find(isRow);
+}
+
 /** Those within a named pager come first, since a link to the next post is often named like this one. */
 function selectorsFor(link: Element): string[] {
   if (link.name === "link") return ['link[rel="next"]'];
@@ -47,15 +75,12 @@ function selectorsFor(link: Element): string[] {
     ...(LABEL.test(label) ? [`a:contains("${label}")`] : []),
     "a:last-of-type",
   ];
-  const pagers: string[] = [];
-  let outer = parent;
-  for (let distance = 0; outer && distance < MAX_ANCESTORS; distance++, outer = parentElement(outer))
-    pagers.push(...namesFor(outer).slice(0, STEPS_PER_ELEMENT));
+  const pagers = ancestorsOf(link).flatMap((outer) => namesFor(outer).slice(0, STEPS_PER_ELEMENT));
   return [...pagers.flatMap((pager) => own.map((css) => `${pager} ${css}`)), ...own];
 }
 
 /** It leads from each part to the next, on from the last to no new page, and nowhere from a post of one page. */
-export function learnNextPage(posts: readonly Part[][], sampled: readonly PageFacts[]): string | undefined {
+export function learnNextPage(posts: readonly Part[][], sampled: readonly PageFacts[]): Pager | undefined {
   const hasSecond = (page: Page) => linksToPart(page, page.url ?? "", 2).length > 0;
   const single = sampled.map(({ page }) => page).filter((page) => !hasSecond(page));
   const holds = (css: string) => {
@@ -69,5 +94,9 @@ export function learnNextPage(posts: readonly Part[][], sampled: readonly PageFa
   };
   const first = posts[0]?.[0]?.page;
   const links = first ? linksToPart(first, first.url ?? "", 2) : [];
-  return [WORDPRESS_NEXT_PAGE, ...links.flatMap(({ link }) => selectorsFor(link))].find(holds);
+  const next = [WORDPRESS_PAGER.next, ...links.flatMap(({ link }) => selectorsFor(link))].find(holds);
+  if (next === undefined) return undefined;
+  const paged = posts.flat().map(({ page }) => page);
+  const shown = links.filter(({ link }) => link.name === "a");
+  return { next, rows: [...new Set(shown.flatMap(({ link }) => rowAround(link, paged, single) ?? []))] };
 }

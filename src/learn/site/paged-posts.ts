@@ -1,11 +1,11 @@
 // Finds posts that go on over several pages. A next chapter, a next post and more comments have links much like theirs.
 import { PageError } from "../../core/errors.ts";
 import { urlKey } from "../../core/urls.ts";
+import { textLength } from "../../extract/extractor.ts";
 import { headlineOf } from "../../extract/metadata/headline.ts";
 import { essence } from "../../extract/words.ts";
 import { matchText } from "../../html/match.ts";
 import type { Page } from "../../html/page.ts";
-import { textOverlap } from "../selectors/likeness.ts";
 import type { Explorer } from "./explorer.ts";
 import type { PageFacts } from "./page-facts.ts";
 import { contentFacts, type JudgedGroup } from "./verdicts.ts";
@@ -62,8 +62,9 @@ const linkToSecond = (page: Page) =>
 const titleOf = ({ page }: PageFacts) => essence(headlineOf(page).title.replace(PAGE_IN_TITLE, ""));
 
 function continues(later: PageFacts, first: PageFacts): boolean {
-  const textOf = ({ extracted }: PageFacts) => [...extracted].map(({ text }) => text).join("\n");
-  const hasNewText = textOverlap(textOf(later), textOf(first)).recall < MAX_SHARED_TEXT;
+  const again = new Set(later.page.blocks.map(({ text }) => text));
+  const own = [...first.extracted];
+  const hasNewText = textLength(own.filter(({ text }) => again.has(text))) < textLength(own) * MAX_SHARED_TEXT;
   return titleOf(later) === titleOf(first) && hasNewText && later.teasers < 2;
 }
 

@@ -83,11 +83,8 @@ function liesEverywhere(content: JudgedGroup[], survey: Survey): boolean {
     new Set(plain.map(({ steps }) => steps.length)).size > 1 ||
     new Set(plain.map(patternOf)).size >= MIN_FOLDERS_FOR_ALL;
   const areFiles = plain.every(({ extension, suffix }) => /html?$/.test(extension + suffix));
-  return (
-    plain.length === content.length &&
-    (isSpread || (survey.isManual && areFiles)) &&
-    !areDated(contentFacts(content, survey.samples))
-  );
+  if (plain.length < content.length) return false;
+  return survey.isManual ? isSpread || areFiles : isSpread && !areDated(contentFacts(content, survey.samples));
 }
 
 function listingPatterns(listings: JudgedGroup[], top: number): string[] {

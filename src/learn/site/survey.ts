@@ -49,22 +49,20 @@ function folderOf(start: string, links: string[]): string {
 
 const unsampled = ({ urls, kinds }: JudgedGroup) => urls.filter((url) => !kinds.has(url));
 
+function samplesWanted({ kind, role, urls }: JudgedGroup, contentPages: number, isMixed: boolean): number {
+  if (role === "calendar") return 1;
+  if (kind === "content") return contentPages < ENOUGH_CONTENT_PAGES || isMixed ? urls.length : 3;
+  // The first few pages of a manual may all be tables of contents.
+  if (role === undefined && contentPages === 0) return urls.length;
+  return isMixed || role === undefined ? 6 : 3;
+}
+
 function worthOf(group: JudgedGroup, contentPages: number): number {
   const { kind, role, urls, kinds } = group;
   if (unsampled(group).length === 0 || ["file", "login", "copy", "filter", "gone", "standing"].includes(kind ?? ""))
     return 0;
   const isMixed = new Set(kinds.values()).size > 1;
-  const enough =
-    role === "calendar"
-      ? 1
-      : kind === "content"
-        ? contentPages < ENOUGH_CONTENT_PAGES || isMixed
-          ? urls.length
-          : 3
-        : isMixed || role === undefined
-          ? 6
-          : 3;
-  return kinds.size >= enough
+  return kinds.size >= samplesWanted(group, contentPages, isMixed)
     ? 0
     : (Math.log2(2 + urls.length) * (kind === "content" || isMixed ? 1.5 : role ? 0.6 : 1)) / (1 + kinds.size) ** 1.3;
 }

@@ -1,11 +1,15 @@
 // Learns a site's selectors and boilerplate from what the generic extractors make of its articles.
 
+import type { Element } from "domhandler";
 import type { Article } from "../../core/article.ts";
 import { articleBlocks } from "../../extract/chain.ts";
-import { blocksOfMatch } from "../../extract/custom.ts";
+import { blocksOfMatch, textOf } from "../../extract/custom.ts";
+import { isSiteName } from "../../extract/metadata/site.ts";
 import type { Boilerplate } from "../../extract/site-boilerplate.ts";
+import { layoutOf } from "../../extract/trafilatura/regions.ts";
 import { essence } from "../../extract/words.ts";
 import type { Page } from "../../html/page.ts";
+import { closest } from "../../html/tree.ts";
 import type { Settings } from "../../spider/settings.ts";
 import { confirmedBoilerplate } from "../boilerplate.ts";
 import { type Example, type Learned, learnSelector } from "../selectors/choose.ts";
@@ -29,8 +33,26 @@ const MAY_MISS = 0.3;
 const MAY_DIFFER = { title: 0.1, content: 0.2, author: 0.1, date: 0.1 };
 const MIN_FILLED_SHARE = 0.6;
 const FURNISHED_SHARE = 0.7;
+const NAMES_AUTHOR = /(?:author|byline)\S*$/i;
 const MIN_OWN_CHARS = 30;
 export const MIN_PAGES_FOR_SELECTORS = 6;
+
+/**
+ * Whether a selector for the author or the date finds a heading or the site's name, or anything at all in comments.
+ * What it finds there comes first on any page that has no byline.
+ */
+function misleads(css: string, page: Page): boolean {
+  const { byElement } = layoutOf(page);
+  const matches = selectorOf(css).select(page.document) as Element[];
+  const isInComments = (element: Element) => {
+    const region = byElement.get(closest(element, (outer) => byElement.has(outer)) as Element);
+    return region?.pruned === "comments" || region?.isHeaded === true;
+  };
+  const [first] = matches;
+  if (!first) return false;
+  const isHeading = /^h[1-6]$/.test(first.name) && !/author|byline|date|time/i.test(css);
+  return isHeading || isSiteName(page, textOf(first) ?? "") || matches.some(isInComments);
+}
 
 export function learnField(field: TemplateField, pages: readonly PageFacts[]): Learned | undefined {
   const known = pages.flatMap(({ page, article }) => {
@@ -47,7 +69,8 @@ export function learnField(field: TemplateField, pages: readonly PageFacts[]): L
       words,
       mayMiss: MAY_MISS,
       mayDiffer: MAY_DIFFER[field],
-      accepts: (css) => isLasting(css) && (varies || /(?:author|byline)\S*$/i.test(css)),
+      accepts: (css) => isLasting(css) && (varies || NAMES_AUTHOR.test(css)),
+      refuses: (css) => (field === "author" || field === "date") && pages.some(({ page }) => misleads(css, page)),
     });
   // A thread's names and dates are part of its text.
   const isBody = field === "content" && !pages.some(({ isThread }) => isThread);

@@ -1,4 +1,9 @@
 // Decides what each group of URLs is, from the pages of it that were sampled.
+import { findDate } from "../../extract/metadata/dates.ts";
+import { layoutOf } from "../../extract/trafilatura/regions.ts";
+import type { Block } from "../../html/block.ts";
+import { isSameDay } from "../selectors/likeness.ts";
+import { LAST_CHANGE } from "../template/readings.ts";
 import { isSecondAddress, markCopies } from "./copies.ts";
 import { type PageFacts, shareTemplate } from "./page-facts.ts";
 import { isIndex, ownKeys, type UrlGroup } from "./url-shapes.ts";
@@ -35,7 +40,6 @@ const MIN_TEASER_SHARE = 0.5;
 const MIN_DATED_SHARE = 0.7;
 /** Among dated articles, fewer undated pages than this are the site's standing pages. */
 const MIN_UNDATED_GROUP = 6;
-const MIN_AUTHORS = 2;
 const MAX_PRICE_LINE_CHARS = 60;
 /** Unlike `$1`, which is a manual's first argument. */
 const AMOUNT = /[$€£¥₹] ?\d[\d.,]|\d ?[€£]/;
@@ -121,12 +125,36 @@ const isPriced = ({ record, page }: PageFacts) =>
   record !== undefined ||
   page.blocks.some(({ kind, text }) => kind !== "code" && text.length <= MAX_PRICE_LINE_CHARS && AMOUNT.test(text));
 
+function hasByline({ page, article }: PageFacts): boolean {
+  const { ofBlock } = layoutOf(page);
+  const author = article?.author;
+  return Boolean(
+    author && page.blocks.some(({ text }, at) => ofBlock[at]?.pruned === "trimming" && text.includes(author)),
+  );
+}
+
+/** A newspaper's sample may be one day's too, but its pages say that they are articles. */
+function isBuiltOnOneDay(pages: readonly PageFacts[]): boolean {
+  const days = pages.flatMap(({ article, declares }) =>
+    declares ? [] : (article?.published_date?.slice(0, 10) ?? []),
+  );
+  return days.some((day) => days.filter((other) => other === day).length * 2 > pages.length);
+}
+
+/** Its date is only that of its last change, which a manual gives too. */
+function isOnlyStamped({ article, declares, page }: PageFacts): boolean {
+  const isItsStamp = ({ text }: Block) =>
+    LAST_CHANGE.test(text) && isSameDay(findDate(text) ?? "", article?.published_date ?? "");
+  return declares === undefined && page.blocks.some(isItsStamp);
+}
+
 /** Posts, threads and products stand among comments, teasers and tags. A manual's page is all content but its template. */
 export function isEditorial(pages: readonly PageFacts[]): boolean {
   const most = (test: (facts: PageFacts) => boolean) => pages.filter(test).length * 2 > pages.length;
-  const authors = new Set(pages.map(({ article }) => article?.author));
-  const hasBylines = authors.size > MIN_AUTHORS && most(({ article }) => Boolean(article?.author));
-  return areDated(pages) || hasBylines || most(({ isThread }) => isThread) || most(isPriced);
+  const authors = new Set(pages.filter(hasByline).map(({ article }) => article?.author));
+  const arePosts =
+    (areDated(pages) && !isBuiltOnOneDay(pages) && !most(isOnlyStamped)) || (authors.size > 1 && most(hasByline));
+  return arePosts || most(({ isThread }) => isThread) || most(isPriced);
 }
 
 /** On a news site, the few pages without a date are about the site itself. */
@@ -158,6 +186,6 @@ export function judgeGroups(groups: readonly UrlGroup[], evidence: SiteEvidence)
     };
   });
   markCopies(judged, evidence);
-  markStandingPages(judged, evidence);
+  if (!evidence.isManual) markStandingPages(judged, evidence);
   return judged;
 }

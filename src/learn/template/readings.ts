@@ -56,8 +56,8 @@ const MAX_DATE_LINE_CHARS = 100;
 const MAX_STAMP_CHARS = 600;
 const IMAGE_SIZE = 3;
 const COPYRIGHT = /Copyright(?= ?(?:©|\(c\)|\d{4}))|©(?= ?\d{4})/i;
-const LAST_CHANGE =
-  /(?<=^(?:This \w+ (?:was )?|Page )?)(?:last (?:modified|updated|changed|edited)|generated (?:on|by))\b/i;
+export const LAST_CHANGE =
+  /(?<=^(?:This \w+ (?:was )?|Page )?)(?:last (?:modified|updated?|changed|edited)|generated (?:on|by))\b/i;
 
 function runsOf(block: Block): Run[] {
   const runs: Run[] = [];
