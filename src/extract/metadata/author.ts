@@ -5,22 +5,28 @@ import type { Page } from "../../html/page.ts";
 import { findFirst } from "../../html/tree.ts";
 import { isRecord } from "../../spider/values.ts";
 import type { Forest } from "../learned/forest.ts";
+import { layoutOf } from "../trafilatura/regions.ts";
 import { essence } from "../words.ts";
+import { announcesNext, creditIn, isCredit } from "./credits.ts";
+import { findDate } from "./dates.ts";
 import { headlineOf } from "./headline.ts";
 import { hasType, linkedTexts, linkedValues } from "./json-ld.ts";
 import { hasRelation, metaValues } from "./meta-tags.ts";
 import { itemProperties } from "./microdata.ts";
-import { ANNOUNCEMENT, namesIn, PERSON } from "./names.ts";
+import { ANNOUNCEMENT, isNameLike, namesIn, PERSON, PROFILE_PATH } from "./names.ts";
+import { ownPage } from "./own-page.ts";
 import {
   bylineArea,
   type Candidate,
   type Choice,
   candidatesOf,
+  landmarksOf,
   placeOfElement,
   ranked,
   type Sighting,
 } from "./ranking.ts";
 import { scriptValues } from "./script-values.ts";
+import { isSentence, lineWith } from "./sentences.ts";
 import { declaredSiteNames, isSiteName } from "./site.ts";
 
 const SOURCES = {
@@ -51,14 +57,18 @@ const OTHER_META = [
   "byl",
   "cxenseparse:author",
 ];
-const BYLINE_CLASS = /author|byline|autor|auteur|writer|contributor|posted-?by/i;
+const BYLINE_CLASS =
+  /author(?!i[tsz])|byline|autor(?!e[flnp]|[ou]|i[sz])|autoren|auteur|writer|contributor|posted-?by/i;
 const USER_CLASS = /user-?name|poster|creator|nickname/i;
-const PROFILE_PATH =
-  /\/(?:authors?|autor(?:en|es)?|auteurs?|by|profiles?|people|staff|team|contributors?|writers?|journalists?|users?|members?|u)\/[^/]|\/@\w/i;
+const PAGE_WRAPPER = /^(?:html|body|main|article)$/;
+/** Unlike `/users/faq.html` or `/team/jobs`, these are always about one person. */
+const AUTHOR_PATH =
+  /\/(?:authors?|autor(?:en|es)?|auteurs?|by|u)\/[^/]|\/@\w|\/(?:users?|members?|profiles?)\/[^/]*\d/i;
 const SCRIPT_KEY =
   /"(?:author(?:_?name)?|article_author|byline)\\?"\s*:\s*(?:\[?\s*\{[^{}]{0,200}?"name\\?"\s*:\s*)?\\?"([^"\\]{3,80})/gi;
+const ORGANISATION = /\b(?:inc|llc|ltd|gmbh|corp\w*|group|university|services|solutions|studios?|products)\b|[®™]/i;
 const MAX_PER_SOURCE = 8;
-const MIN_PROBABILITY = 0.12;
+const MIN_PROBABILITY = 0.2;
 
 const isNamePart = ({ attribs }: Element) =>
   attribs.itemprop === "name" || /(?:^|[\s_-])(?:fn|name)(?:$|[\s_])/i.test(attribs.class ?? "");
@@ -96,9 +106,7 @@ function isPublisher(page: Page, name: string): boolean {
 
 function* markedElements(page: Page): Generator<[Source, Element[]]> {
   const links = page.named("a");
-  const classed = page.elements.filter(
-    ({ name, attribs }) => attribs.class !== undefined && name !== "body" && name !== "article",
-  );
+  const classed = page.elements.filter(({ name, attribs }) => attribs.class !== undefined && !PAGE_WRAPPER.test(name));
   const bylines = classed.filter(({ attribs }) => BYLINE_CLASS.test(attribs.class as string));
   yield ["item", itemProperties(page, "author")];
   yield ["relation", links.filter((link) => link.attribs.rel !== undefined && hasRelation(link, "author"))];
@@ -106,6 +114,21 @@ function* markedElements(page: Page): Generator<[Source, Element[]]> {
   yield ["nameClass", bylines.filter(({ attribs }) => /name|link/i.test(attribs.class as string))];
   yield ["bylineClass", bylines];
   yield ["userClass", classed.filter(({ attribs }) => USER_CLASS.test(attribs.class as string))];
+}
+
+/** A link to a person's page is no byline in a sentence, nor in a menu. */
+function isMereLink(page: Page, link: Element, text: string, at = -1): boolean {
+  const block = page.blocks[at];
+  if (!block) return false;
+  if (isSentence(lineWith(block.text, text))) return true;
+  const isInMenu = block.kind === "row" || layoutOf(page).ofBlock[at]?.pruned === "aside";
+  const looksLikePerson = PERSON.test(text) && !isInMenu;
+  return !looksLikePerson && !AUTHOR_PATH.test(link.attribs.href ?? "") && !isBesideDate(page, at);
+}
+
+function isBesideDate(page: Page, at: number): boolean {
+  const near = page.blocks.slice(Math.max(0, at - 1), at + 2);
+  return near.some(({ kind, text }) => kind !== "heading" && kind !== "code" && !isSentence(text) && findDate(text));
 }
 
 /** Each entry is one source's bylines, which together name the authors. */
@@ -120,7 +143,8 @@ function* bylines(page: Page): Generator<[Source, string[], number?]> {
   for (const [source, elements] of markedElements(page)) {
     const found = elements
       .slice(0, MAX_PER_SOURCE)
-      .map((element) => ({ element, text: bylineOf(element), at: placeOfElement(page, element) }));
+      .map((element) => ({ element, text: bylineOf(element), at: placeOfElement(page, element) }))
+      .filter(({ element, text, at }) => source !== "profileLink" || !isMereLink(page, element, text, at));
     for (const { text, at } of found) yield [source, [text], at];
     // Co-authors stand side by side.
     const first = found.find(({ text }) => text !== "");
@@ -130,14 +154,11 @@ function* bylines(page: Page): Generator<[Source, string[], number?]> {
     if (together.length > 1 && source !== "bylineClass") yield [source, together.map(({ text }) => text), first?.at];
   }
   for (const { block, at } of bylineArea(page)) {
-    const announcement = ANNOUNCEMENT.exec(block.text);
-    const rest = announcement && (block.text.slice(announcement.index + announcement[0].length) || "");
-    if (rest && !/^\p{Ll}+ \p{Ll}/u.test(rest))
-      yield [announcement.index === 0 ? "announced" : "announcedInLine", [rest], at];
-    const before = page.blocks[at - 1]?.text ?? "";
-    if (before.length < 16 && ANNOUNCEMENT.exec(`${before} `)?.[0] === `${before} `)
-      yield ["announced", [block.text], at];
+    const credit = creditIn(block);
+    if (credit) yield [credit.opensLine ? "announced" : "announcedInLine", [credit.names], at];
+    if (announcesNext(page.blocks[at - 1]?.text ?? "") && isCredit(block.text)) yield ["announced", [block.text], at];
     const pieces = [
+      ...(findDate(block.text) ? namesIn(block.text).slice(0, 1) : []),
       ...block.text.split(/\s*[|·•,\n]\s*|\s[-–—/]\s/, 4),
       ...inlinesOf(block)
         .slice(0, 6)
@@ -146,10 +167,21 @@ function* bylines(page: Page): Generator<[Source, string[], number?]> {
     for (const piece of new Set(pieces))
       if (piece.length < 40 && PERSON.test(piece) && !isSiteName(page, piece)) yield ["lookalike", [piece], at];
   }
-  for (const name of scriptValues(page, SCRIPT_KEY)) yield ["script", [name]];
+  for (const name of scriptValues(page, SCRIPT_KEY, "author")) yield ["script", [name]];
 }
 
-export function authorCandidates(page: Page): Candidate[] {
+/** Capitalised words may be any heading or link, unless they are plain text in a line with a date, or next to one. */
+function isDatedName(page: Page, { value, at = -1 }: Sighting<Source>): boolean {
+  const block = page.blocks[at];
+  if (block?.kind !== "paragraph" || at <= landmarksOf(page).headline || isSentence(block.text)) return false;
+  const isMarkedUp = inlinesOf(block).some(
+    (inline) => inline.kind === "text" && (inline.marks.href ?? inline.marks.code) && inline.text.includes(value),
+  );
+  return !isMarkedUp && (block.text === value ? isBesideDate(page, at) : findDate(block.text) !== undefined);
+}
+
+export function authorCandidates(whole: Page): Candidate[] {
+  const page = ownPage(whole);
   const sightings = Array.from(bylines(page), ([source, texts, at]): Sighting<Source> => {
     const names = texts
       .filter((text) => text !== "" && !isPublisher(page, text))
@@ -163,7 +195,12 @@ export function authorCandidates(page: Page): Candidate[] {
   ];
   const title = essence(headlineOf(page).title);
   const isArticle = metaValues(page, "og:type")[0] === "article";
-  return candidatesOf(page, SOURCES, sightings, ({ value, key }, same) => {
+  const vouched = new Set(
+    sightings
+      .filter((sighting) => sighting.source !== "lookalike" || isDatedName(page, sighting))
+      .map(({ key }) => key),
+  );
+  const candidates = candidatesOf(page, SOURCES, sightings, ({ value, key }, same) => {
     const names = value.split(", ");
     const line = page.blocks[same.find(({ at }) => at !== undefined)?.at ?? -1]?.text ?? "";
     return [
@@ -184,18 +221,28 @@ export function authorCandidates(page: Page): Candidate[] {
       ),
       Number(isArticle),
       same.length,
+      Number(names.every(isNameLike)),
+      Number(same.some((sighting) => isDatedName(page, sighting))),
+      Number(same.some(({ at }) => page.blocks[at ?? -1]?.kind === "heading")),
+      Number(isSentence(line)),
+      Number(names.some((name) => ORGANISATION.test(name))),
+      linkedValues(page, "datePublished").length + metaValues(page, "article:published_time").length,
+      (URL.parse(page.url ?? "")?.pathname ?? "").length,
     ];
   });
+  return candidates.filter(({ value }) => vouched.has(value.split(", ").map(essence).join(" ")));
 }
 
-/** Where no person is named, a page may credit its publisher. A meta tag alone is only the template's default. */
-function creditedPublisher(page: Page): Choice | undefined {
-  const shown = bylineArea(page).flatMap(({ block }) =>
-    ANNOUNCEMENT.exec(block.text)?.index === 0 ? namesIn(block.text) : [],
-  );
+/**
+ * Where no person is named, a page may credit its publisher. A meta tag, or JSON-LD without a date, is only the
+ * template's default.
+ */
+export function creditedPublisher(page: Page): Choice | undefined {
+  const shown = bylineArea(page).flatMap(({ block }) => (creditIn(block)?.opensLine ? namesIn(block.text) : []));
+  const isDated = linkedValues(page, "datePublished").length > 0;
   const credits: Choice[] = [
     ...shown.map((value) => ({ value, origin: "page" as const })),
-    ...linkedTexts(page, "author").map((value) => ({ value, origin: "json-ld" as const })),
+    ...(isDated ? linkedTexts(page, "author") : []).map((value) => ({ value, origin: "json-ld" as const })),
   ];
   return credits.find(({ value }) => isSiteName(page, value));
 }
@@ -204,6 +251,6 @@ export function authorOf(page: Page, ranker: Forest): Choice | undefined {
   const authors = ranked(authorCandidates(page), ranker);
   return (
     authors.find(({ probability, origin }) => probability >= MIN_PROBABILITY || origin === "json-ld") ??
-    creditedPublisher(page)
+    creditedPublisher(ownPage(page))
   );
 }

@@ -1,40 +1,43 @@
+import type { Element } from "domhandler";
 import { Parser } from "htmlparser2";
 import type { Page } from "../../html/page.ts";
 import { collapse, textPieces } from "../../html/tree.ts";
 import { isRecord } from "../../spider/values.ts";
+import { OTHER_ITEM } from "./microdata.ts";
+import { parseSloppyJson } from "./sloppy-json.ts";
 
 export type LinkedNode = Record<string, unknown>;
 
 const MAX_DEPTH = 6;
-const ARTICLE_TYPE = /Article$|Posting$|^(?:Report|Review|Recipe|HowTo|Question|VideoObject|PodcastEpisode)$/;
-const PAGE_TYPE = /Page$/;
+const ARTICLE_TYPE = /Article$|Posting$|(?:^|[/:])(?:Report|Review|Recipe|HowTo|Question)$/i;
+/** A video is the subject only of a page that has no article. */
+const MEDIA_TYPE = /(?:VideoObject|PodcastEpisode)$/i;
+const PAGE_TYPE = /Page$/i;
+const VOCABULARY_PREFIX = /^(?:schema:|https?:\/\/schema\.org\/)/;
+
+/** A node may spell out the vocabulary in each key. */
+function withShortKeys(node: LinkedNode): LinkedNode {
+  if (!Object.keys(node).some((key) => VOCABULARY_PREFIX.test(key))) return node;
+  return Object.fromEntries(Object.entries(node).map(([key, value]) => [key.replace(VOCABULARY_PREFIX, ""), value]));
+}
 
 function collect(value: unknown, nodes: LinkedNode[], depth = 0): void {
   if (depth > MAX_DEPTH) return;
   if (Array.isArray(value)) for (const entry of value) collect(entry, nodes, depth + 1);
   if (!isRecord(value)) return;
-  nodes.push(value);
-  collect(value["@graph"], nodes, depth + 1);
-  collect(value.mainEntity, nodes, depth + 1);
+  const node = withShortKeys(value);
+  nodes.push(node);
+  // An object without a type is only a wrapper, such as the `{"0": …}` that PHP makes of a list with a gap.
+  const inner = node["@type"] === undefined ? Object.values(node) : [node["@graph"], node.mainEntity];
+  for (const entry of inner) collect(entry, nodes, depth + 1);
 }
+
+export const isLinkedData = ({ attribs }: Element) => attribs.type?.toLowerCase().includes("ld+json") ?? false;
 
 function readNodes(page: Page): LinkedNode[] {
   const nodes: LinkedNode[] = [];
-  for (const script of page.named("script")) {
-    if (!script.attribs.type?.toLowerCase().includes("ld+json")) continue;
-    // Templates often leave raw line breaks inside strings, and a comment or a semicolon around the whole.
-    const source = textPieces(script)
-      .join("")
-      .replace(/[\t\n]/g, " ");
-    try {
-      collect(
-        JSON.parse(source.slice(source.search(/\{|\[\s*\{/)).replace(/(?<=[\]}])\s*(?:;|\/\/\s*\]\]>|-->)\s*$/, "")),
-        nodes,
-      );
-    } catch {
-      // Broken JSON-LD is common, and every field has other sources.
-    }
-  }
+  for (const script of page.named("script").filter(isLinkedData))
+    collect(parseSloppyJson(textPieces(script).join("")), nodes);
   return nodes;
 }
 
@@ -47,13 +50,14 @@ export function linkedNodes(page: Page): LinkedNode[] {
 }
 
 function readSubjects(page: Page): LinkedNode[] {
-  return [ARTICLE_TYPE, PAGE_TYPE].flatMap<LinkedNode>(
-    (type) => linkedNodes(page).find((node) => hasType(node, type)) ?? [],
-  );
+  const firstOf = (type: RegExp) => linkedNodes(page).find((node) => hasType(node, type));
+  return [firstOf(ARTICLE_TYPE) ?? firstOf(MEDIA_TYPE), firstOf(PAGE_TYPE)].filter((node) => node !== undefined);
 }
 
 function readById(page: Page): Map<unknown, LinkedNode> {
-  return new Map(linkedNodes(page).map((node) => [node["@id"] ?? node, node]));
+  // A bare reference must not hide the node that it refers to.
+  const described = linkedNodes(page).filter((node) => Object.keys(node).length > 1);
+  return new Map(described.map((node) => [node["@id"] ?? node, node]));
 }
 
 /** The values of a property of the article, or else of the page, with `@id` references followed. */
@@ -62,7 +66,8 @@ export function linkedValues(page: Page, property: string): unknown[] {
   const byId = page.derive(readById);
   return [subject?.[property] ?? []]
     .flat()
-    .map((value) => (isRecord(value) ? { ...byId.get(value["@id"]), ...value } : value));
+    .flatMap((value) => (isRecord(value) ? (value["@list"] ?? value["@set"] ?? value["@value"] ?? value) : value))
+    .map((value) => (isRecord(value) ? { ...byId.get(value["@id"]), ...withShortKeys(value) } : value));
 }
 
 /** JSON-LD strings often hold entities and tags that should not be there. */
@@ -77,9 +82,22 @@ export function plainText(markup: string): string {
   return collapse(text);
 }
 
-/** A property's values as text; of an object, the value under `key`. */
-export function linkedTexts(page: Page, property: string, key = "name"): string[] {
-  return linkedValues(page, property)
+function textsOf(values: unknown[], key: string): string[] {
+  return values
     .flatMap((value) => (isRecord(value) ? value[key] : value))
     .flatMap((value) => (typeof value === "string" ? plainText(value) || [] : []));
+}
+
+/** A property's values as text; of an object, the value under `key`. */
+export function linkedTexts(page: Page, property: string, key = "name"): string[] {
+  return textsOf(linkedValues(page, property), key);
+}
+
+/** The same of every node that may be about this page, whatever its type. */
+export function looselyLinkedTexts(page: Page, property: string): string[] {
+  const nodes = linkedNodes(page).filter((node) => !hasType(node, OTHER_ITEM));
+  return textsOf(
+    nodes.flatMap((node) => node[property]),
+    "name",
+  );
 }

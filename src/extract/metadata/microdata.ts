@@ -4,7 +4,7 @@ import type { Page } from "../../html/page.ts";
 import { closest, collapse, parentElement } from "../../html/tree.ts";
 
 /** The author or the date of one of these is not the page's. */
-const OTHER_ITEM = /Comment|Review|ImageObject|Answer/;
+export const OTHER_ITEM = /Comment|Review|ImageObject|Answer/;
 
 function readProperties(page: Page): Map<string, Element[]> {
   const properties = new Map<string, Element[]>();

@@ -17,6 +17,8 @@ export interface Choice {
 
 export interface Candidate extends Choice {
   features: number[];
+  /** Every kind of place that gave it. */
+  sources: string[];
 }
 
 export interface Sighting<Source extends string> {
@@ -119,7 +121,7 @@ export function candidatesOf<Source extends string>(
       ...page.derive(readKind),
       ...describe(best, same),
     ];
-    return { value: best.value, origin: sources[best.source], features };
+    return { value: best.value, origin: sources[best.source], features, sources: same.map(({ source }) => source) };
   });
 }
 

@@ -1,19 +1,22 @@
 import type { Page } from "../../html/page.ts";
 import { isText } from "../../html/tree.ts";
+import { isLinkedData, looselyLinkedTexts } from "./json-ld.ts";
 
 const MAX_VALUES = 3;
 /** An application's data starts with the page's own record; its code, which may be megabytes, holds none. */
 const SEARCHED_CHARS = 20_000;
 
-/** The first values that a pattern's group finds in the page's inline scripts, where analytics and applications keep them. */
-export function scriptValues(page: Page, pattern: RegExp): string[] {
-  const values: string[] = [];
-  for (const {
-    children: [code],
-  } of page.named("script")) {
-    if (!code || !isText(code)) continue;
-    for (const [, value = ""] of code.data.slice(0, SEARCHED_CHARS).matchAll(pattern))
-      if (values.push(value) === MAX_VALUES) return values;
+/**
+ * The first values that a pattern's group finds in the page's inline scripts, where analytics and applications keep them.
+ * JSON-LD is asked for `property` instead, since the pattern would find its comments and teasers too.
+ */
+export function scriptValues(page: Page, pattern: RegExp, property: string): string[] {
+  const values = looselyLinkedTexts(page, property);
+  for (const script of page.named("script")) {
+    const [code] = script.children;
+    if (values.length >= MAX_VALUES) break;
+    if (!code || !isText(code) || isLinkedData(script)) continue;
+    for (const [, value = ""] of code.data.slice(0, SEARCHED_CHARS).matchAll(pattern)) values.push(value);
   }
-  return values;
+  return values.slice(0, MAX_VALUES);
 }

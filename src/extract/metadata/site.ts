@@ -22,7 +22,7 @@ export function siteHost(page: Page): string | undefined {
   return url ? hostOf(url).replace(/^www\./, "") : undefined;
 }
 
-const HOME_LINK = /^(?:(?:https?:)?\/\/[^/]+\/?|\/)$/;
+export const HOME_LINK = /^(?:(?:https?:)?\/\/[^/]+\/?|\/)$/;
 const LOGO_WITHIN_BLOCKS = 3;
 
 /** A link to the home page at the very top is the site's name, if the `<title>` or the author tag has it too. */

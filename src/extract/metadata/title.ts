@@ -6,10 +6,12 @@ import type { Forest } from "../learned/forest.ts";
 import { essence } from "../words.ts";
 import { documentTitle, headlineOf, MAX_TITLE_CHARS, runsOf, SEPARATOR, withoutSiteName } from "./headline.ts";
 import { linkedTexts, plainText } from "./json-ld.ts";
+import { hasManualName, titleInManual } from "./manual-name.ts";
 import { metaValues } from "./meta-tags.ts";
 import { elementValue, itemProperties } from "./microdata.ts";
+import { ownPage } from "./own-page.ts";
 import { type Candidate, type Choice, candidatesOf, landmarksOf, ranked, type Sighting } from "./ranking.ts";
-import { isSiteName } from "./site.ts";
+import { isSiteName, siteHost } from "./site.ts";
 
 const SOURCES = {
   h1: "page",
@@ -32,11 +34,15 @@ const MAX_RUNS = 12;
 /** A heading that no declared title resembles is considered only this close to the text's start. */
 const NEAR_START_BLOCKS = 8;
 
+const OPENING_BLOCKS = 6;
+
 const HOME_LINK = /^(?:https?:\/\/[^/]+\/?|\.{0,2}\/|index\.\w+)$/;
 
 const isBanner = ({ name, attribs }: Element) =>
   name === "nav" ||
   (/logo|brand|menu|site-?(?:title|name|header)|masthead/i.test(`${attribs.class} ${attribs.id}`) && name !== "body");
+
+const isMain = ({ name, attribs }: Element) => name === "main" || name === "article" || attribs.role === "main";
 
 const tokensOf = (text: string) => new Set(text.toLowerCase().match(/\p{Script=Han}|[\p{L}\p{N}]+/gu));
 
@@ -45,6 +51,11 @@ function overlap(own: Set<string>, other: Set<string>): [number, number] {
   let shared = 0;
   for (const token of own) shared += Number(other.has(token));
   return other.size === 0 ? [-1, -1] : [shared / (own.size || 1), shared / other.size];
+}
+
+function likeness(own: Set<string>, other: Set<string>): number {
+  const [ownShare, otherShare] = overlap(own, other);
+  return ownShare > 0 ? (2 * ownShare * otherShare) / (ownShare + otherShare) : 0;
 }
 
 function sighting(source: TitleSighting["source"], text: string, at?: number): TitleSighting {
@@ -69,7 +80,7 @@ function declaredTitles(page: Page): TitleSighting[] {
     sighting("document", documentTitle(page)),
   ];
   return wholes.flatMap(({ source, value }) => {
-    const bare = withoutSiteName(page, value);
+    const bare = (source === "document" && titleInManual(page)) || withoutSiteName(page, value);
     const parts = runsOf(value)
       .slice(-MAX_RUNS)
       .filter((run) => run !== bare);
@@ -103,7 +114,8 @@ function visibleTitles(page: Page, declared: TitleSighting[]): TitleSighting[] {
   return found;
 }
 
-export function titleCandidates(page: Page): Candidate[] {
+export function titleCandidates(wholePage: Page): Candidate[] {
+  const page = ownPage(wholePage);
   const declared = declaredTitles(page);
   const sightings = [...visibleTitles(page, declared), ...declared];
   const guess = headlineOf(page);
@@ -123,6 +135,20 @@ export function titleCandidates(page: Page): Candidate[] {
   ];
   const whole = documentTitle(page);
   const wholeParts = whole.split(SEPARATOR);
+  const rivals = [...new Map(sightings.map(({ key, value }) => [key, tokensOf(value)]))];
+  const stated = sightings.filter(({ source }) => !/Part$|Line$/.test(source)).map(({ value }) => tokensOf(value));
+  const { start } = landmarksOf(page);
+  const opening = page.blocks.slice(Math.max(0, start), Math.max(0, start) + OPENING_BLOCKS);
+  const contexts = [
+    tokensOf(opening.map(({ kind, text }) => (kind === "heading" ? "" : text.slice(0, 500))).join(" ")),
+    tokensOf(metaValues(page, "description", "og:description")[0] ?? ""),
+    firstOf("h1"),
+  ];
+  const hostWords = essence(siteHost(page) ?? "");
+  const isInHost = (part: string | undefined) =>
+    Number(part !== undefined && essence(part).length > 2 && hostWords.includes(essence(part).slice(0, 8)));
+  const headingKeys = new Set(sightings.filter(({ at }) => at !== undefined).map(({ key }) => key));
+  const path = URL.parse(page.url ?? "")?.pathname ?? "";
   return candidatesOf(page, SOURCES, sightings, ({ value, key, at }) => {
     const tokens = tokensOf(value);
     const block: Block | undefined = page.blocks[at ?? -1];
@@ -149,6 +175,24 @@ export function titleCandidates(page: Page): Candidate[] {
       Number(/[.!]$/.test(value)),
       Number(metaValues(page, "og:type")[0] === "article"),
       ...references.flatMap((reference) => overlap(tokens, reference)),
+      ...contexts.map((context) => overlap(tokens, context)[0]),
+      stated.reduce((sum, other) => sum + likeness(tokens, other), 0) / stated.length,
+      stated.filter((other) => likeness(tokens, other) > 0.8).length,
+      rivals.filter(([other]) => other !== key && other.includes(key)).length,
+      rivals.filter(([other]) => other !== key && other !== "" && key.includes(other)).length,
+      tokens.size - firstOf("h1").size,
+      tokens.size - firstOf("document").size,
+      isInHost(parts.length > 1 ? parts.at(-1) : undefined),
+      isInHost(parts[0]),
+      Number(hasManualName(page, value)),
+      Number(wholeParts.length > 1 && headingKeys.has(essence(wholeParts[0] ?? ""))),
+      Number(block !== undefined && /title|headline/i.test(block.element.attribs.class ?? "")),
+      Number(block !== undefined && closest(block.element, isMain) !== undefined),
+      (value.match(/(?:^| )\p{Lu}/gu)?.length ?? 0) / value.split(" ").length,
+      Number(/\b20\d\d\b/.test(value)),
+      Number(value.includes(":")),
+      path.split("/").filter(Boolean).length,
+      Math.max(...references.slice(1, 4).map((reference) => likeness(firstOf("h1"), reference))),
     ];
   });
 }
@@ -157,7 +201,10 @@ export function titleCandidates(page: Page): Candidate[] {
 export function titleOf(page: Page, ranker: Forest, minChars: number): Choice | undefined {
   const all = ranked(titleCandidates(page), ranker);
   const isHome = URL.parse(page.url ?? "")?.pathname === "/";
-  const namesSite = ({ value }: Choice) => Number(!isHome && isSiteName(page, value.split(": ")[0] ?? value));
+  const namesSite = ({ value }: Choice) =>
+    Number(
+      !isHome && (isSiteName(ownPage(page), value.split(": ")[0] ?? value) || hasManualName(ownPage(page), value)),
+    );
   const titles = all.sort((a, b) => namesSite(a) - namesSite(b));
   const [best] = titles;
   const valid = titles.filter(({ value }) => value.length >= minChars);
