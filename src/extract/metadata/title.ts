@@ -11,7 +11,7 @@ import { metaValues } from "./meta-tags.ts";
 import { elementValue, itemProperties } from "./microdata.ts";
 import { ownPage } from "./own-page.ts";
 import { type Candidate, type Choice, candidatesOf, landmarksOf, ranked, type Sighting } from "./ranking.ts";
-import { isSiteName, siteHost } from "./site.ts";
+import { isSiteName } from "./site.ts";
 
 const SOURCES = {
   h1: "page",
@@ -34,8 +34,6 @@ const MAX_RUNS = 12;
 /** A heading that no declared title resembles is considered only this close to the text's start. */
 const NEAR_START_BLOCKS = 8;
 
-const OPENING_BLOCKS = 6;
-
 const HOME_LINK = /^(?:https?:\/\/[^/]+\/?|\.{0,2}\/|index\.\w+)$/;
 
 const isBanner = ({ name, attribs }: Element) =>
@@ -51,11 +49,6 @@ function overlap(own: Set<string>, other: Set<string>): [number, number] {
   let shared = 0;
   for (const token of own) shared += Number(other.has(token));
   return other.size === 0 ? [-1, -1] : [shared / (own.size || 1), shared / other.size];
-}
-
-function likeness(own: Set<string>, other: Set<string>): number {
-  const [ownShare, otherShare] = overlap(own, other);
-  return ownShare > 0 ? (2 * ownShare * otherShare) / (ownShare + otherShare) : 0;
 }
 
 function sighting(source: TitleSighting["source"], text: string, at?: number): TitleSighting {
@@ -135,20 +128,7 @@ export function titleCandidates(wholePage: Page): Candidate[] {
   ];
   const whole = documentTitle(page);
   const wholeParts = whole.split(SEPARATOR);
-  const rivals = [...new Map(sightings.map(({ key, value }) => [key, tokensOf(value)]))];
-  const stated = sightings.filter(({ source }) => !/Part$|Line$/.test(source)).map(({ value }) => tokensOf(value));
-  const { start } = landmarksOf(page);
-  const opening = page.blocks.slice(Math.max(0, start), Math.max(0, start) + OPENING_BLOCKS);
-  const contexts = [
-    tokensOf(opening.map(({ kind, text }) => (kind === "heading" ? "" : text.slice(0, 500))).join(" ")),
-    tokensOf(metaValues(page, "description", "og:description")[0] ?? ""),
-    firstOf("h1"),
-  ];
-  const hostWords = essence(siteHost(page) ?? "");
-  const isInHost = (part: string | undefined) =>
-    Number(part !== undefined && essence(part).length > 2 && hostWords.includes(essence(part).slice(0, 8)));
   const headingKeys = new Set(sightings.filter(({ at }) => at !== undefined).map(({ key }) => key));
-  const path = URL.parse(page.url ?? "")?.pathname ?? "";
   return candidatesOf(page, SOURCES, sightings, ({ value, key, at }) => {
     const tokens = tokensOf(value);
     const block: Block | undefined = page.blocks[at ?? -1];
@@ -175,24 +155,10 @@ export function titleCandidates(wholePage: Page): Candidate[] {
       Number(/[.!]$/.test(value)),
       Number(metaValues(page, "og:type")[0] === "article"),
       ...references.flatMap((reference) => overlap(tokens, reference)),
-      ...contexts.map((context) => overlap(tokens, context)[0]),
-      stated.reduce((sum, other) => sum + likeness(tokens, other), 0) / stated.length,
-      stated.filter((other) => likeness(tokens, other) > 0.8).length,
-      rivals.filter(([other]) => other !== key && other.includes(key)).length,
-      rivals.filter(([other]) => other !== key && other !== "" && key.includes(other)).length,
-      tokens.size - firstOf("h1").size,
-      tokens.size - firstOf("document").size,
-      isInHost(parts.length > 1 ? parts.at(-1) : undefined),
-      isInHost(parts[0]),
       Number(hasManualName(page, value)),
       Number(wholeParts.length > 1 && headingKeys.has(essence(wholeParts[0] ?? ""))),
       Number(block !== undefined && /title|headline/i.test(block.element.attribs.class ?? "")),
       Number(block !== undefined && closest(block.element, isMain) !== undefined),
-      (value.match(/(?:^| )\p{Lu}/gu)?.length ?? 0) / value.split(" ").length,
-      Number(/\b20\d\d\b/.test(value)),
-      Number(value.includes(":")),
-      path.split("/").filter(Boolean).length,
-      Math.max(...references.slice(1, 4).map((reference) => likeness(firstOf("h1"), reference))),
     ];
   });
 }
