@@ -2,6 +2,7 @@ import { type Block, inlinesOf, linkShare } from "../html/block.ts";
 import type { Page } from "../html/page.ts";
 import { closest } from "../html/tree.ts";
 import { headlineOf } from "./metadata/headline.ts";
+import { hasType, linkedNodes } from "./metadata/json-ld.ts";
 import { densestBlocks } from "./trafilatura/density.ts";
 import { layoutOf, proseChars, weightedLength } from "./trafilatura/regions.ts";
 
@@ -13,8 +14,24 @@ const CONTENTS_SHARE = 0.7;
 /** Unmarked menus can outweigh a real article, so a page with this much connected text is never a listing by its links. */
 const ARTICLE_PROSE_CHARS = 500;
 
+/** A listing's introduction is shorter than this. Text of this length under the headline is worth storing, whatever follows. */
+const OPENING_CHARS = 400;
+const MIN_SENTENCE_CHARS = 40;
+const MIN_LINKS_OF_LIST = 3;
+/** Schema.org's types for a page that is about one thing, although most of its text may be links to others. */
+const SINGLE_THING = /^(?:Product|ProductGroup|Recipe|DiscussionForumPosting|QAPage)$/;
+const COLLECTION = /^(?:CollectionPage|ItemList)$/;
+
+const isLink = (block: Block) => linkShare(block) > 0.8;
+
 const leavesPage = (block: Block) =>
   inlinesOf(block).some((inline) => inline.kind === "text" && /^[^#]/.test(inline.marks.href ?? ""));
+
+/** Some generators write the page's own name before each fragment. */
+function pointsWithin(block: Block, page: Page): boolean {
+  const hrefs = inlinesOf(block).flatMap((inline) => (inline.kind === "text" && inline.marks.href) || []);
+  return hrefs.every((href) => href.includes("#") && page.resolve(href)?.startsWith(`${page.url}#`));
+}
 
 /** A chapter's table of contents is what its page is for, unlike one in a sidebar or one for the page's own headings. */
 function listsOwnPages(block: Block): boolean {
@@ -26,8 +43,13 @@ function listsOwnPages(block: Block): boolean {
 
 function isMostlyTeasers(blocks: Block[]): boolean {
   const sections = [{ isTeaser: false, chars: 0 }];
+  // The replies in a thread also have linked headings, but all the same one.
+  const titles = new Set<string>();
   for (const block of blocks) {
-    if (block.kind === "heading") sections.push({ isTeaser: linkShare(block) > 0.8 && leavesPage(block), chars: 0 });
+    if (block.kind === "heading") {
+      sections.push({ isTeaser: isLink(block) && leavesPage(block) && !titles.has(block.text), chars: 0 });
+      titles.add(block.text);
+    }
     (sections.at(-1) ?? { chars: 0 }).chars += weightedLength(block);
   }
   const teasers = sections.filter(({ isTeaser, chars }) => isTeaser && chars <= MAX_TEASER_CHARS);
@@ -35,16 +57,41 @@ function isMostlyTeasers(blocks: Block[]): boolean {
   return teasers.length >= MIN_TEASERS && sum(teasers) > sum(sections) * TEASER_SHARE;
 }
 
+/** The sentences and code at the start of these blocks, up to the first teaser, table of contents or list of links. */
+function openingChars(blocks: readonly Block[]): number {
+  let chars = 0;
+  let links = 0;
+  for (const block of blocks) {
+    if (isLink(block) && chars > 0) links++;
+    if (links >= MIN_LINKS_OF_LIST || (isLink(block) && block.kind === "heading") || listsOwnPages(block)) break;
+    const ownChars = weightedLength(block) * (1 - linkShare(block));
+    const isSentence = block.kind !== "heading" && linkShare(block) < 0.5 && ownChars >= MIN_SENTENCE_CHARS;
+    if (isSentence || block.kind === "code") chars += ownChars;
+  }
+  return chars;
+}
+
+function declaresSingleThing(page: Page): boolean {
+  const count = (type: RegExp) => linkedNodes(page).filter((node) => hasType(node, type)).length;
+  return count(SINGLE_THING) === 1 && count(COLLECTION) === 0;
+}
+
 /** Whether the page, without its menus and sidebars, is mainly a list of links or of teasers. */
 export function isListing(page: Page): boolean {
   const { ofBlock } = layoutOf(page);
-  const headline = page.blocks.indexOf(headlineOf(page).heading as Block);
+  const { heading } = headlineOf(page);
+  const headline = page.blocks.indexOf(heading as Block);
+  const afterHeadline = page.blocks.filter(({ text }, at) => at > headline && text !== "" && !ofBlock[at]?.pruned);
+  const mayBeFirstTeaser = heading !== undefined && isLink(heading) && leavesPage(heading);
+  if ((!mayBeFirstTeaser && openingChars(afterHeadline) >= OPENING_CHARS) || declaresSingleThing(page)) return false;
   const blocks = page.blocks.filter(
     (block, index) => block.text !== "" && (!ofBlock[index]?.pruned || (index > headline && listsOwnPages(block))),
   );
   const charsOf = (some: Block[]) => some.reduce((sum, block) => sum + block.text.length, 0);
   if (isMostlyTeasers(blocks) || charsOf(blocks.filter(listsOwnPages)) > charsOf(blocks) * CONTENTS_SHARE) return true;
-  const linkChars = blocks.reduce((sum, block) => sum + block.text.length * linkShare(block), 0);
+  // Links to the page's own sections do not make it a list of other pages.
+  const outward = blocks.filter((block) => leavesPage(block) && !pointsWithin(block, page));
+  const linkChars = outward.reduce((sum, block) => sum + block.text.length * linkShare(block), 0);
   if (linkChars <= charsOf(blocks) / 2) return false;
   return densestBlocks(page, "balanced").reduce((sum, block) => sum + proseChars(block), 0) < ARTICLE_PROSE_CHARS;
 }
