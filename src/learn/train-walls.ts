@@ -28,8 +28,9 @@ const OPTIONS = {
   l2: 2,
 };
 /** Naming the wrong kind of wall matters little, and losing an article matters most. */
-const WEIGHTS = { ownKind: 1, otherKind: 0.2, article: 2 };
+const WEIGHTS = { ownKind: 1, otherKind: 0.2, article: 2, brief: 0.5 };
 const MIN_BRIEF_CHARS = 100;
+const MAX_PARAGRAPHS = 100;
 
 export function wallSamplesOf(page: Page, wall: ReasonCode | null): Sample[] {
   const reading = readingOf(page);
@@ -41,18 +42,25 @@ export function wallSamplesOf(page: Page, wall: ReasonCode | null): Sample[] {
   }));
 }
 
-/** Corpora have few short pages, so the openings of their texts stand in for briefs. Shortness alone must not mean a wall. */
+/** Runs of one, two and three paragraphs in turn. */
+function* passagesOf(paragraphs: readonly string[]): Generator<string[]> {
+  for (let start = 0, size = 1; start < paragraphs.length; start += size, size = (size % 3) + 1)
+    yield paragraphs.slice(start, start + size);
+}
+
+/**
+ * Corpora have few short pages, so passages of their texts stand in for briefs. Neither shortness nor a mention of
+ * privacy, robots or passwords may mean a wall. Only the passages that show some sign of one give samples.
+ */
 export function articleSamplesOf(page: Page, { title, main_content }: Label): Sample[] {
   const paragraphs = (main_content ?? "").split(/\n+/).filter((text) => text.length >= MIN_BRIEF_CHARS);
   if (main_content !== undefined && paragraphs.length === 0) return [];
   const heading = escapeHtml(title ?? "A brief");
   const briefOf = (texts: string[]) =>
     new Page(`<title>${heading}</title><h1>${heading}</h1>${texts.map((text) => `<p>${escapeHtml(text)}`).join("")}`);
-  const briefs = paragraphs.length < 3 ? [] : [paragraphs.slice(0, 1), paragraphs.slice(1, 3)].map(briefOf);
-  return [
-    ...wallSamplesOf(page, null),
-    ...briefs.flatMap((brief) => wallSamplesOf(brief, null)).map((sample) => ({ ...sample, weight: WEIGHTS.ownKind })),
-  ];
+  const passages = paragraphs.length < 3 ? [] : [...passagesOf(paragraphs.slice(0, MAX_PARAGRAPHS))];
+  const briefs = passages.flatMap((passage) => wallSamplesOf(briefOf(passage), null));
+  return [...wallSamplesOf(page, null), ...briefs.map((sample) => ({ ...sample, weight: WEIGHTS.brief }))];
 }
 
 export function trainWalls(samples: Sample[]): StoredForest {

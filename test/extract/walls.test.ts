@@ -2,8 +2,11 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { WALL_REASONS } from "../../src/core/outcomes.ts";
+import { wallOf } from "../../src/extract/walls/wall.ts";
+import { Page } from "../../src/html/page.ts";
 import { extract } from "../../src/index.ts";
-import { article, links, serve } from "../helpers/server.ts";
+import { buildSpider } from "../../src/spider/spider.ts";
+import { article, links, prose, serve } from "../helpers/server.ts";
 import { ROOT, spiderFor, workspace } from "../helpers/workspace.ts";
 
 const FOLDER = join(ROOT, "test/fixtures/walls");
@@ -57,4 +60,15 @@ test("a crawl reports a bot check, does not run its script, and keeps the item t
   expect((await space.crawl(spider)).reasons[0]).toMatchObject({ outcome: "rejected", reason: "bot_check" });
   expect(site.hits("/challenge.js")).toBe(0);
   expect(await space.items()).toMatchObject([{ title: "Report on bridges" }]);
+});
+
+test.each([
+  ["is inside a nav that is never closed", `<nav><h1>Report on bridges</h1><p>${prose("bridges").join("<p>")}`],
+  [
+    "is about JavaScript",
+    `<h1>Report on bridges</h1><p>${prose("JavaScript").concat(prose("JavaScript maps")).join("<p>")}`,
+  ],
+])("a page whose text %s is no empty shell", (_, body) => {
+  const page = new Page(`<div id="app">${body}</div><script src="/app.js"></script>`);
+  expect(wallOf(page, buildSpider({}).settings)).toBeUndefined();
 });

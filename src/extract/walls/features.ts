@@ -1,9 +1,10 @@
 // For each kind of wall, how far a page reads like one: how much of its text is the wall's, and what else it says.
 import type { ReasonCode } from "../../core/outcomes.ts";
-import { linkShare } from "../../html/block.ts";
+import { type Block, inlinesOf, linkShare } from "../../html/block.ts";
 import { PRICE } from "../words.ts";
 import { BOT_CHECK_CUES, CONSENT_CUES, LOGIN_CUES, PAYWALL_CUES, SOFT_404_CUES } from "./cues.ts";
 import {
+  ABOUT_THIS_VISIT,
   BOT_CHECK_PHRASES,
   CONSENT_PHRASES,
   LOGIN_PHRASES,
@@ -65,15 +66,30 @@ export interface Suspicion extends Pick<Kind, "code" | "name"> {
   features: number[];
 }
 
+/** A model knows features by position, so those of later releases come after all the others. */
+type Signs = Suspicion & { later: number[] };
+
 const MIN_SENTENCE_CHARS = 40;
 const MIN_PARAGRAPH_CHARS = 90;
 const OPENING_LINES = 4;
+const MAX_HEADLINE_CHARS = 200;
+const STEMS = /(?<!\p{L})\p{L}{4,5}/gu;
 /** "How to fix 'access denied'" is a headline about a wall. */
 const ABOUT_A_WALL = /["“„«「]|(?:^|[:?–—] )(?:how|why|what|warum|pourquoi|cómo|hoe|jak|как) |how to /;
 
 const isSentence = ({ block, chars }: Line) => block.kind !== "heading" && chars >= MIN_SENTENCE_CHARS;
 const isParagraph = (line: Line) => isSentence(line) && line.chars >= MIN_PARAGRAPH_CHARS;
 const isSpoken = ({ addressesVisitor }: Line) => addressesVisitor;
+const hasCode = (block: Block) =>
+  block.kind === "code" || inlinesOf(block).some((inline) => inline.kind === "text" && inline.marks.code);
+
+/** The share of the headline's longer words whose stems the sentences take up. */
+function echoOf(headline: string, lines: Line[]): number {
+  const stems = headline.slice(0, MAX_HEADLINE_CHARS).match(STEMS) ?? [];
+  const sentences = lines.filter(isSentence);
+  const echoed = stems.filter((stem) => sentences.some(({ text }) => text.includes(stem)));
+  return stems.length === 0 ? -1 : echoed.length / stems.length;
+}
 
 function pageFeatures({ lines, headline, prose, isSigned, hasArticle, buttons }: Reading): number[] {
   const main = lines.filter(({ isAside }) => !isAside);
@@ -93,7 +109,7 @@ function pageFeatures({ lines, headline, prose, isSigned, hasArticle, buttons }:
   ];
 }
 
-function suspicionOf(reading: Reading, { code, name, cues, phrases, markup }: Kind): Suspicion | undefined {
+function suspicionOf(reading: Reading, { code, name, cues, phrases, markup }: Kind): Signs | undefined {
   const { headline, title, buttons } = reading;
   const lines = reading.lines.map((line) => {
     const own = cues.filter((cue) => cue.test(line.text));
@@ -152,7 +168,20 @@ function suspicionOf(reading: Reading, { code, name, cues, phrases, markup }: Ki
       /(?:\.\.\.|…|\p{Ll})\]?$/u.test(other.at(-1)?.block.text ?? ""),
     ].map(Number),
   ];
-  return { code, name, quote: heading ?? (said ?? strongest)?.text ?? "", features };
+  const per100Chars = (count: number, some: Line[]) => (count * 100) / (charsOf(some) || 1);
+  const later = [
+    per100Chars(cueCount(main), main),
+    per100Chars(cueCount(own), own),
+    cueCount(lines.filter(({ block }) => linkShare(block) < 0.5)),
+    main.filter((line) => line.isPhrase && isSpoken(line)).length,
+    strongest?.chars ?? 0,
+    Math.max(0, ...main.map(({ chars }) => chars)),
+    main.filter(({ block }) => hasCode(block)).length,
+    cues.filter((cue) => buttons.some((label) => cue.test(label))).length,
+    own.filter(({ text }) => ABOUT_THIS_VISIT.test(text)).length,
+    echoOf(headline, main),
+  ];
+  return { code, name, quote: heading ?? (said ?? strongest)?.text ?? "", features, later };
 }
 
 /** The kinds that the page shows some sign of. */
@@ -162,9 +191,8 @@ export function suspicionsOf(reading: Reading): Suspicion[] {
   const evidence = ({ features }: Suspicion) => features[0] as number;
   return all.map((one) => {
     const lead = evidence(one) - Math.max(0, ...all.filter((rival) => rival !== one).map(evidence));
-    return {
-      ...one,
-      features: [...one.features, lead, ...KINDS.map(({ code }) => Number(code === one.code)), ...shared],
-    };
+    const kinds = KINDS.map(({ code }) => Number(code === one.code));
+    const { later, ...suspicion } = one;
+    return { ...suspicion, features: [...one.features, lead, ...kinds, ...shared, ...later] };
   });
 }

@@ -88,6 +88,16 @@ export const ADDRESSES_VISITOR = anyOf(String.raw`
   twoj|prosimy|(?:^| )(?:вы|ва[шсм]|пожалуйста|попробуйте)|lütfen|[ıiuü]n[ıiuü]z|ください|お客様|您|你|请|주세요|바랍니다|십시오
 `);
 
+/** A wall is about the page that was asked for and the visit to it. A manual is about pages and visitors in general. */
+export const ABOUT_THIS_VISIT = anyOf(String.raw`
+  th(?:is|at) (?:web)?(?:site|page|article|story|post|content|server|request|address|link)|our (?:web)?site|to (?:continue|proceed)|your (?:request|browser|connection|network|ip|access|visit)|you(?:'ve| have|'re| are| were) \w+(?:ed|ing|en)\b|\bplease\b|\bsorry\b
+  diese[rn]? (?:web)?(?:seite|artikel|beitrag|inhalt)|(?:ihre?|deine?)[mnrs]? (?:anfrage|browser|zugriff|netzwerk|ip)|fortzufahren|\bbitte\b|\bleider\b
+  (?:ce|cet|cette|notre) (?:site|page|article|contenu)|votre (?:navigateur|requête|accès|réseau|adresse)|pour continuer|veuillez
+  (?:est[ae]|quest[ao]|nuestro|nosso|nostro) (?:sit[eo]|sitio|p[aá]gina|art[ií]c?g?u?o?lo|conte\S+)|(?:tu|su|seu|tuo) (?:navegador|browser|acces+o|solicitud)|p(?:ara|er) continuar|por favor
+  (?:deze|dit) (?:site|website|pagina|artikel)|t(?:a|ej|ę|en|ego) (?:stron|artykuł)|(?:den här|denna) (?:sida|artikel|webbplats)|(?:эт|наш)\S+ (?:сайт|страниц|стать|материал)|пожалуйста|bu (?:site|sayfa|haber|içeri)|lütfen
+  (?:この|当|お探しの)(?:ページ|記事|サイト)|(?:本|该|此)(?:网站|页面|文章|站)|您访问|(?:이|요청하신) (?:페이지|기사|사이트)
+`);
+
 /** These mean something else in a neighbouring language. */
 export const PRONOUNS = new Map([
   ["de", /\b(?:sie|du)\b/],

@@ -1,4 +1,5 @@
 // A page's text, as the wall detector weighs it.
+import type { Element } from "domhandler";
 import { type Block, linkShare } from "../../html/block.ts";
 import type { Page } from "../../html/page.ts";
 import { closest, textPieces } from "../../html/tree.ts";
@@ -46,13 +47,16 @@ export const charsOf = (lines: Line[]) => lines.reduce((total, { chars }) => tot
 
 /** Nothing for a page that is too full to be a wall. */
 export function readingOf(page: Page): Reading | undefined {
-  const { ofBlock, regions } = layoutOf(page);
+  const { ofBlock, regions, byElement } = layoutOf(page);
   if (regions.reduce((total, { parent, prose }) => total + (parent ? 0 : prose), 0) > MAX_WALL_PROSE) return undefined;
   const shown = page.blocks.filter(({ text }, at) => text !== "" && !ofBlock[at]?.pruned);
   if (shown.length > MAX_WALL_LINES) return undefined;
   const pronouns = PRONOUNS.get(declaredLanguage(page)?.split("-")[0] ?? "");
+  // A `nav` that is never closed holds the whole page, and the layout does not prune such a wrapper.
+  const isMenuOrFooter = (element: Element) =>
+    (element.name === "nav" || element.name === "footer") && byElement.get(element)?.pruned !== undefined;
   const lines = page.blocks.flatMap((block, at) => {
-    if (block.text === "" || closest(block.element, ({ name }) => name === "nav" || name === "footer")) return [];
+    if (block.text === "" || closest(block.element, isMenuOrFooter)) return [];
     const chars = weightedLength(block) * (1 - linkShare(block));
     const text = fold(block.text.slice(0, 1000)).replace(QUOTED, "…");
     return {

@@ -13,8 +13,11 @@ import { charsOf, fold, type Reading, readingOf } from "./reading.ts";
 const MIN_PROBABILITY = 0.22;
 const MAX_SHELL_CHARS = 150;
 const MAX_SHELL_LINES = 8;
+/** A notice that asks for scripts is shorter than this. More text that names JavaScript is about it. */
+const MAX_NOTICE_CHARS = 500;
 
-function isAppShell(page: Page, { lines }: Reading): boolean {
+function isAppShell(page: Page, { lines, prose }: Reading): boolean {
+  if (prose > MAX_NOTICE_CHARS) return false;
   const shown = lines.filter(({ text }) => !NEEDS_SCRIPTS.test(text));
   if (charsOf(shown) > MAX_SHELL_CHARS || shown.length > MAX_SHELL_LINES) return false;
   const hasPlaceholders = shown.some(({ text }) => /\{\{.+\}\}/.test(text));
