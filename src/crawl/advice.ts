@@ -7,6 +7,7 @@ export const escapeRegex = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g,
 
 /** A pattern for the URL and its siblings. */
 function patternFor(url: URL): string {
+  if (url.pathname === "/") return "^https?://[^/]+/$";
   const folder = url.pathname.replace(/[^/]+\/?$/, "");
   return escapeRegex(folder === "/" ? url.pathname : folder).replace(/\d+/g, "\\d+");
 }

@@ -58,6 +58,10 @@ export function hintsFor(spider: Spider, result: RunResult): string[] {
       'If scripts fill these pages in, add "playwright" to EXTRACTOR_ORDER.',
     ],
     [
+      result.items > 0 && met("too_short"),
+      `Some pages have too short a title or text. To store them, lower MIN_TITLE_CHARS or MIN_CONTENT_CHARS, and run "scrapai reextract ${spider.name}".`,
+    ],
+    [
       result.state === "failed" && met("off_site"),
       "If that host is the site's new address, add it to allowed_domains.",
     ],

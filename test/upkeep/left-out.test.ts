@@ -76,6 +76,13 @@ test("the text that FIELDS give is the one that is measured", async () => {
   expect((await space.items())[0].metadata.left_out.chars).toBe(0);
 });
 
+test("an article in several pages counts what each of them lost", async () => {
+  const first = guide("bridges", "", '<a rel="next" href="/more">Next</a>');
+  const site = await serve({ "/": links("/a/1"), "/a/1": first, "/more": longGuide("roads") });
+  const { lost_much } = await workspace().crawl(spiderFor(site, { ...NARROW, NEXT_PAGE_SELECTOR: "a[rel=next]" }));
+  expect(lost_much.worst[0].left_out.body.text).toBeCloseTo(0.5, 1);
+});
+
 test("left_out follows the page, and never makes an item changed", async () => {
   const { site, space, spider } = await crawled(FEW_LONG);
   site.routes["/a/2"] = guide("roads", "", `<div id="comments"><p>${prose("remarks")[0]}</div>`);
