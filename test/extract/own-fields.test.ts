@@ -42,6 +42,7 @@ const POSTS = [
   [{ byline: "<p>By Ann Lee | March 5, 2024</p>" }, BOTH],
   [{ byline: '<p class="byline">By Ann Lee</p>' }, { ...BOTH, date: null }],
   [{ byline: '<time class="published" datetime="2024-03-05">Tuesday</time>' }, { ...BOTH, author: null }],
+  [{ footer: '<div class="posted-by">Published <time>March 5, 2024</time></div>' }, { ...BOTH, author: null }],
   [{ head: linked(NODE) }, BOTH],
   [
     {
@@ -215,7 +216,17 @@ test.each([
   ["Sockets (Kettle 2.1 Manual)", ""],
   ["Sockets (Kettle (version 2.1.0))", ""],
   ["Sockets: Kettle Reference Manual", "<h2>Sockets</h2>"],
+  ["Kettle manual - Sockets", ""],
+  ["Sockets - The Kettle Book", "<h1>The Kettle Book</h1><h1>Sockets</h1>"],
   ["Kettle Documentation", "<h1>Kettle</h1><h1>Sockets</h1>"],
 ])("a manual's name is not the title of %s", (title, headings) => {
   for (const fields of fieldsOf(`<title>${title}</title>${headings}${BODY}`)) expect(fields.title).toBe("Sockets");
+});
+
+test.each([
+  ["Writing documentation", "Writing documentation"],
+  ["Plot Notes - How to use the Kettle API", "How to use the Kettle API"],
+])("%s only sounds like a manual's name", (title, heading) => {
+  const [fields] = fieldsOf(`<title>${title}</title><h1>${heading}</h1><h2>First steps</h2>${BODY}`);
+  expect(fields.title).toBe(heading);
 });

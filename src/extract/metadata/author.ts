@@ -9,7 +9,7 @@ import { layoutOf } from "../trafilatura/regions.ts";
 import { essence } from "../words.ts";
 import { announcesNext, creditIn, isCredit } from "./credits.ts";
 import { findDate } from "./dates.ts";
-import { headlineOf } from "./headline.ts";
+import { documentTitle, headlineOf } from "./headline.ts";
 import { hasType, linkedTexts, linkedValues } from "./json-ld.ts";
 import { hasRelation, metaValues } from "./meta-tags.ts";
 import { itemProperties } from "./microdata.ts";
@@ -174,6 +174,7 @@ function* bylines(page: Page): Generator<[Source, string[], number?]> {
 function isDatedName(page: Page, { value, at = -1 }: Sighting<Source>): boolean {
   const block = page.blocks[at];
   if (block?.kind !== "paragraph" || at <= landmarksOf(page).headline || isSentence(block.text)) return false;
+  if (layoutOf(page).ofBlock[at]?.pruned === "aside" || documentTitle(page).includes(value)) return false;
   const isMarkedUp = inlinesOf(block).some(
     (inline) => inline.kind === "text" && (inline.marks.href ?? inline.marks.code) && inline.text.includes(value),
   );

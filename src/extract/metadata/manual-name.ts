@@ -17,11 +17,17 @@ interface ManualTitle {
   page?: string;
 }
 
-/** A book's name is a heading of every page, above the chapter's own. */
-function standsAbove(page: Page, name: string, chapter: string): boolean {
-  const placeOf = (text: string) => page.blocks.findIndex((block) => block.kind === "heading" && block.text === text);
-  const namePlace = placeOf(name);
-  return namePlace >= 0 && namePlace < placeOf(chapter) && name.length < MAX_NAME_CHARS;
+function placeOfHeading(page: Page, text: string): number {
+  const wanted = essence(text);
+  return page.blocks.findIndex((block) => block.kind === "heading" && essence(block.text) === wanted);
+}
+
+/** A book may have its name as a heading, but then above the chapter's own. Any other heading is the page's title. */
+function isManualName(page: Page, name: string, rest: string): boolean {
+  if (isSiteName(page, rest)) return false;
+  const namePlace = placeOfHeading(page, name);
+  if (namePlace < 0) return MANUAL_NAME.test(name);
+  return name.length < MAX_NAME_CHARS && namePlace < placeOfHeading(page, rest);
 }
 
 function readManualTitle(page: Page): ManualTitle {
@@ -31,12 +37,14 @@ function readManualTitle(page: Page): ManualTitle {
     last ? [title.slice(0, last.index), title.slice(last.index + last[0].length)] : [],
     /^(.+?) \(((?:[^()]|\([^()]*\))+)\)$/.exec(title)?.slice(1) ?? [],
     /^(.+): (.+ reference manual)$/i.exec(title)?.slice(1) ?? [],
+    /^(\S+ manual) - (.+)$/i.exec(title)?.slice(1).reverse() ?? [],
   ];
   for (const [rest, name] of splits)
-    if (rest && name && !isSiteName(page, rest) && (MANUAL_NAME.test(name) || standsAbove(page, name, rest)))
-      return { names: [essence(name)], page: rest };
-  const [name, product] = ONLY_NAME.exec(title) ?? [];
-  return { names: name && product ? [essence(name), essence(product)] : [] };
+    if (rest && name && isManualName(page, name, rest)) return { names: [essence(name)], page: rest };
+  // "Writing documentation" is a page's own title, which its heading repeats.
+  const product = ONLY_NAME.exec(title)?.[1];
+  const isOnlyName = product !== undefined && placeOfHeading(page, product) >= 0 && placeOfHeading(page, title) < 0;
+  return { names: isOnlyName && page.named("h1").length > 1 ? [essence(title), essence(product)] : [] };
 }
 
 /** "Sockets (Kettle 2.1 Manual)" without the manual's name. */

@@ -22,7 +22,10 @@ const AFTER_NAME =
   /\s(?:on|am|le|in|at|for|[-–—])\s|\s*(?:[|·•:\n]|<|\((?!\p{Lu}\p{Ll}+\) \p{Lu}))|\.?\s(?:last updated|updated|published|posted|reviewed|edited|aktualisiert|follow)\b|[\s,]+(?:\p{L}{3,9}\.? \d{1,2}(?:st|nd|rd|th)?,|\d)/iu;
 const BETWEEN_NAMES = /\s*(?:[,;、&]|\s(?:[Aa]nd|und|et|y|\/)\s)\s*/;
 const NOT_A_NAME =
-  /https?:|www\.|@|\/|^(?:admin|administrator|authors?|unknown|by|von|par|por|null|written by|posted on|\d+ min\w* read|undefined|share|twitter|facebook|email(?: this)?|follow|folgen|blog|article|people|team|(?:\w+ )?(?:log ?in|sign ?(?:in|up))|(?:view |my )?profile)$/i;
+  /https?:|www\.|@|\/|^(?:admin|administrator|authors?|unknown|by|von|par|por|null|written by|\d+ min\w* read|undefined|share|twitter|facebook|email(?: this)?|follow|folgen|blog|article|people|team|(?:\w+ )?(?:log ?in|sign ?(?:in|up))|(?:view |my )?profile)$/i;
+/** All that is left of a byline that has a date and no name. */
+const DATE_LABEL =
+  /^(?:last )?(?:published|posted|updated|modified|created|written|submitted|on|veröffentlicht|aktualisiert|publié|mis à jour|publicad[oa]|pubblicato|gepubliceerd|geplaatst|opublikowano|опубликовано|发布于|投稿日)(?: (?:on|at|in|am|le|el|em|il|op))?$/i;
 const JOB_WORDS =
   /\s*\b(?:senior|staff|chief|managing|contributing|associate|executive|editor|writer|reporter|correspondent|contributor|expert|founder|director|manager|ceo|head of|sr\. \w+|attorney|specialist|president|analyst|engineer|consultant|redakteur(?:in)?)\b.*/i;
 const NAME_PARTICLE =
@@ -49,7 +52,8 @@ export function namesIn(byline: string): string[] {
       /\p{L}.*\p{L}/u.test(name) &&
       name.length <= MAX_NAME_CHARS &&
       name.split(" ").length <= MAX_NAME_WORDS &&
-      !NOT_A_NAME.test(name),
+      !NOT_A_NAME.test(name) &&
+      !DATE_LABEL.test(name),
   );
 }
 

@@ -167,10 +167,9 @@ export function titleCandidates(wholePage: Page): Candidate[] {
 export function titleOf(page: Page, ranker: Forest, minChars: number): Choice | undefined {
   const all = ranked(titleCandidates(page), ranker);
   const isHome = URL.parse(page.url ?? "")?.pathname === "/";
+  const own = ownPage(page);
   const namesSite = ({ value }: Choice) =>
-    Number(
-      !isHome && (isSiteName(ownPage(page), value.split(": ")[0] ?? value) || hasManualName(ownPage(page), value)),
-    );
+    Number(!isHome && (isSiteName(own, value.split(": ")[0] ?? value) || hasManualName(own, value)));
   const titles = all.sort((a, b) => namesSite(a) - namesSite(b));
   const [best] = titles;
   const valid = titles.filter(({ value }) => value.length >= minChars);
