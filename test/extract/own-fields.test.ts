@@ -156,6 +156,8 @@ test.each([
   "<p>The gate was shut on 5 March 2019 after a storm.</p>",
   '<p>The gate was shut on <time datetime="2019-03-05">5 March</time> after a storm.</p>',
   "<p>By March 5, 2019, the gate had been shut for good.</p>",
+  "<p>Generated on March 5, 2019 by Page Press</p>",
+  "<p>March 5, 2019: version 3.4</p>",
   "<p>Deadline: 5 March 2019</p>",
   "<p>橋は2019年3月5日に閉鎖された。</p>",
   "<pre>built 2019-03-05</pre>",

@@ -83,6 +83,10 @@ const OWN_PUBLICATION =
   /^\W*(?:(?:this (?:entry|post|article|story|page) was |originally |first |last )*(?:posted|published|updated|modified|edited|submitted|written)|.{0,60}\bstarted by|(?:dieser (?:beitrag|artikel|eintrag) wurde|veröffentlicht|publié|publicado|pubblicato|опубликовано)\s)/iu;
 /** The day on which a program wrote the page, or a version of the thing that it describes. */
 const BUILD_WORDS = /generated|built|using|version|\bv?\d+\.\d+\.\d\b/i;
+/** A site's generator stamps every page with the day on which it ran. */
+const BUILD_STAMP =
+  /^(?!.*(?:publish|posted)).*\b(?:generated|built|converted|compiled)(?::| (?:on|at|by|using|with|from) )/is;
+const RELEASE = /release date|: (?:version|release) v?\d+\.\d/i;
 const READING_TIME = /\bmin(?:ute)?s?\b|comment|komment|\buhr\b/i;
 const SCRIPT_KEY =
   /"(?:date_?published|(?:first_?)?publish(?:ed)?_?(?:date|at|time|on)|pub_?date|publication_?date)\\?"\s*:\s*\\?"([^"\\]{8,40})/gi;
@@ -196,7 +200,8 @@ function sightingsOf(page: Page): Sighting<Source>[] {
   const isNews = /press|news/i.test(`${page.url} ${documentTitle(page)}`);
   const found = Array.from(texts(page)).flatMap(([source, text, at]) => {
     // Outside the news, a release date is that of the product or the program that the page describes.
-    if (!isNews && /release date/i.test(page.blocks[at ?? -1]?.text ?? "")) return [];
+    const line = page.blocks[at ?? -1]?.text.slice(0, 200) ?? "";
+    if (source !== "item" && (BUILD_STAMP.test(line) || (!isNews && RELEASE.test(line)))) return [];
     const value = MAY_HOLD_DATE.test(text) ? findDate(text, language) : undefined;
     const isPlausible =
       value !== undefined &&

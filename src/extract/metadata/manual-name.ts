@@ -36,6 +36,7 @@ function readManualTitle(page: Page): ManualTitle {
   const splits = [
     last ? [title.slice(0, last.index), title.slice(last.index + last[0].length)] : [],
     /^(.+?) \(((?:[^()]|\([^()]*\))+)\)$/.exec(title)?.slice(1) ?? [],
+    /^(.+?) \[([^[\]]+)\]$/.exec(title)?.slice(1) ?? [],
     /^(.+): (.+ reference manual)$/i.exec(title)?.slice(1) ?? [],
     /^(\S+ manual) - (.+)$/i.exec(title)?.slice(1).reverse() ?? [],
   ];
