@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { explanationPage } from "../../src/app/explain.ts";
+import { measureLeftOut } from "../../src/extract/left-out.ts";
 import { Page } from "../../src/html/page.ts";
 import { extract, lostMuch } from "../../src/index.ts";
 import { prose } from "../helpers/server.ts";
@@ -50,11 +51,12 @@ test("what the spider excludes on purpose is no loss of the body", async () => {
   expect(noTables).toMatchObject({ tables: 1, body: NOTHING });
 });
 
-test("notes that are called sidebars, in the midst of the text, are a loss", async () => {
+test("notes that are called sidebars, in the midst of the text, are a loss", () => {
   const note = `<div class="sidebar">${paragraphs("tolls", "fines")}</div>`;
   const html = pageWith(`${paragraphs("bridges", "roads")}${note}${paragraphs("ferries")}`);
-  const { article } = await extract(html, { order: ["trafilatura"] });
-  expect(lostMuch(article.metadata.left_out)).toBe(!article.content.includes("tolls"));
+  const page = new Page(html);
+  const kept = page.blocks.filter(({ text }) => /bridges|roads|ferries/.test(text));
+  expect(measureLeftOut(page, { kept, chosen: kept }).body.text).toBeCloseTo(0.4, 1);
 });
 
 test("comments, teasers and a footer are left out, and are never a loss of the body", async () => {
