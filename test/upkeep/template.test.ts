@@ -100,6 +100,13 @@ test("a page that was not sampled, and lacks the template's first line, keeps it
   expect([article.source, article.content]).toEqual(["custom", paragraphs.join("\n\n")]);
 });
 
+test("a manual's first page is stored if it has a text of its own", async () => {
+  const draw = DESIGNS["a list of languages in the content"];
+  const welcome = { ...story(40), title: "Welcome", number: 0, code: "tool --help", next: "install" };
+  const { items } = await writtenFor({ ...manual(draw), "/docs/": html("Welcome", draw(welcome)) });
+  expect(contentsOf(items)).toEqual({ ...wanted(), Welcome: words(textOf(welcome)) });
+});
+
 test("a manual in frames is found", async () => {
   const routes = manual(DESIGNS["no wrapper and no names"]);
   const framed = {

@@ -1,26 +1,24 @@
 // Chooses `CUSTOM_SELECTORS` and `REMOVE_SELECTORS` for a site's articles.
 import type { Article } from "../../core/article.ts";
-import { DEFAULT_ORDER } from "../../core/extractor-names.ts";
 import { lostMuch } from "../../core/left-out.ts";
-import { articleBlocks } from "../../extract/chain.ts";
 import { blocksOfMatch } from "../../extract/custom.ts";
 import { textLength } from "../../extract/extractor.ts";
 import { findDate } from "../../extract/metadata/dates.ts";
-import { essence } from "../../extract/words.ts";
+import { proseChars } from "../../extract/trafilatura/regions.ts";
+import type { Block } from "../../html/block.ts";
 import type { Page } from "../../html/page.ts";
 import { findFirst } from "../../html/tree.ts";
 import { without } from "../../html/without.ts";
-import type { Settings } from "../../spider/settings.ts";
 import type { Learned } from "../selectors/choose.ts";
 import { selectorOf } from "../selectors/custom-fields.ts";
 import { isSameDay } from "../selectors/likeness.ts";
 import { Frame } from "../template/frame.ts";
-import { linesOf, MIN_REPEATS, type Sighting } from "../template/readings.ts";
+import { linesOf, type Sighting } from "../template/readings.ts";
 import type { Removal } from "../template/removals.ts";
 import { haveBylines } from "./body.ts";
-import { factsOf, type PageFacts } from "./page-facts.ts";
+import type { PageFacts } from "./page-facts.ts";
+import { isEditorial, isShop } from "./site-kind.ts";
 import { agreeingContent, learnField, MIN_PAGES_FOR_SELECTORS, type TemplateField } from "./template.ts";
-import { isEditorial } from "./verdicts.ts";
 
 export interface ArticleSelectors {
   /** None without one for the content, which `custom` cannot do without. */
@@ -30,8 +28,12 @@ export interface ArticleSelectors {
 
 const NONE: ArticleSelectors = { fields: {}, removals: [] };
 const MAX_STRAY_SHARE = 0.2;
+/** Once the generic extractors cut this many sampled pages, a stray line on each page is the lesser fault. */
+const MIN_CUT_PAGES = 2;
 /** Two readings of a page agree if their lengths differ by no more than this share. */
 const MAX_DIFFERENCE = 0.03;
+/** A page is worse if this share of its text is lost, or is scraps that were added. */
+const MAX_CHANGE = 0.15;
 
 export const selectorsOf = (removals: readonly Removal[]) => removals.map(({ css }) => selectorOf(css));
 
@@ -72,7 +74,7 @@ function showsByline(sighting: Sighting, { author, published_date, metadata: { p
 }
 
 /** Elements are removed before the author and the date are read, so one that is their only source must stay. */
-function sparingBylines(removals: readonly Removal[], pages: readonly PageFacts[]): Removal[] {
+export function sparingBylines(removals: readonly Removal[], pages: readonly PageFacts[]): Removal[] {
   const articles = new Map(pages.map(({ page, article }) => [page, article]));
   const isSigned = (sighting: Sighting) => {
     const article = articles.get(sighting.reading.page);
@@ -81,6 +83,22 @@ function sparingBylines(removals: readonly Removal[], pages: readonly PageFacts[
   return removals.filter(
     ({ kind, sightings }) => kind === "comments" || sightings.filter(isSigned).length * 2 < sightings.length,
   );
+}
+
+/** Whether the reader keeps nearly all that the generic extractors take, and adds little but prose, code and tables. */
+function improvesOnGeneric(read: ReturnType<typeof contentReader>, pages: readonly PageFacts[]): boolean {
+  const isScrap = (block: Block) => block.kind === "paragraph" && proseChars(block) === 0;
+  const lacking = (blocks: readonly Block[], others: readonly Block[]) => {
+    const texts = new Set(others.map(({ text }) => text));
+    return blocks.filter(({ text }) => !texts.has(text));
+  };
+  const worsened = pages.filter(({ page, extracted }) => {
+    const generic = [...extracted];
+    const own = read(page) ?? generic;
+    const losesText = textLength(lacking(generic, own)) > textLength(generic) * MAX_CHANGE;
+    return losesText || textLength(lacking(own, generic).filter(isScrap)) > textLength(own) * MAX_CHANGE;
+  });
+  return worsened.length <= pages.length * MAX_STRAY_SHARE;
 }
 
 /** The template's own container, unless it adds a byline or other strays to articles that were whole without it. */
@@ -92,12 +110,12 @@ function framedArticles(
   if (css === undefined) return undefined;
   const removals = sparingBylines(frame.removalsWithin(css), pages);
   const read = contentReader(css, removals);
+  if (!improvesOnGeneric(read, pages)) return undefined;
   const articles = pages.flatMap(({ page, article }) =>
     article ? { ...article, content: (read(page) ?? []).map(({ text }) => text).join("\n") } : [],
   );
   const isClean = frame.strayShare(css, removals) <= MAX_STRAY_SHARE && !haveBylines(articles);
-  const isNeeded =
-    articles.filter(({ metadata }) => lostMuch(metadata.left_out)).length > pages.length * MAX_STRAY_SHARE;
+  const isNeeded = articles.filter(({ metadata }) => lostMuch(metadata.left_out)).length >= MIN_CUT_PAGES;
   return isClean || isNeeded ? { content: checked(css, removals, pages, frame), removals } : undefined;
 }
 
@@ -119,8 +137,9 @@ function withFields(content: Learned, removals: Removal[], pages: readonly PageF
 
 function editorialSelectors(pages: readonly PageFacts[]): ArticleSelectors {
   const agreeing = agreeingContent(pages);
-  // A thread's names and dates recur like a template, and are part of its text.
-  if (pages.some(({ isThread }) => isThread)) return agreeing ? withFields(agreeing.content, [], agreeing.pages) : NONE;
+  // A thread's names and dates, and a product's facts, recur like a template and are part of the text.
+  if (pages.some(({ isThread }) => isThread) || isShop(pages))
+    return agreeing ? withFields(agreeing.content, [], agreeing.pages) : NONE;
   const frame = new Frame(pages, true);
   const framed = !agreeing || frame.isCutBy(agreeing.content.css) ? framedArticles(frame, pages) : undefined;
   if (framed) return withFields(framed.content, framed.removals, pages);
@@ -141,30 +160,4 @@ function manualSelectors(pages: readonly PageFacts[]): ArticleSelectors {
 export function learnArticleSelectors(pages: readonly PageFacts[]): ArticleSelectors {
   if (pages.length < MIN_PAGES_FOR_SELECTORS) return NONE;
   return isEditorial(pages) ? editorialSelectors(pages) : manualSelectors(pages);
-}
-
-/** For a spider that has crawled: the parts of the template that its articles still have. */
-export function learnLeftovers(given: readonly Page[], settings: Settings): { removals: Removal[]; isManual: boolean } {
-  const pages = given
-    .map((page) => factsOf(without(page, settings.REMOVE_SELECTORS), settings))
-    .filter(({ article }) => article);
-  const isManual = !isEditorial(pages);
-  if (pages.length < MIN_PAGES_FOR_SELECTORS || pages.some(({ isThread }) => isThread))
-    return { removals: [], isManual };
-  const stored = new Map(pages.map(({ page, article }) => [page, essence(article?.content ?? "")]));
-  const isStored = (sighting: Sighting) => {
-    const text = essence(
-      linesOf(sighting)
-        .map(({ block }) => block.text)
-        .join(""),
-    );
-    return text !== "" && stored.get(sighting.reading.page)?.includes(text) === true;
-  };
-  // A selector takes all that its element holds, so only the generic extractors have a view of what is content.
-  const generic = { ...settings, EXTRACTOR_ORDER: [...DEFAULT_ORDER] };
-  const sample = pages.map(({ page }) => ({ page, extracted: new Set(articleBlocks(page, generic)) }));
-  const leftovers = new Frame(sample, !isManual).removals.filter(
-    ({ sightings }) => sightings.filter(isStored).length >= MIN_REPEATS,
-  );
-  return { removals: isManual ? leftovers : sparingBylines(leftovers, pages), isManual };
 }

@@ -1,8 +1,9 @@
 // Turns judged groups of URLs into a few rules, as general as the evidence allows.
 import { escapeRegex } from "../../crawl/advice.ts";
+import { areDated } from "./site-kind.ts";
 import type { Survey } from "./survey.ts";
 import { ANY, isIndex, ownKeys, PAGING_KEY, patternOf, queryPattern, type Shape, stemPattern } from "./url-shapes.ts";
-import { areDated, contentFacts, type JudgedGroup } from "./verdicts.ts";
+import { contentFacts, type JudgedGroup } from "./verdicts.ts";
 
 /** Patterns are for the part of a URL after its host. */
 export interface RulePlan {
@@ -20,6 +21,8 @@ export interface LinkPlan {
 
 const MAX_NAMED_URLS = 40;
 const MIN_FOLDERS_FOR_ALL = 3;
+/** A few links with a query do not make a manual a site of scripts. */
+const MIN_PLAIN_SHARE = 0.8;
 
 export const afterHost = (url: string) => url.replace(/^\w+:\/\/[^/]*/, "");
 const matcher = (patterns: string[]) => new RegExp(`^(?:${patterns.join("|") || "(?!)"})$`);
@@ -83,7 +86,8 @@ function liesEverywhere(content: JudgedGroup[], survey: Survey): boolean {
     new Set(plain.map(({ steps }) => steps.length)).size > 1 ||
     new Set(plain.map(patternOf)).size >= MIN_FOLDERS_FOR_ALL;
   const areFiles = plain.every(({ extension, suffix }) => /html?$/.test(extension + suffix));
-  if (plain.length < content.length) return false;
+  const urlsOf = (groups: JudgedGroup[]) => groups.flatMap(({ urls }) => urls).length;
+  if (urlsOf(plain) < urlsOf(content) * (survey.isManual ? MIN_PLAIN_SHARE : 1)) return false;
   return survey.isManual ? isSpread || areFiles : isSpread && !areDated(contentFacts(content, survey.samples));
 }
 
@@ -143,7 +147,8 @@ export function planLinks(survey: Survey, callbackOf: (group: JudgedGroup) => st
 
   const plans = callbacks.map((callback): [string, RulePlan] => {
     const own = content.filter((group) => callbackOf(group) === callback);
-    const allow = takesAll ? [everything] : generalised(own, top).map(patternOf).sort();
+    const spelled = takesAll ? own.filter(({ keys }) => keys.length > 0) : own;
+    const allow = [...(takesAll ? [everything] : []), ...generalised(spelled, top).map(patternOf).sort()];
     const isLikelyContent = ({ kind, role, form }: JudgedGroup) =>
       role === undefined && (kind === "gone" || (kind === undefined && (takesAll || form !== "hub")));
     // In a manual, a folder's first page may be a real one. The crawl can tell, if it could for those sampled.

@@ -5,9 +5,10 @@ import { queryTrial } from "./copies.ts";
 import type { Explorer } from "./explorer.ts";
 import type { PageFacts } from "./page-facts.ts";
 import { PagedPosts } from "./paged-posts.ts";
+import { isEditorial } from "./site-kind.ts";
 import { findSitemaps, type Listed } from "./sitemaps.ts";
 import { groupUrls, patternOf, type UrlGroup } from "./url-shapes.ts";
-import { contentFacts, isEditorial, type JudgedGroup, judgeGroups, type Sample } from "./verdicts.ts";
+import { contentFacts, type JudgedGroup, judgeGroups, type Sample } from "./verdicts.ts";
 
 export interface Survey {
   startUrls: string[];
@@ -32,7 +33,7 @@ export interface SurveyOptions {
 /** Selectors are learned from half of these, and checked on the others. */
 const NEEDED_CONTENT_PAGES = 14;
 const ENOUGH_CONTENT_PAGES = 30;
-const MIN_MANUAL_PAGES = 6;
+const MIN_MANUAL_PAGES = 3;
 const MIN_LINKS_IN_FOLDER = 3;
 const FAR_YEAR = "2087";
 const MAX_REFUSALS_IN_A_ROW = 5;

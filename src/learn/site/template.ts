@@ -17,7 +17,8 @@ import { customExample, selectorOf, wordsFor } from "../selectors/custom-fields.
 import { isLasting } from "../selectors/steps.ts";
 import { learnBody } from "./body.ts";
 import { byTemplate, type PageFacts } from "./page-facts.ts";
-import { isEditorial, type Sample } from "./verdicts.ts";
+import { isEditorial } from "./site-kind.ts";
+import type { Sample } from "./verdicts.ts";
 
 export type TemplateField = "title" | "content" | "author" | "date";
 

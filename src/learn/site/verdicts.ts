@@ -1,11 +1,7 @@
 // Decides what each group of URLs is, from the pages of it that were sampled.
-import { findDate } from "../../extract/metadata/dates.ts";
-import { layoutOf } from "../../extract/trafilatura/regions.ts";
-import type { Block } from "../../html/block.ts";
-import { isSameDay } from "../selectors/likeness.ts";
-import { LAST_CHANGE } from "../template/readings.ts";
 import { isSecondAddress, markCopies } from "./copies.ts";
 import { type PageFacts, shareTemplate } from "./page-facts.ts";
+import { areDated } from "./site-kind.ts";
 import { isIndex, ownKeys, type UrlGroup } from "./url-shapes.ts";
 
 export type Kind = "content" | "listing" | "login" | "copy" | "standing" | "file" | "filter" | "calendar" | "gone";
@@ -37,12 +33,8 @@ export interface SiteEvidence {
 
 const LONG_ARTICLE_CHARS = 600;
 const MIN_TEASER_SHARE = 0.5;
-const MIN_DATED_SHARE = 0.7;
 /** Among dated articles, fewer undated pages than this are the site's standing pages. */
 const MIN_UNDATED_GROUP = 6;
-const MAX_PRICE_LINE_CHARS = 60;
-/** Unlike `$1`, which is a manual's first argument. */
-const AMOUNT = /[$€£¥₹] ?\d[\d.,]|\d ?[€£]/;
 const UNFETCHED: Partial<Record<string, Kind>> = { file: "file", account: "login", copy: "copy", filter: "filter" };
 
 const urlSuggestsListing = ({ role }: UrlGroup) => role === "listing" || role === "calendar";
@@ -60,7 +52,8 @@ function isMostlyTeasers(facts: PageFacts, group: UrlGroup, isManual: boolean): 
 function outweighsItsUrl(facts: PageFacts, group: UrlGroup, isManual: boolean): boolean {
   const isNumberedFile = /\\d\+\\\.html?$/.test(group.suffix);
   const mayBeContent = group.form !== "hub" || isManual || isNumberedFile;
-  return mayBeContent && charsOf(facts) >= LONG_ARTICLE_CHARS && facts.teasers === 0 && !facts.isMostlyLinks;
+  const enough = isManual ? LONG_ARTICLE_CHARS / 2 : LONG_ARTICLE_CHARS;
+  return mayBeContent && charsOf(facts) >= enough && facts.teasers === 0 && !facts.isMostlyLinks;
 }
 
 function pageKind(
@@ -113,48 +106,6 @@ export function contentFacts(groups: readonly JudgedGroup[], samples: SiteEviden
     kind === "content" ? [...kinds].filter(([, own]) => own === "content").map(([url]) => url) : [],
   );
   return [...new Set(urls.flatMap((url) => samples.get(url)?.facts ?? []))];
-}
-
-/** A manual may show one date on every page, which is its build's. */
-export function areDated(pages: readonly PageFacts[]): boolean {
-  const days = pages.flatMap(({ article }) => article?.published_date?.slice(0, 10) ?? []);
-  return days.length >= pages.length * MIN_DATED_SHARE && new Set(days).size > 1;
-}
-
-const isPriced = ({ record, page }: PageFacts) =>
-  record !== undefined ||
-  page.blocks.some(({ kind, text }) => kind !== "code" && text.length <= MAX_PRICE_LINE_CHARS && AMOUNT.test(text));
-
-function hasByline({ page, article }: PageFacts): boolean {
-  const { ofBlock } = layoutOf(page);
-  const author = article?.author;
-  return Boolean(
-    author && page.blocks.some(({ text }, at) => ofBlock[at]?.pruned === "trimming" && text.includes(author)),
-  );
-}
-
-/** A newspaper's sample may be one day's too, but its pages say that they are articles. */
-function isBuiltOnOneDay(pages: readonly PageFacts[]): boolean {
-  const days = pages.flatMap(({ article, declares }) =>
-    declares ? [] : (article?.published_date?.slice(0, 10) ?? []),
-  );
-  return days.some((day) => days.filter((other) => other === day).length * 2 > pages.length);
-}
-
-/** Its date is only that of its last change, which a manual gives too. */
-function isOnlyStamped({ article, declares, page }: PageFacts): boolean {
-  const isItsStamp = ({ text }: Block) =>
-    LAST_CHANGE.test(text) && isSameDay(findDate(text) ?? "", article?.published_date ?? "");
-  return declares === undefined && page.blocks.some(isItsStamp);
-}
-
-/** Posts, threads and products stand among comments, teasers and tags. A manual's page is all content but its template. */
-export function isEditorial(pages: readonly PageFacts[]): boolean {
-  const most = (test: (facts: PageFacts) => boolean) => pages.filter(test).length * 2 > pages.length;
-  const authors = new Set(pages.filter(hasByline).map(({ article }) => article?.author));
-  const arePosts =
-    (areDated(pages) && !isBuiltOnOneDay(pages) && !most(isOnlyStamped)) || (authors.size > 1 && most(hasByline));
-  return arePosts || most(({ isThread }) => isThread) || most(isPriced);
 }
 
 /** On a news site, the few pages without a date are about the site itself. */

@@ -51,7 +51,7 @@ function joined(containers: { css: string; members: Reading[] }[]): string {
         other.css !== css &&
         other.members.some((reading) => firstMatch(`${css}, ${other.css}`, reading) !== firstMatch(other.css, reading)),
     );
-    const inner = [...new Set(rivals.map((rival) => rival.css.replace(/.* > /, "")))];
+    const inner = [...new Set(rivals.map((rival) => rival.css.replace(/^body > /, "> ")))];
     return css + inner.map((rival) => `:not(:has(${rival}))`).join("");
   });
   return exclusive.join(", ");

@@ -24,6 +24,12 @@ const shareOf = <T>(list: readonly T[], test: (entry: T) => boolean) => list.fil
 const isLoneHeading = ({ reading, region }: Sighting) =>
   region.end === region.start + 1 && reading.lines[region.start]?.block.kind === "heading";
 
+/** As "NAME" does on a man page, unlike a site's name over the headline. */
+function headsOwnText(sighting: Sighting): boolean {
+  const { reading, region } = sighting;
+  return isLoneHeading(sighting) && region.end !== reading.headline && (reading.lines[region.end]?.own ?? 0) > 0;
+}
+
 /** Whether it holds a heading or a label, or follows one, as "See also" and its links do. */
 function isSection(sighting: Sighting): boolean {
   const { reading, region } = sighting;
@@ -130,12 +136,13 @@ function isContents(group: Group): boolean {
   return isList && isAttested && shareOf(group.sightings, listsHeadings) > 0.5;
 }
 
-/** A few links after the text, with no heading such as "See also" and no sentence around them. */
+/** A few links after the text, or a row of them under a rule, with no heading such as "See also" and no sentence around them. */
 function isClosingLinks(sighting: Sighting): boolean {
   const lines = linesOf(sighting);
   const links = lines.flatMap(({ runs }) => runs.filter(({ href }) => href !== undefined));
   const isSentence = lines.some(({ block }) => block.text.endsWith("."));
-  return links.length <= MAX_NEIGHBOUR_LINKS && !isSentence && !isSection(sighting);
+  const isBar = links.length <= MAX_NEIGHBOUR_LINKS || (lines.length === 1 && followsRule(sighting));
+  return isBar && !isSentence && !isSection(sighting);
 }
 
 /** It has links into the page beside links that every page has, and little else. */
@@ -234,7 +241,7 @@ export function holdsText(sighting: Sighting): boolean {
 
 /** Nothing if the regions are content, or if too few pages have them to tell. */
 export function furnitureOf(sightings: readonly Sighting[], site: Site): Furniture | undefined {
-  if (sightings.some(holdsText)) return undefined;
+  if (sightings.some(holdsText) || sightings.some(headsOwnText)) return undefined;
   const group = new Group(sightings, site);
   if (isContents(group)) return "table of contents";
   if (group.pages < MIN_REPEATS) return undefined;

@@ -8,7 +8,9 @@ import { linesOf, MIN_REPEATS, type Sighting } from "./readings.ts";
 const IDENTIFIER = /^[A-Za-z_][\w-]{0,60}$/;
 const LANDMARK_TAG = /^(?:body|main|article|nav|header|footer|aside|address|form|button)$/;
 const MAX_CLASSES = 3;
-const MAX_UNNAMED_STEPS = 6;
+const MAX_STEPS_TO_NAME = 3;
+/** Each table of a layout takes four. */
+const MAX_UNNAMED_STEPS = 20;
 /** A place further than this from both ends of its parent is an accident of one page. */
 const MAX_RANK = 3;
 const LABEL = /^[\p{L}\p{N}][\p{L}\p{N} .,:-]{1,29}/u;
@@ -48,6 +50,7 @@ function ranksOf(element: Element): string[] {
   if (tag === "tbody") return [tag];
   const fromStart = rankBy("prev");
   const fromEnd = rankBy("next");
+  if (fromStart === 1 && fromEnd === 1 && /^t(?:able|r|d)$/.test(tag)) return [tag];
   return [
     ...(fromStart > MAX_RANK ? [] : [fromStart === 1 ? `${tag}:first-of-type` : `${tag}:nth-of-type(${fromStart})`]),
     ...(fromEnd > MAX_RANK ? [] : [fromEnd === 1 ? `${tag}:last-of-type` : `${tag}:nth-last-of-type(${fromEnd})`]),
@@ -116,7 +119,7 @@ export function removalSelectors(sighting: Sighting): { byName: string[]; byPlac
   const names = namesOf(element);
   const ids = names.filter((name) => name.startsWith("#"));
   const others = names.filter((name) => !ids.includes(name));
-  const placed = asChild(element, others);
+  const placed = asChild(element, others).filter((css) => css.split(" > ").length <= MAX_STEPS_TO_NAME);
   const guards = guardsOf(sighting);
   const guarded = (selectors: string[], some = guards) => selectors.flatMap((css) => some.map((guard) => css + guard));
   const byPlace = [

@@ -119,11 +119,18 @@ function lineOf(block: Block, runs: Run[], titles: ReadonlySet<string>, isExtrac
   };
 }
 
+/** On a short page, a menu's few sentences can outweigh the text, and then the layout does not prune it. */
+function isInMenu(region: Region | undefined): boolean {
+  if (!region) return false;
+  const isMenu = region.role === "aside" && region.linkChars * 2 > region.chars && region.prose * 2 < region.chars;
+  return isMenu || isInMenu(region.parent);
+}
+
 /** What the markup calls furniture counts only on a page that has no other prose. */
 function textOf(page: Page, lines: readonly Line[], trustsExtractors: boolean): Reading["text"] {
   const { ofBlock } = layoutOf(page);
   const isPlain = (line: Line, at: number) =>
-    line.isProse && !ofBlock[at]?.pruned && (line.isExtracted || !trustsExtractors);
+    line.isProse && !ofBlock[at]?.pruned && !isInMenu(ofBlock[at]) && (line.isExtracted || !trustsExtractors);
   const isText = lines.some(isPlain) ? isPlain : (line: Line) => line.isProse && line.isExtracted;
   const start = lines.findIndex(isText);
   return start < 0 ? undefined : { start, end: lines.findLastIndex(isText) + 1 };
