@@ -8,7 +8,10 @@ import { type ChainInput, type ChainResult, runChain } from "./chain.ts";
 import { joinLeftOut } from "./left-out.ts";
 import { fingerprint } from "./metadata/fingerprint.ts";
 
-export function nextPageUrl(page: Page, { NEXT_PAGE_SELECTOR }: Pick<Settings, "NEXT_PAGE_SELECTOR">): string | undefined {
+export function nextPageUrl(
+  page: Page,
+  { NEXT_PAGE_SELECTOR }: Pick<Settings, "NEXT_PAGE_SELECTOR">,
+): string | undefined {
   const [match] = NEXT_PAGE_SELECTOR?.select(page.document, 1) ?? [];
   const url = page.resolve(
     typeof match === "object"

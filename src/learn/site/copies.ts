@@ -92,6 +92,7 @@ export function markCopies(groups: JudgedGroup[], { samples }: SiteEvidence): vo
   for (const group of content) {
     const isCopy = (url: string) => {
       const stem = url.replace(/\/(?:page[-/])?\d+\/?$|\?.*/, "");
+      if (group.role === "listing" && stem === url) return false;
       // The later pages of one article would each be stored as another.
       const elsewhere = group.role === "listing" ? [stem, `${stem}/`] : [originalOf(url, samples) ?? []].flat();
       return elsewhere.some(

@@ -1,6 +1,7 @@
 // Whether the regions that one selector finds on several pages belong to the site's template.
 import { withoutFragment } from "../../core/urls.ts";
 import { findFirst, isElement } from "../../html/tree.ts";
+import { hashRouteOf } from "../../spider/identity.ts";
 import { CONTENTS_NAME, isCalled, LANGUAGES_NAME, NAVIGATION_NAME, namesOf, neighbourMark } from "./names.ts";
 import { type Line, linesOf, MIN_REPEATS, placeOf, type Run, type Sighting, sizeOf, sumOf } from "./readings.ts";
 
@@ -109,7 +110,13 @@ class Group {
 }
 
 function leadsIntoPage(href: string, { reading: { page } }: Sighting): boolean {
+  if (hashRouteOf(href) !== "") return false;
   return href.startsWith("#") || (href.includes("#") && withoutFragment(page.resolve(href) ?? "") === page.url);
+}
+
+function staysInPage(sighting: Sighting): boolean {
+  const hrefs = linesOf(sighting).flatMap(({ runs }) => runs.flatMap(({ href }) => href ?? []));
+  return shareOf(hrefs, (href) => leadsIntoPage(href, sighting)) > 0.5;
 }
 
 /** Its links repeat the page's own headings. A summary of a class's methods also links into its page, and is content. */
@@ -129,7 +136,8 @@ function listsHeadings(sighting: Sighting): boolean {
 
 function isContents(group: Group): boolean {
   if (group.share(({ linked }) => linked) < 2 / 3) return false;
-  if (group.isNamed(CONTENTS_NAME)) return true;
+  // A chapter's list of its pages is what that page is for, and without it a crawl could not tell the page for a listing.
+  if (group.isNamed(CONTENTS_NAME)) return group.isUsual || group.sightings.every(staysInPage);
   const isList =
     group.lines.every(({ block }) => block.kind !== "row") && group.share(({ own }) => own) < MAX_OWN_SHARE;
   const isAttested = group.pages >= MIN_REPEATS || group.isNamed(/contents/i);
