@@ -93,7 +93,8 @@ function placeInManual(sightings: Sighting[], pageShare: number): Boilerplate[nu
   const isContent = ({ block, isHeaded }: Sighting) => isHeaded || block.kind === "code" || block.text.endsWith(":");
   if (pageShare < MANUAL_SHARE || shareOf(sightings, isContent) > 0.5) return undefined;
   if (shareOf(sightings, ({ isLast }) => isLast) >= SAME_PLACE_SHARE) return "end";
-  return shareOf(sightings, ({ after }) => after === 0) >= SAME_PLACE_SHARE ? "start" : undefined;
+  const isOpeningLink = ({ after, block }: Sighting) => after === 0 && block.linkChars > 0;
+  return shareOf(sightings, isOpeningLink) >= SAME_PLACE_SHARE ? "start" : undefined;
 }
 
 const charsOf = (blocks: Article) => blocks.reduce((sum, { text }) => sum + text.length, 0);

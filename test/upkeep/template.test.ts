@@ -93,6 +93,18 @@ test("a man page keeps its NAME section, which lies outside the content's elemen
   expect(settings).not.toHaveProperty("NEXT_PAGE_SELECTOR");
 });
 
+test("a note that opens every page, and a closing list of related topics, are content", async () => {
+  const { items } = await writtenFor(
+    manual(
+      (topic) =>
+        `<ul class="menu">${MENU}</ul><h1>${topic.title}</h1><div class="status">Stability: stable</div>${body(topic)}<div class="related-links"><h2>Related topics</h2><a href="${topic.name}.html">All on ${topic.name}</a></div>`,
+    ),
+  );
+  expect(contentsOf(items)).toEqual(
+    wanted((topic) => `Stability stable ${textOf(topic)} Related topics All on ${topic.name}`),
+  );
+});
+
 test("a page that was not sampled, and lacks the template's first line, keeps its own", async () => {
   const { settings } = await writtenFor(manual(DESIGNS["no wrapper and no names"]));
   const { paragraphs } = story(50);
@@ -184,6 +196,19 @@ test("a post loses its comments, teasers and share links, and keeps its byline's
   expect(
     items.map(({ content, author, published_date, source }) => [content, author, published_date, source]).sort(),
   ).toEqual(TOPICS.map(({ paragraphs, author, date }) => [paragraphs.join("\n\n"), author, date, "custom"]).sort());
+});
+
+test("a post without a byline does not get a comment's author and date from the selectors", async () => {
+  const comments = (number) =>
+    `<div id="comments"><h2>Comments</h2><div class="comment"><a class="author" href="/">Reader ${number}</a> <time datetime="2025-12-24">24 December 2025</time>${prose(story(number + 30).paragraphs.slice(0, 1))}</div></div>`;
+  const draw = (topic) => post(topic, prose(topic.paragraphs), comments(topic.number));
+  const { settings } = await writtenFor(
+    blog((topic) => ({ [postPath(topic)]: draw(topic) })),
+    "/",
+  );
+  const { article } = await extract(draw(TOPICS[0]).replace(/<p class="byline">.*?<\/p>/, ""), { settings });
+  expect(Object.keys(settings.CUSTOM_SELECTORS)).toEqual(["title", "content", "author", "date"]);
+  expect([article.source, article.author, article.published_date]).toEqual(["custom", null, null]);
 });
 
 const PAGERS = {

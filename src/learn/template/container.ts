@@ -15,6 +15,8 @@ const DOCUMENT_PART =
   /[.#](?:(?:sub)*(?:section|sect|refsect|chapter|appendix)[\w-]*|refentry|part|preface|book|paragraph|textblock|preamble)$/i;
 const CONTAINER_NAME = /content|main|body|article|entry|story|text|prose|markdown/i;
 
+const differs = ({ runs }: Line) => runs.some(({ pages }) => pages < MIN_REPEATS);
+
 /** For each line: above zero if the container should hold it, below zero if it should not. */
 function worthsOf(reading: Reading, removed: ReadonlySet<Line>, { isEditorial }: Site): number[] {
   const { lines, regions, text, headline, page } = reading;
@@ -32,14 +34,14 @@ function worthsOf(reading: Reading, removed: ReadonlySet<Line>, { isEditorial }:
   const around = regions.findLast(({ start, end }) => start <= Math.min(top, first) && last < end);
   const tail = lines.slice(last + 1, isEditorial ? 0 : around?.end).filter((line) => !removed.has(line));
   // A closing section or list of links, such as "See also", is content although none of its words are the page's own.
-  const isOwnLink = ({ linked, runs }: Line) => linked > 0 && runs.some(({ pages }) => pages < MIN_REPEATS);
+  const isOwnLink = (line: Line) => line.linked > 0 && differs(line);
   const isTailContent = tail[0]?.block.kind === "heading" || tail.filter(isOwnLink).length >= MIN_LISTED_LINKS;
   return lines.map((line, at) => {
     if (removed.has(line) || at === headline) return 0;
     if (needed[at]) return line.own * LOSS_WEIGHT;
     const isAmongText = at > first && at < last;
     const isBesideText = !isEditorial && at > top && at < (around?.end ?? 0) && !ofBlock[at]?.pruned;
-    const belongs = at > last ? isTailContent : line.linked === 0;
+    const belongs = at > last ? isTailContent : line.linked === 0 && differs(line);
     return isAmongText || (isBesideText && belongs) ? line.size : -line.size;
   });
 }
@@ -81,7 +83,7 @@ export function learnContainer(readings: readonly Reading[], removed: ReadonlySe
 }
 
 /** `custom` reads only the first match, so a selector with a second would cut the text. */
-export function onlyMatch(css: string, { page, byElement }: Reading): Region | undefined {
+function onlyMatch(css: string, { page, byElement }: Reading): Region | undefined {
   const matches = selectorOf(css).select(page.document, 2) as Element[];
   return matches.length === 1 ? byElement.get(matches[0] as Element) : undefined;
 }

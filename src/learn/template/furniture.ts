@@ -1,9 +1,22 @@
 // Whether the regions that one selector finds on several pages belong to the site's template.
-import { withoutFragment } from "../../core/urls.ts";
-import { findFirst, isElement } from "../../html/tree.ts";
-import { hashRouteOf } from "../../spider/identity.ts";
+import { findFirst } from "../../html/tree.ts";
 import { CONTENTS_NAME, isCalled, LANGUAGES_NAME, NAVIGATION_NAME, namesOf, neighbourMark } from "./names.ts";
 import { type Line, linesOf, MIN_REPEATS, placeOf, type Run, type Sighting, sizeOf, sumOf } from "./readings.ts";
+import {
+  followsRule,
+  framesPage,
+  headsOwnText,
+  holdsText,
+  isClosingLinks,
+  isKicker,
+  isLoneHeading,
+  isSection,
+  isTeasers,
+  listsHeadings,
+  NEARLY_ALL,
+  shareOf,
+  staysInPage,
+} from "./signs.ts";
 
 export type Furniture = "navigation" | "table of contents" | "repeated text" | "comments" | "not the page's text";
 
@@ -14,30 +27,8 @@ export interface Site {
 }
 
 const MOST_PAGES = 0.5;
-const NEARLY_ALL = 0.85;
 const MAX_OWN_SHARE = 0.15;
 const MIN_MENU_LINK_SHARE = 0.3;
-const MAX_NEIGHBOUR_LINKS = 4;
-const MIN_CONTENTS_LINKS = 3;
-
-const shareOf = <T>(list: readonly T[], test: (entry: T) => boolean) => list.filter(test).length / (list.length || 1);
-
-const isLoneHeading = ({ reading, region }: Sighting) =>
-  region.end === region.start + 1 && reading.lines[region.start]?.block.kind === "heading";
-
-/** As "NAME" does on a man page, unlike a site's name over the headline. */
-function headsOwnText(sighting: Sighting): boolean {
-  const { reading, region } = sighting;
-  return isLoneHeading(sighting) && region.end !== reading.headline && (reading.lines[region.end]?.own ?? 0) > 0;
-}
-
-/** Whether it holds a heading or a label, or follows one, as "See also" and its links do. */
-function isSection(sighting: Sighting): boolean {
-  const { reading, region } = sighting;
-  const isLabel = ({ block }: Line) => block.kind === "heading" || /:$|^see also/i.test(block.text);
-  const start = region.start - 1 === reading.headline ? region.start : Math.max(0, region.start - 1);
-  return reading.lines.slice(start, region.end).some(isLabel);
-}
 
 /** What is known of all the regions together. */
 class Group {
@@ -109,31 +100,6 @@ class Group {
   }
 }
 
-function leadsIntoPage(href: string, { reading: { page } }: Sighting): boolean {
-  if (hashRouteOf(href) !== "") return false;
-  return href.startsWith("#") || (href.includes("#") && withoutFragment(page.resolve(href) ?? "") === page.url);
-}
-
-function staysInPage(sighting: Sighting): boolean {
-  const hrefs = linesOf(sighting).flatMap(({ runs }) => runs.flatMap(({ href }) => href ?? []));
-  return shareOf(hrefs, (href) => leadsIntoPage(href, sighting)) > 0.5;
-}
-
-/** Its links repeat the page's own headings. A summary of a class's methods also links into its page, and is content. */
-function listsHeadings(sighting: Sighting): boolean {
-  const links = linesOf(sighting).flatMap(({ runs }) => runs.filter(({ href }) => href !== undefined));
-  const unnumbered = (key: string) => key.replace(/^\d+/, "");
-  const headings = new Set(
-    sighting.reading.lines.flatMap(({ block, runs }) =>
-      block.kind === "heading" ? unnumbered(runs.map(({ key }) => key).join("")) : [],
-    ),
-  );
-  const toHeadings = links.filter(
-    ({ href = "", key }) => leadsIntoPage(href, sighting) && headings.has(unnumbered(key)),
-  );
-  return toHeadings.length >= Math.max(MIN_CONTENTS_LINKS, links.length / 2);
-}
-
 function isContents(group: Group): boolean {
   if (group.share(({ linked }) => linked) < 2 / 3) return false;
   // A chapter's list of its pages is what that page is for, and without it a crawl could not tell the page for a listing.
@@ -142,15 +108,6 @@ function isContents(group: Group): boolean {
     group.lines.every(({ block }) => block.kind !== "row") && group.share(({ own }) => own) < MAX_OWN_SHARE;
   const isAttested = group.pages >= MIN_REPEATS || group.isNamed(/contents/i);
   return isList && isAttested && shareOf(group.sightings, listsHeadings) > 0.5;
-}
-
-/** A few links after the text, or a row of them under a rule, with no heading such as "See also" and no sentence around them. */
-function isClosingLinks(sighting: Sighting): boolean {
-  const lines = linesOf(sighting);
-  const links = lines.flatMap(({ runs }) => runs.filter(({ href }) => href !== undefined));
-  const isSentence = lines.some(({ block }) => block.text.endsWith("."));
-  const isBar = links.length <= MAX_NEIGHBOUR_LINKS || (lines.length === 1 && followsRule(sighting));
-  return isBar && !isSentence && !isSection(sighting);
 }
 
 /** It has links into the page beside links that every page has, and little else. */
@@ -188,15 +145,8 @@ function isNavigation(group: Group): boolean {
   return group.isUsual && group.isLinks && isBelow && group.mostly(isClosingLinks);
 }
 
-/** A rule drawn across the page parts a footer from the text. */
-function followsRule({ region: { element } }: Sighting): boolean {
-  let before = element.prev;
-  while (before && !isElement(before)) before = before.prev;
-  return before?.name === "hr";
-}
-
 /** Headings, labels and notes recur within the text too, and mean something there. Links such as "Top" do not. */
-function isRepeatedText(group: Group): boolean {
+function isRepeatedText(group: Group, site: Site): boolean {
   const isButton = group.mostly(({ region }) => region.element.name === "button");
   if (isButton) return group.share(({ own }) => own) <= MAX_OWN_SHARE;
   if (!group.isFixed || group.lines.some(({ block }) => block.kind === "code")) return false;
@@ -212,13 +162,8 @@ function isRepeatedText(group: Group): boolean {
     followsRule(sighting) ||
     linesOf(sighting).some(({ stamp }) => stamp) ||
     (namesOf(sighting.region.element).length > 0 && !isSection(sighting));
+  if (!site.isEditorial && !group.isLinks && !group.mostly(framesPage)) return false;
   return group.hasFurnitureName || group.mostly(isSetApart);
-}
-
-/** Each linked heading leads to another page, and has some text under it. */
-function isTeasers(sighting: Sighting): boolean {
-  const isHeadline = ({ block, size, linked }: Line) => block.kind === "heading" && linked > size * NEARLY_ALL;
-  return linesOf(sighting).filter(isHeadline).length > 1;
 }
 
 /** For what differs from page to page, repetition says nothing, so the generic extractors and the markup decide. */
@@ -239,20 +184,15 @@ function foreignKind(group: Group, site: Site): Furniture | undefined {
   return site.isEditorial && isApart ? "not the page's text" : undefined;
 }
 
-/** Whether taking the region out would cost its page the headline, or some of its text. */
-export function holdsText(sighting: Sighting): boolean {
-  const { reading, region } = sighting;
-  const holdsHeadline =
-    reading.headline !== undefined && region.start <= reading.headline && reading.headline < region.end;
-  return holdsHeadline || (placeOf(sighting) === "within" && linesOf(sighting).some(({ isProse }) => isProse));
-}
-
 /** Nothing if the regions are content, or if too few pages have them to tell. */
 export function furnitureOf(sightings: readonly Sighting[], site: Site): Furniture | undefined {
   if (sightings.some(holdsText) || sightings.some(headsOwnText)) return undefined;
   const group = new Group(sightings, site);
   if (isContents(group)) return "table of contents";
-  if (group.pages < MIN_REPEATS) return undefined;
+  const isSeeAlso =
+    !site.isEditorial && group.isNamed(/related.?(?:links|topics)|see.?also/i) && group.mostly(isSection);
+  const isOverline = !site.isEditorial && !group.isFixed && !group.hasFurnitureName && group.mostly(isKicker);
+  if (group.pages < MIN_REPEATS || isSeeAlso || isOverline) return undefined;
   if (!group.hasProse && isNavigation(group)) return "navigation";
-  return isRepeatedText(group) ? "repeated text" : foreignKind(group, site);
+  return isRepeatedText(group, site) ? "repeated text" : foreignKind(group, site);
 }

@@ -1,9 +1,14 @@
 // Finds a few selectors that take a site's template out of its pages.
 import type { Element } from "domhandler";
+import { essence } from "../../extract/words.ts";
+import { matchText } from "../../html/match.ts";
+import { closest } from "../../html/tree.ts";
+import { isUnread } from "../../html/visibility.ts";
 import { selectorOf } from "../selectors/custom-fields.ts";
-import { type Furniture, furnitureOf, holdsText, type Site } from "./furniture.ts";
+import { type Furniture, furnitureOf, type Site } from "./furniture.ts";
 import { hasTellingName, removalSelectors } from "./names.ts";
 import { type Line, linesOf, type Reading, type Sighting, sumOf } from "./readings.ts";
+import { holdsText } from "./signs.ts";
 
 export interface Removal {
   css: string;
@@ -45,13 +50,20 @@ function nominate(readings: readonly Reading[]): Nominee[] {
   return [...nominees.values()];
 }
 
-/** All that the selector really finds. Nothing if some of that is a part of a sentence. */
+/** Such as a few words of a sentence, or of a table's cell, which are no region of their own. */
+function isPartOfProse(element: Element, reading: Reading): boolean {
+  if (element.name === "button" || closest(element, isUnread) || essence(matchText(element)) === "") return false;
+  const region = reading.byElement.get(closest(element, (outer) => reading.byElement.has(outer)) as Element);
+  return region !== undefined && holdsText({ reading, region });
+}
+
+/** All that the selector really finds. Nothing if some of that is the page's text. */
 function sightingsOf(css: string, readings: readonly Reading[]): Sighting[] | undefined {
   const sightings: Sighting[] = [];
   for (const reading of readings) {
     for (const element of selectorOf(css).select(reading.page.document) as Element[]) {
       const region = reading.byElement.get(element);
-      if (region && holdsText({ reading, region })) return undefined;
+      if (region ? holdsText({ reading, region }) : isPartOfProse(element, reading)) return undefined;
       if (region) sightings.push({ reading, region });
     }
   }
