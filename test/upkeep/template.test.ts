@@ -112,10 +112,12 @@ test("a page that was not sampled, and lacks the template's first line, keeps it
   expect([article.source, article.content]).toEqual(["custom", paragraphs.join("\n\n")]);
 });
 
-test("a manual's first page is stored if it has a text of its own", async () => {
+test("a manual's first page is stored, once, if it has a text of its own", async () => {
   const draw = DESIGNS["a list of languages in the content"];
   const welcome = { ...story(40), title: "Welcome", number: 0, code: "tool --help", next: "install" };
-  const { items } = await writtenFor({ ...manual(draw), "/docs/": html("Welcome", draw(welcome)) });
+  const first = html("Welcome", `<nav><a href="index.html">Start</a></nav>${draw(welcome)}`);
+  const { items } = await writtenFor({ ...manual(draw), "/docs/": first, "/docs/index.html": first });
+  expect(items).toHaveLength(TOPICS.length + 1);
   expect(contentsOf(items)).toEqual({ ...wanted(), Welcome: words(textOf(welcome)) });
 });
 

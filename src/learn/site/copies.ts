@@ -91,9 +91,9 @@ export function markCopies(groups: JudgedGroup[], { samples }: SiteEvidence): vo
   };
   for (const group of content) {
     const isCopy = (url: string) => {
-      const stem = url.replace(/\/(?:page[-/])?\d+\/?$|\?.*/, "");
+      const stem = url.replace(/\/(?:page[-/])?\d+\/?$|\/index\.\w+$|\?.*/, "");
       if (group.role === "listing" && stem === url) return false;
-      // The later pages of one article would each be stored as another.
+      // The later pages of one article, and a folder's `index.html`, would each be stored as another.
       const elsewhere = group.role === "listing" ? [stem, `${stem}/`] : [originalOf(url, samples) ?? []].flat();
       return elsewhere.some(
         (address) =>
