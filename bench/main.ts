@@ -13,6 +13,7 @@ import { rendering } from "./rendering.ts";
 import { sites } from "./sites.ts";
 import { articles, frontier, rendered, selectors } from "./speed.ts";
 import { storage } from "./storage.ts";
+import { wholeManuals } from "./whole-manuals.ts";
 import { writing } from "./writing.ts";
 
 const BENCHMARKS: Record<string, () => Promise<Verdict[]>> = {
@@ -28,6 +29,7 @@ const BENCHMARKS: Record<string, () => Promise<Verdict[]>> = {
   growth,
   extraction,
   "manual-pages": manualPages,
+  "manual-sites": wholeManuals,
   storage,
   writing,
   redesigns,

@@ -18,6 +18,8 @@ const BYLINE = '.author, .authorgroup, #author, meta[name="author" i], address';
 const AUTHOR_HEADING = /^\s*(?:authors?(?:\(s\))?|written by|from)\b:?/im;
 const DATE_MARKUP = '.pubdate, .releaseinfo, #revdate, time, meta[name*="date" i]';
 const DATE_STAMP = /last (?:updated|modified)|generated on|release date|\breleased? (?:[\d.]+ )?on\b|^\s*date:/im;
+/** A line that is only a date, as under the headline of release notes. */
+const DATELINE = /^\s*[A-Z][a-z]+ \d\d?, \d{4}\s*$/m;
 const MIN_TEXT_CHARS = 200;
 /** A page with more of its text in links than this is a table of contents. */
 const MAX_LINK_SHARE = 0.6;
@@ -33,7 +35,8 @@ const sizeOf = (nodes: Iterable<Node>) => Array.from(nodes, textOf).join("").rep
 
 /** Nothing for a page that has next to no text of its own, or that is mainly a list of other pages. */
 export function labelOf(html: string, manual: Manual): ManualLabel | undefined {
-  const { document } = parseHTML(html);
+  // linkedom tells attributes apart by their case, which HTML does not.
+  const { document } = parseHTML(html.replaceAll(" CLASS=", " class="));
   const all = (selector: string) => [...document.querySelectorAll(selector)];
   for (const element of all(UNSEEN)) element.remove();
   const wholeText = all("body").map(textOf).join("");
@@ -51,16 +54,17 @@ export function labelOf(html: string, manual: Manual): ManualLabel | undefined {
   const size = sizeOf(roots);
   const isListing = contentsSize > size || sizeOf(within("a[href]")) > size * MAX_LINK_SHARE;
   if (size < MIN_TEXT_CHARS || isListing) return undefined;
+  const text = roots
+    .map(textOf)
+    .join("\n")
+    .replace(/\s*\n\s*/g, "\n")
+    .trim();
   return {
-    text: roots
-      .map(textOf)
-      .join("\n")
-      .replace(/\s*\n\s*/g, "\n")
-      .trim(),
+    text,
     code: within(manual.code ?? "pre")
       .map(textOf)
       .filter((listing) => /[\p{L}\p{N}]/u.test(listing)),
     mayHaveAuthor,
-    mayHaveDate,
+    mayHaveDate: mayHaveDate || DATELINE.test(text.split("\n", 1)[0] ?? ""),
   };
 }
