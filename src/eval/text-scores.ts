@@ -1,7 +1,10 @@
 // Measures of how far one text is from another.
 
+const CHINESE_OR_JAPANESE_SIGN = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}]/gu;
+
 export const TOKENIZERS = {
   words: (text: string): string[] => text.match(/[\p{L}\p{N}_]+/gu) ?? [],
+  signs: (text: string): string[] => TOKENIZERS.words(text.replace(CHINESE_OR_JAPANESE_SIGN, " $& ")),
   whitespace: (text: string): string[] => text.match(/\S+/g) ?? [],
 };
 

@@ -82,7 +82,7 @@ export function addEval(program: Command): void {
     .option("-s, --set <key=value>", "a setting for every chain; may be repeated", repeatable)
     .option("--site-aware", "also score each with what its site repeats taken out")
     .option("--folds <folder>", "cross-validate, with the models of train --folds")
-    .option("--tokens <kind>", "words, whitespace", choice(["words", "whitespace"]), "words")
+    .option("--tokens <kind>", "words, signs, whitespace", choice(["words", "signs", "whitespace"]), "words")
     .option("--with-title", "score the title and the content, for labels that have both", false)
     .option("--min-f1 <f1>", "exit 1 if a chain or a spider scores under this", share)
     .option("--report <file>", "also write an HTML report")
