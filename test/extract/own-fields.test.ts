@@ -161,6 +161,8 @@ test.each([
   "<p>Deadline: 5 March 2019</p>",
   "<p>橋は2019年3月5日に閉鎖された。</p>",
   "<pre>built 2019-03-05</pre>",
+  '<div class="sidebar"><h3>Last update:</h3><p>March 5, 2019</p></div>',
+  '<p><a href="/src">Source</a> <a href="/edit">Edit</a></p><p>Generated on March 5, 2019</p>',
   linked(`{"@type":"BlogPosting","comment":[${NODE.replace("BlogPosting", "Comment")}]}`),
 ])("%s gives no author and no date", (byline) => {
   for (const fields of fieldsOf(post({ byline }))) expect(fields).toMatchObject(NONE);

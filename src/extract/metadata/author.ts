@@ -175,8 +175,10 @@ function isDatedName(page: Page, { value, at = -1 }: Sighting<Source>): boolean 
   const block = page.blocks[at];
   if (block?.kind !== "paragraph" || at <= landmarksOf(page).headline || isSentence(block.text)) return false;
   if (layoutOf(page).ofBlock[at]?.pruned === "aside" || documentTitle(page).includes(value)) return false;
+  // Two links side by side, such as "Source" and "Edit", read like a name too.
+  const overlaps = (text: string) => text !== "" && (text.includes(value) || value.includes(text));
   const isMarkedUp = inlinesOf(block).some(
-    (inline) => inline.kind === "text" && (inline.marks.href ?? inline.marks.code) && inline.text.includes(value),
+    (inline) => inline.kind === "text" && (inline.marks.href ?? inline.marks.code) && overlaps(inline.text.trim()),
   );
   return !isMarkedUp && (block.text === value ? isBesideDate(page, at) : findDate(block.text) !== undefined);
 }

@@ -86,6 +86,7 @@ const BUILD_WORDS = /generated|built|using|version|\bv?\d+\.\d+\.\d\b/i;
 /** A site's generator stamps every page with the day on which it ran. */
 const BUILD_STAMP =
   /^(?!.*(?:publish|posted)).*\b(?:generated|built|converted|compiled)(?::| (?:on|at|by|using|with|from) )/is;
+const LAST_UPDATE = /^last (?:updated?|modified)\b/i;
 const RELEASE = /release date|: (?:version|release) v?\d+\.\d/i;
 const READING_TIME = /\bmin(?:ute)?s?\b|comment|komment|\buhr\b/i;
 const SCRIPT_KEY =
@@ -201,7 +202,8 @@ function sightingsOf(page: Page): Sighting<Source>[] {
   const found = Array.from(texts(page)).flatMap(([source, text, at]) => {
     // Outside the news, a release date is that of the product or the program that the page describes.
     const line = page.blocks[at ?? -1]?.text.slice(0, 200) ?? "";
-    if (source !== "item" && (BUILD_STAMP.test(line) || (!isNews && RELEASE.test(line)))) return [];
+    const isStamp = BUILD_STAMP.test(line) || isSiteUpdate(page, at) || (!isNews && RELEASE.test(line));
+    if (source !== "item" && isStamp) return [];
     const value = MAY_HOLD_DATE.test(text) ? findDate(text, language) : undefined;
     const isPlausible =
       value !== undefined &&
@@ -217,6 +219,12 @@ function sightingsOf(page: Page): Sighting<Source>[] {
   // Where the page tells the two apart, the date of an update is never the answer.
   const published = new Set(all.filter(({ source }) => !UPDATING.includes(source)).map(({ key }) => key));
   return all.some(({ source }) => DECLARING.includes(source)) ? all.filter(({ key }) => published.has(key)) : all;
+}
+
+/** In a sidebar or the site's footer, "last update" tells when the site was built, in the line or in a label above it. */
+function isSiteUpdate(page: Page, at: number | undefined): boolean {
+  if (at === undefined || layoutOf(page).ofBlock[at]?.pruned !== "aside") return false;
+  return [page.blocks[at], page.blocks[at - 1]].some((block) => LAST_UPDATE.test(block?.text ?? ""));
 }
 
 export function dateCandidates(whole: Page): Candidate[] {
