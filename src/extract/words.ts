@@ -6,6 +6,8 @@ const stopwordLists = lazyPackage<Record<string, string[]>>("stopwords-iso");
 export const UNSPACED_SCRIPT = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Thai}]/u;
 
 export const PRICE = /[$€£¥₹] ?\d|\d ?[€£]/;
+/** The end of a text that was cut short, perhaps with a "read more" after it. */
+export const ELLIPSIS = /(?:\.\.\.|…)\]?(?: \S+){0,3}$/;
 
 const WORD = /[\p{L}\p{N}][\p{L}\p{M}\p{N}'’]*/gu;
 /** `Intl.Segmenter` slows down more than linearly on long strings. */

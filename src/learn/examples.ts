@@ -21,7 +21,9 @@ const MIN_FOUND = 0.5;
 /** Short blocks cost little in words, but a lost heading or a kept byline is a fault to a reader. */
 const BLOCK_WORDS = 4;
 const MAX_ROW_WEIGHT = 0.2;
-const SNIPPET_WEIGHT = 0.05;
+const MAX_SNIPPET_WEIGHT = 0.05;
+/** A page's snippets share this, so that a long list of them does not outweigh other pages. */
+const SNIPPETS_WEIGHT = 0.3;
 
 /** A row weighs what it could cost the page's F1. */
 function labelByText(blocks: Block[], text: string, { targets, weights }: Example): void {
@@ -34,12 +36,14 @@ function labelByText(blocks: Block[], text: string, { targets, weights }: Exampl
 /** A snippet labels the block that has it. Of several, any could be the wanted one, but all are unwanted. */
 function labelBySnippets(blocks: Block[], label: Label, { targets, weights }: Example): void {
   const texts = blocks.map(({ text }) => collapse(text));
+  const snippetCount = (label.with?.length ?? 0) + (label.without?.length ?? 0);
+  const weight = Math.min(MAX_SNIPPET_WEIGHT, SNIPPETS_WEIGHT / snippetCount);
   for (const [target, snippets] of [label.without, label.with].entries()) {
     for (const snippet of snippets ?? []) {
       const rows = Array.from(texts.keys()).filter((row) => texts[row]?.includes(collapse(snippet)));
       for (const row of target === 1 && rows.length > 1 ? [] : rows) {
         targets[row] = target;
-        weights[row] = SNIPPET_WEIGHT / rows.length;
+        weights[row] = weight / rows.length;
       }
     }
   }

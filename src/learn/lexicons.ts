@@ -90,6 +90,8 @@ const TEXT: Task = {
   },
 };
 
+const CUES: Task = { ...TEXT, bagsOf: ({ view }) => view.cues };
+
 const NAMES: Task = {
   bagsOf: ({ view }) => view.regions.names,
   rate: 0.3,
@@ -124,11 +126,12 @@ function typeTask(type: string): Task {
 }
 
 export function trainLexicons(examples: readonly Example[]): Lexicons {
-  const typed = examples.filter(({ pageType }) => pageType !== null);
+  const typed = examples.filter(({ pageType }) => PAGE_TYPES.some((type) => type === pageType));
   const outlineWords = vocabulary(typed, outlineOf);
   return {
     text: fit(examples, TEXT),
     names: fit(examples, NAMES),
+    cues: fit(examples, CUES),
     types: PAGE_TYPES.map((type) => fit(typed, typeTask(type), outlineWords)),
   };
 }

@@ -12,8 +12,8 @@ export interface TrainingPage extends Example {
   notWall: Sample[];
 }
 
-/** A folder with a tenth of the largest one's pages counts 2.5 times for each, so that its kind of page is not drowned. */
-const BALANCING_POWER = 0.4;
+/** A folder with a tenth of the largest one's pages counts twice for each, so that its kind of page is not drowned. */
+const BALANCING_POWER = 0.3;
 
 export function trainingPage(page: Page, labelled: LabelledPage, shareOfLargestFolder: number): TrainingPage {
   const example = exampleOf(page, labelled);
@@ -48,6 +48,7 @@ export function trainFromScratch(
     lexicons: {
       text: storedLexicon(lexicons.text),
       names: storedLexicon(lexicons.names),
+      cues: storedLexicon(lexicons.cues),
       types: lexicons.types.map(storedLexicon),
     },
     forests: { first, second, title, author, date, walls },

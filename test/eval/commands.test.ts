@@ -1,7 +1,7 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { gzipSync } from "node:zlib";
+import { gunzipSync, gzipSync } from "node:zlib";
 import { chromium } from "playwright-core";
 import { expect, onTestFinished, test } from "vitest";
 import { extract } from "../../src/index.ts";
@@ -156,6 +156,17 @@ test.each([[[]], [["--from-scratch"]]])("train %j learns a site's quirk, the sam
   expect((await extract(unseen)).article.content).toContain("funding");
   expect((await extract(unseen, { settings: { LEARNED_MODEL: one } })).article).toMatchObject({
     source: "learned",
+    content: textOf("something new"),
+  });
+});
+
+test("a model of format 1 still drops what it was taught to drop", async () => {
+  const space = workspace();
+  const LEARNED_MODEL = join(space.folder, "old.json");
+  writeFileSync(LEARNED_MODEL, gunzipSync(readFileSync(join(ROOT, "test/fixtures/models/format-1.json.gz"))));
+  expect((await extract(quirkyFolder(space), { settings: { LEARNED_MODEL } })).article).toMatchObject({
+    source: "learned",
+    title: "Report on something new",
     content: textOf("something new"),
   });
 });

@@ -72,3 +72,29 @@ test.each([
   const page = new Page(`<div id="app">${body}</div><script src="/app.js"></script>`);
   expect(wallOf(page, buildSpider({}).settings)).toBeUndefined();
 });
+
+test.each([
+  [
+    "Sharing a calendar",
+    "A shared calendar shows only when you are busy. For privacy, the titles of events stay hidden unless you allow them in the settings. You can stop sharing at any time.",
+  ],
+  [
+    "Our allotments",
+    "The society lets forty plots beside the river. We keep members' details only to send the yearly bill, as our privacy notice explains. The waiting list is about two years long.",
+  ],
+  [
+    "How to block bad robots",
+    "Badly written robots can flood a site with requests. Block them in the firewall by IP address, or deny their user agent in the server's configuration. Check the access log afterwards.",
+  ],
+  [
+    "Password rules",
+    "A password needs twelve characters. After five failed attempts to log in, the account is locked until an administrator resets it. Members of the staff group may use single sign-on.",
+  ],
+  [
+    "Deleting a page",
+    "A deleted page is moved to the bin, where it can be found for thirty days. Links to its address then give an error. After that it is removed for good.",
+  ],
+])("a short page on a wall's subject is kept: %s", async (title, text) => {
+  const html = `<title>${title} | Help</title><nav><a href="/">Help</a></nav><h1>${title}</h1><p>${text}</p>`;
+  expect((await extract(html)).article?.content).toBe(text);
+});

@@ -6,6 +6,9 @@ const PRIME = 0x01000193;
 /** Small integers, which a Map holds without boxing them. */
 const finish = (hash: number) => (hash ^ (hash >>> 15)) & 0x3fffffff;
 
+/** Two words in a row, as one. */
+export const pairOf = (first: number, second: number) => finish(Math.imul(first, PRIME) ^ second);
+
 /** Bag `n` is `words.subarray(starts[n], starts[n + 1])`. */
 export interface Bags {
   words: Int32Array;

@@ -1,4 +1,5 @@
 // The second stage's features: what the first stage made of the blocks around a block, and of those like it.
+import { familyMeans } from "./families.ts";
 import { RowWriter } from "./row-writer.ts";
 import { COLUMNS, firstGroup, type PageView, runningSums, sumBetween, WIDTH, widerRegion } from "./view.ts";
 
@@ -37,7 +38,7 @@ function topicShares({ count, text: { words, starts } }: PageView, probabilities
 
 export function addContextFeatures(view: PageView, probabilities: Float32Array): void {
   const out = new RowWriter(view.values, WIDTH, COLUMNS.context);
-  const { count, regions, sizes, headings, paths } = view;
+  const { count, regions, sizes, headings, family } = view;
   const sizeOf = (row: number) => (sizes[row] as number) + 1;
   const words = runningSums(count, sizeOf);
   const mass = runningSums(count, (row) => sizeOf(row) * (probabilities[row] as number));
@@ -45,16 +46,10 @@ export function addContextFeatures(view: PageView, probabilities: Float32Array):
   const [gapsBefore, gapsAfter] = [gapsToSure(view, probabilities, 1), gapsToSure(view, probabilities, -1)];
   const topic = topicShares(view, probabilities);
   const sectionEnds = new Int32Array(count);
-  const byPath = new Map<number, { words: number; mass: number }>();
-  for (let row = count - 1; row >= 0; row--) {
+  for (let row = count - 1; row >= 0; row--)
     sectionEnds[row] = headings[row + 1] === headings[row] ? (sectionEnds[row + 1] as number) : row + 1;
-    const same = byPath.get(paths[row] as number) ?? { words: 0, mass: 0 };
-    if (same.words === 0) byPath.set(paths[row] as number, same);
-    same.words += sizeOf(row);
-    same.mass += sizeOf(row) * (probabilities[row] as number);
-  }
+  const ofFamilies = familyMeans(family, (row) => probabilities[row] as number, sizeOf);
   for (let row = 0; row < count; row++) {
-    const same = byPath.get(paths[row] as number) ?? { words: 0, mass: 0 };
     out.startRow(row);
     for (let step = -3; step <= 3; step++)
       out.add(row + step >= 0 && row + step < count ? (probabilities[row + step] as number) : -1);
@@ -69,7 +64,7 @@ export function addContextFeatures(view: PageView, probabilities: Float32Array):
     addMean(row + 1, regions.ends[group] ?? 0);
     addMean(row + 1, sectionEnds[row] as number);
     out.add(probabilities[headings[row] as number] ?? -1);
-    out.share(same.mass, same.words);
+    out.add(ofFamilies[family.ofRow[row] as number] as number);
     out.add(gapsBefore[row] as number);
     out.add(gapsAfter[row] as number);
     out.add(topic[row] as number);

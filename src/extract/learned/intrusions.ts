@@ -6,15 +6,21 @@ import { isCaption } from "../content-kinds.ts";
 import { textLength } from "../extractor.ts";
 import { hasRelation } from "../metadata/meta-tags.ts";
 import { landmarksOf } from "../metadata/ranking.ts";
-import { layoutOf } from "../trafilatura/regions.ts";
+import { layoutOf, proseChars } from "../trafilatura/regions.ts";
+import { essence } from "../words.ts";
+import type { PageType } from "./lexical-features.ts";
+import { BYLINE, isDateLine } from "./traits.ts";
 
 const POINTER =
   /^(?:read (?:more|also|next)|also read|related(?: \w+)?|more|don't miss|lesen sie auch|mehr zum thema|auch interessant|[àa] lire aussi|lire aussi|lee también|leia também|leggi anche|lees ook|читайте также)\s*[:»>|–—-]/i;
 /** Shorter lines repeat by right, as a refrain or a label does. */
 const MIN_COPY_CHARS = 80;
-const MIN_COPIED_SHARE = 0.15;
+const MIN_COPIED_SHARE = 0.3;
+const MIN_PULL_QUOTE_CHARS = 30;
+/** How many blocks away a pull quote's source is looked for. */
+const PULL_QUOTE_REACH = 12;
 
-function pointsElsewhere(block: Block): boolean {
+export function pointsElsewhere(block: Block): boolean {
   if (block.kind === "row" || linkShare(block) < 0.5) return false;
   const isSponsored = (element: Block["element"]) => element.name === "a" && hasRelation(element, "sponsored");
   const isJump =
@@ -23,7 +29,7 @@ function pointsElsewhere(block: Block): boolean {
   return (
     POINTER.test(block.text) ||
     isJump ||
-    (!block.nesting &&
+    (block.nesting?.kind !== "item" &&
       block.kind === "paragraph" &&
       findFirst(block.element, isSponsored) !== undefined &&
       !closest(block.element, ({ name }) => name === "p"))
@@ -31,26 +37,45 @@ function pointsElsewhere(block: Block): boolean {
 }
 
 /** A body that is there twice, for phones and for desks. A manual may repeat a note here and there, and keeps it. */
-function copiesIn(blocks: readonly Block[]): Set<Block> {
+function copiesIn(blocks: readonly Block[]): Block[] {
   const seen = new Set<string>();
   const copies = blocks.filter(
     ({ kind, text }) => kind === "paragraph" && text.length >= MIN_COPY_CHARS && seen.size === seen.add(text).size,
   );
-  return new Set(textLength(copies) >= textLength(blocks) * MIN_COPIED_SHARE ? copies : []);
+  return textLength(copies) >= textLength(blocks) * MIN_COPIED_SHARE ? copies : [];
 }
 
-/** On a forum, what the markup calls comments is the content, and posts quote each other. */
-export function withoutIntrusions(page: Page, blocks: readonly Block[], isForum: boolean): Block[] {
+/** A pull quote is a box that says again what one of the paragraphs around it says. */
+function pullQuotesIn(page: Page, blocks: readonly Block[]): Block[] {
   const { byElement } = layoutOf(page);
-  const copies = copiesIn(blocks);
-  const { headline } = landmarksOf(page);
-  const own = blocks.filter((block) => {
-    const region = byElement.get(block.element);
-    const isControl =
-      linkShare(block) > 0.9 && (region?.pruned === "trimming" || (region !== undefined && region.end <= headline));
-    if (isControl || isCaption(region) || pointsElsewhere(block)) return false;
-    return isForum || !(region?.isHeaded || region?.pruned === "comments" || copies.has(block));
+  const isInset = ({ element }: Block) => byElement.get(element)?.inset !== undefined;
+  return blocks.filter((block, at) => {
+    if (!isInset(block) || block.kind !== "paragraph" || block.text.length < MIN_PULL_QUOTE_CHARS) return false;
+    const around = blocks.slice(Math.max(0, at - PULL_QUOTE_REACH), at + PULL_QUOTE_REACH);
+    const quote = essence(block.text);
+    return around.some((other) => !isInset(other) && essence(other.text).includes(quote));
   });
-  // A gallery has no text but its captions, and a thread may have been taken for an article.
+}
+
+/** Shops and indexes call their items' texts captions. */
+const hasCaptions = (type: PageType) => type !== "collection" && type !== "listing" && type !== "product";
+
+/** On a forum, posts quote each other, and the same words twice are no copy. */
+export function withoutIntrusions(page: Page, blocks: readonly Block[], type: PageType): Block[] {
+  const { byElement } = layoutOf(page);
+  const repeats = new Set(
+    type === "forum" ? [] : [...copiesIn(blocks), ...(type === "article" ? pullQuotesIn(page, blocks) : [])],
+  );
+  const { headline } = landmarksOf(page);
+  const firstProse = blocks.findIndex((block) => proseChars(block) > 0);
+  const own = blocks.filter((block, at) => {
+    const region = byElement.get(block.element);
+    const isAboveHeadline = region !== undefined && region.end <= headline;
+    const isControl = linkShare(block) > 0.9 && (region?.pruned === "trimming" || isAboveHeadline);
+    const isByline = at < firstProse && region?.pruned === "trimming" && (isDateLine(block) || BYLINE.test(block.text));
+    const isPictureText = hasCaptions(type) && isCaption(region);
+    return !(isControl || isByline || isPictureText || pointsElsewhere(block) || repeats.has(block));
+  });
+  // A gallery has no text but its captions.
   return own.length > 0 ? own : [...blocks];
 }

@@ -1,14 +1,11 @@
 import { embeddedBlocks } from "../embedded.ts";
 import { type Extractor, NO_CONTENT, textLength } from "../extractor.ts";
 import { allButNavigation } from "../navigation.ts";
-import { thresholdFor } from "./choose.ts";
 import { classify } from "./classify.ts";
-import { withoutIntrusions } from "./intrusions.ts";
-import { pageTypeOf } from "./lexical-features.ts";
 import { withMedia } from "./media.ts";
 import { loadModel } from "./model.ts";
 import { readView } from "./read-view.ts";
-import { likelyText } from "./tidy.ts";
+import { selectBlocks } from "./select.ts";
 
 /** The page's data is believed over its visible text when it holds this many times as much. */
 const EMBEDDED_FACTOR = 3;
@@ -19,8 +16,8 @@ export const learned: Extractor = (page, { LEARNED_MODEL, EXTRACTION_FOCUS }) =>
   if (EXTRACTION_FOCUS === "all") return allButNavigation(page);
   const { blocks: rows, view } = readView(page);
   const probabilities = classify(view, loadModel(LEARNED_MODEL));
-  const likely = likelyText(page, rows, probabilities, thresholdFor(probabilities, view.sizes, EXTRACTION_FOCUS));
-  const blocks = withMedia(page, new Set(withoutIntrusions(page, likely, pageTypeOf(view) === "forum")));
+  const text = selectBlocks(page, { blocks: rows, view, probabilities }, EXTRACTION_FOCUS);
+  const blocks = withMedia(page, new Set(text));
   const chars = textLength(blocks);
   const embedded = chars < THIN_CHARS ? embeddedBlocks(page) : [];
   if (textLength(embedded) > Math.max(MIN_EMBEDDED_CHARS, chars * EMBEDDED_FACTOR)) return { blocks: embedded };

@@ -1,13 +1,17 @@
 // What the words say: those of a block's text, those of the class names around it, and those that tell the page's type.
 import { type Lexicon, scoreBags } from "./bags.ts";
+import { addCueFeatures } from "./cue-features.ts";
 import { RowWriter } from "./row-writer.ts";
 import { COLUMNS, firstGroup, LEVELS, type PageView, runningSums, sumBetween, WIDTH, widerRegion } from "./view.ts";
 
 export const PAGE_TYPES = ["article", "forum", "product", "collection", "listing", "documentation", "service"] as const;
 
+export type PageType = (typeof PAGE_TYPES)[number];
+
 export interface Lexicons {
   text: Lexicon;
   names: Lexicon;
+  cues: Lexicon;
   /** In the order of `PAGE_TYPES`. */
   types: Lexicon[];
 }
@@ -65,10 +69,11 @@ export function addLexicalFeatures(view: PageView, lexicons: Lexicons): void {
     for (const score of types) out.add(score);
     out.endRow();
   }
+  addCueFeatures(view, lexicons.cues, text);
 }
 
 /** The likeliest type of a page whose lexical features are filled in. */
-export function pageTypeOf({ values }: PageView): (typeof PAGE_TYPES)[number] | undefined {
+export function pageTypeOf({ values }: PageView): PageType {
   const scores = values.subarray(COLUMNS.lexical[1] - PAGE_TYPES.length, COLUMNS.lexical[1]);
-  return PAGE_TYPES[scores.indexOf(Math.max(...scores))];
+  return PAGE_TYPES[scores.indexOf(Math.max(...scores))] ?? "article";
 }

@@ -1,5 +1,5 @@
 // The file that `scrapai train` writes. Its trees know features by position, so users' models stay usable only while
-// every feature of their `format` keeps its place and meaning. A change to the features needs a new format beside this one.
+// every feature keeps its place and meaning. New features go after the old ones, under a new `format`.
 import { statSync } from "node:fs";
 import { ConfigError } from "../../core/errors.ts";
 import { readInputFile } from "../../core/input.ts";
@@ -12,15 +12,20 @@ import type { ContentModel } from "./classify.ts";
 import { Forest, isForest, type StoredForest } from "./forest.ts";
 import { PAGE_TYPES } from "./lexical-features.ts";
 
-export const MODEL_FORMAT = 1;
+export const MODEL_FORMAT = 2;
+const READABLE_FORMATS = [1, MODEL_FORMAT];
+const FIRST_STAGE_SHARE = 0.5;
 export const PACKAGED_MODEL = packageFile("models/learned.json");
 
 /** Hashes of words, and their weights. */
 export type StoredLexicon = [words: number[], weights: number[]];
 
+const NO_WORDS: StoredLexicon = [[], []];
+
 export interface StoredModel {
   format: number;
-  lexicons: { text: StoredLexicon; names: StoredLexicon; types: StoredLexicon[] };
+  /** Format 1 has no `cues`. */
+  lexicons: { text: StoredLexicon; names: StoredLexicon; cues?: StoredLexicon; types: StoredLexicon[] };
   /** `adapter` corrects `second` for a user's own sites. */
   forests: Record<"first" | "second" | "walls" | keyof Rankers, StoredForest> & { adapter?: StoredForest };
 }
@@ -34,15 +39,17 @@ export const storedLexicon = (lexicon: Lexicon): StoredLexicon => [[...lexicon.k
 const lexiconOf = ([words, weights]: StoredLexicon): Lexicon =>
   new Map(words.map((word, index) => [word, weights[index] ?? 0]));
 
-export function modelOf({ lexicons, forests }: StoredModel): Model {
+export function modelOf({ format, lexicons, forests }: StoredModel): Model {
   return {
     lexicons: {
       text: lexiconOf(lexicons.text),
       names: lexiconOf(lexicons.names),
+      cues: lexiconOf(lexicons.cues ?? NO_WORDS),
       types: lexicons.types.map(lexiconOf),
     },
     first: new Forest(forests.first, { givesUp: true }),
     second: new Forest(forests.second, { givesUp: true }),
+    firstShare: format === 1 ? 0 : FIRST_STAGE_SHARE,
     adapter: forests.adapter && new Forest(forests.adapter),
     walls: new Forest(forests.walls),
     rankers: { title: new Forest(forests.title), author: new Forest(forests.author), date: new Forest(forests.date) },
@@ -54,7 +61,7 @@ function isWhole({ lexicons, forests }: StoredModel): boolean {
   const isLexicon = (lexicon: StoredLexicon) => lexicon.length === 2 && lexicon.every(Array.isArray);
   return (
     lexicons.types.length === PAGE_TYPES.length &&
-    [lexicons.text, lexicons.names, ...lexicons.types].every(isLexicon) &&
+    [lexicons.text, lexicons.names, lexicons.cues ?? NO_WORDS, ...lexicons.types].every(isLexicon) &&
     [first, second, title, author, date, walls, adapter].every(isForest)
   );
 }
@@ -64,7 +71,7 @@ export function readStoredModel(file: string): StoredModel {
   let stored: StoredModel | undefined;
   try {
     stored = JSON.parse(text) as StoredModel;
-    if (stored.format === MODEL_FORMAT && isWhole(stored)) return stored;
+    if (READABLE_FORMATS.includes(stored.format) && isWhole(stored)) return stored;
   } catch {
     // Whatever is wrong with it, the advice is the same.
   }

@@ -56,6 +56,5 @@ export function addPageFeatures(
   out.flag(metaValues(page, "article:published_time").length);
   out.add(blocks.reduce((most, { text }) => Math.max(most, text.length), 0));
   out.endRow();
-  const [from, to] = COLUMNS.page;
-  for (let row = 1; row < view.count; row++) view.values.copyWithin(row * WIDTH + from, from, to);
+  out.copyFirstRow(view.count);
 }

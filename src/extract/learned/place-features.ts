@@ -1,14 +1,16 @@
 // Where a block stands: on the page, among its neighbours, and towards the headline and the densest text.
 import { type Block, linkShare } from "../../html/block.ts";
 import type { Page } from "../../html/page.ts";
-import { headlineOf } from "../metadata/headline.ts";
 import { densestBlocks } from "../trafilatura/density.ts";
-import { proseChars } from "../trafilatura/regions.ts";
+import type { RowMeasures } from "./row-measures.ts";
 import { RowWriter } from "./row-writer.ts";
 import { COLUMNS, type PageView, runningSums, sumBetween, WIDTH } from "./view.ts";
 
 const NO_HEADLINE = -10_000;
 const WINDOW_ROWS = 5;
+
+/** The columns that count rows or text from the page's top or from its headline, down to the row itself. */
+export const PLACE_POSITION_COLUMNS = [0, 1, 2, 4, 5, 6, 9].map((column) => COLUMNS.place[0] + column);
 
 /** For each region, the nearest one from itself outwards that holds this row. */
 function meetingPoints({ regions: { parents, starts, ends } }: PageView, row: number): Int32Array {
@@ -34,18 +36,14 @@ export function addPlaceFeatures(
   view: PageView,
   page: Page,
   blocks: readonly Block[],
-  followsImage: readonly boolean[],
+  { followsImage, chars, prose, links }: RowMeasures,
 ): void {
   const out = new RowWriter(view.values, WIDTH, COLUMNS.place);
-  const { count, regions } = view;
-  const chars = runningSums(count, (row) => (blocks[row] as Block).text.length);
-  const prose = runningSums(count, (row) => proseChars(blocks[row] as Block));
-  const links = runningSums(count, (row) => (blocks[row] as Block).linkChars);
+  const { count, regions, headline } = view;
   const densest = new Set(densestBlocks(page, "balanced"));
   const dense = runningSums(count, (row) =>
     densest.has(blocks[row] as Block) ? (blocks[row] as Block).text.length : 0,
   );
-  const headline = blocks.indexOf(headlineOf(page).heading as Block);
   const withHeadline = meetingPoints(view, headline);
   const [allChars, allProse, allDense] = [chars[count] as number, prose[count] as number, dense[count] as number];
   for (const [row, block] of blocks.entries()) {

@@ -32,6 +32,16 @@ export class RowWriter {
     this.#values[this.#at++] = whole > 0 ? part / whole : 0;
   }
 
+  /** Ends the row with this value in every column that is left. */
+  fill(value: number): void {
+    this.#values.fill(value, this.#at, this.#end);
+  }
+
+  /** For what is true of the whole page. */
+  copyFirstRow(count: number): void {
+    for (let row = 1; row < count; row++) this.#values.copyWithin(row * this.#width + this.#from, this.#from, this.#to);
+  }
+
   endRow(): void {
     if (this.#at !== this.#end)
       throw new Error(`columns ${this.#from} to ${this.#to} are off by ${this.#at - this.#end}`);

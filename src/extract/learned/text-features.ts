@@ -3,17 +3,16 @@ import { type Block, inlinesOf, linkShare } from "../../html/block.ts";
 import type { Page } from "../../html/page.ts";
 import { headlineOf } from "../metadata/headline.ts";
 import { metaValues } from "../metadata/meta-tags.ts";
-import { PRICE } from "../words.ts";
+import { ELLIPSIS, PRICE } from "../words.ts";
 import { BagWriter } from "./bags.ts";
 import { RowWriter } from "./row-writer.ts";
+import { FULL_STOP } from "./traits.ts";
 import { COLUMNS, type PageView, WIDTH } from "./view.ts";
 
 /** The first columns give a block's size, links and kind. */
 export const KIND_COLUMNS = 6;
 
 const SAMPLED_CHARS = 400;
-const FULL_STOP = /[.!?。！？।؟]["”’'»)\]]?$/;
-const ELLIPSIS = /(?:\.\.\.|…)\]?(?: \S+){0,3}$/;
 const YEAR_OR_TIME = /\b(?:19|20)\d\d\b|\d:\d\d/;
 const QUOTE = /^["“„«‘']/;
 

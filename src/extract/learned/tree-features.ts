@@ -41,6 +41,9 @@ const TAG_ORDER = new Map(
 );
 const PRUNED_ORDER = [undefined, "trimming", "comments", "aside"];
 
+/** For each level of groups, the column that says how far down its group the row is. */
+export const TREE_POSITION_COLUMNS = [37, 46, 55, 64].map((column) => COLUMNS.tree[0] + column);
+
 const tagRank = ({ name }: Element) => TAG_ORDER.get(name) ?? TAG_ORDER.size;
 
 /** The tag and the first class without its digits: what the items of a list of posts or products have in common. */
@@ -60,6 +63,7 @@ export interface Shapes {
   depths: Int32Array;
   /** The likeness of the region and of all around it. */
   paths: Int32Array;
+  likenesses: Int32Array;
   flags: Int32Array;
   /** The siblings that are like it, itself included. */
   peers: { count: number; first: number; chars: number; prose: number; linkChars: number }[];
@@ -78,12 +82,17 @@ export function shapesOf({ regions }: Layout, rowsBefore: Float64Array, pageChar
     column(),
     column(),
   ];
+  const likenesses = column();
   const narrowness = new Float32Array(regions.length);
   const names = new BagWriter();
   const groups = new Map<number, Shapes["peers"][number]>();
-  const peers = regions.map(({ element, parent, index, role, start, end, chars, prose, linkChars }) => {
+  const peers = regions.map(({ element, parent, index, role, inset, start, end, chars, prose, linkChars }) => {
     const outer = parent?.index ?? -1;
     const like = likeness(element);
+    // Within a text, `aside` and "sidebar" mean a note, and the model must not read them as it does beside the text.
+    const isAsideInText = inset !== undefined && element.name === "aside";
+    const tag = isAsideInText ? "div" : element.name;
+    likenesses[index] = like;
     parents[index] = outer;
     starts[index] = rowsBefore[start] as number;
     ends[index] = rowsBefore[end] as number;
@@ -94,14 +103,15 @@ export function shapesOf({ regions }: Layout, rowsBefore: Float64Array, pageChar
     const hidden = isMarkedHidden(element) || element.attribs["aria-hidden"] === "true";
     flags[index] =
       (parent ? (flags[outer] as number) : 0) |
-      (INSIDE_BITS.get(element.name) ?? 0) |
+      (INSIDE_BITS.get(tag) ?? 0) |
       (role ? ROLE_BITS[role] : 0) |
       (hidden ? HIDDEN_BIT : 0);
     narrowness[index] = 1 - chars / pageChars;
-    names.addMarker(element.name);
+    names.addMarker(tag);
+    if (isAsideInText) names.addNames("note");
     for (const attribute of element.name === "body" || element.name === "html" ? [] : NAMING_ATTRIBUTES) {
-      const value = element.attribs[attribute];
-      if (value !== undefined) names.addNames(value.slice(0, MAX_NAME_CHARS));
+      const value = element.attribs[attribute]?.slice(0, MAX_NAME_CHARS);
+      if (value !== undefined) names.addNames(inset ? value.replace(/sidebar/gi, "note") : value);
     }
     names.endBag();
     const key = (Math.imul(outer, 0x9e3779b1) ^ like) & 0x3fffffff;
@@ -120,6 +130,7 @@ export function shapesOf({ regions }: Layout, rowsBefore: Float64Array, pageChar
     table: { parents, hulls, repeats, starts, ends, narrowness, names: names.done() },
     depths,
     paths,
+    likenesses,
     flags,
     peers,
   };
@@ -136,8 +147,8 @@ export function addTreeFeatures(
   const peersOf = (region: number) => peers[table.hulls[region] ?? -1];
   const byPath = new Map<number, { count: number; chars: number; linkChars: number }>();
   const alike = Array.from(view.regionOf, (own, row) => {
-    const same = byPath.get(view.paths[row] as number) ?? { count: 0, chars: 0, linkChars: 0 };
-    if (same.count++ === 0) byPath.set(view.paths[row] as number, same);
+    const same = byPath.get(view.family.ofRow[row] as number) ?? { count: 0, chars: 0, linkChars: 0 };
+    if (same.count++ === 0) byPath.set(view.family.ofRow[row] as number, same);
     same.chars += (regions[own] as Region).chars / rowsIn(own);
     same.linkChars += (regions[own] as Region).linkChars / rowsIn(own);
     return same;

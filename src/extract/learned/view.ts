@@ -1,10 +1,27 @@
 // A page as the model sees it: plain numbers, with no tie to the tree, so that training can hold thousands.
 import type { Bags } from "./bags.ts";
+import type { Families } from "./families.ts";
 
 /** How many ever wider groups of blocks around a block are described. */
 export const LEVELS = 4;
 
-const SIZES = { text: 34, place: 26, tree: 77, page: 16, lexical: 25, context: 21 };
+/** A model knows its features by their columns, so groups are only ever added at the end. */
+const SIZES = {
+  text: 34,
+  place: 26,
+  tree: 77,
+  page: 16,
+  lexical: 25,
+  context: 21,
+  // Models of format 1 know only the groups above.
+  company: 41,
+  series: 16,
+  order: 19,
+  story: 8,
+  declared: 2,
+  cues: 6,
+  container: 19,
+};
 
 type Group = keyof typeof SIZES;
 
@@ -17,9 +34,9 @@ function columnsOf(): Record<Group, readonly [from: number, to: number]> {
   return Object.fromEntries(ranges);
 }
 
-/** The first stage reads all but `context`, which is made from its output. */
+/** The first stage reads all but `context` and `container`, which are made from its output. */
 export const COLUMNS = columnsOf();
-export const WIDTH = COLUMNS.context[1];
+export const WIDTH = COLUMNS.container[1];
 
 /** Only blocks with text are rows. */
 export interface PageView {
@@ -28,10 +45,15 @@ export interface PageView {
   /** Each row's words. */
   sizes: Int32Array;
   text: Bags;
+  cues: Bags;
   /** The heading that each row stands under, or -1. */
   headings: Int32Array;
-  /** Rows with the same number are marked up alike. */
-  paths: Int32Array;
+  /** The row of the page's headline, or -1. */
+  headline: number;
+  /** Rows whose elements are marked up alike all the way from the root. */
+  family: Families;
+  /** Rows that are alike in their own element and its parent, at whatever depth. */
+  kin: Families;
   /** Each row's innermost region. */
   regionOf: Int32Array;
   regions: RegionTable;

@@ -5,7 +5,7 @@ import type { Page } from "../../html/page.ts";
 import { findFirst } from "../../html/tree.ts";
 import { roleOfHeading } from "../trafilatura/headed-sections.ts";
 import { layoutOf, type Region, weightedLength } from "../trafilatura/regions.ts";
-import { UNSPACED_SCRIPT } from "../words.ts";
+import { ELLIPSIS, UNSPACED_SCRIPT } from "../words.ts";
 import { findDate } from "./dates.ts";
 import { headlineOf } from "./headline.ts";
 import { PERSON, PROFILE_PATH } from "./names.ts";
@@ -66,6 +66,9 @@ function namesOf({ attribs }: Element): string {
 
 const isSmall = ({ start, end, chars }: Region) => end - start <= MAX_CARD_BLOCKS && chars <= MAX_CARD_CHARS;
 
+export const hasCutText = ({ blocks }: Page, { start, end }: Region) =>
+  blocks.slice(start, end).some(({ text }) => ELLIPSIS.test(text.slice(-40)));
+
 /** Whatever its name, a region is the page's own if it has the headline, or the start of the text and most of it. */
 function isWrapper({ start, end, prose }: Region, { headline, isHeadlineSure, post, pageProse }: Landmarks): boolean {
   const holds = (at: number) => start <= at && at < end;
@@ -109,9 +112,10 @@ function opensWithTitleLink(block: Block, page: Page): boolean {
   return before.length <= MAX_BULLET_CHARS || (before.length <= MAX_DATE_CHARS && findDate(before) !== undefined);
 }
 
-/** Small boxes that lead to another page: an `<article>` under a linked heading, or several alike side by side. */
-function teaserCards(page: Page, marks: Landmarks): Set<Region> {
+/** Small boxes that lead to another page: an `<article>` or a cut text under a linked heading, or several alike. */
+function readTeaserCards(page: Page): Set<Region> {
   const { ofBlock } = layoutOf(page);
+  const marks = page.derive(landmarksIn);
   const cards = new Set<Region>();
   const alike = new Map<Region | undefined, Map<string, Set<Region>>>();
   for (const [at, block] of page.blocks.entries()) {
@@ -119,7 +123,8 @@ function teaserCards(page: Page, marks: Landmarks): Set<Region> {
     for (let box = ofBlock[at]; box && isSmall(box) && !isWrapper(box, marks); box = box.parent) {
       const { name, attribs } = box.element;
       // Between the headline and the text, a lone box is the author's.
-      if (name === "article" && block.kind === "heading" && !opensPost(box, marks)) cards.add(box);
+      const isCard = name === "article" || (box.start === at && hasCutText(page, box));
+      if (isCard && block.kind === "heading" && !opensPost(box, marks)) cards.add(box);
       if (name === "p" || AUTHOR_BOX.test(attribs.class ?? "")) continue;
       const kinds = alike.get(box.parent) ?? new Map<string, Set<Region>>();
       const kind = `${name} ${(attribs.class?.split(" ", 1)[0] ?? attribs.id)?.replace(/\d+/g, "")}`;
@@ -130,6 +135,8 @@ function teaserCards(page: Page, marks: Landmarks): Set<Region> {
   for (const box of repeated.flatMap((boxes) => [...boxes])) cards.add(box);
   return cards;
 }
+
+export const teaserCards = (page: Page) => page.derive(readTeaserCards);
 
 /** Comments go on to the next heading of their own rank. Teasers are one box, since they may interrupt the text. */
 function endOfSection(page: Page, at: number, role: "comments" | "aside"): number {
@@ -152,8 +159,8 @@ function endOfSection(page: Page, at: number, role: "comments" | "aside"): numbe
 /** For each of the page's blocks, whether it is foreign. */
 export function foreignBlocks(page: Page): boolean[] {
   const { blocks } = page;
-  const marks = landmarksIn(page);
-  const cards = teaserCards(page, marks);
+  const marks = page.derive(landmarksIn);
+  const cards = teaserCards(page);
   const isForeign = blocks.map(() => false);
   const foreignRegions = new Set<Region | undefined>();
   for (const region of layoutOf(page).regions) {

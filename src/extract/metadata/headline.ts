@@ -11,6 +11,10 @@ const MAX_HEADINGS = 300;
 /** A hyphen or a dash parts a title only with spaces around it. */
 export const SEPARATOR = /\s+(?:[-–—·•»«>/~]|::|--)\s+|\s*[|｜]\s*|(?<=\p{Script=Han})(?:_|--?)(?=\p{Script=Han})/gu;
 
+/** A manual's title may leave out its heading's number, as in "4.2 Ranges", and add the manual's name in brackets. */
+const SECTION_NUMBER = /^(?:\d+|[A-Z](?=\.\d))(?:\.\d+)*\.?\s+/;
+const BRACKETED_ENDING = /\s\(.*\)$/;
+
 export function documentTitle(page: Page): string {
   const title = page.named("title").find((element) => !closest(element, ({ name }) => name === "svg"));
   return title ? collapse(textPieces(title).join("")) : "";
@@ -42,10 +46,11 @@ export function withoutSiteName(page: Page, title: string): string {
 
 /** The heading that a declared title also holds, as a whole or between separators. */
 function confirmedHeading(page: Page, headings: Block[], declared: string[]): Block | undefined {
-  const runs = new Set(declared.flatMap(runsOf).map(essence));
-  const confirmed = headings.filter(
-    ({ text }) => essence(text) !== "" && runs.has(essence(text)) && !isSiteName(page, text),
-  );
+  const titles = declared.flatMap((title) => [title, title.replace(BRACKETED_ENDING, "")]);
+  const runs = new Set(titles.flatMap(runsOf).map(essence));
+  runs.delete("");
+  const isDeclared = (text: string) => runs.has(essence(text)) || runs.has(essence(text.replace(SECTION_NUMBER, "")));
+  const confirmed = headings.filter(({ text }) => isDeclared(text) && !isSiteName(page, text));
   const weight = (heading: Block) => heading.text.length * (heading.kind === "heading" && heading.level === 1 ? 2 : 1);
   return confirmed.reduce<Block | undefined>(
     (best, heading) => (best && weight(best) >= weight(heading) ? best : heading),

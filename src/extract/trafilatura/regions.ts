@@ -6,6 +6,7 @@ import { headlineOf } from "../metadata/headline.ts";
 import { UNSPACED_SCRIPT } from "../words.ts";
 import { type Role, roleOf } from "./furniture.ts";
 import { roleOfHeading } from "./headed-sections.ts";
+import { type Inset, insetOf, regionsAmongText } from "./insets.ts";
 
 /** An element that holds blocks, with sums over them. Its blocks are `page.blocks.slice(start, end)`. */
 export interface Region {
@@ -24,6 +25,8 @@ export interface Region {
   pruned: Role;
   /** Its own heading, or an ancestor's, calls it comments or more to read. */
   isHeaded: boolean;
+  /** It is set apart within a text, or lies in a region that is. Then its markup does not make it an aside. */
+  inset: Inset;
 }
 
 export interface Layout {
@@ -68,6 +71,7 @@ function measure(blocks: readonly Block[]): Layout {
         prose: 0,
         pruned: undefined,
         isHeaded: false,
+        inset: undefined,
       };
       byElement.set(element, region);
     }
@@ -92,6 +96,14 @@ function measure(blocks: readonly Block[]): Layout {
   return { regions, ofBlock, byElement };
 }
 
+function markInsets({ regions, ofBlock }: Layout, blocks: readonly Block[]): void {
+  const amongText = regionsAmongText(blocks, ofBlock, (block) => block.kind === "code" || proseChars(block) > 0);
+  for (const region of regions) {
+    region.inset = region.parent?.inset ?? insetOf(region, amongText);
+    if (region.inset && !region.parent?.inset && region.role === "aside") region.role = undefined;
+  }
+}
+
 function prune(regions: Region[], blocks: readonly Block[], headlineAt: number): void {
   const pageProse = regions.reduce((sum, region) => (region.parent ? sum : sum + region.prose), 0);
   for (const region of regions) {
@@ -108,6 +120,7 @@ function prune(regions: Region[], blocks: readonly Block[], headlineAt: number):
 
 function readLayout(page: Page): Layout {
   const layout = measure(page.blocks);
+  markInsets(layout, page.blocks);
   const { heading } = headlineOf(page);
   prune(layout.regions, page.blocks, heading ? page.blocks.indexOf(heading) : -1);
   return layout;

@@ -1,0 +1,160 @@
+// The model judges blocks one by one. These rules keep whole what a reader sees as one text: a block that stands among
+// kept blocks of one container is kept too, unless its markup, its links or the model speak against it.
+import { type Block, linkShare } from "../../html/block.ts";
+import type { Page } from "../../html/page.ts";
+import { closest } from "../../html/tree.ts";
+import { layoutOf, proseChars, type Region } from "../trafilatura/regions.ts";
+import { type PageView, runningSums, sumBetween } from "./view.ts";
+
+/** What the model made of a page. `blocks` are the view's rows. */
+export interface Verdicts {
+  blocks: readonly Block[];
+  view: PageView;
+  probabilities: Float32Array;
+  threshold: number;
+}
+
+/** How a block that the model refused stands to the narrowest element around it that has kept text. */
+interface Setting {
+  block: Block;
+  holder: Region;
+  /** The holder's child that has the block. */
+  branch: Region;
+  /** The share of the holder's text outside the branch that is kept. */
+  keptShare: number;
+  hasKeptBefore: boolean;
+  hasKeptAfter: boolean;
+  /** Nothing from the block up to the holder is a box with a class, other than such as wrap the kept text too. */
+  isPlain: boolean;
+  /** Something from the block up to the holder is marked as page furniture. */
+  isFurniture: boolean;
+}
+
+/** Tags that an author writes within a text. A site's own boxes come in `div`s, with classes. */
+const FLOW_TAG = /^(?:p|h[1-6]|code|ul|ol|li|dl|dt|dd|blockquote|thead|tbody|tfoot|tr|td|em|i|strong|b)$/;
+const LIST_TAG = /^(?:ul|ol|dl)$/;
+const MIN_KEPT_SHARE = 0.6;
+const MAX_LINK_SHARE = 0.5;
+const EMBED_CLASS = /tweet|embed|instagram|bluesky/;
+
+/**
+ * The share of the threshold that a block needs, by how much its place speaks for it. None is zero, so that a model
+ * that a user has taught to drop a box is obeyed.
+ */
+const NEEDED = { least: 0.04, structure: 0.15, plainAtEdge: 0.4, heading: 0.4, boxedProse: 0.75, whole: 1 };
+
+const isFlow = ({ element: { name, attribs } }: Region) =>
+  name === "table" || name === "pre" || (FLOW_TAG.test(name) && attribs.class === undefined);
+const isDefinition = ({ nesting }: Block) => nesting?.kind === "term" || nesting?.kind === "description";
+
+/** A post that an article quotes comes in a wrapper that is named for its network. */
+const isEmbeddedPost = ({ element }: Block) =>
+  EMBED_CLASS.test(closest(element, ({ name }) => name === "blockquote")?.attribs.class ?? "");
+
+function neededShare({ block, holder, branch, keptShare, isPlain, isFurniture, ...sides }: Setting): number {
+  const isBetween = sides.hasKeptBefore && sides.hasKeptAfter;
+  const isInKeptInset = holder.inset !== undefined;
+  if (isInKeptInset || branch.inset === "note" || (branch.inset === "box" && isBetween)) return NEEDED.least;
+  if (isBetween && isEmbeddedPost(block)) return NEEDED.least;
+  if (isFurniture || keptShare < MIN_KEPT_SHARE) return NEEDED.whole;
+  if (block.kind === "code") return sides.hasKeptBefore || isPlain ? NEEDED.least : NEEDED.structure;
+  if (block.nesting?.kind === "quote" && sides.hasKeptAfter && linkShare(block) <= MAX_LINK_SHARE)
+    return NEEDED.structure;
+  if (LIST_TAG.test(holder.element.name)) return NEEDED.structure;
+  if (branch.linkChars > branch.chars * MAX_LINK_SHARE) return NEEDED.whole;
+  if (block.kind === "row" || isDefinition(block)) {
+    if (isPlain && sides.hasKeptBefore) return NEEDED.least;
+    return isBetween ? NEEDED.structure : NEEDED.plainAtEdge;
+  }
+  if (linkShare(block) > MAX_LINK_SHARE) return NEEDED.whole;
+  if (isPlain) return isBetween ? NEEDED.structure : NEEDED.plainAtEdge;
+  return isBetween && proseChars(block) > 0 ? NEEDED.boxedProse : NEEDED.whole;
+}
+
+/** What reached the threshold. */
+interface Kept {
+  /** Running sums over the rows. */
+  chars: Float64Array;
+  /** The markup of the elements that its paragraphs stand in. */
+  wrappers: Set<string>;
+}
+
+const markupOf = ({ element }: Region) => `${element.name} ${element.attribs.class}`;
+
+function wrappersOf(paragraphs: readonly Region[]): Set<string> {
+  const wrappers = paragraphs.flatMap((own) => [own, own.parent, own.parent?.parent].flatMap((region) => region ?? []));
+  return new Set(Array.from(new Set(wrappers), markupOf));
+}
+
+function settingOf(
+  row: number,
+  own: Region,
+  { blocks, view }: Verdicts,
+  { chars: keptChars, wrappers }: Kept,
+): Setting | undefined {
+  const startOf = ({ index }: Region) => view.regions.starts[index] as number;
+  const endOf = ({ index }: Region) => view.regions.ends[index] as number;
+  const keptIn = (region: Region) => sumBetween(keptChars, startOf(region), endOf(region));
+  const block = blocks[row] as Block;
+  let holder: Region | undefined = own;
+  let branch = own;
+  let isPlain = true;
+  let isFurniture = false;
+  for (; holder && keptIn(holder) === 0; holder = holder.parent) {
+    branch = holder;
+    isPlain &&= isFlow(holder) || wrappers.has(markupOf(holder));
+    isFurniture ||= holder.pruned !== undefined && holder.pruned !== holder.parent?.pruned;
+  }
+  if (!holder) return undefined;
+  const branchChars = branch === holder ? block.text.length : branch.chars;
+  return {
+    block,
+    holder,
+    branch,
+    keptShare: keptIn(holder) / (holder.chars - branchChars),
+    hasKeptBefore: sumBetween(keptChars, startOf(holder), row) > 0,
+    hasKeptAfter: sumBetween(keptChars, row + 1, endOf(holder)) > 0,
+    isPlain,
+    isFurniture,
+  };
+}
+
+/** Gives all rows of a table their mean probability, so that it is kept or dropped whole. */
+export function settleTables(blocks: readonly Block[], probabilities: Float32Array): void {
+  for (let start = 0, end = 0; start < blocks.length; start = Math.max(end, start + 1)) {
+    const first = blocks[start];
+    if (first?.kind !== "row") continue;
+    const isSameTable = (block: Block | undefined) => block?.kind === "row" && block.table === first.table;
+    let chars = 0;
+    let mass = 0;
+    for (end = start; isSameTable(blocks[end]); end++) {
+      chars += (blocks[end] as Block).text.length;
+      mass += (blocks[end] as Block).text.length * (probabilities[end] as number);
+    }
+    probabilities.fill(mass / chars, start, end);
+  }
+}
+
+/** The blocks that reach the threshold, and those that belong with them. */
+export function coherentText(page: Page, verdicts: Verdicts): Block[] {
+  const { blocks, view, probabilities, threshold } = verdicts;
+  const { regions } = layoutOf(page);
+  const shareOf = (row: number) => (probabilities[row] as number) / threshold;
+  const keptChars = runningSums(blocks.length, (row) => (shareOf(row) >= 1 ? (blocks[row] as Block).text.length : 0));
+  const regionAt = (row: number) => regions[view.regionOf[row] as number] as Region;
+  const paragraphs = blocks.flatMap((block, row) => (shareOf(row) >= 1 && proseChars(block) > 0 ? regionAt(row) : []));
+  const sure = { chars: keptChars, wrappers: wrappersOf(paragraphs) };
+  const belongs = (row: number) => {
+    if (shareOf(row) < NEEDED.least) return false;
+    const setting = settingOf(row, regionAt(row), verdicts, sure);
+    return setting !== undefined && shareOf(row) >= neededShare(setting);
+  };
+  const kept: Block[] = [];
+  // From the end, since a subheading has few words to go by, and follows the text under it.
+  for (let row = blocks.length - 1; row >= 0; row--) {
+    const block = blocks[row] as Block;
+    const headsKeptText = block.kind === "heading" && kept.length > 0 && kept.at(-1) === blocks[row + 1];
+    if (shareOf(row) >= (headsKeptText ? NEEDED.heading : NEEDED.whole) || belongs(row)) kept.push(block);
+  }
+  return kept.reverse();
+}
