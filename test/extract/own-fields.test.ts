@@ -161,6 +161,7 @@ test.each([
   "<p>Deadline: 5 March 2019</p>",
   "<p>橋は2019年3月5日に閉鎖された。</p>",
   "<pre>built 2019-03-05</pre>",
+  '<p><a href="https://archive.example.org/writers/okafor/index.html">Tam Okafor</a></p>',
   '<div class="sidebar"><h3>Last update:</h3><p>March 5, 2019</p></div>',
   '<p><a href="/src">Source</a> <a href="/edit">Edit</a></p><p>Generated on March 5, 2019</p>',
   linked(`{"@type":"BlogPosting","comment":[${NODE.replace("BlogPosting", "Comment")}]}`),
@@ -232,5 +233,13 @@ test.each([
   ["Plot Notes - How to use the Kettle API", "How to use the Kettle API"],
 ])("%s only sounds like a manual's name", (title, heading) => {
   const [fields] = fieldsOf(`<title>${title}</title><h1>${heading}</h1><h2>First steps</h2>${BODY}`);
+  expect(fields.title).toBe(heading);
+});
+
+test.each([
+  ["Kettle Learning Manual: 4.2 Boiling", "4.2 Boiling"],
+  ["Kettle 9.0.4 Reference Manual: Section 4.2", "4.2 Boiling"],
+])("the page titled %s is about its heading", (title, heading) => {
+  const [fields] = fieldsOf(`<title>${title}</title><h2>${heading}</h2>${BODY}`);
   expect(fields.title).toBe(heading);
 });

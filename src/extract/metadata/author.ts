@@ -122,7 +122,10 @@ function isMereLink(page: Page, link: Element, text: string, at = -1): boolean {
   if (!block) return false;
   if (isSentence(lineWith(block.text, text))) return true;
   const isInMenu = block.kind === "row" || layoutOf(page).ofBlock[at]?.pruned === "aside";
-  const looksLikePerson = PERSON.test(text) && !isInMenu;
+  // A list of links may lead to another site's writers.
+  const host = URL.parse(link.attribs.href ?? "")?.hostname;
+  const isOffSite = host !== undefined && host !== URL.parse(page.url ?? "")?.hostname;
+  const looksLikePerson = PERSON.test(text) && !isInMenu && !isOffSite;
   return !looksLikePerson && !AUTHOR_PATH.test(link.attribs.href ?? "") && !isBesideDate(page, at);
 }
 

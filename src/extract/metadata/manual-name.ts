@@ -39,6 +39,7 @@ function readManualTitle(page: Page): ManualTitle {
     /^(.+?) \[([^[\]]+)\]$/.exec(title)?.slice(1) ?? [],
     /^(.+): (.+ reference manual)$/i.exec(title)?.slice(1) ?? [],
     /^(\S+ manual) - (.+)$/i.exec(title)?.slice(1).reverse() ?? [],
+    /^([^:]+ manual): (.+)$/i.exec(title)?.slice(1).reverse() ?? [],
   ];
   for (const [rest, name] of splits)
     if (rest && name && isManualName(page, name, rest)) return { names: [essence(name)], page: rest };

@@ -36,6 +36,9 @@ const NEAR_START_BLOCKS = 8;
 
 const HOME_LINK = /^(?:https?:\/\/[^/]+\/?|\.{0,2}\/|index\.\w+)$/;
 
+/** "Section 2.2" says only where a page stands, and its heading says what it is about. */
+const SECTION_LABEL = /^Section (?:\d+|[A-Z])(?:\.\d+)*$/;
+
 const isBanner = ({ name, attribs }: Element) =>
   name === "nav" ||
   (/logo|brand|menu|site-?(?:title|name|header)|masthead/i.test(`${attribs.class} ${attribs.id}`) && name !== "body");
@@ -170,7 +173,8 @@ export function titleOf(page: Page, ranker: Forest, minChars: number): Choice | 
   const own = ownPage(page);
   const namesSite = ({ value }: Choice) =>
     Number(!isHome && (isSiteName(own, value.split(": ")[0] ?? value) || hasManualName(own, value)));
-  const titles = all.sort((a, b) => namesSite(a) - namesSite(b));
+  const saysLittle = (choice: Choice) => namesSite(choice) || Number(SECTION_LABEL.test(choice.value));
+  const titles = all.sort((a, b) => saysLittle(a) - saysLittle(b));
   const [best] = titles;
   const valid = titles.filter(({ value }) => value.length >= minChars);
   return valid.find(({ value }) => value.includes(best?.value ?? "")) ?? valid[0] ?? best;
