@@ -19,24 +19,25 @@ function isCalledNavigation({ name, attribs }: Element): boolean {
   return NAVIGATION_NAME.test(`${attribs.class ?? ""} ${attribs.id ?? ""}`);
 }
 
-/** `text` is where the page's own text starts and ends. A list of links within it belongs to it. */
-function isMenu(region: Region, text: { start: number; end: number }): boolean {
+/** A list of links after the start of the page's own text may belong to it, unless its markup says otherwise. */
+function isMenu(region: Region, textStart: number): boolean {
   if (region.prose > region.chars * MAX_MENU_PROSE_SHARE) return false;
   if (region.pruned && isCalledNavigation(region.element)) return true;
   const isMostlyLinks = region.linkChars > region.chars * MIN_MENU_LINK_SHARE;
-  const isBeforeText = region.end <= text.start;
+  const isBeforeText = region.end <= textStart;
   return isMostlyLinks && (region.pruned === "aside" || isBeforeText);
 }
 
 function readOwnBlocks(page: Page): Block[] {
   const { regions, ofBlock } = layoutOf(page);
-  const { headline, start, end } = landmarksOf(page);
-  const text = { start: headline >= 0 && (start < 0 || headline < start) ? headline : start, end };
+  const { headline, start } = landmarksOf(page);
+  const startsAtHeadline = headline >= 0 && (start < 0 || headline < start);
+  const textStart = startsAtHeadline ? headline : start;
   const inMenu: boolean[] = [];
   for (const region of regions)
-    inMenu[region.index] = (region.parent !== undefined && inMenu[region.parent.index]) || isMenu(region, text);
+    inMenu[region.index] = (region.parent !== undefined && inMenu[region.parent.index]) || isMenu(region, textStart);
   return page.blocks.filter((block, at) => {
-    const isLooseLinkBeforeText = at < text.start && linkShare(block) > MIN_MENU_LINK_SHARE;
+    const isLooseLinkBeforeText = at < textStart && linkShare(block) > MIN_MENU_LINK_SHARE;
     return block.kind === "code" || !(inMenu[(ofBlock[at] as Region).index] || isLooseLinkBeforeText);
   });
 }

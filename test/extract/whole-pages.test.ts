@@ -131,6 +131,27 @@ test("the dated releases of a changelog are no teasers", async () => {
   expect(content).toContain("Gauge 102 reads in metres.");
 });
 
+test.each([
+  ['<section id="ID">', "</section>", "Comments"],
+  ['<div class="sect1">', "</div>", "Comments"],
+  ['<div class="section" id="ID">', "</div>", "Response"],
+])("a manual's %s…%s on %s is no readers' comments", async (open, close, subject) => {
+  const section = (title, from) => [
+    `${open.replace("ID", title.toLowerCase())}<h2>${title}</h2>${paragraphs(from)
+      .map(([markup]) => markup)
+      .join("")}${close}`,
+  ];
+  const { content } = await run(
+    pageOf(LAYOUTS[1], [section("Names", 0), section("Numbers", 10), section(subject, 20)]),
+  );
+  expect(content).toContain(sentence(22));
+});
+
+test("an API's response is no readers' comments", async () => {
+  const response = '<div class="panel"><h3>Response</h3><pre>{ "height": 4.2 }</pre></div>';
+  expect((await run(around(response))).content).toContain('{ "height": 4.2 }');
+});
+
 const story = (heading, from, tag) =>
   `<${tag} class="story">${heading}<p class="info">By Ann Lee, 5 March 2024</p><div class="body">${paragraphs(from)
     .map(([markup]) => markup)

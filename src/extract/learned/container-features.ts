@@ -7,7 +7,7 @@ const SURE = 0.7;
 const GROUP_LEVELS = 4;
 
 /** The one region that would give the best expected F1 if it were kept whole, and that F1. */
-export function bestContainer({ regions: { starts, ends } }: PageView, words: Float64Array, mass: Float64Array) {
+function bestContainer({ regions: { starts, ends } }: PageView, words: Float64Array, mass: Float64Array) {
   const allMass = mass.at(-1) as number;
   let best = { start: 0, end: 0, f1: 0 };
   for (let region = 0; region < starts.length; region++) {

@@ -11,6 +11,7 @@ import { BYLINE, firstHref, isDateLine } from "./traits.ts";
 
 /** A page with less text of its own than this is an index, and the stories on it are its content. */
 const MIN_STORY_PROSE_CHARS = 200;
+const MIN_OTHER_BODY_CHARS = 100;
 const BYLINE_WITHIN_BLOCKS = 4;
 const ADDRESS_ATTRIBUTES = ["data-url", "data-href", "data-permalink", "data-canonical", "data-link"];
 
@@ -53,7 +54,7 @@ function widestBetween(region: Region, after: number, before: number): Region {
   return widest;
 }
 
-/** The first classes of the elements around a block, which are the same in the bodies of all of a site's stories. */
+/** The tag and first class of the box around a block, which are the same in the bodies of all of a site's stories. */
 function markupOf({ element }: Block): string {
   const holder = closest(element, ({ name }) => name === "div" || name === "section" || name === "article");
   return `${holder?.name} ${classesOf(holder)[0]}`;
@@ -82,7 +83,7 @@ export function otherStories(page: Page): Set<Block> {
       const ownBox = widestBetween(ofBlock[headlineAt] as Region, -1, at);
       if (ownBox.end <= firstBody || !opensStory(page, at, story, headline)) continue;
       const blocks = page.blocks.slice(story.start, story.end);
-      if (textLength(blocks.filter(continuesBody)) < MIN_STORY_PROSE_CHARS / 2) continue;
+      if (textLength(blocks.filter(continuesBody)) < MIN_OTHER_BODY_CHARS) continue;
       for (const other of blocks) others.add(other);
       at = story.end - 1;
     } else if (!region.pruned && proseChars(block) > 0) {

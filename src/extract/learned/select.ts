@@ -15,7 +15,7 @@ import { teasersAfterText } from "./teasers.ts";
 const OWN_TEXT = { words: 15, probability: 0.2 };
 
 /** Comments, teasers and further stories. On a forum, what the markup calls comments is the content. */
-function foreignBlocks(
+function blocksToSetAside(
   page: Page,
   { blocks, view, probabilities }: Omit<Verdicts, "threshold">,
   type: PageType,
@@ -39,7 +39,7 @@ export function selectBlocks(page: Page, verdicts: Omit<Verdicts, "threshold">, 
   const { blocks, view } = verdicts;
   // To take a thread for an article would lose all its replies, so its address is believed too.
   const type = hasThreadAddress(page) ? "forum" : pageTypeOf(view);
-  const foreign = foreignBlocks(page, verdicts, type);
+  const foreign = blocksToSetAside(page, verdicts, type);
   // Foreign text has no say in the threshold, so that more comments leave the article as it is.
   const probabilities = verdicts.probabilities.map((probability, row) =>
     foreign.has(blocks[row] as Block) ? 0 : probability,

@@ -1,5 +1,8 @@
 // Sections that only their heading gives away, whatever their classes are called.
+import type { Element } from "domhandler";
+import { DomUtils } from "htmlparser2";
 import type { Block } from "../../html/block.ts";
+import { findFirst } from "../../html/tree.ts";
 import type { Role } from "./furniture.ts";
 
 const oneOf = (words: string) =>
@@ -28,4 +31,22 @@ const MORE_TO_READ = new RegExp(
 export function roleOfHeading(block: Block | undefined): Role {
   if (block?.kind !== "heading" || block.text.length > 120) return undefined;
   return COMMENTS.test(block.text) ? "comments" : MORE_TO_READ.test(block.text) ? "aside" : undefined;
+}
+
+const SECTION_CLASS = /^(?:section|sect\d|refsect\d|subsection)(?:\s|$)/;
+
+/** Readers' comments are dated, have boxes of their own, or end in a form. In code, `comment` is only a colour. */
+const isOfReaders = ({ name, attribs }: Element) =>
+  name === "time" || name === "form" || (name !== "span" && name !== "a" && /comment/i.test(attribs.class ?? ""));
+
+/** A manual has sections on "Comments" and on a "Response", which hold code or are marked up like those beside them. */
+export function isSectionOfManual(element: Element): boolean {
+  const { name, attribs } = element;
+  if (isOfReaders(element) || findFirst(element, isOfReaders)) return false;
+  const holdsCode = findFirst(element, (inner) => inner.name === "pre") !== undefined;
+  if (holdsCode && !/comment/i.test(attribs.id ?? "")) return true;
+  const isSection = attribs.class === undefined ? name === "section" : SECTION_CLASS.test(attribs.class);
+  if (!isSection) return false;
+  const neighbours = [DomUtils.prevElementSibling(element), DomUtils.nextElementSibling(element)];
+  return neighbours.some((other) => other?.name === name && other.attribs.class === attribs.class);
 }

@@ -5,7 +5,7 @@ import { parentElement } from "../../html/tree.ts";
 import { headlineOf } from "../metadata/headline.ts";
 import { UNSPACED_SCRIPT } from "../words.ts";
 import { type Role, roleOf } from "./furniture.ts";
-import { roleOfHeading } from "./headed-sections.ts";
+import { isSectionOfManual, roleOfHeading } from "./headed-sections.ts";
 import { type Inset, insetOf, regionsAmongText } from "./insets.ts";
 
 /** An element that holds blocks, with sums over them. Its blocks are `page.blocks.slice(start, end)`. */
@@ -107,12 +107,16 @@ function markInsets({ regions, ofBlock }: Layout, blocks: readonly Block[]): voi
 function prune(regions: Region[], blocks: readonly Block[], headlineAt: number): void {
   const pageProse = regions.reduce((sum, region) => (region.parent ? sum : sum + region.prose), 0);
   for (const region of regions) {
-    const { role, parent, prose, start, end } = region;
+    const { parent, prose, start, end } = region;
+    const opening = headlineAt >= 0 && start > headlineAt && end - start > 1 ? roleOfHeading(blocks[start]) : undefined;
+    const isOnComments = (opening === "comments" || region.role === "comments") && isSectionOfManual(region.element);
+    if (isOnComments) region.role = undefined;
+    const { role } = region;
     const holdsHeadline = start <= headlineAt && headlineAt < end;
     const isWrapper =
       prose > pageProse * (holdsHeadline ? WRAPPER_PROSE_SHARE / 2 : WRAPPER_PROSE_SHARE) &&
       (role !== "comments" || holdsHeadline);
-    const headed = headlineAt >= 0 && start > headlineAt && end - start > 1 ? roleOfHeading(blocks[start]) : undefined;
+    const headed = isOnComments ? undefined : opening;
     region.isHeaded = headed !== undefined || parent?.isHeaded === true;
     region.pruned = parent?.pruned ?? headed ?? (role === "content" || isWrapper ? undefined : role);
   }
