@@ -17,16 +17,13 @@ const taskOf = (page) => ({
   depth: 1,
 });
 
-const comparable = (page) =>
-  JSON.parse(
-    JSON.stringify(page, (key, value) =>
-      key === "extracted_at"
-        ? undefined
-        : ["body", "minimums"].includes(key)
-          ? Buffer.from(value.data ?? value).toString("hex")
-          : value,
-    ),
-  );
+function comparableValue(key, value) {
+  if (key === "extracted_at") return undefined;
+  const isBytes = value?.type === "Buffer" || ArrayBuffer.isView(value);
+  return isBytes ? Buffer.from(value.data ?? value).toString("hex") : value;
+}
+
+const comparable = (page) => JSON.parse(JSON.stringify(page, comparableValue));
 
 test("a thread gives what the main one does, and a page that kills it fails alone", async () => {
   const pool = new PagePool(1, 64);
