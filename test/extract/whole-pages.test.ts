@@ -152,6 +152,12 @@ test("an API's response is no readers' comments", async () => {
   expect((await run(around(response))).content).toContain('{ "height": 4.2 }');
 });
 
+test("many comments beside the text do not cost it its last listing", async () => {
+  const additions = { top: BANNER, below: teasers(1) + comments(6) };
+  const { content } = await run(pageOf(LAYOUTS[2], [...paragraphs(0), PARTS.code(3)], additions));
+  expect(content).toContain("gauge --read 3");
+});
+
 const story = (heading, from, tag) =>
   `<${tag} class="story">${heading}<p class="info">By Ann Lee, 5 March 2024</p><div class="body">${paragraphs(from)
     .map(([markup]) => markup)

@@ -75,6 +75,8 @@ function neededShare({ block, holder, branch, keptShare, isPlain, isFurniture, .
 interface Kept {
   /** Running sums over the rows. */
   chars: Float64Array;
+  /** The same, of the rows that have any chance. Comments and teasers that were set aside have none. */
+  candidateChars: Float64Array;
   /** The markup of the elements that its paragraphs stand in. */
   wrappers: Set<string>;
 }
@@ -90,7 +92,7 @@ function settingOf(
   row: number,
   own: Region,
   { blocks, view }: Verdicts,
-  { chars: keptChars, wrappers }: Kept,
+  { chars: keptChars, candidateChars, wrappers }: Kept,
 ): Setting | undefined {
   const startOf = ({ index }: Region) => view.regions.starts[index] as number;
   const endOf = ({ index }: Region) => view.regions.ends[index] as number;
@@ -106,12 +108,13 @@ function settingOf(
     isFurniture ||= holder.pruned !== undefined && holder.pruned !== holder.parent?.pruned;
   }
   if (!holder) return undefined;
-  const branchChars = branch === holder ? block.text.length : branch.chars;
+  const candidatesIn = (region: Region) => sumBetween(candidateChars, startOf(region), endOf(region));
+  const branchChars = branch === holder ? block.text.length : candidatesIn(branch);
   return {
     block,
     holder,
     branch,
-    keptShare: keptIn(holder) / (holder.chars - branchChars),
+    keptShare: keptIn(holder) / (candidatesIn(holder) - branchChars),
     hasKeptBefore: sumBetween(keptChars, startOf(holder), row) > 0,
     hasKeptAfter: sumBetween(keptChars, row + 1, endOf(holder)) > 0,
     isPlain,
@@ -140,10 +143,15 @@ export function coherentText(page: Page, verdicts: Verdicts): Block[] {
   const { blocks, view, probabilities, threshold } = verdicts;
   const { regions } = layoutOf(page);
   const shareOf = (row: number) => (probabilities[row] as number) / threshold;
-  const keptChars = runningSums(blocks.length, (row) => (shareOf(row) >= 1 ? (blocks[row] as Block).text.length : 0));
+  const charsOf = (isCounted: (row: number) => boolean) =>
+    runningSums(blocks.length, (row) => (isCounted(row) ? (blocks[row] as Block).text.length : 0));
   const regionAt = (row: number) => regions[view.regionOf[row] as number] as Region;
   const paragraphs = blocks.flatMap((block, row) => (shareOf(row) >= 1 && proseChars(block) > 0 ? regionAt(row) : []));
-  const sure = { chars: keptChars, wrappers: wrappersOf(paragraphs) };
+  const sure = {
+    chars: charsOf((row) => shareOf(row) >= 1),
+    candidateChars: charsOf((row) => shareOf(row) > 0),
+    wrappers: wrappersOf(paragraphs),
+  };
   const belongs = (row: number) => {
     if (shareOf(row) < NEEDED.least) return false;
     const setting = settingOf(row, regionAt(row), verdicts, sure);
