@@ -13,7 +13,7 @@ export interface ContentModel {
   adapter?: Forest | undefined;
 }
 
-export function predictRows({ count, values }: PageView, forest: Forest): Float32Array {
+function predictRows({ count, values }: PageView, forest: Forest): Float32Array {
   const probabilities = new Float32Array(count);
   for (let row = 0; row < count; row++) probabilities[row] = forest.predict(values, row * WIDTH);
   return probabilities;

@@ -15,7 +15,7 @@ export interface Verdicts {
 }
 
 /** How a block that the model refused stands to the narrowest element around it that has kept text. */
-interface Setting {
+interface Placement {
   block: Block;
   holder: Region;
   /** The holder's child that has the block. */
@@ -24,7 +24,7 @@ interface Setting {
   keptShare: number;
   hasKeptBefore: boolean;
   hasKeptAfter: boolean;
-  /** Nothing from the block up to the holder is a box with a class, other than such as wrap the kept text too. */
+  /** Each element from the block up to the holder is plain markup, or is marked up like a wrapper of the kept text. */
   isPlain: boolean;
   /** Something from the block up to the holder is marked as page furniture. */
   isFurniture: boolean;
@@ -51,15 +51,17 @@ const isDefinition = ({ nesting }: Block) => nesting?.kind === "term" || nesting
 const isEmbeddedPost = ({ element }: Block) =>
   EMBED_CLASS.test(closest(element, ({ name }) => name === "blockquote")?.attribs.class ?? "");
 
-function neededShare({ block, holder, branch, keptShare, isPlain, isFurniture, ...sides }: Setting): number {
+function neededShare({ block, holder, branch, keptShare, isPlain, isFurniture, ...sides }: Placement): number {
   const isBetween = sides.hasKeptBefore && sides.hasKeptAfter;
   const isInKeptInset = holder.inset !== undefined;
-  if (isInKeptInset || branch.inset === "note" || (branch.inset === "box" && isBetween)) return NEEDED.least;
+  const isNoteOfText = branch.inset === "note" || (branch.inset === "box" && isBetween);
+  if (isInKeptInset || isNoteOfText) return NEEDED.least;
   if (isBetween && isEmbeddedPost(block)) return NEEDED.least;
   if (isFurniture || keptShare < MIN_KEPT_SHARE) return NEEDED.whole;
   if (block.kind === "code") return sides.hasKeptBefore || isPlain ? NEEDED.least : NEEDED.structure;
-  if (block.nesting?.kind === "quote" && sides.hasKeptAfter && linkShare(block) <= MAX_LINK_SHARE)
-    return NEEDED.structure;
+  const isQuoteBeforeReply =
+    block.nesting?.kind === "quote" && sides.hasKeptAfter && linkShare(block) <= MAX_LINK_SHARE;
+  if (isQuoteBeforeReply) return NEEDED.structure;
   if (LIST_TAG.test(holder.element.name)) return NEEDED.structure;
   if (branch.linkChars > branch.chars * MAX_LINK_SHARE) return NEEDED.whole;
   if (block.kind === "row" || isDefinition(block)) {
@@ -88,12 +90,12 @@ function wrappersOf(paragraphs: readonly Region[]): Set<string> {
   return new Set(Array.from(new Set(wrappers), markupOf));
 }
 
-function settingOf(
+function placementOf(
   row: number,
   own: Region,
   { blocks, view }: Verdicts,
   { chars: keptChars, candidateChars, wrappers }: Kept,
-): Setting | undefined {
+): Placement | undefined {
   const startOf = ({ index }: Region) => view.regions.starts[index] as number;
   const endOf = ({ index }: Region) => view.regions.ends[index] as number;
   const keptIn = (region: Region) => sumBetween(keptChars, startOf(region), endOf(region));
@@ -154,8 +156,8 @@ export function coherentText(page: Page, verdicts: Verdicts): Block[] {
   };
   const belongs = (row: number) => {
     if (shareOf(row) < NEEDED.least) return false;
-    const setting = settingOf(row, regionAt(row), verdicts, sure);
-    return setting !== undefined && shareOf(row) >= neededShare(setting);
+    const placement = placementOf(row, regionAt(row), verdicts, sure);
+    return placement !== undefined && shareOf(row) >= neededShare(placement);
   };
   const kept: Block[] = [];
   // From the end, since a subheading has few words to go by, and follows the text under it.

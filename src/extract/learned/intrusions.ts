@@ -63,9 +63,9 @@ const hasCaptions = (type: PageType) => type !== "collection" && type !== "listi
 /** On a forum, posts quote each other, and the same words twice are no copy. */
 export function withoutIntrusions(page: Page, blocks: readonly Block[], type: PageType): Block[] {
   const { byElement } = layoutOf(page);
-  const repeats = new Set(
-    type === "forum" ? [] : [...copiesIn(blocks), ...(type === "article" ? pullQuotesIn(page, blocks) : [])],
-  );
+  const copies = type === "forum" ? [] : copiesIn(blocks);
+  const pullQuotes = type === "article" ? pullQuotesIn(page, blocks) : [];
+  const repeats = new Set([...copies, ...pullQuotes]);
   const { headline } = landmarksOf(page);
   const firstProse = blocks.findIndex((block) => proseChars(block) > 0);
   const own = blocks.filter((block, at) => {

@@ -27,7 +27,8 @@ export function insetOf(region: Region, amongText: ReadonlySet<Region>): Inset {
   const names = `${classes} ${role}`.toLowerCase();
   const isSidebar = SIDEBAR_NAME.test(names);
   const isNote = NOTE_NAME.test(names) || (isSidebar && isInSection);
-  if (!isNote && !isSidebar && element.name !== "aside") return undefined;
+  const isSetApart = isNote || isSidebar || element.name === "aside";
+  if (!isSetApart) return undefined;
   if (NOT_INSET_NAME.test(names) || findFirst(element, ({ name }) => CONTROL_TAG.test(name))) return undefined;
   if (isNote) return "note";
   return region.prose > 0 ? "box" : undefined;

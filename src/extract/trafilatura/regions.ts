@@ -109,14 +109,14 @@ function prune(regions: Region[], blocks: readonly Block[], headlineAt: number):
   for (const region of regions) {
     const { parent, prose, start, end } = region;
     const opening = headlineAt >= 0 && start > headlineAt && end - start > 1 ? roleOfHeading(blocks[start]) : undefined;
-    const isOnComments = (opening === "comments" || region.role === "comments") && isSectionOfManual(region.element);
-    if (isOnComments) region.role = undefined;
+    const isManualSection = (opening === "comments" || region.role === "comments") && isSectionOfManual(region.element);
+    if (isManualSection) region.role = undefined;
     const { role } = region;
     const holdsHeadline = start <= headlineAt && headlineAt < end;
     const isWrapper =
       prose > pageProse * (holdsHeadline ? WRAPPER_PROSE_SHARE / 2 : WRAPPER_PROSE_SHARE) &&
       (role !== "comments" || holdsHeadline);
-    const headed = isOnComments ? undefined : opening;
+    const headed = isManualSection ? undefined : opening;
     region.isHeaded = headed !== undefined || parent?.isHeaded === true;
     region.pruned = parent?.pruned ?? headed ?? (role === "content" || isWrapper ? undefined : role);
   }
