@@ -56,3 +56,9 @@ export function checkBeforeProxy(host: string, isNamed: IsNamed): Promise<void> 
     guardedLookup(isNamed)(host, {}, (error) => (error instanceof PageError ? reject(error) : resolve())),
   );
 }
+
+/**
+ * For `autoSelectFamilyAttemptTimeout`: how long each of a host's addresses but the last may take to connect. Node drops
+ * an attempt after 250 ms by default, which is less than a distant host needs. This allows for one lost packet.
+ */
+export const ADDRESS_ATTEMPT_MS = 2500;
