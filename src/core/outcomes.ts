@@ -52,6 +52,10 @@ export const REASONS = {
   duplicate: "The URL redirects to one that this crawl has already taken.",
   robots: "robots.txt disallows the URL.",
   robots_unavailable: "robots.txt could not be read, which disallows the whole site for now.",
+  noindex: "The page asks not to be indexed (`ROBOTS_META_OBEY`).",
+  nofollow: "The link, or its page, asks that it not be followed (`ROBOTS_META_OBEY`).",
+  trap: "The link is one of a series that would never end (`ESCAPE_TRAPS`).",
+  host_down: "The host stopped answering, so the request is left for the next crawl.",
   rate_limited: "The host asked for a pause longer than a crawl waits.",
 } as const;
 

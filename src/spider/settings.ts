@@ -1,3 +1,4 @@
+import { labelToName } from "@exodus/bytes/encoding.js";
 import { z } from "zod";
 import { messageOf } from "../core/errors.ts";
 import { DEFAULT_ORDER, FOCUSES } from "../core/extractor-names.ts";
@@ -40,6 +41,14 @@ const headers = z.record(z.string(), headerValue).superRefine((given, context) =
       report(context, "not a header name", "Remove spaces and colons from it.", [name]);
   }
 });
+
+/** People also write `latin-1` and `utf_8`, which are no labels of the Encoding Standard. */
+const charset = text.transform(
+  (written, context) =>
+    labelToName(written) ??
+    labelToName(written.replace(/[-_ ]/g, "")) ??
+    report(context, `"${written}" is not a known charset`, 'Write it like "windows-1252", "shift_jis" or "gbk".'),
+);
 
 const fields = z.record(z.string(), fieldDirective).default({});
 
@@ -162,18 +171,27 @@ export const settingsSchema = z.object({
       "Requests that a host should be serving at once. Unset: the concurrency that the spider sets, or else 2.",
     ),
   ROBOTSTXT_OBEY: flag.default(true).describe("Obey robots.txt, including `Crawl-delay`."),
+  ROBOTS_META_OBEY: flag
+    .default(false)
+    .describe('Obey `noindex` and `nofollow` in a robots `<meta>` or an `X-Robots-Tag` header, and `rel="nofollow"`.'),
 
   RETRY_ENABLED: flag.default(true).describe("Try again after network errors, timeouts and `RETRY_HTTP_CODES`."),
   RETRY_TIMES: count.default(2).describe("Extra attempts for each request."),
   RETRY_HTTP_CODES: wordsOf(numeric(z.int().min(100).max(599)))
     .default([408, 429, 500, 502, 503, 504, 522, 524])
     .describe("Statuses that are tried again."),
+  HOST_DOWN_WAIT: seconds()
+    .default(120)
+    .describe("Seconds to keep probing a host that has gone down, before its requests are left for the next crawl."),
   DOWNLOAD_TIMEOUT: numeric(z.number().positive().max(MAX_SECONDS))
     .default(180)
     .describe("Seconds from sending a request to the last byte of its reply."),
   DOWNLOAD_MAXSIZE: count
     .default(MAX_PAGE_BYTES)
     .describe("Largest reply in bytes, after decompression. 0 means no limit."),
+  DEFAULT_CHARSET: charset
+    .default("UTF-8")
+    .describe("The charset of pages that declare none, such as `windows-1252` for Latin-1."),
   REDIRECT_MAX_TIMES: numeric(z.int().min(0).max(1000)).default(20).describe("Redirects to follow in a row."),
   COOKIES_ENABLED: flag.default(true).describe("Keep cookies for the length of a crawl."),
   USER_AGENT: headerValue.optional().describe("Unset: `scrapai/VERSION`."),
@@ -242,6 +260,9 @@ export const settingsSchema = z.object({
   REVISIT_AFTER: wordsOf(age)
     .default([])
     .describe("Fetch an item's page again when the item is this old: `[1h, 1d, 7d]`."),
+  ESCAPE_TRAPS: flag
+    .default(true)
+    .describe("Leave out links that would never end: session ids, paths and parameters that pile up, empty calendars."),
   HASH_ROUTES: flag
     .default(false)
     .describe("A fragment like `#/guide` names a page of its own, as in some applications that need a browser."),
