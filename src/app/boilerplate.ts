@@ -40,7 +40,7 @@ export function findBoilerplate(
     // By their URLs' hashes, so that the order of fetching makes no difference.
     for (const { snapshotId, url } of kept.sort((a, b) => a.draw - b.draw).slice(0, SAMPLED_PAGES)) {
       const snapshot = await store.keptSnapshot(snapshotId);
-      if (snapshot) pages.push(new Page(snapshotHtml(snapshot), url));
+      if (snapshot) pages.push(new Page(snapshotHtml(snapshot, spider.settings.DEFAULT_CHARSET), url));
     }
     const { settings } = spider;
     const { removals, isManual } = learnLeftovers(pages.slice(0, PAGES_FOR_REGIONS), settings);

@@ -3,7 +3,6 @@ import { PageError } from "../core/errors.ts";
 import type { Log } from "../core/log.ts";
 import { withoutFragment } from "../core/urls.ts";
 import { Fetcher } from "../crawl/fetcher.ts";
-import { decodeHtml } from "../html/decode.ts";
 import { Page } from "../html/page.ts";
 import { refreshTarget } from "../html/refresh.ts";
 import { contentType, isHtml, isSuccess, redirectTarget } from "../net/reply.ts";
@@ -40,7 +39,7 @@ async function follow(
     const fetched = await fetcher.fetch(withoutFragment(url), { needsSelector: true, ...options });
     const { reply } = fetched;
     const { type, charset } = contentType(reply.headers);
-    const page = new Page(decodeHtml(reply.body, charset), reply.url);
+    const page = Page.decode({ ...reply, charset }, spider.settings.DEFAULT_CHARSET);
     const next = redirectTarget(reply)?.href ?? refreshTarget(page);
     if (next !== undefined) url = next;
     else if (!isSuccess(reply.status)) throw new PageError("http_status", statusText(reply.status));

@@ -9,6 +9,7 @@ import { portableBytes } from "../html/decode.ts";
 import { isRecord } from "../spider/values.ts";
 import { snapshotHtml } from "../store/snapshot.ts";
 import type { StoredSpider } from "../store/store.ts";
+import { defaultCharsetOf } from "./default-charset.ts";
 import { findStoredSpider } from "./find-spider.ts";
 import { inWorkspace, type WorkspaceOptions } from "./workspace.ts";
 
@@ -65,6 +66,7 @@ export function label(
       pages.filter(({ id }) => !present.has(id)),
       options.count,
     );
+    const defaultCharset = await defaultCharsetOf(spider, options);
     for (const { id, url, itemId, snapshotId } of drawn) {
       const item: Item | undefined =
         itemId === null ? undefined : (await store.readItems(spider, { id: itemId }).next()).value;
@@ -80,7 +82,8 @@ export function label(
       ]);
       await writeWholeFile(join(folder, `${id}.txt`), item?.content ? [item.content, "\n"] : []);
       const snapshot = await store.keptSnapshot(snapshotId);
-      await writeWholeFile(join(folder, `${id}.html`), [portableBytes(snapshot ? snapshotHtml(snapshot) : "")]);
+      const html = snapshot ? snapshotHtml(snapshot, defaultCharset) : "";
+      await writeWholeFile(join(folder, `${id}.html`), [portableBytes(html)]);
     }
     return { folder, drafts: drawn.map(({ id, url, verdict }) => ({ id, url, verdict })) };
   });

@@ -12,6 +12,8 @@ const AJAX_TIMEOUT_MS = 30_000;
 export interface AjaxContext {
   client: HttpClient;
   pageUrl: string;
+  /** For a reply that is not JSON and declares no charset. */
+  defaultCharset?: string;
   signal: AbortSignal;
   log: Log;
   /** Waits until the URL may be asked for. @throws PageError if it may not */
@@ -55,7 +57,7 @@ async function bodiesOf(call: AjaxCall, context: AjaxContext): Promise<string[]>
       if (status === 400 && page > 1) return bodies;
       if (status !== 200) throw new PageError("http_status", statusText(status));
       const { type, charset } = contentType(headers);
-      const text = decodeHtml(body, charset ?? (type?.includes("json") ? "utf-8" : null));
+      const text = decodeHtml(body, charset ?? (type?.includes("json") ? "utf-8" : null), context.defaultCharset);
       // A server that ignores the paging would give the same rows for ever.
       if (text === bodies.at(-1)) return bodies;
       bodies.push(text);

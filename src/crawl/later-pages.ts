@@ -2,7 +2,6 @@ import { PageError } from "../core/errors.ts";
 import type { Log } from "../core/log.ts";
 import { withinPageTime } from "../core/time-limit.ts";
 import { nextPageUrl } from "../extract/later-pages.ts";
-import { decodeHtml } from "../html/decode.ts";
 import { Page } from "../html/page.ts";
 import { contentType, isHtml, isSuccess, redirectTarget } from "../net/reply.ts";
 import { statusText } from "../net/robots.ts";
@@ -50,7 +49,9 @@ export async function fetchLaterPages(
           transient: settings.RETRY_HTTP_CODES.includes(reply.status),
         });
       }
-      const page: Page = new Page(rendering?.html ?? decodeHtml(reply.body, contentType(reply.headers).charset), url);
+      const { charset } = contentType(reply.headers);
+      const fetched = Page.decode({ url, body: reply.body, charset }, settings.DEFAULT_CHARSET);
+      const page: Page = rendering?.html === undefined ? fetched : new Page(rendering.html, url, fetched.encoding);
       if (target === undefined) pages.push({ url, html: page.html });
       url = target ?? withinPageTime(() => nextPageUrl(page, settings));
     }

@@ -2,18 +2,36 @@ import type { Document, Element } from "domhandler";
 import { webUrl } from "../core/urls.ts";
 import type { Block } from "./block.ts";
 import { readPageBlocks } from "./blocks.ts";
+import { decodeAs, htmlEncoding } from "./decode.ts";
 import { parseHtml } from "./parse.ts";
 import { descendants } from "./tree.ts";
+
+/** A reply or a kept page, before it is decoded. */
+export interface PageBytes {
+  url: string | null;
+  body: Uint8Array;
+  /** The Content-Type header's. */
+  charset: string | null;
+}
 
 /** One page, parsed once. Everything is built on first use and must never be changed. */
 export class Page {
   readonly html: string;
   readonly url: string | null;
+  /** What the page's bytes were decoded as, such as `windows-1252`. A browser writes its links' queries in it. */
+  readonly encoding: string;
   readonly #derived = new Map<unknown, unknown>();
 
-  constructor(html: string, url: string | null = null) {
+  constructor(html: string, url: string | null = null, encoding = "UTF-8") {
     this.html = html;
     this.url = url;
+    this.encoding = encoding;
+  }
+
+  /** `defaultCharset` is for bytes that declare none: a spider's `DEFAULT_CHARSET`. */
+  static decode({ url, body, charset }: PageBytes, defaultCharset: string): Page {
+    const encoding = htmlEncoding(body, charset, defaultCharset);
+    return new Page(decodeAs(body, encoding), url, encoding);
   }
 
   /** Computes `read(page)` once for this page. */

@@ -29,8 +29,8 @@ function copyChildren<T extends ParentNode>(from: ParentNode, to: T, removed: Re
 class TrimmedPage extends Page {
   readonly #document: Document;
 
-  constructor(document: Document, url: string | null) {
-    super("", url);
+  constructor(document: Document, { url, encoding }: Page) {
+    super("", url, encoding);
     this.#document = document;
     Object.defineProperty(this, "html", { get: () => this.derive(writeHtml) });
   }
@@ -51,7 +51,7 @@ export function without(page: Page, selectors: readonly CssSelector[]): Page {
   if (known) return known;
   const removed = new Set(selectors.flatMap((selector) => selector.select(page.document)));
   const result =
-    removed.size === 0 ? page : new TrimmedPage(copyChildren(page.document, new Document([]), removed), page.url);
+    removed.size === 0 ? page : new TrimmedPage(copyChildren(page.document, new Document([]), removed), page);
   // Cleaning twice would take a second `:first-child`.
   results.set(page, result).set(result, result);
   return result;

@@ -69,10 +69,10 @@ export function unpackSnapshot({ url, body, charset, rendered, extras, pinned }:
   };
 }
 
-export function snapshotHtml({
-  body,
-  charset,
-  rendered,
-}: Pick<PackedSnapshot, "body" | "charset" | "rendered">): string {
-  return rendered ? gunzipSync(rendered).toString() : decodeHtml(gunzipSync(body), charset);
+/** `defaultCharset` is the spider's `DEFAULT_CHARSET`. */
+export function snapshotHtml(
+  { body, charset, rendered }: Pick<PackedSnapshot, "body" | "charset" | "rendered">,
+  defaultCharset?: string,
+): string {
+  return rendered ? gunzipSync(rendered).toString() : decodeHtml(gunzipSync(body), charset, defaultCharset);
 }

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { extname, join } from "node:path";
 import { valueAt } from "../../core/difference.ts";
 import { ConfigError, PageError, ScrapaiError } from "../../core/errors.ts";
+import { CHARSET_FIX, isGarbledItem } from "../../core/garbled.ts";
 import type { ItemValues } from "../../core/item.ts";
 import type { LostPages } from "../../core/left-out.ts";
 import type { Log } from "../../core/log.ts";
@@ -151,6 +152,15 @@ function sampledItems({ groups, samples }: Survey, spider: Spider): ItemValues[]
   return items;
 }
 
+function charsetWarnings(items: readonly ItemValues[]): string[] {
+  const garbled = items.filter(isGarbledItem);
+  if (garbled.length === 0) return [];
+  const found = `Replacement characters (U+FFFD) are in ${garbled.length} of ${items.length} sampled pages, like ${garbled[0]?.url}.`;
+  return [
+    `${found} If they declare no charset, ${CHARSET_FIX}: run this again with "--force -s DEFAULT_CHARSET=NAME".`,
+  ];
+}
+
 function nothingFound(url: string, explorer: Explorer): ScrapaiError {
   const walled = [...explorer.samples.values()].find(({ facts }) => facts?.wall)?.facts?.wall;
   const cause = explorer.browserFault ?? walled?.message ?? "none has a text of its own";
@@ -241,7 +251,7 @@ export async function writeSpider(address: string, options: NewOptions, log: Log
     choices: draft.choices,
     preview: items.slice(0, PREVIEWED),
     lost_much: lost,
-    warnings: draft.warnings,
+    warnings: [...draft.warnings, ...charsetWarnings(items)],
     next,
   };
 }

@@ -19,7 +19,7 @@ interface Change {
 }
 
 const pageOf = (snapshot: KeptSnapshot, { settings }: Spider) =>
-  without(new Page(snapshotHtml(snapshot), snapshot.url), settings.REMOVE_SELECTORS);
+  without(new Page(snapshotHtml(snapshot, settings.DEFAULT_CHARSET), snapshot.url), settings.REMOVE_SELECTORS);
 
 /** An item of an earlier release, or one cut down to its project's fields, is measured against its kept page. */
 export function leftOutOfItem(item: Item, snapshot: KeptSnapshot | undefined, spider: Spider): LeftOut | undefined {

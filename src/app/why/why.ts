@@ -1,4 +1,5 @@
 import type { Attempt } from "../../core/article.ts";
+import { isGarbledItem } from "../../core/garbled.ts";
 import { describeLeftOut, type LeftOut, lostMuch } from "../../core/left-out.ts";
 import type { Outcome, ReasonCode } from "../../core/outcomes.ts";
 import { adviceFor, ruleAdvice } from "../../crawl/advice.ts";
@@ -11,6 +12,7 @@ import type { Store, StoredSpider, UrlRecord } from "../../store/store.ts";
 import { checked } from "../check.ts";
 import { findKnownSpider } from "../known-spider.ts";
 import { inWorkspace, type WorkspaceOptions } from "../workspace.ts";
+import { charsetRemedy, GARBLED_STORY } from "./charset.ts";
 import { leftOutOfItem, lossRemedy } from "./loss.ts";
 import { provenRemedy } from "./remedies.ts";
 import { discoveryOf, endOf, fetchOf, forecast, originsOf } from "./story.ts";
@@ -148,7 +150,11 @@ export function why(reference: string, address: string, options: WorkspaceOption
     const isStored = end.outcome === "stored";
     const leftOut = item && leftOutOfItem(item, isStored ? snapshot : undefined, spider);
     const hasLostMuch = leftOut !== undefined && lostMuch(leftOut);
-    const advice = isStored && hasLostMuch ? lossRemedy(item, snapshot, spider) : adviceOn(end, url, spider, snapshot);
+    const isGarbled = item !== undefined && isGarbledItem(item);
+    const remedies = [
+      isStored && hasLostMuch ? lossRemedy(item, snapshot, spider) : adviceOn(end, url, spider, snapshot),
+      isGarbled && charsetRemedy(item, isStored ? snapshot : undefined, spider),
+    ];
     return {
       url,
       outcome: first.outcome,
@@ -168,8 +174,9 @@ export function why(reference: string, address: string, options: WorkspaceOption
         ...hops.flatMap((hop) => [...fetchOf(hop, hop === first, then)]),
         ...endOf(end, item, provenance),
         ...(leftOut ? [describeLeftOut(leftOut)] : []),
+        ...(isGarbled ? [GARBLED_STORY] : []),
       ],
-      advice: advice ?? null,
+      advice: remedies.filter(Boolean).join(" ") || null,
     };
   });
 }

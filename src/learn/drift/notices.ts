@@ -1,7 +1,6 @@
 // Finds the notice that a site which is down shows in place of its pages, although with HTTP 200.
 import { PageError } from "../../core/errors.ts";
 import type { Prober } from "../../crawl/prober.ts";
-import { decodeHtml } from "../../html/decode.ts";
 import { matchText } from "../../html/match.ts";
 import { Page } from "../../html/page.ts";
 import { contentType } from "../../net/reply.ts";
@@ -47,17 +46,17 @@ function mayBeOwnPage(page: Page, { result: { reason, item }, past }: Fetched): 
   return !past || hashValues(item) === hashValues(past.values) || page.blocks.some(({ text }) => /\d/.test(text));
 }
 
-function noticeIn(visit: Fetched): Notice | undefined {
+function noticeIn(visit: Fetched, defaultCharset: string): Notice | undefined {
   const { snapshot, reason } = visit.result;
   if (!snapshot || obstacleOf(visit) || reason?.code === "app_shell") return undefined;
-  const page = new Page(snapshotHtml(snapshot), snapshot.url);
+  const page = new Page(snapshotHtml(snapshot, defaultCharset), snapshot.url);
   const notice = noticeOn(page);
   return notice && (notice.saysSo || !mayBeOwnPage(page, visit)) ? notice : undefined;
 }
 
 /** Marks the pages that show one and the same notice, where each had a text of its own. They need their snapshots. */
-export function withNotices<Seen extends Fetched>(visits: readonly Seen[]): Seen[] {
-  const notices = visits.map(noticeIn);
+export function withNotices<Seen extends Fetched>(visits: readonly Seen[], defaultCharset = "UTF-8"): Seen[] {
+  const notices = visits.map((visit) => noticeIn(visit, defaultCharset));
   return visits.map((visit, index) => {
     const notice = notices[index];
     const copies = notices.filter((other) => other?.text === notice?.text).length;
@@ -66,11 +65,12 @@ export function withNotices<Seen extends Fetched>(visits: readonly Seen[]): Seen
 }
 
 /** For a start page that led nowhere. It has no snapshot, so it is fetched again. */
-export async function withOwnNotice(visit: Visit, prober: Prober): Promise<Visit> {
+export async function withOwnNotice(visit: Visit, prober: Prober, defaultCharset = "UTF-8"): Promise<Visit> {
   if (visit.result.outcome === "failed" || obstacleOf(visit)) return visit;
   try {
     const { reply } = await prober.read(visit.url, "page");
-    const notice = noticeOn(new Page(decodeHtml(reply.body, contentType(reply.headers).charset), reply.url));
+    const { charset } = contentType(reply.headers);
+    const notice = noticeOn(Page.decode({ ...reply, charset }, defaultCharset));
     return notice?.saysSo ? { ...visit, notice: notice.quote } : visit;
   } catch (error) {
     if (error instanceof PageError) return visit;

@@ -2,7 +2,7 @@
 import { PageError } from "../../core/errors.ts";
 import { withinPageTime } from "../../core/time-limit.ts";
 import type { Prober } from "../../crawl/prober.ts";
-import { decodeHtml } from "../../html/decode.ts";
+import { htmlEncoding } from "../../html/decode.ts";
 import { matchText } from "../../html/match.ts";
 import { Page } from "../../html/page.ts";
 import { refreshTarget } from "../../html/refresh.ts";
@@ -72,7 +72,8 @@ export class Explorer {
     const fetched = await this.prober.read(url, this.startNeedsBrowser ? "rendered page" : "page");
     const { reply } = fetched;
     if (!isHtml(reply)) throw new PageError("not_html", "it is not an HTML page");
-    const page = new Page(decodeHtml(reply.body, contentType(reply.headers).charset), reply.url);
+    const { charset } = contentType(reply.headers);
+    const page = Page.decode({ ...reply, charset }, this.#spider.settings.DEFAULT_CHARSET);
     const movedTo = withinPageTime(() => refreshTarget(page));
     if (movedTo && hops < 3) return this.read(movedTo, hops + 1);
     const rendered = this.#factsOfRendering(fetched);
@@ -101,10 +102,11 @@ export class Explorer {
 
   #factsOfRendering({ reply, rendering }: Rendered): PageFacts | undefined {
     if (rendering?.failure) this.browserFault ??= rendering.failure.message;
-    const html = rendering?.html;
-    return html === undefined
-      ? undefined
-      : withinPageTime(() => factsOf(new Page(html, reply.url), this.#spider.settings));
+    if (rendering?.html === undefined) return undefined;
+    const { settings } = this.#spider;
+    const encoding = htmlEncoding(reply.body, contentType(reply.headers).charset, settings.DEFAULT_CHARSET);
+    const page = new Page(rendering.html, reply.url, encoding);
+    return withinPageTime(() => factsOf(page, settings));
   }
 
   #mayNeedScripts({ page, wall, article, isMostlyLinks }: PageFacts): boolean {
