@@ -8,6 +8,7 @@ import { MAX_SITEMAP_BYTES } from "../core/limits.ts";
 import { webUrl, withoutFragment } from "../core/urls.ts";
 import { decodeHtml } from "../html/decode.ts";
 import { namesIn } from "./metadata/names.ts";
+import { withBasesApplied } from "./xml-base.ts";
 
 const feedsmith = lazyPackage<typeof Feedsmith>("feedsmith");
 
@@ -119,16 +120,13 @@ function readFeed(text: string): Written[] {
         authors: namesOf(item.authors ?? parsed.feed.authors, parsed.feed.title),
       }));
     case "atom":
-      return (parsed.feed.entries ?? []).map(({ links, updated, published, authors, xml }) => {
-        const href = links?.find(({ rel }) => (rel ?? "alternate") === "alternate")?.href;
-        return {
-          reference: href && (webUrl(href, xml?.base ?? parsed.feed.xml?.base)?.href ?? href),
+      return (parsed.feed.entries ?? []).map(({ links, updated, published, authors }) => ({
+          reference: links?.find(({ rel }) => (rel ?? "alternate") === "alternate")?.href,
           date: updated ?? published,
           // Only `updated` is required, and many feeds have nothing else.
           published: published ?? updated,
           authors: namesOf(authors ?? parsed.feed.authors, parsed.feed.title?.value),
-        };
-      });
+        }));
   }
 }
 
@@ -151,7 +149,7 @@ function readAny(text: string, url: string | undefined): { written: Written[]; b
   if (!/^\s*[<{]/.test(text))
     return { written: readText(text, url?.endsWith("/robots.txt") ?? false), breaksOff: false };
   try {
-    return { written: readFeed(text.trim()), breaksOff: false };
+    return { written: readFeed(withBasesApplied(text.trim(), url)), breaksOff: false };
   } catch {
     throw notSitemap(
       root === undefined

@@ -16,6 +16,14 @@ const LOAD_TIMEOUT_MS = 60_000;
 /** A page whose script never yields answers no call at all; it gets this long beyond the waits that it is owed. */
 const UNRESPONSIVE_MS = 15_000;
 
+/** A crawl's checks on the pages that a page asks for by itself. Each throws a PageError if the URL may not be fetched. */
+export interface Guard {
+  /** Consults robots.txt. */
+  check(url: string): Promise<void>;
+  /** Also waits for the host's turn. */
+  admit(url: string): Promise<void>;
+}
+
 export interface RenderJob {
   url: string;
   settings: Settings;
@@ -28,6 +36,8 @@ export interface RenderJob {
   login?: Login | undefined;
   /** Take a picture of this many screens; 0 is the whole page. */
   screenshotScreens?: number | undefined;
+  /** Absent for a page that the user asks for by its address, for which robots.txt is not consulted. */
+  guard?: Guard | undefined;
   signal?: AbortSignal | undefined;
   onSent?: () => void;
 }

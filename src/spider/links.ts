@@ -1,14 +1,27 @@
 import type { Element } from "domhandler";
-import { webUrl } from "../core/urls.ts";
+import { isInert } from "../html/inert.ts";
+import { linkUrl } from "../html/link-url.ts";
 import type { Page } from "../html/page.ts";
 import { closest } from "../html/tree.ts";
 import { pageAddress } from "./identity.ts";
-import type { Router, Verdict } from "./routing.ts";
+import type { Route, Router, Verdict } from "./routing.ts";
 import type { NumberedRule, Spider } from "./spider.ts";
 
 export type Link = { url: string } & Verdict;
 
-/** Every distinct URL that the page links to, with the elements that link to it. */
+/** A frame that no rule takes is still a part of its page, so its links are read. */
+const FRAME_ROUTE: Route = { rule: null, callback: null, follow: true };
+
+const isFrame = ({ name }: Element) => name === "frame";
+
+/** A frameset's frames count as its `a` links. */
+const isAmong = (element: Element, tags: readonly string[]) =>
+  tags.includes(element.name) || (isFrame(element) && tags.includes("a"));
+
+/** The elements that any rule, or `why`, reads as links. */
+export const linkTags = ({ rules }: Spider) => new Set(["a", "area", ...rules.flatMap((rule) => rule.tags)]);
+
+/** Every distinct URL that the page links to or has as a frame of its frameset, with the elements that link to it. */
 export function linkedUrls(
   page: Page,
   tags: Set<string>,
@@ -16,12 +29,14 @@ export function linkedUrls(
 ): Map<string, Element[]> {
   const byUrl = new Map<string, Element[]>();
   const byReference = new Map<string, Element[] | undefined>();
+  const hasTemplates = page.named("template").length > 0;
   for (const element of page.elements) {
-    const href = element.attribs.href;
-    if (href === undefined || !tags.has(element.name)) continue;
+    if (!tags.has(element.name) && !isFrame(element)) continue;
+    const href = isFrame(element) ? element.attribs.src : element.attribs.href;
+    if (href === undefined || (hasTemplates && isInert(element))) continue;
     const reference = pageAddress(href, settings);
     if (!byReference.has(reference)) {
-      const url = webUrl(reference, page.base)?.href;
+      const url = linkUrl(reference, page.base, page.encoding)?.href;
       if (url !== undefined && !byUrl.has(url)) byUrl.set(url, []);
       byReference.set(reference, url === undefined ? undefined : byUrl.get(url));
     }
@@ -38,14 +53,15 @@ function regionsOf(page: Page, rule: NumberedRule): Set<unknown> | undefined {
 /** The page's links in document order, each with the rule that takes it or the reason that none does. */
 export function findLinks(page: Page, spider: Spider, router: Router): Link[] {
   const regions = new Map(spider.rules.map((rule) => [rule, regionsOf(page, rule)]));
-  const tags = new Set(["a", "area", ...spider.rules.flatMap((rule) => rule.tags)]);
-  return Array.from(linkedUrls(page, tags, spider.settings), ([url, elements]) => {
+  return Array.from(linkedUrls(page, linkTags(spider), spider.settings), ([url, elements]) => {
     const sees = (rule: NumberedRule) => {
       const region = regions.get(rule);
       return elements.some(
-        (element) => rule.tags.includes(element.name) && (!region || closest(element, (outer) => region.has(outer))),
+        (element) => isAmong(element, rule.tags) && (!region || closest(element, (outer) => region.has(outer))),
       );
     };
-    return { url, ...router.routeLink(url, sees) };
+    const verdict = router.routeLink(url, sees);
+    const isUntakenFrame = verdict.refusal?.code === "no_rule" && spider.rules.length > 0 && elements.some(isFrame);
+    return isUntakenFrame ? { url, route: FRAME_ROUTE } : { url, ...verdict };
   });
 }

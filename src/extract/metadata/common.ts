@@ -1,4 +1,5 @@
 // The metadata that every article has, whichever extractor won.
+import { isInert } from "../../html/inert.ts";
 import type { Element } from "domhandler";
 import type { ArticleMetadata, Image, Provenance, Video } from "../../core/article.ts";
 import { withoutFragment } from "../../core/urls.ts";
@@ -61,7 +62,8 @@ function accessibleForFree(page: Page): boolean | null {
 export function pdfLinks(page: Page): string[] {
   const references = page
     .named("a")
-    .flatMap(({ attribs: { href } }) => (href && /^[^?#]*\.pdf\s*(?:$|[?#])/i.test(href) ? href : []));
+    .filter((link) => /^[^?#]*\.pdf\s*(?:$|[?#])/i.test(link.attribs.href ?? "") && !isInert(link))
+    .map((link) => link.attribs.href);
   return [...new Set(references.flatMap((reference) => page.resolve(reference) ?? []).map(withoutFragment))];
 }
 
