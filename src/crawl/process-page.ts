@@ -8,7 +8,6 @@ import { withFeedFields } from "../extract/fields/feed-fields.ts";
 import { nextPageUrl } from "../extract/later-pages.ts";
 import { pdfLinks } from "../extract/metadata/common.ts";
 import { wallOf } from "../extract/walls/wall.ts";
-import { decodeHtml } from "../html/decode.ts";
 import { Page } from "../html/page.ts";
 import { refreshTarget } from "../html/refresh.ts";
 import { collapse } from "../html/tree.ts";
@@ -23,6 +22,8 @@ export interface PageJob extends Resumption {
   body: Uint8Array;
   /** The Content-Type header's. */
   charset: string | null;
+  /** The X-Robots-Tag headers, a line each. */
+  robotsTag?: string | undefined;
   route: Route;
   isStart: boolean;
   rendering?: Rendering | undefined;
@@ -54,8 +55,8 @@ function withPdfs(links: Link[], page: Page, { route, url: foundOn }: PageJob, {
 function process(job: PageJob, spider: Spider, router: Router): PageResult {
   const { url, route, rendering } = job;
   const { settings } = spider;
-  const fetched = new Page(decodeHtml(job.body, job.charset), url);
-  const page = rendering?.html === undefined ? undefined : new Page(rendering.html, url);
+  const fetched = Page.decode(job, settings.DEFAULT_CHARSET);
+  const page = rendering?.html === undefined ? undefined : new Page(rendering.html, url, fetched.encoding);
   const shown = page ?? fetched;
   const movedTo = refreshTarget(shown);
   if (movedTo) return { next: "redirect", url: movedTo };

@@ -121,12 +121,12 @@ function readFeed(text: string): Written[] {
       }));
     case "atom":
       return (parsed.feed.entries ?? []).map(({ links, updated, published, authors }) => ({
-          reference: links?.find(({ rel }) => (rel ?? "alternate") === "alternate")?.href,
-          date: updated ?? published,
-          // Only `updated` is required, and many feeds have nothing else.
-          published: published ?? updated,
-          authors: namesOf(authors ?? parsed.feed.authors, parsed.feed.title?.value),
-        }));
+        reference: links?.find(({ rel }) => (rel ?? "alternate") === "alternate")?.href,
+        date: updated ?? published,
+        // Only `updated` is required, and many feeds have nothing else.
+        published: published ?? updated,
+        authors: namesOf(authors ?? parsed.feed.authors, parsed.feed.title?.value),
+      }));
   }
 }
 

@@ -5,7 +5,13 @@ import { type AddressInfo, connect, createServer, type Socket } from "node:net";
 import ipaddr from "ipaddr.js";
 import type { PageError } from "../core/errors.ts";
 import { Recent } from "../core/recent.ts";
-import { checkBeforeProxy, checkLiteralAddress, guardedLookup, type IsNamed } from "../net/addresses.ts";
+import {
+  ADDRESS_ATTEMPT_MS,
+  checkBeforeProxy,
+  checkLiteralAddress,
+  guardedLookup,
+  type IsNamed,
+} from "../net/addresses.ts";
 import { networkFailure } from "../net/failures.ts";
 import type { ProxyServer } from "../net/proxy.ts";
 import { carry } from "./upstream.ts";
@@ -82,7 +88,15 @@ export class Gate {
         client.write(SUCCEEDED);
         return await carry(client, host, port, this.#proxy);
       }
-      const server = this.#track(connect({ host, port, noDelay: true, lookup: guardedLookup(this.#isNamed) }));
+      const server = this.#track(
+        connect({
+          host,
+          port,
+          noDelay: true,
+          autoSelectFamilyAttemptTimeout: ADDRESS_ATTEMPT_MS,
+          lookup: guardedLookup(this.#isNamed),
+        }),
+      );
       client.on("close", () => server.destroy());
       await once(server, "connect");
       server.on("error", () => client.destroy());

@@ -1,6 +1,7 @@
 // Clicks through a listing's pages, collecting its links.
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Page as Tab } from "playwright-core";
+import type { Reason } from "../core/outcomes.ts";
 import { withoutFragment } from "../core/urls.ts";
 import { Page } from "../html/page.ts";
 import { findFirst } from "../html/tree.ts";
@@ -12,6 +13,8 @@ import { inTime } from "./waiting.ts";
 export interface Pagination {
   listing: PaginatedListing;
   links: Set<string>;
+  /** Those of the links that ask not to be followed, under ROBOTS_META_OBEY. */
+  refusals?: Map<string, Reason>;
   pagesRead: number;
   /** The gap between requests that the host is owed. */
   delayMs: number;

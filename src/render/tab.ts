@@ -75,6 +75,7 @@ export async function renderInTab(tab: Page, net: NetOptions, job: RenderJob): P
   const traffic = new Traffic(net, {
     url,
     fetched,
+    defaultCharset: settings.DEFAULT_CHARSET,
     loadsMedia: screenshotScreens !== undefined,
     onSent,
     moreReloads: pages,

@@ -26,6 +26,8 @@ export interface TrafficOptions {
   url: string;
   /** Given to the tab instead of a second fetch. */
   fetched: Reply | undefined;
+  /** For a document that declares none. */
+  defaultCharset: string;
   loadsMedia: boolean;
   /** A listing may post back to its own URL for each page. */
   moreReloads: number;
@@ -176,7 +178,7 @@ export class Traffic {
   /** The charset is named, since Chromium would take undeclared bytes for windows-1252. */
   #show(session: CDPSession, { requestId }: Paused, reply: Reply): Promise<unknown> {
     this.document = reply;
-    const charset = htmlEncoding(reply.body, contentType(reply.headers).charset);
+    const charset = htmlEncoding(reply.body, contentType(reply.headers).charset, this.#options.defaultCharset);
     const kept = Object.entries(reply.headers).filter(([name]) => !SPENT_HEADER.test(name));
     const responseHeaders = [...kept, ["content-type", `text/html; charset=${charset}`] as const].map(
       ([name, value]) => ({ name, value }),

@@ -4,6 +4,7 @@ import { createServer, request as httpRequest, type IncomingMessage, type Reques
 import { request as httpsRequest } from "node:https";
 import { isIPv6, type Socket } from "node:net";
 import { PageError } from "../core/errors.ts";
+import { ADDRESS_ATTEMPT_MS } from "../net/addresses.ts";
 import type { ProxyServer } from "../net/proxy.ts";
 
 /** The first byte of a TLS handshake. */
@@ -16,7 +17,8 @@ function ask({ origin, authorization }: ProxyServer, options: RequestOptions) {
     ...options,
     headers,
     agent: false,
-    ...{ servername: /[a-z]$/i.test(hostname) ? hostname : "" },
+    // These reach the socket, although the types of `node:http` leave them out.
+    ...{ autoSelectFamilyAttemptTimeout: ADDRESS_ATTEMPT_MS, servername: /[a-z]$/i.test(hostname) ? hostname : "" },
   });
 }
 

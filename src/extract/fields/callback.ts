@@ -1,6 +1,7 @@
 import type { JsonObject } from "../../core/article.ts";
 import type { ItemValues } from "../../core/item.ts";
-import { webUrl, withoutFragment } from "../../core/urls.ts";
+import { withoutFragment } from "../../core/urls.ts";
+import { linkUrl } from "../../html/link-url.ts";
 import type { Page } from "../../html/page.ts";
 import type { Callback } from "../../spider/schema.ts";
 import { type AjaxReplies, ajaxFields } from "./ajax.ts";
@@ -55,7 +56,8 @@ export function iterateRows(page: Page, { extract, iterate }: Callback): { url: 
   ]);
   return rowsOf(page.document, iterate.selector).flatMap((element) => {
     const [link] = [evaluate(page, element, { link: iterate.follow.url }).link].flat();
-    const url = typeof link === "string" && link.trim() !== "" ? webUrl(link.trim(), page.base) : undefined;
+    const url =
+      typeof link === "string" && link.trim() !== "" ? linkUrl(link.trim(), page.base, page.encoding) : undefined;
     const row: JsonObject = { ...evaluate(page, element, extract), ...Object.fromEntries(context) };
     // The detail page would take a relative one for its own.
     if (typeof row.url === "string") row.url = page.resolve(row.url) ?? row.url;

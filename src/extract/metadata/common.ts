@@ -1,10 +1,11 @@
 // The metadata that every article has, whichever extractor won.
-import { isInert } from "../../html/inert.ts";
+
 import type { Element } from "domhandler";
 import type { ArticleMetadata, Image, Provenance, Video } from "../../core/article.ts";
 import { withoutFragment } from "../../core/urls.ts";
 import { type Block, inlinesOf } from "../../html/block.ts";
 import { visibleText } from "../../html/blocks.ts";
+import { isInert } from "../../html/inert.ts";
 import type { Page } from "../../html/page.ts";
 import { closest } from "../../html/tree.ts";
 import type { Settings } from "../../spider/settings.ts";
