@@ -7,6 +7,7 @@ const ENDINGS = {
   item_limit: "stopped at its item limit",
   page_limit: "stopped at its page limit",
   timeout: "stopped at its timeout",
+  host_down: "is incomplete",
   signal: "was interrupted",
   error: "was interrupted",
 };

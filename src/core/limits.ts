@@ -18,7 +18,10 @@ export const MAX_PATTERN_CHARS = 20_000;
 
 /** RFC 9309 asks crawlers to read at least 500 KiB. */
 export const MAX_ROBOTS_BYTES = 512 * 1024;
+/** A crawl waits out a pause of up to this long. */
 export const MAX_RETRY_AFTER_MS = 10 * 60_000;
+/** A longer `Retry-After` counts as this long. */
+export const MAX_PAUSE_MS = 24 * 3600_000;
 
 /** Node's timers overflow above this and fire at once. */
 export const MAX_TIMER_MS = 2 ** 31 - 1;
