@@ -71,7 +71,7 @@ async function fetchWitnesses(
       ),
     options,
   );
-  const visits = withNotices(fetched);
+  const visits = withNotices(fetched, spider.settings.DEFAULT_CHARSET);
   const barred = prevailingObstacle(visits);
   if (barred)
     throw new ScrapaiError(barred.obstacle, `nothing can be verified, so nothing was changed: ${barred.message}.`);
@@ -80,7 +80,7 @@ async function fetchWitnesses(
     return snapshot && !obstacleOf(visit) && reason?.code !== "soft_404"
       ? {
           past: visit.past,
-          page: new Page(snapshotHtml(snapshot), snapshot.url),
+          page: new Page(snapshotHtml(snapshot, spider.settings.DEFAULT_CHARSET), snapshot.url),
         }
       : [];
   });

@@ -1,4 +1,5 @@
 // What a crawl's counts suggest that its user should do next.
+import { garbledAdvice } from "../core/garbled.ts";
 import { lossAdvice } from "../core/left-out.ts";
 import { REASONS, type ReasonCode } from "../core/outcomes.ts";
 import type { Spider } from "../spider/spider.ts";
@@ -69,6 +70,8 @@ export function hintsFor(spider: Spider, result: RunResult): string[] {
   const given = hints.filter(([applies]) => applies).map(([, hint]) => hint);
   const aboutLoss = lossAdvice(spider.name, result.lost_much);
   if (aboutLoss) given.push(aboutLoss);
+  const aboutCharset = garbledAdvice(spider.name, result.garbled);
+  if (aboutCharset) given.push(aboutCharset);
   const foundNothing = result.items === 0 && !isQuiet && result.state !== "interrupted";
   return foundNothing ? [...likeliestCause(spider, result, given.length > 0), ...given] : given;
 }

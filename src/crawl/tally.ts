@@ -1,3 +1,4 @@
+import { type GarbledItems, NO_GARBLED_ITEMS, withGarbledItem } from "../core/garbled.ts";
 import { type LostPages, NO_LOST_PAGES, withLostResult } from "../core/left-out.ts";
 import { OUTCOMES, type Outcome, type ReasonCode } from "../core/outcomes.ts";
 import type { Effects, ItemChange, RequestResult } from "../store/frontier.ts";
@@ -31,6 +32,8 @@ export interface CrawlCounts extends CrawlProgress {
   reasons: ReasonCount[];
   /** The stored pages whose items lack much of their text. */
   lost_much: LostPages;
+  /** The stored pages whose items hold replacement characters. */
+  garbled: GarbledItems;
 }
 
 /** What one invocation of a crawl has done. */
@@ -40,6 +43,7 @@ export class Tally {
   readonly outcomes = Object.fromEntries(OUTCOMES.map((outcome) => [outcome, 0])) as Record<Outcome, number>;
   #queued: number;
   #lost = NO_LOST_PAGES;
+  #garbled = NO_GARBLED_ITEMS;
   readonly #startedAt = performance.now();
   readonly #changes = { new: 0, changed: 0, unchanged: 0 };
   readonly #details = new Map<string, Effects["counts"][number]>();
@@ -52,6 +56,7 @@ export class Tally {
     if (countsAsPage(result)) this.pages++;
     if (item) this.#changes[item]++;
     if (item && result) this.#lost = withLostResult(this.#lost, result);
+    if (item) this.#garbled = withGarbledItem(this.#garbled, result?.item);
     this.#queued += queuedDelta;
     for (const entry of counts) {
       const key = `${entry.outcome} ${entry.detail}`;
@@ -96,6 +101,7 @@ export class Tally {
           message: message ?? null,
         })),
       lost_much: this.#lost,
+      garbled: this.#garbled,
     };
   }
 }

@@ -201,6 +201,7 @@ export class Visitor {
           replies: await makeCalls(page.calls, {
             client: this.#fetcher.client,
             pageUrl: url,
+            defaultCharset: this.#spider.settings.DEFAULT_CHARSET,
             signal,
             log: this.#log,
             admit,

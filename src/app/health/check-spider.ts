@@ -152,6 +152,7 @@ export async function checkSpider(
     : [[], []];
   const kinds = byKind(history);
   const recordOf = async (url: string) => stored && store.findUrl(stored, pageKey(url, spider.settings));
+  const { DEFAULT_CHARSET } = spider.settings;
   const { sample, revisits } = await withFetcher(
     spider,
     log,
@@ -159,9 +160,9 @@ export async function checkSpider(
       await fetcher.start();
       const prober = new Prober(spider, fetcher, log);
       const crawled = await crawlSample(prober, spider, options.limit);
-      const [first, ...others] = withNotices(crawled);
+      const [first, ...others] = withNotices(crawled, DEFAULT_CHARSET);
       const visits = first
-        ? [itemsOf(crawled).length === 0 ? await withOwnNotice(first, prober) : first, ...others]
+        ? [itemsOf(crawled).length === 0 ? await withOwnNotice(first, prober, DEFAULT_CHARSET) : first, ...others]
         : [];
       const isDown = prevailingObstacle(visits.filter(({ isStart }) => isStart)) !== undefined;
       const chosen = isDown
@@ -169,7 +170,7 @@ export async function checkSpider(
         : [...kinds.values()].flatMap((items) => witnesses(items, Math.max(MIN_ITEMS, options.limit)));
       return {
         sample: await Promise.all(visits.map(async (visit) => ({ ...visit, record: await recordOf(visit.url) }))),
-        revisits: withNotices(await revisit(prober, spider, chosen, visits)),
+        revisits: withNotices(await revisit(prober, spider, chosen, visits), DEFAULT_CHARSET),
       };
     },
     options,
