@@ -47,7 +47,8 @@ export function storedResult(
   const { url, body, charset, route, rendering, replies, laterPages } = job;
   const { settings } = spider;
   const pinned = settings.INCLUDE_HTML_IN_OUTPUT && item !== undefined;
-  const keeps = pinned || (settings.KEEP_HTML && route.callback !== null && outcome !== "failed");
+  const wasExtracted = route.callback !== null && outcome !== "failed" && outcome !== "skipped";
+  const keeps = pinned || (settings.KEEP_HTML && wasExtracted);
   const { row, feed, source } = route.extra ?? {};
   // No rule leads to such a page, so only this can tell its callback later.
   const callback = (source && source !== "sitemap" && route.callback) || undefined;

@@ -7,6 +7,7 @@ import { withinPageTime } from "../core/time-limit.ts";
 import { withFeedFields } from "../extract/fields/feed-fields.ts";
 import { nextPageUrl } from "../extract/later-pages.ts";
 import { pdfLinks } from "../extract/metadata/common.ts";
+import { nofollowRefusals, robotsWishes } from "../extract/robots-tags.ts";
 import { wallOf } from "../extract/walls/wall.ts";
 import { Page } from "../html/page.ts";
 import { refreshTarget } from "../html/refresh.ts";
@@ -62,9 +63,15 @@ function process(job: PageJob, spider: Spider, router: Router): PageResult {
   if (movedTo) return { next: "redirect", url: movedTo };
   if (showsExpiry(shown, settings.SESSION_EXPIRED_SIGNAL)) return { next: "stop" };
 
+  const wishes = robotsWishes(job.robotsTag, page ? [fetched, page] : [fetched], settings);
+  // A callback that iterates gives links, not an item, and a listing often says "noindex, follow".
+  const givesItem = route.callback !== null && !spider.callbacks[route.callback]?.iterate;
+  const noindex = givesItem ? wishes.noindex : undefined;
+  const callback = noindex ? null : route.callback;
+
   const mayRender = !rendering && settings.EXTRACTOR_ORDER.includes("playwright");
   const links = route.follow ? findLinks(shown, spider, router) : [];
-  const leadsOn = route.follow && spider.rules.length > 0 && (job.isStart || route.callback === null);
+  const leadsOn = route.follow && spider.rules.length > 0 && (job.isStart || callback === null);
   const isDeadEnd = leadsOn && !links.some((link) => link.route && link.url !== url);
   const wall = isDeadEnd ? wallOf(shown, settings) : undefined;
   // A page that is fetched for its links has failed, as far as the order goes, if it shows none without scripts.
@@ -73,11 +80,11 @@ function process(job: PageJob, spider: Spider, router: Router): PageResult {
 
   const rendered = rendering && { page, failure: rendering.failure };
   const verdict: Verdict | IoRequest =
-    route.callback === null
-      ? { outcome: "followed", reason: rendering?.failure ?? wall }
+    callback === null
+      ? { outcome: noindex ? "skipped" : "followed", reason: noindex ?? rendering?.failure ?? wall }
       : verdictOn(
           { ...job, fetched, rendered, mayRender, row: route.extra?.row, nextUrl: nextPageUrl(shown, settings) },
-          route.callback,
+          callback,
           spider,
         );
   if ("next" in verdict) return verdict;
@@ -88,7 +95,12 @@ function process(job: PageJob, spider: Spider, router: Router): PageResult {
   }));
   const feed = route.callback === ARTICLE_CALLBACK ? route.extra?.feed : undefined;
   if (verdict.item && feed) verdict.item = withFeedFields(verdict.item, feed, spider);
-  return { next: "store", ...verdict, links: withPdfs([...rows, ...links], shown, job, spider) };
+  const whyUnfollowed = nofollowRefusals(shown, wishes, settings);
+  const found = withPdfs([...rows, ...links], shown, job, spider).map((link): Link => {
+    const refusal = link.route && whyUnfollowed(link.url);
+    return refusal ? { url: link.url, refusal } : link;
+  });
+  return { next: "store", ...verdict, links: found };
 }
 
 /** Never throws: a page that breaks a limit, or the code, fails alone. */

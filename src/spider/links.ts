@@ -18,9 +18,6 @@ const isFrame = ({ name }: Element) => name === "frame";
 const isAmong = (element: Element, tags: readonly string[]) =>
   tags.includes(element.name) || (isFrame(element) && tags.includes("a"));
 
-/** The elements that any rule, or `why`, reads as links. */
-export const linkTags = ({ rules }: Spider) => new Set(["a", "area", ...rules.flatMap((rule) => rule.tags)]);
-
 /** Every distinct URL that the page links to or has as a frame of its frameset, with the elements that link to it. */
 export function linkedUrls(
   page: Page,
@@ -53,7 +50,8 @@ function regionsOf(page: Page, rule: NumberedRule): Set<unknown> | undefined {
 /** The page's links in document order, each with the rule that takes it or the reason that none does. */
 export function findLinks(page: Page, spider: Spider, router: Router): Link[] {
   const regions = new Map(spider.rules.map((rule) => [rule, regionsOf(page, rule)]));
-  return Array.from(linkedUrls(page, linkTags(spider), spider.settings), ([url, elements]) => {
+  const tags = new Set(["a", "area", ...spider.rules.flatMap((rule) => rule.tags)]);
+  return Array.from(linkedUrls(page, tags, spider.settings), ([url, elements]) => {
     const sees = (rule: NumberedRule) => {
       const region = regions.get(rule);
       return elements.some(
