@@ -175,6 +175,33 @@ export function defineTables(kit: ColumnKit) {
     ],
   );
 
+  /** What each sitemap and feed listed when it was last read. */
+  const sitemapEntries = table(
+    "sitemap_entries",
+    {
+      sitemapId: integer("sitemap_id")
+        .notNull()
+        .references(() => urls.id, { onDelete: "cascade" }),
+      urlId: integer("url_id").notNull(),
+      listedDate: text("listed_date"),
+      /** An item's entry is kept when it leaves. */
+      hasLeft: flag("has_left").default(false),
+      /** The run that saw it arrive, move or leave. */
+      runId: integer("run_id").notNull(),
+    },
+    (columns) => [
+      primaryKey({ columns: [columns.sitemapId, columns.urlId] }),
+      index("sitemap_entries_by_url").on(columns.urlId),
+    ],
+  );
+
+  /** What crawls have learned of a site's session ids and endless chains of pages. `note` is JSON. */
+  const trapNotes = table(
+    "trap_notes",
+    { id: rowId(), spiderId: spiderId(), key: text("key").notNull(), note: text("note").notNull() },
+    (columns) => [uniqueIndex("trap_notes_by_key").on(columns.spiderId, indexed(columns.key))],
+  );
+
   const hosts = table("hosts", {
     host: text("host").primaryKey(),
     /** From `Retry-After`, which binds later crawls too. */
@@ -230,6 +257,8 @@ export function defineTables(kit: ColumnKit) {
       metadata: json("metadata").$type<JsonObject>().notNull(),
       /** The key of its canonical URL, if that is another. It is read through its index. */
       canonicalKey: text("canonical_key"),
+      /** For a removed item: the URL of the item that has taken its place. */
+      movedTo: text("moved_to"),
     },
     (columns) => [
       uniqueIndex("items_by_key").on(...pinpoint(columns.spiderId, indexed(columns.key))),
@@ -264,11 +293,26 @@ export function defineTables(kit: ColumnKit) {
       at: text("at").notNull(),
       /** The item's values before this change, as JSON. */
       previous: text("previous"),
+      /** The names of the fields that made it a change. Older rows have only `previous`. */
+      fields: json("fields").$type<string[]>(),
     },
     (columns) => [
       index("changes_by_item").on(columns.itemId),
       index("changes_by_spider").on(columns.spiderId, ...thenById(columns.seq)),
     ],
+  );
+
+  /** How far each reader of a spider's changes has come. */
+  const feedCursors = table(
+    "feed_cursors",
+    {
+      spiderId: spiderId(),
+      reader: text("reader").notNull(),
+      seq: integer("seq").notNull(),
+      /** What the reader has begun and not finished, in its own terms. */
+      pending: json("pending").$type<JsonObject>(),
+    },
+    (columns) => [primaryKey({ columns: [columns.spiderId, columns.reader] })],
   );
 
   /** For items with enough text. The full-text index is only in the migrations, since drizzle cannot describe it. */
@@ -321,11 +365,14 @@ export function defineTables(kit: ColumnKit) {
     runCounts,
     frontier,
     urls,
+    sitemapEntries,
+    trapNotes,
     hosts,
     snapshots,
     items,
     itemPages,
     changes,
+    feedCursors,
     itemSketches,
     itemBands,
     crawlQueue,
