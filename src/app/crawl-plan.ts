@@ -75,6 +75,8 @@ export function planOf(spider: Spider, stored: StoredSpider, options: PlanOption
     // A spider without start URLs of its own is given them each time.
     takesDue: options.url === undefined || stored.definition.start_urls === undefined || refresh,
     revisitAges: settings.REVISIT_AFTER,
+    revisitEvery: settings.REVISIT_EVERY,
+    watchedFields: settings.WATCH_FIELDS,
     refresh,
     stopAfterKnownPages: refresh || resetDeltafetch ? 0 : settings.STOP_AFTER_KNOWN_PAGES,
     skipKnown: settings.DELTAFETCH_ENABLED,

@@ -17,7 +17,9 @@ export type Origin =
 export type Provenance = Record<"title" | "author" | "published_date", Origin | null>;
 
 /** What every article carries, whichever extractor won. `custom` and `newspaper` add keys of their own. */
-export type ArticleMetadata = JsonObject & {
+export type ArticleMetadata = JsonObject & CommonMetadata;
+
+export type CommonMetadata = {
   markdown: string;
   top_image: string | null;
   images: Image[];

@@ -21,6 +21,8 @@ export interface Item extends ItemValues {
   scraped_at: string;
   /** When its page was found to be gone. Its text is kept. */
   removed_at: string | null;
+  /** For a removed item whose address now leads to another item: that item's URL. */
+  moved_to?: string | null;
   /** The id of an item of the same spider that had nearly this text first. */
   duplicate_of: number | null;
   /** Only in a search: a passage with the matching words between `**`. */
@@ -33,6 +35,8 @@ export interface ItemChangeRecord {
   /** Rises in commit order, across all spiders. */
   seq: number;
   change: "new" | "changed" | "removed";
+  /** For `changed`: the watched fields that differ, `url` among them. Otherwise it is empty. */
+  changed_fields: string[];
   spider: string;
   /** As it is now. */
   item: Item;

@@ -35,7 +35,7 @@ export const REASONS = {
   private_address: "The host has a private, loopback or link-local address, and the spider does not name it.",
   no_browser: "The page needs Chromium, and none could be started.",
   browser_crashed: "The browser or its tab died while rendering the page.",
-  render_timeout: "The page did not load, or the wait selector did not appear, in time.",
+  render_timeout: "The page did not load, its script did not end, or the wait selector did not appear, in time.",
   render_failed: "The browser could not show the page.",
   off_site: "The host is outside `allowed_domains`.",
   no_rule: "No rule accepts the link.",

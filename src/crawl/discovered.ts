@@ -84,7 +84,8 @@ export function sitemapResult(reply: Reply, spider: Spider, router: Router): Req
       }),
     );
   const result = { reply: replyFacts(reply), links };
-  if (!breaksOff) return { outcome: "followed", isReusable: true, ...result };
+  const listsLatestOnly = entries.every(({ published }) => published !== undefined);
+  if (!breaksOff) return { outcome: "followed", isReusable: true, listsLatestOnly, ...result };
   return {
     outcome: "failed",
     reason: { code: "bad_sitemap", message: `it breaks off after ${entries.length} entries, which were read` },

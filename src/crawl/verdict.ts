@@ -13,6 +13,7 @@ import { runChainOnPages } from "../extract/later-pages.ts";
 import { measureLeftOut, selectionOfText } from "../extract/left-out.ts";
 import { isListing } from "../extract/listing.ts";
 import type { ModelAnswer } from "../extract/readerlm/answer.ts";
+import { passwordFields } from "../extract/walls/password.ts";
 import { wallOf } from "../extract/walls/wall.ts";
 import { Page } from "../html/page.ts";
 import { without } from "../html/without.ts";
@@ -44,6 +45,7 @@ export interface Verdict {
   /** Only for an article. */
   leftOut?: LeftOut | undefined;
   attempts?: Attempt[] | undefined;
+  asksForPassword?: boolean | undefined;
   /** The pages that a listing's rows lead to. */
   rows?: { url: string; row: JsonObject; callback: string }[];
 }
@@ -137,12 +139,17 @@ function callbackVerdict(
 export function verdictOn(sighted: Sighted, name: string, spider: Spider): Verdict | IoRequest {
   const { fetched, rendered, row } = sighted;
   // Selectors read the rendered page, unless its wait failed.
+  const shown = (!rendered?.failure && rendered?.page) || fetched;
   const input = {
-    page: without((!rendered?.failure && rendered?.page) || fetched, spider.settings.REMOVE_SELECTORS),
+    page: without(shown, spider.settings.REMOVE_SELECTORS),
     url: itemUrl(sighted.url, spider.settings),
     row,
   };
   const callback = name === ARTICLE_CALLBACK ? undefined : spider.callbacks[name];
-  if (!callback) return articleVerdict(sighted, input, spider);
-  return (callback.iterate ? iterateVerdict : callbackVerdict)(sighted, input, name, callback, spider);
+  if (callback?.iterate) return iterateVerdict(sighted, input, name, callback, spider);
+  const verdict = callback
+    ? callbackVerdict(sighted, input, name, callback, spider)
+    : articleVerdict(sighted, input, spider);
+  const asksForPassword = spider.settings.REJECT_WALLS && "item" in verdict && passwordFields(shown).length > 0;
+  return asksForPassword ? { ...verdict, asksForPassword } : verdict;
 }

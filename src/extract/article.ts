@@ -16,6 +16,7 @@ import { headlineOf } from "./metadata/headline.ts";
 import type { Choice } from "./metadata/ranking.ts";
 import { titleOf } from "./metadata/title.ts";
 import { withoutBoilerplate } from "./site-boilerplate.ts";
+import { whyPasswordForm } from "./walls/password.ts";
 import { essence } from "./words.ts";
 import { writeCleanHtml } from "./write/clean-html.ts";
 import { writeText } from "./write/text.ts";
@@ -67,6 +68,8 @@ export function finishArticle(page: Page, draft: Draft, { source, settings, with
     draft.content === undefined ? writeText(blocks) : blocks === whole ? draft.content : collapse(writeText(blocks));
   const invalid = draft.isRecord ? undefined : whyInvalid({ title, content }, settings);
   if (invalid) return invalid;
+  const wall = settings.REJECT_WALLS ? whyPasswordForm(page, content) : undefined;
+  if (wall) return wall;
   const author = given(draft.author) ?? authorOf(page, rankers.author);
   const date = given(draft.date) ?? publishedDateOf(page, rankers.date);
   const provenance: Provenance = {

@@ -1,4 +1,5 @@
 // What the schema cannot see, because it lies between keys. The spiders here have their sections expanded.
+import { ARTICLE_FIELDS } from "../core/changed-fields.ts";
 import type { Problem } from "../core/errors.ts";
 import { ARTICLE_CALLBACK } from "../core/extractor-names.ts";
 import { suggest } from "../core/nearest.ts";
@@ -126,10 +127,24 @@ function* directiveWarnings(parsed: ParsedSpider): Generator<Problem> {
   }
 }
 
+/** A misspelt name would hide that field's changes for good. */
+function* watchWarnings({ callbacks, settings }: ParsedSpider): Generator<Problem> {
+  const hasUnnamedFields = settings.READERLM_SCHEMA || Object.values(callbacks).some(({ iterate }) => iterate);
+  if (hasUnnamedFields) return;
+  const selected = Object.keys(settings.CUSTOM_SELECTORS).filter((name) => name !== "date");
+  const extracted = Object.values(callbacks).flatMap(({ extract }) => Object.keys(extract));
+  const known = [...ARTICLE_FIELDS, ...selected, ...Object.keys(settings.FIELDS), ...extracted];
+  for (const name of settings.WATCH_FIELDS.filter((watched) => !known.includes(watched))) {
+    const fix = name === "date" ? 'Write "published_date".' : suggest(name, known);
+    yield { key: "settings.WATCH_FIELDS", problem: `no item has a field "${name}"`, fix };
+  }
+}
+
 export function* crossKeyWarnings(parsed: ParsedSpider): Generator<Problem> {
   const { rules, callbacks, settings } = parsed;
   const { EXTRACTOR_ORDER, PROXY_TYPE } = settings;
   yield* directiveWarnings(parsed);
+  yield* watchWarnings(parsed);
   if (EXTRACTOR_ORDER.includes("readerlm") && !settings.READERLM_URL) {
     yield {
       key: "settings.READERLM_URL",

@@ -185,7 +185,9 @@ export const settingsSchema = z.object({
     .describe("Seconds to keep probing a host that has gone down, before its requests are left for the next crawl."),
   DOWNLOAD_TIMEOUT: numeric(z.number().positive().max(MAX_SECONDS))
     .default(180)
-    .describe("Seconds from sending a request to the last byte of its reply."),
+    .describe(
+      "Seconds from sending a request to the last byte of its reply. In the browser, also the most that a page may take to load, or its script may run without a break (60 at most).",
+    ),
   DOWNLOAD_MAXSIZE: count
     .default(MAX_PAGE_BYTES)
     .describe("Largest reply in bytes, after decompression. 0 means no limit."),
@@ -260,6 +262,14 @@ export const settingsSchema = z.object({
   REVISIT_AFTER: wordsOf(age)
     .default([])
     .describe("Fetch an item's page again when the item is this old: `[1h, 1d, 7d]`."),
+  REVISIT_EVERY: age
+    .optional()
+    .describe("Fetch an item's page again whenever its last fetch is this old, for ever: `30d`."),
+  WATCH_FIELDS: wordsOf(text)
+    .default([])
+    .describe(
+      "The fields whose difference makes an item `changed`, such as `[title, content]`. Unset: all but an article's media.",
+    ),
   ESCAPE_TRAPS: flag
     .default(true)
     .describe("Leave out links that would never end: session ids, paths and parameters that pile up, empty calendars."),

@@ -31,6 +31,8 @@ export interface RunRules {
   trustsHistory: boolean;
   /** 0 means no limit. */
   stopAfterKnownPages: number;
+  /** From `WATCH_FIELDS`. */
+  watchedFields?: readonly string[] | undefined;
 }
 
 export interface RunPlan extends RunRules {
@@ -42,6 +44,7 @@ export interface RunPlan extends RunRules {
   takesDue: boolean;
   /** In milliseconds. */
   revisitAges: readonly number[];
+  revisitEvery?: number | undefined;
   /** Fetch every item's page again. */
   refresh: boolean;
   /** Forget which links gave items, and drop what earlier runs left waiting. */
@@ -92,6 +95,10 @@ export interface RequestResult {
   mayPass?: boolean;
   /** Its reply alone gave this result, so a later 304 may stand for it. */
   isReusable?: boolean;
+  /** It is a feed or a news sitemap, which drops its oldest entries as new ones come. */
+  listsLatestOnly?: boolean;
+  /** The item's page asks for a password, outside its menus and sidebars. */
+  asksForPassword?: boolean | undefined;
   /** The key of the item's canonical URL, if that is another on its site. */
   canonicalKey?: string | undefined;
   /** The later pages that the item was joined from. */

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import type { ItemValues } from "../core/item.ts";
 import { withoutLeftOut } from "../core/left-out.ts";
+import { wellFormedJson } from "../core/well-formed.ts";
 import { type Sketch, sketchOf } from "./sketch.ts";
 
 /** Covers what was extracted, not how or when. Hashes are stored, so a change here marks every item as changed. */
@@ -12,18 +13,6 @@ export function hashValues({ title, content, author, published_date, metadata }:
   return createHash("sha256")
     .update(JSON.stringify([title, content, author, published_date, fields]))
     .digest("hex");
-}
-
-const MEDIA_KEYS = ["markdown", "images", "videos", "top_image", "pdf_links"];
-
-/** Whether two fetches of an article differ in no more than a rotating picture or a link's token would explain. */
-export function differOnlyInMedia(first: ItemValues, second: ItemValues): boolean {
-  const textual = (item: ItemValues) =>
-    hashValues({
-      ...item,
-      metadata: Object.fromEntries(Object.entries(item.metadata).filter(([key]) => !MEDIA_KEYS.includes(key))),
-    });
-  return first.metadata._callback === undefined && textual(first) === textual(second);
 }
 
 /** A page's date in UTC, for sorting. One without an offset is taken to be in UTC. */
@@ -48,15 +37,15 @@ export const digestOf = (item: ItemValues): ItemDigest => ({
 export function itemRow(item: ItemValues, hash: string) {
   const { url, source, title, author, content } = item;
   return {
-    url,
+    url: url.toWellFormed(),
     source,
-    title,
-    author,
-    content,
+    title: title?.toWellFormed() ?? null,
+    author: author?.toWellFormed() ?? null,
+    content: content?.toWellFormed() ?? null,
     hash,
     extractedAt: item.extracted_at,
     publishedDate: item.published_date,
     publishedUtc: dateInUtc(item.published_date),
-    metadata: JSON.stringify(item.metadata),
+    metadata: wellFormedJson(JSON.stringify(item.metadata)),
   };
 }

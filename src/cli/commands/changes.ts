@@ -13,11 +13,12 @@ interface Flags extends CommonFlags {
 }
 
 /** An item's chunks stay on its one line, so that a consumer can replace them all under one `seq`. */
-function rowOf({ seq, change, spider, item }: ItemChangeRecord, chunkSize: number | undefined): JsonObject {
-  const row = exportRow(item, ["seq", "change", "spider", "chunks"]);
-  if (chunkSize === undefined) return { seq, change, spider, ...row };
+function rowOf({ seq, change, changed_fields, spider, item }: ItemChangeRecord, chunkSize?: number): JsonObject {
+  const event = { seq, change, changed_fields, spider };
+  const row = exportRow(item, [...Object.keys(event), "chunks"]);
+  if (chunkSize === undefined) return { ...event, ...row };
   const cut = withoutText(row, chunkSize);
-  return { seq, change, spider, ...cut.row, chunks: change === "removed" ? [] : cut.chunks };
+  return { ...event, ...cut.row, chunks: change === "removed" ? [] : cut.chunks };
 }
 
 export function addChanges(program: Command): void {

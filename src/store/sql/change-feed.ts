@@ -1,22 +1,46 @@
 import { and, asc, eq, gt, inArray, notExists, sql } from "drizzle-orm";
-import type { ItemChangeRecord } from "../../core/item.ts";
+import { changedFields } from "../../core/changed-fields.ts";
+import type { ItemChangeRecord, ItemValues } from "../../core/item.ts";
+import { wellFormedJson } from "../../core/well-formed.ts";
 import type { ItemVersion } from "../store.ts";
 import type { Connection } from "./connection.ts";
 import { itemColumns } from "./item-reader.ts";
 
 const BATCH_CHANGES = 100;
 
+/** The fields of each of these items that have changed since `since`, however many changes that took. */
+async function fieldsChangedSince(
+  { db, tables: { changes } }: Connection,
+  since: number,
+  current: ReadonlyMap<number, ItemValues>,
+): Promise<Map<number, Set<string>>> {
+  const byItem = new Map<number, Set<string>>();
+  if (current.size === 0) return byItem;
+  const previous = sql<string | null>`case when ${changes.fields} is null then ${changes.previous} end`;
+  const rows = await db
+    .select({ itemId: changes.itemId, fields: changes.fields, previous })
+    .from(changes)
+    .where(and(inArray(changes.itemId, [...current.keys()]), sql`+${changes.seq} > ${since}`))
+    .orderBy(asc(changes.seq));
+  for (const { itemId, fields, previous } of rows) {
+    const compared = previous === null ? [] : changedFields(JSON.parse(previous), current.get(itemId) as ItemValues);
+    byItem.set(itemId, new Set([...(byItem.get(itemId) ?? []), ...(fields ?? compared)]));
+  }
+  return byItem;
+}
+
 /**
  * The next changes after `from`, each item at its latest only. One that was new after `since` is still called new.
  * `seq` is in commit order, so a change can never appear below one that has been read.
  */
 export async function changesAfter(
-  { db, dialect, tables }: Connection,
+  connection: Connection,
   project: string,
   spiderId: number | undefined,
   since: number,
   from: number,
 ): Promise<ItemChangeRecord[]> {
+  const { db, dialect, tables } = connection;
   const { changes, itemSketches, items, spiders } = tables;
   const other = dialect.alias(changes, "other");
   const ofItem = (condition: ReturnType<typeof and>) =>
@@ -28,7 +52,7 @@ export async function changesAfter(
     sql`+${changes.spiderId}`,
     db.select({ id: spiders.id }).from(spiders).where(eq(spiders.project, project)),
   );
-  return db
+  const rows = await db
     .select({
       seq: changes.seq,
       change: sql<
@@ -50,6 +74,9 @@ export async function changesAfter(
     )
     .orderBy(asc(changes.seq))
     .limit(BATCH_CHANGES);
+  const changed = new Map(rows.filter(({ change }) => change === "changed").map(({ item }) => [item.id, item]));
+  const fields = await fieldsChangedSince(connection, since, changed);
+  return rows.map((row) => ({ ...row, changed_fields: [...(fields.get(row.item.id) ?? [])] }));
 }
 
 /** Oldest first. A change keeps the values from before it, so each version's are in the next one. */
@@ -59,6 +86,6 @@ export async function itemVersions({ db, tables }: Connection, itemId: number): 
   const [current] = await db.select(itemColumns(tables)).from(items).where(eq(items.id, itemId));
   return rows.map(({ seq, change, at }, index) => {
     const replaced = rows.slice(index + 1).find(({ previous }) => previous !== null)?.previous;
-    return { seq, change, at, values: replaced ? JSON.parse(replaced) : current };
+    return { seq, change, at, values: replaced ? JSON.parse(wellFormedJson(replaced)) : current };
   });
 }

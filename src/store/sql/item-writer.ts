@@ -1,9 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
 import { and, eq, ne, notExists, sql } from "drizzle-orm";
+import { changedFields, differsOnlyInMedia } from "../../core/changed-fields.ts";
 import type { Item, ItemChangeRecord, ItemValues } from "../../core/item.ts";
 import { leftOutOf } from "../../core/left-out.ts";
+import { wellFormedJson } from "../../core/well-formed.ts";
 import type { ItemChange } from "../frontier.ts";
-import { differOnlyInMedia, digestOf, type ItemDigest, itemRow } from "../item-values.ts";
+import { digestOf, type ItemDigest, itemRow } from "../item-values.ts";
 import type { PackedSnapshot } from "../snapshot.ts";
 import type { Connection } from "./connection.ts";
 import { duplicateMarker } from "./duplicates.ts";
@@ -30,8 +32,18 @@ interface ItemPage {
   digest?: ItemDigest | undefined;
 }
 
+interface Edit {
+  before: ItemValues;
+  fields: string[];
+}
+
 /** Writes one run's items and snapshots, or those made outside any run, inside the caller's transaction. */
-export function itemWriter(connection: Connection, spiderId: number, runId: number | null) {
+export function itemWriter(
+  connection: Connection,
+  spiderId: number,
+  runId: number | null,
+  watchedFields: readonly string[] = [],
+) {
   const { db, dialect, insertAll, tables } = connection;
   const { changes, itemPages, items, snapshots, urls } = tables;
   const duplicates = duplicateMarker(connection, spiderId);
@@ -55,7 +67,7 @@ export function itemWriter(connection: Connection, spiderId: number, runId: numb
     .prepare();
   const confirm = db.update(items).set({ runId }).where(byId).prepare();
   const setMetadata = db.update(items).set(placeholders("metadata")).where(byId).prepare();
-  const setRemoved = db.update(items).set(placeholders("removedAt")).where(byId).prepare();
+  const setRemoved = db.update(items).set(placeholders("removedAt", "movedTo")).where(byId).prepare();
   const setKey = db
     .update(items)
     .set({ canonicalKey: null, hash: "", ...placeholders("key") })
@@ -83,8 +95,21 @@ export function itemWriter(connection: Connection, spiderId: number, runId: numb
     )
     .prepare();
 
-  const logChange = (itemId: number, change: ItemChangeRecord["change"], at: string, previous: string | null = null) =>
-    insertAll(changes, [{ spiderId, runId, itemId, change, at, previous }]);
+  function logChange(itemId: number, change: ItemChangeRecord["change"], at: string, edit?: Edit) {
+    const previous = edit ? JSON.stringify(edit.before) : null;
+    const fields = edit ? JSON.stringify(edit.fields) : null;
+    return insertAll(changes, [{ spiderId, runId, itemId, change, at, previous, fields }]);
+  }
+
+  /** Nothing if the stored values are to stay. An edit without fields is stored, and is no change. */
+  async function editOf(itemId: number, item: ItemValues): Promise<Edit | undefined> {
+    const [before] = await read.execute({ itemId });
+    if (!before) return undefined;
+    // Outside a run the page is the same as before, so any difference is meant.
+    if (runId === null) return { before, fields: changedFields(before, item, "all") };
+    const fields = changedFields(before, item, watchedFields);
+    return fields.length === 0 && differsOnlyInMedia(before, item) ? undefined : { before, fields };
+  }
 
   async function addItem(key: string, item: ItemValues, page: ItemPage, now: string): Promise<number> {
     const { urlId, snapshotId, canonicalKey = null, digest = digestOf(item) } = page;
@@ -100,7 +125,10 @@ export function itemWriter(connection: Connection, spiderId: number, runId: numb
   async function refreshLeftOut({ id, metadata }: Pick<Item, "id" | "metadata">, item: ItemValues): Promise<void> {
     const leftOut = leftOutOf(item);
     if (!leftOut || isDeepStrictEqual(metadata.left_out, leftOut)) return;
-    await setMetadata.execute({ itemId: id, metadata: JSON.stringify({ ...metadata, left_out: leftOut }) });
+    await setMetadata.execute({
+      itemId: id,
+      metadata: wellFormedJson(JSON.stringify({ ...metadata, left_out: leftOut })),
+    });
   }
 
   return {
@@ -114,14 +142,22 @@ export function itemWriter(connection: Connection, spiderId: number, runId: numb
     /** A URL keeps its latest snapshot, and the one that its item came from. */
     dropOlderSnapshots: (urlId: number, latestId: number) => deleteOlder.execute({ urlId, latestId }),
 
+    /** The item with this key, removed or not. */
+    async withKey(key: string) {
+      const [stored] = await find.execute({ key });
+      return stored && (await read.execute({ itemId: stored.id }))[0];
+    },
+
+    withId: async (itemId: number) => (await read.execute({ itemId }))[0],
+
     /** Gives the item another address. Its next save then counts as a change. */
     move: (itemId: number, key: string) => setKey.execute({ itemId, key }),
 
     /** Keeps the item and its text. Returns whether there was one to mark. */
-    async markRemoved(key: string, now: string): Promise<boolean> {
+    async markRemoved(key: string, now: string, movedTo: string | null = null): Promise<boolean> {
       const [stored] = await find.execute({ key });
       if (!stored || stored.removedAt !== null) return false;
-      await setRemoved.execute({ itemId: stored.id, removedAt: now });
+      await setRemoved.execute({ itemId: stored.id, removedAt: now, movedTo });
       await logChange(stored.id, "removed", now);
       return true;
     },
@@ -136,21 +172,23 @@ export function itemWriter(connection: Connection, spiderId: number, runId: numb
       if (!stored) return { itemId: await addItem(key, item, page, now), change: "new" };
       const { urlId, snapshotId, digest = digestOf(item) } = page;
       const itemId = stored.id;
-      const [before] = stored.hash === digest.hash ? [] : await read.execute({ itemId });
-      // Outside a run the page is the same as before, so any difference is meant.
-      const isEdited =
-        before !== undefined && (runId === null || before.url !== item.url || !differOnlyInMedia(before, item));
-      const isBack = stored.removedAt !== null && runId !== null;
-      const change = isBack ? "new" : isEdited ? "changed" : "unchanged";
-      if (isBack) await setRemoved.execute({ itemId, removedAt: null });
+      const edit = stored.hash === digest.hash ? undefined : await editOf(itemId, item);
+      const watchedEdit = edit?.fields.length ? edit : undefined;
+      let change: ItemChange = watchedEdit ? "changed" : "unchanged";
+      if (stored.removedAt !== null && runId !== null) {
+        change = "new";
+        await setRemoved.execute({ itemId, removedAt: null, movedTo: null });
+      }
       if (runId !== null) await confirm.execute({ itemId });
-      if (change !== "unchanged") await logChange(itemId, change, now, isEdited ? JSON.stringify(before) : null);
+      if (change !== "unchanged") await logChange(itemId, change, now, watchedEdit);
       // Another extractor that finds the same values is no change to the item, but its name is kept.
-      if (isEdited || stored.source !== item.source) await update.execute({ ...itemRow(item, digest.hash), itemId });
+      if (edit || stored.source !== item.source) await update.execute({ ...itemRow(item, digest.hash), itemId });
       else await refreshLeftOut(stored, item);
-      if (isEdited) await duplicates.markAgain(itemId, digest.sketch);
-      if (isEdited || snapshotId !== null) await setPage.execute({ itemId, urlId, snapshotId });
+      if (edit && edit.before.content !== item.content) await duplicates.markAgain(itemId, digest.sketch);
+      if (edit || snapshotId !== null) await setPage.execute({ itemId, urlId, snapshotId });
       return { itemId, change };
     },
   };
 }
+
+export type ItemWriter = ReturnType<typeof itemWriter>;

@@ -17,7 +17,7 @@ const DAY_ENDS_MS = 1.5 * DAY_MS;
 const BATCH_URLS = 500;
 
 /** No batch has a key twice, since its lookups precede its writes. */
-function* inBatches<T extends { key: string }>(targets: Iterable<T>): Generator<T[]> {
+export function* inBatches<T extends { key: string }>(targets: Iterable<T>): Generator<T[]> {
   let batch = new Map<string, T>();
   for (const target of targets) {
     if (batch.size === BATCH_URLS || batch.has(target.key)) {

@@ -1,15 +1,17 @@
 // Writes what came of a request: its item, its URL's history and its next try. Call it inside a transaction.
-import { eq, sql } from "drizzle-orm";
-import { nowInIso } from "../../core/clock.ts";
 import type { Reason } from "../../core/outcomes.ts";
+import { whyCollapsed } from "../collapse.ts";
 import type { Effects, FoundLink, QueuedRequest, RequestResult, RunRules, Target } from "../frontier.ts";
 import type { Connection } from "./connection.ts";
 import { copyFinder } from "./copies.ts";
 import { tally } from "./effects.ts";
-import { itemWriter } from "./item-writer.ts";
+import { type ItemWriter, itemWriter } from "./item-writer.ts";
+import { GONE, isPermanentRedirect, NOT_FOUND, noAbsences, remover } from "./removals.ts";
 import type { RequestQueue } from "./request-queue.ts";
 import { retryWaitMs } from "./schedule.ts";
 import type { UrlHistory, UrlStanding } from "./url-history.ts";
+
+export { type Absences, noAbsences } from "./removals.ts";
 
 const NOT_MODIFIED = 304;
 
@@ -17,41 +19,33 @@ const copyOf = (url: string): Reason => ({ code: "copy", message: `its text is s
 
 export const isStartPage = ({ depth, extra }: QueuedRequest) => depth === 0 && extra?.source !== "template";
 
-/** What a run must remember until its end. */
-export interface Absences {
-  /** The URLs with an item that answered 404 or 410. They count only if the site as a whole was up. */
-  missing: { urlId: number; status: number }[];
-  hasStartFailed: boolean;
-}
-
-export const noAbsences = (): Absences => ({ missing: [], hasStartFailed: false });
-
 export class ResultRecorder {
   absences = noAbsences();
-  readonly #connection: Connection;
   readonly #rules: RunRules;
   readonly #queue: RequestQueue;
   readonly #history: UrlHistory;
-  readonly #items: ReturnType<typeof itemWriter>;
+  readonly #items: ItemWriter;
+  readonly #remove: ReturnType<typeof remover>;
   readonly #findCopy: ReturnType<typeof copyFinder>;
 
   constructor(connection: Connection, rules: RunRules, runId: number, queue: RequestQueue, history: UrlHistory) {
-    this.#connection = connection;
     this.#rules = rules;
     this.#queue = queue;
     this.#history = history;
-    this.#items = itemWriter(connection, rules.spider.id, runId);
+    this.#items = itemWriter(connection, rules.spider.id, runId, rules.watchedFields);
+    this.#remove = remover(connection, history, this.#items);
     this.#findCopy = copyFinder(connection, rules.spider.id);
   }
 
   /** After a 304, `links` are those of the fetch that it stands for. */
   async record(
     request: QueuedRequest,
-    result: RequestResult,
+    fetched: RequestResult,
     effects: Effects,
     now: string,
   ): Promise<{ links: FoundLink[]; hasItem: boolean; triesNextRun: boolean }> {
     const standing = await this.#history.get(request.urlId);
+    const result = await this.#unlessWalled(fetched, standing);
     const isSitemap = request.extra?.kind === "sitemap";
     const isConfirmed = result.reply?.status === NOT_MODIFIED && result.outcome === "followed";
     const links = isConfirmed ? await this.#history.confirm(request.urlId, now) : [...(result.links ?? [])];
@@ -75,11 +69,25 @@ export class ResultRecorder {
   }
 
   /** At the end of the run. Returns how many items it marked. */
-  async markRemoved(): Promise<number> {
-    let marked = 0;
-    for (const missing of this.absences.hasStartFailed ? [] : this.absences.missing)
-      marked += Number(await this.#confirmGone(missing));
-    return marked;
+  markRemoved(): Promise<number> {
+    return this.#remove(this.absences);
+  }
+
+  /** Whether an item has moved is known only at the end of the run, when the target has been fetched. */
+  async noteRedirect({ via, urlId }: QueuedRequest, target: Target): Promise<void> {
+    for (const id of new Set([...via, urlId])) {
+      const { itemId, status } = await this.#history.get(id);
+      if (itemId !== null && isPermanentRedirect(status))
+        this.absences.missing.push({ urlId: id, status: status as number, targetKey: target.key });
+    }
+  }
+
+  /** The wall's page is not kept, or `reextract` would put it in the place of the item. */
+  async #unlessWalled(result: RequestResult, { key }: UrlStanding): Promise<RequestResult> {
+    const { item, reply, links } = result;
+    const stored = item && result.asksForPassword ? await this.#items.withKey(key) : undefined;
+    const reason = item && stored && whyCollapsed(stored, item);
+    return reason ? { outcome: "rejected", reason, ...(reply && { reply }), ...(links && { links }) } : result;
   }
 
   async #recordReply(
@@ -140,7 +148,7 @@ export class ResultRecorder {
       await this.#queue.remove(holder.id);
       effects.queuedDelta--;
     }
-    await this.#items.markRemoved(part.key, now);
+    await this.#items.markRemoved(part.key, now, first.url);
     await this.#history.settle(id, "skipped", copyOf(first.url), itemId);
   }
 
@@ -154,7 +162,7 @@ export class ResultRecorder {
     const { urlId, rule, callback, follow, extra } = request;
     const gaveNothing = outcome === "failed" || outcome === "rejected";
     this.absences.hasStartFailed ||= isStartPage(request) && (outcome === "failed" || tryNextRun);
-    if (standing.itemId !== null && (reply?.status === 404 || reply?.status === 410))
+    if (standing.itemId !== null && (reply?.status === NOT_FOUND || reply?.status === GONE))
       this.absences.missing.push({ urlId, status: reply.status });
     // A listing that failed once may be the only way to what is new.
     if (tryNextRun || (mayPass && callback === null)) return true;
@@ -168,20 +176,5 @@ export class ResultRecorder {
       route,
     );
     return gaveNothing && waits === 0;
-  }
-
-  async #confirmGone({ urlId, status }: { urlId: number; status: number }): Promise<boolean> {
-    const {
-      db,
-      tables: { urls },
-    } = this.#connection;
-    const [counted] = await db
-      .update(urls)
-      .set({ notFound: sql`${urls.notFound} + 1` })
-      .where(eq(urls.id, urlId))
-      .returning({ key: urls.key, times: urls.notFound });
-    if (!counted || (status === 404 && counted.times < 2)) return false;
-    await this.#history.schedule(urlId, 0, null);
-    return await this.#items.markRemoved(counted.key, nowInIso());
   }
 }

@@ -22,8 +22,10 @@ import { KNOWN, LinkAdder } from "./link-adder.ts";
 import { placeholders } from "./placeholders.ts";
 import { type RequestQueue, requestQueue } from "./request-queue.ts";
 import { isStartPage, ResultRecorder } from "./result-recorder.ts";
+import { type Revisitor, revisitor } from "./revisitor.ts";
 import { beginRun } from "./runs.ts";
 import { dueUrls } from "./schedule.ts";
+import { sitemapWatcher } from "./sitemap-watcher.ts";
 import { type UrlHistory, type UrlStanding, urlHistory } from "./url-history.ts";
 
 export class RunWriter {
@@ -34,6 +36,8 @@ export class RunWriter {
   readonly #rules: RunRules;
   readonly #history: UrlHistory;
   readonly #links: LinkAdder;
+  readonly #revisitor: Revisitor;
+  readonly #sitemaps: ReturnType<typeof sitemapWatcher>;
   readonly #addCount;
   /** Start pages and where they redirect to, since this process began: a resumed run fetches them again. */
   readonly #startKeys: Set<string>;
@@ -54,6 +58,13 @@ export class RunWriter {
     this.queue = requestQueue(connection, runId, rules.spider.versionId);
     this.#history = urlHistory(connection, rules.spider.id, runId, rules.fingerprint);
     this.#links = new LinkAdder(rules, runId, this.queue, this.#history);
+    this.#revisitor = revisitor(connection, { runId, queue: this.queue, history: this.#history, links: this.#links });
+    this.#sitemaps = sitemapWatcher(connection, {
+      runId,
+      history: this.#history,
+      revisitor: this.#revisitor,
+      trustsHistory: rules.trustsHistory,
+    });
     this.recorder = new ResultRecorder(connection, rules, runId, this.queue, this.#history);
     this.#addCount = connection.db
       .insert(runCounts)
@@ -112,18 +123,7 @@ export class RunWriter {
     await this.#links.addStarts(plan.generated, (key, met) => !isDone(met) && !this.#startKeys.has(key), now);
     if (!plan.takesDue) return;
     for await (const { id, key, route } of dueUrls(this.#connection, plan, resumed, Date.parse(now))) {
-      if (this.#startKeys.has(key) || (await this.queue.holderOf(id))) continue;
-      const met = await this.#history.get(id);
-      const { url, foundOn, depth, listedDate } = met;
-      const sighting = {
-        url,
-        key,
-        foundOn,
-        depth: Math.max(1, depth),
-        rule: route.rule,
-        listedDate: listedDate ?? undefined,
-      };
-      await this.#links.enqueue(met, sighting, route, unused, now, { isStale: true });
+      if (!this.#startKeys.has(key)) await this.#revisitor.enqueue(await this.#history.get(id), route, unused, now);
     }
   }
 
@@ -142,6 +142,7 @@ export class RunWriter {
     );
     await this.#history.schedule(request.urlId, 0, null);
     await this.#finish(request, effects);
+    await this.recorder.noteRedirect(request, target);
     const met = await this.#history.find(target.key);
     const needless = met && (await this.#whyNeedless(request, met));
     if (met && needless) {
@@ -161,7 +162,11 @@ export class RunWriter {
     const { links, hasItem, triesNextRun } = await this.recorder.record(request, result, effects, now);
     const { revisit, kind } = request.extra ?? {};
     await this.#finish(request, effects, triesNextRun);
+    // A 304 or an error brings no entries to compare.
+    const isCompared = kind === "sitemap" && result.links !== undefined;
+    const arrivals = isCompared ? await this.#sitemaps.compare(request, result, links, effects, now) : [];
     if (!revisit) await this.#links.addAll(links, request, !hasItem && kind !== "sitemap", effects, now);
+    await this.#sitemaps.remember(request, arrivals);
     // Start pages and revisits must not use up a limit that is meant for what is new.
     const isOld = effects.item === "unchanged" && (revisit || (this.#rules.skipKnown && request.depth === 0));
     effects.isCounted = effects.item !== undefined && !isOld;

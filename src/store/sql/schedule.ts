@@ -1,5 +1,6 @@
 // When a URL is fetched again without a link to it: retries at growing intervals, and items' revisits.
 import { and, between, eq, isNotNull, isNull, lte, ne, or, type SQL, sql } from "drizzle-orm";
+import type { JsonObject } from "../../core/article.ts";
 import { DAY_MS, HOUR_MS } from "../../core/clock.ts";
 import { ARTICLE_CALLBACK } from "../../core/extractor-names.ts";
 import type { Route } from "../../spider/routing.ts";
@@ -39,12 +40,10 @@ async function* retries(
   for (const { route, ...url } of rows) if (route) yield { ...url, route };
 }
 
-function dueForRevisit(
-  { dialect, tables: { items, urls } }: Connection,
-  ages: readonly number[],
-  now: number,
-): SQL | undefined {
-  const iso = (time: number) => new Date(Math.max(0, time)).toISOString();
+const iso = (time: number) => new Date(Math.max(0, time)).toISOString();
+
+function dueByAge({ dialect, tables: { items, urls } }: Connection, ages: readonly number[], now: number) {
+  if (ages.length === 0) return undefined;
   const isDueAt = (age: number) =>
     and(
       lte(items.scrapedAt, iso(now - age)),
@@ -52,18 +51,28 @@ function dueForRevisit(
     );
   return and(
     between(items.scrapedAt, iso(now - Math.max(...ages) - MAX_OVERDUE_MS), iso(now - Math.min(...ages))),
-    isNull(items.removedAt),
     isNull(urls.dueAt),
     or(...ages.map(isDueAt)),
   );
 }
 
-async function* revisits(
-  connection: Connection,
-  { spider, revisitAges, refresh }: RunPlan,
-  now: number,
-): AsyncGenerator<DueUrl> {
-  if (!refresh && revisitAges.length === 0) return;
+function dueForRevisit(connection: Connection, { revisitAges, revisitEvery }: RunPlan, now: number): SQL | undefined {
+  const { items, urls } = connection.tables;
+  const lastFetch = sql`coalesce(${urls.fetchedAt}, ${items.scrapedAt})`;
+  const dueAgain = revisitEvery === undefined ? undefined : lte(lastFetch, iso(now - revisitEvery));
+  return and(isNull(items.removedAt), or(dueByAge(connection, revisitAges, now), dueAgain));
+}
+
+/** Nothing for a PDF's link, which is never fetched. An item that was copied from elsewhere has no route, but names its callback. */
+export function revisitRoute(route: Route | null, { _callback }: JsonObject): Route | undefined {
+  if (route?.extra?.kind === "pdf_link") return undefined;
+  const { rule, callback, extra } = route ?? { rule: null, callback: String(_callback ?? ARTICLE_CALLBACK) };
+  return { rule, callback, follow: false, extra: { ...extra, revisit: true } };
+}
+
+async function* revisits(connection: Connection, plan: RunPlan, now: number): AsyncGenerator<DueUrl> {
+  const { spider, revisitAges, revisitEvery, refresh } = plan;
+  if (!refresh && revisitAges.length === 0 && revisitEvery === undefined) return;
   const {
     db,
     dialect,
@@ -73,9 +82,8 @@ async function* revisits(
     eq(items.spiderId, spider.id),
     eq(urls.spiderId, spider.id),
     dialect.keyIs(urls.key, items.key),
-    refresh ? undefined : dueForRevisit(connection, revisitAges, now),
+    refresh ? undefined : dueForRevisit(connection, plan, now),
   );
-  // An item that was copied from elsewhere has no route, but names its callback.
   const metadata = sql<string | null>`case when ${urls.route} is null then ${items.metadata} end`;
   for (let [afterTime, afterId] = ["", 0]; ; ) {
     const batch = await db
@@ -86,15 +94,8 @@ async function* revisits(
       .orderBy(items.scrapedAt, items.id)
       .limit(BATCH_URLS);
     for (const { id, key, route, metadata, itemId, at } of batch) {
-      yield {
-        id,
-        key,
-        route: route ?? {
-          rule: null,
-          callback: JSON.parse(metadata ?? "{}")._callback ?? ARTICLE_CALLBACK,
-          follow: false,
-        },
-      };
+      const again = revisitRoute(route, JSON.parse(metadata ?? "{}"));
+      if (again) yield { id, key, route: again };
       [afterTime, afterId] = [at, itemId];
     }
     if (batch.length < BATCH_URLS) return;
@@ -108,9 +109,6 @@ export async function* dueUrls(
   now: number,
 ): AsyncGenerator<DueUrl> {
   // A resumed refresh has its requests in the frontier already.
-  for await (const { route, ...url } of revisits(connection, { ...plan, refresh: plan.refresh && !resumed }, now)) {
-    if (route.extra?.kind !== "pdf_link")
-      yield { ...url, route: { ...route, follow: false, extra: { ...route.extra, revisit: true } } };
-  }
+  yield* revisits(connection, { ...plan, refresh: plan.refresh && !resumed }, now);
   yield* retries(connection, plan, now);
 }

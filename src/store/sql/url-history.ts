@@ -32,6 +32,7 @@ const STANDING = [
   "depth",
   "listedDate",
   "fetchedAt",
+  "status",
   "inSitemap",
   "firstRunId",
   "fetchedUnder",
