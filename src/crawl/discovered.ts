@@ -96,17 +96,17 @@ export function sitemapResult(reply: Reply, spider: Spider, router: Router): Req
 /** `nextUrl` is where a click led, if it left the page. */
 export function listingResult(
   reply: Reply,
-  { links, pagesRead }: Pagination,
+  { links, refusals, pagesRead }: Pagination,
   index: number,
   nextUrl: URL | undefined,
   spider: Spider,
   router: Router,
 ): RequestResult {
-  const found: FoundLink[] = Array.from(links, (url) => ({
-    ...targetOf(spider, url),
-    ...router.routeTo(url, spider.defaultCallback, { source: "listing" }),
-    depth: LISTED_DEPTH,
-  }));
+  const found: FoundLink[] = Array.from(links, (url) => {
+    const refusal = refusals?.get(url);
+    const verdict = refusal ? { refusal } : router.routeTo(url, spider.defaultCallback, { source: "listing" });
+    return { ...targetOf(spider, url), ...verdict, depth: LISTED_DEPTH };
+  });
   if (nextUrl) {
     const refusal = whyOutOfBounds(spider, nextUrl);
     found.push({

@@ -13,8 +13,8 @@ export type PageReader = (task: PageTask) => ReadPage | Promise<ReadPage>;
 
 export const unlimited = <T>(work: () => T) => work();
 
-/** The thread that fetches and stores must not be kept waiting for longer. */
-const BRIEF_MS = 10_000;
+/** The thread that fetches and stores must not be kept waiting for longer, nor must Ctrl-C. */
+const BRIEF_MS = 1000;
 const MOMENT_MS = 20;
 
 export function readPage(task: PageTask, spider: Spider, router: Router, limited = withinPageTime): ReadPage {

@@ -122,7 +122,8 @@ export interface Effects {
 export type Step =
   | { next: "complete"; result: RequestResult }
   | { next: "redirect"; status: number; target: Target; route: Route }
-  | { next: "retry"; notBefore: number; reason: Reason };
+  /** `isExcused` if the host was down, which uses up none of the request's tries. */
+  | { next: "retry"; notBefore: number; reason: Reason; isExcused?: boolean };
 
 export interface Visited {
   request: QueuedRequest;
@@ -147,9 +148,9 @@ export interface Claim {
   pausedUntil?: number | undefined;
 }
 
-export type StopReason = "item_limit" | "page_limit" | "timeout" | "signal" | "error" | "cancelled";
+export type StopReason = "item_limit" | "page_limit" | "timeout" | "host_down" | "signal" | "error" | "cancelled";
 
-/** `stopped` is by a limit, after which the next run starts afresh; `interrupted` is resumed. */
+/** `stopped` is by a limit or by a host that stayed down, after which the next run starts afresh; `interrupted` is resumed. */
 export type RunState = "running" | "finished" | "stopped" | "interrupted" | "failed";
 
 /** What counts towards the limits, and towards the run's state. */
@@ -159,6 +160,8 @@ export interface RunProgress {
   /** Pages that came with a 2xx or a 304. */
   successes: number;
   skipped: number;
+  /** The requests that were left for the next run because their host stayed down. */
+  hostDown?: number;
 }
 
 export interface RunEnd {
@@ -174,6 +177,8 @@ export interface Sharing {
   pass(request: QueuedRequest, host: string, waitMs: number): Promise<void>;
   /** The hosts that have a waiting request. It is over when nobody has any left, or the run has been stopped. */
   poll(): Promise<{ hosts: string[]; isOver: boolean }>;
+  /** A page that the host has served in this run, to whichever process. */
+  answeredPage?(host: string): Promise<string | undefined>;
 }
 
 /** One run's waiting requests. Hosts are `URL.host`; times are in milliseconds since 1970. */

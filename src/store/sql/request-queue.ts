@@ -1,6 +1,6 @@
 import { and, asc, count, desc, eq, lte, min, sql } from "drizzle-orm";
 import type { Route, RouteExtra } from "../../spider/routing.ts";
-import type { Claim, QueuedRequest } from "../frontier.ts";
+import type { Claim, QueuedRequest, Step } from "../frontier.ts";
 import type { Connection } from "./connection.ts";
 import { limitOf, placeholders, value } from "./placeholders.ts";
 
@@ -95,8 +95,8 @@ export function requestQueue(
     remove: (id: number) => remove.execute({ id }),
     setExtra: (id: number, extra: RouteExtra) => setExtra.execute({ id, extra: JSON.stringify(extra) }),
     defer: (id: number) => setDeferred.execute({ id }),
-    retry: ({ id, attempts }: QueuedRequest, notBefore: number) =>
-      setRetry.execute({ id, attempts: attempts + 1, notBefore: Math.ceil(notBefore) }),
+    retry: ({ id, attempts }: QueuedRequest, { notBefore, isExcused }: Step & { next: "retry" }) =>
+      setRetry.execute({ id, attempts: isExcused ? attempts : attempts + 1, notBefore: Math.ceil(notBefore) }),
 
     /** Returns their hosts. */
     async add(requests: readonly NewRequest[]): Promise<string[]> {

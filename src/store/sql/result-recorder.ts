@@ -156,12 +156,14 @@ export class ResultRecorder {
   async #reschedule(
     request: QueuedRequest,
     standing: UrlStanding,
-    { outcome, reply, tryNextRun = false, mayPass }: RequestResult,
+    { outcome, reason, reply, tryNextRun = false, mayPass }: RequestResult,
     now: string,
   ): Promise<boolean> {
     const { urlId, rule, callback, follow, extra } = request;
     const gaveNothing = outcome === "failed" || outcome === "rejected";
     this.absences.hasStartFailed ||= isStartPage(request) && (outcome === "failed" || tryNextRun);
+    // A site on its way down may answer 404 or 410 for pages that it still has.
+    this.absences.hasStartFailed ||= reason?.code === "host_down";
     if (standing.itemId !== null && (reply?.status === NOT_FOUND || reply?.status === GONE))
       this.absences.missing.push({ urlId, status: reply.status });
     // A listing that failed once may be the only way to what is new.

@@ -28,6 +28,9 @@ import { dueUrls } from "./schedule.ts";
 import { sitemapWatcher } from "./sitemap-watcher.ts";
 import { type UrlHistory, type UrlStanding, urlHistory } from "./url-history.ts";
 
+/** A URL that was skipped for one of these has yet to be fetched. */
+const PUT_OFF: (string | null)[] = ["host_down", "rate_limited", "robots_unavailable"];
+
 export class RunWriter {
   readonly runId: number;
   readonly queue: RequestQueue;
@@ -93,7 +96,7 @@ export class RunWriter {
       if (step.next === "complete") await this.#complete(request, step.result, effects, now);
       else if (step.next === "redirect") await this.#redirect(request, step, effects, now);
       else {
-        await this.queue.retry(request, step.notBefore);
+        await this.queue.retry(request, step);
         await this.#history.settle(request.urlId, "queued", step.reason, null);
         effects.hosts.add(new URL(request.url).host);
       }
@@ -119,7 +122,10 @@ export class RunWriter {
     const [unused, now] = [noEffects(), nowInIso()];
     await this.#links.addStarts(plan.starts, () => true, now);
     const isDone = (met: UrlStanding | undefined) =>
-      met?.takenRunId === this.runId && met.outcome !== "queued" && met.outcome !== "failed";
+      met?.takenRunId === this.runId &&
+      met.outcome !== "queued" &&
+      met.outcome !== "failed" &&
+      !PUT_OFF.includes(met.reason);
     await this.#links.addStarts(plan.generated, (key, met) => !isDone(met) && !this.#startKeys.has(key), now);
     if (!plan.takesDue) return;
     for await (const { id, key, route } of dueUrls(this.#connection, plan, resumed, Date.parse(now))) {
