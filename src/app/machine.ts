@@ -1,5 +1,5 @@
 import type { Machine } from "../crawl/fetcher.ts";
-import { findProxy } from "../net/proxy.ts";
+import { findProxy, unusedProxyNotice } from "../net/proxy.ts";
 import { usesProxy } from "../spider/checks.ts";
 import type { Spider } from "../spider/spider.ts";
 import { environment } from "./environment.ts";
@@ -9,11 +9,13 @@ import { projectPath, type WorkspaceOptions } from "./workspace.ts";
 export const browserPath = () => environment("SCRAPAI_BROWSER");
 
 /** @throws ConfigError if the spider needs a proxy or a login that is not there */
-export function machineFor({ settings }: Spider, options: WorkspaceOptions = {}): Machine {
+export function machineFor({ settings, startUrls }: Spider, options: WorkspaceOptions = {}): Machine {
+  const hasChosen = usesProxy(settings) || settings.PROXY_TYPE === "none";
   return {
     browserPath: browserPath(),
     modelKey: environment("READERLM_API_KEY"),
     proxy: usesProxy(settings) ? findProxy(settings.PROXY_TYPE, environment) : undefined,
+    notice: hasChosen ? undefined : unusedProxyNotice(startUrls, environment),
     login: settings.SESSION === undefined ? undefined : readLogin(settings.SESSION, options),
   };
 }

@@ -1,6 +1,6 @@
 import { PageError } from "../core/errors.ts";
 import { MAX_PAGE_BYTES, MAX_SITEMAP_BYTES } from "../core/limits.ts";
-import type { Log } from "../core/log.ts";
+import { type Log, silent } from "../core/log.ts";
 import { Slots } from "../core/slots.ts";
 import type { ModelAnswer } from "../extract/readerlm/answer.ts";
 import { type GetOptions, HttpClient } from "../net/client.ts";
@@ -15,13 +15,24 @@ import type { Spider } from "../spider/spider.ts";
 
 type BrowseOptions = Pick<
   RenderJob,
-  "needsSelector" | "signal" | "onSent" | "screenshotScreens" | "pagination" | "login"
+  "needsSelector" | "signal" | "onSent" | "screenshotScreens" | "pagination" | "login" | "guard"
 >;
 
 /** What depends on the machine rather than on the spider. */
 export interface Machine extends Access {
   browserPath: string | undefined;
   modelKey: string | undefined;
+  /** A warning about how the machine is set up. */
+  notice?: string | undefined;
+}
+
+/** A notice holds for every spider, so a process that runs many gives it once. */
+const givenNotices = new Set<string>();
+
+function warnOnce(notice: string | undefined, log: Log): void {
+  if (notice === undefined || log === silent || givenNotices.has(notice)) return;
+  givenNotices.add(notice);
+  log("warning", notice);
 }
 
 /** A local server works on few prompts at once, and those that it queues would time out. */
@@ -47,6 +58,7 @@ export class Fetcher {
     this.#renderer = new Renderer(this.net, machine.browserPath, log);
     this.#machine = machine;
     this.#log = log;
+    warnOnce(machine.notice, log);
   }
 
   /** @throws PageError if the crawl cannot do without a browser and there is none. If only some pages may need one, it warns. */
@@ -113,6 +125,7 @@ export class Fetcher {
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.client.close(), this.#renderer.close()]);
+    this.client.close();
+    await this.#renderer.close();
   }
 }

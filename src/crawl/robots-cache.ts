@@ -2,8 +2,10 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { PageError } from "../core/errors.ts";
 import { MAX_TIMER_MS } from "../core/limits.ts";
 import type { Log } from "../core/log.ts";
+import { hostOf } from "../core/urls.ts";
 import { retryAfterMs } from "../net/reply.ts";
-import { fetchRobots, type Robots } from "../net/robots.ts";
+import { fetchRobots } from "../net/robots.ts";
+import type { Robots } from "../net/robots-rules.ts";
 import type { Throttle } from "../net/throttle.ts";
 import type { Settings } from "../spider/settings.ts";
 import type { Fetcher } from "./fetcher.ts";
@@ -48,6 +50,11 @@ export class RobotsCache {
     return reading;
   }
 
+  /** For when a host is back from an outage: a failure to read the file then no longer stands. */
+  forgetFailure(origin: string): void {
+    if (this.#known.get(origin)?.answer instanceof PageError) this.#known.delete(origin);
+  }
+
   async #read(origin: string, throttle: Throttle, signal: AbortSignal): Promise<Robots | PageError> {
     const answer = await this.#fetch(origin, throttle, signal);
     const failed = answer instanceof PageError;
@@ -63,13 +70,16 @@ export class RobotsCache {
   async #fetch(origin: string, throttle: Throttle, signal: AbortSignal): Promise<Robots | PageError> {
     const get = async (url: string, firstBytes: number) => {
       await awaitHost(throttle, signal);
+      const isOwn = this.#fetcher.net.isOwn(hostOf(new URL(url)));
       const reply = await this.#fetcher.client.get(url, {
         signal,
         firstBytes,
+        staleAfterMs: KEPT_MS,
+        withoutCookies: !isOwn,
         isTimed: true,
         onSent: () => throttle.sent(Date.now()),
       });
-      throttle.pauseUntil(Date.now() + (retryAfterMs(reply, Date.now()) ?? 0));
+      if (isOwn) throttle.pauseUntil(Date.now() + (retryAfterMs(reply, Date.now()) ?? 0));
       return reply;
     };
     for (let attempts = 0; ; attempts++) {

@@ -22,15 +22,14 @@ export class HttpCache {
     this.#options = options;
   }
 
-  async read(key: string): Promise<Reply | undefined> {
+  /** `youngerThanMs` can only shorten the time for which a reply is kept. */
+  async read(key: string, youngerThanMs = Number.POSITIVE_INFINITY): Promise<Reply | undefined> {
     try {
       const bytes = await promisify(gunzip)(await readFile(this.#path(key)));
       const end = bytes.indexOf(NEWLINE);
       const { savedAt, ...reply } = JSON.parse(String(bytes.subarray(0, end)));
-      const { maxAgeMs } = this.#options;
-      return maxAgeMs > 0 && Date.now() - savedAt > maxAgeMs
-        ? undefined
-        : { ...reply, latencyMs: 0, body: bytes.subarray(end + 1) };
+      const maxAgeMs = Math.min(this.#options.maxAgeMs || Number.POSITIVE_INFINITY, youngerThanMs);
+      return Date.now() - savedAt > maxAgeMs ? undefined : { ...reply, latencyMs: 0, body: bytes.subarray(end + 1) };
     } catch {
       return undefined;
     }

@@ -4,10 +4,9 @@ const NETWORK_FAULTS: Record<string, string> = {
   ENOTFOUND: "the host name does not resolve",
   EAI_AGAIN: "the host name could not be resolved",
   ECONNREFUSED: "the connection was refused",
-  ECONNRESET: "the connection was reset",
+  ECONNRESET: "the connection was reset or closed early",
   ETIMEDOUT: "the connection timed out",
-  UND_ERR_CONNECT_TIMEOUT: "the connection timed out",
-  UND_ERR_SOCKET: "the server closed the connection early",
+  EPIPE: "the connection was reset or closed early",
 };
 
 /** Puts a socket's, TLS's or zlib's error into words, and says whether a retry can help. */
@@ -18,7 +17,7 @@ export function networkFailure(error: unknown, proxy?: string): PageError {
   if (/CERT|SSL|TLS|UNABLE_TO_VERIFY/.test(code)) return new PageError("tls", `TLS failed: ${detail}`);
   if (/^Z_|^ERR_+(?:ERROR|BROTLI)/.test(code))
     return new PageError("bad_encoding", `the reply could not be decompressed: ${detail}`);
-  const fault = NETWORK_FAULTS[code];
+  const fault = code.startsWith("HPE_") ? "the reply is not valid HTTP" : NETWORK_FAULTS[code];
   return new PageError(
     "network",
     (fault ? `${fault} (${code})` : detail) + (proxy ? `, through the proxy ${proxy}` : ""),

@@ -1,16 +1,31 @@
 import { ConfigError } from "../core/errors.ts";
+import { hostOf } from "../core/urls.ts";
+import { isExempt } from "./no-proxy.ts";
 
 export interface ProxyServer {
   /** Without credentials, so that it may be shown. */
   origin: string;
   /** The Proxy-Authorization header. */
   authorization: string | undefined;
+  /** NO_PROXY, for a proxy that comes from HTTPS_PROXY or its like. */
+  exempt?: string | undefined;
 }
 
 type Environment = (name: string) => string | undefined;
 
 const PARTS = ["USERNAME", "PASSWORD", "HOST", "PORT"];
 const AUTOMATIC = ["datacenter", "residential"];
+/** The proxies that other programs use unasked: HTTPS_PROXY, HTTP_PROXY and ALL_PROXY. */
+const CUSTOMARY = ["https", "http", "all"];
+
+/** The variable that is set, if either is. As in curl, lower case comes first. */
+function inEitherCase(variable: string, environment: Environment): string | undefined {
+  return [variable, variable.toUpperCase()].find((spelling) => environment(spelling));
+}
+
+function exemptHosts(environment: Environment): string | undefined {
+  return environment("no_proxy") ?? environment("NO_PROXY");
+}
 
 function proxyOf(key: string, address: string, credentials?: string): ProxyServer {
   const url = URL.parse(address.includes("://") ? address : `http://${address}`);
@@ -31,13 +46,19 @@ function proxyOf(key: string, address: string, credentials?: string): ProxyServe
   return { origin: url.origin, authorization: login ? `Basic ${Buffer.from(login).toString("base64")}` : undefined };
 }
 
+function customary(name: string, environment: Environment): ProxyServer | undefined {
+  const variable = CUSTOMARY.includes(name) && inEitherCase(`${name}_proxy`, environment);
+  if (!variable) return undefined;
+  return { ...proxyOf(variable, environment(variable) ?? ""), exempt: exemptHosts(environment) };
+}
+
 function configured(name: string, environment: Environment): ProxyServer | undefined {
   const prefix = `${name.toUpperCase()}_PROXY_`;
   const url = environment(`${prefix}URL`);
   if (url) return proxyOf(`${prefix}URL`, url);
   const [user, password, host, port] = PARTS.map((part) => environment(prefix + part));
   const missing = PARTS.filter((part) => !environment(prefix + part));
-  if (missing.length === PARTS.length) return undefined;
+  if (missing.length === PARTS.length) return customary(name, environment);
   if (missing.length === 0) return proxyOf(`${prefix}HOST`, `${host}:${port}`, `${user}:${password}`);
   throw new ConfigError({
     key: missing.map((part) => prefix + part).join(", "),
@@ -53,10 +74,37 @@ export function findProxy(type: string, environment: Environment): ProxyServer {
     const proxy = configured(name, environment);
     if (proxy) return proxy;
   }
-  const variables = names.map((name) => `${name.toUpperCase()}_PROXY_URL`).join(" or ");
+  const variables = names
+    .map((name) => `${name.toUpperCase()}_PROXY${CUSTOMARY.includes(name) ? "" : "_URL"}`)
+    .join(" or ");
   throw new ConfigError({
     key: "PROXY_TYPE",
     problem: `no "${type}" proxy is configured`,
     fix: `Set ${variables} in the environment or in .env.`,
   });
+}
+
+function isExemptUrl(list: string | undefined, url: URL): boolean {
+  const defaultPort = url.protocol === "https:" ? 443 : 80;
+  return list !== undefined && isExempt(list, hostOf(url), Number(url.port || defaultPort));
+}
+
+/** The proxy, unless NO_PROXY has the URL's host. */
+export function proxyFor(proxy: ProxyServer | undefined, url: URL): ProxyServer | undefined {
+  return isExemptUrl(proxy?.exempt, url) ? undefined : proxy;
+}
+
+/** What to tell a user whose other programs would reach these URLs through a proxy. */
+export function unusedProxyNotice(urls: readonly string[], environment: Environment): string | undefined {
+  for (const name of CUSTOMARY) {
+    const variable = inEitherCase(`${name}_proxy`, environment);
+    if (!variable) continue;
+    const exempt = exemptHosts(environment);
+    if (urls.length > 0 && urls.every((url) => isExemptUrl(exempt, new URL(url)))) return undefined;
+    return (
+      `${variable} is set, but is not used. To use it, set PROXY_TYPE to "${name}" and PROXY_FROM_START to true ` +
+      `(for inspect: --proxy-type ${name}). PROXY_TYPE "none" goes without it, and without this warning.`
+    );
+  }
+  return undefined;
 }

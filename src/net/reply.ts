@@ -1,6 +1,7 @@
 import { MIMEType } from "node:util";
 import { PageError } from "../core/errors.ts";
 import { webUrl } from "../core/urls.ts";
+import { isBinary } from "./binary.ts";
 
 /** One answer from a server. Redirects are not followed. */
 export interface Reply {
@@ -37,12 +38,19 @@ export function mayBeHtml(headers: Reply["headers"]): boolean {
 }
 
 export function isHtml({ headers, body }: Pick<Reply, "headers" | "body">): boolean {
-  const { type } = contentType(headers);
+  const { type, charset } = contentType(headers);
+  if (isBinary(body, charset)) return false;
   if (type !== undefined && HTML_TYPE.test(type)) return true;
   const start = Buffer.from(body.subarray(0, 1024)).toString();
   return /^\s*(?:<\?xml[^>]*>\s*)?(?:<!--[\s\S]*?-->\s*)?<(?:!doctype html|html|head|body|meta|title|h1|div|p)\b/i.test(
     start,
   );
+}
+
+/** In words, for a reply that `isHtml` has refused. */
+export function whyNotHtml({ headers }: Pick<Reply, "headers">): string {
+  const { type = "of no stated type" } = contentType(headers);
+  return HTML_TYPE.test(type) ? `it is binary data, although it is served as ${type}` : `it is ${type}, not HTML`;
 }
 
 export function isPdf({ body }: Pick<Reply, "body">): boolean {

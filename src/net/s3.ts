@@ -1,9 +1,8 @@
 import { createReadStream } from "node:fs";
 import { stat } from "node:fs/promises";
 import { AwsV4Signer } from "aws4fetch";
-import { request } from "undici";
 import { ScrapaiError } from "../core/errors.ts";
-import { readBody } from "./body.ts";
+import { callService } from "./connections.ts";
 import { networkFailure } from "./failures.ts";
 import { isSuccess } from "./reply.ts";
 import { statusText } from "./robots.ts";
@@ -13,6 +12,8 @@ export interface Bucket {
   name: string;
   accessKey: string;
   secretKey: string;
+  /** For temporary keys. */
+  sessionToken?: string | undefined;
   /** Unset: read from the endpoint's name, or else us-east-1. */
   region: string | undefined;
 }
@@ -20,12 +21,44 @@ export interface Bucket {
 /** S3's limit for one PUT. */
 const MAX_OBJECT_BYTES = 5 * 1024 ** 3;
 const MAX_ERROR_BYTES = 4096;
+const MAX_SILENCE_MS = 300_000;
+
+const WRONG_REGION = /^(?:(?:Permanent|Temporary)Redirect|IllegalLocationConstraintException|InvalidRegion\w*)$/;
+const CHECK_TOKEN = "Check S3_SESSION_TOKEN, which must be current and belong to S3_ACCESS_KEY";
+const FIXES = new Map([
+  ["ExpiredToken", CHECK_TOKEN],
+  ["InvalidToken", CHECK_TOKEN],
+  ["InvalidAccessKeyId", "Check S3_ACCESS_KEY. A temporary key also needs S3_SESSION_TOKEN"],
+  ["NoSuchBucket", "Check S3_BUCKET"],
+  ["RequestTimeTooSkewed", "Check this machine's clock"],
+]);
+
+type Answer = Awaited<ReturnType<typeof callService>>;
+
+/** The region that the server says the bucket is in. */
+function regionIn({ headers, text }: Answer): string | undefined {
+  const named = /(?:<Region>|expecting (?:'|&#39;|&apos;))([^<'&]+)/.exec(text)?.[1];
+  return [headers["x-amz-bucket-region"], named].flat().find((region) => /^[\w-]{1,40}$/.test(region ?? ""));
+}
+
+function fixFor(answer: Answer, code: string, signedRegion: string): string {
+  const region = regionIn(answer);
+  if (region && region !== signedRegion) {
+    return `The region is wrong: the bucket is in ${region}, not ${signedRegion}. Set S3_REGION to ${region}, and S3_ENDPOINT to that region's address`;
+  }
+  const faultsRegion = code === "AuthorizationHeaderMalformed" && /region/i.test(answer.text);
+  if (!faultsRegion && !WRONG_REGION.test(code))
+    return FIXES.get(code) ?? "Check S3_BUCKET, S3_ACCESS_KEY and S3_SECRET_KEY";
+  return region
+    ? `The endpoint is in the wrong region. Set S3_ENDPOINT to the address of ${region}`
+    : `The region ${signedRegion} is wrong. Set S3_REGION and S3_ENDPOINT to the bucket's`;
+}
 
 /** Streams a file into the bucket, which is named in the path, as every S3-compatible server accepts. */
 export async function uploadFile(
   file: string,
   key: string,
-  { endpoint, name, accessKey, secretKey, region }: Bucket,
+  { endpoint, name, accessKey, secretKey, sessionToken, region }: Bucket,
 ): Promise<void> {
   const failure = (problem: string) =>
     new ScrapaiError("upload_failed", `s3://${name}/${key} was not uploaded: ${problem}.`);
@@ -38,18 +71,16 @@ export async function uploadFile(
     accessKeyId: accessKey,
     secretAccessKey: secretKey,
     service: "s3",
+    ...(sessionToken && { sessionToken }),
     ...(region && { region }),
   });
   const headers = { ...Object.fromEntries((await signer.sign()).headers), "content-length": String(size) };
-  const { statusCode, body } = await request(url, { method: "PUT", headers, body: createReadStream(file) }).catch(
-    (error) => {
-      throw failure(`${networkFailure(error).message}. Check S3_ENDPOINT`);
-    },
-  );
+  const upload = { method: "PUT", headers, body: createReadStream(file), silenceMs: MAX_SILENCE_MS } as const;
+  const answer = await callService(url, upload, MAX_ERROR_BYTES).catch((error) => {
+    throw failure(`${networkFailure(error).message}. Check S3_ENDPOINT`);
+  });
+  if (isSuccess(answer.status)) return;
   // The rest of an error repeats the access key and the signature.
-  const code = /<Code>(\w+)<\/Code>/.exec(String((await readBody(body, undefined, MAX_ERROR_BYTES)).bytes))?.[1];
-  if (!isSuccess(statusCode))
-    throw failure(
-      `${statusText(statusCode)}${code ? ` (${code})` : ""}. Check S3_BUCKET, S3_ACCESS_KEY and S3_SECRET_KEY`,
-    );
+  const code = /<Code>(\w+)<\/Code>/.exec(answer.text)?.[1] ?? "";
+  throw failure(`${statusText(answer.status)}${code && ` (${code})`}. ${fixFor(answer, code, signer.region)}`);
 }
