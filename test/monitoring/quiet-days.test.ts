@@ -63,9 +63,11 @@ test("sitemaps go newest first, and a child whose lastmod has not moved is left 
   await crawl();
   expect(await crawl()).toEqual(["/", "/undated.xml"]);
   // Twice in one day, under the same lastmod.
-  for (const latest of [{ "/a/morning": "2025-06-01" }, { "/a/evening": "2025-06-01" }]) {
-    publish(latest, "2025-06-01");
-    expect(await crawl()).toEqual(["/", "/2025.xml", ...Object.keys(latest), "/undated.xml"]);
+  const today = {};
+  for (const latest of ["/a/morning", "/a/evening"]) {
+    today[latest] = "2025-06-01";
+    publish(today, "2025-06-01");
+    expect(await crawl()).toEqual(["/", "/2025.xml", latest, "/undated.xml"]);
     clock.pass(6);
   }
   expect(await space.items()).toHaveLength(5);
