@@ -1,0 +1,19 @@
+import { Recent } from "../../core/recent.ts";
+
+const REMEMBERED_MARKS = 20_000;
+
+/** Tells whether a page has anything that earlier ones had not. What it forgets counts as new, which loses no page. */
+export class Novelty {
+  readonly #seen = new Recent<string, true>(REMEMBERED_MARKS);
+
+  /** Remembers them all. */
+  hasNew(marks: Iterable<string>): boolean {
+    let hasNew = false;
+    for (const mark of marks) {
+      if (this.#seen.get(mark)) continue;
+      this.#seen.set(mark, true);
+      hasNew = true;
+    }
+    return hasNew;
+  }
+}
