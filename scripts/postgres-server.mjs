@@ -1,7 +1,7 @@
 // A throwaway PostgreSQL for the tests and the benchmarks: the machine's own programs, or Debian's, or conda-forge's.
 import { execFileSync, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
@@ -36,8 +36,11 @@ async function freePort() {
   return port;
 }
 
-/** `durable` keeps fsync on, as a real server has it. @param {{ durable?: boolean }} [options] */
-export async function startPostgres({ durable = false } = {}) {
+/**
+ * `durable` keeps fsync on, as a real server has it. `files` are written into its data folder, by their names.
+ * @param {{ durable?: boolean, files?: Record<string, string> }} [options]
+ */
+export async function startPostgres({ durable = false, files = {} } = {}) {
   installPostgres();
   const [programs, folder, port] = [findPrograms() ?? "", mkdtempSync(join(tmpdir(), "scrapai-pg-")), await freePort()];
   // PostgreSQL refuses to run as root.
@@ -51,6 +54,11 @@ export async function startPostgres({ durable = false } = {}) {
     });
   const locale = process.platform === "linux" ? "C.UTF-8" : "en_US.UTF-8";
   run("initdb", "-U", "scrapai", "-A", "trust", "-E", "UTF8", `--locale=${locale}`, "--no-sync");
+  for (const [name, content] of Object.entries(files)) {
+    const path = join(folder, "data", name);
+    writeFileSync(path, content, { mode: 0o600 });
+    if (user) chownSync(path, NOBODY, NOBODY);
+  }
   const settings = `-p ${port} -c listen_addresses=127.0.0.1 -c unix_socket_directories= -c fsync=${durable}`;
   const start = () => void run("pg_ctl", "-w", "-l", "log", "-o", settings, "start");
   const stop = () => void run("pg_ctl", "-w", "-m", "immediate", "stop");

@@ -49,7 +49,7 @@ export interface ActiveShard {
 }
 
 export interface Fleet {
-  /** With its password. */
+  /** For the driver: with its password, and the TLS settings that the server took. */
   url: string;
   /** Starts a run or resumes one, for shards to join. Fails if the spider is being crawled. */
   submit(plan: RunPlan, terms: { shards: number; timeoutSeconds: number; orders: unknown }): Promise<FleetCrawl>;

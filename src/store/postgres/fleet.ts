@@ -18,7 +18,7 @@ export function postgresFleet(connection: PostgresConnection): Fleet {
   const find = async (where: SQL | undefined) => (await read(() => pg.select().from(fleetCrawls).where(where)))[0];
   const byId = (id: number) => eq(fleetCrawls.id, id);
   return {
-    url: connection.session.url,
+    url: connection.session.driverUrl,
     find: (id) => find(byId(id)),
     openCrawlOf: ({ id }) => find(and(eq(fleetCrawls.spiderId, id), isNull(fleetCrawls.ending))),
 

@@ -2,7 +2,8 @@
 import pg from "pg";
 import { ScrapaiError } from "../../core/errors.ts";
 import { KEPT } from "../refusals.ts";
-import { explain, locationOf } from "./failures.ts";
+import { explain, isUnreachable, locationOf, mostTelling } from "./failures.ts";
+import { connectionAttempts } from "./tls.ts";
 
 const CONNECT_TIMEOUT_MS = 10_000;
 const FETCHED_ROWS = 100;
@@ -35,6 +36,8 @@ const types = {
 
 export class Session {
   readonly url: string;
+  /** The URL with the TLS settings that last connected, for other users of the driver. */
+  driverUrl: string;
   /** The locks that would go with the connection. While there are any, a broken one stays broken. */
   locks = 0;
   /** Whether statements keep their plans. Planning takes longer than running does for those that write a page. */
@@ -44,28 +47,25 @@ export class Session {
 
   constructor(url: string) {
     this.url = url;
+    this.driverUrl = url;
   }
 
   /** Call it between transactions only. */
   async connect(): Promise<void> {
     if (this.#client) return;
     if (this.locks > 0) throw this.#lost();
-    try {
-      const client = new pg.Client({
-        connectionString: this.url,
-        connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
-        keepAlive: true,
-        keepAliveInitialDelayMillis: CONNECT_TIMEOUT_MS,
-        fallback_application_name: "scrapai",
-      });
-      client.on("error", () => this.#drop(client)).on("end", () => this.#drop(client));
-      await client.connect();
-      // Compiling a query takes longer than any of ours runs.
-      await client.query("set jit = off");
-      this.#client = client;
-    } catch (error) {
-      throw explain(this.url, error);
+    const errors: unknown[] = [];
+    for (const attempt of connectionAttempts(this.url)) {
+      try {
+        this.#client = await this.#open(attempt);
+        this.driverUrl = attempt;
+        return;
+      } catch (error) {
+        errors.push(error);
+        if (isUnreachable(error)) break;
+      }
     }
+    throw explain(this.url, mostTelling(errors));
   }
 
   /** As drizzle calls it. */
@@ -118,6 +118,26 @@ export class Session {
 
   async close(): Promise<void> {
     await this.#client?.end();
+  }
+
+  async #open(connectionString: string): Promise<pg.Client> {
+    const client = new pg.Client({
+      connectionString,
+      connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
+      keepAlive: true,
+      keepAliveInitialDelayMillis: CONNECT_TIMEOUT_MS,
+      fallback_application_name: "scrapai",
+    });
+    client.on("error", () => this.#drop(client)).on("end", () => this.#drop(client));
+    try {
+      await client.connect();
+      // Compiling a query takes longer than any of ours runs.
+      await client.query("set jit = off");
+      return client;
+    } catch (error) {
+      client.end().catch(() => {});
+      throw error;
+    }
   }
 
   #nameFor(text: string, values: number): string {
