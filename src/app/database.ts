@@ -3,7 +3,7 @@ import { ConfigError } from "../core/errors.ts";
 import { suggest } from "../core/nearest.ts";
 import { QUEUE_STATUSES } from "../store/site-queue.ts";
 import type { Selection } from "../store/store.ts";
-import { inWorkspace, type WorkspaceOptions } from "./workspace.ts";
+import { inWorkspace, type Workspace, type WorkspaceOptions } from "./workspace.ts";
 
 export function listProjects(options: WorkspaceOptions): Promise<{ name: string; spiders: number; queue: number }[]> {
   return inWorkspace(options, async ({ store }) => {
@@ -16,13 +16,14 @@ export function listProjects(options: WorkspaceOptions): Promise<{ name: string;
   });
 }
 
-/** Opening a database migrates it. */
-export function databaseRevision(options: WorkspaceOptions): Promise<{ database: string; revision: string }> {
-  return inWorkspace(options, async ({ store: { inspector } }) => ({
-    database: inspector.location,
-    revision: await inspector.revision(),
-  }));
+async function revisionOf({ store: { inspector } }: Workspace): Promise<{ database: string; revision: string }> {
+  return { database: inspector.location, revision: await inspector.revision() };
 }
+
+/** Opening a database migrates it, if it can be written. */
+export const databaseRevision = (options: WorkspaceOptions) => inWorkspace(options, revisionOf);
+
+export const migrateDatabase = (options: WorkspaceOptions) => inWorkspace(options, revisionOf, "write");
 
 export function databaseStats(options: WorkspaceOptions) {
   return inWorkspace(options, async ({ store }) => {

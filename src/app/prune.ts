@@ -4,7 +4,7 @@ import type { Log } from "../core/log.ts";
 import type { Pruned, Store, StoredSpider } from "../store/store.ts";
 import { buildInProject } from "./build.ts";
 import { findStoredSpider, storedSource } from "./find-spider.ts";
-import { inWorkspace, type WorkspaceOptions } from "./workspace.ts";
+import { inWorkspace, type Workspace, type WorkspaceOptions } from "./workspace.ts";
 
 export function pruneOlderThan(days: number, spider: StoredSpider, store: Store): Promise<Pruned> {
   return store.pruneSnapshots(spider, new Date(now() - days * DAY_MS + 1).toISOString());
@@ -26,7 +26,7 @@ export function prune(
   options: WorkspaceOptions & { days?: number },
   log: Log,
 ): Promise<Pruned & { spiders_without_limit: number }> {
-  return inWorkspace(options, async (workspace) => {
+  const work = async (workspace: Workspace) => {
     const { store } = workspace;
     const total = { pages: 0, bytes: 0, spiders_without_limit: 0 };
     for (const spider of name === undefined
@@ -39,5 +39,6 @@ export function prune(
       total.spiders_without_limit += Number(days === undefined);
     }
     return total;
-  });
+  };
+  return inWorkspace(options, work, "free_space");
 }

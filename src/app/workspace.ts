@@ -4,6 +4,7 @@ import { join, resolve } from "node:path";
 import { now } from "../core/clock.ts";
 import { ConfigError } from "../core/errors.ts";
 import { hostOf } from "../core/urls.ts";
+import type { Purpose } from "../store/sql/connection.ts";
 import type { DatabaseAddress, Store } from "../store/store.ts";
 import { environment } from "./environment.ts";
 
@@ -83,17 +84,18 @@ export function addressOf(url: string, key: string): DatabaseAddress {
 }
 
 /** The caller closes the store. */
-export async function openWorkspace(options: WorkspaceOptions): Promise<Workspace> {
+export async function openWorkspace(options: WorkspaceOptions, purpose?: Purpose): Promise<Workspace> {
   const [project, address] = [projectOf(options), databaseAddress(options)];
   const { openStore } = await import("../store/open-store.ts");
-  return { project, store: await openStore(address) };
+  return { project, store: await openStore(address, purpose) };
 }
 
 export async function inWorkspace<T>(
   options: WorkspaceOptions,
   work: (workspace: Workspace) => Promise<T>,
+  purpose?: Purpose,
 ): Promise<T> {
-  const workspace = await openWorkspace(options);
+  const workspace = await openWorkspace(options, purpose);
   try {
     return await work(workspace);
   } finally {

@@ -1,13 +1,16 @@
-import type { Connection } from "./sql/connection.ts";
+import type { Connection, Purpose } from "./sql/connection.ts";
 import { copyDatabase } from "./sql/copy-database.ts";
 import { sqlStore } from "./sql/sql-store.ts";
 import type { DatabaseAddress, Store } from "./store.ts";
 
 /** Each driver is loaded only for its own database. */
-async function connect(address: DatabaseAddress): Promise<{ connection: Connection; fleet: Store["fleet"] }> {
+async function connect(
+  address: DatabaseAddress,
+  purpose?: Purpose,
+): Promise<{ connection: Connection; fleet: Store["fleet"] }> {
   if (address.url === undefined) {
     const { connectSqlite } = await import("./sqlite/connection.ts");
-    return { connection: await connectSqlite(address.path), fleet: undefined };
+    return { connection: await connectSqlite(address.path, purpose), fleet: undefined };
   }
   const [{ connectPostgres }, { postgresFleet }] = await Promise.all([
     import("./postgres/connection.ts"),
@@ -18,8 +21,8 @@ async function connect(address: DatabaseAddress): Promise<{ connection: Connecti
 }
 
 /** Creates or migrates the database as needed. */
-export async function openStore(address: DatabaseAddress): Promise<Store> {
-  const { connection, fleet } = await connect(address);
+export async function openStore(address: DatabaseAddress, purpose?: Purpose): Promise<Store> {
+  const { connection, fleet } = await connect(address, purpose);
   return {
     ...sqlStore(connection),
     fleet,

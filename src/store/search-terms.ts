@@ -2,7 +2,6 @@ import { ConfigError } from "../core/errors.ts";
 
 /** Ranking reads every match, so a word that half a million items have is ranked among its newest ones. */
 export const MAX_RANKED = 20_000;
-export const SNIPPET_WORDS = 24;
 const MAX_TERMS = 100;
 
 export interface Term {

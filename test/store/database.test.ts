@@ -23,10 +23,14 @@ test.each([
 // Users' databases have run these, so they may never change. Add a line for each new one.
 test.each([
   ["postgres/0000_first.sql", "50f8067669629de6"],
+  ["postgres/0001_watching.sql", "75e7e96199d2775e"],
+  ["postgres/0002_plain_spelling.sql", "6a45050fc3c86f78"],
   ["sqlite/0000_first.sql", "5bb8293f03333a17"],
   ["sqlite/0001_compatibility.sql", "ae14f2d73d59625d"],
   ["sqlite/0002_monitoring.sql", "2bd71452bd540841"],
   ["sqlite/0003_search_in_bulk.sql", "58f203e5c98643f3"],
+  ["sqlite/0004_watching.sql", "a8f58fd944076621"],
+  ["sqlite/0005_plain_spelling.sql", "4f884bd9bb674c21"],
 ])("the migration %s is as it was released", (file, hash) => {
   const sql = readFileSync(join(ROOT, "migrations", file), "utf8").replaceAll("\r\n", "\n");
   expect(createHash("sha256").update(sql).digest("hex").slice(0, 16)).toBe(hash);

@@ -39,7 +39,7 @@ export function addDb(program: Command): void {
   const command = (name: string, description: string) =>
     db.command(name).description(description).addOption(jsonFlag());
   command("migrate", "bring the database up to date, as any first use does").action(async (flags: CommonFlags) =>
-    report(flags, await (await app()).databaseRevision(flags), ({ database, revision }) => [
+    report(flags, await (await app()).migrateDatabase(flags), ({ database, revision }) => [
       `${database} is up to date, at ${revision}`,
     ]),
   );

@@ -129,7 +129,10 @@ export async function connectPostgres(url: string): Promise<PostgresConnection> 
     search: (spiderId, terms) => search(session, spiderId, terms),
     // `items.words` is a generated column.
     updateSearch: async () => {},
-    returnSpace: async () => void (await read(() => session.all("vacuum (skip_locked) snapshots"))),
+    returnSpace: async (table) => {
+      const names = table ? [table] : Object.values(tables).map(getTableName);
+      await read(() => session.all(`vacuum (skip_locked) ${names.map(quoted)}`));
+    },
     ...crawlLock(session, read),
     dump: (work) =>
       read(() => session.transaction("begin isolation level repeatable read, read only", () => work(dumpOf(session)))),

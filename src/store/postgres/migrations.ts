@@ -1,4 +1,4 @@
-import { ScrapaiError } from "../../core/errors.ts";
+import { codeOf, messageOf, ScrapaiError } from "../../core/errors.ts";
 import { foreignDatabase } from "../refusals.ts";
 import { knownMigrations } from "../sql/migration-files.ts";
 import { locationOf } from "./failures.ts";
@@ -29,7 +29,7 @@ export async function migrate(session: Session): Promise<void> {
     );
   };
   if ((await pending()).length === 0) return;
-  await session.transaction(
+  const applied = session.transaction(
     `begin; set local search_path = public; select pg_advisory_xact_lock(${MIGRATING}, 0)`,
     async () => {
       const migrations = await pending();
@@ -42,4 +42,10 @@ export async function migrate(session: Session): Promise<void> {
       }
     },
   );
+  await applied.catch((error) => {
+    if (codeOf(error) !== "database_unwritable") throw error;
+    const fix = `Run "scrapai db migrate" once, as a user who may create and alter tables in it.`;
+    const problem = `its tables are not yet those of this release, and cannot be made so (${messageOf(error.cause)})`;
+    throw new ScrapaiError("database_unwritable", `${location}: ${problem}. ${fix}`, { cause: error });
+  });
 }

@@ -1,30 +1,20 @@
-// The column `items.words` and the functions named `scrapai_…` are in the first migration.
-import { MAX_RANKED, type SearchTerms, SNIPPET_WORDS, type Term } from "../search-terms.ts";
+// The column `items.words` and the functions named `scrapai_…` are in the migrations.
+import { MAX_RANKED, type SearchTerms, type Term } from "../search-terms.ts";
+import { snippetFrom, wordsOf } from "../snippet.ts";
 import type { Connection } from "../sql/connection.ts";
 import type { Session } from "./session.ts";
 
-const WORDS_BEFORE = 8;
-
 /** Not `ts_headline`, which cannot find a word whose accents the index has dropped. */
-function snippetFrom(text: string, stems: string[]): string | undefined {
-  const isMatch = (word: string) => {
-    const plain = word.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
-    return stems.some(
+function snippetWith(stems: string[], prefixes: string[], text: string): string | undefined {
+  const isMatch = (word: string) =>
+    prefixes.some((prefix) => word.startsWith(prefix)) ||
+    stems.some(
       (stem) =>
-        plain.startsWith(stem.length > 3 ? stem.replace(/[ie]$/, "") : stem) && (stem.length > 2 || plain === stem),
+        word.startsWith(stem.length > 3 ? stem.replace(/[ie]$/, "") : stem) && (stem.length > 2 || word === stem),
     );
-  };
-  const marked = (piece: string) =>
-    piece.replace(/[\p{L}\p{M}\p{N}]+/gu, (word) => (isMatch(word) ? `**${word}**` : word));
-  const pieces = text.trim().split(/\s+/);
-  const first = pieces.findIndex((piece) => marked(piece) !== piece);
-  if (first < 0) return undefined;
-  const from = Math.max(0, Math.min(first - WORDS_BEFORE, pieces.length - SNIPPET_WORDS));
-  const passage = pieces
-    .slice(from, from + SNIPPET_WORDS)
-    .map(marked)
-    .join(" ");
-  return `${from > 0 ? "…" : ""}${passage}${from + SNIPPET_WORDS < pieces.length ? "…" : ""}`;
+  const words = wordsOf(text);
+  const matches = words.flatMap(({ plain }, at) => (plain.split(" ").some(isMatch) ? [{ first: at, last: at }] : []));
+  return snippetFrom(text, words, matches);
 }
 
 export async function search(
@@ -52,6 +42,8 @@ export async function search(
       .map(({ text }) => text)
       .join(" "),
   );
+  const lexemes = stems.map(({ lexeme }) => lexeme);
+  const prefixes = wanted.flat().flatMap(({ text, isPrefix }) => (isPrefix && wordsOf(text).at(-1)?.plain) || []);
   return {
     ids: ranked.map(({ id }) => id),
     async snippetOf(id) {
@@ -59,16 +51,8 @@ export async function search(
         "select content, scrapai_fields(metadata), title from items where id = $1",
         id,
       );
-      return (
-        Object.values(item)
-          .map((text) =>
-            snippetFrom(
-              text ?? "",
-              stems.map(({ lexeme }) => lexeme),
-            ),
-          )
-          .find(Boolean) ?? ""
-      );
+      const snippets = Object.values(item).map((text) => snippetWith(lexemes, prefixes, text ?? ""));
+      return snippets.find(Boolean) ?? "";
     },
   };
 }

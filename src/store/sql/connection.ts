@@ -15,6 +15,12 @@ export type SpiderName = Pick<StoredSpider, "id" | "name">;
 
 export type Unlock = () => Promise<void>;
 
+/**
+ * Without one, a database that cannot be written is opened for reading. `write` refuses that at once, and `free_space`
+ * may also use the room that is kept back for a full disk.
+ */
+export type Purpose = "write" | "free_space";
+
 export interface Dialect {
   alias: typeof alias;
   /** For the first column of a `pinpoint` index. */
@@ -45,10 +51,10 @@ export interface Connection {
   insertAll(table: SQLiteTable, rows: readonly RawRow[]): Promise<number[]>;
   /** The ids of the matching items, best first, and a way to get each one's snippet. */
   search(spiderId: number, terms: SearchTerms): Promise<{ ids: number[]; snippetOf(id: number): Promise<string> }>;
-  /** Brings the full-text index up to date. */
+  /** Brings the full-text index up to date, if it can be written. `search` finds every item either way. */
   updateSearch(): Promise<void>;
-  /** After deleting many rows. */
-  returnSpace(): Promise<void>;
+  /** After deleting many rows, from one table or from any. */
+  returnSpace(table?: "snapshots"): Promise<void>;
   /** Keeps a spider to one crawl at a time. The lock goes when its process dies. */
   lockSpider(spider: SpiderName): Promise<Unlock>;
   isLocked(spider: SpiderName): Promise<boolean>;

@@ -5,8 +5,8 @@ import type { Tables } from "./tables.ts";
 
 /** The newest items' pages are what `health` and `repair` compare a site with. */
 const REFERENCE_PAGES = 12;
-/** Small transactions, so that crawls can write in between. */
-const BATCH_SNAPSHOTS = 500;
+/** Small transactions, so that crawls can write in between, and so that one fits on a disk that is nearly full. */
+const BATCH_SNAPSHOTS = 100;
 
 const packedBytes = ({ snapshots }: Tables) =>
   sql<number>`length(${snapshots.body}) + coalesce(length(${snapshots.rendered}), 0) + coalesce(length(${snapshots.extras}), 0)`;
@@ -68,7 +68,7 @@ export async function pruneSnapshots(
     pruned.pages += batch.length;
     pruned.bytes += batch.reduce((sum, { bytes }) => sum + bytes, 0);
   }
-  if (pruned.pages > 0) await returnSpace();
+  if (pruned.pages > 0) await returnSpace("snapshots");
   return pruned;
 }
 

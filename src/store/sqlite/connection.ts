@@ -1,27 +1,35 @@
-import { mkdirSync } from "node:fs";
-import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import Database from "better-sqlite3";
+import type Database from "better-sqlite3";
 import { getTableColumns, getTableName, sql } from "drizzle-orm";
 import { drizzle } from "drizzle-orm/better-sqlite3";
 import { alias, type SQLiteTable } from "drizzle-orm/sqlite-core";
-import { codeOf } from "../../core/errors.ts";
 import { Slots } from "../../core/slots.ts";
-import { type Connection, type Dialect, type Dump, type Queries, quoted, selectAll } from "../sql/connection.ts";
+import {
+  type Connection,
+  type Dialect,
+  type Dump,
+  type Purpose,
+  type Queries,
+  quoted,
+  selectAll,
+} from "../sql/connection.ts";
 import { isLocked, lockSpider } from "./crawl-lock.ts";
-import { explain } from "./failures.ts";
+import { explain, isOutOfRoom } from "./failures.ts";
 import { inspector } from "./inspector.ts";
-import { migrate } from "./migrations.ts";
+import { openFile } from "./open-file.ts";
+import { hasLittleRoom, keepReserve } from "./room.ts";
 import { tables } from "./schema.ts";
 import { search } from "./search.ts";
 import { searchIndex } from "./search-index.ts";
 
-const LOCK_WAIT_MS = 10_000;
 /** The driver's default of 16 MB buys no speed here, since the system caches the file too. */
 const PAGE_CACHE_KB = 4000;
 
-/** Each checkpoint waits for the disk, and a crawl rewrites the same few pages many times between two. */
-const CHECKPOINT_PAGES = 10_000;
+/** Free pages that one transaction gives back. It moves as many, through the log, which needs room itself. */
+const VACUUM_PAGES = 2000;
+const VACUUM_PAGES_IN_LITTLE_ROOM = 64;
+/** Between the transactions of a long job, so that other processes get the lock. */
+const STEP_PAUSE_MS = 10;
 
 /** One for all connections: the driver waits for a lock by blocking the thread, which the lock's holder would need. */
 const turns = new Slots(1);
@@ -39,39 +47,31 @@ const dialect: Dialect = {
   secondsAfter: (time, seconds) => sql`strftime('%Y-%m-%dT%H:%M:%fZ', ${time}, ${`+${seconds} seconds`})`,
 };
 
-function open(path: string): Database.Database {
-  mkdirSync(dirname(path), { recursive: true });
-  const sqlite = new Database(path, { timeout: LOCK_WAIT_MS });
+function configure(sqlite: Database.Database): void {
+  sqlite.pragma(`cache_size = -${PAGE_CACHE_KB}`);
+  // SQLite's own LIKE and lower() know only ASCII.
+  sqlite.function("contains_folded", { deterministic: true }, (text, folded) =>
+    Number(typeof text === "string" && text.toLowerCase().includes(String(folded))),
+  );
+}
+
+/** Moves the log into the file and gives its room back, as far as that takes no waiting for others. */
+function emptyLog(sqlite: Database.Database): void {
+  const wait = sqlite.pragma("busy_timeout", { simple: true });
+  sqlite.pragma("busy_timeout = 0");
   try {
-    migrate(sqlite, path);
-    // In WAL mode this survives a killed process; a power cut can cost the last commits, but never the file.
-    sqlite.pragma("synchronous = normal");
-    sqlite.pragma(`wal_autocheckpoint = ${CHECKPOINT_PAGES}`);
-    sqlite.pragma("foreign_keys = on");
-    sqlite.pragma(`cache_size = -${PAGE_CACHE_KB}`);
-    // SQLite's own LIKE and lower() know only ASCII.
-    sqlite.function("contains_folded", { deterministic: true }, (text, folded) =>
-      Number(typeof text === "string" && text.toLowerCase().includes(String(folded))),
-    );
-    return sqlite;
-  } catch (error) {
-    sqlite.close();
-    throw error;
+    sqlite.pragma("wal_checkpoint(truncate)");
+  } finally {
+    sqlite.pragma(`busy_timeout = ${wait}`);
   }
 }
 
-async function openInTurn(path: string): Promise<Database.Database> {
-  const giveUpAt = Date.now() + LOCK_WAIT_MS;
-  for (;;) {
-    try {
-      return await turns.run(async () => open(path));
-    } catch (thrown) {
-      const error = explain(path, thrown);
-      // SQLite does not wait for the lock that switching a new file to WAL needs.
-      if (codeOf(error) !== "database_locked" || Date.now() > giveUpAt) throw error;
-      await sleep(20 + Math.random() * 50);
-    }
-  }
+/** Gives some free pages back, and says whether there were any. */
+function vacuumStep(sqlite: Database.Database, path: string): boolean {
+  const freePages = () => Number(sqlite.pragma("freelist_count", { simple: true }));
+  const before = freePages();
+  sqlite.exec(`pragma incremental_vacuum(${hasLittleRoom(path) ? VACUUM_PAGES_IN_LITTLE_ROOM : VACUUM_PAGES})`);
+  return freePages() < before;
 }
 
 function inserter(sqlite: Database.Database): Connection["insertAll"] {
@@ -111,32 +111,49 @@ function dumpOf(sqlite: Database.Database): Dump {
   };
 }
 
-/** Opens the file, creating or migrating it as needed. */
-export async function connectSqlite(path: string): Promise<Connection> {
-  const sqlite = await openInTurn(path);
-  const [begin, commit] = [sqlite.prepare("begin immediate"), sqlite.prepare("commit")];
+/** Opens the file, creating or migrating it as needed. One that cannot be written can still be read. */
+export async function connectSqlite(path: string, purpose?: Purpose): Promise<Connection> {
+  const file = await openFile(path, purpose, turns);
+  const { sqlite, refusal } = file;
+  configure(sqlite);
+  const begin = sqlite.prepare("begin immediate");
+  const commit = sqlite.prepare("commit");
   const index = searchIndex(sqlite);
+  let isIndexStuck = false;
   const explained = async <T>(operation: () => PromiseLike<T>) => {
     try {
+      file.checkIsCurrent?.();
       return await operation();
     } catch (error) {
-      throw explain(path, error);
+      throw explain(path, error, purpose);
     }
   };
   const read: Connection["read"] = (operation) => turns.run(() => explained(operation));
-  const write: Connection["write"] = (_spiderId, operation) =>
+  const transact = <T>(operation: (isCramped: boolean) => PromiseLike<T>) =>
     read(async () => {
+      if (refusal) throw refusal;
+      const isCramped = hasLittleRoom(path);
+      // A long log that no longer fits into the file would block every write, even one that deletes.
+      if (isCramped) emptyLog(sqlite);
       // Taking the write lock first means never having to give up halfway.
       begin.run();
       try {
-        const result = await operation();
-        index.catchUp();
+        const result = await operation(isCramped);
         commit.run();
         return result;
       } finally {
         if (sqlite.inTransaction) sqlite.exec("rollback");
       }
     });
+  const write: Connection["write"] = (_spiderId, operation) =>
+    transact(async (isCramped) => {
+      const result = await operation();
+      if (!isCramped && index.isBehindByBatch()) index.catchUp();
+      return result;
+    });
+  const inSteps = async (step: () => boolean) => {
+    while (await transact(async () => step())) await sleep(STEP_PAUSE_MS);
+  };
   return {
     db: drizzle(sqlite) as unknown as Queries,
     tables,
@@ -144,14 +161,33 @@ export async function connectSqlite(path: string): Promise<Connection> {
     read,
     write,
     hasManyWriters: false,
-    inspector: inspector(sqlite, path, { read, write }),
+    inspector: inspector(sqlite, path, { read, write }, file.migratedAt),
     insertAll: inserter(sqlite),
-    search: (spiderId, terms) => search(sqlite, spiderId, terms),
+    search: (spiderId, terms) =>
+      search(sqlite, isIndexStuck ? index.standIn(spiderId) : "items_search", spiderId, terms),
     async updateSearch() {
-      if (await read(async () => index.isBehind())) await write(undefined, async () => index.catchUp(1));
+      try {
+        if (await read(async () => index.isBehind())) await inSteps(() => index.catchUp() && index.isBehind());
+        isIndexStuck = false;
+      } catch (error) {
+        if (error !== refusal && !isOutOfRoom(error)) throw error;
+        isIndexStuck = true;
+      }
     },
-    returnSpace: () => write(undefined, async () => void sqlite.exec("pragma incremental_vacuum")),
-    lockSpider: (spider) => explained(async () => lockSpider(path, spider)),
+    async returnSpace(table) {
+      await inSteps(() => vacuumStep(sqlite, path));
+      if (table === undefined) {
+        await inSteps(() => index.replaceStale() || index.compact());
+        await inSteps(() => vacuumStep(sqlite, path));
+      }
+      await read(async () => emptyLog(sqlite));
+    },
+    lockSpider: (spider) =>
+      explained(async () => {
+        if (refusal) throw refusal;
+        if (purpose !== "free_space") keepReserve(path);
+        return lockSpider(path, spider);
+      }),
     isLocked: (spider) => explained(async () => isLocked(path, spider)),
     // A reader blocks nobody, so it needs no turn.
     dump: (work) =>
@@ -163,6 +199,6 @@ export async function connectSqlite(path: string): Promise<Connection> {
       sqlite.prepare("delete from sqlite_sequence where name = ?").run(table);
       sqlite.prepare("insert into sqlite_sequence values (?, ?)").run(table, BigInt(highest));
     },
-    close: () => read(async () => void sqlite.close()),
+    close: () => turns.run(async () => file.close()),
   };
 }

@@ -5,6 +5,7 @@ import { type Connection, quoted } from "../sql/connection.ts";
 import { knownMigrations } from "../sql/migration-files.ts";
 import { announcesWrite } from "../sql/user-sql.ts";
 import type { Inspector } from "../store.ts";
+import { lastMigration } from "./migrations.ts";
 
 function prepare(sqlite: Database.Database, text: string): Database.Statement {
   // First, since a PRAGMA may act as it is prepared.
@@ -33,6 +34,7 @@ export function inspector(
   sqlite: Database.Database,
   path: string,
   { read, write }: Pick<Connection, "read" | "write">,
+  migratedAt: number | undefined,
 ): Inspector {
   const all = <Row>(text: string, ...values: string[]) =>
     read(async () => sqlite.prepare<string[], Row>(text).all(...values));
@@ -40,7 +42,7 @@ export function inspector(
   return {
     location: path,
     revision: async () =>
-      knownMigrations("sqlite").nameOf(await number("select max(created_at) from __drizzle_migrations")),
+      knownMigrations("sqlite").nameOf(migratedAt ?? (await read(async () => lastMigration(sqlite)))),
     bytes: () => number("select page_count * page_size from pragma_page_count, pragma_page_size"),
     bytesByTable: () =>
       all(`select iif(tbl_name glob 'items_search*', 'items_search', tbl_name) as "table", sum(pgsize) as bytes

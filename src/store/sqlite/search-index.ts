@@ -1,21 +1,75 @@
-// Adds new items to the full-text index in bulk. Indexing each as it is stored would write a segment for each.
+// Fills the full-text index, in bulk: indexing each item as it is stored would write a segment for each.
+// Items up to `_search_mark` are in it. Triggers list in `_search_stale` those of them that have since changed or gone,
+// and do no more, so that any SQLite client can still change an item.
 import type Database from "better-sqlite3";
+import { plainSpelling } from "../search-words.ts";
 
 /** A search first indexes whatever is left over, so this many cost it a moment. */
 const BATCH_ITEMS = 1000;
+const MERGED_PAGES = 64;
 
+/** As in the migration. `plainSpelling` has dealt with all that is not ASCII. */
+export const TOKENIZER = "porter ascii";
+
+export type SearchIndex = ReturnType<typeof searchIndex>;
+
+const indexing = (table: string, condition: string) => `
+  insert into ${table} (rowid, spider_id, title, content, fields)
+  select id, spider_id, plain_spelling(title), plain_spelling(content), plain_spelling(fields)
+  from items_searchable where ${condition}`;
+
+/** The methods that write run inside a transaction, and do one batch. They say whether there was anything to do. */
 export function searchIndex(sqlite: Database.Database) {
-  const behind = sqlite.prepare("select coalesce((select max(id) from items), 0) - last_id from _search_mark").pluck();
-  const isBehindBy = (items: number) => Number(behind.get()) >= items;
+  sqlite.function("plain_spelling", { deterministic: true }, (text) =>
+    typeof text === "string" ? plainSpelling(text) : null,
+  );
+  const number = (text: string) => Number(sqlite.prepare(text).pluck().get());
+  const behind = sqlite
+    .prepare(`select max(0, coalesce((select max(id) from items), 0) - last_id) + (select count(*) from _search_stale)
+      from _search_mark`)
+    .pluck();
+
+  function replaceStale(): boolean {
+    const last = number(`select max(id) from (select id from _search_stale order by id limit ${BATCH_ITEMS})`);
+    if (last === 0) return false;
+    const stale = `(select id from _search_stale where id <= ${last})`;
+    sqlite.exec(`
+      delete from items_search where rowid in ${stale};
+      ${indexing("items_search", `id in ${stale}`)};
+      delete from _search_stale where id <= ${last}`);
+    return true;
+  }
+
+  function addNew(): boolean {
+    const isNew = "id > (select last_id from _search_mark)";
+    const last = number(`select max(id) from (select id from items where ${isNew} order by id limit ${BATCH_ITEMS})`);
+    if (last === 0) return false;
+    sqlite.exec(`
+      ${indexing("items_search", `${isNew} and id <= ${last}`)};
+      update _search_mark set last_id = ${last}`);
+    return true;
+  }
+
   return {
-    isBehind: () => isBehindBy(1),
-    /** Inside a transaction. */
-    catchUp(leastItems = BATCH_ITEMS): void {
-      if (!isBehindBy(leastItems)) return;
+    isBehind: () => Number(behind.get()) > 0,
+    isBehindByBatch: () => Number(behind.get()) >= BATCH_ITEMS,
+    replaceStale,
+    catchUp: () => replaceStale() || addNew(),
+    /** Deleted entries keep their room until their segments are merged. */
+    compact(): boolean {
+      const before = number("select total_changes()");
+      sqlite.exec(`insert into items_search (items_search, rank) values ('merge', ${MERGED_PAGES})`);
+      // The command itself counts as one change.
+      return number("select total_changes()") - before > 1;
+    },
+    /** For a database that cannot be written: indexes a spider's items in a temporary table, and gives its name. */
+    standIn(spiderId: number): string {
       sqlite.exec(`
-        insert into items_search (rowid, spider_id, title, content, fields)
-          select id, spider_id, title, content, fields from items_searchable where id > (select last_id from _search_mark);
-        update _search_mark set last_id = (select max(id) from items)`);
+        drop table if exists temp.spider_search;
+        create virtual table temp.spider_search
+          using fts5(spider_id, title, content, fields, content = '', tokenize = '${TOKENIZER}');
+        ${indexing("spider_search", `spider_id = ${spiderId}`)}`);
+      return "spider_search";
     },
   };
 }

@@ -1,40 +1,68 @@
 import type Database from "better-sqlite3";
-import { MAX_RANKED, type SearchTerms, SNIPPET_WORDS, type Term } from "../search-terms.ts";
+import { MAX_RANKED, type SearchTerms, type Term } from "../search-terms.ts";
+import { plainSpelling } from "../search-words.ts";
+import { type Match, snippetFrom, type Word, wordsOf } from "../snippet.ts";
 import type { Connection } from "../sql/connection.ts";
+import { TOKENIZER } from "./search-index.ts";
 
-/** The index's columns after `spider_id`, by their number. */
-const [TITLE, CONTENT, FIELDS] = [1, 2, 3];
+const OPENS = "\x02";
+const CLOSES = "\x03";
+const BETWEEN_WORDS = "\x01";
+
+const written = ({ text, isPrefix }: Term) => `"${plainSpelling(text)}"${isPrefix ? "*" : ""}`;
 
 function expressionOf({ wanted, excluded }: SearchTerms, spiderId: number): string {
-  const written = ({ text, isPrefix }: Term) => `"${text}"${isPrefix ? "*" : ""}`;
   const all = wanted.map((terms) => `(${terms.map(written).join(" OR ")})`).join(" AND ");
   const none = excluded.map((term) => ` NOT ${written(term)}`).join("");
   return `spider_id: "${spiderId}" AND {title content fields}: (${all}${none})`;
 }
 
+/** The index holds no text to highlight, so one text at a time goes through a table of its own. */
+function matcher(sqlite: Database.Database, { wanted }: SearchTerms): (words: Word[]) => Match[] {
+  sqlite.exec(`create virtual table if not exists temp.one_text using fts5(words, tokenize = '${TOKENIZER}')`);
+  const put = sqlite.prepare("replace into one_text (rowid, words) values (1, ?)");
+  const highlight = sqlite.prepare<string[], string>("select highlight(one_text, 0, ?, ?) from one_text(?)").pluck();
+  const anyTerm = wanted.flat().map(written).join(" OR ");
+  return (words) => {
+    put.run(words.map(({ plain }) => plain).join(BETWEEN_WORDS));
+    const marked = highlight.get(OPENS, CLOSES, anyTerm)?.split(BETWEEN_WORDS) ?? [];
+    const matches: Match[] = [];
+    let first: number | undefined;
+    for (const [at, word] of marked.entries()) {
+      if (word.includes(OPENS)) first ??= at;
+      if (first === undefined || word.lastIndexOf(CLOSES) <= word.lastIndexOf(OPENS)) continue;
+      matches.push({ first, last: at });
+      first = undefined;
+    }
+    return matches;
+  };
+}
+
+/** `index` names the full-text table. */
 export async function search(
   sqlite: Database.Database,
+  index: string,
   spiderId: number,
   terms: SearchTerms,
 ): ReturnType<Connection["search"]> {
-  const expression = expressionOf(terms, spiderId);
   const ranked = sqlite.prepare<[string], number>(`
     select id from (
-      select rowid as id, bm25(items_search, 0, 5, 1, 1) as score from items_search
-      where items_search match ? order by rowid desc limit ${MAX_RANKED}
+      select rowid as id, bm25(${index}, 0, 5, 1, 1) as score from ${index}
+      where ${index} match ? order by rowid desc limit ${MAX_RANKED}
     ) order by score, id desc`);
-  const snippet = (column: number) => `snippet(items_search, ${column}, char(2), char(3), '…', ${SNIPPET_WORDS})`;
-  const snippets = sqlite
-    .prepare<[string, bigint], (string | null)[]>(
-      `select ${[CONTENT, FIELDS, TITLE].map(snippet)} from items_search where items_search match ? and rowid = ?`,
-    )
+  const texts = sqlite
+    .prepare<[number], (string | null)[]>("select content, fields, title from items_searchable where id = ?")
     .raw();
+  const matchesIn = matcher(sqlite, terms);
   return {
-    ids: ranked.pluck().all(expression),
-    snippetOf: async (id) =>
-      (snippets.get(expression, BigInt(id))?.find((text) => text?.includes("\x02")) ?? "")
-        .replaceAll("\x02", "**")
-        .replaceAll("\x03", "**")
-        .replace(/\s+/g, " "),
+    ids: ranked.pluck().all(expressionOf(terms, spiderId)),
+    async snippetOf(id) {
+      for (const text of texts.get(id) ?? []) {
+        const words = wordsOf(text ?? "");
+        const snippet = snippetFrom(text ?? "", words, matchesIn(words));
+        if (snippet) return snippet;
+      }
+      return "";
+    },
   };
 }
