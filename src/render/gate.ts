@@ -1,7 +1,7 @@
 // A SOCKS5 proxy (RFC 1928) on loopback, through which the browser makes every connection. Redirects, workers and
 // WebSockets escape request interception, and only here is the address that is connected to known.
 import { once } from "node:events";
-import { type AddressInfo, connect, createServer, type Socket } from "node:net";
+import { type AddressInfo, connect, createServer, isIPv6, type Socket } from "node:net";
 import ipaddr from "ipaddr.js";
 import type { PageError } from "../core/errors.ts";
 import { Recent } from "../core/recent.ts";
@@ -13,7 +13,7 @@ import {
   type IsNamed,
 } from "../net/addresses.ts";
 import { networkFailure } from "../net/failures.ts";
-import type { ProxyServer } from "../net/proxy.ts";
+import { type ProxyServer, proxyFor } from "../net/proxy.ts";
 import { carry } from "./upstream.ts";
 
 const VERSION = 5;
@@ -81,12 +81,14 @@ export class Gate {
 
   async #serve(client: Socket): Promise<void> {
     const { host, port } = await readDestination(this.#track(client));
+    const authority = `${isIPv6(host) ? `[${host}]` : host}:${port}`;
+    const proxy = proxyFor(this.#proxy, new URL(`http://${authority}`));
     try {
       checkLiteralAddress(host, this.#isNamed);
-      if (this.#proxy) {
+      if (proxy) {
         await checkBeforeProxy(host, this.#isNamed);
         client.write(SUCCEEDED);
-        return await carry(client, host, port, this.#proxy);
+        return await carry(client, authority, proxy);
       }
       const server = this.#track(
         connect({
@@ -103,7 +105,7 @@ export class Gate {
       client.write(SUCCEEDED);
       client.pipe(server).pipe(client);
     } catch (error) {
-      this.#failures.set(host, networkFailure(error, this.#proxy?.origin));
+      this.#failures.set(host, networkFailure(error, proxy?.origin));
       client.end(UNREACHABLE);
     }
   }

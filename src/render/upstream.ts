@@ -1,33 +1,19 @@
 // Carries the browser's connections on through the user's HTTP proxy.
 import { once } from "node:events";
-import { createServer, request as httpRequest, type IncomingMessage, type RequestOptions } from "node:http";
-import { request as httpsRequest } from "node:https";
-import { isIPv6, type Socket } from "node:net";
-import { PageError } from "../core/errors.ts";
-import { ADDRESS_ATTEMPT_MS } from "../net/addresses.ts";
+import { createServer, type IncomingMessage } from "node:http";
+import type { Socket } from "node:net";
 import type { ProxyServer } from "../net/proxy.ts";
+import { askProxy, proxyRefusal } from "../net/tunnel.ts";
 
 /** The first byte of a TLS handshake. */
 const TLS_RECORD = 0x16;
 
-function ask({ origin, authorization }: ProxyServer, options: RequestOptions) {
-  const headers = { ...options.headers, ...(authorization && { "proxy-authorization": authorization }) };
-  const hostname = new URL(origin).hostname;
-  return (origin.startsWith("https:") ? httpsRequest : httpRequest)(origin, {
-    ...options,
-    headers,
-    agent: false,
-    // These reach the socket, although the types of `node:http` leave them out.
-    ...{ autoSelectFamilyAttemptTimeout: ADDRESS_ATTEMPT_MS, servername: /[a-z]$/i.test(hostname) ? hostname : "" },
-  });
-}
-
 async function tunnel(client: Socket, authority: string, proxy: ProxyServer): Promise<void> {
-  const opening = ask(proxy, { method: "CONNECT", path: authority, headers: { host: authority } }).end();
+  const opening = askProxy(proxy, { method: "CONNECT", path: authority, headers: { host: authority } }).end();
   const [{ statusCode }, server] = (await once(opening, "connect")) as [IncomingMessage, Socket];
   server.on("error", () => client.destroy());
   client.on("close", () => server.destroy());
-  if (statusCode !== 200) throw new PageError("network", `the proxy answered HTTP ${statusCode}`, { transient: true });
+  if (statusCode !== 200) throw proxyRefusal(statusCode);
   client.pipe(server).pipe(client);
 }
 
@@ -35,9 +21,9 @@ async function tunnel(client: Socket, authority: string, proxy: ProxyServer): Pr
 function forward(client: Socket, authority: string, proxy: ProxyServer): void {
   const server = createServer((request, response) => {
     const { method, url, headers } = request;
-    const onward = ask(proxy, { method, path: `http://${authority}${url}`, headers }).on("error", () =>
-      client.destroy(),
-    );
+    // `writeHead` would throw on headers that only the lenient parser lets through.
+    const onward = askProxy(proxy, { method, path: `http://${authority}${url}`, headers, insecureHTTPParser: false });
+    onward.on("error", () => client.destroy());
     onward.on("response", (reply) =>
       reply.on("error", () => client.destroy()).pipe(response.writeHead(reply.statusCode ?? 502, reply.rawHeaders)),
     );
@@ -48,8 +34,7 @@ function forward(client: Socket, authority: string, proxy: ProxyServer): void {
 }
 
 /** `client` has been told that it is connected. */
-export async function carry(client: Socket, host: string, port: number, proxy: ProxyServer): Promise<void> {
-  const authority = `${isIPv6(host) ? `[${host}]` : host}:${port}`;
+export async function carry(client: Socket, authority: string, proxy: ProxyServer): Promise<void> {
   const [first] = (await once(client, "data")) as [Buffer];
   client.pause().unshift(first);
   if (first[0] === TLS_RECORD) return tunnel(client, authority, proxy);

@@ -1,8 +1,7 @@
 import { fork } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { request } from "node:http";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { json } from "node:stream/consumers";
 import { ScrapaiError } from "../../core/errors.ts";
@@ -13,6 +12,7 @@ import { httpUrl } from "../../spider/values.ts";
 import { checked } from "../check.ts";
 import { readLogin } from "../login-files.ts";
 import { analysisFolder, dataFolder, type WorkspaceOptions } from "../workspace.ts";
+import type { Secrets } from "./socket.ts";
 
 export interface ShotRequest {
   url: string;
@@ -22,13 +22,14 @@ export interface ShotRequest {
 
 export type BrowserStatus = { running: false } | { running: true; pid: number; started_at: string };
 
-interface Daemon {
+/** A browser that an earlier release started has no secrets. */
+interface Daemon extends Partial<Secrets> {
   pid: number;
   started_at: string;
   socket: string;
 }
 
-type Answer = { error?: { code: string; message: string }; url?: string; png?: string };
+type Answer = { error?: { code: string; message: string }; url?: string; png?: string; proof?: string };
 
 const recordPath = (options: WorkspaceOptions) => join(dataFolder(options), "browser.json");
 const statusOf = (daemon: Daemon | undefined): BrowserStatus =>
@@ -39,9 +40,10 @@ function unlessFailed(answer: Answer): Answer {
   return answer;
 }
 
-async function ask({ socket }: Daemon, path: string, body: object = {}): Promise<Answer> {
+async function ask({ socket, token = "" }: Daemon, path: string, body: object = {}): Promise<Answer> {
+  const headers = { authorization: token };
   const [response] = await once(
-    request({ socketPath: socket, path, method: "POST", agent: false }).end(JSON.stringify(body)),
+    request({ socketPath: socket, path, method: "POST", headers, agent: false }).end(JSON.stringify(body)),
     "response",
   ).catch(() => {
     throw new ScrapaiError("browser_crashed", 'the background browser does not answer. Run "scrapai browser restart".');
@@ -49,31 +51,30 @@ async function ask({ socket }: Daemon, path: string, body: object = {}): Promise
   return unlessFailed((await json(response)) as Answer);
 }
 
-/** A record may outlive its process, so only an answer counts. */
+/** A record may outlive its process, so only an answer with the right proof counts. */
 async function runningDaemon(options: WorkspaceOptions): Promise<Daemon | undefined> {
   try {
     const daemon: Daemon = JSON.parse(readFileSync(recordPath(options), "utf8"));
-    await ask({ ...daemon, socket: String(daemon.socket) }, "/status");
-    return daemon;
+    const { proof } = await ask({ ...daemon, socket: String(daemon.socket) }, "/status");
+    return proof === daemon.proof ? daemon : undefined;
   } catch {
     return undefined;
   }
 }
 
 async function launch(options: WorkspaceOptions): Promise<Daemon> {
-  // A socket's path must be short, and mkdtemp's folder is its owner's alone.
-  const socket = join(mkdtempSync(join(tmpdir(), "scrapai-browser-")), "socket");
-  const child = fork(packageFile("dist/app/background-browser/daemon.js"), [socket], {
+  const child = fork(packageFile("dist/app/background-browser/daemon.js"), {
     detached: true,
     stdio: "ignore",
   });
   const died = once(child, "exit").then(() => [
     { error: { code: "no_browser", message: "the background browser did not start." } },
   ]);
-  unlessFailed((await Promise.race([once(child, "message"), died]))[0]);
+  const [listening] = await Promise.race([once(child, "message"), died]);
+  unlessFailed(listening);
   child.disconnect();
   child.unref();
-  const daemon = { pid: child.pid as number, started_at: new Date().toISOString(), socket };
+  const daemon: Daemon = { pid: child.pid, started_at: new Date().toISOString(), ...listening };
   await writeWholeFile(recordPath(options), [JSON.stringify(daemon)], { mode: 0o600 }).catch(async (error) => {
     await ask(daemon, "/stop");
     throw error;

@@ -1,8 +1,9 @@
-// The process behind `scrapai browser start`. It takes pictures on request, through a socket that only its owner can reach.
+// The process behind `scrapai browser start`. It takes pictures on request, for its owner alone.
+import { randomBytes } from "node:crypto";
 import { once } from "node:events";
-import { rmSync } from "node:fs";
+import { mkdirSync, rmSync } from "node:fs";
 import { createServer } from "node:http";
-import { dirname } from "node:path";
+import { tmpdir } from "node:os";
 import { json } from "node:stream/consumers";
 import { codeOf, messageOf, PageError } from "../../core/errors.ts";
 import { silent } from "../../core/log.ts";
@@ -13,6 +14,7 @@ import { buildSpider } from "../../spider/spider.ts";
 import { fetchPage } from "../fetch-page.ts";
 import { machineFor } from "../machine.ts";
 import type { ShotRequest } from "./control.ts";
+import { isSecret, newSecrets, socketAddress } from "./socket.ts";
 
 /** Only the host of the picture that is being taken may be private. */
 class MovingScope extends Scope {
@@ -23,7 +25,11 @@ class MovingScope extends Scope {
   }
 }
 
-const [socket = ""] = process.argv.slice(2);
+/** A socket's path must be short. */
+const ID_BYTES = 8;
+
+const { socket, folder } = socketAddress(process.platform, tmpdir(), randomBytes(ID_BYTES).toString("hex"));
+const secrets = newSecrets();
 const scope = new MovingScope([], []);
 const spider = { ...buildSpider({ settings: { BROWSER_ENABLED: true } }), scope };
 const fetcher = new Fetcher(spider, machineFor(spider), silent);
@@ -47,14 +53,15 @@ async function shoot({ url, screens, login }: ShotRequest): Promise<object> {
 
 async function stop(): Promise<object> {
   await fetcher.close();
-  rmSync(dirname(socket), { recursive: true, force: true });
+  if (folder) rmSync(folder, { recursive: true, force: true });
   return {};
 }
 
 const server = createServer(async (request, response) => {
+  if (!isSecret(request.headers.authorization, secrets.token)) return void response.writeHead(403).end();
   const isStop = request.url === "/stop";
   const work = async () => {
-    if (request.url !== "/shot") return isStop ? stop() : {};
+    if (request.url !== "/shot") return isStop ? stop() : { proof: secrets.proof };
     const shot = (await json(request)) as ShotRequest;
     return oneAtATime.run(() => shoot(shot));
   };
@@ -64,8 +71,9 @@ const server = createServer(async (request, response) => {
 for (const signal of ["SIGTERM", "SIGINT"]) process.on(signal, () => void stop().then(() => process.exit()));
 try {
   await fetcher.start();
+  if (folder) mkdirSync(folder, { mode: 0o700 });
   await once(server.listen(socket), "listening");
-  process.send?.({});
+  process.send?.({ socket, ...secrets });
 } catch (error) {
   await stop();
   process.send?.(failureOf(error), () => process.exit(1));
