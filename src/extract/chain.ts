@@ -68,8 +68,12 @@ function tryExtractor(name: ExtractorName, whole: Page, input: ChainInput, setti
     name === "readerlm" ? readAnswer(page, answer as ModelAnswer, settings) : EXTRACTORS[name](page, settings);
   const result =
     "code" in draft ? draft : finishArticle(page, draft, { source: SOURCES[name], settings, withCleanHtml });
-  if ("code" in result)
-    return refused(name, (!input.rendered?.page && result.code !== "no_selectors" && wall) || result);
+  if ("code" in result) {
+    // With BROWSER_ENABLED the order need not hold `playwright`, so no other attempt would tell of its failure.
+    const unrendered = settings.BROWSER_ENABLED ? input.rendered?.failure : undefined;
+    const cause = unrendered ?? (input.rendered?.page ? undefined : wall);
+    return refused(name, (result.code !== "no_selectors" && cause) || result);
+  }
   const attempt: Attempt = { extractor: name, outcome: "accepted", reason: null, message: null };
   if (!input.explain) return { article: result, attempt };
   const fates = fatesOf(page, selectionOf(page, draft as Draft, result.title, settings));

@@ -2,6 +2,7 @@
 import type { Reason } from "../core/outcomes.ts";
 import { isInert } from "../html/inert.ts";
 import type { Page } from "../html/page.ts";
+import { productTokens } from "../net/robots-agent.ts";
 import { linkedUrls } from "../spider/links.ts";
 import type { Spider } from "../spider/spider.ts";
 
@@ -56,7 +57,7 @@ function metaTags(page: Page, tokens: string[]): Tag[] {
  */
 export function robotsWishes(header: string | undefined, pages: Page[], settings: Settings): RobotsWishes {
   if (!settings.ROBOTS_META_OBEY) return {};
-  const tokens = settings.USER_AGENT.toLowerCase().split(/[\s/]/, 1);
+  const tokens = productTokens(settings.USER_AGENT);
   const inHeader = (header ?? "").split("\n").flatMap((line) => directivesFor(tokens, line));
   const tags = [
     { place: "X-Robots-Tag header", directives: inHeader },

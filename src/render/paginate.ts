@@ -3,10 +3,13 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Page as Tab } from "playwright-core";
 import type { Reason } from "../core/outcomes.ts";
 import { withoutFragment } from "../core/urls.ts";
+import { nofollowRefusals, robotsWishes } from "../extract/robots-tags.ts";
 import { Page } from "../html/page.ts";
 import { findFirst } from "../html/tree.ts";
 import type { PaginatedListing } from "../spider/discovery.ts";
-import { readHtml } from "./settle.ts";
+import type { Spider } from "../spider/spider.ts";
+import { readHtml } from "./read-html.ts";
+import type { Traffic } from "./traffic.ts";
 import { inTime } from "./waiting.ts";
 
 /** Filled in as the pages are read, so that what was found stays when a click leads to another URL. */
@@ -20,6 +23,14 @@ export interface Pagination {
   delayMs: number;
 }
 
+/** The tab that shows the listing. */
+interface OpenListing {
+  tab: Tab;
+  traffic: Traffic;
+  settings: Spider["settings"];
+  signal: AbortSignal;
+}
+
 const CLICK_TIMEOUT_MS = 5000;
 /** A slow server's next page gets this long to show a new link. */
 const PATIENCE_MS = 3000;
@@ -29,22 +40,35 @@ const POLL_MS = 250;
 export const clickingMs = ({ listing, delayMs }: Pagination) =>
   listing.click_delay * 1000 + delayMs + CLICK_TIMEOUT_MS + PATIENCE_MS;
 
-async function addLinks(tab: Tab, { listing, links }: Pagination): Promise<boolean> {
-  const page = new Page(await readHtml(tab), tab.url());
+async function addLinks({ tab, traffic, settings, signal }: OpenListing, pagination: Pagination): Promise<boolean> {
+  const { listing, links } = pagination;
+  const address = tab.url();
+  const page = new Page(await readHtml(tab, address, signal), address, traffic.encoding);
+  const wishes = robotsWishes(traffic.document?.headers["x-robots-tag"], [page], settings);
+  const whyUnfollowed = nofollowRefusals(page, wishes, settings);
   const before = links.size;
   for (const match of listing.link_selector.select(page.document)) {
-    const url = page.resolve(
+    const link = page.resolve(
       typeof match === "string"
         ? match
         : (match.attribs.href ?? findFirst(match, ({ name }) => name === "a")?.attribs.href),
     );
-    if (url) links.add(withoutFragment(url));
+    if (!link) continue;
+    const url = withoutFragment(link);
+    const refusal = whyUnfollowed(url);
+    pagination.refusals ??= new Map();
+    // One link that may be followed is enough, on whichever page it stands.
+    if (!refusal) pagination.refusals.delete(url);
+    else if (!links.has(url)) pagination.refusals.set(url, refusal);
+    links.add(url);
   }
   return links.size > before;
 }
 
 /** Stops at `max_pages`, when the next button is gone or disabled, or when a click brings no new link. */
-export async function paginate(tab: Tab, pagination: Pagination, waitMs: number, signal: AbortSignal): Promise<void> {
+export async function paginate(open: OpenListing, pagination: Pagination): Promise<void> {
+  const { tab, settings, signal } = open;
+  const waitMs = settings.PLAYWRIGHT_WAIT_TIMEOUT * 1000;
   const { next_selector, wait_selector, max_pages, click_delay } = pagination.listing;
   const next = tab.locator(`css=${next_selector.forBrowser}`).filter({ visible: true }).first();
   while (pagination.pagesRead < max_pages) {
@@ -52,7 +76,7 @@ export async function paginate(tab: Tab, pagination: Pagination, waitMs: number,
       await inTime(
         tab.locator(`css=${wait_selector.forBrowser}`).first().waitFor({ state: "attached", timeout: waitMs }),
       );
-    for (let waited = 0; !(await addLinks(tab, pagination)); waited += POLL_MS) {
+    for (let waited = 0; !(await addLinks(open, pagination)); waited += POLL_MS) {
       if (waited >= PATIENCE_MS) return;
       await sleep(POLL_MS, undefined, { signal });
     }

@@ -5,7 +5,8 @@ import type { Page } from "playwright-core";
 import type { Reason } from "../core/outcomes.ts";
 import type { Settings } from "../spider/settings.ts";
 import { clicksMs, clickThrough } from "./click.ts";
-import { inTime } from "./waiting.ts";
+import type { Traffic } from "./traffic.ts";
+import { inTime, whenResponsive } from "./waiting.ts";
 
 /** Pages with advertisements never idle. */
 const SOFT_WAIT_MS = 5000;
@@ -26,6 +27,22 @@ async function awaitContent(tab: Page, settings: Settings, needsSelector: boolea
   return needsSelector ? { code: "render_timeout", message } : undefined;
 }
 
+/** A page may post a form whose reply is still on its way when the wait ends. That reply is owed a wait of its own. */
+async function awaitLastDocument(
+  tab: Page,
+  traffic: Traffic,
+  settings: Settings,
+  needsSelector: boolean,
+): Promise<Reason | undefined> {
+  for (;;) {
+    const failure = await awaitContent(tab, settings, needsSelector);
+    if (!traffic.awaitsDocument) return failure;
+    const { document } = traffic;
+    await whenResponsive(tab);
+    if (traffic.document === document) return failure;
+  }
+}
+
 /** The most that `settle` should take. */
 export function settlingMs(settings: Settings): number {
   const scrolling = settings.INFINITE_SCROLL ? settings.MAX_SCROLLS * (settings.SCROLL_DELAY + 0.5) : 0;
@@ -36,11 +53,12 @@ export function settlingMs(settings: Settings): number {
 /** Without `needsSelector`, as for a listing that lacks the articles' wait selector, the wait is short and cannot fail. */
 export async function settle(
   tab: Page,
+  traffic: Traffic,
   settings: Settings,
   needsSelector: boolean,
   signal: AbortSignal,
 ): Promise<Reason | undefined> {
-  const failure = await awaitContent(tab, settings, needsSelector);
+  const failure = await awaitLastDocument(tab, traffic, settings, needsSelector);
   if (failure) return failure;
   if (settings.PLAYWRIGHT_DELAY > 0) await sleep(settings.PLAYWRIGHT_DELAY * 1000, undefined, { signal });
   await clickThrough(tab, settings, signal);
@@ -54,14 +72,4 @@ export async function settle(
     await sleep(settings.SCROLL_DELAY * 1000, undefined, { signal });
   }
   return undefined;
-}
-
-export async function readHtml(tab: Page): Promise<string> {
-  try {
-    return await tab.content();
-  } catch {
-    // The page may have been reloading itself just then.
-    await tab.waitForLoadState("domcontentloaded");
-    return tab.content();
-  }
 }

@@ -1,20 +1,15 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Page } from "playwright-core";
 import { messageOf, PageError } from "../core/errors.ts";
-import { MAX_TIMER_MS } from "../core/limits.ts";
 import type { Reason } from "../core/outcomes.ts";
 import type { Login } from "../net/login.ts";
 import type { NetOptions } from "../net/options.ts";
 import { type Reply, tooLarge } from "../net/reply.ts";
-import type { Settings } from "../spider/settings.ts";
+import type { Spider } from "../spider/spider.ts";
 import { clickingMs, type Pagination, paginate } from "./paginate.ts";
-import { readHtml, settle, settlingMs } from "./settle.ts";
+import { readHtml } from "./read-html.ts";
+import { settle, settlingMs } from "./settle.ts";
 import { Traffic } from "./traffic.ts";
-import { isTimeout } from "./waiting.ts";
-
-const LOAD_TIMEOUT_MS = 60_000;
-/** A page whose script never yields answers no call at all; it gets this long beyond the waits that it is owed. */
-const UNRESPONSIVE_MS = 15_000;
+import { Watchdog } from "./watchdog.ts";
 
 /** A crawl's checks on the pages that a page asks for by itself. Each throws a PageError if the URL may not be fetched. */
 export interface Guard {
@@ -26,7 +21,7 @@ export interface Guard {
 
 export interface RenderJob {
   url: string;
-  settings: Settings;
+  settings: Spider["settings"];
   /** The page, if it has been fetched already. */
   fetched?: Reply | undefined;
   cookies?: { name: string; value: string }[];
@@ -77,9 +72,11 @@ export async function renderInTab(tab: Page, net: NetOptions, job: RenderJob): P
     fetched,
     defaultCharset: settings.DEFAULT_CHARSET,
     loadsMedia: screenshotScreens !== undefined,
+    guard: job.guard,
     onSent,
     moreReloads: pages,
   });
+  const watchdog = new Watchdog(tab, traffic, net.timeoutMs);
   const over = new AbortController();
   const failed = (error: unknown, failure: Reason): Rendered => {
     if (!traffic.document) throw error;
@@ -87,31 +84,23 @@ export async function renderInTab(tab: Page, net: NetOptions, job: RenderJob): P
   };
 
   const capture = async (): Promise<Rendered> => {
-    const failure = await settle(tab, settings, job.needsSelector, over.signal);
-    if (pagination) await paginate(tab, pagination, waitMs, over.signal);
-    const html = await readHtml(tab);
+    const failure = await settle(tab, traffic, settings, job.needsSelector, over.signal);
+    if (pagination) await paginate({ tab, traffic, settings, signal: over.signal }, pagination);
+    const html = await readHtml(tab, url, over.signal);
     if (html.length > net.maxBytes) throw tooLarge(net.maxBytes);
     const screenshot = screenshotScreens === undefined ? undefined : await screenshotOf(tab, screenshotScreens);
     return { reply: traffic.document as Reply, rendering: { html, failure }, screenshot };
-  };
-  const giveUp = async (): Promise<Rendered> => {
-    await sleep(Math.min(owedMs + UNRESPONSIVE_MS, MAX_TIMER_MS), undefined, { signal: over.signal });
-    return failed(crashed(), { code: "render_timeout", message: "the page's scripts never let the browser answer" });
   };
   const load = async (): Promise<Rendered> => {
     await traffic.attach(tab);
     try {
       // Not `goto`'s own wait for the load, which fails when the page reloads itself.
       await tab.goto(url, { waitUntil: "commit", timeout: 0 });
-      await tab.waitForLoadState("domcontentloaded", { timeout: LOAD_TIMEOUT_MS });
-      return await Promise.race([capture(), giveUp()]);
+      await tab.waitForLoadState("domcontentloaded", { timeout: 0 });
+      watchdog.loaded(owedMs);
+      return await capture();
     } catch (error) {
       if (error instanceof PageError || tab.isClosed()) throw error;
-      if (isTimeout(error))
-        return failed(error, {
-          code: "render_timeout",
-          message: `the page did not load within ${LOAD_TIMEOUT_MS / 1000} s`,
-        });
       if (/crashed|has been closed/.test(messageOf(error))) throw crashed();
       return failed(error, { code: "render_failed", message: messageOf(error).split("\n")[0] ?? "" });
     }
@@ -124,7 +113,8 @@ export async function renderInTab(tab: Page, net: NetOptions, job: RenderJob): P
   });
 
   try {
-    return await Promise.race([traffic.ended.then((reply) => ({ reply })), interrupted, load()]);
+    const expired = watchdog.expiry(over.signal).then((failure) => failed(crashed(), failure));
+    return await Promise.race([traffic.ended.then((reply) => ({ reply })), interrupted, expired, load()]);
   } finally {
     traffic.detach(tab);
     over.abort();

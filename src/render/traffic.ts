@@ -1,22 +1,26 @@
 // Stands between a tab and the network, through the DevTools protocol. Playwright's own `route` misses the later
 // hops of a redirect, and switches the browser's cache off.
 import type { CDPSession, Page } from "playwright-core";
+import { PageError } from "../core/errors.ts";
 import { hostOf, webUrl, withoutFragment } from "../core/urls.ts";
 import { htmlEncoding } from "../html/decode.ts";
 import type { NetOptions } from "../net/options.ts";
 import { contentType, isHtml, isSuccess, mayBeHtml, type Reply, timedOut, tooLarge } from "../net/reply.ts";
+import type { Guard } from "./tab.ts";
 
 const MEDIA_TYPES = ["Image", "Media", "Font"] as const;
+/** A posted form, and each redirect of one, counts too. */
 const MAX_RELOADS = 3;
+const REDIRECTS = [301, 302, 303, 307, 308];
 const READ_BYTES = 1024 * 1024;
-/** These describe the bytes on the wire, or have been acted on already. */
-const SPENT_HEADER = /^(?:content-(?:type|length|encoding|disposition)|transfer-encoding|set-cookie)$/;
+/** These describe the bytes on the wire, or are for us to act on. */
+const SPENT_HEADER = /^(?:content-(?:type|length|encoding|disposition)|transfer-encoding|set-cookie|x-robots-tag)$/;
 
 interface Paused {
   requestId: string;
   frameId: string;
   resourceType: string;
-  request: { url: string; headers: Record<string, string> };
+  request: { url: string; method: string; headers: Record<string, string> };
   responseStatusCode?: number;
   responseErrorReason?: string;
   responseHeaders?: { name: string; value: string }[];
@@ -29,21 +33,27 @@ export interface TrafficOptions {
   /** For a document that declares none. */
   defaultCharset: string;
   loadsMedia: boolean;
+  guard: Guard | undefined;
   /** A listing may post back to its own URL for each page. */
   moreReloads: number;
   onSent(): void;
 }
 
-/** Lets the tab fetch one document under the HTTP client's limits, and turns any move to another URL into a redirect. */
+/** Lets the tab fetch one document under the HTTP client's limits, and turns a move to another URL into a redirect, unless it posts a form. */
 export class Traffic {
   /** The document, once the tab has been given it. */
   document: Reply | undefined;
+  /** The document's. */
+  encoding: string | undefined;
+  /** Whether the tab has asked for a document that has not come yet. */
+  awaitsDocument = true;
   /** Settles when there is nothing to render: with the reply that says so, or with the error. */
   readonly ended: Promise<Reply>;
   #end!: (reply: Reply) => void;
   #fail!: (error: unknown) => void;
   #deadline: NodeJS.Timeout | undefined;
   #session: CDPSession | undefined;
+  #origin: string | undefined;
   #isOver = false;
   #loads = 0;
   #sentAt = 0;
@@ -96,7 +106,28 @@ export class Traffic {
 
   async #onResource(session: CDPSession, paused: Paused): Promise<unknown> {
     const isMedia = MEDIA_TYPES.some((type) => type === paused.resourceType);
-    return isMedia && !this.#options.loadsMedia ? abort(session, paused) : this.#proceed(session, paused);
+    if (isMedia && !this.#options.loadsMedia) return abort(session, paused);
+    const isFrame = paused.resourceType === "Document" && !isResponse(paused);
+    // An aborted frame would seem to be still on its way.
+    if (isFrame && !(await this.#mayFrame(paused.request.url))) return abort(session, paused, "BlockedByClient");
+    return this.#proceed(session, paused);
+  }
+
+  /** A frame of the document's own origin becomes a part of its text, so robots.txt must allow it. */
+  async #mayFrame(url: string): Promise<boolean> {
+    if (webUrl(url)?.origin !== this.#origin) return true;
+    return this.#passes(this.#options.guard?.check(url));
+  }
+
+  /** Any refusal but robots.txt's, such as the host's pause, fails the page, which would otherwise be stored in part. */
+  async #passes(check: Promise<void> | undefined): Promise<boolean> {
+    try {
+      await check;
+      return true;
+    } catch (error) {
+      if (!(error instanceof PageError && error.code === "robots")) this.#fail(error);
+      return false;
+    }
   }
 
   /** The spider's headers may hold credentials, so other sites' scripts and frames do not get them. */
@@ -116,32 +147,66 @@ export class Traffic {
   }
 
   async #onDocument(session: CDPSession, paused: Paused): Promise<unknown> {
-    if (paused.responseErrorReason !== undefined) return this.#proceed(session, paused);
+    if (paused.responseErrorReason !== undefined) return this.#onNoReply(session, paused, paused.responseErrorReason);
     if (paused.responseStatusCode !== undefined) return this.#onReply(session, paused, paused.responseStatusCode);
     const { url, fetched, onSent } = this.#options;
-    if (this.#loads++ > 0 && withoutFragment(paused.request.url) !== withoutFragment(url)) {
-      this.#end({
-        url,
-        status: 302,
-        headers: { location: paused.request.url },
-        body: new Uint8Array(),
-        latencyMs: this.document?.latencyMs ?? 0,
-      });
+    const { request } = paused;
+    const leavesPage = this.#loads++ > 0 && withoutFragment(request.url) !== withoutFragment(url);
+    if (leavesPage && request.method !== "POST") return this.#redirect(session, paused);
+    if (this.#loads > 1 + MAX_RELOADS + this.#options.moreReloads) {
+      this.awaitsDocument = false;
+      // A page that only reloads itself has shown what it has. One that posts on has not.
+      if (leavesPage) this.#fail(new PageError("too_many_redirects", "its scripts post one form after another"));
       return abort(session, paused);
     }
-    if (this.#loads > 1 + MAX_RELOADS + this.#options.moreReloads) return abort(session, paused);
     if (fetched && this.#loads === 1) return this.#show(session, paused, fetched);
+    this.awaitsDocument = true;
+    clearTimeout(this.#deadline);
+    if (!leavesPage) onSent();
+    else if (!(await this.#mayPost(request.url))) return this.#redirect(session, paused);
+    if (this.#isOver) return abort(session, paused);
     this.#sentAt = performance.now();
     clearTimeout(this.#deadline);
     this.#deadline = setTimeout(() => this.#fail(timedOut(this.#net.timeoutMs)), this.#net.timeoutMs);
-    onSent();
+    return this.#proceed(session, paused);
+  }
+
+  /**
+   * Only the browser can send a form with its cookies and its encoding, and the reply has no address but the page's own.
+   * A barred address is left to the crawl as a redirect, which it refuses for the same reason, and records.
+   */
+  async #mayPost(target: string): Promise<boolean> {
+    const { guard } = this.#options;
+    if (!guard) return true;
+    return this.#net.isOwn(hostOf(new URL(target))) && this.#passes(guard.admit(target));
+  }
+
+  #redirect(session: CDPSession, paused: Paused): Promise<unknown> {
+    this.#end({
+      url: this.#options.url,
+      status: 302,
+      headers: { location: paused.request.url },
+      body: new Uint8Array(),
+      latencyMs: this.document?.latencyMs ?? 0,
+    });
+    return abort(session, paused);
+  }
+
+  /** The first load's failure reaches its caller. After a later one, the browser's error page would pass for the site's. */
+  #onNoReply(session: CDPSession, paused: Paused, cause: string): Promise<unknown> {
+    this.awaitsDocument = false;
+    if (this.document && cause !== "Aborted") {
+      const message = `the browser could not load ${paused.request.url.slice(0, 200)} (${cause})`;
+      this.#fail(new PageError("network", message, { transient: true }));
+    }
     return this.#proceed(session, paused);
   }
 
   async #onReply(session: CDPSession, paused: Paused, status: number): Promise<unknown> {
-    const headers = Object.fromEntries(
-      (paused.responseHeaders ?? []).map(({ name, value }) => [name.toLowerCase(), value]),
-    );
+    const headers = headersOf(paused);
+    // The browser knows whether the next hop repeats the form, and that hop comes by here as well.
+    const isFormsRedirect = paused.request.method === "POST" && REDIRECTS.includes(status) && "location" in headers;
+    if (isFormsRedirect) return this.#proceed(session, paused);
     const reply: Reply = {
       url: this.#options.url,
       status,
@@ -176,11 +241,13 @@ export class Traffic {
   }
 
   /** The charset is named, since Chromium would take undeclared bytes for windows-1252. */
-  #show(session: CDPSession, { requestId }: Paused, reply: Reply): Promise<unknown> {
+  #show(session: CDPSession, { requestId, request }: Paused, reply: Reply): Promise<unknown> {
     this.document = reply;
-    const charset = htmlEncoding(reply.body, contentType(reply.headers).charset, this.#options.defaultCharset);
+    this.awaitsDocument = false;
+    this.#origin = new URL(request.url).origin;
+    this.encoding = htmlEncoding(reply.body, contentType(reply.headers).charset, this.#options.defaultCharset);
     const kept = Object.entries(reply.headers).filter(([name]) => !SPENT_HEADER.test(name));
-    const responseHeaders = [...kept, ["content-type", `text/html; charset=${charset}`] as const].map(
+    const responseHeaders = [...kept, ["content-type", `text/html; charset=${this.encoding}`] as const].map(
       ([name, value]) => ({ name, value }),
     );
     return session.send("Fetch.fulfillRequest", {
@@ -192,10 +259,21 @@ export class Traffic {
   }
 }
 
+/** As the HTTP client gives them: the last of each name, but every X-Robots-Tag, a line each. */
+function headersOf({ responseHeaders = [] }: Paused): Reply["headers"] {
+  const all = responseHeaders.map(({ name, value }) => [name.toLowerCase(), value] as const);
+  const robotsTags = all.flatMap(([name, value]) => (name === "x-robots-tag" ? value : []));
+  return { ...Object.fromEntries(all), ...(robotsTags.length > 0 && { "x-robots-tag": robotsTags.join("\n") }) };
+}
+
 function isResponse({ responseStatusCode, responseErrorReason }: Paused): boolean {
   return responseStatusCode !== undefined || responseErrorReason !== undefined;
 }
 
-function abort(session: CDPSession, { requestId }: Paused): Promise<unknown> {
-  return session.send("Fetch.failRequest", { requestId, errorReason: "Aborted" });
+function abort(
+  session: CDPSession,
+  { requestId }: Paused,
+  errorReason: "Aborted" | "BlockedByClient" = "Aborted",
+): Promise<unknown> {
+  return session.send("Fetch.failRequest", { requestId, errorReason });
 }

@@ -1,3 +1,5 @@
+import type { Page } from "playwright-core";
+
 export function isTimeout(error: unknown): boolean {
   return error instanceof Error && error.name === "TimeoutError";
 }
@@ -11,4 +13,9 @@ export async function inTime(wait: Promise<unknown>): Promise<boolean> {
     if (isTimeout(error)) return false;
     throw error;
   }
+}
+
+/** Resolves once no script holds the page, and no new document is on its way. An error is an answer too. */
+export async function whenResponsive(tab: Page): Promise<void> {
+  await tab.evaluate("0").catch(() => {});
 }
