@@ -59,6 +59,7 @@ export function storedResult(
     reason,
     item,
     leftOut: page.leftOut,
+    asksForPassword: page.asksForPassword,
     reply,
     digest: item && digestOf(item),
     extraction: page.attempts ?? [],
