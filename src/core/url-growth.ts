@@ -36,3 +36,9 @@ export function growthTest(pageUrl: string): (link: string) => boolean {
     return pieces.length > own.length && (isBelow || own.every((piece) => pieces.includes(piece)));
   };
 }
+
+/** The end of the URL that one of its page's links adds once more: `more/`, if `/a/more/` links to `/a/more/more/`. */
+export function repeatedEnding(url: string, links: readonly string[]): string | undefined {
+  const endings = links.flatMap((link) => (link.startsWith(url) ? link.slice(url.length) : []));
+  return endings.find((ending) => ending.length > 1 && url.endsWith(ending));
+}

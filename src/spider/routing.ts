@@ -3,6 +3,7 @@ import type { JsonObject } from "../core/article.ts";
 import { MAX_URL_CHARS } from "../core/limits.ts";
 import type { Reason } from "../core/outcomes.ts";
 import { Recent } from "../core/recent.ts";
+import { withoutSessionIds } from "../core/session-ids.ts";
 import { TIMED_OUT } from "../core/time-limit.ts";
 import { hostOf } from "../core/urls.ts";
 import type { Pattern } from "./pattern.ts";
@@ -72,18 +73,27 @@ export const SITEMAP_ROUTE: Route = { rule: null, callback: null, follow: true, 
 
 const NO_RULE: Reason = { code: "no_rule", message: "no rule accepts it" };
 
-function firstMatch(patterns: Pattern[], url: string): { source: string; timedOut: boolean } | undefined {
+function firstMatch(patterns: Pattern[], urls: string[]): { source: string; timedOut: boolean } | undefined {
   for (const pattern of patterns) {
-    const result = pattern.testUrl(url);
-    if (result !== false) return { source: pattern.source, timedOut: result === TIMED_OUT };
+    for (const url of urls) {
+      const result = pattern.testUrl(url);
+      if (result !== false) return { source: pattern.source, timedOut: result === TIMED_OUT };
+    }
   }
   return undefined;
 }
 
-function ask(rule: NumberedRule, url: string): Answer {
-  const allowed = firstMatch(rule.allow, url);
+/** How rules may spell a URL: as it is, and without a session id, which would defeat a pattern that ends in `$`. */
+function spellingsOf(url: string, { settings }: Spider): string[] {
+  if (!settings.ESCAPE_TRAPS) return [url];
+  const bare = withoutSessionIds(url, ({ name, isSure }) => isSure || settings.IGNORE_QUERY_PARAMS.includes(name));
+  return bare === url ? [url] : [url, bare];
+}
+
+function ask(rule: NumberedRule, spellings: string[]): Answer {
+  const allowed = firstMatch(rule.allow, spellings);
   if (rule.allow.length > 0 && !allowed) return false;
-  const stopped = allowed?.timedOut ? allowed : firstMatch(rule.deny, url);
+  const stopped = allowed?.timedOut ? allowed : firstMatch(rule.deny, spellings);
   if (!stopped) return true;
   return stopped.timedOut
     ? {
@@ -102,11 +112,11 @@ export function whyOutOfBounds(spider: Spider, url: URL): Reason | undefined {
   return undefined;
 }
 
-export const isPdfUrl = (url: URL) => /\.pdf$/i.test(url.pathname);
+export const isPdfUrl = (url: URL) => /\.pdf$/i.test(withoutSessionIds(url.pathname));
 
 function whyNotAPage(spider: Spider, url: URL): Reason | undefined {
   if (spider.settings.PDF_MODE === "extract" && isPdfUrl(url)) return undefined;
-  const extension = /\.(\w{1,5})$/.exec(url.pathname)?.[1]?.toLowerCase();
+  const extension = /\.(\w{1,5})$/.exec(withoutSessionIds(url.pathname))?.[1]?.toLowerCase();
   return extension && SKIPPED_EXTENSIONS.has(extension)
     ? { code: "file_type", message: `.${extension} files are not crawled` }
     : undefined;
@@ -145,7 +155,8 @@ export class Router {
     const { rules, defaultCallback, settings } = this.#spider;
     if (settings.USE_SITEMAP) return SITEMAP_ROUTE;
     if (rules.length === 0) return { rule: null, callback: defaultCallback, follow: true };
-    const rule = rules.find((candidate) => candidate.callback !== undefined && ask(candidate, url) === true);
+    const spellings = spellingsOf(url, this.#spider);
+    const rule = rules.find((candidate) => candidate.callback !== undefined && ask(candidate, spellings) === true);
     return { rule: rule?.index ?? null, callback: rule?.callback ?? null, follow: true };
   }
 
@@ -154,10 +165,12 @@ export class Router {
     const { rules, defaultCallback, settings } = this.#spider;
     const parsed = new URL(url);
     const barred = whyOutOfBounds(this.#spider, parsed) ?? whyNotAPage(this.#spider, parsed);
+    const spellings = spellingsOf(url, this.#spider);
     const denied =
-      barred ?? rules.map((rule) => ask({ ...rule, allow: [] }, url)).find((answer) => typeof answer === "object");
+      barred ??
+      rules.map((rule) => ask({ ...rule, allow: [] }, spellings)).find((answer) => typeof answer === "object");
     if (denied) return { refusal: denied };
-    const rule = rules.find((candidate) => ask({ ...candidate, deny: [] }, url) === true);
+    const rule = rules.find((candidate) => ask({ ...candidate, deny: [] }, spellings) === true);
     if (!rule && rules.length > 0) return { refusal: NO_RULE };
     const follow = settings.SITEMAP_FOLLOW_LINKS && rule?.follow === true;
     return {
@@ -180,10 +193,11 @@ export class Router {
     let answers = this.#answers.get(url);
     if (!answers) {
       const parsed = new URL(url);
+      const spellings = spellingsOf(url, this.#spider);
       answers =
         whyOutOfBounds(this.#spider, parsed) ??
         whyNotAPage(this.#spider, parsed) ??
-        this.#spider.rules.map((rule) => ask(rule, url));
+        this.#spider.rules.map((rule) => ask(rule, spellings));
       if (url.length <= MAX_URL_CHARS) this.#answers.set(url, answers);
     }
     return answers;

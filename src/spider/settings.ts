@@ -219,7 +219,9 @@ export const settingsSchema = z.object({
     .toLowerCase()
     .regex(/^\w+$/, "must be none, auto or a proxy's name")
     .default("auto")
-    .describe("A proxy's name in the environment (`https` is `HTTPS_PROXY`), `none`, or `auto`: datacenter, else residential."),
+    .describe(
+      "A proxy's name in the environment (`https` is `HTTPS_PROXY`), `none`, or `auto`: datacenter, else residential.",
+    ),
   PROXY_FROM_START: flag.default(false).describe("Send every request through that proxy. `residential` implies it."),
   SESSION: text.optional().describe("A login saved by `scrapai session login`."),
   SESSION_EXPIRED_SIGNAL: text

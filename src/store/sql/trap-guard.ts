@@ -43,12 +43,13 @@ export class TrapGuard {
     if (result.parts) result = { ...result, parts: await this.#sessions.withStableKeys(result.parts, effects) };
     if (!isOrdinaryPage(request)) return result;
     const { item, textPrint } = result;
-    const originalId = item && this.#piles.likelyOriginal(urlId, url, item);
+    const links = [...(result.links ?? [])];
+    const originalId = item && this.#piles.likelyOriginal(urlId, url, item, links);
     if (originalId !== undefined && result.canonicalKey === undefined)
       result = { ...result, canonicalKey: (await this.#history.get(originalId)).key };
     if (textPrint === undefined) return result;
     const { foundOn } = await this.#history.get(urlId);
-    return { ...result, links: this.#piles.cut({ url, foundOn, textPrint, item, links: [...(result.links ?? [])] }) };
+    return { ...result, links: this.#piles.cut({ url, foundOn, textPrint, item, links }) };
   }
 
   /** The links to add, once the result has been recorded. */

@@ -3,7 +3,7 @@ import type { ItemValues } from "../../core/item.ts";
 import { hashText } from "../../core/random.ts";
 import { Recent } from "../../core/recent.ts";
 import { withoutSureSessionIds } from "../../core/session-ids.ts";
-import { growthTest, piecesOf, repeatsIn } from "../../core/url-growth.ts";
+import { growthTest, piecesOf, repeatedEnding, repeatsIn } from "../../core/url-growth.ts";
 import type { FoundLink } from "../frontier.ts";
 import { Novelty } from "./novelty.ts";
 import { refusing } from "./refusal.ts";
@@ -40,12 +40,19 @@ export class Piles {
     return refusing(page.links, ({ url }) => grows(url), why);
   }
 
-  /** The id of the URL whose item this one may repeat, if its own address repeats itself. */
-  likelyOriginal(urlId: number, url: string, { title, content }: ItemValues): number | undefined {
+  /** The id of the URL whose item this one may repeat, if its own address repeats itself or is about to. */
+  likelyOriginal(
+    urlId: number,
+    url: string,
+    { title, content }: ItemValues,
+    links: readonly FoundLink[],
+  ): number | undefined {
     const look = `${title} ${content?.length}`;
     const first = this.#firstUrls.get(look);
     if (first === undefined) this.#firstUrls.set(look, urlId);
-    return first !== undefined && first !== urlId && repeatsIn(piecesOf(url)) > 0 ? first : undefined;
+    if (first === undefined || first === urlId) return undefined;
+    const linked = links.map((link) => link.url);
+    return repeatsIn(piecesOf(url)) > 0 || repeatedEnding(url, linked) !== undefined ? first : undefined;
   }
 
   #whyPiled(page: PiledPage): string | undefined {
