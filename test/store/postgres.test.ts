@@ -1,6 +1,7 @@
 import { expect, inject, test } from "vitest";
 import { transfer } from "../../src/app/transfer/transfer.ts";
 import { readChanges } from "../../src/index.ts";
+import { tables as schema } from "../../src/store/sqlite/schema.ts";
 import { postgresDatabase } from "../helpers/postgres.ts";
 import { article, articleSite, serve } from "../helpers/server.ts";
 import { collect, spiderFor, workspace } from "../helpers/workspace.ts";
@@ -27,7 +28,7 @@ test("db transfer moves everything to PostgreSQL and back, and crawls go on wher
   const tables = first.query(
     "select name from pragma_table_list where type = 'table' and name not glob '_*' and name not glob 'sqlite*'",
   );
-  expect(tables).toHaveLength(14);
+  expect(tables).toHaveLength(Object.keys(schema).length);
   for (const { name } of tables)
     expect(second.query(`select * from ${name} order by 1, 2`), name).toEqual(
       first.query(`select * from ${name} order by 1, 2`),
