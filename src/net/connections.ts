@@ -72,11 +72,11 @@ export class Connections {
 
   /** Resolves when the reply's headers have come. The caller reads its body, or destroys it. */
   async send(url: URL, { method, headers, body, signal, onSent, silenceMs }: Outgoing): Promise<IncomingMessage> {
-    const request = this.#start(url, { method, signal, headers: { host: url.host, ...headers } });
+    const request = this.#start(url, { method, signal, timeout: silenceMs, headers: { host: url.host, ...headers } });
     // The size of the headers is capped already, and Node would drop the surplus ones without a word.
     request.maxHeadersCount = 0;
     limitConnecting(request);
-    if (silenceMs) request.setTimeout(silenceMs, () => request.socket?.connecting || request.destroy(connectTimeout()));
+    if (silenceMs) request.on("timeout", () => request.destroy(connectTimeout()));
     if (onSent) request.once("finish", onSent);
     const answered = responseTo(request);
     if (typeof body === "object") pipeline(body, request, () => {});
