@@ -82,6 +82,14 @@ test("an earlier release's database in a read-only folder is read through a copy
   expect(await done).toMatchObject({ status: 1, stderr: expect.stringContaining("Run this again") });
 });
 
+test("a read-only database without a log, as Python ScrapAI's, is transferred without a copy", async () => {
+  const space = releasedWorkspace("sqlite");
+  await space.items("gazette");
+  new Database(space.database).exec("pragma journal_mode = delete").close();
+  const env = { DATA_DIR: "other", TMPDIR: join(space.folder, "absent") };
+  expect((await readerOf(space).run(`db transfer ${space.database}`, env)).stdout).toContain("items: 6 copied");
+});
+
 test("a PostgreSQL database that cannot be written is read, or says that it must be migrated first", async () => {
   const space = releasedWorkspace("postgres");
   const readOnly = { databaseUrl: `${space.databaseUrl}?options=-cdefault_transaction_read_only%3Don` };

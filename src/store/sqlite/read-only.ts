@@ -1,10 +1,27 @@
 // Reads a database that cannot be written. SQLite reads one in WAL mode only if the files `-wal` and `-shm` are beside
 // it, or can be made. Where they are missing, or a migration is due, a temporary copy is read.
-import { accessSync, chmodSync, constants, copyFileSync, existsSync, mkdtempSync, rmSync, statSync } from "node:fs";
+import {
+  accessSync,
+  chmodSync,
+  chownSync,
+  closeSync,
+  constants,
+  copyFileSync,
+  existsSync,
+  mkdtempSync,
+  openSync,
+  readSync,
+  rmSync,
+  statSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import Database from "better-sqlite3";
 import { messageOf, ScrapaiError } from "../../core/errors.ts";
+
+/** The byte of SQLite's header that tells WAL mode. */
+const READ_VERSION_AT = 19;
+const WAL_VERSION = 2;
 
 export interface OpenFile {
   sqlite: Database.Database;
@@ -35,15 +52,37 @@ function openReadOnly(path: string, timeout: number): Database.Database | undefi
   }
 }
 
+const sideFiles = (path: string) => [`${path}-wal`, `${path}-shm`];
+
 /** The last connection to close removes the two files, unless it is read-only. */
 export function leaveReadable(path: string): void {
-  openReadOnly(path, 0)?.close();
+  try {
+    const { uid, gid } = statSync(path);
+    // Whoever may write the database must be able to write these too. SQLite sees to that for root.
+    const user = process.getuid?.() ?? 0;
+    if (user !== 0 && user !== uid) return;
+    openReadOnly(path, 0)?.close();
+    for (const file of sideFiles(path)) chownSync(file, uid, gid);
+  } catch {
+    // Readers then fall back on a copy.
+  }
+}
+
+function isInWalMode(path: string): boolean {
+  const version = Buffer.alloc(1);
+  const file = openSync(path, "r");
+  try {
+    readSync(file, version, { position: READ_VERSION_AT });
+    return version[0] === WAL_VERSION;
+  } finally {
+    closeSync(file);
+  }
 }
 
 /** It never makes the two files, which would be this user's and shut the database's owner out. */
 export function openInPlace(path: string, timeout: number): OpenFile | undefined {
-  const hasFiles = existsSync(`${path}-wal`) && existsSync(`${path}-shm`);
-  const sqlite = hasFiles ? openReadOnly(path, timeout) : undefined;
+  const canBeRead = sideFiles(path).every(existsSync) || !isInWalMode(path);
+  const sqlite = canBeRead ? openReadOnly(path, timeout) : undefined;
   return sqlite && { sqlite, close: () => void sqlite.close() };
 }
 
