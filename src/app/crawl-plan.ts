@@ -79,6 +79,7 @@ export function planOf(spider: Spider, stored: StoredSpider, options: PlanOption
     watchedFields: settings.WATCH_FIELDS,
     refresh,
     stopAfterKnownPages: refresh || resetDeltafetch ? 0 : settings.STOP_AFTER_KNOWN_PAGES,
+    escapesTraps: settings.ESCAPE_TRAPS,
     skipKnown: settings.DELTAFETCH_ENABLED,
     reset: resetDeltafetch,
     limits: { items: limit ?? settings.CLOSESPIDER_ITEMCOUNT, pages: settings.CLOSESPIDER_PAGECOUNT },

@@ -31,6 +31,8 @@ export interface RunRules {
   trustsHistory: boolean;
   /** 0 means no limit. */
   stopAfterKnownPages: number;
+  /** Absent in a fleet's crawl that an earlier release submitted. */
+  escapesTraps?: boolean;
   /** From `WATCH_FIELDS`. */
   watchedFields?: readonly string[] | undefined;
 }
@@ -101,6 +103,8 @@ export interface RequestResult {
   asksForPassword?: boolean | undefined;
   /** The key of the item's canonical URL, if that is another on its site. */
   canonicalKey?: string | undefined;
+  /** A hash of the page's text, if the page may be part of a trap. */
+  textPrint?: string | undefined;
   /** The later pages that the item was joined from. */
   parts?: Target[] | undefined;
 }

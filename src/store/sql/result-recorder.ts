@@ -62,7 +62,7 @@ export class ResultRecorder {
       // A sitemap's pages are known or scheduled after one reading; only what leads on must be met again.
       const kept = isSitemap
         ? links.filter(({ route }) => route?.extra?.kind === "sitemap")
-        : links.filter(({ route, refusal }) => route || refusal.code === "too_old");
+        : links.filter(({ route, refusal }) => route || refusal.code === "too_old" || refusal.code === "trap");
       await this.#recordReply(request, standing, result, request.depth === 0 || !hasItem ? kept : null, effects, now);
     }
     return { links, hasItem, triesNextRun: await this.#reschedule(request, standing, result, now) };

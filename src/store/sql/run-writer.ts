@@ -26,6 +26,7 @@ import { type Revisitor, revisitor } from "./revisitor.ts";
 import { beginRun } from "./runs.ts";
 import { dueUrls } from "./schedule.ts";
 import { sitemapWatcher } from "./sitemap-watcher.ts";
+import { TrapGuard } from "./trap-guard.ts";
 import { type UrlHistory, type UrlStanding, urlHistory } from "./url-history.ts";
 
 /** A URL that was skipped for one of these has yet to be fetched. */
@@ -41,6 +42,7 @@ export class RunWriter {
   readonly #links: LinkAdder;
   readonly #revisitor: Revisitor;
   readonly #sitemaps: ReturnType<typeof sitemapWatcher>;
+  readonly #traps: TrapGuard | undefined;
   readonly #addCount;
   /** Start pages and where they redirect to, since this process began: a resumed run fetches them again. */
   readonly #startKeys: Set<string>;
@@ -69,6 +71,7 @@ export class RunWriter {
       trustsHistory: rules.trustsHistory,
     });
     this.recorder = new ResultRecorder(connection, rules, runId, this.queue, this.#history);
+    if (rules.escapesTraps) this.#traps = new TrapGuard(connection, rules.spider.id, runId, this.queue, this.#history);
     this.#addCount = connection.db
       .insert(runCounts)
       .values({ runId, ...placeholders("outcome", "detail", "count") })
@@ -135,10 +138,11 @@ export class RunWriter {
 
   async #redirect(
     request: QueuedRequest,
-    { status, target, route }: Step & { next: "redirect" },
+    { status, target: given, route }: Step & { next: "redirect" },
     effects: Effects,
     now: string,
   ): Promise<void> {
+    const target = (await this.#traps?.targetOf(given, effects)) ?? given;
     const reply = { status, etag: undefined, lastModified: undefined };
     await this.#history.fetched(
       request.urlId,
@@ -164,8 +168,10 @@ export class RunWriter {
     });
   }
 
-  async #complete(request: QueuedRequest, result: RequestResult, effects: Effects, now: string): Promise<void> {
-    const { links, hasItem, triesNextRun } = await this.recorder.record(request, result, effects, now);
+  async #complete(request: QueuedRequest, given: RequestResult, effects: Effects, now: string): Promise<void> {
+    const result = (await this.#traps?.resultOf(request, given, effects)) ?? given;
+    const { links: found, hasItem, triesNextRun } = await this.recorder.record(request, result, effects, now);
+    const links = (await this.#traps?.linksOf(request, result, found, effects)) ?? found;
     const { revisit, kind } = request.extra ?? {};
     await this.#finish(request, effects, triesNextRun);
     // A 304 or an error brings no entries to compare.
