@@ -4,6 +4,7 @@ import type { Item, ItemChangeRecord, ItemValues } from "../core/item.ts";
 import type { Count, Outcome, ReasonCode } from "../core/outcomes.ts";
 import type { Fleet } from "./fleet.ts";
 import type { Frontier, RunPlan, RunState } from "./frontier.ts";
+import type { HostPauses } from "./pauses.ts";
 import type { SiteQueue } from "./site-queue.ts";
 import type { KeptSnapshot, PackedSnapshot } from "./snapshot.ts";
 
@@ -164,6 +165,7 @@ export interface Inspector {
 
 export interface Store {
   queue: SiteQueue;
+  pauses: HostPauses;
   inspector: Inspector;
   /** Only on PostgreSQL. */
   fleet: Fleet | undefined;
@@ -220,8 +222,11 @@ export interface Store {
   lockSpider(spider: StoredSpider): Promise<() => Promise<void>>;
   /** Unless it only reads, it fails if the spider is being crawled, and keeps crawls out until it is closed. */
   openRewriter(spider: StoredSpider, options: { readOnly: boolean }): Promise<Rewriter>;
-  /** Starts a run or resumes one, and queues its start pages. Fails if the spider is being crawled already. */
-  openRun(plan: RunPlan): Promise<Frontier>;
+  /**
+   * Starts a run or resumes one, and queues its start pages. Fails if the spider is being crawled already. A caller that
+   * holds the spider's lock hands it over as `heldLock`.
+   */
+  openRun(plan: RunPlan, heldLock?: () => Promise<void>): Promise<Frontier>;
   /** Copies another of our databases into this one, which must be empty, with its ids. Gives the rows by table. */
   copyFrom(source: DatabaseAddress, options: { skipItems?: boolean | undefined }): Promise<Record<string, number>>;
   close(): Promise<void>;

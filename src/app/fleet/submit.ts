@@ -10,7 +10,8 @@ import { checked } from "../check.ts";
 import { type PlanOptions, planOf, spiderToCrawl, timeoutOf } from "../crawl-plan.ts";
 import { type RunStatus, runStatuses } from "../crawl-status.ts";
 import { findSpiderSource, findStoredSpider, type SpiderSource } from "../find-spider.ts";
-import { saveSource } from "../spiders.ts";
+import { lockAndSave } from "../spider-lock.ts";
+import { nameOf } from "../spiders.ts";
 import type { WorkspaceOptions } from "../workspace.ts";
 import { type FleetWorkspace, inFleet } from "./in-fleet.ts";
 
@@ -42,25 +43,24 @@ export async function enqueue(
   options: SubmitOptions,
   log: Log,
 ): Promise<{ stored: StoredSpider; crawl: FleetCrawl }> {
-  const { fleet, jobs } = workspace;
+  const { fleet, jobs, store, project } = workspace;
   const { limit, refresh, resetDeltafetch } = options;
   const shards = checked(shardCount, options.shards, "--shards");
   const spider = spiderToCrawl(source, options, log);
-  const { spider: stored } = await saveSource(source, workspace);
-  const open = await fleet.openCrawlOf(stored);
+  const known = source.stored ?? (await store.findSpider(project, nameOf(source)));
+  const open = known && (await fleet.openCrawlOf(known));
   // Whoever submitted it may have died before queueing its jobs.
-  if (open && (await jobs.addShards(open.id, open.shards)) === open.shards) return { stored, crawl: open };
+  if (open && (await jobs.addShards(open.id, open.shards)) === open.shards) return { stored: known, crawl: open };
+  const { stored, unlock } = await lockAndSave(source, workspace);
   const orders: Orders = {
     project: stored.project,
     spider: stored.name,
     recipe: spider.recipe,
     options: { limit, refresh, resetDeltafetch },
   };
-  const crawl = await fleet.submit(planOf(spider, stored, options), {
-    shards,
-    timeoutSeconds: timeoutOf(spider, options),
-    orders,
-  });
+  const terms = { shards, timeoutSeconds: timeoutOf(spider, options), orders };
+  // PostgreSQL grants a lock again to the session that holds it.
+  const crawl = await fleet.submit(planOf(spider, stored, options), terms).finally(unlock);
   await jobs.addShards(crawl.id, shards);
   return { stored, crawl };
 }

@@ -3,6 +3,7 @@ import type { Store } from "../store.ts";
 import { changesAfter, itemVersions } from "./change-feed.ts";
 import type { Connection } from "./connection.ts";
 import { openSoleFrontier } from "./frontier.ts";
+import { storedPauses } from "./host-pauses.ts";
 import { importItems } from "./item-importer.ts";
 import { readItems } from "./item-reader.ts";
 import { keptPages, keptSnapshot } from "./kept-pages.ts";
@@ -21,6 +22,7 @@ export function sqlStore(connection: Connection): Omit<Store, "fleet" | "copyFro
     close,
     lockSpider,
     queue: siteQueue(connection),
+    pauses: storedPauses(connection),
     saveSpider: (project, name, definition, file) =>
       write(undefined, () => saveSpider(connection, project, name, definition, file)),
     findSpider: (project, name) => read(() => findSpider(connection, project, name)),
@@ -58,6 +60,6 @@ export function sqlStore(connection: Connection): Omit<Store, "fleet" | "copyFro
     sitemapCounts: ({ id }) => read(() => sitemapCounts(connection, id)),
     latestRuns: (spider, limit) => latestRuns(connection, spider, limit),
     markJournaled: (runId) => write(undefined, () => markJournaled(connection, runId)),
-    openRun: (plan) => openSoleFrontier(connection, plan),
+    openRun: (plan, heldLock) => openSoleFrontier(connection, plan, heldLock),
   };
 }
