@@ -38,6 +38,7 @@ export function prune(
       total.bytes += bytes;
       total.spiders_without_limit += Number(days === undefined);
     }
+    await store.returnSpace();
     return total;
   };
   return inWorkspace(options, work, "free_space");

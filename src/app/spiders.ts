@@ -96,13 +96,14 @@ export function deleteSpider(
   options: WorkspaceOptions,
   confirm: (spider: SpiderRow) => Promise<boolean>,
 ): Promise<SpiderRow & { deleted: boolean }> {
-  return inWorkspace(options, async (workspace) => {
+  const work = async (workspace: Workspace) => {
     const spider = await findStoredSpider(name, workspace);
     const row = await rowOf(spider, workspace);
     const deleted = await confirm(row);
     if (deleted) await workspace.store.deleteSpider(spider);
     return { ...row, deleted };
-  });
+  };
+  return inWorkspace(options, work, "free_space");
 }
 
 /** `crawl-all` and `health` pass over a spider that is not active. */

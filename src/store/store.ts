@@ -214,6 +214,8 @@ export interface Store {
   keptBytes(spider: StoredSpider): Promise<Pruned>;
   /** Removes the kept pages from before that time, but for pinned ones and the newest items', and returns their space. */
   pruneSnapshots(spider: StoredSpider, before: string): Promise<Pruned>;
+  /** Gives the room of whatever has been deleted back to the system. */
+  returnSpace(): Promise<void>;
   /** Oldest first. */
   spiderVersions(
     spider: StoredSpider,

@@ -2,7 +2,10 @@ import { spawnSync } from "node:child_process";
 import { generate } from "selfsigned";
 import { afterAll, afterEach, beforeAll, expect, inject, test, vi } from "vitest";
 import { startPostgres } from "../../scripts/postgres-server.mjs";
+import { inFleet } from "../../src/app/fleet/in-fleet.ts";
+import { transfer } from "../../src/app/transfer/transfer.ts";
 import { Session } from "../../src/store/postgres/session.ts";
+import { postgresDatabase } from "../helpers/postgres.ts";
 import { workspace } from "../helpers/workspace.ts";
 
 const IS_ENCRYPTED =
@@ -96,4 +99,13 @@ test("the driver's own parameters keep their meaning, and a refusal says what to
   await expect(connect(`${url}?sslmode=required`)).rejects.toThrow("Use one of disable, allow");
   await expect(connect(`${url}?sslmode=disable`)).rejects.toThrow("Check the user and sslmode");
   await expect(connect(`${server.url}/absent?sslmode=allow`)).rejects.toThrow("createdb");
+});
+
+test("the workers' queue and `db transfer` connect in the same way", async () => {
+  const space = emptyHome();
+  const { url } = postgresDatabase(server);
+  for (const databaseUrl of [url, `${url}?sslmode=require`]) {
+    expect(await inFleet({ databaseUrl }, ({ jobs }) => jobs.schedules())).toEqual([]);
+  }
+  expect(await transfer(`${url}?sslmode=require`, space.options, () => {})).toMatchObject({ spiders: { copied: 0 } });
 });

@@ -21,7 +21,8 @@ export async function inFleet<T>(
     });
   const { Jobs } = await import("../../fleet/jobs.ts");
   return inWorkspace(options, async (workspace) => {
-    const jobs = new Jobs(url);
-    return work({ ...workspace, fleet: workspace.store.fleet as Fleet, jobs }).finally(() => jobs.close());
+    const fleet = workspace.store.fleet as Fleet;
+    const jobs = new Jobs(fleet.url);
+    return work({ ...workspace, fleet, jobs }).finally(() => jobs.close());
   });
 }

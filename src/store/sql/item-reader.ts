@@ -8,7 +8,8 @@ import type { Tables } from "./tables.ts";
 
 const BATCH_ITEMS = 100;
 /** The index cuts text at spaces, so it cannot find a word in these scripts. */
-const UNSPACED_SCRIPT = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Thai}]/u;
+const UNSPACED_SCRIPT =
+  /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Thai}\p{Script=Lao}\p{Script=Khmer}\p{Script=Myanmar}]/u;
 const SNIPPET_CHARS = 40;
 
 export const itemColumns = ({ items }: Tables) => ({

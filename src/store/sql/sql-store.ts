@@ -33,6 +33,7 @@ export function sqlStore(connection: Connection): Omit<Store, "fleet" | "copyFro
     async deleteSpider(spider) {
       const unlock = await lockSpider(spider);
       await write(spider.id, () => db.delete(spiders).where(eq(spiders.id, spider.id))).finally(unlock);
+      await connection.returnSpace();
     },
 
     async lastItemId(spider) {
@@ -53,6 +54,7 @@ export function sqlStore(connection: Connection): Omit<Store, "fleet" | "copyFro
     keptSnapshot: (snapshotId) => read(() => keptSnapshot(connection, snapshotId)),
     keptBytes: ({ id }) => read(() => keptBytes(connection, id)),
     pruneSnapshots: ({ id }, before) => pruneSnapshots(connection, id, before),
+    returnSpace: () => connection.returnSpace(),
     openRewriter: async (spider, { readOnly }) =>
       rewriter(connection, spider.id, readOnly ? async () => {} : await lockSpider(spider)),
 

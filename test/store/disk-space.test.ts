@@ -1,0 +1,87 @@
+import { execFileSync, spawn } from "node:child_process";
+import { randomBytes } from "node:crypto";
+import { once } from "node:events";
+import { copyFileSync, mkdirSync, statfsSync, statSync, truncateSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import Database from "better-sqlite3";
+import { expect, onTestFinished, test } from "vitest";
+import { prune } from "../../src/app/prune.ts";
+import { deleteSpider } from "../../src/app/spiders.ts";
+import { CLI, workspace } from "../helpers/workspace.ts";
+import { releasedWorkspace } from "./released-data.ts";
+import { storeTexts } from "./stored-texts.ts";
+
+const PAGE_BYTES = 30_000;
+const page = () => randomBytes(PAGE_BYTES);
+const texts = (count) => Array.from({ length: count }, () => `ferry ${randomBytes(1500).toString("base64")}`);
+
+test("deleting a spider gives back the room of its pages, its items and their index", async () => {
+  const space = workspace(null);
+  const size = () => statSync(space.database).size;
+  await storeTexts(space, "kept", texts(3));
+  const before = size();
+  await storeTexts(space, "large", texts(300), page);
+  await space.items("large", { search: "ferry", limit: 1 });
+  await deleteSpider("large", space.options, async () => true);
+  expect(size()).toBeLessThan(before + 100_000);
+  expect(await space.items("kept", { search: "ferry" })).toHaveLength(3);
+});
+
+test("prune gives back the room of what was deleted earlier", async () => {
+  const space = workspace(null);
+  await storeTexts(space, "large", texts(100), page);
+  new Database(space.database).exec("delete from spiders").close();
+  expect(await prune(undefined, space.options, () => {})).toMatchObject({ pages: 0 });
+  expect(statSync(space.database).size).toBeLessThan(10 * PAGE_BYTES);
+});
+
+/** A real disk of 24 MB. It is mounted in a namespace of its own, which takes no privilege and goes with the test. */
+async function smallDisk(space) {
+  const folder = join(space.folder, "disk");
+  mkdirSync(folder);
+  const script = 'mount -t tmpfs -o size=24m tmpfs "$0" && echo mounted && exec cat';
+  const holder = spawn("unshare", ["-rm", "sh", "-c", script, folder], { stdio: ["pipe", "pipe", "inherit"] });
+  onTestFinished(() => void holder.kill());
+  const [said] = await Promise.race([once(holder.stdout, "data"), once(holder, "exit")]);
+  expect(String(said), "this test needs Linux with user namespaces").toBe("mounted\n");
+  const outside = `/proc/${holder.pid}/root${folder}`;
+  const enter = ["nsenter", "-t", String(holder.pid), "-U", "-m", "--preserve-credentials"];
+  return {
+    outside,
+    free: () => statfsSync(outside).bavail * statfsSync(outside).bsize,
+    fill: (name) => expect(() => writeFileSync(join(outside, name), Buffer.alloc(25_000_000))).toThrow("ENOSPC"),
+    cli: (line) =>
+      space.cli(line.split(" "), { command: [...enter, process.execPath, CLI], env: { DATA_DIR: folder } }),
+  };
+}
+
+test("on a full disk, search, prune and deleting a spider all work", async () => {
+  const space = workspace(null);
+  await storeTexts(space, "first", texts(200), page);
+  await storeTexts(space, "second", texts(200), page);
+  const disk = await smallDisk(space);
+  execFileSync("cp", ["-r", `${space.dataDir}/.`, disk.outside]);
+  disk.fill("filler");
+  expect((await disk.cli("show first --search ferry")).stdout).toContain("**ferry**");
+  // One that removes nothing must not use up the room that the next one needs.
+  expect(await disk.cli("db prune")).toMatchObject({ status: 0 });
+  disk.fill("more");
+  expect((await disk.cli("db prune first --days 0")).stdout).toContain("Removed 188 kept pages");
+  expect(disk.free()).toBeGreaterThan(170 * PAGE_BYTES);
+  disk.fill("yet more");
+  expect(await disk.cli("spiders delete second -f")).toMatchObject({ status: 0 });
+  expect(disk.free()).toBeGreaterThan(200 * PAGE_BYTES);
+});
+
+test("without a reserve, prune says how much room it needs, and that much is enough", async () => {
+  const space = releasedWorkspace("sqlite");
+  const disk = await smallDisk(space);
+  copyFileSync(space.database, join(disk.outside, "scrapai.db"));
+  disk.fill("filler");
+  expect(await disk.cli("db prune --days 0")).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("free 4 MB"),
+  });
+  truncateSync(join(disk.outside, "filler"), statSync(join(disk.outside, "filler")).size - 4_000_000);
+  expect(await disk.cli("db prune --days 0")).toMatchObject({ status: 0 });
+});
