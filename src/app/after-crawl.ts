@@ -38,7 +38,12 @@ export async function afterCrawl(
   if (!options.limit) {
     // Otherwise the user has asked for pages to be fetched again, and expects to find them all.
     const unjournaled = ended.resumed || (settings.DELTAFETCH_ENABLED && !options.resetDeltafetch);
-    const query = { runId: ended.run, unjournaled, includeHtml: settings.INCLUDE_HTML_IN_OUTPUT };
+    const query = {
+      runId: ended.run,
+      unjournaled,
+      includeHtml: settings.INCLUDE_HTML_IN_OUTPUT,
+      defaultCharset: settings.DEFAULT_CHARSET,
+    };
     ended.journal = await appendToJournal(store, stored, query, options);
     const bucket = ended.stop_reason === "signal" ? undefined : bucketOrWarning(log);
     if (ended.journal && bucket) ended.journal.uploaded = await uploadJournal(ended.journal.path, stored, bucket);

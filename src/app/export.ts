@@ -11,6 +11,7 @@ import { exportRow, type RowSource } from "../export/rows.ts";
 import { writeWholeFile, writeWholeFolder } from "../export/write-file.ts";
 import { flag, isRecord } from "../spider/values.ts";
 import type { StoredSpider } from "../store/store.ts";
+import { defaultCharsetOf } from "./default-charset.ts";
 import { findStoredSpider } from "./find-spider.ts";
 import { type ItemOptions, itemQuery } from "./items.ts";
 import { inWorkspace, localTime, projectPath } from "./workspace.ts";
@@ -96,7 +97,9 @@ export function exportItems(name: string, options: ExportOptions): Promise<Expor
     });
   return inWorkspace(options, async (workspace) => {
     const spider = await findStoredSpider(name, workspace);
-    const query = { ...itemQuery(options), includeHtml: options.includeHtml || asksForHtml(spider) };
+    const includeHtml = options.includeHtml || asksForHtml(spider);
+    const defaultCharset = includeHtml ? await defaultCharsetOf(spider, options) : undefined;
+    const query = { ...itemQuery(options), includeHtml, defaultCharset };
     const { done: isEmpty } = await workspace.store
       .readItems(spider, { ...query, limit: Math.min(1, query.limit ?? 1) })
       .next();

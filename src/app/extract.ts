@@ -8,7 +8,6 @@ import { webUrl } from "../core/urls.ts";
 import type { Fetcher } from "../crawl/fetcher.ts";
 import { type ChainInput, type ChainResult, runChain } from "../extract/chain.ts";
 import type { MarkedRun } from "../extract/marked-page.ts";
-import { decodeHtml } from "../html/decode.ts";
 import { Page } from "../html/page.ts";
 import type { Reply } from "../net/reply.ts";
 import type { Rendering } from "../render/tab.ts";
@@ -112,7 +111,7 @@ export async function extractPage(
 ): Promise<Extraction> {
   const viewOf = ({ html, failure }: Rendering) => ({
     failure,
-    page: html === undefined ? undefined : new Page(html, fetched.url),
+    page: html === undefined ? undefined : new Page(html, fetched.url, fetched.encoding),
   });
   const input: ChainInput = {
     fetched,
@@ -155,7 +154,11 @@ export async function extract(html: string | Uint8Array, options: ExtractOptions
     });
     return { article, attempts };
   }
-  const page = new Page(typeof html === "string" ? html : decodeHtml(html), options.url ? String(options.url) : null);
+  const url = options.url ? String(options.url) : null;
+  const page =
+    typeof html === "string"
+      ? new Page(html, url)
+      : Page.decode({ url, body: html, charset: null }, spider.settings.DEFAULT_CHARSET);
   return extractPage(page, spider, ioFor(page, spider), { explain: options.explain });
 }
 

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Item } from "../core/item.ts";
 import { checked } from "./check.ts";
+import { defaultCharsetOf } from "./default-charset.ts";
 import { findStoredSpider } from "./find-spider.ts";
 import { openWorkspace, type WorkspaceOptions } from "./workspace.ts";
 
@@ -50,7 +51,9 @@ export async function* readItems(spider: string, options: ItemOptions = {}): Asy
   const query = itemQuery(options);
   const workspace = await openWorkspace(options);
   try {
-    yield* workspace.store.readItems(await findStoredSpider(spider, workspace), query);
+    const stored = await findStoredSpider(spider, workspace);
+    const defaultCharset = query.includeHtml ? await defaultCharsetOf(stored, options) : undefined;
+    yield* workspace.store.readItems(stored, { ...query, defaultCharset });
   } finally {
     await workspace.store.close();
   }

@@ -50,6 +50,8 @@ export interface ItemQuery {
   offset?: number | undefined;
   limit?: number | undefined;
   includeHtml?: boolean | undefined;
+  /** With `includeHtml`: the charset of kept pages that declare none. */
+  defaultCharset?: string | undefined;
 }
 
 /** A URL whose latest fetch was kept. */

@@ -3,6 +3,7 @@ import type { Extraction, ExtractOptions } from "../../app/extract.ts";
 import type { Article } from "../../core/article.ts";
 import { ScrapaiError } from "../../core/errors.ts";
 import { FOCUSES } from "../../core/extractor-names.ts";
+import { isGarbled, LIKELIEST_CHARSET } from "../../core/garbled.ts";
 import { describeLoss, leftOutOf, lostMuch } from "../../core/left-out.ts";
 import { MAX_PAGE_BYTES } from "../../core/limits.ts";
 import { createLog } from "../logging.ts";
@@ -15,16 +16,18 @@ interface Flags extends Pick<ExtractOptions, "order" | "focus" | "url"> {
   format: (typeof FORMATS)[number];
   json?: boolean;
   explain?: string;
+  defaultCharset?: string;
   links: boolean;
   images: boolean;
 }
 
-async function extractFrom(source: string, { order, focus, url, explain, links, images }: Flags): Promise<Extraction> {
+async function extractFrom(source: string, flags: Flags): Promise<Extraction> {
+  const { order, focus, url, explain, links, images, defaultCharset } = flags;
   const [{ extract, extractUrl, spiderForPage }, { readInput }] = await Promise.all([
     import("../../app/extract.ts"),
     import("../../core/input.ts"),
   ]);
-  const settings = { INCLUDE_LINKS: links, INCLUDE_IMAGES: images };
+  const settings = { INCLUDE_LINKS: links, INCLUDE_IMAGES: images, DEFAULT_CHARSET: defaultCharset };
   const options = { order, focus, url, settings, explain: explain !== undefined };
   if (/^https?:\/\//i.test(source)) return extractUrl(source, options, createLog({ logLevel: "info" }));
   // A bad flag must be reported before standard input is waited for.
@@ -45,6 +48,12 @@ function warnOfLoss(article: Article): void {
   printAside(`warning: the article seems to lack ${describeLoss(leftOut.body)}. ${fix}`);
 }
 
+function warnOfCharset({ title, content }: Article): void {
+  if (!isGarbled([title, content])) return;
+  const fix = `If the page declares no charset, name it, as in "--default-charset ${LIKELIEST_CHARSET}".`;
+  printAside(`warning: the text holds replacement characters (U+FFFD). ${fix}`);
+}
+
 async function run(source: string, flags: Flags): Promise<void> {
   const extraction = await extractFrom(source, flags);
   const { article, attempts } = extraction;
@@ -57,6 +66,7 @@ async function run(source: string, flags: Flags): Promise<void> {
   if (article && asJson) return printJson({ article, attempts });
   if (article) {
     print(flags.format === "markdown" ? article.markdown : article.content);
+    warnOfCharset(article);
     return warnOfLoss(article);
   }
   const { code, message } = (await import("../../extract/chain.ts")).whyNoArticle(attempts);
@@ -75,6 +85,7 @@ export function addExtract(program: Command): void {
     .option("--focus <focus>", FOCUSES.join(", "), choice(FOCUSES))
     .option("--format <format>", FORMATS.join(", "), choice(FORMATS), "text")
     .option("--url <url>", "the address of a page that is read from a file")
+    .option("--default-charset <name>", "the charset of a page that declares none (default: UTF-8)")
     .option("--no-links", "leave links out of Markdown, and keep their text")
     .option("--no-images", "leave images out of Markdown")
     .option(

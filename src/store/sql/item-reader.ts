@@ -57,13 +57,17 @@ function select({ db, tables }: Connection, where: SQL | undefined) {
   return db.select(columns).from(items).leftJoin(itemSketches, eq(itemSketches.itemId, items.id)).where(where);
 }
 
-async function htmlOf({ db, tables: { itemPages, snapshots } }: Connection, item: Item): Promise<string | null> {
+async function htmlOf(
+  { db, tables: { itemPages, snapshots } }: Connection,
+  item: Item,
+  { defaultCharset }: ItemQuery,
+): Promise<string | null> {
   const [snapshot] = await db
     .select({ body: snapshots.body, charset: snapshots.charset, rendered: snapshots.rendered })
     .from(itemPages)
     .innerJoin(snapshots, eq(snapshots.id, itemPages.snapshotId))
     .where(and(eq(itemPages.itemId, item.id), eq(itemPages.position, 0)));
-  return snapshot ? snapshotHtml(snapshot) : null;
+  return snapshot ? snapshotHtml(snapshot, defaultCharset) : null;
 }
 
 /** Each batch starts after the last item of the one before, so a crawl that writes meanwhile shifts nothing. */
@@ -136,6 +140,6 @@ function matching(connection: Connection, spiderId: number, query: ItemQuery): A
 
 export async function* readItems(connection: Connection, spiderId: number, query: ItemQuery): AsyncGenerator<Item> {
   for await (const item of matching(connection, spiderId, query)) {
-    yield query.includeHtml ? { ...item, html: await connection.read(() => htmlOf(connection, item)) } : item;
+    yield query.includeHtml ? { ...item, html: await connection.read(() => htmlOf(connection, item, query)) } : item;
   }
 }
