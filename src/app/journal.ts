@@ -43,7 +43,8 @@ export function configuredBucket(): Bucket | undefined {
       problem: "not a URL, so nothing is uploaded",
       fix: "Write it like https://s3.example.com.",
     });
-  return { endpoint: address, name, accessKey, secretKey, region: environment("S3_REGION") };
+  const sessionToken = environment("S3_SESSION_TOKEN");
+  return { endpoint: address, name, accessKey, secretKey, sessionToken, region: environment("S3_REGION") };
 }
 
 /** Nothing if the day has no file, because no crawl has given an item yet. */

@@ -28,10 +28,12 @@ export function exportRow(item: Item, reserved: readonly string[] = []): JsonObj
     html,
     duplicate_of,
     removed_at,
+    moved_to,
   } = item;
   const callback = callbackOf(item);
   const core = Object.entries({ title, content, author, published_date });
-  const taken = removed_at === null ? reserved : [...reserved, "removed_at"];
+  const removal = { ...(removed_at !== null && { removed_at }), ...(moved_to && { moved_to }) };
+  const taken = [...reserved, ...Object.keys(removal)];
   const fields = Object.entries(metadata).flatMap(([name, value]) => {
     if (name === "_callback") return [];
     let column = name;
@@ -48,7 +50,7 @@ export function exportRow(item: Item, reserved: readonly string[] = []): JsonObj
       : { callback, ...Object.fromEntries(core.filter(([, value]) => value !== null)) }),
     source,
     ...(duplicate_of !== null && { duplicate_of }),
-    ...(removed_at !== null && { removed_at }),
+    ...removal,
     ...Object.fromEntries(fields),
     ...(html !== undefined && { html }),
   };

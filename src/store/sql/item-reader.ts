@@ -1,5 +1,7 @@
 import { and, desc, eq, isNull, or, type SQL, type SQLWrapper, sql } from "drizzle-orm";
+import type { JsonObject } from "../../core/article.ts";
 import type { Item } from "../../core/item.ts";
+import { wellFormedJson } from "../../core/well-formed.ts";
 import { searchTerms } from "../search-terms.ts";
 import { snapshotHtml } from "../snapshot.ts";
 import type { ItemQuery } from "../store.ts";
@@ -23,7 +25,9 @@ export const itemColumns = ({ items }: Tables) => ({
   scraped_at: items.scrapedAt,
   extracted_at: items.extractedAt,
   removed_at: items.removedAt,
-  metadata: items.metadata,
+  moved_to: items.movedTo,
+  // Earlier releases stored half an emoji as it came.
+  metadata: sql`${items.metadata}`.mapWith((json): JsonObject => JSON.parse(wellFormedJson(json))),
 });
 
 function mentions({ dialect, tables: { items } }: Connection, text: string): SQL | undefined {
