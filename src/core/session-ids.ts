@@ -3,7 +3,7 @@
 /** Server software gives these names to nothing else. */
 const SURE_NAME = /^(?:phpsessid|jsessionid|aspsessionid\w*|asp\.net_sessionid|cfid|cftoken|oscsid|zenid)$/i;
 /** `sid` is as often a story's id, and `session` a parliament's, so only the pages can tell. */
-const LIKELY_NAME = /sess|sid$|^s$|token$|nonce$/i;
+const LIKELY_NAME = /sess|(?:^|[_-]|^[a-z]|trk)sid$|^s$|token$|nonce$/i;
 /** Spares nearly all URLs a closer look. */
 const ANY_SIGN = /[?&;][^?&;=/]*(?:sess|id|token|nonce)[^?&;=/]*=|[?&;]s=|\/\(S\(/i;
 /** A parameter of the query, or of the path as in `/a;jsessionid=1`, or ASP.NET's `/(S(1))/a`. */

@@ -1,10 +1,9 @@
 // Tells links that repeat their page's address and add to it, as those of a pile do: `/a/b/a/b/`, `?to=/in?to=/in`.
+import { afterHost } from "./urls.ts";
 
 /** `/`, `?` and `&`, however many times they have been escaped. */
 const SEPARATOR = /[/?&]|%(?:25)*(?:2F|3F|26)/i;
 const ESCAPED_AGAIN = /%(?:25)+/g;
-
-const afterHost = (url: string) => url.slice(url.indexOf("/", "https://".length));
 
 /** The segments and parameters of a URL, with those of the URLs that it holds. */
 export function piecesOf(url: string): string[] {

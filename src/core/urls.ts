@@ -17,6 +17,9 @@ export function withoutFragment(url: string): string {
   return hash < 0 ? url : url.slice(0, hash);
 }
 
+/** The path and what follows it, of an absolute URL in its normal spelling. */
+export const afterHost = (url: string) => url.slice(url.indexOf("/", "https://".length));
+
 /** The host as a resolver or an allow-list wants it: no brackets around IPv6, no final dot. */
 export function hostOf(url: URL): string {
   return url.hostname.replace(/^\[|\]$|\.$/g, "");

@@ -1,5 +1,8 @@
 // Ends chains: pages of one shape, such as a calendar's, that each link to the next and give nothing new.
+import { now } from "../../core/clock.ts";
 import type { ItemValues } from "../../core/item.ts";
+import { withoutSessionIds } from "../../core/session-ids.ts";
+import { afterHost } from "../../core/urls.ts";
 import type { FoundLink } from "../frontier.ts";
 import { Novelty } from "../traps/novelty.ts";
 import { refusing } from "../traps/refusal.ts";
@@ -41,14 +44,19 @@ export interface ChainPage {
   links: FoundLink[];
 }
 
-const pathOf = (url: string) => url.slice(url.indexOf("/", "https://".length));
-
-const mayBeChained = (url: string) => /[\d=]/.test(pathOf(url));
+const mayBeChained = (url: string) => /[\d=]/.test(afterHost(url));
 
 /** `203103` and `20310304` count as their year. */
 const numberOf = (digits: string) => Number(/^[12]\d{3}(?:\d\d){1,2}$/.test(digits) ? digits.slice(0, 4) : digits);
 
-const numbersIn = (url: string) => (pathOf(url).match(/\d+/g) ?? []).map(numberOf);
+const numbersIn = (url: string) => (afterHost(url).match(/\d+/g) ?? []).map(numberOf);
+
+/** A calendar's future is a chain of its own, so that decades of archive do not buy decades of empty months ahead. */
+function chainOf(url: string): string {
+  const thisYear = new Date(now()).getUTCFullYear();
+  const isAhead = numbersIn(withoutSessionIds(url)).some((number) => number > thisYear);
+  return isAhead ? `${shapeOf(url)} ahead` : shapeOf(url);
+}
 
 /** The page's text and links. A link that only repeats the page's date, as one to a day does, is the same on each page. */
 function* marksOf({ url, item, links }: ChainPage, shape: string): Generator<string> {
@@ -63,7 +71,7 @@ function* marksOf({ url, item, links }: ChainPage, shape: string): Generator<str
 }
 
 function stepsOn({ url, links }: ChainPage, shape: string): boolean {
-  const stem = shape.slice(0, shape.length - pathOf(shape).length) + pathOf(shape).split(/[0?]/, 1)[0];
+  const stem = shape.slice(0, shape.length - afterHost(shape).length) + afterHost(shape).split(/[0?]/, 1)[0];
   return links.some(
     (link) => link.route && link.url !== url && link.url.startsWith(stem) && shapeOf(link.url) === shape,
   );
@@ -84,12 +92,13 @@ export class ChainWatcher {
     const { url, foundOn, depth, links } = page;
     const shape = shapeOf(url);
     const isStep = mayBeChained(url) && stepsOn(page, shape);
+    const chain = chainOf(url);
     // What a day gives keeps its month's chain going.
-    const shapes = [...(isStep ? [shape] : []), ...(foundOn && mayBeChained(foundOn) ? [shapeOf(foundOn)] : [])];
-    const notes = await this.#notes.readAll(shapes);
-    if (isStep && !notes.has(shape)) {
-      const reach = DAY_IN_URL.test(pathOf(url)) ? MAX_IDLE_DAYS : MAX_IDLE_STEPS;
-      notes.set(shape, { fruitDepth: depth - 1, reach, idlePages: 0, runId: this.#runId });
+    const chains = [...(isStep ? [chain] : []), ...(foundOn && mayBeChained(foundOn) ? [chainOf(foundOn)] : [])];
+    const notes = await this.#notes.readAll(chains);
+    if (isStep && !notes.has(chain)) {
+      const reach = DAY_IN_URL.test(afterHost(url)) ? MAX_IDLE_DAYS : MAX_IDLE_STEPS;
+      notes.set(chain, { fruitDepth: depth - 1, reach, idlePages: 0, runId: this.#runId });
     }
     if (notes.size === 0) return links;
     // A process has seen nothing yet when it resumes a crawl, so to it even the menus are new.
@@ -97,10 +106,11 @@ export class ChainWatcher {
     const hasNew = this.#novelty.hasNew(marksOf(page, shape));
     for (const [subject, note] of notes) {
       if (depth <= note.fruitDepth) continue;
-      notes.set(subject, hasNew && !isFirst ? { ...note, fruitDepth: depth, idlePages: 0 } : this.#idle(note, depth));
-      await this.#notes.write(subject, notes.get(subject) as ChainNote);
+      const updated = hasNew && !isFirst ? { ...note, fruitDepth: depth, idlePages: 0 } : this.#idle(note, depth);
+      notes.set(subject, updated);
+      await this.#notes.write(subject, updated);
     }
-    const own = isStep ? notes.get(shape) : undefined;
+    const own = isStep ? notes.get(chain) : undefined;
     if (!own || depth - own.fruitDepth < own.reach) return links;
     const message = `it goes on from ${own.reach} pages in a row like ${url}, which gave nothing new`;
     // The first page that a process sees may have something new, which is kept.

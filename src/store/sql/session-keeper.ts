@@ -1,8 +1,9 @@
 // Learns which parameters are session ids, and takes those out of keys, inside the caller's transaction.
 // A request keeps its session id, since a site may need it.
 import { WALL_REASONS } from "../../core/outcomes.ts";
+import { hashText } from "../../core/random.ts";
 import { sessionIdsIn, spelledLike, withoutSureSessionIds } from "../../core/session-ids.ts";
-import type { Effects, RequestResult as Recorded, Target } from "../frontier.ts";
+import type { Effects, RequestResult, Target } from "../frontier.ts";
 import {
   type AddressNote,
   isProvenAt,
@@ -19,10 +20,9 @@ import type { SessionRekeyer } from "./session-rekeyer.ts";
 import { type TrapNotes, trapNotes } from "./trap-notes.ts";
 import type { UrlStanding } from "./url-history.ts";
 
-type RequestResult = Recorded & { textPrint?: string | undefined };
-
 const NO_EVIDENCE: NameNote = { repeating: 0, differing: 0 };
 
+const printOf = ({ item, textPrint }: RequestResult) => (item?.content ? String(hashText(item.content)) : textPrint);
 const subjectOf = ({ name, address }: Suspect) => `${name} ${address}`;
 const addressOf = (key: string) => suspectOf(key)?.address ?? key;
 /** What every key with that `Suspect.name` holds. */
@@ -89,7 +89,10 @@ export class SessionKeeper {
     const { item } = result;
     if (!item) return result;
     const suspect = suspectOf(withoutSureSessionIds(key));
-    const areStories = suspect && (await this.#addresses.read(subjectOf(suspect)))?.differs === "items";
+    const note = suspect && (await this.#addresses.read(subjectOf(suspect)));
+    // Numbered notices may share their title and nearly all of their text.
+    const isOtherNotice = suspect?.isRandom === false && note !== undefined && note.textPrint !== printOf(result);
+    const areStories = note?.differs === "items" || isOtherNotice;
     const address = suspect && !areStories ? suspect.address : withoutSureSessionIds(key);
     const canonicalKey = result.canonicalKey && withoutSureSessionIds(result.canonicalKey);
     // A canonical URL that has a session id too says nothing.
@@ -112,7 +115,7 @@ export class SessionKeeper {
     const isRefetch = page.firstRunId !== this.#runId || before?.key === page.key;
     if (isRefetch || before?.differs === "items") return;
     const isCopy = result.item !== undefined && page.reason === "copy";
-    const note = withFetch(before, { key: page.key, title: result.item?.title, textPrint: result.textPrint, isCopy });
+    const note = withFetch(before, { key: page.key, title: result.item?.title, textPrint: printOf(result), isCopy });
     const repeating = Number(isCopy && suspect.isRandom && !note.isCounted);
     const differing = Number(note.differs === "items");
     await this.#addresses.write(subjectOf(suspect), { ...note, isCounted: note.isCounted || repeating > 0 });

@@ -1,6 +1,6 @@
 // Keeps a run out of traps (`ESCAPE_TRAPS`), inside the caller's transaction.
 import { sessionIdsIn } from "../../core/session-ids.ts";
-import type { Effects, FoundLink, QueuedRequest, RequestResult as Recorded, Target } from "../frontier.ts";
+import type { Effects, FoundLink, QueuedRequest, RequestResult, Target } from "../frontier.ts";
 import { Piles } from "../traps/piles.ts";
 import { ChainWatcher, MIN_CHAIN_DEPTH } from "./chain-watcher.ts";
 import type { Connection } from "./connection.ts";
@@ -8,8 +8,6 @@ import type { RequestQueue } from "./request-queue.ts";
 import { SessionKeeper } from "./session-keeper.ts";
 import { SessionRekeyer } from "./session-rekeyer.ts";
 import type { UrlHistory } from "./url-history.ts";
-
-type RequestResult = Recorded & { textPrint?: string | undefined };
 
 /** A sitemap, a listing that is clicked through and a form's answers are as long as the site or the user has made them. */
 const isOrdinaryPage = ({ extra }: QueuedRequest) => extra?.kind === undefined && extra?.form === undefined;

@@ -3,11 +3,14 @@ import { createHash } from "node:crypto";
 import { now } from "../../core/clock.ts";
 import type { ItemValues } from "../../core/item.ts";
 import { withoutSessionIds } from "../../core/session-ids.ts";
+import { afterHost } from "../../core/urls.ts";
 
 const MONTH_NAME =
   /(?<![a-z])(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)(?![a-z])/gi;
 const CALENDAR_URL =
   /[ck]alend|agenda|year|month|week|date|(?<!\d)[12]\d{3}(?:\D{1,8}\d\d?|\d\d|\d{4})(?!\d)|(?<!\d)\d\d?\D{1,8}[12]\d{3}(?!\d)/i;
+/** With its sign, where it stands alone as in `?offset=-3`. */
+const NUMBER = /(?:(?<=[=/])-)?\d+/g;
 const NUMERIC_DATE = /\d{4}[-/.]\d\d?|\d[-/.]\d{4}/;
 /** A year, with the day and the month that stand before or after it. */
 const DATE = /(?<!\d)(?:\d\d?\D{1,14}){0,2}([12]\d{3})(?:[^\d\s:]\d\d?){0,2}(?!\d)/g;
@@ -19,15 +22,8 @@ export const withoutClockTimes = (text: string) => text.replace(/\d\d?:\d\d:\d\d
 /** The same for all pages of a calendar, or of a numbered list. */
 export function shapeOf(url: string): string {
   const stable = withoutSessionIds(url, ({ isSure, isRandom }) => isSure || isRandom);
-  const pathAt = stable.indexOf("/", "https://".length);
-  return (
-    stable.slice(0, pathAt) +
-    stable
-      .slice(pathAt)
-      .replace(MONTH_NAME, "0")
-      .replace(/(?<==)-(?=\d)|(?<=\/)-(?=\d)/g, "")
-      .replace(/\d+/g, "0")
-  );
+  const path = afterHost(stable);
+  return stable.slice(0, -path.length) + path.replace(MONTH_NAME, "0").replace(NUMBER, "0");
 }
 
 /**
@@ -36,7 +32,7 @@ export function shapeOf(url: string): string {
  */
 export function markOfText({ title, content, metadata }: ItemValues, url: string): string {
   const thisYear = new Date(now()).getUTCFullYear();
-  const isInCalendar = CALENDAR_URL.test(url.slice(url.indexOf("/", "https://".length)));
+  const isInCalendar = CALENDAR_URL.test(afterHost(url));
   const withoutDate = (line: string) => {
     if (!isInCalendar && line.search(MONTH_NAME) < 0 && !NUMERIC_DATE.test(line)) return line;
     return line.replace(DATE, (date, year) => {
