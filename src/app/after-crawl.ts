@@ -5,7 +5,8 @@ import type { Bucket } from "../net/s3.ts";
 import type { Spider } from "../spider/spider.ts";
 import type { Store, StoredSpider } from "../store/store.ts";
 import type { PlanOptions } from "./crawl-plan.ts";
-import { appendToJournal, configuredBucket, type Journal, uploadJournal } from "./journal.ts";
+import { type Journal, JournalWriter } from "./journal.ts";
+import { configuredBucket } from "./journal-upload.ts";
 import { pruneOlderThan } from "./prune.ts";
 
 export interface EndedRun {
@@ -26,27 +27,45 @@ function bucketOrWarning(log: Log): Bucket | undefined {
   }
 }
 
-/** Writes and uploads the day's JSONL, and prunes the kept HTML. */
-export async function afterCrawl(
+async function writeJournal(
+  journal: JournalWriter,
   ended: EndedRun,
   { settings }: Spider,
+  options: PlanOptions,
+  log: Log,
+): Promise<void> {
+  // A run that is resumed may have been begun without a limit, so its items are never passed over.
+  if (options.limit && !ended.resumed) await journal.passOver(ended.run);
+  // The user has asked for pages to be fetched again, and expects to find them all.
+  const fetchedAll = !settings.DELTAFETCH_ENABLED || options.resetDeltafetch;
+  if (fetchedAll && !options.limit && !ended.resumed) await journal.includeUnchanged(ended.run);
+  const written = await journal.append({
+    includeHtml: settings.INCLUDE_HTML_IN_OUTPUT,
+    defaultCharset: settings.DEFAULT_CHARSET,
+  });
+  // A crawl with a limit only makes up for others.
+  const hasOwnPart = !options.limit || Boolean(written?.count);
+  if (hasOwnPart) ended.journal = written;
+  const hasUploads = hasOwnPart || journal.hasUnsent;
+  const bucket = hasUploads && ended.stop_reason !== "signal" ? bucketOrWarning(log) : undefined;
+  if (bucket) await journal.upload(ended.journal, bucket, log);
+}
+
+/** Writes and uploads the day's JSONL, with what earlier crawls could not, and prunes the kept HTML. */
+export async function afterCrawl(
+  ended: EndedRun,
+  spider: Spider,
   stored: StoredSpider,
   store: Store,
   options: PlanOptions,
   log: Log,
 ): Promise<void> {
-  if (!options.limit) {
-    // Otherwise the user has asked for pages to be fetched again, and expects to find them all.
-    const unjournaled = ended.resumed || (settings.DELTAFETCH_ENABLED && !options.resetDeltafetch);
-    const query = {
-      runId: ended.run,
-      unjournaled,
-      includeHtml: settings.INCLUDE_HTML_IN_OUTPUT,
-      defaultCharset: settings.DEFAULT_CHARSET,
-    };
-    ended.journal = await appendToJournal(store, stored, query, options);
-    const bucket = ended.stop_reason === "signal" ? undefined : bucketOrWarning(log);
-    if (ended.journal && bucket) ended.journal.uploaded = await uploadJournal(ended.journal.path, stored, bucket);
+  const cursor = await store.openJournal(stored, ended.run);
+  try {
+    await writeJournal(new JournalWriter(cursor, store, stored, options), ended, spider, options, log);
+  } finally {
+    await cursor.close();
   }
-  if (settings.KEEP_HTML_DAYS !== undefined) await pruneOlderThan(settings.KEEP_HTML_DAYS, stored, store);
+  const { KEEP_HTML_DAYS } = spider.settings;
+  if (KEEP_HTML_DAYS !== undefined) await pruneOlderThan(KEEP_HTML_DAYS, stored, store);
 }

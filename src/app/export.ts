@@ -8,7 +8,7 @@ import { withoutText } from "../export/chunks.ts";
 import { FILE_FORMATS, type Format } from "../export/formats.ts";
 import { type KeptInMarkdown, withOnlyKept } from "../export/leave-out.ts";
 import { exportRow, type RowSource } from "../export/rows.ts";
-import { writeWholeFile, writeWholeFolder } from "../export/write-file.ts";
+import { writeUnderFreeName, writeWholeFile, writeWholeFolder } from "../export/write-file.ts";
 import { flag, isRecord } from "../spider/values.ts";
 import type { StoredSpider } from "../store/store.ts";
 import { defaultCharsetOf } from "./default-charset.ts";
@@ -116,9 +116,13 @@ export function exportItems(name: string, options: ExportOptions): Promise<Expor
         yield* rowsOf(item, options);
       }
     }
-    const fileName = `export_${strftime(localTime(), "%d%m%Y_%H%M%S")}${format === "markdown" ? "" : `.${format}`}`;
-    const path = output ?? projectPath(options, spider.name, "exports", fileName);
-    await write(rows, path, options);
+    if (output !== undefined) {
+      await write(rows, output, options);
+      return { count, path: output };
+    }
+    const stem = projectPath(options, spider.name, "exports", `export_${strftime(localTime(), "%d%m%Y_%H%M%S")}`);
+    const extension = format === "markdown" ? "" : `.${format}`;
+    const path = await writeUnderFreeName(stem, extension, (free) => write(rows, free, options));
     return { count, path };
   });
 }

@@ -5,7 +5,7 @@ import { makeFolder, writeWholeFile } from "../export/write-file.ts";
 import { findBrowser, installBrowser } from "../render/find-browser.ts";
 import { databaseRevision } from "./database.ts";
 import { ENV_FILE } from "./environment.ts";
-import { configuredBucket } from "./journal.ts";
+import { configuredBucket } from "./journal-upload.ts";
 import { browserPath } from "./machine.ts";
 import { databaseAddress, dataFolder } from "./workspace.ts";
 

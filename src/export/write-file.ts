@@ -1,6 +1,6 @@
-import { createWriteStream, writeFileSync } from "node:fs";
-import { mkdir, readdir, realpath, rename, rm, stat, truncate } from "node:fs/promises";
-import { dirname, join, resolve } from "node:path";
+import { createWriteStream, existsSync, writeFileSync } from "node:fs";
+import { mkdir, mkdtemp, readdir, realpath, rename, rm, stat } from "node:fs/promises";
+import { basename, dirname, join, resolve } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { codeOf, ScrapaiError } from "../core/errors.ts";
 
@@ -10,6 +10,7 @@ const FILE_FAULTS: Record<string, string> = {
   EACCES: "permission denied. Choose another place",
   EROFS: "the disk is read-only. Choose another place",
   ENOTDIR: "a part of the path is a file. Choose another place",
+  ENOTEMPTY: "the folder is not empty. Name a new one",
   EEXIST: "a part of the path is a file. Choose another place",
 };
 
@@ -27,31 +28,28 @@ export async function makeFolder(path: string): Promise<void> {
   await mkdir(path, { recursive: true }).catch((error) => Promise.reject(writeFailure(path, error)));
 }
 
-/** The file appears whole or not at all, and a failure leaves an older one as it was. */
-export async function writeWholeFile(path: string, chunks: Chunks, { mode }: { mode?: number } = {}): Promise<void> {
-  const existing = await stat(path).catch(() => undefined);
-  // A device or a pipe cannot be replaced, only written to.
-  const inPlace = existing !== undefined && !existing.isFile();
-  const target = existing?.isFile() ? await realpath(path) : path;
-  const draft = inPlace ? target : `${target}.${process.pid}.part`;
+/** Has `write` make a file or a folder in a scratch folder beside `path`, and then gives it that name. */
+async function throughDraft(path: string, write: (draft: string) => Promise<void>): Promise<void> {
+  await mkdir(dirname(path), { recursive: true });
+  const scratch = await mkdtemp(join(dirname(path), ".scrapai-"));
   try {
-    await mkdir(dirname(target), { recursive: true });
-    await pipeline(chunks, createWriteStream(draft, { mode: mode ?? existing?.mode }));
-    if (!inPlace) await rename(draft, target);
-  } catch (error) {
-    if (!inPlace) await rm(draft, { force: true }).catch(() => {});
-    throw writeFailure(path, error);
+    const draft = join(scratch, "draft");
+    await write(draft);
+    await rename(draft, path);
+  } finally {
+    await rm(scratch, { recursive: true, force: true }).catch(() => {});
   }
 }
 
-/** A failure leaves the file as it was. */
-export async function appendWhole(path: string, chunks: Chunks): Promise<void> {
-  await makeFolder(dirname(path));
-  const before = await stat(path).catch(() => undefined);
+/** The file appears whole or not at all, and a failure leaves an older one as it was. */
+export async function writeWholeFile(path: string, chunks: Chunks, { mode }: { mode?: number } = {}): Promise<void> {
+  const existing = await stat(path).catch(() => undefined);
+  const writeTo = (file: string) => pipeline(chunks, createWriteStream(file, { mode: mode ?? existing?.mode }));
   try {
-    await pipeline(chunks, createWriteStream(path, { flags: "a" }));
+    // A device or a pipe cannot be replaced, only written to.
+    if (existing && !existing.isFile()) await writeTo(path);
+    else await throughDraft(existing ? await realpath(path) : path, writeTo);
   } catch (error) {
-    await (before ? truncate(path, before.size) : rm(path)).catch(() => {});
     throw writeFailure(path, error);
   }
 }
@@ -63,13 +61,37 @@ export async function writeWholeFolder(
 ): Promise<void> {
   if ((await readdir(path).catch(() => [])).length > 0)
     throw new ScrapaiError("write_failed", `${path}: the folder is not empty. Name a new one.`);
-  const draft = `${resolve(path)}.${process.pid}.part`;
-  try {
-    await mkdir(draft, { recursive: true });
+  await throughDraft(resolve(path), async (draft) => {
+    await mkdir(draft);
     for await (const { name, text } of files) writeFileSync(join(draft, name), text);
-    await rename(draft, resolve(path));
-  } catch (error) {
-    await rm(draft, { recursive: true, force: true }).catch(() => {});
-    throw writeFailure(path, error);
+  }).catch((error) => Promise.reject(writeFailure(path, error)));
+}
+
+/**
+ * Has `write` fill the first free one of `STEM.EXT`, `STEM_2.EXT` and so on, and gives its path.
+ * A hidden folder holds the name meanwhile, since only one of several writers can create it.
+ */
+export async function writeUnderFreeName(
+  stem: string,
+  extension: string,
+  write: (path: string) => Promise<void>,
+): Promise<string> {
+  await makeFolder(dirname(stem));
+  for (let number = 1; ; number++) {
+    const path = `${stem}${number === 1 ? "" : `_${number}`}${extension}`;
+    const hold = join(dirname(path), `.${basename(path)}.held`);
+    try {
+      await mkdir(hold);
+    } catch (error) {
+      if (codeOf(error) === "EEXIST") continue;
+      throw writeFailure(path, error);
+    }
+    try {
+      if (existsSync(path)) continue;
+      await write(path);
+      return path;
+    } finally {
+      await rm(hold, { recursive: true, force: true });
+    }
   }
 }

@@ -4,6 +4,7 @@ import type { Item, ItemChangeRecord, ItemValues } from "../core/item.ts";
 import type { Count, Outcome, ReasonCode } from "../core/outcomes.ts";
 import type { Fleet } from "./fleet.ts";
 import type { Frontier, RunPlan, RunState } from "./frontier.ts";
+import type { JournalCursor } from "./journal.ts";
 import type { HostPauses } from "./pauses.ts";
 import type { SiteQueue } from "./site-queue.ts";
 import type { KeptSnapshot, PackedSnapshot } from "./snapshot.ts";
@@ -32,14 +33,14 @@ export interface SavedSpider {
 
 export interface ItemQuery {
   id?: number | undefined;
+  /** Only these items. Give a batch at a time. */
+  ids?: readonly number[] | undefined;
   /** Substrings, in any letter case. `text` is looked for in the title and the content. */
   url?: string | undefined;
   title?: string | undefined;
   text?: string | undefined;
   /** Only what this run stored or found unchanged. */
   runId?: number | undefined;
-  /** With `runId`: only what that run added or changed since `markJournaled`. */
-  unjournaled?: boolean | undefined;
   /** Only the items with this id or a lower one. */
   lastId?: number | undefined;
   /** Words for the full-text index. The items then come best first, each with a snippet. */
@@ -177,7 +178,8 @@ export interface Store {
   ): Promise<void>;
   /** Newest first. */
   latestRuns(spider: StoredSpider, limit: number): Promise<RunRecord[]>;
-  markJournaled(runId: number): Promise<void>;
+  /** At the end of that run. Waits while another process has it open. */
+  openJournal(spider: StoredSpider, runId: number): Promise<JournalCursor>;
   /** Returns how many were not here yet. */
   importItems(spider: StoredSpider, items: readonly ImportedItem[]): Promise<number>;
   /** Creates the spider, or gives it a new version if the definition differs. Its items stay. */

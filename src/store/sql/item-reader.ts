@@ -1,4 +1,4 @@
-import { and, desc, eq, isNull, or, type SQL, type SQLWrapper, sql } from "drizzle-orm";
+import { and, desc, eq, inArray, isNull, or, type SQL, type SQLWrapper, sql } from "drizzle-orm";
 import type { JsonObject } from "../../core/article.ts";
 import type { Item } from "../../core/item.ts";
 import { wellFormedJson } from "../../core/well-formed.ts";
@@ -35,18 +35,18 @@ function mentions({ dialect, tables: { items } }: Connection, text: string): SQL
 }
 
 function filterOf(connection: Connection, spiderId: number, query: ItemQuery): SQL | undefined {
-  const { changes, itemSketches, items, runs } = connection.tables;
+  const { dialect, tables } = connection;
+  const { itemSketches, items } = tables;
   const holds = (column: SQLWrapper, text: string | undefined) =>
-    text === undefined ? undefined : connection.dialect.contains(column, text);
-  const unjournaled = sql`exists (select 1 from ${changes} join ${runs} on ${runs.id} = ${changes.runId}
-    where ${changes.itemId} = ${items.id} and ${runs.id} = ${query.runId} and ${changes.seq} > ${runs.journaledSeq})`;
+    text === undefined ? undefined : dialect.contains(column, text);
+  const hasBetterIndex = query.runId !== undefined || query.ids !== undefined;
   return and(
     // A plus keeps SQLite from choosing that column's index.
-    query.runId === undefined ? eq(items.spiderId, spiderId) : sql`+${items.spiderId} = ${spiderId}`,
+    hasBetterIndex ? sql`+${items.spiderId} = ${spiderId}` : eq(items.spiderId, spiderId),
     query.lastId === undefined ? undefined : sql`+${items.id} <= ${query.lastId}`,
     query.id === undefined ? undefined : eq(items.id, query.id),
     query.runId === undefined ? undefined : eq(items.runId, query.runId),
-    query.unjournaled ? unjournaled : undefined,
+    query.ids === undefined ? undefined : inArray(items.id, query.ids),
     query.dedupe ? isNull(itemSketches.duplicateOf) : undefined,
     query.skipRemoved ? isNull(items.removedAt) : undefined,
     holds(items.url, query.url),

@@ -1,4 +1,4 @@
-import { and, count, desc, eq, max, ne } from "drizzle-orm";
+import { and, count, desc, eq, ne } from "drizzle-orm";
 import type { RunRecord, StoredSpider } from "../store.ts";
 import type { Connection } from "./connection.ts";
 
@@ -46,12 +46,4 @@ export async function latestRuns(
     };
   };
   return Promise.all(rows.map(recordOf));
-}
-
-export async function markJournaled({ db, tables: { changes, runs } }: Connection, runId: number): Promise<void> {
-  const [last] = await db.select({ seq: max(changes.seq) }).from(changes);
-  await db
-    .update(runs)
-    .set({ journaledSeq: last?.seq ?? 0 })
-    .where(eq(runs.id, runId));
 }

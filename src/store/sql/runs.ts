@@ -2,6 +2,7 @@ import { and, desc, eq, inArray, sql } from "drizzle-orm";
 import { nowInIso } from "../../core/clock.ts";
 import type { RunPlan } from "../frontier.ts";
 import type { Connection } from "./connection.ts";
+import { ensureJournalCursor } from "./journal.ts";
 
 /** Below every fresh link, so that what is new on the site goes before an old backlog. */
 const BACKLOG_PRIORITY = -1_000_000_000;
@@ -11,9 +12,11 @@ const BACKLOG_PRIORITY = -1_000_000_000;
  * left waiting. Those requests must not be dropped: the pages that link to them may be known, and never fetched again.
  */
 export async function beginRun(
-  { db, tables: { frontier, runs, urls } }: Connection,
+  connection: Connection,
   { spider, starts, overrides, reset }: RunPlan,
 ): Promise<{ runId: number; resumed: boolean }> {
+  const { db, tables } = connection;
+  const { frontier, runs, urls } = tables;
   const ofSpider = eq(runs.spiderId, spider.id);
   const startUrls = JSON.stringify(starts.map(({ key }) => key).sort());
   // The caller holds the spider's lock, so a run that still says so was killed.
@@ -54,6 +57,7 @@ export async function beginRun(
         .values({ spiderId: spider.id, versionId: spider.versionId, startUrls, overrides, state: "running", startedAt })
         .returning());
   const runId = run?.id as number;
+  await ensureJournalCursor(connection, spider.id, runId);
   if (last) {
     const left = eq(frontier.runId, last.id);
     // Start pages are queued afresh by every run.

@@ -6,10 +6,11 @@ import { openSoleFrontier } from "./frontier.ts";
 import { storedPauses } from "./host-pauses.ts";
 import { importItems } from "./item-importer.ts";
 import { readItems } from "./item-reader.ts";
+import { openJournal } from "./journal.ts";
 import { keptPages, keptSnapshot } from "./kept-pages.ts";
 import { keptBytes, pruneSnapshots } from "./pruning.ts";
 import { rewriter } from "./rewriter.ts";
-import { latestRuns, markJournaled } from "./run-reports.ts";
+import { latestRuns } from "./run-reports.ts";
 import { siteQueue } from "./site-queue.ts";
 import { findSpider, listSpiders, saveSpider, versionsOf } from "./spiders.ts";
 import { findUrl, sitemapCounts } from "./url-records.ts";
@@ -61,7 +62,7 @@ export function sqlStore(connection: Connection): Omit<Store, "fleet" | "copyFro
     findUrl: ({ id }, key) => read(() => findUrl(connection, id, key)),
     sitemapCounts: ({ id }) => read(() => sitemapCounts(connection, id)),
     latestRuns: (spider, limit) => latestRuns(connection, spider, limit),
-    markJournaled: (runId) => write(undefined, () => markJournaled(connection, runId)),
+    openJournal: (spider, runId) => openJournal(connection, spider, runId),
     openRun: (plan, heldLock) => openSoleFrontier(connection, plan, heldLock),
   };
 }

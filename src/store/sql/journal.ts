@@ -1,0 +1,112 @@
+// The place in the change feed up to which the day's JSONL is written.
+import { setTimeout as sleep } from "node:timers/promises";
+import { and, eq, gt, gte, lte, max, min, ne } from "drizzle-orm";
+import { codeOf } from "../../core/errors.ts";
+import type { JournalCursor, JournalWork } from "../journal.ts";
+import type { Connection, SpiderName, Unlock } from "./connection.ts";
+
+const READER = "journal";
+const LOCK_POLL_MS = 250;
+
+const cursorOf = ({ tables: { feedCursors } }: Connection, spiderId: number) =>
+  and(eq(feedCursors.spiderId, spiderId), eq(feedCursors.reader, READER));
+
+async function lastSeq({ db, tables: { changes } }: Connection, spiderId: number): Promise<number> {
+  const [last] = await db
+    .select({ seq: max(changes.seq) })
+    .from(changes)
+    .where(eq(changes.spiderId, spiderId));
+  return last?.seq ?? 0;
+}
+
+/**
+ * Gives the spider a cursor if it has none, inside the caller's transaction.
+ * What earlier releases stored counts as written, but for what this run had not yet written when it was cut short.
+ */
+export async function ensureJournalCursor(connection: Connection, spiderId: number, runId: number) {
+  const { db, tables } = connection;
+  const { changes, feedCursors, runs } = tables;
+  const [cursor] = await db.select().from(feedCursors).where(cursorOf(connection, spiderId));
+  if (cursor) return cursor;
+  const [unwritten] = await db
+    .select({ first: min(changes.seq) })
+    .from(changes)
+    .innerJoin(runs, eq(runs.id, changes.runId))
+    .where(and(eq(changes.spiderId, spiderId), eq(runs.id, runId), gt(changes.seq, runs.journaledSeq)));
+  const seq = unwritten?.first ? unwritten.first - 1 : await lastSeq(connection, spiderId);
+  const created = { spiderId, reader: READER, seq, pending: null };
+  await db.insert(feedCursors).values(created);
+  return created;
+}
+
+/** Changes that were made outside any run, by `reextract` or a transfer, are not a crawl's and are left out. */
+async function owedItems(connection: Connection, spiderId: number, after: number, { wholeFromRun }: JournalWork) {
+  const { db, tables } = connection;
+  const { changes, items, runs } = tables;
+  const through = await lastSeq(connection, spiderId);
+  const changed = await db
+    .select({ id: changes.itemId })
+    .from(changes)
+    .innerJoin(runs, eq(runs.id, changes.runId))
+    .where(
+      and(
+        eq(changes.spiderId, spiderId),
+        gt(changes.seq, after),
+        lte(changes.seq, through),
+        gt(changes.seq, runs.journaledSeq),
+        ne(changes.change, "removed"),
+      ),
+    );
+  const fetched =
+    wholeFromRun === undefined
+      ? []
+      : await db
+          .select({ id: items.id })
+          .from(runs)
+          .innerJoin(items, eq(items.runId, runs.id))
+          .where(and(eq(runs.spiderId, spiderId), gte(runs.id, wholeFromRun)));
+  const ids = new Set([...changed, ...fetched].map(({ id }) => id));
+  return { ids: [...ids].sort((a, b) => b - a), through };
+}
+
+/** The next crawl may start, and even end, while this one writes. So the files have a lock apart from the spider's, under its negated id. */
+async function waitForLock({ lockSpider }: Connection, { id, name }: SpiderName): Promise<Unlock> {
+  for (;;) {
+    try {
+      return await lockSpider({ id: -id, name });
+    } catch (error) {
+      if (codeOf(error) !== "already_running") throw error;
+      await sleep(LOCK_POLL_MS);
+    }
+  }
+}
+
+export async function openJournal(connection: Connection, spider: SpiderName, runId: number): Promise<JournalCursor> {
+  const { db, tables, read, write } = connection;
+  const { feedCursors, runs } = tables;
+  const close = await waitForLock(connection, spider);
+  const cursor = await write(spider.id, () => ensureJournalCursor(connection, spider.id, runId)).catch(
+    async (error) => {
+      await close();
+      throw error;
+    },
+  );
+  const work = (cursor.pending as JournalWork | null) ?? { folders: {}, keyOwners: [] };
+  let { seq } = cursor;
+  return {
+    work,
+    close,
+    owed: () => read(() => owedItems(connection, spider.id, seq, work)),
+    async save(through = seq) {
+      await write(spider.id, () =>
+        db.update(feedCursors).set({ seq: through, pending: work }).where(cursorOf(connection, spider.id)),
+      );
+      seq = through;
+    },
+    passOver: (passed) =>
+      write(spider.id, async () => {
+        const journaledSeq = await lastSeq(connection, spider.id);
+        await db.update(runs).set({ journaledSeq }).where(eq(runs.id, passed));
+      }),
+  };
+}
