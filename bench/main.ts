@@ -14,6 +14,7 @@ import { sites } from "./sites.ts";
 import { articles, frontier, rendered, selectors } from "./speed.ts";
 import { storage } from "./storage.ts";
 import { wholeManuals } from "./whole-manuals.ts";
+import { wordpress } from "./wordpress.ts";
 import { writing } from "./writing.ts";
 
 const BENCHMARKS: Record<string, () => Promise<Verdict[]>> = {
@@ -36,6 +37,7 @@ const BENCHMARKS: Record<string, () => Promise<Verdict[]>> = {
   reextraction,
   cleaning,
   monitoring,
+  wordpress,
 };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);

@@ -11,10 +11,12 @@ import { installFromDebian, run, toolsIn, writeFiles } from "./tools.ts";
 
 export interface LiveSite {
   url: string;
+  /** Does what an editor would, by one of the actions of `php/edit.php`. */
+  edit(action: string, subject: string): void;
   stop(): Promise<void>;
 }
 
-const THEMES = ["twentytwentyone", "twentytwentytwo", "twentytwentythree"];
+export const THEMES = ["twentytwentyone", "twentytwentytwo", "twentytwentythree"];
 const NOT_MIRRORED = /^\/(wp-json\/|xmlrpc\.php|wp-comments-post\.php)/;
 
 /** The compiler does not copy these into dist. */
@@ -73,7 +75,9 @@ async function startWordPress(tools: string, theme: string, articles: Article[])
     const url = server.announcement;
     writeFiles(state, { "content.json": JSON.stringify(contentOf(articles)) });
     run("php", [phpFile("populate.php"), root, join(state, "content.json")], { env: { ...env, SITE_URL: url } });
-    return { url, stop };
+    const edit = (action: string, subject: string) =>
+      void run("php", [phpFile("edit.php"), root, action, subject], { env: { ...env, SITE_URL: url } });
+    return { url, edit, stop };
   } catch (error) {
     await stop();
     throw error;
