@@ -16,14 +16,14 @@ const GROWTH = 10;
 /** Linear growth is 1, and quadratic 10. */
 const GROWTH_TARGET = 1.5;
 
-async function cpuMs(pages: string[], work: (html: string) => unknown): Promise<number> {
+export async function cpuMs(pages: string[], work: (html: string) => unknown): Promise<number> {
   const before = process.cpuUsage();
   for (const html of pages) await work(html);
   const { user, system } = process.cpuUsage(before);
   return (user + system) / 1000 / pages.length;
 }
 
-function samplePages(): string[] {
+export function samplePages(): string[] {
   const folder = process.env.BENCH_PAGES;
   if (!folder) throw new Error("set BENCH_PAGES to a folder of .html or .html.gz files, such as a corpus's html/.");
   const files = readdirSync(folder).filter((name) => /\.html(?:\.gz)?$/.test(name));

@@ -13,6 +13,7 @@ import { rendering } from "./rendering.ts";
 import { sites } from "./sites.ts";
 import { articles, frontier, rendered, selectors } from "./speed.ts";
 import { storage } from "./storage.ts";
+import { trees } from "./trees.ts";
 import { wholeManuals } from "./whole-manuals.ts";
 import { wordpress } from "./wordpress.ts";
 import { writing } from "./writing.ts";
@@ -29,6 +30,7 @@ const BENCHMARKS: Record<string, () => Promise<Verdict[]>> = {
   rendering,
   growth,
   extraction,
+  trees,
   "manual-pages": manualPages,
   "manual-sites": wholeManuals,
   storage,

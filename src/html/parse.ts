@@ -1,141 +1,124 @@
-import { type ChildNode, Document, Element, type ParentNode, Text } from "domhandler";
-import { decodeHTML, decodeHTMLAttribute } from "entities/decode";
-import { type Handler, Parser } from "htmlparser2";
+// parse5 builds the tree that a browser would. This file holds the few ways in which ours differs.
+import type { ChildNode, Document, Element, ParentNode } from "domhandler";
+import { html, InsertionMode, Parser, Token, TokenizerMode } from "parse5";
+import { adapter } from "parse5-htmlparser2-tree-adapter";
 import { PageError } from "../core/errors.ts";
-import { MAX_PAGE_ELEMENTS, MAX_PAGE_NESTING } from "../core/limits.ts";
+import { MAX_PAGE_NESTING } from "../core/limits.ts";
 import { SkippingTokenizer } from "./tokenizer.ts";
-import { isElement, isText } from "./tree.ts";
+import { firstText, isElement, isText } from "./tree.ts";
+import { ElementMaker, type Nodes } from "./tree-adapter.ts";
+
+const { TAG_ID } = html;
 
 /** Like browsers, attach what lies deeper to the last level. Recursion over the tree is then always safe. */
 const MAX_TREE_DEPTH = 512;
 
-const CELL_END = { closes: ["td", "th"], within: ["tr", "table"] };
-const TERM_END = { closes: ["dd", "dt"], within: ["dl", "td", "th"] };
-const ROW_GROUP_END = { closes: ["thead", "tbody", "tfoot"], within: ["table"] };
+/**
+ * XHTML may close these as `<iframe/>` or `<a id="top"/>`. Read as HTML, the first kind would take the rest of the page
+ * as its text, and the second would be opened again around all that follows.
+ */
+const CLOSED_BY_SLASH = new Set("iframe noscript textarea title a b code em font i small strong u".split(" "));
 
-/** htmlparser2 implies an end tag only when its element is the innermost one; `<li><p>a<li>b` needs more. */
-const IMPLIED_ENDS = new Map([
-  ["li", { closes: ["li"], within: ["ul", "ol", "menu", "td", "th", "nav", "section", "article", "aside"] }],
-  ["dd", TERM_END],
-  ["dt", TERM_END],
-  ["td", CELL_END],
-  ["th", CELL_END],
-  ["tr", { closes: ["tr"], within: ["table"] }],
-  ["tbody", ROW_GROUP_END],
-  ["tfoot", ROW_GROUP_END],
-]);
+const TABLE_PARTS = new Set([TAG_ID.THEAD, TAG_ID.TBODY, TAG_ID.TFOOT, TAG_ID.TR, TAG_ID.TH, TAG_ID.TD]);
+const PAGE_PARTS = new Set([TAG_ID.HTML, TAG_ID.HEAD, TAG_ID.BODY]);
 
-/** Entities mean nothing in these. */
-const RAW_TEXT = new Set(["script", "style", "xmp", "iframe", "noembed", "noframes", "plaintext"]);
+/** A link written as `<a href="/"/>Home</a>` is a slip, and its text follows. */
+const isEmptyElement = ({ selfClosing, tagName, attrs }: Token.TagToken) =>
+  selfClosing && CLOSED_BY_SLASH.has(tagName) && !attrs.some(({ name }) => name === "href");
 
-/** XHTML may close these as `<iframe/>`. Read as HTML, the element would take the rest of the page as its text. */
-const SELF_CLOSED_RAW_TEXT = /<(iframe|textarea|title)(?:\s[^<>]*)?\/>/g;
+class PageParser extends Parser<Nodes> {
+  readonly #maker: ElementMaker;
+  /** Whether the source may be rows without their table, as an AJAX reply often is. */
+  #mayBeBareRows = true;
 
-const HEAD_CONTENT = new Set(["head", "title", "meta", "link", "base", "style", "script"]);
+  constructor(maker: ElementMaker, scriptingEnabled: boolean) {
+    super({ treeAdapter: maker.adapter, scriptingEnabled });
+    this.#maker = maker;
+    this.tokenizer = new SkippingTokenizer(this.options, this);
+  }
 
-function append(parent: ParentNode, child: ChildNode): void {
-  const last = parent.children.at(-1) ?? null;
-  if (last) last.next = child;
-  child.prev = last;
-  child.next = null;
-  child.parent = parent;
-  parent.children.push(child);
-}
+  override onStartTag(token: Token.TagToken): void {
+    if (this.#mayBeBareRows) this.#supplyTable(token);
+    // A browser drops a frame that is in no frameset, but it is still a link. Any empty element's rules keep it.
+    if (token.tagID === TAG_ID.FRAME && this.insertionMode !== InsertionMode.IN_FRAMESET) token.tagID = TAG_ID.PARAM;
+    super.onStartTag(token);
+    if (isEmptyElement(token) && !token.ackSelfClosing) this.#close(token);
+  }
 
-function adopt<T extends ParentNode>(parent: T, children: ChildNode[]): T {
-  parent.children = [];
-  for (const child of children) append(parent, child);
-  return parent;
-}
+  #close(token: Token.TagToken): void {
+    this.tokenizer.state = TokenizerMode.DATA;
+    this.onEndTag({ ...token, type: Token.TokenType.END_TAG });
+  }
 
-class TreeBuilder implements Partial<Handler> {
-  readonly document = new Document([]);
-  hasBody = false;
-  #elements = 0;
-  /** The elements that new nodes go into. */
-  readonly #open: Element[] = [];
-  /** One entry for each element that the parser holds open: where it is in `#open`, unless it was closed early. */
-  readonly #parserStack: { element: Element; depth: number }[] = [];
+  /** A browser drops the tags of rows and cells that are in no table. */
+  #supplyTable(token: Token.TagToken): void {
+    const isBare = TABLE_PARTS.has(token.tagID) && this.openElements.tmplCount === 0;
+    if (isBare) super.onStartTag({ ...token, tagName: "table", tagID: TAG_ID.TABLE, attrs: [] });
+    if (isBare || token.tagID === TAG_ID.TABLE || PAGE_PARTS.has(token.tagID)) this.#mayBeBareRows = false;
+  }
 
-  onopentag(name: string, attributes: Record<string, string>): void {
-    if (++this.#elements > MAX_PAGE_ELEMENTS) {
-      throw new PageError("too_large", `the page has more than ${MAX_PAGE_ELEMENTS} elements`);
-    }
-    if (this.#parserStack.length >= MAX_PAGE_NESTING) {
+  /** Comments are left out, so the texts on both sides of one become one. */
+  override _appendCommentNode(): void {}
+
+  override _reconstructActiveFormattingElements(): void {
+    if (this.#maker.mayReopen) super._reconstructActiveFormattingElements();
+  }
+
+  override onItemPush(node: ParentNode, tagId: number, isTop: boolean): void {
+    if (this.openElements.depth > MAX_PAGE_NESTING)
       throw new PageError("too_nested", `the page is nested more than ${MAX_PAGE_NESTING} deep`);
-    }
-    this.#closeImplied(name);
-    if (name === "tr" && this.#open.at(-1)?.name === "table") this.#enter(new Element("tbody", {}));
-    if (name === "body") this.hasBody = true;
-    for (const key in attributes) {
-      const value = attributes[key] as string;
-      if (value.includes("&")) attributes[key] = decodeHTMLAttribute(value);
-    }
-    const element = new Element(name, attributes);
-    this.#parserStack.push({ element, depth: this.#open.length });
-    this.#enter(element);
-  }
-
-  onclosetag(): void {
-    const closed = this.#parserStack.pop();
-    if (closed && this.#open[closed.depth] === closed.element) this.#open.length = closed.depth;
-  }
-
-  ontext(written: string): void {
-    const parent = this.#open.at(-1) ?? this.document;
-    const data = written.includes("&") && !RAW_TEXT.has(this.#open.at(-1)?.name ?? "") ? decodeHTML(written) : written;
-    const last = parent.children.at(-1);
-    if (last && isText(last)) last.data += data;
-    else append(parent, new Text(data));
-  }
-
-  #enter(element: Element): void {
-    if (this.#open.length > MAX_TREE_DEPTH) this.#open.pop();
-    append(this.#open.at(-1) ?? this.document, element);
-    this.#open.push(element);
-  }
-
-  #closeImplied(name: string): void {
-    const end = IMPLIED_ENDS.get(name);
-    if (!end) return;
-    const at = this.#open.findLastIndex(({ name }) => end.closes.includes(name) || end.within.includes(name));
-    if (end.closes.includes(this.#open[at]?.name ?? "")) this.#open.length = at;
+    super.onItemPush(node, tagId, isTop);
   }
 }
 
-/** A browser ignores `</body>` and `</html>`, so that what follows them stays in the elements that are still open. */
-class PageParser extends Parser {
-  #source = "";
+function parse(source: string, maker: ElementMaker, scriptingEnabled: boolean): Document {
+  const parser = new PageParser(maker, scriptingEnabled);
+  parser.tokenizer.write(source, true);
+  return parser.document;
+}
 
-  read(source: string): void {
-    this.#source = source;
-    this.end(source);
-  }
+function append(parent: ParentNode, node: ChildNode): void {
+  node.prev = null;
+  node.next = null;
+  if (isText(node)) adapter.insertText(parent, node.data);
+  else adapter.appendChild(parent, node);
+}
 
-  override onclosetag(start: number, end: number): void {
-    const endsPage = end - start === "body".length && /body|html/i.test(this.#source.slice(start, end));
-    if (!endsPage) super.onclosetag(start, end);
+/**
+ * A browser that runs scripts reads a `noscript` as text, so that nothing in it can end the head or swallow the page.
+ * That text is then parsed by itself, since it often holds a picture or the article.
+ */
+function parseNoscript(noscript: Element, maker: ElementMaker): void {
+  const root = parse(`<body>${firstText(noscript)}`, maker, false).children[0] as Element;
+  const body = root.children.at(-1) as Element;
+  noscript.children = [];
+  for (const node of body.children) append(noscript, node);
+}
+
+/** Makes children of all the elements below `parent`, in their order. Each keeps the text that it begins with. */
+function flatten(parent: ParentNode): void {
+  const pending = parent.children.toReversed();
+  parent.children = [];
+  for (let node = pending.pop(); node; node = pending.pop()) {
+    append(parent, node);
+    if (!isElement(node)) continue;
+    const [first] = node.children;
+    const kept = first && isText(first) ? 1 : 0;
+    for (const child of node.children.splice(kept).reverse()) pending.push(child);
+    if (first) first.next = null;
   }
 }
 
-/** `<html>` and `<body>` are optional in the source, but selectors copied from a browser name them. */
-function addBody(document: Document): void {
-  const written = document.children.find((node) => isElement(node) && node.name === "html") as Element | undefined;
-  const nodes = document.children.flatMap((node) => (node === written ? written.children : [node]));
-  const first = nodes.findIndex((node) =>
-    isElement(node) ? !HEAD_CONTENT.has(node.name) : isText(node) && node.data.trim() !== "",
-  );
-  const body = adopt(new Element("body", {}), first < 0 ? [] : nodes.splice(first));
-  adopt(document, [adopt(written ?? new Element("html", {}), [...nodes, body])]);
+function limitDepth(parent: ParentNode, depth: number): void {
+  if (depth >= MAX_TREE_DEPTH) flatten(parent);
+  else for (const child of parent.children) if (isElement(child)) limitDepth(child, depth + 1);
 }
 
-/** The tree of a page, with the `tbody` and `body` that a browser would add, and without comments. */
-export function parseHtml(html: string): Document {
-  const builder = new TreeBuilder();
-  // Looking for entities would have the tokenizer stop at every character.
-  const parser = new PageParser(builder, { decodeEntities: false, Tokenizer: SkippingTokenizer });
-  const source = html.includes("\r") ? html.replace(/\r\n?/g, "\n") : html;
-  parser.read(source.replace(SELF_CLOSED_RAW_TEXT, "$&</$1>"));
-  if (!builder.hasBody) addBody(builder.document);
-  return builder.document;
+/** The tree that a browser builds from a page, without comments. */
+export function parseHtml(source: string): Document {
+  const maker = new ElementMaker(source);
+  const document = parse(source.includes("\r") ? source.replace(/\r\n?/g, "\n") : source, maker, true);
+  for (const noscript of maker.noscripts.splice(0)) parseNoscript(noscript, maker);
+  limitDepth(document, 0);
+  return document;
 }

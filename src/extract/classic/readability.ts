@@ -11,16 +11,11 @@ const mozilla = lazyPackage<typeof import("@mozilla/readability")>("@mozilla/rea
 function readWithReadability(page: Page): Block[] {
   // From our tree, because linkedom adds no <html> or <body> to a page that leaves them out.
   const body = page.named("body")[0];
-  const html = body ? render([body, ...siblingsAfter(body)], { encodeEntities: "utf8" }) : "";
-  const { document } = linkedom().parseHTML(`<html><head></head>${html.replace(/<\/body>/g, "")}</body></html>`);
+  const html = body ? render(body, { encodeEntities: "utf8" }) : "<body></body>";
+  const { document } = linkedom().parseHTML(`<html><head></head>${html}</html>`);
   // Classes say what a formula, a line number and a listing's language are.
   const content = new (mozilla().Readability)(document, { keepClasses: true, disableJSONLD: true }).parse()?.content;
   return content ? readBlocks(parseHtml(content)) : [];
-}
-
-/** A stray `</body>` leaves the rest of the page beside the body; browsers put it back in. */
-function siblingsAfter(node: Block["element"]) {
-  return node.parent?.children.slice(node.parent.children.indexOf(node) + 1) ?? [];
 }
 
 /** The body as Mozilla's Readability finds it. */
