@@ -3,6 +3,8 @@ import { webUrl } from "../core/urls.ts";
 import type { Block } from "./block.ts";
 import { readPageBlocks } from "./blocks.ts";
 import { decodeAs, htmlEncoding } from "./decode.ts";
+import { isInert } from "./inert.ts";
+import { linkUrl } from "./link-url.ts";
 import { parseHtml } from "./parse.ts";
 import { descendants } from "./tree.ts";
 
@@ -66,7 +68,7 @@ export class Page {
   resolve(reference: string | undefined): string | undefined {
     const trimmed = reference?.trim();
     if (!trimmed) return undefined;
-    const absolute = webUrl(trimmed, this.base);
+    const absolute = linkUrl(trimmed, this.base, this.encoding);
     if (absolute) return absolute.href;
     return this.base === null && webUrl(trimmed, "http://relative.invalid/") ? trimmed : undefined;
   }
@@ -77,7 +79,7 @@ const readElements = (page: Page) => descendants(page.document);
 const readOwnBlocks = (page: Page) => readPageBlocks(page.document);
 
 function readBase(page: Page): string | null {
-  const href = page.named("base").find((base) => base.attribs.href !== undefined)?.attribs.href;
+  const href = page.named("base").find((base) => base.attribs.href !== undefined && !isInert(base))?.attribs.href;
   return (href === undefined ? undefined : webUrl(href, page.url)?.href) ?? page.url;
 }
 

@@ -1,4 +1,5 @@
-import { webUrl, withoutFragment } from "../core/urls.ts";
+import { withoutFragment } from "../core/urls.ts";
+import { linkUrl } from "./link-url.ts";
 import type { Page } from "./page.ts";
 import { closest } from "./tree.ts";
 
@@ -13,7 +14,9 @@ export function refreshTarget(page: Page): string | undefined {
   const [, seconds, reference] =
     /^\s*([\d.]+)\s*[;,]\s*(?:url\s*=\s*)?["']?([^"']+)/i.exec(tag.attribs.content ?? "") ?? [];
   const target =
-    reference && Number(seconds) <= MAX_WAIT_SECONDS ? webUrl(reference.trim(), page.base)?.href : undefined;
+    reference && Number(seconds) <= MAX_WAIT_SECONDS
+      ? linkUrl(reference.trim(), page.base, page.encoding)?.href
+      : undefined;
   if (target === undefined || withoutFragment(target) === withoutFragment(page.url ?? "")) return undefined;
   return page.blocks.reduce((chars, block) => chars + block.text.length, 0) <= MAX_NOTICE_CHARS ? target : undefined;
 }

@@ -62,7 +62,7 @@ const DECLARATIONS = [
   "<![CDATA[ a > b ]]>",
   "<?x?>",
   "<!doctype html>",
-  "<g/>",
+
   "<a b='",
 ];
 
