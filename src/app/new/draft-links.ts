@@ -72,8 +72,9 @@ export function draftLinks(draft: Draft, survey: Survey, plan: LinkPlan, explore
   if (!survey.isManual && areDated(contentFacts(groups, samples)))
     draft.set(["settings", "STOP_AFTER_KNOWN_PAGES"], 2, "Later crawls stop paging once they have caught up.");
   if (explorer.usesHashRoutes) draft.set(["settings", "HASH_ROUTES"], true, "The site names its pages after the #.");
-  if (idle.length > 0)
-    draft.set(["settings", "IGNORE_QUERY_PARAMS"], idle, "The sampled pages are the same without these.");
+  const ignored = [...new Set([...idle, ...explorer.sessionParameters])];
+  if (ignored.length > 0)
+    draft.set(["settings", "IGNORE_QUERY_PARAMS"], ignored, "The sampled pages are the same without these.");
 }
 
 /** Puts the sampled URLs to the finished rules. */

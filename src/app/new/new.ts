@@ -29,6 +29,7 @@ import { type Choice, Draft } from "./draft.ts";
 import { weighLosses } from "./draft-articles.ts";
 import { callbackOfGroup, draftFields, type ShownExample } from "./draft-fields.ts";
 import { draftLinks, weighRules } from "./draft-links.ts";
+import { draftWatch } from "./draft-watch.ts";
 import { spiderText } from "./spider-text.ts";
 
 export interface NewOptions extends WorkspaceOptions {
@@ -225,6 +226,7 @@ export async function writeSpider(address: string, options: NewOptions, log: Log
     explorer,
   );
   draftFields(draft, survey, examples, explorer.startNeedsBrowser);
+  draftWatch(draft, survey);
   draft.set(
     ["settings", "KEEP_HTML_DAYS"],
     KEEP_HTML_DAYS,
