@@ -13,7 +13,7 @@ export interface AjaxContext {
   client: HttpClient;
   pageUrl: string;
   /** For a reply that is not JSON and declares no charset. */
-  defaultCharset?: string;
+  defaultCharset: string;
   signal: AbortSignal;
   log: Log;
   /** Waits until the URL may be asked for. @throws PageError if it may not */
