@@ -1,10 +1,15 @@
 import { performance } from "node:perf_hooks";
 import { setTimeout as sleep } from "node:timers/promises";
 import { codeOf, messageOf, ScrapaiError } from "../core/errors.ts";
-import { webUrl } from "../core/urls.ts";
+import { silent } from "../core/log.ts";
+import { startsOf } from "../crawl/starts.ts";
+import { expandUrls } from "../spider/discovery.ts";
+import type { Spider } from "../spider/spider.ts";
 import type { StoredSpider } from "../store/store.ts";
 import { type CrawlOptions, type CrawlSummary, crawl } from "./crawl.ts";
-import { inWorkspace, type WorkspaceOptions } from "./workspace.ts";
+import { spiderToCrawl } from "./crawl-plan.ts";
+import { findSpiderSource } from "./find-spider.ts";
+import { inWorkspace, type Workspace, type WorkspaceOptions } from "./workspace.ts";
 
 export interface SpiderOutcome {
   spider: string;
@@ -37,9 +42,6 @@ const LOOK_MS = 100;
 /** Each is a Chromium of its own. */
 const MAX_BROWSERS = 4;
 
-const mayUseBrowser = ({ definition: { settings = {} } }: StoredSpider) =>
-  /playwright|browser_enabled|infinite_scroll|paginated_listings/i.test(JSON.stringify(settings));
-
 /** Waits a moment, and tells whether this thread had time to spare in it. */
 async function hasTimeToSpare(): Promise<boolean> {
   const before = performance.eventLoopUtilization();
@@ -47,20 +49,45 @@ async function hasTimeToSpare(): Promise<boolean> {
   return performance.eventLoopUtilization(before).utilization < MAX_BUSY_SHARE;
 }
 
-/** Read from the definition as it is written, since it may not be valid. */
-function hostsOf({ definition: { start_urls, settings } }: StoredSpider): string[] {
-  const urls = JSON.stringify([start_urls, settings]).match(/https?:\/\/[^\s"/{]+/gi) ?? [];
-  return urls.flatMap((url) => webUrl(url)?.host.replace(/^www\./, "") ?? []);
+/** What a spider's crawl may have to share with another's. */
+interface Needs {
+  name: string;
+  hosts: string[];
+  browses: boolean;
+}
+
+function hostsOf(spider: Spider): string[] {
+  const firstGenerated = spider.settings.GENERATED_URLS.flatMap((template) => expandUrls(template).next().value ?? []);
+  return [...startsOf(spider), ...firstGenerated].map(({ url }) => new URL(url).host.replace(/^www\./, ""));
+}
+
+function mayUseBrowser({ settings }: Spider): boolean {
+  return (
+    settings.BROWSER_ENABLED ||
+    settings.EXTRACTOR_ORDER.includes("playwright") ||
+    settings.PAGINATED_LISTINGS.length > 0
+  );
+}
+
+/** From the spider as its crawl will build it. One that cannot be built needs nothing, and its crawl reports the fault. */
+async function needsOf(name: string, workspace: Workspace, options: CrawlOptions): Promise<Needs> {
+  try {
+    const spider = spiderToCrawl(await findSpiderSource(name, workspace), options, silent);
+    return { name, hosts: hostsOf(spider), browses: mayUseBrowser(spider) };
+  } catch {
+    return { name, hosts: [], browses: false };
+  }
 }
 
 /** Crawls each active spider. One that fails does not stop the others, and two never crawl one host at once. */
 export async function crawlAll({ jobs, onOutcome, ...options }: CrawlAllOptions): Promise<SpiderOutcome[]> {
-  const waiting = (await activeSpiders(options)).map((spider) => ({
-    name: spider.name,
-    hosts: hostsOf(spider),
-    browses: mayUseBrowser(spider),
-  }));
-  const running = new Set<(typeof waiting)[number]>();
+  const spiders = await activeSpiders(options);
+  const waiting = await inWorkspace(options, async (workspace) => {
+    const needs: Needs[] = [];
+    for (const { name } of spiders) needs.push(await needsOf(name, workspace, options));
+    return needs;
+  });
+  const running = new Set<Needs>();
   let onEnd = () => {};
   const outcomes: SpiderOutcome[] = [];
   const run = async (spider: string) => {

@@ -1,6 +1,6 @@
 import { ConfigError, ScrapaiError } from "../core/errors.ts";
 import { type Log, silent } from "../core/log.ts";
-import { hintsFor, whyNothingFetched } from "../crawl/hints.ts";
+import { hintsFor, whyIncomplete, whyNothingFetched } from "../crawl/hints.ts";
 import type { RunResult } from "../crawl/runner.ts";
 import type { CrawlProgress } from "../crawl/tally.ts";
 import type { SpiderDefinition } from "../spider/definition.ts";
@@ -12,7 +12,7 @@ import { findSpiderSource, type SpiderSource } from "./find-spider.ts";
 import type { Journal } from "./journal.ts";
 import { cacheFolderFor, machineFor } from "./machine.ts";
 import { runCrawl } from "./run-crawl.ts";
-import { saveSource } from "./spiders.ts";
+import { lockAndSave } from "./spider-lock.ts";
 import { inWorkspace, type Workspace } from "./workspace.ts";
 
 export interface CrawlOptions extends PlanOptions {
@@ -34,7 +34,7 @@ export interface CrawlSummary extends RunResult {
   hints: string[];
 }
 
-/** A crawl that could fetch no page at all, or could not hand on what it stored. */
+/** A crawl that could fetch no page at all, left work undone because a host stayed down, or could not hand on what it stored. */
 export class CrawlError extends ScrapaiError {
   override name = "CrawlError";
   readonly summary: CrawlSummary;
@@ -49,10 +49,10 @@ async function run(source: SpiderSource, workspace: Workspace, options: CrawlOpt
   const { log = silent, signal, onProgress, refresh } = options;
   const spider = checkModel(spiderToCrawl(source, options, log), source.label);
   const machine = machineFor(spider, options);
-  const { spider: stored } = await saveSource(source, workspace);
+  const { stored, unlock } = await lockAndSave(source, workspace);
   const { name, project } = stored;
   const open = async () => {
-    const frontier = await workspace.store.openRun(planOf(spider, stored, options));
+    const frontier = await workspace.store.openRun(planOf(spider, stored, options), unlock);
     if (frontier.resumed) log("info", `Resuming run ${frontier.runId}.`);
     return frontier;
   };
@@ -61,7 +61,7 @@ async function run(source: SpiderSource, workspace: Workspace, options: CrawlOpt
     { ...machine, cacheFolder: cacheFolderFor(name, options, refresh) },
     open,
     { timeoutSeconds: timeoutOf(spider, options), signal, log, onProgress },
-  );
+  ).finally(unlock);
   const hints = hintsFor({ ...spider, name }, result);
   const summary = {
     spider: name,
@@ -87,7 +87,7 @@ function sourceOfDefinition(definition: unknown): SpiderSource {
 
 /**
  * Crawls into the database. `spider` is a stored name, a file's name in `spiders/`, a path, or a definition with a `name`.
- * @throws ConfigError before any request, CrawlError if nothing could be fetched, or ScrapaiError if the database fails
+ * @throws ConfigError before any request, CrawlError if nothing could be fetched or a host stayed down, or ScrapaiError if the database fails
  */
 export async function crawl(spider: string | SpiderDefinition, options: CrawlOptions = {}): Promise<CrawlSummary> {
   const summary = await inWorkspace(options, async (workspace) => {
@@ -95,5 +95,6 @@ export async function crawl(spider: string | SpiderDefinition, options: CrawlOpt
     return run(source, workspace, options);
   });
   if (summary.state === "failed") throw new CrawlError(summary);
+  if (summary.stop_reason === "host_down") throw new CrawlError(summary, "host_down", whyIncomplete(summary));
   return summary;
 }

@@ -15,6 +15,7 @@ import { buildSpider, type Spider } from "../spider/spider.ts";
 import { snapshotHtml } from "../store/snapshot.ts";
 import { withFetcher } from "./fetch-page.ts";
 import { findCrawledSpider } from "./known-spider.ts";
+import { pauseRecord } from "./pauses.ts";
 import { type Change, changesBetween, type Saved, saveVersion } from "./versions.ts";
 import { inWorkspace, type WorkspaceOptions } from "./workspace.ts";
 
@@ -63,9 +64,9 @@ async function fetchWitnesses(
   const fetched = await withFetcher(
     spider,
     log,
-    (fetcher) =>
+    async (fetcher) =>
       revisit(
-        new Prober(spider, fetcher, log),
+        new Prober(spider, fetcher, log, await pauseRecord(options, log)),
         spider,
         [...kinds.values()].flatMap((items) => chooseItems(items, options.pages)),
       ),

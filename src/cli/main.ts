@@ -19,6 +19,7 @@ import { addHealth } from "./commands/health.ts";
 import { addInspect } from "./commands/inspect.ts";
 import { addLabel } from "./commands/label.ts";
 import { addNew } from "./commands/new.ts";
+import { addPauses } from "./commands/pauses.ts";
 import { addProjects } from "./commands/projects.ts";
 import { addQueue } from "./commands/queue.ts";
 import { addReextract } from "./commands/reextract.ts";
@@ -34,6 +35,7 @@ import { addTrain } from "./commands/train.ts";
 import { addWhy } from "./commands/why.ts";
 import { addWorker } from "./commands/worker.ts";
 import { reportFailure } from "./failure.ts";
+import { exitIfInterrupted } from "./interrupt.ts";
 
 const args = process.argv.slice(2);
 const asJson = /(?:^| )(?:--json|(?:extract|query) .*--format[ =]json)(?: |$)/.test(args.join(" "));
@@ -58,6 +60,7 @@ for (const add of [
   addCrawl,
   addCrawlAll,
   addCrawlStatus,
+  addPauses,
   addSubmit,
   addWorker,
   addSchedule,
@@ -99,3 +102,4 @@ try {
     process.exitCode ||= status;
   }
 }
+exitIfInterrupted();

@@ -2,11 +2,38 @@ import { createRequire } from "node:module";
 
 const require = createRequire(import.meta.url);
 
+/** While this is set, a package is not loaded, and its loader is noted here instead. */
+let putOff: Set<() => unknown> | undefined;
+
 /** Loads a package on first use. For heavy ones that only some pages need, in code that must stay synchronous. */
 export function lazyPackage<T>(name: string): () => T {
   let loaded: T | undefined;
-  return () => {
+  return function load() {
+    if (loaded === undefined && putOff) {
+      putOff.add(load);
+      throw new Error(`${name} is not loaded yet`);
+    }
     loaded ??= require(name) as T;
     return loaded;
   };
+}
+
+/**
+ * For work that a time limit may cut off, since a package whose loading is cut off stays broken. If the work asks for a
+ * package that is not loaded, its result is dropped, the package is loaded, and the work is done again.
+ */
+export function loadingBetweenTries<T>(work: () => T): T {
+  for (;;) {
+    const wanted = new Set<() => unknown>();
+    putOff = wanted;
+    try {
+      const result = work();
+      if (wanted.size === 0) return result;
+    } catch (error) {
+      if (wanted.size === 0) throw error;
+    } finally {
+      putOff = undefined;
+    }
+    for (const load of wanted) load();
+  }
 }

@@ -55,8 +55,10 @@ const FIXED: Partial<Record<ReasonCode, string>> = {
   known: "Crawl with --reset-deltafetch to fetch it again.",
   retry_later: "An edit to the spider, or --reset-deltafetch, has it tried at once.",
   nothing_new: "Raise STOP_AFTER_KNOWN_PAGES, or crawl once with --reset-deltafetch.",
+  trap: "If real pages lie that way, name one in start_urls, or set ESCAPE_TRAPS to false and bound the crawl with DEPTH_LIMIT.",
   robots: "The site asks crawlers to stay out. With its owner's permission, set ROBOTSTXT_OBEY to false.",
-  rate_limited: "Wait for the pause to end, and set DOWNLOAD_DELAY.",
+  host_down: "Crawl again when the host is back. To sit out longer outages, raise HOST_DOWN_WAIT.",
+  rate_limited: 'Wait for the pause to end ("scrapai pauses" shows when), and set DOWNLOAD_DELAY.',
 };
 
 export function ruleAdvice(address: string): string {

@@ -4,14 +4,16 @@ import { PageError } from "../core/errors.ts";
 import { ARTICLE_CALLBACK } from "../core/extractor-names.ts";
 import type { Log } from "../core/log.ts";
 import type { Reason } from "../core/outcomes.ts";
-import { Throttle } from "../net/throttle.ts";
+import type { Throttle } from "../net/throttle.ts";
+import type { Guard } from "../render/tab.ts";
 import { keepingFeed, type Router, type Verdict, whyOutOfBounds } from "../spider/routing.ts";
 import type { Spider } from "../spider/spider.ts";
 import type { QueuedRequest, RequestResult } from "../store/frontier.ts";
 import type { Fetcher } from "./fetcher.ts";
+import { howToLift, lengthInWords, type PauseKeeper } from "./pause-keeper.ts";
 import { callbackFor } from "./replay.ts";
 import { awaitHost, RobotsCache } from "./robots-cache.ts";
-import { isPausedTooLong, type Turn } from "./scheduler.ts";
+import { isPausedTooLong } from "./scheduler.ts";
 
 export function whyTooDeep({ settings: { DEPTH_LIMIT } }: Spider, depth: number): Reason | undefined {
   return DEPTH_LIMIT > 0 && depth > DEPTH_LIMIT
@@ -60,22 +62,26 @@ export function currentRoute(
 export class Gatekeeper {
   readonly #spider: Spider;
   readonly #robots: RobotsCache;
-  /** For AJAX hosts other than the page's. */
-  readonly #throttles = new Map<string, Throttle>();
+  readonly #pauses: PauseKeeper;
 
-  constructor(spider: Spider, fetcher: Fetcher, log: Log) {
+  constructor(spider: Spider, fetcher: Fetcher, log: Log, pauses: PauseKeeper) {
+    this.#pauses = pauses;
     this.#spider = spider;
     this.#robots = new RobotsCache(fetcher, spider.settings, log);
   }
 
   async whyBarred(url: string, throttle: Throttle, signal: AbortSignal): Promise<RequestResult | undefined> {
     if (isPausedTooLong(throttle, Date.now())) {
-      const message = `${new URL(url).host} asked to be left alone for another ${Math.ceil((throttle.pausedUntil - Date.now()) / 60_000)} minutes`;
+      const { host } = new URL(url);
+      const length = lengthInWords(throttle.pausedUntil - Date.now());
+      const message = `${host} asked to be left alone for another ${length}; ${howToLift(host)}`;
       return { outcome: "skipped", reason: { code: "rate_limited", message }, tryNextRun: true };
     }
     if (!this.#spider.settings.ROBOTSTXT_OBEY) return undefined;
     const robots = await this.#robots.of(new URL(url).origin, throttle, signal);
     if (robots instanceof PageError) {
+      // The request for robots.txt may itself have been answered with a long pause.
+      if (isPausedTooLong(throttle, Date.now())) return this.whyBarred(url, throttle, signal);
       if (robots.code === "private_address") return { outcome: "skipped", reason: robots.reason };
       // A host that cannot be reached at all is better reported as that.
       const isDown = robots.code === "network" || robots.code === "tls";
@@ -90,14 +96,26 @@ export class Gatekeeper {
       : { outcome: "skipped", reason: { code: "robots", message: `line ${line} of robots.txt disallows it` } };
   }
 
-  /** For a further request within a turn, such as an AJAX call. @throws PageError */
-  async admit(url: string, turn: Turn, signal: AbortSignal): Promise<void> {
-    const { host } = new URL(url);
-    const throttle =
-      host === turn.host ? turn.throttle : (this.#throttles.get(host) ?? new Throttle(this.#spider.settings));
-    if (host !== turn.host) this.#throttles.set(host, throttle);
+  forgetRobotsFailure(url: string): void {
+    this.#robots.forgetFailure(new URL(url).origin);
+  }
+
+  /** For the further requests within a turn: AJAX calls, later pages, and a rendered page's frames and forms. */
+  guard(signal: AbortSignal): Guard {
+    return {
+      check: async (url) => void (await this.#check(url, signal)),
+      admit: async (url) => {
+        const throttle = await this.#check(url, signal);
+        await awaitHost(throttle, signal, () => throttle.sent(Date.now()));
+      },
+    };
+  }
+
+  /** Gives the throttle of the URL's host. @throws PageError */
+  async #check(url: string, signal: AbortSignal): Promise<Throttle> {
+    const throttle = this.#pauses.throttleOf(new URL(url).host);
     const reason = (await this.whyBarred(url, throttle, signal))?.reason;
     if (reason) throw new PageError(reason.code, reason.message);
-    await awaitHost(throttle, signal, () => throttle.sent(Date.now()));
+    return throttle;
   }
 }

@@ -3,12 +3,22 @@ import { garbledAdvice } from "../core/garbled.ts";
 import { lossAdvice } from "../core/left-out.ts";
 import { REASONS, type ReasonCode } from "../core/outcomes.ts";
 import type { Spider } from "../spider/spider.ts";
+import { leftForHostDown } from "../store/run-progress.ts";
 import { adviceFor } from "./advice.ts";
 import type { RunResult } from "./runner.ts";
 
 export function whyNothingFetched({ reasons: [first], stop_reason }: RunResult): string {
   if (first) return `No page could be fetched. ${first.url}: ${first.message ?? first.reason}.`;
   return `No page could be fetched${stop_reason === "timeout" ? " before the timeout" : ""}.`;
+}
+
+const MAX_HOSTS_NAMED = 3;
+
+export function whyIncomplete({ hosts_down }: RunResult): string {
+  const hosts = Object.keys(hosts_down);
+  const more = hosts.length > MAX_HOSTS_NAMED ? ` and ${hosts.length - MAX_HOSTS_NAMED} more` : "";
+  const left = Object.values(hosts_down).reduce((sum, count) => sum + count, 0);
+  return leftForHostDown(left, hosts.slice(0, MAX_HOSTS_NAMED).join(", ") + more);
 }
 
 /** Every site has links to other sites and to pictures, so those say least. */
@@ -38,15 +48,24 @@ function likeliestCause(spider: Spider, { reasons }: RunResult, hasAdvice: boole
 export function hintsFor(spider: Spider, result: RunResult): string[] {
   const met = (code: ReasonCode) => result.reasons.some(({ reason }) => reason === code);
   const isQuiet = met("known") || met("not_modified") || met("nothing_new");
+  const wasPutOff = met("host_down") || met("rate_limited");
   const isEmpty = result.items === 0 && result.state === "finished";
   const hints: [applies: boolean, hint: string][] = [
     [result.state === "interrupted", "Run the same command again to resume."],
+    [
+      met("host_down"),
+      "Crawl again when the host is back, to fetch what is left. To sit out longer outages, raise HOST_DOWN_WAIT.",
+    ],
+    [
+      met("rate_limited"),
+      'A host asked for a long pause, so its requests are left for a crawl after that. "scrapai pauses" shows its end, and "scrapai pauses lift HOST" ends it now.',
+    ],
     [
       spider.rules.length === 0 && met("no_rule"),
       'The spider has no rules, so no link was followed. To crawl the site, add "rules": [{"callback": "parse_article"}].',
     ],
     [
-      isQuiet && result.changes.new + result.changes.changed + result.changes.removed === 0,
+      isQuiet && !wasPutOff && result.changes.new + result.changes.changed + result.changes.removed === 0,
       "Nothing is new. Links that gave an item before are skipped; --reset-deltafetch fetches them again.",
     ],
     [
@@ -63,6 +82,10 @@ export function hintsFor(spider: Spider, result: RunResult): string[] {
       `Some pages have too short a title or text. To store them, lower MIN_TITLE_CHARS or MIN_CONTENT_CHARS, and run "scrapai reextract ${spider.name}".`,
     ],
     [
+      met("trap"),
+      "The links under trap seemed to lead on without end, and were left out. To follow them, set ESCAPE_TRAPS to false and bound the crawl with DEPTH_LIMIT.",
+    ],
+    [
       result.state === "failed" && met("off_site"),
       "If that host is the site's new address, add it to allowed_domains.",
     ],
@@ -72,6 +95,6 @@ export function hintsFor(spider: Spider, result: RunResult): string[] {
   if (aboutLoss) given.push(aboutLoss);
   const aboutCharset = garbledAdvice(spider.name, result.garbled);
   if (aboutCharset) given.push(aboutCharset);
-  const foundNothing = result.items === 0 && !isQuiet && result.state !== "interrupted";
+  const foundNothing = result.items === 0 && !isQuiet && !wasPutOff && result.state !== "interrupted";
   return foundNothing ? [...likeliestCause(spider, result, given.length > 0), ...given] : given;
 }

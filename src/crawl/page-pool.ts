@@ -11,15 +11,21 @@ import { Router } from "../spider/routing.ts";
 import type { Spider } from "../spider/spider.ts";
 import type { PageTask } from "./page-result.ts";
 import type { ThreadAnswer, ThreadTask } from "./page-thread.ts";
-import { type PageReader, type ReadPage, readSome } from "./read-page.ts";
+import { readBriefly } from "./read-briefly.ts";
+import type { PageReader, ReadPage } from "./read-page.ts";
 
 /** More than this would wait for the one thread that fetches and stores. */
 const MAX_THREADS = 16;
 /** A thread has this many pages at hand, so that it never idles while the main one writes a batch. */
 const PAGES_PER_THREAD = 12;
-/** A time limit within the thread would cost more than a small page does, so a thread that hangs is ended from here. */
+/** A time limit within the thread would cost more than a smaller page does. */
+const MIN_LIMITED_BYTES = 16 * 1024;
+/** A thread that hangs on such a small page is ended from here. */
 const STALL_MS = 15_000;
 const THREAD_HEAP_MB = 2048;
+/** Threads that each read one large or slow page. With two, one such page does not keep the next waiting. */
+const MIN_SOLITARY_THREADS = 2;
+const MAX_SOLITARY_THREADS = 4;
 
 /** A thread costs about two seconds to load and warm up, so there must be more work ahead than that. */
 const WORTHWHILE_MS = 4000;
@@ -27,7 +33,9 @@ const WINDOW_MS = 700;
 const BUSY_SHARE = 0.3;
 
 /** A larger page would hold up every other request, and could take the process's memory. */
-const MAX_LOCAL_BYTES = 4 * 1024 * 1024;
+const MAX_SHARED_BYTES = 4 * 1024 * 1024;
+/** A slow page lowers that limit for its spider, but not below the size of ordinary pages. */
+const ORDINARY_BYTES = 256 * 1024;
 /** Sending a quicker page to a thread and back costs more than reading it here. */
 const MIN_THREAD_PAGE_MS = 0.8;
 /** The weight of the latest page in that average. */
@@ -40,6 +48,10 @@ interface Reading {
   backlog(): number;
   /** What its pages have taken lately. */
   pageMs: number;
+  /** A larger page is read in a thread of its own. */
+  maxSharedBytes: number;
+  /** Aborted when its pages are no longer wanted. */
+  signal: AbortSignal | undefined;
 }
 
 interface Waiting {
@@ -57,10 +69,17 @@ function lostWithThread(error: unknown, { reply }: PageTask): ReadPage {
   return { next: "complete", result: { outcome: "failed", reason, reply } };
 }
 
-async function send(pool: Piscina, task: PageTask, reading: Reading, isLimited: boolean): Promise<ReadPage> {
-  const message: ThreadTask = { spiderKey: reading.spiderKey, task, isLimited, now: now() };
+async function send(
+  pool: Piscina,
+  task: PageTask,
+  reading: Reading,
+  limit: ThreadTask["limit"],
+): Promise<ReadPage | undefined> {
+  const message: ThreadTask = { spiderKey: reading.spiderKey, task, limit, now: now() };
+  // Piscina aborts a task by ending its thread, so only a page that has one to itself can be aborted.
+  const options = { signal: limit === "full" ? (reading.signal ?? null) : null };
   const { page, ms }: ThreadAnswer =
-    (await pool.run(message)) ?? (await pool.run({ ...message, recipe: reading.spider.recipe }));
+    (await pool.run(message, options)) ?? (await pool.run({ ...message, recipe: reading.spider.recipe }, options));
   noteTime(reading, ms, 1);
   return page;
 }
@@ -74,10 +93,12 @@ export class PagePool {
   readonly #heapMb: number;
   #isStarted = false;
   #shared: Piscina | undefined;
-  /** Takes one page at a time, so that a death there is that page's own. */
+  /** Each of its threads takes one page at a time, so that a death there is that page's own. */
   #solitary: Promise<Piscina> | undefined;
-  /** Not Piscina's own queue, which stands still once its only thread has died. */
-  readonly #solitaryTurns = new Slots(1);
+  /** Not Piscina's own queue, which stands still once its last thread has died. */
+  readonly #solitaryTurns: Slots;
+  readonly #solitaryThreads: number;
+  #hasRead = false;
   #inThreads = 0;
   #spiders = 0;
   #window = { from: performance.now(), workMs: 0, pages: 0 };
@@ -86,24 +107,25 @@ export class PagePool {
   constructor(threads = Math.min(MAX_THREADS, availableParallelism() - 1), heapMb = THREAD_HEAP_MB) {
     this.#threads = threads;
     this.#heapMb = heapMb;
+    this.#solitaryThreads = Math.min(Math.max(threads, MIN_SOLITARY_THREADS), MAX_SOLITARY_THREADS);
+    this.#solitaryTurns = new Slots(this.#solitaryThreads);
   }
 
   /** `backlog` tells how many requests are waiting. */
-  readerFor(spider: Spider, backlog: () => number): PageReader {
+  readerFor(spider: Spider, backlog: () => number, signal?: AbortSignal): PageReader {
     const reading = {
       spider,
       spiderKey: this.#spiders++,
       router: new Router(spider),
       backlog,
       pageMs: MIN_THREAD_PAGE_MS,
+      maxSharedBytes: MAX_SHARED_BYTES,
+      signal,
     };
     const waiting: Waiting[] = [];
     return (task) =>
       new Promise((resolve) => {
-        if (sizeOf(task) <= MAX_LOCAL_BYTES) {
-          if (waiting.push({ task, resolve }) === 1) setImmediate(() => this.#share(waiting, reading));
-        } else if (this.#shared) this.#toThread(this.#shared, { task, resolve }, reading);
-        else resolve(this.#alone(task, reading));
+        if (waiting.push({ task, resolve }) === 1) setImmediate(() => this.#share(waiting, reading));
       });
   }
 
@@ -125,19 +147,27 @@ export class PagePool {
   }
 
   #share(waiting: Waiting[], reading: Reading): void {
+    for (const entry of waiting.splice(0)) {
+      if (reading.signal?.aborted) entry.resolve(lostWithThread(reading.signal.reason, entry.task));
+      else if (sizeOf(entry.task) > reading.maxSharedBytes) entry.resolve(this.#alone(entry.task, reading));
+      else waiting.push(entry);
+    }
     const isWorthSending = reading.pageMs >= MIN_THREAD_PAGE_MS;
     while (this.#shared && isWorthSending && waiting.length > 0 && this.#inThreads < this.#threads * PAGES_PER_THREAD)
       this.#toThread(this.#shared, waiting.shift() as Waiting, reading);
     if (waiting.length === 0) return;
     const startedAt = performance.now();
-    const pages = readSome(
+    const pages = readBriefly(
       waiting.map(({ task }) => task),
       reading.spider,
       reading.router,
     );
     noteTime(reading, performance.now() - startedAt, pages.length);
-    for (const [index, { task, resolve }] of waiting.splice(0, pages.length).entries())
-      resolve(pages[index] ?? this.#alone(task, reading));
+    // The very first page is slow for loading code and the model, so it gets a second try.
+    const settled = this.#hasRead || pages[0] ? pages.length : 0;
+    this.#hasRead = true;
+    for (const [index, { task, resolve }] of waiting.splice(0, settled).entries())
+      resolve(pages[index] ?? this.#afterTimeout(task, reading));
     if (waiting.length > 0) setImmediate(() => this.#share(waiting, reading));
     if (!this.#isStarted) this.#weigh(startedAt, pages.length, reading);
   }
@@ -146,11 +176,22 @@ export class PagePool {
   #toThread(pool: Piscina, { task, resolve }: Waiting, reading: Reading): void {
     this.#inThreads++;
     const stall = setTimeout(() => this.#replace(pool), STALL_MS);
-    const sent = send(pool, task, reading, false).finally(() => {
+    const sent = send(pool, task, reading, sizeOf(task) < MIN_LIMITED_BYTES ? "none" : "brief").finally(() => {
       clearTimeout(stall);
       this.#inThreads--;
     });
-    resolve(sent.catch(() => this.#alone(task, reading)));
+    resolve(
+      sent.then(
+        (page) => page ?? this.#afterTimeout(task, reading),
+        () => this.#alone(task, reading),
+      ),
+    );
+  }
+
+  /** A site with one slow page often has more, and each would hold up the others for as long again. */
+  #afterTimeout(task: PageTask, reading: Reading): Promise<ReadPage> {
+    reading.maxSharedBytes = Math.min(reading.maxSharedBytes, Math.max(sizeOf(task) / 2, ORDINARY_BYTES));
+    return this.#alone(task, reading);
   }
 
   #replace(pool: Piscina): void {
@@ -161,9 +202,9 @@ export class PagePool {
 
   async #alone(task: PageTask, reading: Reading): Promise<ReadPage> {
     try {
-      this.#solitary ??= this.#create({ minThreads: 0, maxThreads: 1, idleTimeout: 60_000 });
+      this.#solitary ??= this.#create({ minThreads: 0, maxThreads: this.#solitaryThreads, idleTimeout: 60_000 });
       const pool = await this.#solitary;
-      return await this.#solitaryTurns.run(() => send(pool, task, reading, true));
+      return (await this.#solitaryTurns.run(() => send(pool, task, reading, "full"))) as ReadPage;
     } catch (error) {
       return lostWithThread(error, task);
     }

@@ -4,6 +4,7 @@ import { Recent } from "../core/recent.ts";
 import { Router } from "../spider/routing.ts";
 import { buildSpider, type Recipe, type Spider } from "../spider/spider.ts";
 import type { PageTask } from "./page-result.ts";
+import { readBriefly } from "./read-briefly.ts";
 import { type ReadPage, readPage, unlimited } from "./read-page.ts";
 
 export interface ThreadTask {
@@ -11,13 +12,14 @@ export interface ThreadTask {
   /** Sent only to a thread that has answered `undefined` for want of it. */
   recipe?: Recipe;
   task: PageTask;
-  /** Whether the thread itself keeps the page's time limit. */
-  isLimited: boolean;
+  /** The time limit that the thread itself keeps: none, the brief one of a thread that others share, or the page's own. */
+  limit: "none" | "brief" | "full";
   now: number;
 }
 
 export interface ThreadAnswer {
-  page: ReadPage;
+  /** Absent if it passed the brief limit. */
+  page: ReadPage | undefined;
   ms: number;
 }
 
@@ -27,7 +29,7 @@ const spiders = new Recent<number, [Spider, Router]>(KEPT_SPIDERS);
 /** Answers once the thread has loaded. */
 export function ready(): void {}
 
-export default function read({ spiderKey, recipe, task, isLimited, now }: ThreadTask): ThreadAnswer | undefined {
+export default function read({ spiderKey, recipe, task, limit, now }: ThreadTask): ThreadAnswer | undefined {
   setClock(() => now);
   if (recipe && !spiders.get(spiderKey)) {
     const spider = buildSpider(...recipe);
@@ -36,6 +38,9 @@ export default function read({ spiderKey, recipe, task, isLimited, now }: Thread
   const known = spiders.get(spiderKey);
   if (!known) return undefined;
   const startedAt = performance.now();
-  const page = readPage(task, ...known, isLimited ? undefined : unlimited);
+  const page =
+    limit === "brief"
+      ? readBriefly([task], ...known)[0]
+      : readPage(task, ...known, limit === "full" ? undefined : unlimited);
   return { page, ms: performance.now() - startedAt };
 }

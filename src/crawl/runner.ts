@@ -1,20 +1,24 @@
 // One run of a crawl: hands the scheduler's turns to the pool, records each result, and decides when to stop.
 import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
+import { unlessAborted } from "../core/abort.ts";
 import { MAX_TIMER_MS } from "../core/limits.ts";
-import type { Log } from "../core/log.ts";
+import type { Log, LogLevel } from "../core/log.ts";
 import { MAX_TABS } from "../render/renderer.ts";
 import type { Spider } from "../spider/spider.ts";
-import type { Effects, Frontier, RunEnd, Sharing, StopReason, Visited } from "../store/frontier.ts";
-import { limitReached } from "../store/run-progress.ts";
+import type { Effects, Frontier, RequestResult, RunEnd, Sharing, StopReason, Visited } from "../store/frontier.ts";
+import { limitReached, whyDrained } from "../store/run-progress.ts";
 import { BatchWriter } from "./batch-writer.ts";
 import type { Fetcher } from "./fetcher.ts";
 import { Gatekeeper } from "./gatekeeper.ts";
+import { type Contact, HostWatch } from "./host-watch.ts";
 import type { PagePool } from "./page-pool.ts";
+import { PauseKeeper } from "./pause-keeper.ts";
 import { createPool, type Pool } from "./pool.ts";
-import { type ScheduledTurn, Scheduler, type Turn } from "./scheduler.ts";
+import { type ScheduledTurn, Scheduler } from "./scheduler.ts";
 import { type CrawlCounts, type CrawlProgress, Tally } from "./tally.ts";
 import { Visitor } from "./visitor.ts";
+import { askAgain } from "./witness.ts";
 
 export interface RunnerOptions {
   spider: Spider;
@@ -36,14 +40,22 @@ export interface RunResult extends CrawlCounts {
 
 /** After Ctrl-C, requests in flight get this long to finish, so that they need not be repeated. */
 const GRACE_MS = 2000;
-const NOTABLE_PAUSE_MS = 1000;
 const POLL_MS = 250;
 const MAX_POLL_MS = 1500;
+
+/** Every site has dead links, and the summary counts them. A dead start page is the spider's fault. */
+function levelOf({ outcome, reason, reply }: RequestResult, isStart: boolean): LogLevel {
+  const isDeadLink = reply?.status === 404 || reply?.status === 410 || reason?.code === "soft_404";
+  if (isDeadLink && !isStart) return "debug";
+  return outcome === "failed" || outcome === "rejected" ? "error" : "debug";
+}
 
 export class Runner {
   readonly #options: RunnerOptions;
   readonly #pool: Pool;
   readonly #scheduler: Scheduler;
+  readonly #pauses: PauseKeeper;
+  readonly #gatekeeper: Gatekeeper;
   readonly #visitor: Visitor;
   readonly #tally: Tally;
   readonly #writer = new BatchWriter<Visited>(
@@ -52,7 +64,6 @@ export class Runner {
     () => this.#active / 2,
   );
   readonly #inFlight = new AbortController();
-  readonly #recordedPauses = new Map<string, number>();
   /** `null` if a shared crawl has ended, for whatever reason. */
   #stopReason: RunResult["stop_reason"] | undefined;
   #graceTimer: NodeJS.Timeout | undefined;
@@ -73,17 +84,20 @@ export class Runner {
     // A shard does not know how much is waiting, but its worker lives long enough to make use of threads.
     const backlog = () =>
       frontier.sharing ? Number.POSITIVE_INFINITY : Math.min(this.#tally.progress.queued, this.#room());
+    this.#pauses = new PauseKeeper(spider, frontier, log);
+    this.#gatekeeper = new Gatekeeper(spider, fetcher, log, this.#pauses);
     this.#visitor = new Visitor(
       spider,
       fetcher,
       log,
-      new Gatekeeper(spider, fetcher, log),
-      pages.readerFor(spider, backlog),
+      this.#gatekeeper,
+      pages.readerFor(spider, backlog, this.#inFlight.signal),
     );
     this.#scheduler = new Scheduler({
       frontier,
       spider,
       slots,
+      meet: (host) => this.#meet(host),
       wake: () => this.#pool.wake(),
       fail: (error) => this.#fail(error),
     });
@@ -115,11 +129,28 @@ export class Runner {
     clearTimeout(this.#graceTimer);
     this.#scheduler.close();
 
-    const reason = this.#stopReason ?? null;
+    const reason = this.#stopReason ?? whyDrained(frontier.progress);
     const end = await frontier.close(reason).catch((error) => this.#fail(error));
     if (!end || this.#failure !== undefined) throw this.#failure;
     this.#tally.removed = end.removed;
     return { state: end.state, stop_reason: reason, ...this.#tally.counts };
+  }
+
+  #meet(host: string) {
+    const { spider, frontier, fetcher, log } = this.#options;
+    const { signal } = this.#inFlight;
+    const throttle = this.#pauses.throttleOf(host);
+    const watch = new HostWatch({
+      host,
+      throttle,
+      waitMs: spider.settings.HOST_DOWN_WAIT * 1000,
+      log,
+      signal,
+      ask: (witness) => askAgain(witness, fetcher, throttle, signal).finally(() => this.#pauses.keep(host)),
+      borrowWitness: async () => frontier.sharing?.answeredPage?.(host),
+      forgetRobotsFailure: (url) => this.#gatekeeper.forgetRobotsFailure(url),
+    });
+    return { throttle, watch };
   }
 
   /** Learns of the requests that other shards have found, and of the crawl's end. */
@@ -159,12 +190,15 @@ export class Runner {
   /** A request that is given up stays claimed, and the next run takes it up again. */
   async #take(turn: ScheduledTurn): Promise<void> {
     const { signal } = this.#inFlight;
-    const step = await this.#visitor
-      .visit(turn, signal)
-      .catch((error) => (signal.aborted ? undefined : Promise.reject(error)));
+    const visit = async (contact: Contact) => {
+      const step = await this.#visitor.visit(turn, signal, contact);
+      if (!signal.aborted) await this.#pauses.keep(turn.host);
+      return step;
+    };
+    // A page that is being read cannot be stopped, but it need not be waited for.
+    const step = await unlessAborted(turn.watch.guard(turn.request, visit), signal);
     turn.visited();
     if (!step || signal.aborted) return;
-    await this.#recordPause(turn);
     await this.#writer.add({ request: turn.request, step });
   }
 
@@ -180,18 +214,8 @@ export class Runner {
     if (reason) this.#stop(reason);
   }
 
-  async #recordPause({ host, throttle: { pausedUntil } }: Turn): Promise<void> {
-    const recorded = this.#recordedPauses.get(host) ?? 0;
-    const now = Date.now();
-    if (pausedUntil <= Math.max(recorded, now)) return;
-    this.#recordedPauses.set(host, pausedUntil);
-    if (recorded < now && pausedUntil - now >= NOTABLE_PAUSE_MS) {
-      this.#options.log("info", `${host} asks for a pause of ${Math.round((pausedUntil - now) / 1000)} s.`);
-    }
-    await this.#options.frontier.pauseHost(host, pausedUntil);
-  }
-
-  #apply({ request: { url, callback }, step }: Visited, effects: Effects): void {
+  #apply({ request, step }: Visited, effects: Effects): void {
+    const { url, callback, depth, extra } = request;
     const { log } = this.#options;
     for (const host of effects.hosts) this.#scheduler.expect(host);
     this.#tally.add(effects, step.next === "complete" ? step.result : undefined);
@@ -199,8 +223,10 @@ export class Runner {
     else if (step.next === "redirect") log("debug", `${url} redirects to ${step.target.url}`);
     else {
       const { outcome, reason, item } = step.result;
-      const level = outcome === "failed" || outcome === "rejected" ? "error" : "debug";
-      log(level, `${outcome} ${url}${reason ? `: ${reason.message}` : item ? ` (${item.source})` : ""}`);
+      log(
+        levelOf(step.result, depth === 0 && extra?.source !== "template"),
+        `${outcome} ${url}${reason ? `: ${reason.message}` : item ? ` (${item.source})` : ""}`,
+      );
       if (callback !== null && !effects.isCounted) this.#misses++;
     }
   }

@@ -1,8 +1,9 @@
 // Decides which host may be sent a request now. What to ask of it is the frontier's business.
 import { MAX_RETRY_AFTER_MS, MAX_TIMER_MS } from "../core/limits.ts";
-import { Throttle } from "../net/throttle.ts";
+import type { Throttle } from "../net/throttle.ts";
 import type { Spider } from "../spider/spider.ts";
 import type { Frontier, QueuedRequest } from "../store/frontier.ts";
+import type { HostWatch } from "./host-watch.ts";
 
 /** A host whose turns take longer than this is slow. */
 const SLOW_MS = 1000;
@@ -17,6 +18,7 @@ interface Host {
   served: number;
   name: string;
   throttle: Throttle;
+  watch: HostWatch;
   /** Its turns that are under way, oldest first. */
   turns: Set<{ since: number }>;
   lastTurnMs: number | undefined;
@@ -44,6 +46,7 @@ export interface Turn {
 }
 
 export interface ScheduledTurn extends Turn {
+  watch: HostWatch;
   /** Nothing more will be sent. */
   visited(): void;
   end(): void;
@@ -52,6 +55,11 @@ export interface ScheduledTurn extends Turn {
 /** Whether the host has asked for a longer pause than a crawl waits. */
 export function isPausedTooLong(throttle: Throttle, now: number): boolean {
   return throttle.pausedUntil - now > MAX_RETRY_AFTER_MS;
+}
+
+/** Whether a turn has the host to itself until it has sent its request. */
+function mustHold({ hasSent, throttle, watch }: Host): boolean {
+  return !watch.isGivenUp && (!hasSent || throttle.delayMs > 0 || watch.isDown);
 }
 
 function isSlow({ turns, lastTurnMs = 0 }: Host, now: number): boolean {
@@ -72,6 +80,8 @@ export interface SchedulerOptions {
   frontier: Frontier;
   spider: Spider;
   slots: number;
+  /** Called once for each host. */
+  meet(host: string): { throttle: Throttle; watch: HostWatch };
   /** Called when a turn may have become available. */
   wake(): void;
   fail(error: unknown): void;
@@ -103,12 +113,10 @@ export class Scheduler {
   expect(name: string): void {
     let host = this.#hosts.get(name);
     if (!host) {
-      const throttle = new Throttle(this.#options.spider.settings);
-      throttle.pauseUntil(this.#options.frontier.pauses.get(name) ?? 0);
       host = {
         name,
         served: 0,
-        throttle,
+        ...this.#options.meet(name),
         turns: new Set(),
         lastTurnMs: undefined,
         claimed: [],
@@ -137,7 +145,7 @@ export class Scheduler {
   /** No more than `wanted` requests are claimed ahead. */
   async nextTurn(wanted: number): Promise<ScheduledTurn | undefined> {
     for (let host = this.#readyHost(); host; host = this.#readyHost()) {
-      const holds = !host.hasSent || host.throttle.delayMs > 0;
+      const holds = mustHold(host);
       if (host.claimed.length === 0) await this.#claim(host, holds, wanted);
       const request = host.claimed.shift();
       if (request) return this.#turn(host, request, holds);
@@ -193,9 +201,11 @@ export class Scheduler {
     };
     let [best, soonest] = [undefined as Host | undefined, Number.POSITIVE_INFINITY];
     for (const host of this.#rota) {
-      if (host.isHeld || host.turns.size >= Math.min(this.#perHost, best?.turns.size ?? this.#perHost)) continue;
+      if (host.isHeld || host.watch.isAsking) continue;
+      if (host.turns.size >= Math.min(this.#perHost, best?.turns.size ?? this.#perHost)) continue;
       // Such a host's requests are taken only to be put off to the next run.
-      const readyAt = Math.max(host.dueAt, isPausedTooLong(host.throttle, now) ? 0 : host.throttle.readyAt);
+      const isPutOff = host.watch.isGivenUp || isPausedTooLong(host.throttle, now);
+      const readyAt = Math.max(host.dueAt, isPutOff ? 0 : host.throttle.readyAt);
       if (readyAt > now) soonest = Math.min(soonest, readyAt);
       else if (!isTight || this.#mayTakeReserve(host, now, hasQuickHosts)) best = host;
       if (best?.turns.size === 0) break;
@@ -238,6 +248,7 @@ export class Scheduler {
       request,
       host: name,
       throttle,
+      watch: host.watch,
       sent: () => {
         throttle.sent(Date.now());
         host.hasSent = true;

@@ -30,6 +30,8 @@ export interface CrawlCounts extends CrawlProgress {
   changes: Record<ItemChange | "removed", number>;
   /** Most frequent first within each outcome. */
   reasons: ReasonCount[];
+  /** The hosts that went down and stayed down, each with the number of its requests that are left for the next crawl. */
+  hosts_down: Record<string, number>;
   /** The stored pages whose items lack much of their text. */
   lost_much: LostPages;
   /** The stored pages whose items hold replacement characters. */
@@ -46,6 +48,7 @@ export class Tally {
   #garbled = NO_GARBLED_ITEMS;
   readonly #startedAt = performance.now();
   readonly #changes = { new: 0, changed: 0, unchanged: 0 };
+  readonly #hostsDown = new Map<string, number>();
   readonly #details = new Map<string, Effects["counts"][number]>();
 
   constructor(queued: number) {
@@ -59,6 +62,7 @@ export class Tally {
     if (item) this.#garbled = withGarbledItem(this.#garbled, result?.item);
     this.#queued += queuedDelta;
     for (const entry of counts) {
+      if (entry.detail === "host_down" && entry.count > 0) this.#noteHostDown(entry.url);
       const key = `${entry.outcome} ${entry.detail}`;
       const earlier = this.#details.get(key);
       // A refusal that is taken back may have been counted before the run was resumed.
@@ -67,6 +71,11 @@ export class Tally {
       if (earlier?.count && !(earlier.url === entry.url && change < 0)) earlier.count += change;
       else this.#details.set(key, { ...entry, count: (earlier?.count ?? 0) + change });
     }
+  }
+
+  #noteHostDown(url: string): void {
+    const { host } = new URL(url);
+    this.#hostsDown.set(host, (this.#hostsDown.get(host) ?? 0) + 1);
   }
 
   get progress(): CrawlProgress {
@@ -100,6 +109,7 @@ export class Tally {
           url,
           message: message ?? null,
         })),
+      hosts_down: Object.fromEntries(this.#hostsDown),
       lost_much: this.#lost,
       garbled: this.#garbled,
     };

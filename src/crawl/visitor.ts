@@ -4,7 +4,8 @@ import { PageError, ScrapaiError } from "../core/errors.ts";
 import type { Log } from "../core/log.ts";
 import type { Reason } from "../core/outcomes.ts";
 import { pdfItem, pdfLinkItem } from "../extract/pdf.ts";
-import { contentType, isHtml, isPdf, isSuccess, type Reply, redirectTarget } from "../net/reply.ts";
+import { robotsWishes } from "../extract/robots-tags.ts";
+import { contentType, isHtml, isPdf, isSuccess, type Reply, redirectTarget, whyNotHtml } from "../net/reply.ts";
 import type { Rendered } from "../render/tab.ts";
 import { itemUrl } from "../spider/identity.ts";
 import { type Route, Router } from "../spider/routing.ts";
@@ -13,7 +14,8 @@ import type { Step } from "../store/frontier.ts";
 import { makeCalls } from "./ajax-calls.ts";
 import { listingResult, sitemapResult } from "./discovered.ts";
 import type { Fetcher } from "./fetcher.ts";
-import { currentRoute, Gatekeeper } from "./gatekeeper.ts";
+import { currentRoute, type Gatekeeper } from "./gatekeeper.ts";
+import type { Contact } from "./host-watch.ts";
 import { fetchLaterPages } from "./later-pages.ts";
 import { type PageReader, readPage } from "./read-page.ts";
 import type { Turn } from "./scheduler.ts";
@@ -24,6 +26,7 @@ interface Visit {
   turn: Turn;
   route: Route;
   signal: AbortSignal;
+  contact: Contact;
 }
 
 const NOT_MODIFIED: Reason = { code: "not_modified", message: "the server says that it has not changed" };
@@ -36,13 +39,7 @@ export class Visitor {
   readonly #log: Log;
   readonly #readPage: PageReader;
 
-  constructor(
-    spider: Spider,
-    fetcher: Fetcher,
-    log: Log,
-    gatekeeper = new Gatekeeper(spider, fetcher, log),
-    reader?: PageReader,
-  ) {
+  constructor(spider: Spider, fetcher: Fetcher, log: Log, gatekeeper: Gatekeeper, reader?: PageReader) {
     this.#readPage = reader ?? ((task) => readPage(task, spider, this.#router));
     this.#spider = spider;
     this.#router = new Router(spider);
@@ -51,8 +48,8 @@ export class Visitor {
     this.#log = log;
   }
 
-  /** @throws the signal's reason, or a ScrapaiError that must end the crawl */
-  async visit(turn: Turn, signal: AbortSignal): Promise<Step> {
+  /** Fills in `contact`. @throws the signal's reason, or a ScrapaiError that must end the crawl */
+  async visit(turn: Turn, signal: AbortSignal, contact: Contact = { wasSent: false }): Promise<Step> {
     const { request } = turn;
     const { route, refusal } = currentRoute(this.#spider, this.#router, request);
     if (refusal) return complete({ outcome: "skipped", reason: refusal });
@@ -63,7 +60,8 @@ export class Visitor {
       });
     const barred = await this.#gatekeeper.whyBarred(request.url, turn.throttle, signal);
     if (barred) return complete(barred);
-    const visit = { turn, route, signal };
+    const visit = { turn, route, signal, contact };
+    contact.wasSent = true;
     try {
       if (route.extra?.kind === "sitemap") return await this.#visitSitemap(visit);
       return await (route.extra?.listing ? this.#visitListing(visit, route.extra.listing) : this.#visitPage(visit));
@@ -82,7 +80,7 @@ export class Visitor {
     const { request, throttle } = visit.turn;
     const options = { signal: visit.signal, onSent: () => throttle.sent(Date.now()), ...this.#manner(visit) };
     const reply = await this.#fetcher.fetchSitemap(request.url, options);
-    throttle.answered(reply.status, reply.latencyMs);
+    this.#noteReply(reply, visit);
     return this.#stepWithoutBody(reply, visit) ?? complete(sitemapResult(reply, this.#spider, this.#router));
   }
 
@@ -95,7 +93,9 @@ export class Visitor {
       signal,
       onSent: turn.sent,
       pagination,
+      guard: this.#gatekeeper.guard(signal),
     });
+    visit.contact.reply = reply;
     const unread = pagination.links.size === 0 && this.#stepWithoutBody(reply, visit);
     if (unread) return unread;
     const result = listingResult(reply, pagination, index, redirectTarget(reply), this.#spider, this.#router);
@@ -103,20 +103,29 @@ export class Visitor {
   }
 
   async #visitPage(visit: Visit): Promise<Step> {
-    const { turn, route, signal } = visit;
+    const { turn, route, signal, contact } = visit;
     // A tab takes a while to open, and only a delay that was asked for is worth holding the host for that long.
     if (this.#fetcher.usesBrowser && !turn.throttle.isStrict) turn.sent();
     const options = {
       needsSelector: route.callback !== null,
       signal,
       onSent: turn.sent,
-      onCached: turn.release,
+      onCached() {
+        contact.wasSent = false;
+        turn.release();
+      },
       form: route.extra?.form,
+      guard: this.#gatekeeper.guard(signal),
       ...this.#manner(visit),
     };
     const fetched = await this.#fetcher.fetch(turn.request.url, options);
-    turn.throttle.answered(fetched.reply.status, fetched.reply.latencyMs);
+    this.#noteReply(fetched.reply, visit);
     return this.#read(fetched, visit);
+  }
+
+  #noteReply(reply: Reply, { turn, contact }: Visit): void {
+    turn.throttle.answered(reply.status, reply.latencyMs);
+    if (contact.wasSent) contact.reply = reply;
   }
 
   #manner({ turn: { request, throttle }, route }: Visit) {
@@ -138,6 +147,8 @@ export class Visitor {
   async #readOther(reply: Reply, { route }: Visit): Promise<Step> {
     const facts = { reply: replyFacts(reply) };
     if (this.#spider.settings.PDF_MODE === "extract" && isPdf(reply)) {
+      const { noindex } = robotsWishes(reply.headers["x-robots-tag"], [], this.#spider.settings);
+      if (noindex) return complete({ outcome: "skipped", reason: noindex, ...facts });
       const item = await pdfItem(this.#itemUrl(reply.url), route.extra?.foundOn ?? null, reply.body);
       if (item.content) return complete({ outcome: "stored", item, ...facts });
       return complete({
@@ -146,9 +157,9 @@ export class Visitor {
         ...facts,
       });
     }
-    const { type = "of no stated type" } = contentType(reply.headers);
-    const hint = /xml|feed/.test(type) ? "; for a sitemap or a feed, set USE_SITEMAP" : "";
-    const reason: Reason = { code: "not_html", message: `it is ${type}, not HTML${hint}` };
+    const { type = "" } = contentType(reply.headers);
+    const hint = /xml|feed/.test(type) && !type.includes("html") ? "; for a sitemap or a feed, set USE_SITEMAP" : "";
+    const reason: Reason = { code: "not_html", message: whyNotHtml(reply) + hint };
     return complete({ outcome: "rejected", reason, ...facts });
   }
 
@@ -165,6 +176,7 @@ export class Visitor {
       url,
       body,
       charset,
+      robotsTag: reply.headers["x-robots-tag"],
       route,
       isStart: turn.request.depth === 0,
       ...resume,
@@ -173,12 +185,12 @@ export class Visitor {
     const page = await this.#readPage({ job, reply: replyFacts(reply), depth: turn.request.depth });
     const again = (more: typeof resume) =>
       this.#read({ reply, ...(rendering && { rendering }) }, visit, { ...resume, ...more });
-    const admit = (address: string) => this.#gatekeeper.admit(address, turn, signal);
+    const guard = this.#gatekeeper.guard(signal);
     switch (page.next) {
       case "redirect":
         return redirectStep(this.#spider, this.#router, turn.request, route, reply, new URL(page.url));
       case "render": {
-        const rendered = await this.#fetcher.render(reply, { needsSelector: page.needsSelector, signal });
+        const rendered = await this.#fetcher.render(reply, { needsSelector: page.needsSelector, signal, guard });
         return this.#read({ rendering: {}, ...rendered }, visit, {
           attempts: page.attempts,
           laterPages: resume.laterPages,
@@ -193,7 +205,7 @@ export class Visitor {
             fetcher: this.#fetcher,
             signal,
             log: this.#log,
-            admit,
+            ...guard,
           }),
         });
       case "call": {
@@ -204,7 +216,7 @@ export class Visitor {
             defaultCharset: this.#spider.settings.DEFAULT_CHARSET,
             signal,
             log: this.#log,
-            admit,
+            admit: guard.admit,
           }),
         });
       }

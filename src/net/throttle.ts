@@ -1,3 +1,4 @@
+import { MAX_PAUSE_MS } from "../core/limits.ts";
 import type { Spider } from "../spider/spider.ts";
 import { isSuccess } from "./reply.ts";
 
@@ -11,6 +12,7 @@ export class Throttle {
   #factor = 1;
   #lastSentAt = Number.NEGATIVE_INFINITY;
   #pausedUntil = 0;
+  #heldUntil = 0;
 
   constructor(settings: Spider["settings"], random: () => number = Math.random) {
     this.#settings = settings;
@@ -37,7 +39,7 @@ export class Throttle {
 
   get readyAt(): number {
     const delay = Math.max(this.#adaptiveMs, this.#settings.DOWNLOAD_DELAY * 1000) * this.#factor;
-    return Math.max(this.#pausedUntil, this.#lastSentAt + Math.max(delay, this.crawlDelayMs));
+    return Math.max(this.#pausedUntil, this.#heldUntil, this.#lastSentAt + Math.max(delay, this.crawlDelayMs));
   }
 
   sent(now: number): void {
@@ -45,8 +47,14 @@ export class Throttle {
     if (this.#settings.RANDOMIZE_DOWNLOAD_DELAY) this.#factor = 0.5 + this.#random();
   }
 
-  pauseUntil(time: number): void {
-    this.#pausedUntil = Math.max(this.#pausedUntil, time);
+  /** For a pause that the host has asked for. */
+  pauseUntil(time: number, now = Date.now()): void {
+    this.#pausedUntil = Math.max(this.#pausedUntil, Math.min(time, now + MAX_PAUSE_MS));
+  }
+
+  /** For a wait of our own choosing, which is not stored. */
+  holdUntil(time: number): void {
+    this.#heldUntil = Math.max(this.#heldUntil, time);
   }
 
   /** Slows down at once and speeds up by halves. Error pages are quick to make, so they never speed it up. */

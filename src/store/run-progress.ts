@@ -12,6 +12,7 @@ export function advance(progress: RunProgress, { step }: Visited, { isCounted, c
   const status = result?.reply?.status;
   if (countsAsPage(result)) progress.pages++;
   if (status !== undefined && (status < 300 || status === 304)) progress.successes++;
+  if (result?.reason?.code === "host_down") progress.hostDown = (progress.hostDown ?? 0) + 1;
   if (isCounted) progress.items++;
   for (const { outcome, count } of counts) if (outcome === "skipped") progress.skipped += Math.max(0, count);
 }
@@ -24,14 +25,28 @@ export function limitReached(
   return limits.pages > 0 && pages >= limits.pages ? "page_limit" : undefined;
 }
 
+/** The stop reason of a run that has no request left to make. */
+export const whyDrained = ({ hostDown }: RunProgress) => (hostDown ? "host_down" : null);
+
+/** What a run that ended for that reason tells its user. */
+export function leftForHostDown(count: number, hosts = "a host"): string {
+  const requests = count === 1 ? "1 request is" : `${count} requests are`;
+  return `The crawl is incomplete: ${hosts} went down and did not come back, so ${requests} left for the next crawl.`;
+}
+
 type EndState = Exclude<RunState, "running">;
+
+function stateAfter(reason: StopReason | null): EndState {
+  if (reason === null) return "finished";
+  return reason.endsWith("_limit") || reason === "host_down" ? "stopped" : "interrupted";
+}
 
 /** A run that was cut short is `recorded` as resumable, whatever its last invocation achieved. */
 export function endStates(
   reason: StopReason | null,
   progress: RunProgress,
 ): { reported: EndState; recorded: EndState } {
-  const state = reason === null ? "finished" : reason.endsWith("_limit") ? "stopped" : "interrupted";
+  const state = stateAfter(reason);
   const hadWork = progress.pages + progress.skipped > 0 || reason !== null;
   const fetchedNothing = hadWork && progress.successes === 0 && (state !== "interrupted" || reason === "timeout");
   return {

@@ -19,6 +19,7 @@ import { hashValues } from "../../store/item-values.ts";
 import type { RunRecord, Store, UrlRecord } from "../../store/store.ts";
 import { withFetcher } from "../fetch-page.ts";
 import type { KnownSpider } from "../known-spider.ts";
+import { pauseRecord } from "../pauses.ts";
 import type { WorkspaceOptions } from "../workspace.ts";
 
 export interface CheckOptions extends WorkspaceOptions {
@@ -158,7 +159,7 @@ export async function checkSpider(
     log,
     async (fetcher) => {
       await fetcher.start();
-      const prober = new Prober(spider, fetcher, log);
+      const prober = new Prober(spider, fetcher, log, await pauseRecord(options, log));
       const crawled = await crawlSample(prober, spider, options.limit);
       const [first, ...others] = withNotices(crawled, DEFAULT_CHARSET);
       const visits = first

@@ -15,17 +15,17 @@ import { plural, print, printAside, report } from "../terminal.ts";
 import { inForeground } from "./crawl.ts";
 
 async function run(
-  flags: CommonFlags & LogFlags & { limit?: number; timeout?: number; since?: string; jobs: number },
+  flags: CommonFlags & LogFlags & { limit?: number; timeout?: number; since?: string; refresh?: boolean; jobs: number },
 ): Promise<void> {
   const { crawlAll } = await import("../../app/crawl-all.ts");
-  const { project, limit, timeout, since, jobs } = flags;
+  const { project, limit, timeout, since, refresh, jobs } = flags;
   const outcomes = await inForeground(flags, (options, clearProgress) => {
     const onOutcome = ({ spider, summary, error }: SpiderOutcome) => {
       clearProgress();
       if (summary && !flags.json) print(...summaryLines(summary));
       if (error) printAside(`error: ${spider}: ${error.message}`);
     };
-    return crawlAll({ project, limit, timeout, since, jobs, onOutcome, ...options });
+    return crawlAll({ project, limit, timeout, since, refresh, jobs, onOutcome, ...options });
   });
   const failed = outcomes.filter(({ error }) => error).map(({ spider }) => spider);
   report(flags, outcomes, () => [
@@ -41,6 +41,7 @@ export function addCrawlAll(program: Command): void {
     .option("-l, --limit <items>", "stop each after this many items", wholeNumber(0))
     .option("-t, --timeout <seconds>", "stop each after this long; it resumes next time", decimal)
     .addOption(sinceFlag())
+    .option("--refresh", "also fetch every stored item again")
     .option("-j, --jobs <spiders>", "the most that crawl at once", wholeNumber(1), 32)
     .addOption(projectFlag())
     .addOption(jsonFlag());

@@ -1,5 +1,5 @@
 import { and, eq, notInArray, sql } from "drizzle-orm";
-import { MAX_RETRY_AFTER_MS } from "../../core/limits.ts";
+import { MAX_PAUSE_MS, MAX_RETRY_AFTER_MS } from "../../core/limits.ts";
 import type { Seat, ShardFrontier } from "../fleet.ts";
 import type {
   Claim,
@@ -12,10 +12,11 @@ import type {
   RunRules,
   Visited,
 } from "../frontier.ts";
-import { limitReached, noProgress } from "../run-progress.ts";
-import { pauseHost } from "../sql/host-pauses.ts";
+import { leftForHostDown, limitReached, noProgress, whyDrained } from "../run-progress.ts";
+import { capPauses, pauseHost } from "../sql/host-pauses.ts";
 import { noAbsences } from "../sql/result-recorder.ts";
 import { RunWriter } from "../sql/run-writer.ts";
+import { answeredPage } from "./answered-page.ts";
 import type { PostgresConnection } from "./connection.ts";
 import { endCrawl } from "./end-crawl.ts";
 import { delayHost, dropClaims, hostStanding, putBack } from "./fleet-claims.ts";
@@ -33,7 +34,11 @@ export class SharedFrontier implements ShardFrontier {
   readonly waiting = new Map<string, number>();
   readonly pauses = new Map<string, number>();
   progress = noProgress();
-  readonly sharing = { pass: this.#pass.bind(this), poll: this.#poll.bind(this) };
+  readonly sharing = {
+    pass: this.#pass.bind(this),
+    poll: this.#poll.bind(this),
+    answeredPage: this.#answeredPage.bind(this),
+  };
   readonly #connection: PostgresConnection;
   readonly #seat: Seat;
   readonly #rules: RunRules;
@@ -68,6 +73,7 @@ export class SharedFrontier implements ShardFrontier {
           shard,
         );
         const [now, pauseMs] = [Date.now(), (pausedUntil ?? 0) - Date.now()];
+        if (pauseMs > MAX_PAUSE_MS) await capPauses(this.#connection);
         // Without a share of its own, the first shard would keep every slot of a host.
         const room = holds > 0 ? 0 : Math.min(maxActive - active, Math.ceil(maxActive / Math.max(1, shards)) - own);
         const blockedMs = Math.max(waitMs, pauseMs > MAX_RETRY_AFTER_MS ? 0 : pauseMs, room > 0 ? 0 : BUSY_HOST_MS);
@@ -151,10 +157,16 @@ export class SharedFrontier implements ShardFrontier {
     );
   }
 
+  #answeredPage(host: string): Promise<string | undefined> {
+    return this.#write(async ({ progress }) =>
+      progress.successes === 0 ? undefined : answeredPage(this.#connection, this.#rules.spider.id, this.runId, host),
+    );
+  }
+
   #poll(): Promise<{ hosts: string[]; isOver: boolean }> {
     const { pg, session } = this.#connection;
     const { crawlId, shard } = this.#seat;
-    return this.#write(async ({ ending, isOverdue }) => {
+    return this.#write(async ({ ending, isOverdue, progress }) => {
       if (ending) return { hosts: [], isOver: true };
       await pg.update(fleetShards).set({ seenAt: serverNow }).where(rowOf(crawlId, shard));
       if (this.#hadOutage)
@@ -172,7 +184,9 @@ export class SharedFrontier implements ShardFrontier {
         this.runId,
       );
       const isDone = rows.length === 0 && (await pg.$count(fleetClaims, eq(fleetClaims.crawlId, crawlId))) === 0;
-      if (isDone || isOverdue) await endCrawl(this.#connection, crawlId, { reason: isDone ? null : "timeout", shard });
+      const reason = isDone ? whyDrained(progress) : "timeout";
+      const error = reason === "host_down" ? leftForHostDown(progress.hostDown ?? 0) : undefined;
+      if (isDone || isOverdue) await endCrawl(this.#connection, crawlId, { reason, shard, error });
       return { hosts: rows.map(({ host }) => host), isOver: isDone || isOverdue };
     });
   }
