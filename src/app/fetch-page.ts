@@ -5,7 +5,7 @@ import { withoutFragment } from "../core/urls.ts";
 import { Fetcher } from "../crawl/fetcher.ts";
 import { Page } from "../html/page.ts";
 import { refreshTarget } from "../html/refresh.ts";
-import { contentType, isHtml, isSuccess, redirectTarget } from "../net/reply.ts";
+import { contentType, isHtml, isSuccess, redirectTarget, whyNotHtml } from "../net/reply.ts";
 import { statusText } from "../net/robots.ts";
 import type { Rendered, RenderJob } from "../render/tab.ts";
 import type { Spider } from "../spider/spider.ts";
@@ -38,12 +38,12 @@ async function follow(
   for (let redirects = 0; redirects <= spider.settings.REDIRECT_MAX_TIMES; redirects++) {
     const fetched = await fetcher.fetch(withoutFragment(url), { needsSelector: true, ...options });
     const { reply } = fetched;
-    const { type, charset } = contentType(reply.headers);
+    const { charset } = contentType(reply.headers);
     const page = Page.decode({ ...reply, charset }, spider.settings.DEFAULT_CHARSET);
     const next = redirectTarget(reply)?.href ?? refreshTarget(page);
     if (next !== undefined) url = next;
     else if (!isSuccess(reply.status)) throw new PageError("http_status", statusText(reply.status));
-    else if (!isHtml(reply)) throw new PageError("not_html", `it is ${type ?? "of no stated type"}, not HTML`);
+    else if (!isHtml(reply)) throw new PageError("not_html", whyNotHtml(reply));
     else return { ...fetched, page };
   }
   throw new PageError("too_many_redirects", `more than ${spider.settings.REDIRECT_MAX_TIMES} redirects in a row`);

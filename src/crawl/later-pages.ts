@@ -5,6 +5,7 @@ import { nextPageUrl } from "../extract/later-pages.ts";
 import { Page } from "../html/page.ts";
 import { contentType, isHtml, isSuccess, redirectTarget } from "../net/reply.ts";
 import { statusText } from "../net/robots.ts";
+import type { Guard } from "../render/tab.ts";
 import { pageKey } from "../spider/identity.ts";
 import { whyOutOfBounds } from "../spider/routing.ts";
 import type { Spider } from "../spider/spider.ts";
@@ -15,20 +16,18 @@ export interface LaterPage {
   html: string;
 }
 
-interface Context {
+interface Context extends Guard {
   spider: Spider;
   fetcher: Fetcher;
   signal: AbortSignal;
   log: Log;
-  /** Waits until the URL may be asked for. @throws PageError if it may not */
-  admit(url: string): Promise<void>;
 }
 
 /** @throws PageError for a fault that may pass, so that the article is tried again whole rather than stored in part */
 export async function fetchLaterPages(
   first: string,
   second: string,
-  { spider, fetcher, signal, log, admit }: Context,
+  { spider, fetcher, signal, log, ...guard }: Context,
 ): Promise<LaterPage[]> {
   const { settings } = spider;
   const pages: LaterPage[] = [];
@@ -41,8 +40,8 @@ export async function fetchLaterPages(
       seen.add(pageKey(url, settings));
       const refusal = whyOutOfBounds(spider, new URL(url));
       if (refusal) throw new PageError(refusal.code, refusal.message);
-      await admit(url);
-      const { reply, rendering } = await fetcher.fetch(url, { needsSelector: true, signal });
+      await guard.admit(url);
+      const { reply, rendering } = await fetcher.fetch(url, { needsSelector: true, signal, guard });
       const target = redirectTarget(reply)?.href;
       if (target === undefined && !(isSuccess(reply.status) && isHtml(reply))) {
         throw new PageError("http_status", `its later page ${url} gave ${statusText(reply.status)}`, {

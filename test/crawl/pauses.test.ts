@@ -1,6 +1,8 @@
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { HEALTH_DEFAULTS } from "../../src/app/health/defaults.ts";
 import { health } from "../../src/app/health/health.ts";
+import { writeSpider } from "../../src/app/new/new.ts";
 import { liftPause, listPauses } from "../../src/app/pauses.ts";
 import { repair } from "../../src/app/repair.ts";
 import { inWorkspace } from "../../src/app/workspace.ts";
@@ -45,6 +47,10 @@ test("a year's pause that an earlier release stored is cut to a day", async () =
 test.each([
   ["health", ({ options }) => health("test", { ...options, ...HEALTH_DEFAULTS }, silent).then(JSON.stringify)],
   ["repair", ({ options }) => repair("test", { ...options, pages: 3 }, silent)],
+  [
+    "new",
+    ({ options, folder }, url) => writeSpider(url, { ...options, requests: 5, output: join(folder, "a.yaml") }, silent),
+  ],
 ])("%s records a pause, and obeys one that is stored", async (_name, command) => {
   const site = await serve(articleSite(3));
   const space = workspace();

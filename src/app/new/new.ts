@@ -24,6 +24,7 @@ import { buildSpider, type Spider } from "../../spider/spider.ts";
 import { httpUrl, listOf } from "../../spider/values.ts";
 import { checked } from "../check.ts";
 import { withFetcher } from "../fetch-page.ts";
+import { pauseRecord } from "../pauses.ts";
 import type { WorkspaceOptions } from "../workspace.ts";
 import { type Choice, Draft } from "./draft.ts";
 import { weighLosses } from "./draft-articles.ts";
@@ -171,7 +172,7 @@ function nothingFound(url: string, explorer: Explorer): ScrapaiError {
   );
 }
 
-/** Writes a spider file from a sample of the site. It stores nothing in the database. */
+/** Writes a spider file from a sample of the site. It stores nothing in the database but a pause that the host asks for. */
 export async function writeSpider(address: string, options: NewOptions, log: Log): Promise<NewSpider> {
   const url = checked(httpUrl, address, "URL");
   const [{ name, path }, wanted] = [destinationOf(url, options), parseExamples(options.example ?? [])];
@@ -192,7 +193,7 @@ export async function writeSpider(address: string, options: NewOptions, log: Log
     scout,
     log,
     async (fetcher) => {
-      const explorer = new Explorer(scout, new Prober(scout, fetcher, log));
+      const explorer = new Explorer(scout, new Prober(scout, fetcher, log, await pauseRecord(options, log)));
       // A site's first page is a listing, whatever it shows.
       const named = () =>
         [...pages, ...(new URL(url).pathname + new URL(url).search === "/" ? [] : [url])]
