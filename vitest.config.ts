@@ -6,7 +6,7 @@ const STORE_SUITE = [
   "test/store/store.test.ts",
   "test/cli/search.test.ts",
   "test/crawl/{redirects,scope}.test.ts",
-  "test/monitoring/{changes,quiet-days}.test.ts",
+  "test/monitoring/{changes,edits,quiet-days}.test.ts",
   "test/upkeep/{reextract,why}.test.ts",
 ];
 
