@@ -54,3 +54,6 @@ export function spelledLike(key: string, url: string): string {
   const kept = sessionIdsIn(key).map(({ name }) => name);
   return withoutSessionIds(url, ({ name }) => !kept.includes(name));
 }
+
+/** For reading a URL's numbers and dates, which the digits of a long id would pass for. */
+export const withoutRandomIds = (url: string) => withoutSessionIds(url, ({ isSure, isRandom }) => isSure || isRandom);

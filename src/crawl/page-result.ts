@@ -68,6 +68,7 @@ export function storedResult(
     tryNextRun: !item && (reason?.code === "no_browser" || reason?.code === "model_unavailable"),
     isReusable: (outcome === "stored" || outcome === "followed") && !rendering && !replies && !laterPages,
     canonicalKey: canonicalKeyOf(item, url, spider),
+    textPrint: page.textPrint,
     parts: laterPages?.map((later) => targetOf(spider, later.url)),
   };
 }

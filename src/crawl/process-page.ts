@@ -16,6 +16,7 @@ import type { Rendering } from "../render/tab.ts";
 import { findLinks, type Link } from "../spider/links.ts";
 import { isPdfUrl, type Route, type Router } from "../spider/routing.ts";
 import type { Spider } from "../spider/spider.ts";
+import { textPrintOf } from "./text-print.ts";
 import { type IoRequest, type Resumption, type Verdict, verdictOn } from "./verdict.ts";
 
 export interface PageJob extends Resumption {
@@ -32,7 +33,10 @@ export interface PageJob extends Resumption {
 
 /** `stop` says that the login has expired. */
 export type PageResult =
-  IoRequest | { next: "redirect"; url: string } | { next: "stop" } | ({ next: "store"; links: Link[] } & Verdict);
+  | IoRequest
+  | { next: "redirect"; url: string }
+  | { next: "stop" }
+  | ({ next: "store"; links: Link[]; textPrint?: string | undefined } & Verdict);
 
 export function showsExpiry(page: Page, signal: string | undefined): boolean {
   const text = signal === undefined ? "" : collapse(signal).toLowerCase();
@@ -100,7 +104,8 @@ function process(job: PageJob, spider: Spider, router: Router): PageResult {
     const refusal = link.route && whyUnfollowed(link.url);
     return refusal ? { url: link.url, refusal } : link;
   });
-  return { next: "store", ...verdict, links: found };
+  const textPrint = settings.ESCAPE_TRAPS ? textPrintOf(shown, url, found) : undefined;
+  return { next: "store", ...verdict, links: found, textPrint };
 }
 
 /** Never throws: a page that breaks a limit, or the code, fails alone. */

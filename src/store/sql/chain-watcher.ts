@@ -1,7 +1,7 @@
 // Ends chains: pages of one shape, such as a calendar's, that each link to the next and give nothing new.
 import { now } from "../../core/clock.ts";
 import type { ItemValues } from "../../core/item.ts";
-import { withoutSessionIds } from "../../core/session-ids.ts";
+import { withoutRandomIds } from "../../core/session-ids.ts";
 import { afterHost } from "../../core/urls.ts";
 import type { FoundLink } from "../frontier.ts";
 import { Novelty } from "../traps/novelty.ts";
@@ -49,12 +49,12 @@ const mayBeChained = (url: string) => /[\d=]/.test(afterHost(url));
 /** `203103` and `20310304` count as their year. */
 const numberOf = (digits: string) => Number(/^[12]\d{3}(?:\d\d){1,2}$/.test(digits) ? digits.slice(0, 4) : digits);
 
-const numbersIn = (url: string) => (afterHost(url).match(/\d+/g) ?? []).map(numberOf);
+const numbersIn = (url: string) => (afterHost(withoutRandomIds(url)).match(/\d+/g) ?? []).map(numberOf);
 
 /** A calendar's future is a chain of its own, so that decades of archive do not buy decades of empty months ahead. */
 function chainOf(url: string): string {
   const thisYear = new Date(now()).getUTCFullYear();
-  const isAhead = numbersIn(withoutSessionIds(url)).some((number) => number > thisYear);
+  const isAhead = numbersIn(url).some((number) => number > thisYear);
   return isAhead ? `${shapeOf(url)} ahead` : shapeOf(url);
 }
 
@@ -71,10 +71,9 @@ function* marksOf({ url, item, links }: ChainPage, shape: string): Generator<str
 }
 
 function stepsOn({ url, links }: ChainPage, shape: string): boolean {
-  const stem = shape.slice(0, shape.length - afterHost(shape).length) + afterHost(shape).split(/[0?]/, 1)[0];
-  return links.some(
-    (link) => link.route && link.url !== url && link.url.startsWith(stem) && shapeOf(link.url) === shape,
-  );
+  // The part before the first number spares most links the work of their shape.
+  const stem = afterHost(shape).split(/[0?]/, 1)[0] as string;
+  return links.some((link) => link.route && link.url !== url && link.key.includes(stem) && shapeOf(link.url) === shape);
 }
 
 export class ChainWatcher {
@@ -97,7 +96,7 @@ export class ChainWatcher {
     const chains = [...(isStep ? [chain] : []), ...(foundOn && mayBeChained(foundOn) ? [chainOf(foundOn)] : [])];
     const notes = await this.#notes.readAll(chains);
     if (isStep && !notes.has(chain)) {
-      const reach = DAY_IN_URL.test(afterHost(url)) ? MAX_IDLE_DAYS : MAX_IDLE_STEPS;
+      const reach = DAY_IN_URL.test(afterHost(withoutRandomIds(url))) ? MAX_IDLE_DAYS : MAX_IDLE_STEPS;
       notes.set(chain, { fruitDepth: depth - 1, reach, idlePages: 0, runId: this.#runId });
     }
     if (notes.size === 0) return links;

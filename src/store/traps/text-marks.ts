@@ -2,7 +2,7 @@
 import { createHash } from "node:crypto";
 import { now } from "../../core/clock.ts";
 import type { ItemValues } from "../../core/item.ts";
-import { withoutSessionIds } from "../../core/session-ids.ts";
+import { withoutRandomIds } from "../../core/session-ids.ts";
 import { afterHost } from "../../core/urls.ts";
 
 const MONTH_NAME =
@@ -21,7 +21,7 @@ export const withoutClockTimes = (text: string) => text.replace(/\d\d?:\d\d:\d\d
 
 /** The same for all pages of a calendar, or of a numbered list. */
 export function shapeOf(url: string): string {
-  const stable = withoutSessionIds(url, ({ isSure, isRandom }) => isSure || isRandom);
+  const stable = withoutRandomIds(url);
   const path = afterHost(stable);
   return stable.slice(0, -path.length) + path.replace(MONTH_NAME, "0").replace(NUMBER, "0");
 }
@@ -32,7 +32,7 @@ export function shapeOf(url: string): string {
  */
 export function markOfText({ title, content, metadata }: ItemValues, url: string): string {
   const thisYear = new Date(now()).getUTCFullYear();
-  const isInCalendar = CALENDAR_URL.test(afterHost(url));
+  const isInCalendar = CALENDAR_URL.test(afterHost(withoutRandomIds(url)));
   const withoutDate = (line: string) => {
     if (!isInCalendar && line.search(MONTH_NAME) < 0 && !NUMERIC_DATE.test(line)) return line;
     return line.replace(DATE, (date, year) => {
