@@ -1,7 +1,8 @@
-export { type ChangeOptions, readChanges } from "./app/changes.ts";
-export { CrawlError, type CrawlOptions, type CrawlSummary, crawl } from "./app/crawl.ts";
-export { type Extraction, type ExtractOptions, extract } from "./app/extract.ts";
-export { type ItemOptions, readItems } from "./app/items.ts";
+export type { ChangeOptions } from "./app/changes.ts";
+export { CrawlError, type CrawlOptions, type CrawlSummary } from "./app/crawl.ts";
+export type { Extraction, ExtractOptions } from "./app/extract.ts";
+export type { ItemOptions } from "./app/items.ts";
+export { crawl, extract, readChanges, readItems } from "./app/library.ts";
 export type { Article, ArticleMetadata, Attempt } from "./core/article.ts";
 export { ConfigError, type Problem, ScrapaiError } from "./core/errors.ts";
 export type { ExtractorName, Focus, Source } from "./core/extractor-names.ts";

@@ -1,9 +1,11 @@
 // Helps a person find selectors in a saved page.
+
 import type { Element } from "domhandler";
 import { PageError } from "../core/errors.ts";
 import { inputName, readInput } from "../core/input.ts";
 import { MAX_PAGE_BYTES } from "../core/limits.ts";
 import { withinPageTime } from "../core/time-limit.ts";
+import { startOf } from "../core/well-formed.ts";
 import { findDate } from "../extract/metadata/dates.ts";
 import { documentTitle } from "../extract/metadata/headline.ts";
 import { layoutOf } from "../extract/trafilatura/regions.ts";
@@ -51,7 +53,7 @@ function textOf(match: Match): string {
 function findings(page: Page, elements: readonly Element[], limit: number): Finding[] {
   return elements.slice(0, limit).map((element) => {
     const whole = textOf(element);
-    return { selector: selectorFor(page, element), text: whole.slice(0, PREVIEW_CHARS), chars: whole.length };
+    return { selector: selectorFor(page, element), text: startOf(whole, PREVIEW_CHARS), chars: whole.length };
   });
 }
 

@@ -7,13 +7,14 @@ import { strftime } from "../core/strftime.ts";
 import { withoutText } from "../export/chunks.ts";
 import { FILE_FORMATS, type Format } from "../export/formats.ts";
 import { type KeptInMarkdown, withOnlyKept } from "../export/leave-out.ts";
-import { exportRow, type RowSource } from "../export/rows.ts";
+import { exportRow, type MarkdownFields } from "../export/rows.ts";
 import { writeUnderFreeName, writeWholeFile, writeWholeFolder } from "../export/write-file.ts";
 import { flag, isRecord } from "../spider/values.ts";
 import type { StoredSpider } from "../store/store.ts";
 import { defaultCharsetOf } from "./default-charset.ts";
 import { findStoredSpider } from "./find-spider.ts";
-import { type ItemOptions, itemQuery } from "./items.ts";
+import { type ItemOptions, itemQuery, withCopiesFound } from "./items.ts";
+import { markdownFieldsReader } from "./markdown-fields.ts";
 import { inWorkspace, localTime, projectPath } from "./workspace.ts";
 
 export const STANDARD_OUTPUT = "-";
@@ -59,10 +60,10 @@ function asksForHtml({ definition: { settings } }: StoredSpider): boolean {
   return flag.safeParse(given?.[1]).data ?? false;
 }
 
-function rowsOf(item: Item, options: ExportOptions): JsonObject[] {
-  if (options.chunks === undefined) return [withOnlyKept(exportRow(item), options)];
+function rowsOf(item: Item, isMarkdown: MarkdownFields, options: ExportOptions): JsonObject[] {
+  if (options.chunks === undefined) return [withOnlyKept(exportRow(item), isMarkdown, options)];
   const whole = exportRow(item, ["chunk_id", "chunk_index", "chunk_hash", "headings"]);
-  const { row, chunks } = withoutText(withOnlyKept(whole, options), options.chunks);
+  const { row, chunks } = withoutText(withOnlyKept(whole, isMarkdown, options), options.chunks);
   return chunks.map(({ id, hash, headings, text }, chunk_index) => ({
     ...row,
     chunk_id: id,
@@ -73,14 +74,22 @@ function rowsOf(item: Item, options: ExportOptions): JsonObject[] {
   }));
 }
 
-async function write(rows: RowSource, path: string, { format, print }: ExportOptions): Promise<void> {
+/** Reads the items from the start, each time that it is called. */
+type ItemSource = () => AsyncIterable<{ item: Item; isMarkdown: MarkdownFields }>;
+
+async function write(items: ItemSource, path: string, options: ExportOptions): Promise<void> {
+  const { format, print } = options;
+  async function* rows() {
+    for await (const { item, isMarkdown } of items()) yield* rowsOf(item, isMarkdown, options);
+  }
   if (format !== "markdown") {
     const chunks: AsyncIterable<string | Uint8Array> = FILE_FORMATS[format](rows);
     return path === STANDARD_OUTPUT ? print(chunks) : writeWholeFile(path, chunks);
   }
   const { markdownFile } = await import("../export/markdown-folder.ts");
   async function* files() {
-    for await (const row of rows()) yield markdownFile(row);
+    for await (const { item, isMarkdown } of items())
+      yield markdownFile(withOnlyKept(exportRow(item), isMarkdown, options), isMarkdown);
   }
   return writeWholeFolder(path, files());
 }
@@ -99,7 +108,9 @@ export function exportItems(name: string, options: ExportOptions): Promise<Expor
     const spider = await findStoredSpider(name, workspace);
     const includeHtml = options.includeHtml || asksForHtml(spider);
     const defaultCharset = includeHtml ? await defaultCharsetOf(spider, options) : undefined;
-    const query = { ...itemQuery(options), includeHtml, defaultCharset };
+    const wanted = await withCopiesFound(itemQuery(options), spider, workspace.store, signal);
+    const query = { ...wanted, includeHtml, defaultCharset };
+    const markdownFieldsOf = await markdownFieldsReader(spider, workspace.store);
     const { done: isEmpty } = await workspace.store
       .readItems(spider, { ...query, limit: Math.min(1, query.limit ?? 1) })
       .next();
@@ -107,22 +118,22 @@ export function exportItems(name: string, options: ExportOptions): Promise<Expor
     let count = 0;
     // A format that reads twice must not meet, the second time, what a crawl has added in between.
     const lastId = await workspace.store.lastItemId(spider);
-    async function* rows() {
+    async function* items() {
       count = 0;
       for await (const item of workspace.store.readItems(spider, { ...query, lastId })) {
         if (++count % ITEMS_BETWEEN_PAUSES === 0) await breathe();
         if (signal?.aborted)
           throw new ScrapaiError("interrupted", "the export was interrupted, and nothing of it is kept.");
-        yield* rowsOf(item, options);
+        yield { item, isMarkdown: markdownFieldsOf(item) };
       }
     }
     if (output !== undefined) {
-      await write(rows, output, options);
+      await write(items, output, options);
       return { count, path: output };
     }
     const stem = projectPath(options, spider.name, "exports", `export_${strftime(localTime(), "%d%m%Y_%H%M%S")}`);
     const extension = format === "markdown" ? "" : `.${format}`;
-    const path = await writeUnderFreeName(stem, extension, (free) => write(rows, free, options));
+    const path = await writeUnderFreeName(stem, extension, (free) => write(items, free, options));
     return { count, path };
   });
 }

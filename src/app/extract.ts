@@ -1,12 +1,14 @@
 import type { Article, Attempt } from "../core/article.ts";
-import { ConfigError, PageError } from "../core/errors.ts";
+import { ConfigError, PageError, type Problem } from "../core/errors.ts";
 import type { ExtractorName, Focus } from "../core/extractor-names.ts";
 import { MAX_PAGE_BYTES } from "../core/limits.ts";
 import { type Log, silent } from "../core/log.ts";
 import { withinPageTime } from "../core/time-limit.ts";
 import { webUrl } from "../core/urls.ts";
+import { wellFormed } from "../core/well-formed.ts";
 import type { Fetcher } from "../crawl/fetcher.ts";
 import { type ChainInput, type ChainResult, runChain } from "../extract/chain.ts";
+import { withSpiderFields } from "../extract/fields/fielded-article.ts";
 import type { MarkedRun } from "../extract/marked-page.ts";
 import { Page } from "../html/page.ts";
 import type { Reply } from "../net/reply.ts";
@@ -65,9 +67,18 @@ function allFailed({ settings }: Spider, { code, message }: PageError["reason"])
   return { article: null, attempts };
 }
 
+function runWithFields(input: ChainInput, spider: Spider): ChainResult {
+  const result = runChain(input, spider.settings);
+  if (result.need) return result;
+  const { fetched, rendered } = input;
+  // Selectors read the rendered page, unless its wait failed.
+  const page = (!rendered?.failure && rendered?.page) || fetched;
+  return { ...result, article: withSpiderFields(result.article, page, spider) };
+}
+
 function runLimited(input: ChainInput, spider: Spider): ChainResult {
   try {
-    return withinPageTime(() => runChain(input, spider.settings));
+    return withinPageTime(() => runWithFields(input, spider));
   } catch (error) {
     if (!(error instanceof PageError)) throw error;
     return allFailed(spider, error.reason);
@@ -121,7 +132,7 @@ export async function extractPage(
   };
   for (;;) {
     const { need, ...extraction } = runLimited(input, spider);
-    if (!need) return extraction;
+    if (!need) return wellFormed(extraction);
     input.attempts = extraction.attempts;
     if (need.kind === "answer") input.answer = await io((fetcher) => fetcher.ask(need.prompt));
     else input.rendered = viewOf(await io((fetcher) => render(fetcher, fetched, known.reply)));
@@ -136,15 +147,17 @@ export function ioFor(page: Page, spider: Spider): WithFetcher {
   };
 }
 
-/**
- * Finds the article in one page. Bad HTML never throws, and nothing is fetched unless the order reaches `playwright` or `readerlm`.
- * @throws ConfigError for a bad option
- */
-export async function extract(html: string | Uint8Array, options: ExtractOptions = {}): Promise<Extraction> {
+/** `warn` is told of settings that have no effect. @throws ConfigError for a bad option */
+export async function extract(
+  html: string | Uint8Array,
+  options: ExtractOptions = {},
+  warn?: (problem: Problem) => void,
+): Promise<Extraction> {
   if (typeof html !== "string" && !(html instanceof Uint8Array)) {
     throw new ConfigError({ key: "html", problem: "must be a string or bytes", fix: "Read the page first." });
   }
   const spider = spiderForPage(options);
+  for (const warning of spider.warnings) warn?.(warning);
   const maxBytes = spider.settings.DOWNLOAD_MAXSIZE || Number.POSITIVE_INFINITY;
   if (html.length > maxBytes) {
     const limit = maxBytes === MAX_PAGE_BYTES ? `${maxBytes / 2 ** 20} MiB` : `${maxBytes} bytes`;

@@ -7,16 +7,15 @@ import { MAX_SPIDER_FILE_BYTES } from "../core/limits.ts";
 import { suggest } from "../core/nearest.ts";
 import { fileStem, parseSpiderFile, SPIDER_EXTENSIONS } from "../spider/file.ts";
 import type { StoredSpider } from "../store/store.ts";
+import { ownFile, pathToStore, SPIDERS_FOLDER } from "./own-file.ts";
 import type { Workspace } from "./workspace.ts";
-
-const SPIDERS_FOLDER = "spiders";
 
 /** A spider's definition, not yet checked. */
 export interface SpiderSource {
   definition: Record<string, unknown>;
   /** Named in errors. */
   label: string;
-  /** The file that it was just read from. */
+  /** The file that it was just read from, as `pathToStore` writes it. */
   path?: string | undefined;
   /** Present when the stored version is the one to use. */
   stored?: StoredSpider;
@@ -34,7 +33,7 @@ export function storedSource(stored: StoredSpider): SpiderSource {
 export async function readSpiderFile(file: string): Promise<SpiderSource> {
   const label = inputName(file);
   const definition = parseSpiderFile(await readInput(file, MAX_SPIDER_FILE_BYTES), label);
-  return { definition, label, path: file === STANDARD_INPUT ? undefined : resolve(file) };
+  return { definition, label, path: file === STANDARD_INPUT ? undefined : pathToStore(file) };
 }
 
 function fileInFolder(name: string): string | undefined {
@@ -70,9 +69,10 @@ export async function findSpiderSource(reference: string, workspace: Workspace):
   if (looksLikePath(reference)) return readSpiderFile((!existsSync(reference) && fileInFolder(reference)) || reference);
   const stored = await workspace.store.findSpider(workspace.project, reference);
   if (stored) {
+    const storedFile = ownFile(stored, workspace);
     const own = filesInFolder()
       .map((file) => join(SPIDERS_FOLDER, file))
-      .find((file) => resolve(file) === stored.file);
+      .find((file) => resolve(file) === storedFile);
     const source = own === undefined ? undefined : await readSpiderFile(own);
     if (source && (source.definition.name ?? fileStem(source.label)) === stored.name) return source;
     return storedSource(stored);
@@ -91,7 +91,7 @@ export async function findStoredSpider(reference: string, workspace: Workspace):
   const spiders = await store.listSpiders(project);
   const file = fileInFolder(reference);
   const paths = [reference, file ?? reference].map((path) => resolve(path));
-  const fromFile = spiders.filter((spider) => spider.file !== null && paths.includes(spider.file));
+  const fromFile = spiders.filter((spider) => paths.includes(ownFile(spider, workspace) ?? ""));
   const latest = fromFile.sort((a, b) => a.updatedAt.localeCompare(b.updatedAt)).at(-1);
   if (latest) return latest;
   if (file === undefined && !(looksLikePath(reference) && existsSync(reference)))

@@ -1,5 +1,7 @@
 import { z } from "zod";
 import type { Item } from "../core/item.ts";
+import { LOWEST_THRESHOLD } from "../store/sketch.ts";
+import type { ItemQuery, Store, StoredSpider } from "../store/store.ts";
 import { checked } from "./check.ts";
 import { defaultCharsetOf } from "./default-charset.ts";
 import { findStoredSpider } from "./find-spider.ts";
@@ -15,6 +17,8 @@ export interface ItemOptions extends WorkspaceOptions {
   search?: string | undefined;
   /** Leave out the items whose text is nearly an earlier one's. */
   dedupe?: boolean | undefined;
+  /** The same, where "nearly" is this share of their three-word runs: 0.3 to 1, instead of 0.8. */
+  dedupeThreshold?: number | undefined;
   /** Leave out the items whose page is gone. */
   skipRemoved?: boolean | undefined;
   /** Only the items that this run, from a crawl's summary, was the last to fetch. */
@@ -37,6 +41,7 @@ const querySchema = z.object({
   text,
   search: text,
   dedupe: z.boolean().optional(),
+  dedupeThreshold: z.number().min(LOWEST_THRESHOLD).max(1).optional(),
   skipRemoved: z.boolean().optional(),
   includeHtml: z.boolean().optional(),
 });
@@ -46,6 +51,18 @@ export function itemQuery(options: ItemOptions) {
   return { ...query, runId: run };
 }
 
+/** The stored `duplicate_of` holds for one threshold. For any other, the copies are found now. */
+export async function withCopiesFound(
+  { dedupeThreshold: threshold, ...query }: ReturnType<typeof itemQuery>,
+  spider: StoredSpider,
+  store: Store,
+  signal?: AbortSignal,
+): Promise<ItemQuery> {
+  if (threshold === undefined) return query;
+  const without = await store.nearCopies(spider, { threshold, skipRemoved: query.skipRemoved, signal });
+  return { ...query, dedupe: false, without };
+}
+
 /** A spider's items, newest first, in constant memory. It is safe while a crawl writes. */
 export async function* readItems(spider: string, options: ItemOptions = {}): AsyncGenerator<Item> {
   const query = itemQuery(options);
@@ -53,7 +70,8 @@ export async function* readItems(spider: string, options: ItemOptions = {}): Asy
   try {
     const stored = await findStoredSpider(spider, workspace);
     const defaultCharset = query.includeHtml ? await defaultCharsetOf(stored, options) : undefined;
-    yield* workspace.store.readItems(stored, { ...query, defaultCharset });
+    const wanted = await withCopiesFound(query, stored, workspace.store);
+    yield* workspace.store.readItems(stored, { ...wanted, defaultCharset });
   } finally {
     await workspace.store.close();
   }

@@ -8,6 +8,7 @@ import { writeWholeFile } from "../export/write-file.ts";
 import { editSpiderFile } from "../spider/edit-file.ts";
 import type { StoredSpider } from "../store/store.ts";
 import { findStoredSpider, readSpiderFile } from "./find-spider.ts";
+import { ownFile } from "./own-file.ts";
 import { inWorkspace, type Workspace, type WorkspaceOptions } from "./workspace.ts";
 
 /** A difference as it is printed. `null` stands for an absent key. */
@@ -35,11 +36,13 @@ export const changesBetween = (before: Definition, after: Definition) => differe
 
 /** The file comes first: one in `spiders/` is read again at each crawl, and would undo the change. */
 export async function saveVersion(
-  { project, name, file }: StoredSpider,
+  stored: StoredSpider,
   before: Definition,
   after: Definition,
-  { store }: Workspace,
+  workspace: Workspace,
 ): Promise<Saved> {
+  const { project, name } = stored;
+  const file = ownFile(stored, workspace);
   // A scratch file may have been written over with another spider since.
   const isOwn = file !== null && existsSync(file) && ((await readSpiderFile(file)).definition.name ?? name) === name;
   if (isOwn)
@@ -48,11 +51,11 @@ export async function saveVersion(
     ]);
   const written = isOwn ? (await readSpiderFile(file)).definition : after;
   // The file's own order of keys, so that the next import finds nothing new.
-  const { spider } = await store.saveSpider(
+  const { spider } = await workspace.store.saveSpider(
     project,
     name,
     differences(written, after).length === 0 ? written : after,
-    file,
+    stored.file,
   );
   return { version: spider.version, file: isOwn ? file : null };
 }

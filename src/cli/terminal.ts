@@ -1,5 +1,6 @@
 // Everything that the commands print goes through here, so that a page's text cannot drive the terminal.
 import { pipeline } from "node:stream/promises";
+import { wellFormedJson } from "../core/well-formed.ts";
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: control characters are what it removes
 const CONTROLS = /[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
@@ -27,7 +28,7 @@ export function printAside(...lines: string[]): void {
 /** JSON escapes the ASCII controls itself; the others are escaped here, which changes no value. */
 export function printJson(value: unknown): void {
   const escaped = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  process.stdout.write(`${JSON.stringify(value, null, 2).replace(CONTROLS, escaped)}\n`);
+  process.stdout.write(`${wellFormedJson(JSON.stringify(value, null, 2)).replace(CONTROLS, escaped)}\n`);
 }
 
 /** Prints a command's result in the form that was asked for. */

@@ -12,11 +12,15 @@ export function wellFormedJson(json: string): string {
   return json.replace(SURROGATE_ESCAPE, (written, half) => (half ? REPLACEMENT : written));
 }
 
+function holdsHalf(value: unknown): boolean {
+  if (typeof value === "string") return !value.isWellFormed();
+  if (typeof value !== "object" || value === null) return false;
+  return Object.entries(value).some(([key, inner]) => !key.isWellFormed() || holdsHalf(inner));
+}
+
 /** Plain data with U+FFFD for each half. A value that holds none is returned as it is. */
 export function wellFormed<T extends object>(value: T): T {
-  const json = JSON.stringify(value);
-  const mended = wellFormedJson(json);
-  return mended === json ? value : JSON.parse(mended);
+  return holdsHalf(value) ? JSON.parse(wellFormedJson(JSON.stringify(value))) : value;
 }
 
 /**

@@ -1,8 +1,9 @@
 // Takes links or images out of Markdown that is already stored.
-import type { JsonObject } from "../core/article.ts";
+import type { Json, JsonObject } from "../core/article.ts";
 import { escapeLineStart } from "../extract/write/markdown.ts";
 import { withoutImages, withoutLinks } from "./markdown/links.ts";
 import { LINE_PREFIX, passagesOf } from "./markdown/passages.ts";
+import type { MarkdownFields } from "./rows.ts";
 
 /** Both are kept unless they are `false`. */
 export interface KeptInMarkdown {
@@ -45,10 +46,10 @@ export function leaveOut(markdown: string, kept: KeptInMarkdown): string {
   return result;
 }
 
-/** An export row with its Markdown rewritten, in each field that holds it. A callback's Markdown is its content. */
-export function withOnlyKept(row: JsonObject, kept: KeptInMarkdown): JsonObject {
-  const markdown = row.markdown || (row.callback !== undefined && row.content);
-  if (typeof markdown !== "string" || (kept.links !== false && kept.images !== false)) return row;
-  const rewritten = leaveOut(markdown, kept);
-  return Object.fromEntries(Object.entries(row).map(([name, value]) => [name, value === markdown ? rewritten : value]));
+/** An export row with its Markdown rewritten, in each field that holds it. Plain text has no links to leave out. */
+export function withOnlyKept(row: JsonObject, isMarkdown: MarkdownFields, kept: KeptInMarkdown): JsonObject {
+  if (kept.links !== false && kept.images !== false) return row;
+  const texts = [isMarkdown.markdown && row.markdown, isMarkdown.content && row.content];
+  const rewrite = (value: Json) => (typeof value === "string" && texts.includes(value) ? leaveOut(value, kept) : value);
+  return Object.fromEntries(Object.entries(row).map(([name, value]) => [name, rewrite(value)]));
 }

@@ -1,6 +1,8 @@
-import { stringify } from "yaml";
 import type { JsonObject } from "../core/article.ts";
+import { escapeLineStart } from "../extract/write/markdown.ts";
 import { escapeText } from "../extract/write/markdown-inline.ts";
+import { frontMatterOf } from "./front-matter.ts";
+import type { MarkdownFields } from "./rows.ts";
 
 const MAX_SLUG_CHARS = 50;
 
@@ -12,25 +14,39 @@ function slugOf({ title, url }: JsonObject): string {
   return Array.from(words.join("-")).slice(0, MAX_SLUG_CHARS).join("").replace(/-$/, "");
 }
 
+/** Markdown that shows the text as it is, line for line. Indentation goes, since it would make a code block. */
+function plainAsMarkdown(text: string): string {
+  const lines = text.split(/\r\n?|\n/).map((line) => escapeLineStart(escapeText(line.trim())));
+  return lines
+    .map((line, index) => (line !== "" && lines[index + 1] ? `${line}  ` : line))
+    .join("\n")
+    .trim();
+}
+
+function headingOf(title: string): string {
+  // A `#` at the end would close the heading.
+  return `# ${escapeText(title.replace(/\s+/g, " ").trim()).replace(/#$/, "\\#")}`;
+}
+
+function bodyOf({ content, markdown }: JsonObject, isMarkdown: MarkdownFields): string {
+  if (isMarkdown.markdown && typeof markdown === "string" && markdown !== "") return markdown;
+  if (typeof content !== "string") return "";
+  return isMarkdown.content ? content : plainAsMarkdown(content);
+}
+
 /** One item as a file: its fields as YAML front matter, then its title and its text. */
-export function markdownFile(row: JsonObject): { name: string; text: string } {
-  const { content, markdown, ...others } = row;
-  const fields = Object.entries(others).filter(
-    ([, value]) => value !== null && !(Array.isArray(value) && value.length === 0),
+export function markdownFile(
+  row: JsonObject,
+  isMarkdown: MarkdownFields = { content: false, markdown: true },
+): { name: string; text: string } {
+  const isBody = (name: string) => name === "content" || (name === "markdown" && isMarkdown.markdown);
+  const fields = Object.entries(row).filter(
+    ([name, value]) => !isBody(name) && value !== null && !(Array.isArray(value) && value.length === 0),
   );
-  // Quoted, so that no reader takes a title for a date or a flag, and no line of a value can end the front matter.
-  const frontMatter = stringify(Object.fromEntries(fields), {
-    defaultStringType: "QUOTE_DOUBLE",
-    defaultKeyType: "PLAIN",
-    doubleQuotedAsJSON: true,
-    lineWidth: 0,
-  });
-  const heading = typeof row.title === "string" && `# ${escapeText(row.title.replace(/\s+/g, " ").trim())}`;
-  // A callback's content is whatever its directive made, which may be Markdown already.
-  const plain = typeof content === "string" && (row.callback === undefined ? escapeText(content) : content);
-  const body = typeof markdown === "string" && markdown !== "" ? markdown : plain;
+  const heading = typeof row.title === "string" && headingOf(row.title);
+  const parts = [frontMatterOf(Object.fromEntries(fields)), heading, bodyOf(row, isMarkdown)];
   return {
     name: `${[row.id, slugOf(row)].filter(Boolean).join("-")}.md`,
-    text: `${[`---\n${frontMatter}---`, heading, body].filter(Boolean).join("\n\n")}\n`,
+    text: `${parts.filter(Boolean).join("\n\n")}\n`,
   };
 }

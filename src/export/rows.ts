@@ -4,6 +4,12 @@ import { callbackOf, type Item } from "../core/item.ts";
 /** Reads the rows from the start. A format may call it twice, so that it never holds them all. */
 export type RowSource = () => AsyncIterable<JsonObject>;
 
+/** Whether each of a row's two texts is Markdown, rather than plain text. */
+export interface MarkdownFields {
+  content: boolean;
+  markdown: boolean;
+}
+
 const LEADING_COLUMNS = ["id", "url", "title", "content", "author", "published_date", "scraped_at", "callback"];
 const COLUMNS = new Set([...LEADING_COLUMNS, "source", "html", "duplicate_of"]);
 

@@ -1,6 +1,8 @@
 // Turns zod's issues into sentences that name the key and the fix.
+
 import type { z } from "zod";
 import type { Problem } from "../core/errors.ts";
+import { startOf } from "../core/well-formed.ts";
 
 const KINDS: Record<string, [name: string, example: string]> = {
   number: ["a number", "2 or 0.5"],
@@ -20,7 +22,7 @@ export function keyPath(path: readonly PropertyKey[]): string {
 
 function shown(value: unknown): string {
   if (typeof value === "object" && value !== null) return Array.isArray(value) ? "a list" : "an object";
-  return typeof value === "string" ? JSON.stringify(value.slice(0, 80)) : String(value);
+  return typeof value === "string" ? JSON.stringify(startOf(value, 80)) : String(value);
 }
 
 function sentenceFor(issue: z.core.$ZodIssue): Pick<Problem, "problem" | "fix"> {

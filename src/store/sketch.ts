@@ -11,6 +11,8 @@ const MIN_SHINGLES = 15;
 
 /** The share of their three-word runs that two texts must have in common. */
 export const MIN_LIKENESS = 0.8;
+/** Below this, sketches miss too many of the texts that are as alike as was asked. */
+export const LOWEST_THRESHOLD = 0.3;
 
 export interface Sketch {
   minimums: Uint8Array;
@@ -48,4 +50,27 @@ export function likeness(first: Uint8Array, second: Uint8Array): number {
     if (a === b) same++;
   }
   return same / used;
+}
+
+/** The first bins that a text has filled, each as one number with its position. */
+export function filledBins(minimums: Uint8Array, most: number): number[] {
+  const filled: number[] = [];
+  for (let bin = 0; bin < BINS && filled.length < most; bin++) {
+    const value = (minimums[bin * 2] as number) | ((minimums[bin * 2 + 1] as number) << 8);
+    if (value !== EMPTY) filled.push((bin << 16) | value);
+  }
+  return filled;
+}
+
+export function shinglesOf(text: string): Set<number> {
+  const shingles = new Set<number>();
+  eachShingle(text, (shingle) => shingles.add(shingle | 0));
+  return shingles;
+}
+
+/** What `likeness` estimates: of all the runs in either text, the share that both have. */
+export function exactLikeness(first: Set<number>, second: Set<number>): number {
+  let shared = 0;
+  for (const shingle of first) if (second.has(shingle)) shared++;
+  return shared / (first.size + second.size - shared);
 }

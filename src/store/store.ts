@@ -47,12 +47,23 @@ export interface ItemQuery {
   search?: string | undefined;
   /** Leave out the items whose text is nearly another's. */
   dedupe?: boolean | undefined;
+  /** The ids of items to leave out. */
+  without?: ReadonlySet<number> | undefined;
   skipRemoved?: boolean | undefined;
   offset?: number | undefined;
   limit?: number | undefined;
   includeHtml?: boolean | undefined;
   /** With `includeHtml`: the charset of kept pages that declare none. */
   defaultCharset?: string | undefined;
+}
+
+export interface CopyQuery {
+  /** The share of their three-word runs that two texts must have in common. */
+  threshold: number;
+  /** An item whose page is gone is then nobody's original. */
+  skipRemoved?: boolean | undefined;
+  /** Aborting it ends the search with what has been found so far. */
+  signal?: AbortSignal | undefined;
 }
 
 /** A URL whose latest fetch was kept. */
@@ -197,6 +208,8 @@ export interface Store {
   countItems(spider: StoredSpider): Promise<number>;
   /** Newest first, read a batch at a time. */
   readItems(spider: StoredSpider, query: ItemQuery): AsyncGenerator<Item>;
+  /** The ids of the items whose text is nearly an earlier one's. */
+  nearCopies(spider: StoredSpider, query: CopyQuery): Promise<Set<number>>;
   /** Oldest first, read a batch at a time. */
   keptPages(spider: StoredSpider): AsyncGenerator<KeptPage>;
   /** What the chain saw. Nothing if a crawl has replaced it meanwhile. */

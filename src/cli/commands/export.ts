@@ -1,5 +1,6 @@
-import type { Command } from "commander";
+import { type Command, InvalidArgumentError } from "commander";
 import { FORMAT_NAMES, type Format } from "../../export/formats.ts";
+import { LOWEST_THRESHOLD, MIN_LIKENESS } from "../../store/sketch.ts";
 import { catchInterrupts } from "../interrupt.ts";
 import {
   type CommonFlags,
@@ -19,8 +20,15 @@ interface Flags extends CommonFlags, FilterFlags {
   limit?: number;
   includeHtml?: boolean;
   dedupe?: boolean;
+  dedupeThreshold?: number;
   links: boolean;
   images: boolean;
+}
+
+function threshold(value: string): number {
+  const share = Number(value);
+  if (share >= LOWEST_THRESHOLD && share <= 1) return share;
+  throw new InvalidArgumentError(`Give a share from ${LOWEST_THRESHOLD} to 1, like 0.95.`);
 }
 
 async function run(spider: string, flags: Flags): Promise<void> {
@@ -45,6 +53,11 @@ export function addExport(program: Command): void {
     )
     .option("-l, --limit <items>", "at most this many", wholeNumber(1))
     .option("--dedupe", "leave out items whose text is nearly an earlier one's")
+    .option(
+      "--dedupe-threshold <share>",
+      `the same, for texts that are at least this alike: ${LOWEST_THRESHOLD} to 1, where --dedupe takes ${MIN_LIKENESS}`,
+      threshold,
+    )
     .option("--skip-removed", "leave out items whose page is gone")
     .addOption(chunksFlag())
     .option("--no-links", "write links as their text, in Markdown and chunks")

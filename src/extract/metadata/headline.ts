@@ -1,3 +1,4 @@
+import { startOf } from "../../core/well-formed.ts";
 import { type Block, linkShare } from "../../html/block.ts";
 import type { Page } from "../../html/page.ts";
 import { closest, collapse, textPieces } from "../../html/tree.ts";
@@ -64,7 +65,7 @@ function readHeadline(page: Page): { title: string; heading?: Block | undefined 
     ...metaValues(page, "og:title", "twitter:title").map(plainText),
     documentTitle(page),
   ]
-    .map((title) => title.slice(0, MAX_TITLE_CHARS))
+    .map((title) => startOf(title, MAX_TITLE_CHARS))
     .filter(Boolean);
   const headings = page.blocks
     .filter((block) => block.kind === "heading" && block.text.length <= MAX_TITLE_CHARS)

@@ -1,4 +1,5 @@
 import type { Element } from "domhandler";
+import { startOf } from "../../core/well-formed.ts";
 import { type Block, inlinesOf, linkShare } from "../../html/block.ts";
 import type { Page } from "../../html/page.ts";
 import { closest, collapse } from "../../html/tree.ts";
@@ -55,7 +56,7 @@ function overlap(own: Set<string>, other: Set<string>): [number, number] {
 }
 
 function sighting(source: TitleSighting["source"], text: string, at?: number): TitleSighting {
-  const value = collapse(text.slice(0, MAX_TITLE_CHARS));
+  const value = collapse(startOf(text, MAX_TITLE_CHARS));
   return { source, value, key: essence(value), at };
 }
 

@@ -1,5 +1,7 @@
 // Compares a fresh sample of one kind of item with the spider's history.
+
 import { type ItemValues, isBlank } from "../../core/item.ts";
+import { startOf } from "../../core/well-formed.ts";
 import type { Spider } from "../../spider/spider.ts";
 import { alteredPairs, isMost } from "./alteration.ts";
 import { type PastItem, shareWith, usualMarks, whileItWorked } from "./history.ts";
@@ -73,7 +75,7 @@ function* lostMarks(history: PastItem[], pairs: Pair[], fresh: ItemValues[], spi
 
 function* alteredFields(pairs: Pair[], spider: Spider): Generator<Finding> {
   const values = pairs.map(({ past, now }) => [past.values, now].map((item) => watchedFields(item, spider)));
-  const shown = (value: unknown) => JSON.stringify(String(value).slice(0, EXAMPLE_CHARS));
+  const shown = (value: unknown) => JSON.stringify(startOf(String(value), EXAMPLE_CHARS));
   for (const name of new Set(values.flatMap(([before]) => Object.keys(before ?? {})))) {
     const both = values
       .map(([before, after]) => ({ before: before?.[name] ?? null, after: after?.[name] ?? null }))

@@ -1,5 +1,7 @@
 // Finds the notice that a site which is down shows in place of its pages, although with HTTP 200.
+
 import { PageError } from "../../core/errors.ts";
+import { startOf } from "../../core/well-formed.ts";
 import type { Prober } from "../../crawl/prober.ts";
 import { matchText } from "../../html/match.ts";
 import { Page } from "../../html/page.ts";
@@ -34,7 +36,7 @@ function noticeOn(page: Page): Notice | undefined {
   return {
     // A time or a request's id differs each time.
     text: whole.replace(/\S*\d\S*/g, "").trim(),
-    quote: (admission ?? whole).slice(0, QUOTED_CHARS),
+    quote: startOf(admission ?? whole, QUOTED_CHARS),
     saysSo: admission !== undefined,
   };
 }

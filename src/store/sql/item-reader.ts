@@ -1,4 +1,4 @@
-import { and, desc, eq, inArray, isNull, or, type SQL, type SQLWrapper, sql } from "drizzle-orm";
+import { and, desc, eq, inArray, isNull, lt, notExists, or, type SQL, type SQLWrapper, sql } from "drizzle-orm";
 import type { JsonObject } from "../../core/article.ts";
 import type { Item } from "../../core/item.ts";
 import { wellFormedJson } from "../../core/well-formed.ts";
@@ -34,9 +34,27 @@ function mentions({ dialect, tables: { items } }: Connection, text: string): SQL
   return or(dialect.contains(items.title, text), dialect.contains(items.content, text));
 }
 
+/** Where removed items are left out, the first live copy of one stands in for it, or its text would be lost. */
+function isOriginal({ db, dialect, tables: { items, itemSketches } }: Connection, { skipRemoved }: ItemQuery) {
+  const hasNoOriginal = isNull(itemSketches.duplicateOf);
+  if (!skipRemoved) return hasNoOriginal;
+  const other = dialect.alias(items, "other");
+  const copy = dialect.alias(itemSketches, "copy");
+  const liveOriginal = db
+    .select({ id: other.id })
+    .from(other)
+    .where(and(eq(other.id, itemSketches.duplicateOf), isNull(other.removedAt)));
+  const earlierLiveCopy = db
+    .select({ id: other.id })
+    .from(copy)
+    .innerJoin(other, eq(other.id, copy.itemId))
+    .where(and(eq(copy.duplicateOf, itemSketches.duplicateOf), lt(copy.itemId, items.id), isNull(other.removedAt)));
+  return or(hasNoOriginal, and(notExists(liveOriginal), notExists(earlierLiveCopy)));
+}
+
 function filterOf(connection: Connection, spiderId: number, query: ItemQuery): SQL | undefined {
   const { dialect, tables } = connection;
-  const { itemSketches, items } = tables;
+  const { items } = tables;
   const holds = (column: SQLWrapper, text: string | undefined) =>
     text === undefined ? undefined : dialect.contains(column, text);
   const hasBetterIndex = query.runId !== undefined || query.ids !== undefined;
@@ -47,7 +65,7 @@ function filterOf(connection: Connection, spiderId: number, query: ItemQuery): S
     query.id === undefined ? undefined : eq(items.id, query.id),
     query.runId === undefined ? undefined : eq(items.runId, query.runId),
     query.ids === undefined ? undefined : inArray(items.id, query.ids),
-    query.dedupe ? isNull(itemSketches.duplicateOf) : undefined,
+    query.dedupe ? isOriginal(connection, query) : undefined,
     query.skipRemoved ? isNull(items.removedAt) : undefined,
     holds(items.url, query.url),
     holds(items.title, query.title),
@@ -131,7 +149,8 @@ async function* bySubstring(
     const text = [item.content, item.title].find((candidate) => candidate?.toLowerCase().includes(word)) ?? "";
     const [start, end] = [text.toLowerCase().indexOf(word), text.toLowerCase().indexOf(word) + word.length];
     const snippet = `${text.slice(Math.max(0, start - SNIPPET_CHARS), start)}**${text.slice(start, end)}**${text.slice(end, end + SNIPPET_CHARS)}`;
-    yield { ...item, snippet: snippet.replace(/\s+/g, " ") };
+    // Either end may have been cut through a character.
+    yield { ...item, snippet: snippet.replace(/\p{Surrogate}/gu, "").replace(/\s+/g, " ") };
   }
 }
 
@@ -142,8 +161,19 @@ function matching(connection: Connection, spiderId: number, query: ItemQuery): A
   return bySubstring(connection, spiderId, words.toLowerCase().match(/[^\s"]+/g) ?? [], query);
 }
 
+/** The ids may be too many for a statement, so they are left out here, and so are the offset and the limit. */
+async function* matchingWithout(connection: Connection, spiderId: number, query: ItemQuery): AsyncGenerator<Item> {
+  const { without, offset = 0, limit = Number.POSITIVE_INFINITY, ...filters } = query;
+  let found = 0;
+  for await (const item of matching(connection, spiderId, filters)) {
+    if (found >= offset + limit) return;
+    if (!without?.has(item.id) && found++ >= offset) yield item;
+  }
+}
+
 export async function* readItems(connection: Connection, spiderId: number, query: ItemQuery): AsyncGenerator<Item> {
-  for await (const item of matching(connection, spiderId, query)) {
+  const read = query.without ? matchingWithout : matching;
+  for await (const item of read(connection, spiderId, query)) {
     yield query.includeHtml ? { ...item, html: await connection.read(() => htmlOf(connection, item, query)) } : item;
   }
 }

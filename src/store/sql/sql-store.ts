@@ -8,6 +8,7 @@ import { importItems } from "./item-importer.ts";
 import { readItems } from "./item-reader.ts";
 import { openJournal } from "./journal.ts";
 import { keptPages, keptSnapshot } from "./kept-pages.ts";
+import { nearCopies } from "./near-copies.ts";
 import { keptBytes, pruneSnapshots } from "./pruning.ts";
 import { rewriter } from "./rewriter.ts";
 import { latestRuns } from "./run-reports.ts";
@@ -46,6 +47,7 @@ export function sqlStore(connection: Connection): Omit<Store, "fleet" | "copyFro
     countItems: async ({ id }) =>
       (await read(() => db.select({ count: count() }).from(items).where(eq(items.spiderId, id))))[0]?.count ?? 0,
     readItems: ({ id }, query) => readItems(connection, id, query),
+    nearCopies: ({ id }, query) => nearCopies(connection, id, query),
     importItems: ({ id }, imported) => write(id, () => importItems(connection, id, imported)),
     itemVersions: (itemId) => read(() => itemVersions(connection, itemId)),
     changesAfter: (project, spider, since, from) =>
