@@ -14,7 +14,7 @@ import type {
 } from "../frontier.ts";
 import { leftForHostDown, limitReached, noProgress, whyDrained } from "../run-progress.ts";
 import { capPauses, pauseHost } from "../sql/host-pauses.ts";
-import { noAbsences } from "../sql/result-recorder.ts";
+import { noAbsences } from "../sql/removals.ts";
 import { RunWriter } from "../sql/run-writer.ts";
 import { answeredPage } from "./answered-page.ts";
 import type { PostgresConnection } from "./connection.ts";

@@ -11,8 +11,6 @@ import type { RequestQueue } from "./request-queue.ts";
 import { retryWaitMs } from "./schedule.ts";
 import type { UrlHistory, UrlStanding } from "./url-history.ts";
 
-export { type Absences, noAbsences } from "./removals.ts";
-
 const NOT_MODIFIED = 304;
 
 const copyOf = (url: string): Reason => ({ code: "copy", message: `its text is stored under ${url}` });
