@@ -12,7 +12,8 @@ const sizeOf = (cell: unknown) => (typeof cell === "string" || cell instanceof U
 async function copyTable(dump: Dump, target: Connection, table: SQLiteTable): Promise<number> {
   const name = getTableName(table);
   const columns = Object.entries(getTableColumns(table));
-  const counter = columns.find(([key]) => key === "id" || key === "seq")?.[1].name;
+  // A cursor has a `seq` too, which only refers to the feed's and must not set its counter back.
+  const counter = columns.find(([key, { primary }]) => primary && (key === "id" || key === "seq"))?.[1].name;
   let [batch, bytes, copied] = [[] as RawRow[], 0, 0];
   for await (const cells of dump.rows(
     name,
