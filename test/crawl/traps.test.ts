@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { expect, test } from "vitest";
 import { why } from "../../src/app/why/why.ts";
 import { article, html, links, reply, serve } from "../helpers/server.ts";
@@ -48,6 +49,25 @@ test.each(Object.keys(PILES))("a pile ends: %s", async (name) => {
   const site = await siteOf(anchors("/news/"), (url) => (url.startsWith("/a/") ? undefined : PILES[name](url)));
   const { space } = await escapeTwice(site, spiderFor(site, BOUNDED));
   expect(pathsOf(await space.items())).toEqual(["/a/1"]);
+});
+
+test.each(["sid", "PHPSESSID"])("a pile ends although each link has a fresh %s", async (name) => {
+  const withIds = (...paths) => anchors(...paths.map((path) => `${path}?${name}=${randomUUID()}`));
+  const site = await siteOf(anchors("/news/"), (url) =>
+    url.startsWith("/a/") ? article("the plan") : withIds("more/", "/news/", "/a/1"),
+  );
+  const space = workspace();
+  expect(await space.crawl(spiderFor(site, BOUNDED))).toMatchObject({ state: "finished" });
+  expect(pathsOf(await space.items())).toEqual(["/a/1"]);
+});
+
+test("a query that piles up is followed while it gives stories, although their ids look like a session's", async () => {
+  const site = await siteOf(anchors("/list?sort=new"), (url) => {
+    if (url.startsWith("/a/")) return article(`plan ${url.at(-1)}`);
+    const page = url.split("sort").length - 1;
+    return anchors(`/a/story?sid=2026010100000000${page}`, page < 8 ? `${url}&sort=new` : "/");
+  });
+  expect((await workspace().crawl(spiderFor(site, BOUNDED))).items).toBe(8);
 });
 
 test("the summary and why name a trap and say how to overrule it, and a pile's copies are no items", async () => {

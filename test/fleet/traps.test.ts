@@ -19,7 +19,6 @@ test("two workers escape a session id, a pile and a calendar together", async ()
   };
   const [site, space] = [await serve({ "/robots.txt": "", "*": page }), workspace(database)];
   const run = await submitTo(space, spiderFor(site, { CLOSESPIDER_PAGECOUNT: 400 }), { shards: 2, wait: true });
-  console.log(run, site.pages().length, space.query("select reason,count(*) from urls group by 1"));
   expect(run.state).toBe("finished");
   expect(pathsOf(await space.items())).toEqual(["/a/1", "/a/2", "/a/3"]);
 });

@@ -41,7 +41,7 @@ export class TrapGuard {
     if (result.parts) result = { ...result, parts: await this.#sessions.withStableKeys(result.parts, effects) };
     if (!isOrdinaryPage(request)) return result;
     const { item, textPrint } = result;
-    const links = [...(result.links ?? [])];
+    const links = await this.#sessions.withStableKeys([...(result.links ?? [])], effects);
     const originalId = item && this.#piles.likelyOriginal(urlId, url, item, links);
     if (originalId !== undefined && result.canonicalKey === undefined)
       result = { ...result, canonicalKey: (await this.#history.get(originalId)).key };

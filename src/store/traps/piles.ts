@@ -2,7 +2,7 @@
 import type { ItemValues } from "../../core/item.ts";
 import { hashText } from "../../core/random.ts";
 import { Recent } from "../../core/recent.ts";
-import { withoutSureSessionIds } from "../../core/session-ids.ts";
+import { withoutRandomIds } from "../../core/session-ids.ts";
 import { growthTest, piecesOf, repeatedEnding, repeatsIn } from "../../core/url-growth.ts";
 import type { FoundLink } from "../frontier.ts";
 import { Novelty } from "./novelty.ts";
@@ -19,6 +19,7 @@ export interface PiledPage {
   foundOn: string | null;
   textPrint: string;
   item: ItemValues | undefined;
+  /** Their keys are without the session ids that are known to be such. */
   links: readonly FoundLink[];
 }
 
@@ -35,9 +36,7 @@ export class Piles {
   /** The page's links, with those that would make a pile higher refused. */
   cut(page: PiledPage): readonly FoundLink[] {
     const why = this.#whyPiled(page);
-    if (why === undefined) return page.links;
-    const grows = growthTest(page.url);
-    return refusing(page.links, ({ url }) => grows(url), why);
+    return why === undefined ? page.links : refusing(page.links, growsFrom(page.url), why);
   }
 
   /** The id of the URL whose item this one may repeat, if its own address repeats itself or is about to. */
@@ -75,13 +74,21 @@ export class Piles {
   }
 }
 
+/** Gives a test for the links that add to the page's address, whatever session id each of them has. */
+function growsFrom(pageUrl: string): (link: FoundLink) => boolean {
+  const grows = growthTest(withoutRandomIds(pageUrl));
+  return ({ url }) => grows(withoutRandomIds(url));
+}
+
 /** The page's text and links, without what only reflects its address. */
-function* marksOf({ item, links }: PiledPage, ownPieces: readonly string[]): Generator<string> {
+function* marksOf({ url, item, links }: PiledPage, ownPieces: readonly string[]): Generator<string> {
   // A page that shows its address has more words at each level, but no other ones.
   if (item) yield String(hashText([...new Set(`${item.title} ${item.content}`.match(/[\p{L}\p{N}]+/gu))].join(" ")));
-  for (const { route, key } of links) {
-    if (!route) continue;
-    const pieces = piecesOf(withoutSureSessionIds(key));
+  const grows = growsFrom(url);
+  for (const link of links) {
+    if (!link.route) continue;
+    // Each level of a pile is linked only once, so nothing there can prove its session id to be one.
+    const pieces = piecesOf(grows(link) ? withoutRandomIds(link.key) : link.key);
     yield pieces.filter((piece) => !ownPieces.includes(piece)).join("/");
   }
 }
