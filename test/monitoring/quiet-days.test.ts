@@ -129,7 +129,8 @@ test("what gave no item is tried again at growing intervals, without a link, and
     "/": links("/a/short", "/a/gone", "/a/down"),
     "/a/short": "<h1>Too short</h1>",
     "/a/gone": reply(404),
-    "/a/down": reply(503),
+    // A 503 could be the host's outage, which the crawl would check with a request of its own.
+    "/a/down": reply(500),
   });
   const [space, clock] = [workspace(), fakeClock()];
   const crawl = async (hours, settings) => {
