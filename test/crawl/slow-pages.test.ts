@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
-import { expect, onTestFinished, test } from "vitest";
+import { setTimeout as sleep } from "node:timers/promises";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { lazyPackage, loadingBetweenTries } from "../../src/core/lazy.ts";
 import { withinTime } from "../../src/core/time-limit.ts";
 import { PagePool } from "../../src/crawl/page-pool.ts";
@@ -52,6 +53,31 @@ test("a slow page keeps no other waiting, and its reading ends with the crawl", 
   expect((await Promise.race([slow, read("<p>quick</p>")])).result.outcome).toBe("stored");
   over.abort();
   expect((await slow).result.reason.message).toMatch(/aborted/);
+});
+
+/** Well under the 30 s for which a page may be read, and well over what a busy machine needs. */
+const PROMPT_MS = 12_000;
+/** A signal that comes sooner after the first is taken for its echo. */
+const BETWEEN_PRESSES_MS = 1200;
+
+test.each([
+  { presses: 1, stdout: expect.stringContaining("was interrupted") },
+  { presses: 2, stdout: "" },
+])("Ctrl-C, pressed $presses times, does not wait for a slow page", async ({ presses, stdout }) => {
+  const site = await serve({ ...articleSite(1), "/a/0": SLOW.page });
+  const space = workspace();
+  const file = space.write("test.json", spiderFor(site, { EXTRACTOR_ORDER: [] }, SLOW.more));
+  const { child, done } = space.start(["crawl", file]);
+  await vi.waitUntil(() => site.hits("/a/0") > 0, { timeout: 60_000 });
+  // By then the page has had its second in the main thread, and has one of its own.
+  await sleep(3000);
+  const pressedAt = performance.now();
+  for (let press = 0; press < presses; press++) {
+    child.kill("SIGINT");
+    await sleep(BETWEEN_PRESSES_MS);
+  }
+  expect(await done).toMatchObject({ status: 130, stdout });
+  expect(performance.now() - pressedAt).toBeLessThan(PROMPT_MS);
 });
 
 test("a package is loaded outside the time limit, which would leave it broken", () => {

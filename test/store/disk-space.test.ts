@@ -1,13 +1,13 @@
-import { execFileSync, spawn } from "node:child_process";
+import { execFileSync } from "node:child_process";
 import { randomBytes } from "node:crypto";
-import { once } from "node:events";
-import { copyFileSync, mkdirSync, statfsSync, statSync, truncateSync, writeFileSync } from "node:fs";
+import { copyFileSync, statSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import Database from "better-sqlite3";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { prune } from "../../src/app/prune.ts";
 import { deleteSpider } from "../../src/app/spiders.ts";
-import { CLI, workspace } from "../helpers/workspace.ts";
+import { smallDisk } from "../helpers/small-disk.ts";
+import { workspace } from "../helpers/workspace.ts";
 import { releasedWorkspace } from "./released-data.ts";
 import { storeTexts } from "./stored-texts.ts";
 
@@ -34,26 +34,6 @@ test("prune gives back the room of what was deleted earlier", async () => {
   expect(await prune(undefined, space.options, () => {})).toMatchObject({ pages: 0 });
   expect(statSync(space.database).size).toBeLessThan(10 * PAGE_BYTES);
 });
-
-/** A real disk of 24 MB. It is mounted in a namespace of its own, which takes no privilege and goes with the test. */
-async function smallDisk(space) {
-  const folder = join(space.folder, "disk");
-  mkdirSync(folder);
-  const script = 'mount -t tmpfs -o size=24m tmpfs "$0" && echo mounted && exec cat';
-  const holder = spawn("unshare", ["-rm", "sh", "-c", script, folder], { stdio: ["pipe", "pipe", "inherit"] });
-  onTestFinished(() => void holder.kill());
-  const [said] = await Promise.race([once(holder.stdout, "data"), once(holder, "exit")]);
-  expect(String(said), "this test needs Linux with user namespaces").toBe("mounted\n");
-  const outside = `/proc/${holder.pid}/root${folder}`;
-  const enter = ["nsenter", "-t", String(holder.pid), "-U", "-m", "--preserve-credentials"];
-  return {
-    outside,
-    free: () => statfsSync(outside).bavail * statfsSync(outside).bsize,
-    fill: (name) => expect(() => writeFileSync(join(outside, name), Buffer.alloc(25_000_000))).toThrow("ENOSPC"),
-    cli: (line) =>
-      space.cli(line.split(" "), { command: [...enter, process.execPath, CLI], env: { DATA_DIR: folder } }),
-  };
-}
 
 test("on a full disk, search, prune and deleting a spider all work", async () => {
   const space = workspace(null);

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
+import { parquetReadObjects } from "hyparquet";
 import { expect, test } from "vitest";
 import { exportItems } from "../../src/app/export.ts";
 import { inWorkspace } from "../../src/app/workspace.ts";
@@ -42,6 +43,10 @@ test("a half is not stored, and one stored earlier is neither exported nor a cha
     const { path } = await exportItems("test", { ...space.options, ...options });
     expect(readFileSync(path, "utf8")).toContain("Cut short \uFFFD");
   }
+  const parquet = readFileSync((await exportItems("test", { ...space.options, format: "parquet" })).path);
+  const rows = await parquetReadObjects({ file: Uint8Array.from(parquet).buffer });
+  expect(rows).toMatchObject([{ description: "Cut short \uFFFD" }]);
+  expect(JSON.stringify(rows, (_key, value) => (typeof value === "bigint" ? 0 : value))).not.toMatch(HALF);
   await space.crawl(spiderFor(site), { refresh: true });
   const changes = await collect(readChanges(space.options));
   expect(changes).toMatchObject([{ seq: 1, item: { metadata: { description: "Cut short \uFFFD" } } }]);
