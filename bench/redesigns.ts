@@ -82,7 +82,7 @@ async function trial(
   dataDir: string,
 ): Promise<void> {
   const [{ writeSpider }, { crawl }, { health }, { repair }] = await Promise.all(
-    ["app/new/new.js", "index.js", "app/health/health.js", "app/repair.js"].map(built),
+    ["app/spiders/new/new.js", "index.js", "app/upkeep/health/health.js", "app/upkeep/repair.js"].map(built),
   );
   const server = await serveFolder(join(site.folder, "before"));
   const [file, original] = [join(dataDir, "site.json"), join(dataDir, "original.json")];

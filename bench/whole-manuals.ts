@@ -29,7 +29,7 @@ function reachableFiles(root: string, start: URL): Set<string> {
 /** By the files that they came from. */
 function storedItems(root: string, start: URL): Promise<Map<string | undefined, Extracted>> {
   return inEmptyFolder(async (dataDir) => {
-    const { writeSpider } = await built("app/new/new.js");
+    const { writeSpider } = await built("app/spiders/new/new.js");
     const { crawl, readItems } = await built("index.js");
     const output = join(dataDir, "site.yaml");
     const settings = { AUTOTHROTTLE_ENABLED: false, KEEP_HTML: false };

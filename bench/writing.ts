@@ -31,7 +31,10 @@ function contentOfManual(folder: string): string[] {
 
 function score(name: string, url: string, content: string[]): Promise<Verdict[]> {
   return inEmptyFolder(async (dataDir) => {
-    const [{ writeSpider }, { crawl, readItems }] = await Promise.all([built("app/new/new.js"), built("index.js")]);
+    const [{ writeSpider }, { crawl, readItems }] = await Promise.all([
+      built("app/spiders/new/new.js"),
+      built("index.js"),
+    ]);
     const output = join(dataDir, "site.yaml");
     const { requests } = await writeSpider(`${url}/`, { output, requests: 60, dataDir }, () => {});
     const { pages, sources } = await crawl(output, { dataDir });

@@ -34,7 +34,7 @@ function spiderOf({ kind, number }: Site, origin: string) {
 export async function simulate(dataDir: string, siteCount: number, days: number, seed: number) {
   const random = new Random(seed);
   const [{ readChanges }, { importSpider }, { inWorkspace }] = await Promise.all(
-    ["index.js", "app/spiders.js", "app/workspace.js"].map(built),
+    ["index.js", "app/spiders/spiders.js", "app/runtime/workspace.js"].map(built),
   );
   const report = { kills: 0, changes: 0, idleChanges: 0, quietDays: [] as number[], keptBytes: [] as number[] };
   let [day, seq, killAfter] = [0, 0, 0];

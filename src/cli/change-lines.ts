@@ -1,4 +1,4 @@
-import type { Change, Saved } from "../app/versions.ts";
+import type { Change, Saved } from "../app/spiders/versions.ts";
 import { oneLine } from "./terminal.ts";
 
 const MAX_VALUE_CHARS = 160;

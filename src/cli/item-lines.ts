@@ -1,4 +1,4 @@
-import type { VersionWithDiff } from "../app/item-history.ts";
+import type { VersionWithDiff } from "../app/items/item-history.ts";
 import type { Json } from "../core/article.ts";
 import { callbackOf, type Item, type ItemValues, isBlank } from "../core/item.ts";
 import { describeLoss, leftOutOf, lostMuch } from "../core/left-out.ts";

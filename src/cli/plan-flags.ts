@@ -1,6 +1,6 @@
 // The flags that `crawl` and `submit` share.
 import type { Command } from "commander";
-import type { PlanOptions } from "../app/crawl-plan.ts";
+import type { PlanOptions } from "../app/crawls/crawl-plan.ts";
 import {
   type CommonFlags,
   decimal,

@@ -1,4 +1,4 @@
-import type { CrawlSummary } from "../app/crawl.ts";
+import type { CrawlSummary } from "../app/crawls/crawl.ts";
 import { OUTCOMES } from "../core/outcomes.ts";
 import { lostPageLines } from "./loss-lines.ts";
 import { oneLine, plural, table } from "./terminal.ts";

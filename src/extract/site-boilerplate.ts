@@ -1,4 +1,4 @@
-// Takes out of an article what its site repeats on many pages. `learn/boilerplate.ts` finds that text.
+// Takes out of an article what its site repeats on many pages. `selectors/template/boilerplate.ts` finds that text.
 import type { Block } from "../html/block.ts";
 import type { Settings } from "../spider/settings.ts";
 import { essence } from "./words.ts";

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { serveDemoSite } from "../../src/app/demo/site.ts";
-import { STORIES } from "../../src/app/demo/stories.ts";
+import { serveDemoSite } from "../../src/app/crawls/demo/site.ts";
+import { STORIES } from "../../src/app/crawls/demo/stories.ts";
 import { ROOT, workspace } from "../helpers/workspace.ts";
 
 const [{ title, author, date, paragraphs }] = STORIES;

@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { extractUrl } from "../../src/app/extract.ts";
-import { writeSpider } from "../../src/app/new/new.ts";
-import { reextract } from "../../src/app/reextract.ts";
-import { why } from "../../src/app/why/why.ts";
+import { extractUrl } from "../../src/app/pages/extract.ts";
+import { writeSpider } from "../../src/app/spiders/new/new.ts";
+import { reextract } from "../../src/app/upkeep/reextract.ts";
+import { why } from "../../src/app/upkeep/why/why.ts";
 import { Page } from "../../src/html/page.ts";
 import { extract } from "../../src/index.ts";
 import { article, html, links, reply, serve } from "../helpers/server.ts";

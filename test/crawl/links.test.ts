@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { writeSpider } from "../../src/app/new/new.ts";
+import { writeSpider } from "../../src/app/spiders/new/new.ts";
 import { readSitemap } from "../../src/extract/sitemap.ts";
 import { linkUrl } from "../../src/html/link-url.ts";
 import { article, links, reply, serve } from "../helpers/server.ts";

@@ -1,11 +1,11 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { HEALTH_DEFAULTS } from "../../src/app/health/defaults.ts";
-import { health } from "../../src/app/health/health.ts";
-import { writeSpider } from "../../src/app/new/new.ts";
-import { liftPause, listPauses } from "../../src/app/pauses.ts";
-import { repair } from "../../src/app/repair.ts";
-import { inWorkspace } from "../../src/app/workspace.ts";
+import { liftPause, listPauses } from "../../src/app/crawls/pauses.ts";
+import { inWorkspace } from "../../src/app/runtime/workspace.ts";
+import { writeSpider } from "../../src/app/spiders/new/new.ts";
+import { HEALTH_DEFAULTS } from "../../src/app/upkeep/health/defaults.ts";
+import { health } from "../../src/app/upkeep/health/health.ts";
+import { repair } from "../../src/app/upkeep/repair.ts";
 import { DAY_MS } from "../../src/core/clock.ts";
 import { silent } from "../../src/core/log.ts";
 import { articleSite, reply, serve } from "../helpers/server.ts";

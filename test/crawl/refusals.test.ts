@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { crawlAll } from "../../src/app/crawl-all.ts";
-import { importSpider } from "../../src/app/spiders.ts";
-import { inWorkspace } from "../../src/app/workspace.ts";
+import { crawlAll } from "../../src/app/crawls/crawl-all.ts";
+import { inWorkspace } from "../../src/app/runtime/workspace.ts";
+import { importSpider } from "../../src/app/spiders/spiders.ts";
 import { articleSite, html, links, reply, serve } from "../helpers/server.ts";
 import { spiderFor, workspace } from "../helpers/workspace.ts";
 

@@ -1,5 +1,5 @@
 import { afterAll, describe, expect, onTestFinished, test, vi } from "vitest";
-import { machineFor } from "../../src/app/machine.ts";
+import { machineFor } from "../../src/app/runtime/machine.ts";
 import { Fetcher } from "../../src/crawl/fetcher.ts";
 import { Page } from "../../src/html/page.ts";
 import { buildSpider } from "../../src/spider/spider.ts";

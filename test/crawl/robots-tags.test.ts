@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { why } from "../../src/app/why/why.ts";
+import { why } from "../../src/app/upkeep/why/why.ts";
 import { robotsWishes } from "../../src/extract/robots-tags.ts";
 import { Page } from "../../src/html/page.ts";
 import { buildSpider } from "../../src/spider/spider.ts";

@@ -1,9 +1,9 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { crawlStatus, workerStatus } from "../../src/app/crawl-status.ts";
-import { addSchedule, listSchedules, removeSchedule } from "../../src/app/fleet/schedules.ts";
-import { cancel } from "../../src/app/fleet/submit.ts";
+import { crawlStatus, workerStatus } from "../../src/app/crawls/crawl-status.ts";
+import { addSchedule, listSchedules, removeSchedule } from "../../src/app/jobs/schedules.ts";
+import { cancel } from "../../src/app/jobs/submit.ts";
 import { eventually, startWorker, submitTo, treeSite, treeSpider } from "../helpers/fleet.ts";
 import { postgresDatabase } from "../helpers/postgres.ts";
 import { articleSite, serve } from "../helpers/server.ts";

@@ -1,9 +1,9 @@
 // Two shards run in this process, as workers would run them.
 import { expect, test } from "vitest";
-import { planOf } from "../../src/app/crawl-plan.ts";
-import { machineFor } from "../../src/app/machine.ts";
-import { runCrawl } from "../../src/app/run-crawl.ts";
-import { inWorkspace } from "../../src/app/workspace.ts";
+import { planOf } from "../../src/app/crawls/crawl-plan.ts";
+import { runCrawl } from "../../src/app/crawls/run-crawl.ts";
+import { machineFor } from "../../src/app/runtime/machine.ts";
+import { inWorkspace } from "../../src/app/runtime/workspace.ts";
 import { buildSpider } from "../../src/spider/spider.ts";
 import { submitTo, treeSite, treeSpider } from "../helpers/fleet.ts";
 import { postgresDatabase } from "../helpers/postgres.ts";

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
-import { reextract } from "../../src/app/reextract.ts";
+import { reextract } from "../../src/app/upkeep/reextract.ts";
 import { readChanges } from "../../src/index.ts";
 import { article, articleSite, links, prose, redirect, reply, serve } from "../helpers/server.ts";
 import { jsonLines } from "../helpers/spider-run.ts";

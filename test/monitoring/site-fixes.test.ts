@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { reextract } from "../../src/app/reextract.ts";
+import { reextract } from "../../src/app/upkeep/reextract.ts";
 import { extract } from "../../src/index.ts";
 import { article, links, prose, reply, serve } from "../helpers/server.ts";
 import { spiderFor, workspace } from "../helpers/workspace.ts";

@@ -2,7 +2,7 @@
 import { Socket } from "node:net";
 import { json } from "node:stream/consumers";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { machineFor } from "../../src/app/machine.ts";
+import { machineFor } from "../../src/app/runtime/machine.ts";
 import { Fetcher } from "../../src/crawl/fetcher.ts";
 import { extract } from "../../src/index.ts";
 import { askModel } from "../../src/net/language-model.ts";

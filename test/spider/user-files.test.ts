@@ -1,7 +1,7 @@
 import { stringify } from "csv-stringify/sync";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { readSiteList } from "../../src/app/queue-file.ts";
+import { readSiteList } from "../../src/app/spiders/queue-file.ts";
 import { parseEnvFile } from "../../src/core/env-file.ts";
 import { strftime, strptime } from "../../src/core/strftime.ts";
 import { readSitemap } from "../../src/extract/sitemap.ts";

@@ -1,5 +1,5 @@
 import { expect, inject, test } from "vitest";
-import { transfer } from "../../src/app/transfer/transfer.ts";
+import { transfer } from "../../src/app/admin/transfer/transfer.ts";
 import { readChanges } from "../../src/index.ts";
 import { tables as schema } from "../../src/store/sqlite/schema.ts";
 import { postgresDatabase } from "../helpers/postgres.ts";

@@ -1,4 +1,4 @@
-import { inWorkspace } from "../../src/app/workspace.ts";
+import { inWorkspace } from "../../src/app/runtime/workspace.ts";
 
 const LONG_AGO = "2020-01-01T00:00:00.000Z";
 

@@ -1,9 +1,9 @@
 // Changes that leave a spider's output looking plausible.
 import { expect, onTestFinished, test } from "vitest";
-import { health } from "../../src/app/health/health.ts";
-import { repair } from "../../src/app/repair.ts";
+import { health } from "../../src/app/upkeep/health/health.ts";
+import { repair } from "../../src/app/upkeep/repair.ts";
 import { DAY_MS, setClock } from "../../src/core/clock.ts";
-import { alteredPairs } from "../../src/learn/drift/alteration.ts";
+import { alteredPairs } from "../../src/drift/health/alteration.ts";
 import { links, serve } from "../helpers/server.ts";
 import { AUTHORS, DESIGNS, layout, newsSite, newsSpider, PLEA, story } from "../helpers/sites.ts";
 import { spiderFor, workspace } from "../helpers/workspace.ts";

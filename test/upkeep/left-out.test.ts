@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { runQuery } from "../../src/app/database.ts";
-import { health } from "../../src/app/health/health.ts";
-import { reextract } from "../../src/app/reextract.ts";
-import { why } from "../../src/app/why/why.ts";
+import { runQuery } from "../../src/app/admin/database.ts";
+import { health } from "../../src/app/upkeep/health/health.ts";
+import { reextract } from "../../src/app/upkeep/reextract.ts";
+import { why } from "../../src/app/upkeep/why/why.ts";
 import { summaryLines } from "../../src/cli/summary.ts";
 import { readChanges } from "../../src/index.ts";
 import { hashValues } from "../../src/store/item-values.ts";

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { stringify } from "yaml";
-import { repair } from "../../src/app/repair.ts";
+import { repair } from "../../src/app/upkeep/repair.ts";
 import { differences } from "../../src/core/difference.ts";
 import { editSpiderFile } from "../../src/spider/edit-file.ts";
 import { parseSpiderFile } from "../../src/spider/file.ts";

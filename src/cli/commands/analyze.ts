@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { Analysis, AnalyzeOptions, Finding } from "../../app/analyze.ts";
+import type { Analysis, AnalyzeOptions, Finding } from "../../app/pages/analyze.ts";
 import { type CommonFlags, jsonFlag } from "../options.ts";
 import { oneLine, report } from "../terminal.ts";
 
@@ -41,7 +41,7 @@ export function addAnalyze(program: Command): void {
     .option("--find-text <text>", "list the tightest elements that hold this text")
     .addOption(jsonFlag())
     .action(async (file: string, flags: AnalyzeOptions & CommonFlags) => {
-      const { analyze } = await import("../../app/analyze.ts");
+      const { analyze } = await import("../../app/pages/analyze.ts");
       report(flags, await analyze(file, flags), linesOf);
     });
 }

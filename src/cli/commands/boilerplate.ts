@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { BoilerplateReport } from "../../app/boilerplate.ts";
+import type { BoilerplateReport } from "../../app/upkeep/boilerplate.ts";
 import { savedLine, valueText } from "../change-lines.ts";
 import { type CommonFlags, jsonFlag, projectFlag } from "../options.ts";
 import { oneLine, report } from "../terminal.ts";
@@ -31,7 +31,7 @@ export function addBoilerplate(program: Command): void {
     .addOption(projectFlag())
     .addOption(jsonFlag())
     .action(async (spider: string, flags: CommonFlags & { apply?: boolean }) => {
-      const { findBoilerplate } = await import("../../app/boilerplate.ts");
+      const { findBoilerplate } = await import("../../app/upkeep/boilerplate.ts");
       report(flags, await findBoilerplate(spider, flags), (result) => linesOf(result, flags.apply));
     });
 }

@@ -1,9 +1,9 @@
 import type { Command } from "commander";
-import type { BrowserStatus, ShotOptions } from "../../app/background-browser/control.ts";
+import type { BrowserStatus, ShotOptions } from "../../app/pages/background-browser/control.ts";
 import { type CommonFlags, jsonFlag, projectFlag, sessionFlag, wholeNumber } from "../options.ts";
 import { minuteOf, report } from "../terminal.ts";
 
-const app = () => import("../../app/background-browser/control.ts");
+const app = () => import("../../app/pages/background-browser/control.ts");
 
 function statusLines(status: BrowserStatus): string[] {
   return [

@@ -32,7 +32,7 @@ export function addChanges(program: Command): void {
     .addOption(projectFlag())
     .addOption(jsonFlag())
     .action(async (spider: string | undefined, flags: Flags) => {
-      const { readChanges } = await import("../../app/changes.ts");
+      const { readChanges } = await import("../../app/items/changes.ts");
       async function* lines() {
         for await (const record of readChanges({ ...flags, spider }))
           yield `${JSON.stringify(rowOf(record, flags.chunks))}\n`;

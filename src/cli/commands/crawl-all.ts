@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { SpiderOutcome } from "../../app/crawl-all.ts";
+import type { SpiderOutcome } from "../../app/crawls/crawl-all.ts";
 import {
   type CommonFlags,
   decimal,
@@ -17,7 +17,7 @@ import { inForeground } from "./crawl.ts";
 async function run(
   flags: CommonFlags & LogFlags & { limit?: number; timeout?: number; since?: string; refresh?: boolean; jobs: number },
 ): Promise<void> {
-  const { crawlAll } = await import("../../app/crawl-all.ts");
+  const { crawlAll } = await import("../../app/crawls/crawl-all.ts");
   const { project, limit, timeout, since, refresh, jobs } = flags;
   const outcomes = await inForeground(flags, (options, clearProgress) => {
     const onOutcome = ({ spider, summary, error }: SpiderOutcome) => {

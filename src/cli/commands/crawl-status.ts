@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { RunStatus, ShardStatus } from "../../app/crawl-status.ts";
+import type { RunStatus, ShardStatus } from "../../app/crawls/crawl-status.ts";
 import { type CommonFlags, jsonFlag, projectFlag } from "../options.ts";
 import { minuteOf, report, table } from "../terminal.ts";
 
@@ -53,7 +53,7 @@ export function addCrawlStatus(program: Command): void {
     .addOption(projectFlag())
     .addOption(jsonFlag())
     .action(async (spider: string | undefined, flags: CommonFlags & { workers?: boolean }) => {
-      const { crawlStatus, workerStatus } = await import("../../app/crawl-status.ts");
+      const { crawlStatus, workerStatus } = await import("../../app/crawls/crawl-status.ts");
       if (flags.workers) report(flags, await workerStatus(flags), workerLines);
       else report(flags, await crawlStatus(spider, flags), runLines);
     });

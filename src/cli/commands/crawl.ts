@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { CrawlOptions } from "../../app/crawl.ts";
+import type { CrawlOptions } from "../../app/crawls/crawl.ts";
 import { ConfigError } from "../../core/errors.ts";
 import { catchInterrupts } from "../interrupt.ts";
 import { createLog } from "../logging.ts";
@@ -32,8 +32,8 @@ export async function inForeground<T>(
 async function run(spider: string, flags: Flags): Promise<void> {
   const { project, output, json } = flags;
   const [{ crawl, CrawlError }, { exportItems, formatOfPath, STANDARD_OUTPUT }] = await Promise.all([
-    import("../../app/crawl.ts"),
-    import("../../app/export.ts"),
+    import("../../app/crawls/crawl.ts"),
+    import("../../app/items/export.ts"),
   ]);
   const format = output === undefined ? undefined : formatOfPath(output);
   if (json && output === STANDARD_OUTPUT)

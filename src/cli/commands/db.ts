@@ -5,7 +5,7 @@ import { type CommonFlags, choice, decimal, jsonFlag, projectFlag } from "../opt
 import { printRows, ROW_FORMATS, type RowFormat } from "../query-rows.ts";
 import { plural, report, table } from "../terminal.ts";
 
-const app = () => import("../../app/database.ts");
+const app = () => import("../../app/admin/database.ts");
 
 const LARGEST = 8;
 const megabytes = (bytes: number) => `${(bytes / 1e6).toFixed(1)} MB`;
@@ -22,7 +22,7 @@ async function query(sql: string, flags: CommonFlags & { format: RowFormat; yes?
 }
 
 async function transfer(url: string, flags: CommonFlags & { skipItems?: boolean }): Promise<void> {
-  const result = await (await import("../../app/transfer/transfer.ts")).transfer(
+  const result = await (await import("../../app/admin/transfer/transfer.ts")).transfer(
     url,
     flags,
     createLog({ logLevel: "info" }),
@@ -80,7 +80,7 @@ export function addDb(program: Command): void {
     .option("--days <days>", "instead of KEEP_HTML_DAYS", decimal)
     .addOption(projectFlag("only this project's spiders"))
     .action(async (spider: string | undefined, flags: CommonFlags & { days?: number }) => {
-      const { prune } = await import("../../app/prune.ts");
+      const { prune } = await import("../../app/admin/prune.ts");
       report(
         flags,
         await prune(spider, flags, createLog({ logLevel: "info" })),

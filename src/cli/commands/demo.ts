@@ -14,7 +14,7 @@ interface Flags extends CommonFlags {
 const SHOWN_ITEMS = 3;
 
 async function serve(flags: Flags): Promise<void> {
-  const { serveDemoSite } = await import("../../app/demo/site.ts");
+  const { serveDemoSite } = await import("../../app/crawls/demo/site.ts");
   const { url } = await serveDemoSite(flags.port).catch((error) => {
     throw new ScrapaiError(
       "port_unavailable",
@@ -27,7 +27,7 @@ async function serve(flags: Flags): Promise<void> {
 
 async function run(flags: Flags): Promise<void> {
   if (flags.serve) return serve(flags);
-  const { crawlDemo, DEMO_SPIDER } = await import("../../app/demo/demo.ts");
+  const { crawlDemo, DEMO_SPIDER } = await import("../../app/crawls/demo/demo.ts");
   const { project } = flags;
   report(
     flags,

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from "commander";
-import type { EvalOptions, Evaluation } from "../../app/eval.ts";
+import type { EvalOptions, Evaluation } from "../../app/upkeep/measuring/eval.ts";
 import { ScrapaiError } from "../../core/errors.ts";
 import { FOCUSES } from "../../core/extractor-names.ts";
 import { figure, tablesOf } from "../../eval/tables.ts";
@@ -44,7 +44,7 @@ function share(value: string): number {
 }
 
 async function run(folder: string, flags: Flags): Promise<void> {
-  const { evaluate } = await import("../../app/eval.ts");
+  const { evaluate } = await import("../../app/upkeep/measuring/eval.ts");
   const evaluation = await evaluate(
     folder,
     { ...flags, settings: parseSettings(flags.set ?? [], "--set") },

@@ -32,7 +32,7 @@ function threshold(value: string): number {
 }
 
 async function run(spider: string, flags: Flags): Promise<void> {
-  const { exportItems, STANDARD_OUTPUT } = await import("../../app/export.ts");
+  const { exportItems, STANDARD_OUTPUT } = await import("../../app/items/export.ts");
   const { signal, release } = catchInterrupts(() => {});
   const result = await exportItems(spider, { ...flags, signal, print: printData }).finally(release);
   if (flags.output === STANDARD_OUTPUT) return printAside(`Exported ${plural(result.count, "item")}.`);

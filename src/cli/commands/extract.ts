@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { Extraction, ExtractOptions } from "../../app/extract.ts";
+import type { Extraction, ExtractOptions } from "../../app/pages/extract.ts";
 import type { Article } from "../../core/article.ts";
 import { ScrapaiError } from "../../core/errors.ts";
 import { FOCUSES } from "../../core/extractor-names.ts";
@@ -24,7 +24,7 @@ interface Flags extends Pick<ExtractOptions, "order" | "focus" | "url"> {
 async function extractFrom(source: string, flags: Flags): Promise<Extraction> {
   const { order, focus, url, explain, links, images, defaultCharset } = flags;
   const [{ extract, extractUrl, spiderForPage }, { readInput }] = await Promise.all([
-    import("../../app/extract.ts"),
+    import("../../app/pages/extract.ts"),
     import("../../core/input.ts"),
   ]);
   const settings = { INCLUDE_LINKS: links, INCLUDE_IMAGES: images, DEFAULT_CHARSET: defaultCharset };
@@ -37,7 +37,7 @@ async function extractFrom(source: string, flags: Flags): Promise<Extraction> {
 
 /** `extract --explain PAGE`, with no other source, prints the marked page. */
 async function printExplanation(source: string, flags: Flags): Promise<void> {
-  const { explanationPage } = await import("../../app/explain.ts");
+  const { explanationPage } = await import("../../app/pages/explain.ts");
   print(explanationPage(source, await extractFrom(source, flags)));
 }
 
@@ -58,7 +58,7 @@ async function run(source: string, flags: Flags): Promise<void> {
   const extraction = await extractFrom(source, flags);
   const { article, attempts } = extraction;
   if (flags.explain !== undefined) {
-    const { saveExplanation } = await import("../../app/explain.ts");
+    const { saveExplanation } = await import("../../app/pages/explain.ts");
     await saveExplanation(flags.explain, source, extraction);
     printAside(`Wrote ${flags.explain}`);
   }

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
-import { HEALTH_DEFAULTS } from "../../app/health/defaults.ts";
-import type { HealthOptions } from "../../app/health/health.ts";
-import type { SpiderHealth } from "../../learn/drift/summary.ts";
+import { HEALTH_DEFAULTS } from "../../app/upkeep/health/defaults.ts";
+import type { HealthOptions } from "../../app/upkeep/health/health.ts";
+import type { SpiderHealth } from "../../drift/health/summary.ts";
 import { createLog } from "../logging.ts";
 import { lostPageLines } from "../loss-lines.ts";
 import { type CommonFlags, jsonFlag, wholeNumber } from "../options.ts";
@@ -37,7 +37,7 @@ export function addHealth(program: Command): void {
     .option("-p, --project <name>", 'the project (default: "default")')
     .addOption(jsonFlag())
     .action(async (spider: string | undefined, flags: CommonFlags & HealthOptions) => {
-      const { health } = await import("../../app/health/health.ts");
+      const { health } = await import("../../app/upkeep/health/health.ts");
       const onResult = (result: SpiderHealth) => flags.json || print(...linesOf(result));
       const result = await health(spider, { ...flags, onResult }, createLog({ logLevel: "info" }));
       report(flags, result, ({ reports }) => [`Reports: ${reports.markdown}, ${reports.html}`]);

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { Inspection, InspectOptions } from "../../app/inspect.ts";
+import type { Inspection, InspectOptions } from "../../app/pages/inspect.ts";
 import { createLog } from "../logging.ts";
 import {
   type CommonFlags,
@@ -39,7 +39,7 @@ export function addInspect(program: Command): void {
     .addOption(projectFlag())
     .addOption(jsonFlag());
   withLogFlags(command).action(async (url: string, flags: InspectOptions & CommonFlags & LogFlags) => {
-    const { inspect } = await import("../../app/inspect.ts");
+    const { inspect } = await import("../../app/pages/inspect.ts");
     report(flags, await inspect(url, flags, createLog(flags)), linesOf);
   });
 }

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { LabelReport } from "../../app/label.ts";
+import type { LabelReport } from "../../app/upkeep/measuring/label.ts";
 import { type CommonFlags, jsonFlag, projectFlag, wholeNumber } from "../options.ts";
 import { plural, report, table } from "../terminal.ts";
 
@@ -22,7 +22,7 @@ export function addLabel(program: Command): void {
     .addOption(projectFlag())
     .addOption(jsonFlag())
     .action(async (spider: string, folder: string, flags: CommonFlags & { count: number }) => {
-      const { label } = await import("../../app/label.ts");
+      const { label } = await import("../../app/upkeep/measuring/label.ts");
       report(flags, await label(spider, folder, flags), linesOf);
     });
 }

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import type { SiteResult } from "../../app/new/many.ts";
-import type { NewOptions, NewSpider } from "../../app/new/new.ts";
+import type { SiteResult } from "../../app/spiders/new/many.ts";
+import type { NewOptions, NewSpider } from "../../app/spiders/new/new.ts";
 import { ConfigError } from "../../core/errors.ts";
 import { briefLines } from "../item-lines.ts";
 import { createLog } from "../logging.ts";
@@ -58,12 +58,14 @@ async function run(
       fix: "Give exactly one.",
     });
   if (url)
-    return report(flags, await (await import("../../app/new/new.ts")).writeSpider(url, options, log), (result) =>
-      linesOf(result, flags.example ?? []),
+    return report(
+      flags,
+      await (await import("../../app/spiders/new/new.ts")).writeSpider(url, options, log),
+      (result) => linesOf(result, flags.example ?? []),
     );
   if (flags.name ?? flags.example ?? flags.exampleUrl)
     throw new ConfigError({ problem: "--name and --example are for one site", fix: "Leave them out for a list." });
-  const { writeForList, writeForQueue } = await import("../../app/new/many.ts");
+  const { writeForList, writeForQueue } = await import("../../app/spiders/new/many.ts");
   const results = await (flags.from ? writeForList(flags.from, options, log) : writeForQueue(options, log));
   report(flags, results, () =>
     rankingLines(results, flags.from ? `scrapai spiders import ${flags.output ?? "spiders"}` : "scrapai crawl-all"),

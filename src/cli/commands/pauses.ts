@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { type CommonFlags, jsonFlag } from "../options.ts";
 import { minuteOf, report, table } from "../terminal.ts";
 
-const app = () => import("../../app/pauses.ts");
+const app = () => import("../../app/crawls/pauses.ts");
 
 export function addPauses(program: Command): void {
   const pauses = program.command("pauses").description("list or lift the pauses that hosts have asked for");

@@ -10,7 +10,7 @@ export function addProjects(program: Command): void {
     .description("list each project with its spiders and queue entries")
     .addOption(jsonFlag())
     .action(async (flags: CommonFlags) => {
-      const { listProjects } = await import("../../app/database.ts");
+      const { listProjects } = await import("../../app/admin/database.ts");
       report(flags, await listProjects(flags), (projects) =>
         projects.length === 0
           ? ["No projects yet."]

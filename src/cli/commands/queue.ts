@@ -5,7 +5,7 @@ import { confirm } from "../confirm.ts";
 import { type CommonFlags, choice, integer, jsonFlag, projectFlag, wholeNumber } from "../options.ts";
 import { oneLine, printAside, report, table } from "../terminal.ts";
 
-const app = () => import("../../app/queue.ts");
+const app = () => import("../../app/spiders/queue.ts");
 
 const DEFAULT_PRIORITY = 5;
 const LISTED = 5;

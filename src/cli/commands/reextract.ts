@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { Reextraction } from "../../app/reextract.ts";
+import type { Reextraction } from "../../app/upkeep/reextract.ts";
 import { valueText } from "../change-lines.ts";
 import { catchInterrupts } from "../interrupt.ts";
 import { type CommonFlags, jsonFlag, projectFlag } from "../options.ts";
@@ -52,7 +52,7 @@ export function addReextract(program: Command): void {
     .addOption(projectFlag())
     .addOption(jsonFlag())
     .action(async (spider: string, flags: CommonFlags & { dryRun?: boolean }) => {
-      const { reextract } = await import("../../app/reextract.ts");
+      const { reextract } = await import("../../app/upkeep/reextract.ts");
       const { signal, release } = catchInterrupts(() => {});
       report(flags, await reextract(spider, { ...flags, signal }).finally(release), linesOf);
     });

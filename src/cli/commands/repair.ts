@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { Repair, RepairOptions } from "../../app/repair.ts";
+import type { Repair, RepairOptions } from "../../app/upkeep/repair.ts";
 import { changeLine, savedLine, valueText } from "../change-lines.ts";
 import { createLog } from "../logging.ts";
 import { type CommonFlags, jsonFlag, projectFlag, wholeNumber } from "../options.ts";
@@ -50,7 +50,7 @@ export function addRepair(program: Command): void {
     .addOption(projectFlag())
     .addOption(jsonFlag())
     .action(async (spider: string, flags: CommonFlags & RepairOptions) => {
-      const { repair } = await import("../../app/repair.ts");
+      const { repair } = await import("../../app/upkeep/repair.ts");
       const result = await repair(spider, flags, createLog({ logLevel: "info" }));
       report(flags, result, ({ pages, fields, changes }) => [
         `Fetched ${plural(pages, "stored page")} again.`,

@@ -1,10 +1,10 @@
 import type { Command } from "commander";
-import type { Trial } from "../../app/saved-page.ts";
+import type { Trial } from "../../app/pages/saved-page.ts";
 import { writeWholeFile } from "../../export/write-file.ts";
 import { type CommonFlags, jsonFlag, wholeNumber } from "../options.ts";
 import { oneLine, plural, printAside, report } from "../terminal.ts";
 
-const app = () => import("../../app/saved-page.ts");
+const app = () => import("../../app/pages/saved-page.ts");
 
 function trialLines({ extractors, published_date, author }: Trial): string[] {
   const results = extractors.flatMap((result) => {

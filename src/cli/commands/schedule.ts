@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { ScheduleOptions } from "../../app/fleet/schedules.ts";
+import type { ScheduleOptions } from "../../app/jobs/schedules.ts";
 import type { Schedule } from "../../fleet/jobs.ts";
 import { createLog } from "../logging.ts";
 import { type CommonFlags, jsonFlag, projectFlag, sinceFlag, wholeNumber } from "../options.ts";
@@ -7,7 +7,7 @@ import { minuteOf, report, table } from "../terminal.ts";
 
 type Flags = CommonFlags & ScheduleOptions;
 
-const app = () => import("../../app/fleet/schedules.ts");
+const app = () => import("../../app/jobs/schedules.ts");
 
 function linesOf(schedules: Schedule[]): string[] {
   const rows = schedules.map(({ project, spider, kind, cron, timezone, shards, next }) => [

@@ -1,12 +1,12 @@
 import type { Command } from "commander";
-import type { SessionOptions, SessionRow } from "../../app/sessions.ts";
+import type { SessionOptions, SessionRow } from "../../app/pages/sessions.ts";
 import { ConfigError } from "../../core/errors.ts";
 import { ask } from "../confirm.ts";
 import { createLog } from "../logging.ts";
 import { type CommonFlags, jsonFlag, proxyFlag } from "../options.ts";
 import { minuteOf, plural, report, table } from "../terminal.ts";
 
-const app = () => import("../../app/sessions.ts");
+const app = () => import("../../app/pages/sessions.ts");
 
 type Flags = CommonFlags & SessionOptions;
 

@@ -1,10 +1,10 @@
 import type { Command } from "commander";
-import type { Check } from "../../app/setup.ts";
+import type { Check } from "../../app/admin/setup.ts";
 import { createLog } from "../logging.ts";
 import { type CommonFlags, jsonFlag } from "../options.ts";
 import { report, table } from "../terminal.ts";
 
-const app = () => import("../../app/setup.ts");
+const app = () => import("../../app/admin/setup.ts");
 
 function reportChecks(flags: CommonFlags, checks: Check[]): void {
   const ok = checks.every(({ status }) => status !== "failed");

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { ItemOptions } from "../../app/items.ts";
+import type { ItemOptions } from "../../app/items/items.ts";
 import { ScrapaiError } from "../../core/errors.ts";
 import type { Item } from "../../core/item.ts";
 import { briefLines, historyLines, wholeLines } from "../item-lines.ts";
@@ -13,7 +13,7 @@ interface Flags extends CommonFlags, FilterFlags {
 }
 
 export async function showList(spider: string, options: ItemOptions & CommonFlags): Promise<void> {
-  const { readItems } = await import("../../app/items.ts");
+  const { readItems } = await import("../../app/items/items.ts");
   const items: Item[] = [];
   let shown = 0;
   for await (const item of readItems(spider, options)) {
@@ -30,10 +30,10 @@ export async function showList(spider: string, options: ItemOptions & CommonFlag
 }
 
 async function showOne(spider: string, position: number, flags: Flags): Promise<void> {
-  const { readItems } = await import("../../app/items.ts");
+  const { readItems } = await import("../../app/items/items.ts");
   for await (const item of readItems(spider, { ...flags, offset: position - 1, limit: 1 }))
     return flags.history
-      ? report(flags, await (await import("../../app/item-history.ts")).itemHistory(item.id, flags), historyLines)
+      ? report(flags, await (await import("../../app/items/item-history.ts")).itemHistory(item.id, flags), historyLines)
       : report(flags, item, wholeLines);
   const wanted = flags.id === undefined ? `number ${position}` : `with id ${flags.id}`;
   throw new ScrapaiError("no_such_item", `${spider} has no item ${wanted}. "scrapai show ${spider}" lists the newest.`);

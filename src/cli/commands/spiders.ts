@@ -1,14 +1,14 @@
 import type { Command } from "commander";
-import type { ImportReport, SpiderRow } from "../../app/spiders.ts";
+import type { ImportReport, SpiderRow } from "../../app/spiders/spiders.ts";
 import { describeProblem, type Problem } from "../../core/errors.ts";
 import { changeLine, savedLine } from "../change-lines.ts";
 import { confirm } from "../confirm.ts";
 import { type CommonFlags, jsonFlag, projectFlag, wholeNumber } from "../options.ts";
 import { minuteOf, oneLine, plural, printAside, report, table } from "../terminal.ts";
 
-const app = () => import("../../app/spiders.ts");
-const files = () => import("../../app/spider-files.ts");
-const versions = () => import("../../app/versions.ts");
+const app = () => import("../../app/spiders/spiders.ts");
+const files = () => import("../../app/spiders/spider-files.ts");
+const versions = () => import("../../app/spiders/versions.ts");
 
 function importLines({ name, project, version, change, contents }: ImportReport): string[] {
   const heading = `Spider "${name}" ${change} in project "${project}" (version ${version})`;

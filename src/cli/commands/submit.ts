@@ -5,7 +5,7 @@ import { type PlanFlags, planOptions, withPlanFlags } from "../plan-flags.ts";
 import { plural, printAside, report } from "../terminal.ts";
 import { runLines } from "./crawl-status.ts";
 
-const app = () => import("../../app/fleet/submit.ts");
+const app = () => import("../../app/jobs/submit.ts");
 
 async function run(spider: string, flags: PlanFlags & { shards?: number; wait?: boolean }): Promise<void> {
   const { shards, wait } = flags;

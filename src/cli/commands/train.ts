@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { TrainOptions } from "../../app/train.ts";
+import type { TrainOptions } from "../../app/upkeep/measuring/train.ts";
 import { createLog } from "../logging.ts";
 import { type CommonFlags, jsonFlag, wholeNumber } from "../options.ts";
 import { plural, report } from "../terminal.ts";
@@ -15,7 +15,7 @@ export function addTrain(program: Command): void {
     .option("--folds <count>", "write this many models into the folder -o, for eval --folds", wholeNumber(2))
     .addOption(jsonFlag())
     .action(async (folders: string[], flags: TrainOptions & CommonFlags) => {
-      const { train } = await import("../../app/train.ts");
+      const { train } = await import("../../app/upkeep/measuring/train.ts");
       report(flags, await train(folders, flags, createLog({ logLevel: "info" })), ({ pages, sites }) => [
         `Trained on ${plural(pages, "page")} from ${plural(sites, "site")}.`,
         flags.folds

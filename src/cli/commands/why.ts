@@ -11,7 +11,7 @@ export function addWhy(program: Command): void {
     .addOption(projectFlag())
     .addOption(jsonFlag())
     .action(async (spider: string, address: string, flags: CommonFlags) => {
-      const { why } = await import("../../app/why/why.ts");
+      const { why } = await import("../../app/upkeep/why/why.ts");
       report(flags, await why(spider, address, flags), ({ url, outcome, reason, lost_much, story, advice }) => [
         `${url}: ${outcome}${reason ? ` (${reason})` : ""}${lost_much ? ", but it lost much" : ""}`,
         ...story.map((sentence) => `  ${oneLine(sentence)}`),

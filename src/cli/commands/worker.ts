@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from "commander";
-import type { WorkerOptions } from "../../app/fleet/worker.ts";
+import type { WorkerOptions } from "../../app/jobs/worker.ts";
 import { LOG_LEVELS, type LogLevel } from "../../core/log.ts";
 import { catchInterrupts } from "../interrupt.ts";
 import { choice, jsonFlag, wholeNumber } from "../options.ts";
@@ -20,7 +20,7 @@ async function run({
       printAside(JSON.stringify({ time: new Date().toISOString(), level, ...about, message }));
   };
   const { signal, release } = catchInterrupts(() => {});
-  await (await import("../../app/fleet/worker.ts")).work({ ...flags, signal, log }).finally(release);
+  await (await import("../../app/jobs/worker.ts")).work({ ...flags, signal, log }).finally(release);
   // A signal is how a worker is meant to end.
   process.exitCode = 0;
 }

@@ -1,0 +1,28 @@
+import { ConfigError } from "../../core/errors.ts";
+import type { Jobs } from "../../fleet/jobs.ts";
+import type { Fleet } from "../../store/fleet.ts";
+import { databaseAddress, inWorkspace, type Workspace, type WorkspaceOptions } from "../runtime/workspace.ts";
+
+export interface FleetWorkspace extends Workspace {
+  fleet: Fleet;
+  jobs: Jobs;
+}
+
+/** @throws ConfigError on SQLite, before any file is made */
+export async function inFleet<T>(
+  options: WorkspaceOptions,
+  work: (workspace: FleetWorkspace) => Promise<T>,
+): Promise<T> {
+  const { url } = databaseAddress(options);
+  if (url === undefined)
+    throw new ConfigError({
+      problem: "workers need PostgreSQL",
+      fix: "Set DATABASE_URL to postgresql://USER:PASSWORD@HOST/NAME.",
+    });
+  const { Jobs } = await import("../../fleet/jobs.ts");
+  return inWorkspace(options, async (workspace) => {
+    const fleet = workspace.store.fleet as Fleet;
+    const jobs = new Jobs(fleet.url);
+    return work({ ...workspace, fleet, jobs }).finally(() => jobs.close());
+  });
+}

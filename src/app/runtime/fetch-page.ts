@@ -1,0 +1,64 @@
+// One page that the user asks for by its address. As with a browser, robots.txt is not consulted.
+import { PageError } from "../../core/errors.ts";
+import type { Log } from "../../core/log.ts";
+import { withoutFragment } from "../../core/urls.ts";
+import { Fetcher } from "../../crawl/fetcher.ts";
+import { Page } from "../../html/page.ts";
+import { refreshTarget } from "../../html/refresh.ts";
+import { contentType, isHtml, isSuccess, redirectTarget, whyNotHtml } from "../../net/reply.ts";
+import { statusText } from "../../net/robots.ts";
+import type { Rendered, RenderJob } from "../../render/tab.ts";
+import type { Spider } from "../../spider/spider.ts";
+import { machineFor } from "./machine.ts";
+import type { WorkspaceOptions } from "./workspace.ts";
+
+type PageOptions = Pick<RenderJob, "screenshotScreens" | "login">;
+
+export async function withFetcher<T>(
+  spider: Spider,
+  log: Log,
+  work: (fetcher: Fetcher) => Promise<T>,
+  options?: WorkspaceOptions,
+): Promise<T> {
+  const fetcher = new Fetcher(spider, machineFor(spider, options), log);
+  try {
+    return await work(fetcher);
+  } finally {
+    await fetcher.close();
+  }
+}
+
+async function follow(
+  fetcher: Fetcher,
+  spider: Spider,
+  start: string,
+  options: PageOptions,
+): Promise<Rendered & { page: Page }> {
+  let url = start;
+  for (let redirects = 0; redirects <= spider.settings.REDIRECT_MAX_TIMES; redirects++) {
+    const fetched = await fetcher.fetch(withoutFragment(url), { needsSelector: true, ...options });
+    const { reply } = fetched;
+    const { charset } = contentType(reply.headers);
+    const page = Page.decode({ ...reply, charset }, spider.settings.DEFAULT_CHARSET);
+    const next = redirectTarget(reply)?.href ?? refreshTarget(page);
+    if (next !== undefined) url = next;
+    else if (!isSuccess(reply.status)) throw new PageError("http_status", statusText(reply.status));
+    else if (!isHtml(reply)) throw new PageError("not_html", whyNotHtml(reply));
+    else return { ...fetched, page };
+  }
+  throw new PageError("too_many_redirects", `more than ${spider.settings.REDIRECT_MAX_TIMES} redirects in a row`);
+}
+
+/** Follows redirects to any public host. `page` is the HTML as it was fetched. @throws PageError that names the URL */
+export async function fetchPage(
+  fetcher: Fetcher,
+  spider: Spider,
+  url: string,
+  options: PageOptions = {},
+): Promise<Rendered & { page: Page }> {
+  try {
+    return await follow(fetcher, spider, url, options);
+  } catch (error) {
+    throw error instanceof PageError ? new PageError(error.reason.code, `${url}: ${error.message}`) : error;
+  }
+}

@@ -1,0 +1,43 @@
+// Where a stored spider's file is, also after its project's folder has been copied or moved.
+// A path is stored as rsync writes one: `/./` parts the folder that scrapai ran in from the way to the file.
+import { existsSync } from "node:fs";
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import type { StoredSpider } from "../../store/store.ts";
+import type { Workspace } from "../runtime/workspace.ts";
+
+export const SPIDERS_FOLDER = "spiders";
+const ROOT_MARK = `${sep}.${sep}`;
+
+const leadsOut = (way: string) => way.split(sep)[0] === ".." || isAbsolute(way);
+const isHere = (path: string) => !leadsOut(relative(".", path));
+
+/** An absolute path to the file, which also says where the project was. */
+export function pathToStore(file: string): string {
+  const way = relative(".", file);
+  // On Windows there is no way to a file on another drive.
+  return isAbsolute(way) ? way : `${process.cwd()}${ROOT_MARK}${way}`;
+}
+
+/** The way to the file from its project's folder. Nothing for a file that lay outside it. */
+function wayInProject(stored: string): string | undefined {
+  const [, marked] = stored.split(ROOT_MARK);
+  if (marked !== undefined && leadsOut(marked)) return undefined;
+  // Earlier releases made no mark. The longest ending of the path that exists here is taken for the way.
+  const parts = (marked ?? stored).split(sep).filter(Boolean);
+  const fewestParts = basename(dirname(stored)) === SPIDERS_FOLDER ? 2 : 1;
+  const endings = parts.map((_, index) => join(...parts.slice(index))).slice(0, parts.length - fewestParts + 1);
+  const found = endings.find((ending) => existsSync(ending));
+  return found ?? marked ?? (fewestParts > 1 ? endings.at(-1) : undefined);
+}
+
+/** The absolute path of the file that the spider was last imported from, or of its counterpart in a copy. It may be gone. */
+export function ownFile({ file }: StoredSpider, { store }: Workspace): string | null {
+  if (file === null) return null;
+  const original = resolve(file);
+  const way = wayInProject(file);
+  if (way === undefined) return original;
+  const { location } = store.inspector;
+  // A folder with a database of its own is a copy. From any other, the user is reaching into the original project.
+  const isCopy = isAbsolute(location) && isHere(location) && !isHere(original);
+  return isCopy || existsSync(way) ? resolve(way) : original;
+}

@@ -1,0 +1,86 @@
+// A URL's record, as sentences.
+import { fieldsOf, type Item, isBlank } from "../../../core/item.ts";
+import { statusText } from "../../../net/robots.ts";
+import type { Verdict } from "../../../spider/routing.ts";
+import type { Spider } from "../../../spider/spider.ts";
+import type { UrlRecord } from "../../../store/store.ts";
+
+const ORIGINS: Record<string, string> = {
+  "json-ld": "the page's JSON-LD",
+  microdata: "the page's microdata",
+  meta: "a meta tag",
+  title: "the page's <title>",
+  page: "the visible page",
+  script: "a script's data",
+  url: "the URL",
+  selector: "a selector",
+  model: "the language model",
+  feed: "the feed that listed it",
+};
+
+const minute = (time: string) => `${time.slice(0, 16).replace("T", " ")} UTC`;
+
+function ruleText(index: number | null, { rules }: Spider): string {
+  const rule = rules.find((candidate) => candidate.index === index);
+  if (!rule || index === null) return index === null ? "The spider's default" : `rules[${index}]`;
+  return `${rule.key} (${rule.allow.length > 0 ? `allow: ${rule.allow.map(({ source }) => source).join(", ")}` : "any URL"})`;
+}
+
+export function forecast({ route, refusal }: Verdict, spider: Spider): string {
+  if (refusal) return `The spider would refuse it: ${refusal.message}.`;
+  return `${ruleText(route.rule, spider)} would take it, ${route.callback ? `for ${route.callback}` : "only to follow its links"}.`;
+}
+
+/** `spider` is the version that met the URL. */
+export function* discoveryOf(record: UrlRecord, spider: Spider): Generator<string> {
+  const { foundOn, firstSeenAt, depth, listedDate, rule } = record;
+  if (foundOn !== null)
+    yield `It was found on ${foundOn}, at depth ${depth}${listedDate ? `, dated ${listedDate}` : ""}; first on ${minute(firstSeenAt)}.`;
+  else yield record.version === null ? "It was copied from another database." : "It is a start URL.";
+  if (rule !== null) yield `${ruleText(rule, spider)} took it.`;
+}
+
+export function* fetchOf(
+  { url, fetchedAt, status, attempts, redirectTo }: UrlRecord,
+  isFirst: boolean,
+  { settings }: Spider,
+): Generator<string> {
+  if (fetchedAt === null) return;
+  if (status !== null && isFirst)
+    yield settings.ROBOTSTXT_OBEY ? "robots.txt allowed it." : "robots.txt was not consulted (ROBOTSTXT_OBEY is off).";
+  const answer = status === null ? "no reply came" : statusText(status);
+  yield `${isFirst ? "It" : url} was fetched on ${minute(fetchedAt)}${attempts > 1 ? `, in ${attempts} tries` : ""}: ${answer}${redirectTo ? `, a redirect to ${redirectTo}` : ""}.`;
+}
+
+export function originsOf(item: Item, { settings }: Spider): Record<string, string> {
+  const { provenance, _callback: callback } = item.metadata;
+  const own = [...Object.keys(settings.CUSTOM_SELECTORS), ...Object.keys(settings.FIELDS)];
+  const origin = (name: string) => {
+    if (callback !== undefined) return `callback ${callback}`;
+    if (name === "content") return Object.hasOwn(settings.FIELDS, name) ? "selector" : item.source;
+    return (
+      (provenance as Record<string, string | null> | undefined)?.[name] ?? (own.includes(name) ? "selector" : undefined)
+    );
+  };
+  return Object.fromEntries(
+    Object.entries(fieldsOf(item)).flatMap(([name, value]) =>
+      isBlank(value) || !origin(name) ? [] : [[name, origin(name) as string]],
+    ),
+  );
+}
+
+export function* endOf(
+  { outcome, message, extraction }: UrlRecord,
+  item: Item | undefined,
+  origins: Record<string, string>,
+): Generator<string> {
+  for (const attempt of extraction)
+    yield `The extractor ${attempt.extractor}: ${attempt.outcome}${attempt.message ? `, as ${attempt.message}` : ""}.`;
+  if (outcome === "queued") yield `It is waiting for the next crawl${message ? `, after this fault: ${message}` : ""}.`;
+  else if (outcome === "followed") yield `It was fetched only for its links${message ? `: ${message}` : ""}.`;
+  else if (outcome !== "stored")
+    yield `It ${outcome === "failed" ? "failed" : `was ${outcome}`}${extraction.length > 0 || !message ? "" : `: ${message}`}.`;
+  if (!item) return;
+  yield `${outcome === "stored" ? "It is stored as" : "An earlier fetch gave"} item ${item.id}, with source ${item.source}.`;
+  for (const [name, origin] of Object.entries(origins)) yield `Its ${name} came from ${ORIGINS[origin] ?? origin}.`;
+}
