@@ -1,7 +1,7 @@
+import pLimit from "p-limit";
 import { PageError } from "../core/errors.ts";
 import { MAX_PAGE_BYTES, MAX_SITEMAP_BYTES } from "../core/limits.ts";
 import { type Log, silent } from "../core/log.ts";
-import { Slots } from "../core/slots.ts";
 import type { ModelAnswer } from "../extract/readerlm/answer.ts";
 import { type GetOptions, HttpClient } from "../net/client.ts";
 import { askModel } from "../net/language-model.ts";
@@ -47,7 +47,7 @@ export class Fetcher {
   readonly #settings: Spider["settings"];
   readonly #renderer: Renderer;
   readonly #machine: Machine;
-  readonly #modelRequests = new Slots(MODEL_REQUESTS);
+  readonly #modelRequests = pLimit(MODEL_REQUESTS);
   readonly #log: Log;
 
   constructor(spider: Spider, machine: Machine, log: Log) {
@@ -117,7 +117,7 @@ export class Fetcher {
     if (!this.#settings.READERLM_URL)
       return { failure: { code: "model_unavailable", message: "READERLM_URL is not set" } };
     try {
-      return await this.#modelRequests.run(() => askModel(prompt, this.#settings, this.#machine.modelKey, signal));
+      return await this.#modelRequests(() => askModel(prompt, this.#settings, this.#machine.modelKey, signal));
     } catch (error) {
       if (error instanceof PageError) return { failure: error.reason };
       throw error;

@@ -1,12 +1,12 @@
 // Decides where each page is read: in this thread while that is enough, and in a pool of others once it is not.
 
 import { availableParallelism } from "node:os";
+import pLimit, { type LimitFunction } from "p-limit";
 import type { Piscina } from "piscina";
 import { now } from "../core/clock.ts";
 import { codeOf, messageOf } from "../core/errors.ts";
 import type { Reason } from "../core/outcomes.ts";
 import { packageFile } from "../core/package-files.ts";
-import { Slots } from "../core/slots.ts";
 import { Router } from "../spider/routing.ts";
 import type { Spider } from "../spider/spider.ts";
 import type { PageTask } from "./page-result.ts";
@@ -96,7 +96,7 @@ export class PagePool {
   /** Each of its threads takes one page at a time, so that a death there is that page's own. */
   #solitary: Promise<Piscina> | undefined;
   /** Not Piscina's own queue, which stands still once its last thread has died. */
-  readonly #solitaryTurns: Slots;
+  readonly #solitaryTurns: LimitFunction;
   readonly #solitaryThreads: number;
   #hasRead = false;
   #inThreads = 0;
@@ -108,7 +108,7 @@ export class PagePool {
     this.#threads = threads;
     this.#heapMb = heapMb;
     this.#solitaryThreads = Math.min(Math.max(threads, MIN_SOLITARY_THREADS), MAX_SOLITARY_THREADS);
-    this.#solitaryTurns = new Slots(this.#solitaryThreads);
+    this.#solitaryTurns = pLimit(this.#solitaryThreads);
   }
 
   /** `backlog` tells how many requests are waiting. */
@@ -204,7 +204,7 @@ export class PagePool {
     try {
       this.#solitary ??= this.#create({ minThreads: 0, maxThreads: this.#solitaryThreads, idleTimeout: 60_000 });
       const pool = await this.#solitary;
-      return (await this.#solitaryTurns.run(() => send(pool, task, reading, "full"))) as ReadPage;
+      return (await this.#solitaryTurns(() => send(pool, task, reading, "full"))) as ReadPage;
     } catch (error) {
       return lostWithThread(error, task);
     }

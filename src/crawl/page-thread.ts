@@ -1,6 +1,7 @@
 // What each of the pool's threads runs.
+
+import QuickLRU from "quick-lru";
 import { setClock } from "../core/clock.ts";
-import { Recent } from "../core/recent.ts";
 import { Router } from "../spider/routing.ts";
 import { buildSpider, type Recipe, type Spider } from "../spider/spider.ts";
 import type { PageTask } from "./page-result.ts";
@@ -23,8 +24,8 @@ export interface ThreadAnswer {
   ms: number;
 }
 
-const KEPT_SPIDERS = 128;
-const spiders = new Recent<number, [Spider, Router]>(KEPT_SPIDERS);
+const KEPT_SPIDERS = 64;
+const spiders = new QuickLRU<number, [Spider, Router]>({ maxSize: KEPT_SPIDERS });
 
 /** Answers once the thread has loaded. */
 export function ready(): void {}

@@ -2,15 +2,15 @@ import { once } from "node:events";
 import { createRequire } from "node:module";
 import { unescape as decodeEscapes } from "node:querystring";
 import { Worker } from "node:worker_threads";
+import pLimit from "p-limit";
 import { codeOf, messageOf, PageError } from "../core/errors.ts";
 import type { ItemValues } from "../core/item.ts";
 import { MAX_PAGE_WORK_MS } from "../core/limits.ts";
-import { Slots } from "../core/slots.ts";
 import { strptime } from "../core/strftime.ts";
 import { blankItem } from "./fields/item.ts";
 
 const MAX_READER_MB = 1024;
-const readers = new Slots(2);
+const readers = pLimit(2);
 
 /** In a thread of its own, since PDF.js can be neither timed out nor capped in memory from outside. */
 const READER = `
@@ -55,7 +55,7 @@ export function pdfLinkItem(url: string, foundOn: string | null): ItemValues {
 
 /** @throws PageError */
 export async function pdfItem(url: string, foundOn: string | null, bytes: Uint8Array): Promise<ItemValues> {
-  const { pages, info } = await readers.run(() => read(bytes));
+  const { pages, info } = await readers(() => read(bytes));
   const declared = (value: unknown) => (typeof value === "string" && value.trim()) || null;
   const linked = pdfLinkItem(url, foundOn);
   return {

@@ -3,8 +3,8 @@
 import { once } from "node:events";
 import { type AddressInfo, connect, createServer, isIPv6, type Socket } from "node:net";
 import ipaddr from "ipaddr.js";
+import QuickLRU from "quick-lru";
 import type { PageError } from "../core/errors.ts";
-import { Recent } from "../core/recent.ts";
 import {
   ADDRESS_ATTEMPT_MS,
   checkBeforeProxy,
@@ -49,7 +49,7 @@ export class Gate {
     (client) => void this.#serve(client).catch(() => client.destroy()),
   );
   readonly #sockets = new Set<Socket>();
-  readonly #failures = new Recent<string, PageError>(200);
+  readonly #failures = new QuickLRU<string, PageError>({ maxSize: 100 });
   readonly #isNamed: IsNamed;
   readonly #proxy: ProxyServer | undefined;
 

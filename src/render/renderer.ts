@@ -1,8 +1,8 @@
 import { availableParallelism } from "node:os";
+import pLimit from "p-limit";
 import type { Browser, BrowserContext } from "playwright-core";
 import { messageOf, PageError } from "../core/errors.ts";
 import type { Log } from "../core/log.ts";
-import { Slots } from "../core/slots.ts";
 import { hostOf } from "../core/urls.ts";
 import type { NetOptions } from "../net/options.ts";
 import { launchBrowser, newContext } from "./browser.ts";
@@ -27,7 +27,7 @@ export class Renderer {
   readonly #log: Log;
   readonly #gate: Gate;
   #session: Promise<Session> | undefined;
-  readonly #tabs = new Slots(MAX_TABS);
+  readonly #tabs = pLimit(MAX_TABS);
 
   constructor(net: NetOptions, browserPath: string | undefined, log: Log) {
     this.#net = net;
@@ -43,7 +43,7 @@ export class Renderer {
 
   /** @throws PageError, or the signal's reason */
   render(job: RenderJob): Promise<Rendered> {
-    return this.#tabs.run(async () => {
+    return this.#tabs(async () => {
       job.signal?.throwIfAborted();
       return this.#renderIn(await this.#open(), job);
     });

@@ -1,7 +1,7 @@
 // Examples for the selectors of `CUSTOM_SELECTORS`, read as `custom` reads them.
 
 import type { Element } from "domhandler";
-import { Recent } from "../core/recent.ts";
+import QuickLRU from "quick-lru";
 import { dateOf, textOf } from "../extract/custom.ts";
 import { findDate } from "../extract/metadata/dates.ts";
 import { headlineOf } from "../extract/metadata/headline.ts";
@@ -22,7 +22,7 @@ const WORDS: Record<string, RegExp> = {
   date: /date|time|publish|posted/i,
 };
 
-const compiled = new Recent<string, CssSelector>(4000);
+const compiled = new QuickLRU<string, CssSelector>({ maxSize: 2000 });
 
 export function selectorOf(css: string): CssSelector {
   const selector = compiled.get(css) ?? new CssSelector(css);

@@ -1,8 +1,9 @@
 // Which rule, if any, takes a URL.
+
+import QuickLRU from "quick-lru";
 import type { JsonObject } from "../core/article.ts";
 import { MAX_URL_CHARS } from "../core/limits.ts";
 import type { Reason } from "../core/outcomes.ts";
-import { Recent } from "../core/recent.ts";
 import { withoutSessionIds } from "../core/session-ids.ts";
 import { TIMED_OUT } from "../core/time-limit.ts";
 import { hostOf } from "../core/urls.ts";
@@ -122,12 +123,12 @@ function whyNotAPage(spider: Spider, url: URL): Reason | undefined {
     : undefined;
 }
 
-const REMEMBERED_URLS = 4000;
+const REMEMBERED_URLS = 2000;
 
 export class Router {
   readonly #spider: Spider;
   /** Menus repeat the same links on every page, and patterns are the costly part. */
-  readonly #answers = new Recent<string, Reason | Answer[]>(REMEMBERED_URLS);
+  readonly #answers = new QuickLRU<string, Reason | Answer[]>({ maxSize: REMEMBERED_URLS });
 
   constructor(spider: Spider) {
     this.#spider = spider;

@@ -1,11 +1,11 @@
 // The file that `scrapai train` writes. Its trees know features by position, so users' models stay usable only while
 // every feature keeps its place and meaning. New features go after the old ones, under a new `format`.
 import { statSync } from "node:fs";
+import QuickLRU from "quick-lru";
 import { ConfigError } from "../../core/errors.ts";
 import { readInputFile } from "../../core/input.ts";
 import { MAX_MODEL_BYTES } from "../../core/limits.ts";
 import { packageFile } from "../../core/package-files.ts";
-import { Recent } from "../../core/recent.ts";
 import type { Rankers } from "../metadata/ranking.ts";
 import type { Lexicon } from "./bags.ts";
 import type { ContentModel } from "./classify.ts";
@@ -82,7 +82,7 @@ export function readStoredModel(file: string): StoredModel {
   throw new ConfigError({ file, problem, fix });
 }
 
-const loaded = new Recent<string, Model>(16);
+const loaded = new QuickLRU<string, Model>({ maxSize: 8 });
 let packaged: Model | undefined;
 
 /** The model in the package, unless a file is named. @throws ConfigError */

@@ -1,6 +1,6 @@
 // What an element's own markup says about its role: page furniture, or the content.
 import type { Element } from "domhandler";
-import { Recent } from "../../core/recent.ts";
+import QuickLRU from "quick-lru";
 import { parentElement } from "../../html/tree.ts";
 
 /** `aside`: beside the article, such as a menu or a comment. `trimming`: of the article, but not its text, such as a byline. */
@@ -41,7 +41,7 @@ const DESCRIPTIVE_CLASS =
 /** Documentation generators derive these elements' ids from their headings, which may be about cookies or menus. */
 const SECTION_CLASS = /^(?:section|sect\d|refsect\d|refentry|chapter|variablelist|table|example)$/;
 
-const rolesOfNames = new Recent<string, Role | null>(20_000);
+const rolesOfNames = new QuickLRU<string, Role | null>({ maxSize: 10_000 });
 
 function roleOfNames(names: string): Role {
   let role = rolesOfNames.get(names);

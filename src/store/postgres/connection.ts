@@ -1,7 +1,7 @@
 import { getTableColumns, getTableName, sql } from "drizzle-orm";
 import { drizzle, type NodePgDatabase } from "drizzle-orm/node-postgres";
 import { alias } from "drizzle-orm/pg-core";
-import { Slots } from "../../core/slots.ts";
+import pLimit from "p-limit";
 import { type Connection, type Dialect, type Dump, type Queries, quoted, selectAll } from "../sql/connection.ts";
 import { crawlLock } from "./crawl-lock.ts";
 import { driverError } from "./failures.ts";
@@ -84,9 +84,9 @@ function dumpOf(session: Session): Dump {
 
 /** Connects, and migrates the database as needed. */
 export async function connectPostgres(url: string): Promise<PostgresConnection> {
-  const [session, turns] = [new Session(url), new Slots(1)];
+  const [session, turns] = [new Session(url), pLimit(1)];
   const read: Connection["read"] = (operation) =>
-    turns.run(async () => {
+    turns(async () => {
       try {
         await session.connect();
         return await operation();
@@ -138,6 +138,6 @@ export async function connectPostgres(url: string): Promise<PostgresConnection> 
       read(() => session.transaction("begin isolation level repeatable read, read only", () => work(dumpOf(session)))),
     reserveIds: async (table, column, highest) =>
       void (await session.all(`select setval(${SEQUENCE}, $3)`, table, column, highest)),
-    close: () => turns.run(() => session.close()),
+    close: () => turns(() => session.close()),
   };
 }

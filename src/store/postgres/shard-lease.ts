@@ -1,8 +1,8 @@
 // A process's right to write for a shard. BullMQ decides who has it; the epoch shuts out whoever had it before.
 import { setTimeout as sleep } from "node:timers/promises";
 import { and, eq, exists, not, sql } from "drizzle-orm";
+import pLimit from "p-limit";
 import { codeOf, ScrapaiError } from "../../core/errors.ts";
-import { Slots } from "../../core/slots.ts";
 import type { Ending, Seat, ShardFrontier } from "../fleet.ts";
 import type { RunProgress } from "../frontier.ts";
 import type { PostgresConnection } from "./connection.ts";
@@ -31,7 +31,7 @@ export class ShardLease {
   readonly crawl: typeof fleetCrawls.$inferSelect;
   readonly #connection: PostgresConnection;
   readonly #standing;
-  readonly #turns = new Slots(1);
+  readonly #turns = pLimit(1);
 
   static async take(connection: PostgresConnection, seat: Seat): Promise<ShardLease> {
     const { pg, read, write } = connection;
@@ -113,7 +113,7 @@ export class ShardLease {
       if (!standing) throw leaseLost();
       return { result: await operation(standing), standing };
     };
-    return this.#turns.run(async () => {
+    return this.#turns(async () => {
       for (const giveUpAt = Date.now() + MAX_OUTAGE_MS; ; await sleep(RECONNECT_MS)) {
         try {
           const { result, standing } = await this.#connection.write(this.crawl.spiderId, fenced, {

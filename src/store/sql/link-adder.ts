@@ -1,7 +1,8 @@
 // Decides which of a page's links a run still has to fetch, inside the caller's transaction.
+
+import QuickLRU from "quick-lru";
 import { now as clockTime, DAY_MS } from "../../core/clock.ts";
 import type { Reason } from "../../core/outcomes.ts";
-import { Recent } from "../../core/recent.ts";
 import { isPlainLink, type Route, withFeed } from "../../spider/routing.ts";
 import type { Effects, FoundLink, QueuedRequest, RunPlan, RunRules } from "../frontier.ts";
 import { noEffects, tally } from "./effects.ts";
@@ -9,7 +10,7 @@ import type { RequestQueue } from "./request-queue.ts";
 import type { Sighting, UrlHistory, UrlStanding } from "./url-history.ts";
 
 export const KNOWN: Reason = { code: "known", message: "it gave an item in an earlier crawl" };
-const REMEMBERED_LINKS = 4000;
+const REMEMBERED_LINKS = 2000;
 /** A bare day may be any time zone's. */
 const DAY_ENDS_MS = 1.5 * DAY_MS;
 
@@ -49,7 +50,7 @@ export class LinkAdder {
   readonly #queue: RequestQueue;
   readonly #history: UrlHistory;
   /** Spares a lookup for the links that every page repeats. A failed write is the end of this object, so it is never stale. */
-  readonly #settled = new Recent<string, "taken" | "refused">(REMEMBERED_LINKS);
+  readonly #settled = new QuickLRU<string, "taken" | "refused">({ maxSize: REMEMBERED_LINKS });
 
   constructor(rules: RunRules, runId: number, queue: RequestQueue, history: UrlHistory) {
     this.#rules = rules;

@@ -3,7 +3,7 @@ import type Database from "better-sqlite3";
 import { getTableColumns, getTableName, sql } from "drizzle-orm";
 import { drizzle } from "drizzle-orm/better-sqlite3";
 import { alias, type SQLiteTable } from "drizzle-orm/sqlite-core";
-import { Slots } from "../../core/slots.ts";
+import pLimit from "p-limit";
 import {
   type Connection,
   type Dialect,
@@ -32,7 +32,7 @@ const VACUUM_PAGES_IN_LITTLE_ROOM = 64;
 const STEP_PAUSE_MS = 10;
 
 /** One for all connections: the driver waits for a lock by blocking the thread, which the lock's holder would need. */
-const turns = new Slots(1);
+const turns = pLimit(1);
 
 const among: Dialect["keyIn"] = (column, list) => sql`${column} in (select value from json_each(${list}))`;
 
@@ -128,7 +128,7 @@ export async function connectSqlite(path: string, purpose?: Purpose): Promise<Co
       throw explain(path, error, purpose);
     }
   };
-  const read: Connection["read"] = (operation) => turns.run(() => explained(operation));
+  const read: Connection["read"] = (operation) => turns(() => explained(operation));
   const transact = <T>(operation: (isCramped: boolean) => PromiseLike<T>) =>
     read(async () => {
       if (refusal) throw refusal;
@@ -199,6 +199,6 @@ export async function connectSqlite(path: string, purpose?: Purpose): Promise<Co
       sqlite.prepare("delete from sqlite_sequence where name = ?").run(table);
       sqlite.prepare("insert into sqlite_sequence values (?, ?)").run(table, BigInt(highest));
     },
-    close: () => turns.run(async () => file.close()),
+    close: () => turns(async () => file.close()),
   };
 }

@@ -3,8 +3,8 @@ import { existsSync, mkdirSync } from "node:fs";
 import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import Database from "better-sqlite3";
+import type { LimitFunction } from "p-limit";
 import { codeOf } from "../../core/errors.ts";
-import type { Slots } from "../../core/slots.ts";
 import type { Purpose } from "../sql/connection.ts";
 import { explain, isOutOfRoom, unwritable } from "./failures.ts";
 import { lastMigration, migrate, pendingMigrations } from "./migrations.ts";
@@ -85,11 +85,15 @@ function open(path: string, purpose: Purpose | undefined): DatabaseFile {
 }
 
 /** Creates or migrates it as needed. */
-export async function openFile(path: string, purpose: Purpose | undefined, turns: Slots): Promise<DatabaseFile> {
+export async function openFile(
+  path: string,
+  purpose: Purpose | undefined,
+  turns: LimitFunction,
+): Promise<DatabaseFile> {
   const giveUpAt = Date.now() + LOCK_WAIT_MS;
   for (;;) {
     try {
-      return await turns.run(async () => open(path, purpose));
+      return await turns(async () => open(path, purpose));
     } catch (thrown) {
       const error = explain(path, thrown);
       // SQLite does not wait for the lock that switching a new file to WAL needs.

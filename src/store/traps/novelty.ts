@@ -1,10 +1,10 @@
-import { Recent } from "../../core/recent.ts";
+import QuickLRU from "quick-lru";
 
-const REMEMBERED_MARKS = 20_000;
+const REMEMBERED_MARKS = 10_000;
 
 /** Tells whether a page has anything that earlier ones had not. What it forgets counts as new, which loses no page. */
 export class Novelty {
-  readonly #seen = new Recent<string, true>(REMEMBERED_MARKS);
+  readonly #seen = new QuickLRU<string, true>({ maxSize: REMEMBERED_MARKS });
 
   /** Remembers them all. */
   hasNew(marks: Iterable<string>): boolean {

@@ -1,14 +1,15 @@
 // Ends piles: pages that link to a longer address of themselves, through a relative link or a parameter.
+
+import QuickLRU from "quick-lru";
 import type { ItemValues } from "../../core/item.ts";
 import { hashText } from "../../core/random.ts";
-import { Recent } from "../../core/recent.ts";
 import { withoutRandomIds } from "../../core/session-ids.ts";
 import { growthTest, piecesOf, repeatedEnding, repeatsIn } from "../../core/url-growth.ts";
 import type { FoundLink } from "../frontier.ts";
 import { Novelty } from "./novelty.ts";
 import { refusing } from "./refusal.ts";
 
-const REMEMBERED_PAGES = 4000;
+const REMEMBERED_PAGES = 2000;
 /** One shorter twin is common on real sites: `/docs/` and `/docs/latest/` may have one index and different pages. */
 const MIN_SHORTER_TWINS = 2;
 /** For pages that show their own address or a counter, and so never have the same text. */
@@ -26,11 +27,11 @@ export interface PiledPage {
 /** It remembers only what this process has recorded. A process that knows less lets a pile grow a little higher. */
 export class Piles {
   /** By a text's print, the first address that had it for each number of pieces. */
-  readonly #twins = new Recent<string, Map<number, string>>(REMEMBERED_PAGES);
+  readonly #twins = new QuickLRU<string, Map<number, string>>({ maxSize: REMEMBERED_PAGES });
   /** The pages that have a shorter twin. */
-  readonly #copies = new Recent<string, true>(REMEMBERED_PAGES);
+  readonly #copies = new QuickLRU<string, true>({ maxSize: REMEMBERED_PAGES });
   /** By an item's title and length, the id of the first URL that had them. */
-  readonly #firstUrls = new Recent<string, number>(REMEMBERED_PAGES);
+  readonly #firstUrls = new QuickLRU<string, number>({ maxSize: REMEMBERED_PAGES });
   readonly #novelty = new Novelty();
 
   /** The page's links, with those that would make a pile higher refused. */

@@ -5,9 +5,9 @@ import { mkdirSync, rmSync } from "node:fs";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { json } from "node:stream/consumers";
+import pLimit from "p-limit";
 import { codeOf, messageOf, PageError } from "../../../core/errors.ts";
 import { silent } from "../../../core/log.ts";
-import { Slots } from "../../../core/slots.ts";
 import { Fetcher } from "../../../crawl/fetcher.ts";
 import { Scope } from "../../../spider/scope.ts";
 import { buildSpider } from "../../../spider/spider.ts";
@@ -33,7 +33,7 @@ const secrets = newSecrets();
 const scope = new MovingScope([], []);
 const spider = { ...buildSpider({ settings: { BROWSER_ENABLED: true } }), scope };
 const fetcher = new Fetcher(spider, machineFor(spider), silent);
-const oneAtATime = new Slots(1);
+const oneAtATime = pLimit(1);
 const failureOf = (error: unknown) => ({ error: { code: codeOf(error) ?? "internal", message: messageOf(error) } });
 
 async function shoot({ url, screens, login }: ShotRequest): Promise<object> {
@@ -63,7 +63,7 @@ const server = createServer(async (request, response) => {
   const work = async () => {
     if (request.url !== "/shot") return isStop ? stop() : { proof: secrets.proof };
     const shot = (await json(request)) as ShotRequest;
-    return oneAtATime.run(() => shoot(shot));
+    return oneAtATime(() => shoot(shot));
   };
   response.end(JSON.stringify(await work().catch(failureOf)), () => isStop && process.exit());
 });

@@ -1,8 +1,8 @@
 // `new` for a list of sites.
 import { join } from "node:path";
+import pLimit, { type LimitFunction } from "p-limit";
 import { describeProblem, messageOf, ScrapaiError } from "../../../core/errors.ts";
 import type { Log } from "../../../core/log.ts";
-import { Slots } from "../../../core/slots.ts";
 import { writeWholeFile } from "../../../export/write-file.ts";
 import { projectPath } from "../../runtime/workspace.ts";
 import { readSpiderFile } from "../find-spider.ts";
@@ -62,14 +62,14 @@ const ranked = (results: SiteResult[]) =>
 export async function writeForList(file: string, options: NewOptions, log: Log): Promise<SiteResult[]> {
   const { sites, skipped } = readSiteList(file);
   for (const problem of skipped) log("warning", describeProblem(problem));
-  const slots = new Slots(SITES_AT_ONCE);
-  const turns = new Map<string, Slots>();
+  const slots = pLimit(SITES_AT_ONCE);
+  const turns = new Map<string, LimitFunction>();
   const urls = [...new Map(sites.map(({ url }) => [new URL(url).href, url])).values()];
   const results = urls.map((url) => {
     // Two parts of one site are sampled one after the other.
-    const turn = turns.get(new URL(url).host) ?? new Slots(1);
+    const turn = turns.get(new URL(url).host) ?? pLimit(1);
     turns.set(new URL(url).host, turn);
-    return turn.run(() => slots.run(() => writeOne(url, options, log)));
+    return turn(() => slots(() => writeOne(url, options, log)));
   });
   return ranked(await Promise.all(results));
 }
