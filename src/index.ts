@@ -1,7 +1,3 @@
-export { CrawlError, type CrawlOptions, type CrawlSummary } from "./app/crawls/crawl.ts";
-export type { ChangeOptions } from "./app/items/changes.ts";
-export type { ItemOptions } from "./app/items/items.ts";
-export type { Extraction, ExtractOptions } from "./app/pages/extract.ts";
 export type { Article, ArticleMetadata, Attempt } from "./core/article.ts";
 export { ConfigError, type Problem, ScrapaiError } from "./core/errors.ts";
 export type { ExtractorName, Focus, Source } from "./core/extractor-names.ts";
@@ -10,5 +6,7 @@ export { type LeftOut, type Loss, type LostPages, lostMuch } from "./core/left-o
 export type { Outcome, ReasonCode } from "./core/outcomes.ts";
 export type { CrawlProgress } from "./crawl/tally.ts";
 export type { MarkedRun } from "./extract/marked-page.ts";
-export { crawl, extract, readChanges, readItems } from "./library/functions.ts";
+export * from "./library/crawl.ts";
+export * from "./library/extract.ts";
+export * from "./library/items.ts";
 export type { SpiderDefinition, SpiderSettings } from "./spider/definition.ts";

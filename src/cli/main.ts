@@ -36,6 +36,7 @@ import { addWhy } from "./commands/why.ts";
 import { addWorker } from "./commands/worker.ts";
 import { reportFailure } from "./failure.ts";
 import { exitIfInterrupted } from "./interrupt.ts";
+import { closeRuntime, openRuntimeFor } from "./runtime.ts";
 
 const args = process.argv.slice(2);
 const asJson = /(?:^| )(?:--json|(?:extract|query) .*--format[ =]json)(?: |$)/.test(args.join(" "));
@@ -53,6 +54,7 @@ const program = new Command("scrapai")
   .description("Crawls sites into a database as clean articles, from a small spider file.")
   .version(VERSION)
   .exitOverride()
+  .hook("preAction", (_program, command) => openRuntimeFor(command))
   .configureOutput({ outputError: () => {} });
 
 for (const add of [
@@ -92,7 +94,7 @@ for (const add of [
   add(program);
 
 try {
-  await program.parseAsync(args, { from: "user" });
+  await program.parseAsync(args, { from: "user" }).finally(closeRuntime);
 } catch (error) {
   const printedHelp = error instanceof CommanderError && /^commander\.(?:help|version)/.test(error.code);
   if (printedHelp) process.exitCode = error.exitCode === 0 ? 0 : 2;

@@ -1,9 +1,13 @@
 // Flags that several commands share, and the readers of their values.
+
 import { type Command, InvalidArgumentError, Option } from "commander";
+import type { Runtime } from "../app/index.ts";
 import { LOG_LEVELS, type LogLevel } from "../core/log.ts";
 import { suggest } from "../core/nearest.ts";
 
 export interface CommonFlags {
+  // TODO: remove once every command calls use cases.
+  runtime: Runtime;
   json?: boolean;
   project?: string;
 }

@@ -35,7 +35,7 @@ export function planOptions(flags: PlanFlags): PlanOptions {
     ...(saveHtml && { INCLUDE_HTML_IN_OUTPUT: true }),
     ...(proxyType !== undefined && { PROXY_TYPE: proxyType }),
   };
-  return { project, url, limit, timeout, resetDeltafetch, since, refresh, settings };
+  return { runtime: flags.runtime, project, url, limit, timeout, resetDeltafetch, since, refresh, settings };
 }
 
 export function withPlanFlags(command: Command): Command {

@@ -7,12 +7,16 @@ const REFERENCE = /\$\{(\w+)(?::-([^}]*))?\}/g;
 const ESCAPES: Record<string, string> = { n: "\n", '"': '"', "\\": "\\" };
 
 /** Gives a lookup by name, in any letter case. A line that cannot be read fails only the lookup of its own name. */
-export function parseEnvFile(text: string, file: string): (name: string) => string | undefined {
+export function parseEnvFile(
+  text: string,
+  file: string,
+  env: Readonly<Record<string, string | undefined>> = {},
+): (name: string) => string | undefined {
   const values = new Map<string, string | ConfigError>();
   const expand = (value: string) =>
     value.replace(REFERENCE, (_, name: string, fallback = "") => {
       const earlier = values.get(name.toUpperCase());
-      return process.env[name] || (typeof earlier === "string" && earlier) || fallback;
+      return env[name] || (typeof earlier === "string" && earlier) || fallback;
     });
   for (const [, name = "", double, single, bare, after, unassigned] of text
     .replace(/\r\n?/g, "\n")

@@ -1,10 +1,8 @@
-// Reads what the user names: a file, or standard input.
+// Reads what the user names: a file, or a stream.
 import { closeSync, openSync, readdirSync, readSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { ConfigError, codeOf } from "./errors.ts";
 import { nearest } from "./nearest.ts";
-
-export const STANDARD_INPUT = "-";
 
 const CHUNK_BYTES = 256 * 1024;
 
@@ -57,18 +55,14 @@ export function readInputFile(file: string, maxBytes: number): Buffer {
   }
 }
 
-export function inputName(file: string): string {
-  return file === STANDARD_INPUT ? "standard input" : file;
-}
-
-export async function readInput(file: string, maxBytes: number): Promise<Buffer> {
-  if (file !== STANDARD_INPUT) return readInputFile(file, maxBytes);
+/** `label` names the stream in the error. */
+export async function readInputStream(stream: AsyncIterable<Buffer>, label: string, maxBytes: number): Promise<Buffer> {
   const chunks: Buffer[] = [];
   let size = 0;
-  for await (const chunk of process.stdin) {
+  for await (const chunk of stream) {
     chunks.push(chunk);
     size += chunk.length;
-    if (size > maxBytes) throw tooLarge(inputName(file), maxBytes);
+    if (size > maxBytes) throw tooLarge(label, maxBytes);
   }
   return Buffer.concat(chunks, size);
 }

@@ -34,6 +34,11 @@ export class Prober {
     this.#visitor = new Visitor(spider, fetcher, log, this.#gatekeeper);
   }
 
+  /** @throws PageError if the spider cannot do without a browser and there is none */
+  start(): Promise<void> {
+    return this.#fetcher.start();
+  }
+
   /** What a crawl would make of the URL, after its redirects and retries. */
   async visit(url: string, route: Route, depth: number): Promise<{ url: string; result: RequestResult }> {
     let request: QueuedRequest = {

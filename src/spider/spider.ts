@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { ConfigError, type Problem } from "../core/errors.ts";
 import { ARTICLE_CALLBACK } from "../core/extractor-names.ts";
 import { VERSION } from "../core/package-files.ts";
+import type { Plugins } from "../core/plugins.ts";
 import { webUrl } from "../core/urls.ts";
 import { crossKeyErrors, crossKeyWarnings, makesArticles } from "./checks.ts";
 import { expandUrls } from "./discovery.ts";
@@ -22,11 +23,12 @@ export interface NumberedRule extends Rule {
 }
 
 /** The arguments of `buildSpider`: plain data, from which another thread or machine builds the same spider. */
-export type Recipe = [definition: Record<string, unknown>, options: BuildOptions];
+export type Recipe = [definition: Record<string, unknown>, options: Omit<BuildOptions, "plugins">];
 
 /** A checked spider, ready to run. */
 export interface Spider {
   recipe: Recipe;
+  plugins: Plugins;
   name: string;
   startUrls: string[];
   scope: Scope;
@@ -48,6 +50,8 @@ export interface Spider {
 export interface BuildOptions {
   /** Named in errors. */
   file?: string | undefined;
+  /** The extractors and processors that the spider may name, beside the built-in ones. */
+  plugins?: Plugins | undefined;
   /** These replace the file's; they are taken as already checked. */
   startUrls?: string[] | undefined;
   /** These win over the file's. */
@@ -127,6 +131,7 @@ export function checkSettings(settings: Record<string, unknown>, file: string): 
 
 /** @throws ConfigError with every problem found */
 export function buildSpider(definition: Record<string, unknown>, options: BuildOptions = {}): Spider {
+  const { plugins = [], ...plainOptions } = options;
   const errors: Problem[] = [];
   const warnings: Problem[] = [];
   const written = definition.settings ?? {};
@@ -166,7 +171,8 @@ export function buildSpider(definition: Record<string, unknown>, options: BuildO
     .map((rule, index) => ({ ...rule, index, key: ruleKey(parsed, index) }))
     .sort((a, b) => b.priority - a.priority);
   return {
-    recipe: [definition, options],
+    recipe: [definition, plainOptions],
+    plugins,
     name: parsed.name ?? "spider",
     startUrls,
     scope: new Scope(

@@ -1,7 +1,6 @@
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { serveDemoSite } from "../../src/app/crawls/demo/site.ts";
-import { STORIES } from "../../src/app/crawls/demo/stories.ts";
+import { STORIES, serveDemoSite } from "../helpers/app/crawls.ts";
 import { ROOT, workspace } from "../helpers/workspace.ts";
 
 const [{ title, author, date, paragraphs }] = STORIES;

@@ -1,10 +1,8 @@
 import { cpSync, mkdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { inWorkspace } from "../../src/app/runtime/workspace.ts";
-import { findSpiderSource } from "../../src/app/spiders/find-spider.ts";
-import { importSpider } from "../../src/app/spiders/spiders.ts";
-import { rollBack } from "../../src/app/spiders/versions.ts";
+import { findSpiderSource, importSpider, rollBack } from "../helpers/app/data.ts";
+import { inWorkspace } from "../helpers/app/runtime.ts";
 import { workspace } from "../helpers/workspace.ts";
 
 function writeSpider(file, page) {

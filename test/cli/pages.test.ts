@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { analyze } from "../../src/app/pages/analyze.ts";
+import { analyze } from "../helpers/app/pages.ts";
 import { article, prose, redirect, reply, serve } from "../helpers/server.ts";
 import { workspace } from "../helpers/workspace.ts";
 

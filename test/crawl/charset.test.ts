@@ -1,12 +1,11 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { extractUrl } from "../../src/app/pages/extract.ts";
-import { writeSpider } from "../../src/app/spiders/new/new.ts";
-import { reextract } from "../../src/app/upkeep/reextract.ts";
-import { why } from "../../src/app/upkeep/why/why.ts";
 import { Page } from "../../src/html/page.ts";
 import { extract } from "../../src/index.ts";
+import { writeSpider } from "../helpers/app/authoring.ts";
+import { extractUrl, why } from "../helpers/app/pages.ts";
+import { reextract } from "../helpers/app/upkeep.ts";
 import { article, html, links, reply, serve } from "../helpers/server.ts";
 import { spiderFor, workspace } from "../helpers/workspace.ts";
 

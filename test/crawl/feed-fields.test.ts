@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { reextract } from "../../src/app/upkeep/reextract.ts";
+import { reextract } from "../helpers/app/upkeep.ts";
 import { article, links, redirect, reply, serve } from "../helpers/server.ts";
 import { spiderFor, workspace } from "../helpers/workspace.ts";
 

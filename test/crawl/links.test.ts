@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { writeSpider } from "../../src/app/spiders/new/new.ts";
 import { readSitemap } from "../../src/extract/sitemap.ts";
 import { linkUrl } from "../../src/html/link-url.ts";
+import { writeSpider } from "../helpers/app/authoring.ts";
 import { article, links, reply, serve } from "../helpers/server.ts";
 import { pathsOf, spiderFor, workspace } from "../helpers/workspace.ts";
 

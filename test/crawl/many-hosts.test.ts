@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { crawlAll } from "../../src/app/crawls/crawl-all.ts";
-import { importSpider } from "../../src/app/spiders/spiders.ts";
+import { crawlAll } from "../helpers/app/crawls.ts";
+import { importSpider } from "../helpers/app/data.ts";
 import { article, articleSite, html, reply, serve } from "../helpers/server.ts";
 import { spiderFor, workspace } from "../helpers/workspace.ts";
 

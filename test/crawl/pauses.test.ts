@@ -1,13 +1,11 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { liftPause, listPauses } from "../../src/app/crawls/pauses.ts";
-import { inWorkspace } from "../../src/app/runtime/workspace.ts";
-import { writeSpider } from "../../src/app/spiders/new/new.ts";
-import { HEALTH_DEFAULTS } from "../../src/app/upkeep/health/defaults.ts";
-import { health } from "../../src/app/upkeep/health/health.ts";
-import { repair } from "../../src/app/upkeep/repair.ts";
 import { DAY_MS } from "../../src/core/clock.ts";
 import { silent } from "../../src/core/log.ts";
+import { writeSpider } from "../helpers/app/authoring.ts";
+import { liftPause, listPauses } from "../helpers/app/crawls.ts";
+import { inWorkspace } from "../helpers/app/runtime.ts";
+import { HEALTH_DEFAULTS, health, repair } from "../helpers/app/upkeep.ts";
 import { articleSite, reply, serve } from "../helpers/server.ts";
 import { spiderFor, workspace } from "../helpers/workspace.ts";
 

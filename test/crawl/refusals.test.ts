@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { crawlAll } from "../../src/app/crawls/crawl-all.ts";
-import { inWorkspace } from "../../src/app/runtime/workspace.ts";
-import { importSpider } from "../../src/app/spiders/spiders.ts";
+import { crawlAll } from "../helpers/app/crawls.ts";
+import { importSpider } from "../helpers/app/data.ts";
+import { inWorkspace } from "../helpers/app/runtime.ts";
 import { articleSite, html, links, reply, serve } from "../helpers/server.ts";
 import { spiderFor, workspace } from "../helpers/workspace.ts";
 

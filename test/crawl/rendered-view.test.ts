@@ -1,8 +1,8 @@
 import { afterAll, describe, expect, onTestFinished, test, vi } from "vitest";
-import { machineFor } from "../../src/app/runtime/machine.ts";
 import { Fetcher } from "../../src/crawl/fetcher.ts";
 import { Page } from "../../src/html/page.ts";
 import { buildSpider } from "../../src/spider/spider.ts";
+import { machineFor } from "../helpers/app/runner.ts";
 import { browserProcesses } from "../helpers/processes.ts";
 import { article, html, links, prose, redirect, reply, serve } from "../helpers/server.ts";
 import { bodyOf } from "../helpers/spider-run.ts";

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { why } from "../../src/app/upkeep/why/why.ts";
 import { robotsWishes } from "../../src/extract/robots-tags.ts";
 import { Page } from "../../src/html/page.ts";
 import { buildSpider } from "../../src/spider/spider.ts";
+import { why } from "../helpers/app/pages.ts";
 import { article, links, reply, serve } from "../helpers/server.ts";
 import { pathsOf, spiderFor, workspace } from "../helpers/workspace.ts";
 

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { expect, test } from "vitest";
-import { why } from "../../src/app/upkeep/why/why.ts";
 import { withoutSessionIds } from "../../src/core/session-ids.ts";
+import { why } from "../helpers/app/pages.ts";
 import { article, html, links, serve } from "../helpers/server.ts";
 import { pathsOf, spiderFor, workspace } from "../helpers/workspace.ts";
 

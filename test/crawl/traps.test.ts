@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { expect, test } from "vitest";
-import { why } from "../../src/app/upkeep/why/why.ts";
+import { why } from "../helpers/app/pages.ts";
 import { article, html, links, reply, serve } from "../helpers/server.ts";
 import { pathsOf, spiderFor, workspace } from "../helpers/workspace.ts";
 

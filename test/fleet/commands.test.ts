@@ -1,9 +1,14 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { crawlStatus, workerStatus } from "../../src/app/crawls/crawl-status.ts";
-import { addSchedule, listSchedules, removeSchedule } from "../../src/app/jobs/schedules.ts";
-import { cancel } from "../../src/app/jobs/submit.ts";
+import {
+  addSchedule,
+  cancel,
+  crawlStatus,
+  listSchedules,
+  removeSchedule,
+  workerStatus,
+} from "../helpers/app/crawls.ts";
 import { eventually, startWorker, submitTo, treeSite, treeSpider } from "../helpers/fleet.ts";
 import { postgresDatabase } from "../helpers/postgres.ts";
 import { articleSite, serve } from "../helpers/server.ts";

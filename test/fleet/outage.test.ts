@@ -1,10 +1,9 @@
 // Two shards run in this process, as workers would run them.
 import { expect, test } from "vitest";
-import { planOf } from "../../src/app/crawls/crawl-plan.ts";
-import { runCrawl } from "../../src/app/crawls/run-crawl.ts";
-import { machineFor } from "../../src/app/runtime/machine.ts";
-import { inWorkspace } from "../../src/app/runtime/workspace.ts";
 import { buildSpider } from "../../src/spider/spider.ts";
+import { planOf, runCrawl } from "../helpers/app/crawls.ts";
+import { machineFor } from "../helpers/app/runner.ts";
+import { inWorkspace } from "../helpers/app/runtime.ts";
 import { submitTo, treeSite, treeSpider } from "../helpers/fleet.ts";
 import { postgresDatabase } from "../helpers/postgres.ts";
 import { reply, serve } from "../helpers/server.ts";

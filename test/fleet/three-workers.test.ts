@@ -1,8 +1,8 @@
 // The tests share three workers, and the last one kills one of them.
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { startPostgres } from "../../scripts/postgres-server.mjs";
-import { crawlStatus } from "../../src/app/crawls/crawl-status.ts";
 import { readChanges } from "../../src/index.ts";
+import { crawlStatus } from "../helpers/app/crawls.ts";
 import { eventually, startWorker, submitTo, treeSite, treeSpider } from "../helpers/fleet.ts";
 import { postgresDatabase } from "../helpers/postgres.ts";
 import { reply, serve } from "../helpers/server.ts";

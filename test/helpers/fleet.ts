@@ -4,7 +4,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { submit } from "../../src/app/jobs/submit.ts";
+import { submit } from "./app/crawls.ts";
 import { html, links } from "./server.ts";
 import { CLI, spiderFor } from "./workspace.ts";
 

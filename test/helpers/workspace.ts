@@ -7,6 +7,7 @@ import Database from "better-sqlite3";
 import { inject, onTestFinished } from "vitest";
 import { crawl, readItems } from "../../src/index.ts";
 import { postgresDatabase } from "./postgres.ts";
+import { read, run, runtimeIn } from "./runtime.ts";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const CLI = join(ROOT, "dist/cli/main.js");
@@ -38,6 +39,11 @@ export function workspace(postgres = inject("onPostgres") ? postgresDatabase() :
   const database = join(dataDir, "scrapai.db");
   const options = { dataDir, databaseUrl: postgres?.url };
   onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  let opening: ReturnType<typeof runtimeIn> | undefined;
+  const runtime = () => {
+    opening ??= runtimeIn(folder, options);
+    return opening;
+  };
 
   function start(args, { env = {}, input = "", command = [process.execPath, ...SHORT_LIVED, CLI] } = {}) {
     const child = spawn(command[0], [...command.slice(1), ...args], {
@@ -76,6 +82,10 @@ export function workspace(postgres = inject("onPostgres") ? postgresDatabase() :
     database,
     start,
     query,
+    /** The one that `run` and `read` use. */
+    runtime,
+    run: async (useCase, input = {}, context = {}) => run(await runtime(), useCase, input, context),
+    read: async (stream, input = {}, context = {}) => read(await runtime(), stream, input, context),
     cli: (args, how) => start(args, how).done,
     crawl: (spider, more) => crawl(spider, { ...options, ...more }),
     items: (name = "test", more = {}) => collect(readItems(name, { ...options, ...more })),

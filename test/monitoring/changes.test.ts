@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
-import { reextract } from "../../src/app/upkeep/reextract.ts";
 import { readChanges } from "../../src/index.ts";
+import { reextract } from "../helpers/app/upkeep.ts";
 import { article, articleSite, links, prose, redirect, reply, serve } from "../helpers/server.ts";
 import { jsonLines } from "../helpers/spider-run.ts";
 import { fakeClock, fetchedBy, tagged } from "../helpers/time.ts";

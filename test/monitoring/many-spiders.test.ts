@@ -1,8 +1,8 @@
 import { randomBytes } from "node:crypto";
 import { statSync } from "node:fs";
 import { expect, test } from "vitest";
-import { crawlAll } from "../../src/app/crawls/crawl-all.ts";
-import { health } from "../../src/app/upkeep/health/health.ts";
+import { crawlAll } from "../helpers/app/crawls.ts";
+import { health } from "../helpers/app/upkeep.ts";
 import { article, articleSite, html, links, reply, serve } from "../helpers/server.ts";
 import { newsSite } from "../helpers/sites.ts";
 import { fakeClock } from "../helpers/time.ts";

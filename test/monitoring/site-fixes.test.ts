@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { reextract } from "../../src/app/upkeep/reextract.ts";
 import { extract } from "../../src/index.ts";
+import { reextract } from "../helpers/app/upkeep.ts";
 import { article, links, prose, reply, serve } from "../helpers/server.ts";
 import { spiderFor, workspace } from "../helpers/workspace.ts";
 

@@ -4,10 +4,9 @@ import { createServer, request } from "node:http";
 import { connect, Socket } from "node:net";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { browserStatus, startBrowser, stopBrowser } from "../../src/app/pages/background-browser/control.ts";
-import { socketAddress } from "../../src/app/pages/background-browser/socket.ts";
 import { ADDRESS_ATTEMPT_MS } from "../../src/net/addresses.ts";
 import { Gate } from "../../src/render/gate.ts";
+import { browserStatus, socketAddress, startBrowser, stopBrowser } from "../helpers/app/pages.ts";
 import { serve } from "../helpers/server.ts";
 import { workspace } from "../helpers/workspace.ts";
 

@@ -2,13 +2,13 @@
 import { Socket } from "node:net";
 import { json } from "node:stream/consumers";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { machineFor } from "../../src/app/runtime/machine.ts";
 import { Fetcher } from "../../src/crawl/fetcher.ts";
 import { extract } from "../../src/index.ts";
 import { askModel } from "../../src/net/language-model.ts";
 import { isExempt } from "../../src/net/no-proxy.ts";
 import { uploadFile } from "../../src/net/s3.ts";
 import { buildSpider } from "../../src/spider/spider.ts";
+import { machineFor } from "../helpers/app/runner.ts";
 import { startProxy } from "../helpers/proxy.ts";
 import { article, prose, reply, serve } from "../helpers/server.ts";
 import { workspace } from "../helpers/workspace.ts";

@@ -7,9 +7,10 @@ const LAYERS = [
   ["core"],
   ["spider", "html", "net", "store"],
   ["extract", "render", "export"],
-  ["crawl", "eval", "learn", "fleet"],
+  ["crawl", "fleet", "eval", "train", "selectors"],
+  ["authoring", "drift", "reports"],
   ["app"],
-  ["cli", "index.ts"],
+  ["cli", "library", "index.ts"],
 ];
 
 const folderOf = (file) => file.split("/")[0];

@@ -1,10 +1,10 @@
 import { stringify } from "csv-stringify/sync";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { readSiteList } from "../../src/app/spiders/queue-file.ts";
 import { parseEnvFile } from "../../src/core/env-file.ts";
 import { strftime, strptime } from "../../src/core/strftime.ts";
 import { readSitemap } from "../../src/extract/sitemap.ts";
+import { readSiteList } from "../helpers/app/data.ts";
 import { workspace } from "../helpers/workspace.ts";
 
 test.each([

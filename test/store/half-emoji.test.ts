@@ -2,10 +2,10 @@ import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { parquetReadObjects } from "hyparquet";
 import { expect, test } from "vitest";
-import { exportItems } from "../../src/app/items/export.ts";
-import { inWorkspace } from "../../src/app/runtime/workspace.ts";
 import { wellFormedJson } from "../../src/core/well-formed.ts";
 import { extract, readChanges } from "../../src/index.ts";
+import { exportItems } from "../helpers/app/data.ts";
+import { inWorkspace } from "../helpers/app/runtime.ts";
 import { article, links, serve } from "../helpers/server.ts";
 import { collect, spiderFor, workspace } from "../helpers/workspace.ts";
 

@@ -2,9 +2,9 @@ import { spawnSync } from "node:child_process";
 import { generate } from "selfsigned";
 import { afterAll, afterEach, beforeAll, expect, inject, test, vi } from "vitest";
 import { startPostgres } from "../../scripts/postgres-server.mjs";
-import { transfer } from "../../src/app/admin/transfer/transfer.ts";
-import { inFleet } from "../../src/app/jobs/in-fleet.ts";
 import { Session } from "../../src/store/postgres/session.ts";
+import { inFleet } from "../helpers/app/crawls.ts";
+import { transfer } from "../helpers/app/data.ts";
 import { postgresDatabase } from "../helpers/postgres.ts";
 import { workspace } from "../helpers/workspace.ts";
 

@@ -1,7 +1,7 @@
 import { expect, inject, test } from "vitest";
-import { transfer } from "../../src/app/admin/transfer/transfer.ts";
 import { readChanges } from "../../src/index.ts";
 import { tables as schema } from "../../src/store/sqlite/schema.ts";
+import { transfer } from "../helpers/app/data.ts";
 import { postgresDatabase } from "../helpers/postgres.ts";
 import { article, articleSite, serve } from "../helpers/server.ts";
 import { collect, spiderFor, workspace } from "../helpers/workspace.ts";

@@ -1,6 +1,6 @@
 import Database from "better-sqlite3";
 import { describe, expect, test } from "vitest";
-import { inWorkspace } from "../../src/app/runtime/workspace.ts";
+import { inWorkspace } from "../helpers/app/runtime.ts";
 import { postgresDatabase } from "../helpers/postgres.ts";
 import { pathsOf, workspace } from "../helpers/workspace.ts";
 import { DATABASES, releasedWorkspace } from "./released-data.ts";

@@ -1,9 +1,9 @@
 // Runs on SQLite and on PostgreSQL.
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
-import { databaseStats, describeTable, runQuery } from "../../src/app/admin/database.ts";
-import { openWorkspace } from "../../src/app/runtime/workspace.ts";
 import { readChanges } from "../../src/index.ts";
+import { databaseStats, describeTable, runQuery } from "../helpers/app/data.ts";
+import { openWorkspace } from "../helpers/app/runtime.ts";
 import { article, articleSite, links, serve } from "../helpers/server.ts";
 import { collect, spiderFor, workspace } from "../helpers/workspace.ts";
 

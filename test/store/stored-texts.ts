@@ -1,4 +1,4 @@
-import { inWorkspace } from "../../src/app/runtime/workspace.ts";
+import { inWorkspace } from "../helpers/app/runtime.ts";
 
 const LONG_AGO = "2020-01-01T00:00:00.000Z";
 

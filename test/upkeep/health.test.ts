@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { health } from "../../src/app/upkeep/health/health.ts";
 import { chanceOfSoFew } from "../../src/drift/health/findings.ts";
+import { health } from "../helpers/app/upkeep.ts";
 import { reply, serve } from "../helpers/server.ts";
 import { DESIGNS, newsSite, newsSpider, shopSite } from "../helpers/sites.ts";
 import { ROOT, spiderFor, workspace } from "../helpers/workspace.ts";

@@ -1,9 +1,8 @@
 // Changes that leave a spider's output looking plausible.
 import { expect, onTestFinished, test } from "vitest";
-import { health } from "../../src/app/upkeep/health/health.ts";
-import { repair } from "../../src/app/upkeep/repair.ts";
 import { DAY_MS, setClock } from "../../src/core/clock.ts";
 import { alteredPairs } from "../../src/drift/health/alteration.ts";
+import { health, repair } from "../helpers/app/upkeep.ts";
 import { links, serve } from "../helpers/server.ts";
 import { AUTHORS, DESIGNS, layout, newsSite, newsSpider, PLEA, story } from "../helpers/sites.ts";
 import { spiderFor, workspace } from "../helpers/workspace.ts";

@@ -1,13 +1,12 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { runQuery } from "../../src/app/admin/database.ts";
-import { health } from "../../src/app/upkeep/health/health.ts";
-import { reextract } from "../../src/app/upkeep/reextract.ts";
-import { why } from "../../src/app/upkeep/why/why.ts";
 import { summaryLines } from "../../src/cli/summary.ts";
 import { readChanges } from "../../src/index.ts";
 import { hashValues } from "../../src/store/item-values.ts";
+import { runQuery } from "../helpers/app/data.ts";
+import { why } from "../helpers/app/pages.ts";
+import { health, reextract } from "../helpers/app/upkeep.ts";
 import { links, prose, serve } from "../helpers/server.ts";
 import { collect, spiderFor, workspace } from "../helpers/workspace.ts";
 

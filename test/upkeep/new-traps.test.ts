@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { writeSpider } from "../../src/app/spiders/new/new.ts";
+import { writeSpider } from "../helpers/app/authoring.ts";
 import { html, reply, serve } from "../helpers/server.ts";
 import { newsSite } from "../helpers/sites.ts";
 import { workspace } from "../helpers/workspace.ts";

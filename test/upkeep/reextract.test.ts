@@ -1,13 +1,12 @@
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { runQuery } from "../../src/app/admin/database.ts";
-import { findBoilerplate } from "../../src/app/upkeep/boilerplate.ts";
-import { evaluate } from "../../src/app/upkeep/measuring/eval.ts";
-import { reextract } from "../../src/app/upkeep/reextract.ts";
 import { Page } from "../../src/html/page.ts";
 import { extract } from "../../src/index.ts";
 import { learnBoilerplate } from "../../src/selectors/template/boilerplate.ts";
+import { runQuery } from "../helpers/app/data.ts";
+import { evaluate } from "../helpers/app/pages.ts";
+import { findBoilerplate, reextract } from "../helpers/app/upkeep.ts";
 import { article, articleSite, links, reply, serve } from "../helpers/server.ts";
 import { DESIGNS, layout, newsSite, newsSpider, PLEA, SHARED, story } from "../helpers/sites.ts";
 import { spiderFor, workspace } from "../helpers/workspace.ts";

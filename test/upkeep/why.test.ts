@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { why } from "../../src/app/upkeep/why/why.ts";
+import { why } from "../helpers/app/pages.ts";
 import { article, links, redirect, reply, serve } from "../helpers/server.ts";
 import { spiderFor, workspace } from "../helpers/workspace.ts";
 

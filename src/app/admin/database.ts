@@ -3,10 +3,10 @@ import { ConfigError } from "../../core/errors.ts";
 import { suggest } from "../../core/nearest.ts";
 import { QUEUE_STATUSES } from "../../store/site-queue.ts";
 import type { Selection } from "../../store/store.ts";
-import { inWorkspace, type Workspace, type WorkspaceOptions } from "../runtime/workspace.ts";
+import { type InProject, inOwnWorkspace, type Workspace } from "../runtime/workspace.ts";
 
-export function listProjects(options: WorkspaceOptions): Promise<{ name: string; spiders: number; queue: number }[]> {
-  return inWorkspace(options, async ({ store }) => {
+export function listProjects(options: InProject): Promise<{ name: string; spiders: number; queue: number }[]> {
+  return inOwnWorkspace(options, async ({ store }) => {
     const [spiders, queued] = [await store.listSpiders(), await store.queue.counts()];
     return [...new Set([...spiders, ...queued].map(({ project }) => project))].sort().map((name) => ({
       name,
@@ -21,12 +21,12 @@ async function revisionOf({ store: { inspector } }: Workspace): Promise<{ databa
 }
 
 /** Opening a database migrates it, if it can be written. */
-export const databaseRevision = (options: WorkspaceOptions) => inWorkspace(options, revisionOf);
+export const databaseRevision = (options: InProject) => inOwnWorkspace(options, revisionOf);
 
-export const migrateDatabase = (options: WorkspaceOptions) => inWorkspace(options, revisionOf, "write");
+export const migrateDatabase = (options: InProject) => inOwnWorkspace(options, revisionOf, "write");
 
-export function databaseStats(options: WorkspaceOptions) {
-  return inWorkspace(options, async ({ store }) => {
+export function databaseStats(options: InProject) {
+  return inOwnWorkspace(options, async ({ store }) => {
     const { inspector } = store;
     const [spiders, queued] = [await store.listSpiders(), await store.queue.counts()];
     const waiting = (wanted: string) =>
@@ -53,14 +53,14 @@ export function databaseStats(options: WorkspaceOptions) {
   });
 }
 
-export function listTables(options: WorkspaceOptions): Promise<{ name: string; rows: number }[]> {
-  return inWorkspace(options, async ({ store: { inspector } }) =>
+export function listTables(options: InProject): Promise<{ name: string; rows: number }[]> {
+  return inOwnWorkspace(options, async ({ store: { inspector } }) =>
     Promise.all((await inspector.tables()).map(async (name) => ({ name, rows: await inspector.rowCount(name) }))),
   );
 }
 
-export function describeTable(wanted: string, options: WorkspaceOptions) {
-  return inWorkspace(options, async ({ store: { inspector } }) => {
+export function describeTable(wanted: string, options: InProject) {
+  return inOwnWorkspace(options, async ({ store: { inspector } }) => {
     const tables = await inspector.tables();
     const name = tables.find((table) => table === wanted.toLowerCase());
     if (!name)
@@ -77,10 +77,10 @@ export interface QueryHandlers {
 /** Gives the number of rows that a write changed, or nothing for a read. */
 export function runQuery(
   sql: string,
-  options: WorkspaceOptions,
+  options: InProject,
   { confirmWrite, onRows }: QueryHandlers,
 ): Promise<number | undefined> {
-  return inWorkspace(options, async ({ store: { inspector } }) => {
+  return inOwnWorkspace(options, async ({ store: { inspector } }) => {
     if (await inspector.writes(sql)) return (await confirmWrite()) ? inspector.change(sql) : 0;
     await inspector.select(sql, onRows);
     return undefined;

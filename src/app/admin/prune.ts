@@ -1,16 +1,12 @@
-import { DAY_MS, now } from "../../core/clock.ts";
 import { ConfigError } from "../../core/errors.ts";
 import type { Log } from "../../core/log.ts";
-import type { Pruned, Store, StoredSpider } from "../../store/store.ts";
-import { inWorkspace, type Workspace, type WorkspaceOptions } from "../runtime/workspace.ts";
+import type { Pruned, StoredSpider } from "../../store/store.ts";
+import { pruneOlderThan } from "../crawls/kept-html.ts";
+import { type InProject, inOwnWorkspace, type Workspace } from "../runtime/workspace.ts";
 import { buildInProject } from "../spiders/build.ts";
 import { findStoredSpider, storedSource } from "../spiders/find-spider.ts";
 
-export function pruneOlderThan(days: number, spider: StoredSpider, store: Store): Promise<Pruned> {
-  return store.pruneSnapshots(spider, new Date(now() - days * DAY_MS + 1).toISOString());
-}
-
-function daysOf(stored: StoredSpider, options: WorkspaceOptions, log: Log): number | undefined {
+function daysOf(stored: StoredSpider, options: InProject, log: Log): number | undefined {
   try {
     return buildInProject(storedSource(stored), { ...options, project: stored.project }).settings.KEEP_HTML_DAYS;
   } catch (error) {
@@ -23,7 +19,7 @@ function daysOf(stored: StoredSpider, options: WorkspaceOptions, log: Log): numb
 /** Removes the kept pages that are older than `days`, or else than each spider's `KEEP_HTML_DAYS`. Of every project, unless one is given. */
 export function prune(
   name: string | undefined,
-  options: WorkspaceOptions & { days?: number },
+  options: InProject & { days?: number },
   log: Log,
 ): Promise<Pruned & { spiders_without_limit: number }> {
   const work = async (workspace: Workspace) => {
@@ -41,5 +37,5 @@ export function prune(
     await store.returnSpace();
     return total;
   };
-  return inWorkspace(options, work, "free_space");
+  return inOwnWorkspace(options, work, "free_space");
 }

@@ -3,10 +3,10 @@ import { messageOf } from "../../core/errors.ts";
 import type { Log } from "../../core/log.ts";
 import { makeFolder, writeWholeFile } from "../../export/write-file.ts";
 import { findBrowser, installBrowser } from "../../render/find-browser.ts";
-import { configuredBucket } from "../crawls/journal-upload.ts";
-import { ENV_FILE } from "../runtime/environment.ts";
+import { configuredBucket } from "../runtime/bucket.ts";
 import { browserPath } from "../runtime/machine.ts";
-import { databaseAddress, dataFolder } from "../runtime/workspace.ts";
+import type { Runtime } from "../runtime/runtime.ts";
+import { ENV_FILE } from "../runtime/variables.ts";
 import { databaseRevision } from "./database.ts";
 
 export interface Check {
@@ -42,35 +42,35 @@ function existing(path: string): string {
   return path;
 }
 
-function envFileState(): string {
-  const file = statSync(ENV_FILE, { throwIfNoEntry: false });
+function envFileState(runtime: Runtime): string {
+  const file = statSync(runtime.path(ENV_FILE), { throwIfNoEntry: false });
   if (!file?.isFile()) return "none; the defaults apply";
   if (process.platform !== "win32" && file.mode & 0o077)
     throw new Error(`other users can read it. Run "chmod 600 ${ENV_FILE}".`);
   return "readable by its owner alone";
 }
 
-async function databaseState(): Promise<string> {
-  const address = databaseAddress({});
+async function databaseState(runtime: Runtime): Promise<string> {
+  const address = runtime.databaseAddress;
   if (address.url === undefined) existing(address.path);
-  const { database, revision } = await databaseRevision({});
+  const { database, revision } = await databaseRevision({ runtime });
   return `${database}, at ${revision}`;
 }
 
-const CHECKS: [name: string, ifNot: Check["status"], check: () => string | Promise<string>][] = [
-  ["data folder", "failed", () => existing(dataFolder({}))],
+const CHECKS: [name: string, ifNot: Check["status"], check: (runtime: Runtime) => string | Promise<string>][] = [
+  ["data folder", "failed", (runtime) => existing(runtime.dataFolder)],
   ["database", "failed", databaseState],
   [ENV_FILE, "warning", envFileState],
-  ["browser", "warning", () => findBrowser(browserPath())],
-  ["S3", "warning", () => configuredBucket()?.name ?? "not set up"],
+  ["browser", "warning", (runtime) => findBrowser(browserPath(runtime))],
+  ["S3", "warning", (runtime) => configuredBucket(runtime)?.name ?? "not set up"],
 ];
 
 /** Creates nothing. */
-export async function verify(): Promise<Check[]> {
+export async function verify(runtime: Runtime): Promise<Check[]> {
   const checks: Check[] = [];
   for (const [name, ifNot, check] of CHECKS) {
     try {
-      checks.push({ name, status: "ok", message: await check() });
+      checks.push({ name, status: "ok", message: await check(runtime) });
     } catch (error) {
       checks.push({ name, status: ifNot, message: messageOf(error) });
     }
@@ -79,13 +79,17 @@ export async function verify(): Promise<Check[]> {
 }
 
 /** Creates what is missing, and changes nothing that is there. */
-export async function setUp({ skipDeps }: { skipDeps?: boolean }, log: Log): Promise<Check[]> {
-  if (!existsSync(ENV_FILE)) await writeWholeFile(ENV_FILE, [ENV_TEMPLATE], { mode: 0o600 });
-  await makeFolder(dataFolder({}));
-  await databaseRevision({});
-  if (!skipDeps && browserPath() === undefined && !(await findBrowser(undefined).catch(() => undefined))) {
+export async function setUp(
+  { runtime, skipDeps }: { runtime: Runtime; skipDeps?: boolean },
+  log: Log,
+): Promise<Check[]> {
+  if (!existsSync(runtime.path(ENV_FILE)))
+    await writeWholeFile(runtime.path(ENV_FILE), [ENV_TEMPLATE], { mode: 0o600 });
+  await makeFolder(runtime.dataFolder);
+  await databaseRevision({ runtime });
+  if (!skipDeps && browserPath(runtime) === undefined && !(await findBrowser(undefined).catch(() => undefined))) {
     log("info", "Downloading Chromium into Playwright's cache.");
     installBrowser();
   }
-  return verify();
+  return verify(runtime);
 }

@@ -1,13 +1,15 @@
 // What follows a crawl, in whichever process ends it.
+
 import { messageOf } from "../../core/errors.ts";
 import type { Log } from "../../core/log.ts";
 import type { Bucket } from "../../net/s3.ts";
 import type { Spider } from "../../spider/spider.ts";
 import type { Store, StoredSpider } from "../../store/store.ts";
-import { pruneOlderThan } from "../admin/prune.ts";
+import { configuredBucket } from "../runtime/bucket.ts";
+import type { Runtime } from "../runtime/runtime.ts";
 import type { PlanOptions } from "./crawl-plan.ts";
 import { type Journal, JournalWriter } from "./journal.ts";
-import { configuredBucket } from "./journal-upload.ts";
+import { pruneOlderThan } from "./kept-html.ts";
 
 export interface EndedRun {
   run: number;
@@ -18,9 +20,9 @@ export interface EndedRun {
 }
 
 /** Half a set-up is worth a warning, and no reason to lose a crawl. */
-function bucketOrWarning(log: Log): Bucket | undefined {
+function bucketOrWarning(runtime: Runtime, log: Log): Bucket | undefined {
   try {
-    return configuredBucket();
+    return configuredBucket(runtime);
   } catch (error) {
     log("warning", messageOf(error));
     return undefined;
@@ -47,7 +49,7 @@ async function writeJournal(
   const hasOwnPart = !options.limit || Boolean(written?.count);
   if (hasOwnPart) ended.journal = written;
   const hasUploads = hasOwnPart || journal.hasUnsent;
-  const bucket = hasUploads && ended.stop_reason !== "signal" ? bucketOrWarning(log) : undefined;
+  const bucket = hasUploads && ended.stop_reason !== "signal" ? bucketOrWarning(options.runtime, log) : undefined;
   if (bucket) await journal.upload(ended.journal, bucket, log);
 }
 

@@ -1,13 +1,13 @@
 import { performance } from "node:perf_hooks";
 import { setTimeout as sleep } from "node:timers/promises";
-import { codeOf, messageOf, ScrapaiError } from "../../core/errors.ts";
+import { codeOf, messageOf } from "../../core/errors.ts";
 import { silent } from "../../core/log.ts";
 import { startsOf } from "../../crawl/starts.ts";
 import { expandUrls } from "../../spider/discovery.ts";
 import type { Spider } from "../../spider/spider.ts";
-import type { StoredSpider } from "../../store/store.ts";
-import { inWorkspace, type Workspace, type WorkspaceOptions } from "../runtime/workspace.ts";
+import { inOwnWorkspace, type Workspace } from "../runtime/workspace.ts";
 import { findSpiderSource } from "../spiders/find-spider.ts";
+import { activeSpiders } from "../spiders/known-spider.ts";
 import { type CrawlOptions, type CrawlSummary, crawl } from "./crawl.ts";
 import { spiderToCrawl } from "./crawl-plan.ts";
 
@@ -22,17 +22,6 @@ export interface CrawlAllOptions extends CrawlOptions {
   /** The most spiders that crawl at once. */
   jobs: number;
   onOutcome?(outcome: SpiderOutcome): void;
-}
-
-export function activeSpiders(options: WorkspaceOptions): Promise<StoredSpider[]> {
-  return inWorkspace(options, async ({ store, project }) => {
-    const spiders = (await store.listSpiders(project)).filter(({ active }) => active);
-    if (spiders.length > 0) return spiders;
-    throw new ScrapaiError(
-      "no_spiders",
-      `project "${project}" has no active spider. Add one with "scrapai spiders import FILE".`,
-    );
-  });
 }
 
 /** So many always run. More are started while the process has time to spare, so that slow sites hold up no others. */
@@ -82,7 +71,7 @@ async function needsOf(name: string, workspace: Workspace, options: CrawlOptions
 /** Crawls each active spider. One that fails does not stop the others, and two never crawl one host at once. */
 export async function crawlAll({ jobs, onOutcome, ...options }: CrawlAllOptions): Promise<SpiderOutcome[]> {
   const spiders = await activeSpiders(options);
-  const waiting = await inWorkspace(options, async (workspace) => {
+  const waiting = await inOwnWorkspace(options, async (workspace) => {
     const needs: Needs[] = [];
     for (const { name } of spiders) needs.push(await needsOf(name, workspace, options));
     return needs;

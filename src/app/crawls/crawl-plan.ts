@@ -10,11 +10,11 @@ import { httpUrl, listOf } from "../../spider/values.ts";
 import type { RunPlan } from "../../store/frontier.ts";
 import type { StoredSpider } from "../../store/store.ts";
 import { checked } from "../runtime/check.ts";
-import type { WorkspaceOptions } from "../runtime/workspace.ts";
+import type { InProject } from "../runtime/workspace.ts";
 import { buildInProject } from "../spiders/build.ts";
 import type { SpiderSource } from "../spiders/find-spider.ts";
 
-export interface PlanOptions extends WorkspaceOptions {
+export interface PlanOptions extends InProject {
   /** Replaces the spider's start URLs. */
   url?: string | readonly string[] | undefined;
   /** Stop after exactly this many items. */

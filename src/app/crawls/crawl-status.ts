@@ -2,8 +2,7 @@ import { OUTCOMES, type Outcome } from "../../core/outcomes.ts";
 import type { ActiveShard } from "../../store/fleet.ts";
 import type { RunState } from "../../store/frontier.ts";
 import type { RunRecord, Store, StoredSpider } from "../../store/store.ts";
-import { inFleet } from "../jobs/in-fleet.ts";
-import { inWorkspace, type WorkspaceOptions } from "../runtime/workspace.ts";
+import { type InProject, inOwnWorkspace } from "../runtime/workspace.ts";
 import { findStoredSpider } from "../spiders/find-spider.ts";
 
 export interface ShardStatus {
@@ -45,7 +44,7 @@ function outcomesOf({ counts }: RunRecord): Record<Outcome, number> {
   return totals;
 }
 
-function shardStatus({ worker, runId, shard, pages, seconds }: ActiveShard): ShardStatus {
+export function shardStatus({ worker, runId, shard, pages, seconds }: ActiveShard): ShardStatus {
   return { worker, run: runId, shard, pages, pages_per_second: rate(pages, seconds) };
 }
 
@@ -86,20 +85,12 @@ export async function runStatuses(spider: StoredSpider, store: Store, limit: num
 }
 
 /** One spider's latest runs, or the last run of each. */
-export function crawlStatus(name: string | undefined, options: WorkspaceOptions): Promise<RunStatus[]> {
-  return inWorkspace(options, async (workspace) => {
+export function crawlStatus(name: string | undefined, options: InProject): Promise<RunStatus[]> {
+  return inOwnWorkspace(options, async (workspace) => {
     const { store, project } = workspace;
     if (name !== undefined) return runStatuses(await findStoredSpider(name, workspace), store, RUNS_OF_ONE_SPIDER);
     const statuses: RunStatus[] = [];
     for (const spider of await store.listSpiders(project)) statuses.push(...(await runStatuses(spider, store, 1)));
     return statuses;
-  });
-}
-
-/** Every connected worker, whatever project it is working for. */
-export function workerStatus(options: WorkspaceOptions): Promise<{ name: string; shards: ShardStatus[] }[]> {
-  return inFleet(options, async ({ fleet, jobs }) => {
-    const shards = (await fleet.activeShards()).map(shardStatus);
-    return (await jobs.workers()).map((name) => ({ name, shards: shards.filter(({ worker }) => worker === name) }));
   });
 }

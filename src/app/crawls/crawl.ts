@@ -7,7 +7,7 @@ import type { SpiderDefinition } from "../../spider/definition.ts";
 import { isRecord } from "../../spider/values.ts";
 import { checkModel } from "../runtime/check-model.ts";
 import { cacheFolderFor, machineFor } from "../runtime/machine.ts";
-import { inWorkspace, type Workspace } from "../runtime/workspace.ts";
+import { inOwnWorkspace, type Workspace } from "../runtime/workspace.ts";
 import { findSpiderSource, type SpiderSource } from "../spiders/find-spider.ts";
 import { lockAndSave } from "../spiders/spider-lock.ts";
 import { afterCrawl } from "./after-crawl.ts";
@@ -48,7 +48,7 @@ export class CrawlError extends ScrapaiError {
 async function run(source: SpiderSource, workspace: Workspace, options: CrawlOptions): Promise<CrawlSummary> {
   const { log = silent, signal, onProgress, refresh } = options;
   const spider = checkModel(spiderToCrawl(source, options, log), source.label);
-  const machine = machineFor(spider, options);
+  const machine = machineFor(options.runtime, spider);
   const { stored, unlock } = await lockAndSave(source, workspace);
   const { name, project } = stored;
   const open = async () => {
@@ -57,6 +57,7 @@ async function run(source: SpiderSource, workspace: Workspace, options: CrawlOpt
     return frontier;
   };
   const { frontier, result } = await runCrawl(
+    options.runtime,
     spider,
     { ...machine, cacheFolder: cacheFolderFor(name, options, refresh) },
     open,
@@ -89,8 +90,8 @@ function sourceOfDefinition(definition: unknown): SpiderSource {
  * Crawls into the database. `spider` is a stored name, a file's name in `spiders/`, a path, or a definition with a `name`.
  * @throws ConfigError before any request, CrawlError if nothing could be fetched or a host stayed down, or ScrapaiError if the database fails
  */
-export async function crawl(spider: string | SpiderDefinition, options: CrawlOptions = {}): Promise<CrawlSummary> {
-  const summary = await inWorkspace(options, async (workspace) => {
+export async function crawl(spider: string | SpiderDefinition, options: CrawlOptions): Promise<CrawlSummary> {
+  const summary = await inOwnWorkspace(options, async (workspace) => {
     const source = typeof spider === "string" ? await findSpiderSource(spider, workspace) : sourceOfDefinition(spider);
     return run(source, workspace, options);
   });

@@ -5,43 +5,13 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { createGzip } from "node:zlib";
-import { ConfigError } from "../../core/errors.ts";
 import { writeFailure } from "../../export/write-file.ts";
 import { type Bucket, uploadFile } from "../../net/s3.ts";
 import type { JournalWork } from "../../store/journal.ts";
 import type { StoredSpider } from "../../store/store.ts";
-import { environment } from "../runtime/environment.ts";
 
 /** Workers in different time zones are on different days at once. */
 const REMEMBERED_DAYS = 7;
-
-const S3_VARIABLES = ["S3_ENDPOINT", "S3_BUCKET", "S3_ACCESS_KEY", "S3_SECRET_KEY"];
-
-/** Nothing if S3 is not set up. @throws ConfigError if it is set up in part */
-export function configuredBucket(): Bucket | undefined {
-  const [endpoint, name, accessKey, secretKey] = S3_VARIABLES.map(environment);
-  if (!endpoint || !name || !accessKey || !secretKey) {
-    const missing = S3_VARIABLES.filter((variable) => !environment(variable));
-    if (missing.length === S3_VARIABLES.length) return undefined;
-    throw new ConfigError({
-      key: missing.join(", "),
-      problem: "not set, so nothing is uploaded to S3",
-      fix: "Set all four S3 variables, or none.",
-    });
-  }
-  const address = endpoint.includes("://") ? endpoint : `https://${endpoint}`;
-  if (!URL.canParse(address))
-    throw new ConfigError({
-      key: "S3_ENDPOINT",
-      problem: "not a URL, so nothing is uploaded",
-      fix: "Write it like https://s3.example.com.",
-    });
-  const sessionToken = environment("S3_SESSION_TOKEN");
-  return { endpoint: address, name, accessKey, secretKey, sessionToken, region: environment("S3_REGION") };
-}
-
-/** Whether uploads are meant, even if a variable is missing or wrong. */
-export const wantsUploads = () => S3_VARIABLES.some(environment);
 
 /** The first data folder to have a day's file gets the plain key. The others add their id, so that none replaces another's. */
 export function claimKey(file: string, folder: string, { project, name }: StoredSpider, work: JournalWork): string {

@@ -1,5 +1,6 @@
 // The day's JSONL, which crawls append their items to. An append is noted in the database before it begins, and
 // struck off as the cursor moves, so that the next crawl can undo and repeat one that was cut short.
+
 import { randomBytes } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import { basename } from "node:path";
@@ -11,8 +12,9 @@ import { writeWholeFile } from "../../export/write-file.ts";
 import type { Bucket } from "../../net/s3.ts";
 import type { FolderWork, JournalCursor } from "../../store/journal.ts";
 import type { ItemQuery, Store, StoredSpider } from "../../store/store.ts";
-import { localTime, projectPath, type WorkspaceOptions } from "../runtime/workspace.ts";
-import { claimKey, uploadPacked, wantsUploads } from "./journal-upload.ts";
+import { wantsUploads } from "../runtime/bucket.ts";
+import { type InProject, localTime, projectPath } from "../runtime/workspace.ts";
+import { claimKey, uploadPacked } from "./journal-upload.ts";
 
 export interface Journal {
   path: string;
@@ -31,12 +33,12 @@ export class JournalWriter {
   readonly #cursor: JournalCursor;
   readonly #store: Store;
   readonly #spider: StoredSpider;
-  readonly #options: WorkspaceOptions;
+  readonly #options: InProject;
   readonly #idFile: string;
   /** Absent until this folder has had something to write. */
   #folderId: string | undefined;
 
-  constructor(cursor: JournalCursor, store: Store, spider: StoredSpider, options: WorkspaceOptions) {
+  constructor(cursor: JournalCursor, store: Store, spider: StoredSpider, options: InProject) {
     this.#cursor = cursor;
     this.#store = store;
     this.#spider = spider;
@@ -75,7 +77,7 @@ export class JournalWriter {
       await this.#save();
       await appendLines(path, size, this.#lines(ids, query));
       delete folder.append;
-      if (wantsUploads()) await this.#markUnsent(file);
+      if (wantsUploads(this.#options.runtime)) await this.#markUnsent(file);
     }
     delete this.#cursor.work.wholeFromRun;
     await this.#save(through);

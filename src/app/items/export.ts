@@ -11,7 +11,7 @@ import { exportRow, type MarkdownFields } from "../../export/rows.ts";
 import { writeUnderFreeName, writeWholeFile, writeWholeFolder } from "../../export/write-file.ts";
 import { flag, isRecord } from "../../spider/values.ts";
 import type { StoredSpider } from "../../store/store.ts";
-import { inWorkspace, localTime, projectPath } from "../runtime/workspace.ts";
+import { inOwnWorkspace, localTime, projectPath } from "../runtime/workspace.ts";
 import { defaultCharsetOf } from "../spiders/default-charset.ts";
 import { findStoredSpider } from "../spiders/find-spider.ts";
 import { type ItemOptions, itemQuery, withCopiesFound } from "./items.ts";
@@ -104,13 +104,13 @@ export function exportItems(name: string, options: ExportOptions): Promise<Expor
       problem: "Markdown files hold whole items",
       fix: "Choose another format.",
     });
-  return inWorkspace(options, async (workspace) => {
+  return inOwnWorkspace(options, async (workspace) => {
     const spider = await findStoredSpider(name, workspace);
     const includeHtml = options.includeHtml || asksForHtml(spider);
     const defaultCharset = includeHtml ? await defaultCharsetOf(spider, options) : undefined;
     const wanted = await withCopiesFound(itemQuery(options), spider, workspace.store, signal);
     const query = { ...wanted, includeHtml, defaultCharset };
-    const markdownFieldsOf = await markdownFieldsReader(spider, workspace.store);
+    const markdownFieldsOf = await markdownFieldsReader(spider, workspace);
     const { done: isEmpty } = await workspace.store
       .readItems(spider, { ...query, limit: Math.min(1, query.limit ?? 1) })
       .next();

@@ -3,7 +3,7 @@ import { diffArrays } from "diff";
 import type { Json } from "../../core/article.ts";
 import { fieldsOf, type ItemValues } from "../../core/item.ts";
 import type { ItemVersion } from "../../store/store.ts";
-import { inWorkspace, type WorkspaceOptions } from "../runtime/workspace.ts";
+import { type InProject, inOwnWorkspace } from "../runtime/workspace.ts";
 
 export interface VersionWithDiff extends ItemVersion {
   /** Against the version before. A text gives the paragraphs, or in one without any the sentences, that differ. */
@@ -35,8 +35,8 @@ function diffOf(before: ItemValues, after: ItemValues): VersionWithDiff["diff"] 
   });
 }
 
-export function itemHistory(itemId: number, options: WorkspaceOptions): Promise<VersionWithDiff[]> {
-  return inWorkspace(options, async ({ store }) =>
+export function itemHistory(itemId: number, options: InProject): Promise<VersionWithDiff[]> {
+  return inOwnWorkspace(options, async ({ store }) =>
     (await store.itemVersions(itemId)).map((version, index, all) => ({
       ...version,
       diff: diffOf(all[index - 1]?.values ?? version.values, version.values),

@@ -3,11 +3,11 @@ import type { Item } from "../../core/item.ts";
 import { LOWEST_THRESHOLD } from "../../store/sketch.ts";
 import type { ItemQuery, Store, StoredSpider } from "../../store/store.ts";
 import { checked } from "../runtime/check.ts";
-import { openWorkspace, type WorkspaceOptions } from "../runtime/workspace.ts";
+import { type InProject, workspaceOf } from "../runtime/workspace.ts";
 import { defaultCharsetOf } from "../spiders/default-charset.ts";
 import { findStoredSpider } from "../spiders/find-spider.ts";
 
-export interface ItemOptions extends WorkspaceOptions {
+export interface ItemOptions extends InProject {
   id?: number | undefined;
   /** Substrings, in any letter case. `text` is looked for in the title and the content. */
   url?: string | undefined;
@@ -64,15 +64,11 @@ export async function withCopiesFound(
 }
 
 /** A spider's items, newest first, in constant memory. It is safe while a crawl writes. */
-export async function* readItems(spider: string, options: ItemOptions = {}): AsyncGenerator<Item> {
+export async function* readItems(spider: string, options: ItemOptions): AsyncGenerator<Item> {
   const query = itemQuery(options);
-  const workspace = await openWorkspace(options);
-  try {
-    const stored = await findStoredSpider(spider, workspace);
-    const defaultCharset = query.includeHtml ? await defaultCharsetOf(stored, options) : undefined;
-    const wanted = await withCopiesFound(query, stored, workspace.store);
-    yield* workspace.store.readItems(stored, { ...wanted, defaultCharset });
-  } finally {
-    await workspace.store.close();
-  }
+  const workspace = await workspaceOf(options);
+  const stored = await findStoredSpider(spider, workspace);
+  const defaultCharset = query.includeHtml ? await defaultCharsetOf(stored, options) : undefined;
+  const wanted = await withCopiesFound(query, stored, workspace.store);
+  yield* workspace.store.readItems(stored, { ...wanted, defaultCharset });
 }

@@ -1,7 +1,7 @@
 import { ConfigError } from "../../core/errors.ts";
 import type { Jobs } from "../../fleet/jobs.ts";
 import type { Fleet } from "../../store/fleet.ts";
-import { databaseAddress, inWorkspace, type Workspace, type WorkspaceOptions } from "../runtime/workspace.ts";
+import { type InProject, inOwnWorkspace, type Workspace } from "../runtime/workspace.ts";
 
 export interface FleetWorkspace extends Workspace {
   fleet: Fleet;
@@ -9,18 +9,15 @@ export interface FleetWorkspace extends Workspace {
 }
 
 /** @throws ConfigError on SQLite, before any file is made */
-export async function inFleet<T>(
-  options: WorkspaceOptions,
-  work: (workspace: FleetWorkspace) => Promise<T>,
-): Promise<T> {
-  const { url } = databaseAddress(options);
+export async function inFleet<T>(options: InProject, work: (workspace: FleetWorkspace) => Promise<T>): Promise<T> {
+  const { url } = options.runtime.databaseAddress;
   if (url === undefined)
     throw new ConfigError({
       problem: "workers need PostgreSQL",
       fix: "Set DATABASE_URL to postgresql://USER:PASSWORD@HOST/NAME.",
     });
   const { Jobs } = await import("../../fleet/jobs.ts");
-  return inWorkspace(options, async (workspace) => {
+  return inOwnWorkspace(options, async (workspace) => {
     const fleet = workspace.store.fleet as Fleet;
     const jobs = new Jobs(fleet.url);
     return work({ ...workspace, fleet, jobs }).finally(() => jobs.close());

@@ -6,14 +6,14 @@ import type { Log } from "../../core/log.ts";
 import type { JobEnd } from "../../fleet/job-runner.ts";
 import type { ScheduledJob } from "../../fleet/jobs.ts";
 import type { StoredSpider } from "../../store/store.ts";
-import { projectPath, type WorkspaceOptions } from "../runtime/workspace.ts";
+import { type InProject, projectPath } from "../runtime/workspace.ts";
 import { storedSource } from "../spiders/find-spider.ts";
 import { HEALTH_DEFAULTS } from "../upkeep/health/defaults.ts";
 import type { FleetWorkspace } from "./in-fleet.ts";
 import { enqueue } from "./submit.ts";
 
 export interface ScheduledContext extends FleetWorkspace {
-  options: WorkspaceOptions;
+  options: InProject;
   /** Since it came due. */
   ageMs: number;
   log: Log;

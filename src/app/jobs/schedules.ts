@@ -4,13 +4,13 @@ import type { Log } from "../../core/log.ts";
 import type { Schedule, ScheduledJob } from "../../fleet/jobs.ts";
 import { spiderToCrawl } from "../crawls/crawl-plan.ts";
 import { checked } from "../runtime/check.ts";
-import type { WorkspaceOptions } from "../runtime/workspace.ts";
+import type { InProject } from "../runtime/workspace.ts";
 import { findSpiderSource } from "../spiders/find-spider.ts";
 import { saveSource } from "../spiders/spiders.ts";
 import { inFleet } from "./in-fleet.ts";
 import { shardCount } from "./submit.ts";
 
-export interface ScheduleOptions extends WorkspaceOptions {
+export interface ScheduleOptions extends InProject {
   health?: boolean | undefined;
   shards?: number | undefined;
   since?: string | undefined;
@@ -61,7 +61,7 @@ export function addSchedule(reference: string, cron: string, options: ScheduleOp
 }
 
 /** Of every project, unless one is given. */
-export function listSchedules(options: WorkspaceOptions): Promise<Schedule[]> {
+export function listSchedules(options: InProject): Promise<Schedule[]> {
   return inFleet(options, async ({ jobs }) =>
     (await jobs.schedules()).filter(({ project }) => project === (options.project ?? project)),
   );

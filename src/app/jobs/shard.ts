@@ -9,13 +9,13 @@ import { afterCrawl } from "../crawls/after-crawl.ts";
 import { runCrawl } from "../crawls/run-crawl.ts";
 import { checkModel } from "../runtime/check-model.ts";
 import { cacheFolderFor, machineFor } from "../runtime/machine.ts";
-import type { WorkspaceOptions } from "../runtime/workspace.ts";
+import type { InProject } from "../runtime/workspace.ts";
 import type { FleetWorkspace } from "./in-fleet.ts";
 import type { Orders } from "./submit.ts";
 
 export interface ShardContext extends FleetWorkspace {
   seat: Seat;
-  options: WorkspaceOptions;
+  options: InProject;
   log: Log;
   onProgress(progress: CrawlProgress): void;
 }
@@ -48,9 +48,12 @@ async function crawlShard(
   context: ShardContext,
 ): Promise<void> {
   const { fleet, seat, options, log, onProgress } = context;
-  const spider = checkModel(buildSpider(...recipe), `spider "${name}"`);
+  const spider = checkModel(
+    buildSpider(recipe[0], { ...recipe[1], plugins: options.runtime.plugins }),
+    `spider "${name}"`,
+  );
   const machine = {
-    ...machineFor(spider, options),
+    ...machineFor(options.runtime, spider),
     cacheFolder: cacheFolderFor(name, options, refresh),
   };
   const over = new AbortController();
@@ -60,7 +63,7 @@ async function crawlShard(
     log("info", "Joined the crawl.");
     return frontier;
   };
-  const { result } = await runCrawl(spider, machine, join, {
+  const { result } = await runCrawl(options.runtime, spider, machine, join, {
     timeoutSeconds: 0,
     signal: seat.signal,
     log,
@@ -78,7 +81,15 @@ async function wrapUp(
   let failure: string | undefined;
   try {
     const stored = await store.findSpider(project, spider);
-    if (stored) await afterCrawl(ended, buildSpider(...recipe), stored, store, { ...options, ...given }, log);
+    if (stored)
+      await afterCrawl(
+        ended,
+        buildSpider(recipe[0], { ...recipe[1], plugins: options.runtime.plugins }),
+        stored,
+        store,
+        { ...options, ...given },
+        log,
+      );
   } catch (error) {
     if (isPassing(error)) throw error;
     failure = messageOf(error);

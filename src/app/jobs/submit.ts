@@ -9,7 +9,7 @@ import type { StoredSpider } from "../../store/store.ts";
 import { type PlanOptions, planOf, spiderToCrawl, timeoutOf } from "../crawls/crawl-plan.ts";
 import { type RunStatus, runStatuses } from "../crawls/crawl-status.ts";
 import { checked } from "../runtime/check.ts";
-import type { WorkspaceOptions } from "../runtime/workspace.ts";
+import type { InProject } from "../runtime/workspace.ts";
 import { findSpiderSource, findStoredSpider, type SpiderSource } from "../spiders/find-spider.ts";
 import { lockAndSave } from "../spiders/spider-lock.ts";
 import { nameOf } from "../spiders/spiders.ts";
@@ -101,7 +101,7 @@ export function submit(
 }
 
 /** What it stored stays, and the next crawl resumes it. */
-export function cancel(reference: string, options: WorkspaceOptions): Promise<{ spider: string; run: number }> {
+export function cancel(reference: string, options: InProject): Promise<{ spider: string; run: number }> {
   return inFleet(options, async (workspace) => {
     const stored = await findStoredSpider(reference, workspace);
     const crawl = await workspace.fleet.openCrawlOf(stored);

@@ -8,13 +8,13 @@ import { type JobEnd, runJobs } from "../../fleet/job-runner.ts";
 import type { JobData, ScheduledJob, ShardJob } from "../../fleet/jobs.ts";
 import { Metrics } from "../../fleet/metrics.ts";
 import type { Fleet } from "../../store/fleet.ts";
-import { inWorkspace, type WorkspaceOptions } from "../runtime/workspace.ts";
+import { type InProject, inOwnWorkspace } from "../runtime/workspace.ts";
 import { type FleetWorkspace, inFleet } from "./in-fleet.ts";
 import { runScheduled } from "./scheduled-job.ts";
 import { isPassing, runShard } from "./shard.ts";
 import type { Orders } from "./submit.ts";
 
-export interface WorkerOptions extends WorkspaceOptions {
+export interface WorkerOptions extends InProject {
   name?: string | undefined;
   /** How many run at once. */
   jobs: number;
@@ -52,7 +52,7 @@ class FleetWorker {
     if (data.kind === "shard") this.#crawls.add(data.crawlId);
     this.metrics.jobs.inc();
     try {
-      return await inWorkspace(this.#options, (workspace) => {
+      return await inOwnWorkspace(this.#options, (workspace) => {
         const shared = { ...workspace, fleet: workspace.store.fleet as Fleet, jobs };
         return data.kind === "shard" ? this.#shard(data, shared) : this.#scheduled(data, ageMs, shared);
       });
@@ -70,7 +70,7 @@ class FleetWorker {
   }
 
   async #shard({ crawlId, shard }: ShardJob, workspace: FleetWorkspace): Promise<JobEnd> {
-    const { dataDir, databaseUrl, lease, signal } = this.#options;
+    const { runtime, lease, signal } = this.#options;
     const crawl = await workspace.fleet.find(crawlId);
     if (!crawl) return undefined;
     const { project, spider } = crawl.orders as Orders;
@@ -82,19 +82,18 @@ class FleetWorker {
     };
     const log = this.logAbout({ project, spider, run: crawl.runId, shard });
     const seat = { crawlId, shard, worker: this.name, leaseMs: lease * 1000, signal };
-    if (await runShard(crawl, { ...workspace, seat, options: { dataDir, databaseUrl, project }, log, onProgress }))
-      return undefined;
+    if (await runShard(crawl, { ...workspace, seat, options: { runtime, project }, log, onProgress })) return undefined;
     log("info", "Handed the shard back.");
     return { afterMs: 0 };
   }
 
   #scheduled(job: ScheduledJob, ageMs: number, workspace: FleetWorkspace): Promise<JobEnd> {
-    const { dataDir, databaseUrl } = this.#options;
+    const { runtime } = this.#options;
     const { project, spider } = job;
     return runScheduled(job, {
       ...workspace,
       project,
-      options: { dataDir, databaseUrl, project },
+      options: { runtime, project },
       ageMs,
       log: this.logAbout({ project, spider }),
       onHealth: (isHealthy) => this.metrics.healthy.set({ project, spider }, Number(isHealthy)),

@@ -2,7 +2,6 @@
 
 import type { Element } from "domhandler";
 import { PageError } from "../../core/errors.ts";
-import { inputName, readInput } from "../../core/input.ts";
 import { MAX_PAGE_BYTES } from "../../core/limits.ts";
 import { withinPageTime } from "../../core/time-limit.ts";
 import { startOf } from "../../core/well-formed.ts";
@@ -16,6 +15,9 @@ import { selectorFor } from "../../html/selector-for.ts";
 import { collapse, isElement, isText } from "../../html/tree.ts";
 import { cssSelector, text } from "../../spider/values.ts";
 import { checked } from "../runtime/check.ts";
+import type { FileInput } from "../runtime/inputs.ts";
+import { readFileInput } from "../runtime/read-input.ts";
+import type { InProject } from "../runtime/workspace.ts";
 
 export interface Finding {
   selector: string;
@@ -24,7 +26,7 @@ export interface Finding {
   chars: number;
 }
 
-export interface AnalyzeOptions {
+export interface AnalyzeOptions extends InProject {
   test?: string | undefined;
   find?: string | undefined;
   findText?: string | undefined;
@@ -140,11 +142,12 @@ function analyzePage(page: Page, { test, find, findText }: AnalyzeOptions): Anal
   return analysis;
 }
 
-export async function analyze(file: string, options: AnalyzeOptions): Promise<Analysis> {
-  const page = new Page(decodeHtml(await readInput(file, MAX_PAGE_BYTES)));
+export async function analyze(file: FileInput, options: AnalyzeOptions): Promise<Analysis> {
+  const { label, bytes } = readFileInput(options.runtime, file, MAX_PAGE_BYTES);
+  const page = new Page(decodeHtml(bytes));
   try {
     return withinPageTime(() => analyzePage(page, options));
   } catch (error) {
-    throw error instanceof PageError ? new PageError(error.reason.code, `${inputName(file)}: ${error.message}`) : error;
+    throw error instanceof PageError ? new PageError(error.reason.code, `${label}: ${error.message}`) : error;
   }
 }

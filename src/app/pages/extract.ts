@@ -20,6 +20,7 @@ import { buildSpider, type Spider } from "../../spider/spider.ts";
 import { httpUrl } from "../../spider/values.ts";
 import { checked } from "../runtime/check.ts";
 import { checkModel } from "../runtime/check-model.ts";
+import type { Runtime } from "../runtime/runtime.ts";
 
 export interface ExtractOptions {
   /** The page's address, for absolute links and as a source of metadata. */
@@ -48,8 +49,12 @@ const NO_ADDRESS = "http://page.invalid/";
 let defaultSpider: Spider | undefined;
 
 /** The settings for one page. A browser may reach `startUrls`' hosts even if they are private. */
-export function spiderForPage({ order, focus, settings }: ExtractOptions, startUrls: string[] = []): Spider {
-  if (order == null && focus == null && settings == null && startUrls.length === 0) {
+export function spiderForPage(
+  { plugins }: Runtime,
+  { order, focus, settings }: ExtractOptions,
+  startUrls: string[] = [],
+): Spider {
+  if (order == null && focus == null && settings == null && startUrls.length + plugins.length === 0) {
     defaultSpider ??= buildSpider({});
     return defaultSpider;
   }
@@ -57,7 +62,7 @@ export function spiderForPage({ order, focus, settings }: ExtractOptions, startU
     ...(order != null && { EXTRACTOR_ORDER: checked(settingsSchema.shape.EXTRACTOR_ORDER, order, "order") }),
     ...(focus != null && { EXTRACTION_FOCUS: checked(settingsSchema.shape.EXTRACTION_FOCUS, focus, "focus") }),
   };
-  return checkModel(buildSpider({ settings }, { settings: chosen, startUrls }));
+  return checkModel(buildSpider({ settings }, { settings: chosen, startUrls, plugins }));
 }
 
 function allFailed({ settings }: Spider, { code, message }: PageError["reason"]): ChainResult {
@@ -140,15 +145,21 @@ export async function extractPage(
 }
 
 /** Starts a fetcher only if one is needed. It may reach the page's own host, even a private one. */
-export function ioFor(page: Page, spider: Spider): WithFetcher {
+export function ioFor(runtime: Runtime, page: Page, spider: Spider): WithFetcher {
   return async (work) => {
     const { withFetcher } = await import("../runtime/fetch-page.ts");
-    return withFetcher({ ...spider, scope: new Scope([webUrl(page.url ?? "")?.href ?? NO_ADDRESS], []) }, silent, work);
+    return withFetcher(
+      runtime,
+      { ...spider, scope: new Scope([webUrl(page.url ?? "")?.href ?? NO_ADDRESS], []) },
+      silent,
+      work,
+    );
   };
 }
 
 /** `warn` is told of settings that have no effect. @throws ConfigError for a bad option */
 export async function extract(
+  runtime: Runtime,
   html: string | Uint8Array,
   options: ExtractOptions = {},
   warn?: (problem: Problem) => void,
@@ -156,7 +167,7 @@ export async function extract(
   if (typeof html !== "string" && !(html instanceof Uint8Array)) {
     throw new ConfigError({ key: "html", problem: "must be a string or bytes", fix: "Read the page first." });
   }
-  const spider = spiderForPage(options);
+  const spider = spiderForPage(runtime, options);
   for (const warning of spider.warnings) warn?.(warning);
   const maxBytes = spider.settings.DOWNLOAD_MAXSIZE || Number.POSITIVE_INFINITY;
   if (html.length > maxBytes) {
@@ -172,15 +183,20 @@ export async function extract(
     typeof html === "string"
       ? new Page(html, url)
       : Page.decode({ url, body: html, charset: null }, spider.settings.DEFAULT_CHARSET);
-  return extractPage(page, spider, ioFor(page, spider), { explain: options.explain });
+  return extractPage(page, spider, ioFor(runtime, page, spider), { explain: options.explain });
 }
 
 /** Fetches the page first. @throws PageError if it cannot be had */
-export async function extractUrl(address: string, options: ExtractOptions, log: Log): Promise<Extraction> {
+export async function extractUrl(
+  runtime: Runtime,
+  address: string,
+  options: ExtractOptions,
+  log: Log,
+): Promise<Extraction> {
   const url = checked(httpUrl, address, "URL");
-  const spider = spiderForPage(options, [url]);
+  const spider = spiderForPage(runtime, options, [url]);
   const { withFetcher, fetchPage } = await import("../runtime/fetch-page.ts");
-  return withFetcher(spider, log, async (fetcher) => {
+  return withFetcher(runtime, spider, log, async (fetcher) => {
     const { page, reply, rendering } = await fetchPage(fetcher, spider, url);
     return extractPage(page, spider, (work) => work(fetcher), { reply, rendering, explain: options.explain });
   });

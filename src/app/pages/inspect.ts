@@ -10,9 +10,9 @@ import { httpUrl } from "../../spider/values.ts";
 import { checked } from "../runtime/check.ts";
 import { fetchPage, withFetcher } from "../runtime/fetch-page.ts";
 import { proxySettings } from "../runtime/machine.ts";
-import { analysisFolder, type WorkspaceOptions } from "../runtime/workspace.ts";
+import { analysisFolder, type InProject } from "../runtime/workspace.ts";
 
-export interface InspectOptions extends WorkspaceOptions {
+export interface InspectOptions extends InProject {
   spider?: string | undefined;
   outputDir?: string | undefined;
   saveHtml: boolean;
@@ -47,11 +47,8 @@ export async function inspect(address: string, options: InspectOptions, log: Log
   const spider = buildSpider({ settings }, { startUrls: [url] });
   for (const warning of spider.warnings) log("warning", describeProblem(warning));
   const screens = options.screenshot ? options.screenshotScreens : undefined;
-  const { page, reply, rendering, screenshot } = await withFetcher(
-    spider,
-    log,
-    (fetcher) => fetchPage(fetcher, spider, url, { screenshotScreens: screens }),
-    options,
+  const { page, reply, rendering, screenshot } = await withFetcher(options.runtime, spider, log, (fetcher) =>
+    fetchPage(fetcher, spider, url, { screenshotScreens: screens }),
   );
   if (rendering?.failure) throw new PageError(rendering.failure.code, `${url}: ${rendering.failure.message}`);
   const shown = rendering?.html === undefined ? page : new Page(rendering.html, page.url);

@@ -1,11 +1,14 @@
 // Quick looks at a file that `inspect` or a browser has saved.
+
 import { ConfigError, PageError } from "../../core/errors.ts";
 import type { ExtractorName } from "../../core/extractor-names.ts";
-import { inputName, readInput } from "../../core/input.ts";
 import { MAX_PAGE_BYTES, MAX_SITEMAP_BYTES } from "../../core/limits.ts";
 import { readSitemap } from "../../extract/sitemap.ts";
 import { decodeHtml } from "../../html/decode.ts";
 import { Page } from "../../html/page.ts";
+import type { FileInput } from "../runtime/inputs.ts";
+import { readFileInput } from "../runtime/read-input.ts";
+import type { Runtime } from "../runtime/runtime.ts";
 import { extract } from "./extract.ts";
 
 export interface Trial {
@@ -19,11 +22,11 @@ export interface Trial {
 
 const TRIED: ExtractorName[] = ["newspaper", "trafilatura", "learned"];
 
-export async function tryExtractors(file: string, previewChars: number): Promise<Trial> {
-  const html = await readInput(file, MAX_PAGE_BYTES);
+export async function tryExtractors(runtime: Runtime, file: FileInput, previewChars: number): Promise<Trial> {
+  const { bytes: html } = readFileInput(runtime, file, MAX_PAGE_BYTES);
   const trial: Trial = { extractors: [], published_date: null, author: null };
   for (const extractor of TRIED) {
-    const { article, attempts } = await extract(html, { order: [extractor] });
+    const { article, attempts } = await extract(runtime, html, { order: [extractor] });
     const characters = Array.from(article?.content ?? "");
     trial.extractors.push(
       article
@@ -59,10 +62,11 @@ function urlsIn(bytes: Uint8Array): string[] {
 }
 
 /** A page's links as they are written, or a sitemap's or a feed's entries. Sorted and distinct. */
-export async function extractUrls(file: string): Promise<string[]> {
+export async function extractUrls(runtime: Runtime, file: FileInput): Promise<string[]> {
+  const { label, bytes } = readFileInput(runtime, file, MAX_SITEMAP_BYTES);
   try {
-    return [...new Set(urlsIn(await readInput(file, MAX_SITEMAP_BYTES)))].sort();
+    return [...new Set(urlsIn(bytes))].sort();
   } catch (error) {
-    throw error instanceof PageError ? new ConfigError({ file: inputName(file), problem: error.message }) : error;
+    throw error instanceof PageError ? new ConfigError({ file: label, problem: error.message }) : error;
   }
 }

@@ -8,9 +8,9 @@ import { httpUrl } from "../../spider/values.ts";
 import { checked } from "../runtime/check.ts";
 import { existingLoginPath, loginNames, loginPath, readLogin, writeLogin } from "../runtime/login-files.ts";
 import { machineFor, proxySettings } from "../runtime/machine.ts";
-import type { WorkspaceOptions } from "../runtime/workspace.ts";
+import type { InProject } from "../runtime/workspace.ts";
 
-export interface SessionOptions extends WorkspaceOptions {
+export interface SessionOptions extends InProject {
   proxyType?: string | undefined;
 }
 
@@ -27,8 +27,8 @@ export interface SessionRow {
 const liveCookies = ({ cookies }: Login) =>
   cookies.filter(({ expires }) => expires <= 0 || expires * 1000 > Date.now());
 
-function rowOf(name: string, options: WorkspaceOptions): SessionRow {
-  const [path, login] = [existingLoginPath(name, options), readLogin(name, options)];
+function rowOf(name: string, options: InProject): SessionRow {
+  const [path, login] = [existingLoginPath(name, options.runtime), readLogin(name, options.runtime)];
   const hosts = [
     ...login.cookies.map(({ domain }) => domain.replace(/^\./, "")),
     ...login.origins.map(({ origin }) => URL.parse(origin)?.hostname ?? origin),
@@ -42,10 +42,10 @@ function rowOf(name: string, options: WorkspaceOptions): SessionRow {
   };
 }
 
-export const listSessions = (options: WorkspaceOptions) => loginNames(options).map((name) => rowOf(name, options));
+export const listSessions = (options: InProject) => loginNames(options.runtime).map((name) => rowOf(name, options));
 
-export function removeSession(name: string, options: WorkspaceOptions): void {
-  rmSync(existingLoginPath(name, options));
+export function removeSession(name: string, options: InProject): void {
+  rmSync(existingLoginPath(name, options.runtime));
 }
 
 export async function logIn(
@@ -57,9 +57,9 @@ export async function logIn(
 ): Promise<SessionRow> {
   const url = checked(httpUrl, address, "URL");
   // A bad name must be refused before the user has typed a password.
-  loginPath(name, options);
+  loginPath(name, options.runtime);
   const spider = buildSpider({ settings: proxySettings(options.proxyType) }, { startUrls: [url] });
-  const machine = machineFor(spider, options);
+  const machine = machineFor(options.runtime, spider);
   const { loginByHand } = await import("../../render/login-window.ts");
   const login = await loginByHand(
     { url, browserPath: machine.browserPath, headless: options.headless ?? false, whenDone },
@@ -68,7 +68,7 @@ export async function logIn(
   );
   if (login.cookies.length + login.origins.length === 0)
     throw new ScrapaiError("not_logged_in", "the site set no cookie and stored nothing, so there is no login to save.");
-  await writeLogin(name, login, options);
+  await writeLogin(name, login, options.runtime);
   return rowOf(name, options);
 }
 
@@ -89,7 +89,9 @@ async function whyLoggedOut(
     { startUrls: [url] },
   );
   try {
-    const { page, rendering } = await withFetcher(spider, log, (fetcher) => fetchPage(fetcher, spider, url), options);
+    const { page, rendering } = await withFetcher(options.runtime, spider, log, (fetcher) =>
+      fetchPage(fetcher, spider, url),
+    );
     const shown = new Page(rendering?.html ?? page.html, page.url);
     if (showsExpiry(shown, options.signal)) return `${page.url} shows "${options.signal}"`;
     const wall = wallOf(shown, spider.settings);
@@ -108,7 +110,7 @@ export async function checkSession(
   log: Log,
 ): Promise<SessionRow> {
   const row = rowOf(name, options);
-  const hasExpired = row.cookies === 0 && readLogin(name, options).origins.length === 0;
+  const hasExpired = row.cookies === 0 && readLogin(name, options.runtime).origins.length === 0;
   const why = hasExpired
     ? "its cookies have expired"
     : address && (await whyLoggedOut(name, checked(httpUrl, address, "URL"), options, log));

@@ -1,4 +1,5 @@
 // One page that the user asks for by its address. As with a browser, robots.txt is not consulted.
+
 import { PageError } from "../../core/errors.ts";
 import type { Log } from "../../core/log.ts";
 import { withoutFragment } from "../../core/urls.ts";
@@ -10,17 +11,17 @@ import { statusText } from "../../net/robots.ts";
 import type { Rendered, RenderJob } from "../../render/tab.ts";
 import type { Spider } from "../../spider/spider.ts";
 import { machineFor } from "./machine.ts";
-import type { WorkspaceOptions } from "./workspace.ts";
+import type { Runtime } from "./runtime.ts";
 
 type PageOptions = Pick<RenderJob, "screenshotScreens" | "login">;
 
 export async function withFetcher<T>(
+  runtime: Runtime,
   spider: Spider,
   log: Log,
   work: (fetcher: Fetcher) => Promise<T>,
-  options?: WorkspaceOptions,
 ): Promise<T> {
-  const fetcher = new Fetcher(spider, machineFor(spider, options), log);
+  const fetcher = new Fetcher(spider, machineFor(runtime, spider), log);
   try {
     return await work(fetcher);
   } finally {

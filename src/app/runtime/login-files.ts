@@ -1,4 +1,5 @@
 // Saved logins: one file each in `DATA_DIR/sessions`, which only its owner can read.
+
 import { chmodSync, existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { ConfigError } from "../../core/errors.ts";
@@ -8,23 +9,24 @@ import { nearest } from "../../core/nearest.ts";
 import { writeFailure, writeWholeFile } from "../../export/write-file.ts";
 import { type Login, loginSchema } from "../../net/login.ts";
 import { decodeUserFile, fileStem } from "../../spider/file.ts";
-import { checkFolderName, dataFolder, type WorkspaceOptions } from "./workspace.ts";
+import type { Runtime } from "./runtime.ts";
+import { checkFolderName } from "./workspace.ts";
 
-const folderOf = (options: WorkspaceOptions) => join(dataFolder(options), "sessions");
+const folderOf = (runtime: Runtime) => join(runtime.dataFolder, "sessions");
 
-export const loginPath = (name: string, options: WorkspaceOptions) =>
-  join(folderOf(options), `${checkFolderName(name, "session")}.json`);
+export const loginPath = (name: string, runtime: Runtime) =>
+  join(folderOf(runtime), `${checkFolderName(name, "session")}.json`);
 
-export function loginNames(options: WorkspaceOptions): string[] {
-  return namesIn(folderOf(options))
+export function loginNames(runtime: Runtime): string[] {
+  return namesIn(folderOf(runtime))
     .filter((file) => file.endsWith(".json"))
     .map(fileStem);
 }
 
-export function existingLoginPath(name: string, options: WorkspaceOptions): string {
-  const path = loginPath(name, options);
+export function existingLoginPath(name: string, runtime: Runtime): string {
+  const path = loginPath(name, runtime);
   if (existsSync(path)) return path;
-  const guess = nearest(name, loginNames(options));
+  const guess = nearest(name, loginNames(runtime));
   throw new ConfigError({
     key: "session",
     problem: `no login is saved as "${name}"`,
@@ -32,8 +34,8 @@ export function existingLoginPath(name: string, options: WorkspaceOptions): stri
   });
 }
 
-export function readLogin(name: string, options: WorkspaceOptions): Login {
-  const file = existingLoginPath(name, options);
+export function readLogin(name: string, runtime: Runtime): Login {
+  const file = existingLoginPath(name, runtime);
   const text = decodeUserFile(readInputFile(file, MAX_LIST_FILE_BYTES), file);
   try {
     return loginSchema.parse(JSON.parse(text));
@@ -47,11 +49,11 @@ export function readLogin(name: string, options: WorkspaceOptions): Login {
   }
 }
 
-export async function writeLogin(name: string, login: Login, options: WorkspaceOptions): Promise<string> {
-  const path = loginPath(name, options);
+export async function writeLogin(name: string, login: Login, runtime: Runtime): Promise<string> {
+  const path = loginPath(name, runtime);
   try {
-    mkdirSync(folderOf(options), { recursive: true });
-    chmodSync(folderOf(options), 0o700);
+    mkdirSync(folderOf(runtime), { recursive: true });
+    chmodSync(folderOf(runtime), 0o700);
   } catch (error) {
     throw writeFailure(path, error);
   }

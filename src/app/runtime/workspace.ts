@@ -1,25 +1,23 @@
-// Where the data lives: options first, then the environment, then `.env`.
-
-import { join, resolve } from "node:path";
+// A project of a runtime: its folders, and its part of the database.
+import { join } from "node:path";
 import { now } from "../../core/clock.ts";
 import { ConfigError } from "../../core/errors.ts";
 import { hostOf } from "../../core/urls.ts";
 import type { Purpose } from "../../store/sql/connection.ts";
-import type { DatabaseAddress, Store } from "../../store/store.ts";
-import { environment } from "./environment.ts";
+import type { Store } from "../../store/store.ts";
+import type { Runtime } from "./runtime.ts";
 
 export const DEFAULT_PROJECT = "default";
 
-export interface WorkspaceOptions {
+/** Where a piece of work happens. */
+export interface InProject {
+  runtime: Runtime;
   /** A group of spiders. Default: `default`. */
   project?: string | undefined;
-  /** Default: `DATA_DIR`, or `./data`. */
-  dataDir?: string | undefined;
-  /** `sqlite:///PATH` or `postgresql://…`. Default: `DATABASE_URL`, or `scrapai.db` in the data folder. */
-  databaseUrl?: string | undefined;
 }
 
-export interface Workspace {
+/** A project with its database open. */
+export interface Workspace extends InProject {
   project: string;
   store: Store;
 }
@@ -34,28 +32,21 @@ export function checkFolderName(name: string, key: string): string {
   });
 }
 
-export function projectOf({ project = DEFAULT_PROJECT }: WorkspaceOptions): string {
-  return checkFolderName(project, "--project");
+export function projectOf({ runtime, project = DEFAULT_PROJECT }: InProject): string {
+  return checkFolderName(project, runtime.optionName("project"));
 }
 
-export function dataFolder({ dataDir }: WorkspaceOptions): string {
-  return dataDir ?? environment("DATA_DIR") ?? "data";
-}
-
-export function projectPath(options: WorkspaceOptions, ...parts: string[]): string {
-  return join(dataFolder(options), projectOf(options), ...parts);
+export function projectPath(where: InProject, ...parts: string[]): string {
+  return join(where.runtime.dataFolder, projectOf(where), ...parts);
 }
 
 /** Where a site's saved pages go: under its spider's name, or else its host's. */
-export function analysisFolder(url: string, options: WorkspaceOptions & { spider?: string | undefined }): string {
-  const host = hostOf(new URL(url))
-    .replace(/^www\./, "")
-    .replace(/[^\w-]/g, "_");
-  return projectPath(
-    options,
-    options.spider === undefined ? host : checkFolderName(options.spider, "--spider"),
-    "analysis",
-  );
+export function analysisFolder(url: string, where: InProject & { spider?: string | undefined }): string {
+  const { runtime, spider } = where;
+  if (spider !== undefined)
+    return projectPath(where, checkFolderName(spider, runtime.optionName("spider")), "analysis");
+  const host = hostOf(new URL(url)).replace(/^www\./, "");
+  return projectPath(where, host.replace(/[^\w-]/g, "_"), "analysis");
 }
 
 /** File names have the local time: this is a date whose UTC fields show it. */
@@ -63,39 +54,20 @@ export function localTime(): Date {
   return new Date(now() - new Date(now()).getTimezoneOffset() * 60_000);
 }
 
-export function databaseAddress(options: WorkspaceOptions): DatabaseAddress {
-  const url = options.databaseUrl ?? environment("DATABASE_URL");
-  return url === undefined ? { path: resolve(dataFolder(options), "scrapai.db") } : addressOf(url, "DATABASE_URL");
+/** On the runtime's shared connection, which the caller leaves open. */
+export async function workspaceOf(where: InProject): Promise<Workspace> {
+  const { runtime } = where;
+  return { runtime, project: projectOf(where), store: await runtime.store() };
 }
 
-export function addressOf(url: string, key: string): DatabaseAddress {
-  const path = /^sqlite:\/\/\/(.+)$/i.exec(url.trim())?.[1];
-  if (path !== undefined) return { path: resolve(path) };
-  // SQLAlchemy's URLs may name a driver after a plus.
-  const server = /^postgres(?:ql)?(?:\+\w+)?:\/\/(.*)$/i.exec(url.trim())?.[1];
-  if (server !== undefined && URL.canParse(`postgresql://${server.replace("@/", "@localhost/")}`))
-    return { url: `postgresql://${server}` };
-  // The value may hold a password, so it is not repeated.
-  throw new ConfigError({
-    key,
-    problem: "not the URL of a SQLite or PostgreSQL database",
-    fix: "Write sqlite:///relative/path.db, sqlite:////absolute/path.db or postgresql://USER:PASSWORD@HOST/NAME, with signs in the password percent-encoded.",
-  });
-}
-
-/** The caller closes the store. */
-export async function openWorkspace(options: WorkspaceOptions, purpose?: Purpose): Promise<Workspace> {
-  const [project, address] = [projectOf(options), databaseAddress(options)];
-  const { openStore } = await import("../../store/open-store.ts");
-  return { project, store: await openStore(address, purpose) };
-}
-
-export async function inWorkspace<T>(
-  options: WorkspaceOptions,
+/** On a connection of its own, for work that takes a spider's lock, has a `purpose`, or holds the connection for long. */
+export async function inOwnWorkspace<T>(
+  where: InProject,
   work: (workspace: Workspace) => Promise<T>,
   purpose?: Purpose,
 ): Promise<T> {
-  const workspace = await openWorkspace(options, purpose);
+  const { runtime } = where;
+  const workspace = { runtime, project: projectOf(where), store: await runtime.connect(purpose) };
   try {
     return await work(workspace);
   } finally {

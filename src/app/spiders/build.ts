@@ -5,13 +5,13 @@ import { readInputFile } from "../../core/input.ts";
 import { MAX_SPIDER_FILE_BYTES } from "../../core/limits.ts";
 import { parseProjectFile } from "../../spider/project.ts";
 import { type BuildOptions, buildSpider, checkSettings, type Spider } from "../../spider/spider.ts";
-import { projectPath, type WorkspaceOptions } from "../runtime/workspace.ts";
+import { type InProject, projectPath } from "../runtime/workspace.ts";
 import type { SpiderSource } from "./find-spider.ts";
 
 /** A stored spider still runs when `project.json` has come to ask for more than it gives; a file is refused. */
 export function buildInProject(
   source: SpiderSource,
-  options: WorkspaceOptions,
+  options: InProject,
   more: Pick<BuildOptions, "startUrls" | "settings"> = {},
 ): Spider {
   const file = projectPath(options, "project.json");
@@ -20,6 +20,7 @@ export function buildInProject(
   if (project) checkSettings(project.settings, file);
   const spider = buildSpider(source.definition, {
     file: source.label,
+    plugins: options.runtime.plugins,
     projectFields: project?.fields,
     defaults: project?.settings,
     ...more,

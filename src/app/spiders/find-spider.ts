@@ -1,12 +1,16 @@
 // What a user means by SPIDER: a stored name, a file's name in `spiders/`, or a path.
+
 import { existsSync, statSync } from "node:fs";
 import { extname, join, resolve } from "node:path";
 import { ConfigError } from "../../core/errors.ts";
-import { inputName, namesIn, readInput, STANDARD_INPUT } from "../../core/input.ts";
+import { namesIn } from "../../core/input.ts";
 import { MAX_SPIDER_FILE_BYTES } from "../../core/limits.ts";
 import { suggest } from "../../core/nearest.ts";
 import { fileStem, parseSpiderFile, SPIDER_EXTENSIONS } from "../../spider/file.ts";
 import type { StoredSpider } from "../../store/store.ts";
+import type { FileInput } from "../runtime/inputs.ts";
+import { readFileInput } from "../runtime/read-input.ts";
+import type { Runtime } from "../runtime/runtime.ts";
 import type { Workspace } from "../runtime/workspace.ts";
 import { ownFile, pathToStore, SPIDERS_FOLDER } from "./own-file.ts";
 
@@ -22,22 +26,21 @@ export interface SpiderSource {
 }
 
 const hasSpiderExtension = (file: string) => SPIDER_EXTENSIONS.includes(extname(file).toLowerCase());
-const filesInFolder = () => namesIn(SPIDERS_FOLDER).filter(hasSpiderExtension);
-const looksLikePath = (reference: string) =>
-  reference === STANDARD_INPUT || /[/\\]/.test(reference) || hasSpiderExtension(reference);
+const filesInFolder = (runtime: Runtime) => namesIn(runtime.path(SPIDERS_FOLDER)).filter(hasSpiderExtension);
+const looksLikePath = (reference: string) => /[/\\]/.test(reference) || hasSpiderExtension(reference);
 
 export function storedSource(stored: StoredSpider): SpiderSource {
   return { definition: stored.definition, label: `spider "${stored.name}"`, stored };
 }
 
-export async function readSpiderFile(file: string): Promise<SpiderSource> {
-  const label = inputName(file);
-  const definition = parseSpiderFile(await readInput(file, MAX_SPIDER_FILE_BYTES), label);
-  return { definition, label, path: file === STANDARD_INPUT ? undefined : pathToStore(file) };
+export function readSpiderFile(runtime: Runtime, file: FileInput): SpiderSource {
+  const { label, bytes } = readFileInput(runtime, file, MAX_SPIDER_FILE_BYTES);
+  const path = typeof file === "string" ? pathToStore(runtime.root, file) : undefined;
+  return { definition: parseSpiderFile(bytes, label), label, path };
 }
 
-function fileInFolder(name: string): string | undefined {
-  const files = filesInFolder().filter((file) => file === name || fileStem(file) === name);
+function fileInFolder(runtime: Runtime, name: string): string | undefined {
+  const files = filesInFolder(runtime).filter((file) => file === name || fileStem(file) === name);
   if (files.length > 1) {
     throw new ConfigError({
       problem: `"${name}" could be ${files.join(" or ")} in ${SPIDERS_FOLDER}/`,
@@ -47,11 +50,15 @@ function fileInFolder(name: string): string | undefined {
   return files[0] && join(SPIDERS_FOLDER, files[0]);
 }
 
-async function unknownSpider(name: string, { store, project }: Workspace, files: string[]): Promise<ConfigError> {
+async function unknownSpider(
+  name: string,
+  { runtime, store, project }: Workspace,
+  files: string[],
+): Promise<ConfigError> {
   const all = await store.listSpiders();
   const problem = `no spider is named "${name}" in project "${project}"`;
   const elsewhere = all.find((spider) => spider.name === name);
-  if (elsewhere) return new ConfigError({ problem, fix: `Add --project ${elsewhere.project}.` });
+  if (elsewhere) return new ConfigError({ problem, fix: `Add ${runtime.optionName("project")} ${elsewhere.project}.` });
   const names = [
     ...new Set([
       ...all.filter((spider) => spider.project === project).map((spider) => spider.name),
@@ -65,37 +72,43 @@ async function unknownSpider(name: string, { store, project }: Workspace, files:
 }
 
 /** For commands that run a spider. A file in `spiders/` is read again each time, so that edits to it take effect. */
-export async function findSpiderSource(reference: string, workspace: Workspace): Promise<SpiderSource> {
-  if (looksLikePath(reference)) return readSpiderFile((!existsSync(reference) && fileInFolder(reference)) || reference);
+export async function findSpiderSource(reference: FileInput, workspace: Workspace): Promise<SpiderSource> {
+  const { runtime } = workspace;
+  if (typeof reference !== "string") return readSpiderFile(runtime, reference);
+  if (looksLikePath(reference)) {
+    const inFolder = existsSync(runtime.path(reference)) ? undefined : fileInFolder(runtime, reference);
+    return readSpiderFile(runtime, inFolder ?? reference);
+  }
   const stored = await workspace.store.findSpider(workspace.project, reference);
   if (stored) {
     const storedFile = ownFile(stored, workspace);
-    const own = filesInFolder()
+    const own = filesInFolder(runtime)
       .map((file) => join(SPIDERS_FOLDER, file))
-      .find((file) => resolve(file) === storedFile);
-    const source = own === undefined ? undefined : await readSpiderFile(own);
+      .find((file) => resolve(runtime.root, file) === storedFile);
+    const source = own === undefined ? undefined : readSpiderFile(runtime, own);
     if (source && (source.definition.name ?? fileStem(source.label)) === stored.name) return source;
     return storedSource(stored);
   }
   const file =
-    fileInFolder(reference) ?? (statSync(reference, { throwIfNoEntry: false })?.isFile() ? reference : undefined);
-  if (file === undefined) throw await unknownSpider(reference, workspace, filesInFolder());
-  return readSpiderFile(file);
+    fileInFolder(runtime, reference) ??
+    (statSync(runtime.path(reference), { throwIfNoEntry: false })?.isFile() ? reference : undefined);
+  if (file === undefined) throw await unknownSpider(reference, workspace, filesInFolder(runtime));
+  return readSpiderFile(runtime, file);
 }
 
 /** For commands that read or delete what is stored. The spider's file names it too, even when its `name` differs. */
 export async function findStoredSpider(reference: string, workspace: Workspace): Promise<StoredSpider> {
-  const { store, project } = workspace;
+  const { runtime, store, project } = workspace;
   const named = await store.findSpider(project, reference);
   if (named) return named;
   const spiders = await store.listSpiders(project);
-  const file = fileInFolder(reference);
-  const paths = [reference, file ?? reference].map((path) => resolve(path));
+  const file = fileInFolder(runtime, reference);
+  const paths = [reference, file ?? reference].map((path) => resolve(runtime.root, path));
   const fromFile = spiders.filter((spider) => paths.includes(ownFile(spider, workspace) ?? ""));
   const latest = fromFile.sort((a, b) => a.updatedAt.localeCompare(b.updatedAt)).at(-1);
   if (latest) return latest;
-  if (file === undefined && !(looksLikePath(reference) && existsSync(reference)))
-    throw await unknownSpider(reference, workspace, filesInFolder());
+  if (file === undefined && !(looksLikePath(reference) && existsSync(runtime.path(reference))))
+    throw await unknownSpider(reference, workspace, filesInFolder(runtime));
   throw new ConfigError({
     problem: `${file ?? reference} has not been crawled or imported in project "${project}"`,
     fix: `Run "scrapai crawl ${reference}" first.`,

@@ -9,35 +9,37 @@ export const SPIDERS_FOLDER = "spiders";
 const ROOT_MARK = `${sep}.${sep}`;
 
 const leadsOut = (way: string) => way.split(sep)[0] === ".." || isAbsolute(way);
-const isHere = (path: string) => !leadsOut(relative(".", path));
+const isIn = (root: string, path: string) => !leadsOut(relative(root, path));
 
 /** An absolute path to the file, which also says where the project was. */
-export function pathToStore(file: string): string {
-  const way = relative(".", file);
+export function pathToStore(root: string, file: string): string {
+  const way = relative(root, resolve(root, file));
   // On Windows there is no way to a file on another drive.
-  return isAbsolute(way) ? way : `${process.cwd()}${ROOT_MARK}${way}`;
+  return isAbsolute(way) ? way : `${root}${ROOT_MARK}${way}`;
 }
 
 /** The way to the file from its project's folder. Nothing for a file that lay outside it. */
-function wayInProject(stored: string): string | undefined {
+function wayInProject(root: string, stored: string): string | undefined {
   const [, marked] = stored.split(ROOT_MARK);
   if (marked !== undefined && leadsOut(marked)) return undefined;
   // Earlier releases made no mark. The longest ending of the path that exists here is taken for the way.
   const parts = (marked ?? stored).split(sep).filter(Boolean);
   const fewestParts = basename(dirname(stored)) === SPIDERS_FOLDER ? 2 : 1;
   const endings = parts.map((_, index) => join(...parts.slice(index))).slice(0, parts.length - fewestParts + 1);
-  const found = endings.find((ending) => existsSync(ending));
+  const found = endings.find((ending) => existsSync(join(root, ending)));
   return found ?? marked ?? (fewestParts > 1 ? endings.at(-1) : undefined);
 }
 
 /** The absolute path of the file that the spider was last imported from, or of its counterpart in a copy. It may be gone. */
-export function ownFile({ file }: StoredSpider, { store }: Workspace): string | null {
+export function ownFile({ file }: StoredSpider, { runtime, store }: Workspace): string | null {
+  const { root } = runtime;
   if (file === null) return null;
-  const original = resolve(file);
-  const way = wayInProject(file);
+  const original = resolve(root, file);
+  const way = wayInProject(root, file);
   if (way === undefined) return original;
   const { location } = store.inspector;
   // A folder with a database of its own is a copy. From any other, the user is reaching into the original project.
-  const isCopy = isAbsolute(location) && isHere(location) && !isHere(original);
-  return isCopy || existsSync(way) ? resolve(way) : original;
+  const isCopy = isAbsolute(location) && isIn(root, location) && !isIn(root, original);
+  const counterpart = resolve(root, way);
+  return isCopy || existsSync(counterpart) ? counterpart : original;
 }

@@ -4,12 +4,12 @@ import { hostname, userInfo } from "node:os";
 import { ConfigError, type Problem, ScrapaiError } from "../../core/errors.ts";
 import { hostOf, webUrl } from "../../core/urls.ts";
 import type { QueueEntry, QueueStatus } from "../../store/site-queue.ts";
-import { inWorkspace, projectPath, type Workspace, type WorkspaceOptions } from "../runtime/workspace.ts";
+import { type InProject, inOwnWorkspace, projectPath, type Workspace } from "../runtime/workspace.ts";
 import { readSiteList, siteUrl } from "./queue-file.ts";
 
 export function addSite(
   address: string,
-  options: WorkspaceOptions & { message?: string; priority: number },
+  options: InProject & { message?: string; priority: number },
 ): Promise<{ id: number; added: boolean; url: string }> {
   const url = siteUrl(address);
   if (!url)
@@ -18,7 +18,7 @@ export function addSite(
       problem: "it is not an http(s) address without a password",
       fix: "Write it like https://example.com/.",
     });
-  return inWorkspace(options, async ({ store, project }) => {
+  return inOwnWorkspace(options, async ({ store, project }) => {
     const [result] = await store.queue.add([
       {
         project_name: project,
@@ -33,10 +33,10 @@ export function addSite(
 
 export function addSites(
   file: string,
-  options: WorkspaceOptions & { priority: number },
+  options: InProject & { priority: number },
 ): Promise<{ added: number; skipped: number; warnings: Problem[] }> {
   const { sites, skipped, doubts } = readSiteList(file);
-  return inWorkspace(options, async ({ store, project }) => {
+  return inOwnWorkspace(options, async ({ store, project }) => {
     const results = await store.queue.add(
       sites.map(({ url, instruction, priority = options.priority }) => ({
         project_name: project,
@@ -60,9 +60,9 @@ async function countOf({ store, project }: Workspace, statuses: readonly QueueSt
 export function listSites(
   statuses: readonly QueueStatus[],
   limit: number | undefined,
-  options: WorkspaceOptions,
+  options: InProject,
 ): Promise<{ entries: QueueEntry[]; count: number }> {
-  return inWorkspace(options, async (workspace) => ({
+  return inOwnWorkspace(options, async (workspace) => ({
     entries: await workspace.store.queue.list(workspace.project, statuses, limit),
     count: await countOf(workspace, statuses),
   }));
@@ -77,16 +77,16 @@ function userName(): string {
   }
 }
 
-export function claimSite(options: WorkspaceOptions): Promise<QueueEntry | undefined> {
-  return inWorkspace(options, ({ store, project }) => store.queue.claimNext(project, `${userName()}@${hostname()}`));
+export function claimSite(options: InProject): Promise<QueueEntry | undefined> {
+  return inOwnWorkspace(options, ({ store, project }) => store.queue.claimNext(project, `${userName()}@${hostname()}`));
 }
 
 function withEntry(
   id: number,
-  options: WorkspaceOptions,
+  options: InProject,
   work: (entry: QueueEntry, workspace: Workspace) => Promise<QueueEntry | undefined>,
 ): Promise<QueueEntry> {
-  return inWorkspace(options, async (workspace) => {
+  return inOwnWorkspace(options, async (workspace) => {
     const entry = await workspace.store.queue.find(id);
     const result = entry && (await work(entry, workspace));
     if (!result)
@@ -101,7 +101,7 @@ function withEntry(
 async function checkSpiderIsWritten(
   { website_url, project_name: project }: QueueEntry,
   { store }: Workspace,
-  options: WorkspaceOptions & { spider?: string },
+  options: InProject & { spider?: string },
 ): Promise<void> {
   const url = webUrl(website_url);
   const name = options.spider ?? (url ? hostOf(url) : website_url).replace(/^www\./, "").replace(/[.-]/g, "_");
@@ -118,7 +118,7 @@ async function checkSpiderIsWritten(
 
 export function completeSite(
   id: number,
-  options: WorkspaceOptions & { spider?: string; force?: boolean },
+  options: InProject & { spider?: string; force?: boolean },
 ): Promise<QueueEntry> {
   return withEntry(id, options, async (entry, workspace) => {
     if (!options.force) await checkSpiderIsWritten(entry, workspace, options);
@@ -126,30 +126,30 @@ export function completeSite(
   });
 }
 
-export function failSite(id: number, options: WorkspaceOptions & { message?: string }): Promise<QueueEntry> {
+export function failSite(id: number, options: InProject & { message?: string }): Promise<QueueEntry> {
   return withEntry(id, options, (_, { store }) =>
     store.queue.update(id, () => ({ status: "failed", error_message: options.message ?? null, completed_at: null })),
   );
 }
 
-export function retrySite(id: number, options: WorkspaceOptions): Promise<QueueEntry> {
+export function retrySite(id: number, options: InProject): Promise<QueueEntry> {
   const cleared = { error_message: null, processing_by: null, locked_at: null, completed_at: null };
   return withEntry(id, options, (_, { store }) =>
     store.queue.update(id, ({ retry_count }) => ({ status: "pending", retry_count: retry_count + 1, ...cleared })),
   );
 }
 
-export function removeSite(id: number, options: WorkspaceOptions): Promise<QueueEntry> {
+export function removeSite(id: number, options: InProject): Promise<QueueEntry> {
   return withEntry(id, options, (entry, { store }) => store.queue.remove(id).then(() => entry));
 }
 
 /** Returns how many were removed: none unless `confirm` agrees. */
 export function cleanUpSites(
   statuses: readonly QueueStatus[],
-  options: WorkspaceOptions,
+  options: InProject,
   confirm: (count: number) => Promise<boolean>,
 ): Promise<number> {
-  return inWorkspace(options, async (workspace) => {
+  return inOwnWorkspace(options, async (workspace) => {
     const count = await countOf(workspace, statuses);
     return count > 0 && (await confirm(count)) ? workspace.store.queue.clear(workspace.project, statuses) : 0;
   });

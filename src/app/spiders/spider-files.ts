@@ -5,7 +5,7 @@ import { ConfigError, type Problem } from "../../core/errors.ts";
 import { namesIn } from "../../core/input.ts";
 import { SPIDER_EXTENSIONS } from "../../spider/file.ts";
 import { checkModel } from "../runtime/check-model.ts";
-import { inWorkspace, type WorkspaceOptions } from "../runtime/workspace.ts";
+import { type InProject, inOwnWorkspace } from "../runtime/workspace.ts";
 import { buildInProject } from "./build.ts";
 import { findSpiderSource, readSpiderFile } from "./find-spider.ts";
 import { type ImportReport, importSpider, nameOf } from "./spiders.ts";
@@ -39,12 +39,12 @@ function problemsOf(error: unknown): readonly Problem[] {
 /** A bad file does not keep the others out. */
 export async function importFolder(
   folder: string,
-  options: WorkspaceOptions & { skipValidation?: boolean },
+  options: InProject & { skipValidation?: boolean },
 ): Promise<{ imported: ImportReport[]; problems: Problem[] }> {
   const [imported, problems, files]: [ImportReport[], Problem[], Map<string, string>] = [[], [], new Map()];
   for (const file of filesIn(folder)) {
     try {
-      const name = nameOf(await readSpiderFile(file));
+      const name = nameOf(readSpiderFile(options.runtime, file));
       if (files.has(name))
         throw new ConfigError({
           file,
@@ -62,8 +62,8 @@ export async function importFolder(
 }
 
 /** Checks files, folders or stored spiders, by default all of the project's, with no request and no change. */
-export function checkSpiders(references: string[], options: WorkspaceOptions): Promise<SpiderCheck[]> {
-  return inWorkspace(options, async (workspace) => {
+export function checkSpiders(references: string[], options: InProject): Promise<SpiderCheck[]> {
+  return inOwnWorkspace(options, async (workspace) => {
     const named =
       references.length > 0
         ? references.flatMap((path) => (isFolder(path) ? filesIn(path) : path))

@@ -2,7 +2,8 @@ import { ConfigError, type Problem } from "../../core/errors.ts";
 import { fileStem } from "../../spider/file.ts";
 import { spiderName } from "../../spider/schema.ts";
 import type { SavedSpider, StoredSpider } from "../../store/store.ts";
-import { inWorkspace, projectOf, type Workspace, type WorkspaceOptions } from "../runtime/workspace.ts";
+import type { FileInput } from "../runtime/inputs.ts";
+import { type InProject, inOwnWorkspace, projectOf, type Workspace } from "../runtime/workspace.ts";
 import { buildInProject } from "./build.ts";
 import { findStoredSpider, readSpiderFile, type SpiderSource } from "./find-spider.ts";
 
@@ -34,12 +35,12 @@ export interface ImportReport {
 }
 
 export async function importSpider(
-  file: string,
-  options: WorkspaceOptions & { skipValidation?: boolean },
+  file: FileInput,
+  options: InProject & { skipValidation?: boolean },
 ): Promise<ImportReport> {
-  const source = await readSpiderFile(file);
+  const source = readSpiderFile(options.runtime, file);
   const built = options.skipValidation ? undefined : buildInProject(source, options);
-  const { spider, change } = await inWorkspace(options, (workspace) => saveSource(source, workspace));
+  const { spider, change } = await inOwnWorkspace(options, (workspace) => saveSource(source, workspace));
   const contents = built && {
     allowed_domains: built.scope.domains,
     start_urls: built.startUrls.length,
@@ -83,8 +84,8 @@ async function rowOf(spider: StoredSpider, { store }: Workspace): Promise<Spider
 }
 
 /** Of every project, unless one is given. */
-export function listSpiders(options: WorkspaceOptions): Promise<SpiderRow[]> {
-  return inWorkspace(options, async (workspace) => {
+export function listSpiders(options: InProject): Promise<SpiderRow[]> {
+  return inOwnWorkspace(options, async (workspace) => {
     const spiders = await workspace.store.listSpiders(options.project === undefined ? undefined : projectOf(options));
     return Promise.all(spiders.map((spider) => rowOf(spider, workspace)));
   });
@@ -93,7 +94,7 @@ export function listSpiders(options: WorkspaceOptions): Promise<SpiderRow[]> {
 /** Removes the spider with all that it stored, if `confirm` agrees. */
 export function deleteSpider(
   name: string,
-  options: WorkspaceOptions,
+  options: InProject,
   confirm: (spider: SpiderRow) => Promise<boolean>,
 ): Promise<SpiderRow & { deleted: boolean }> {
   const work = async (workspace: Workspace) => {
@@ -103,16 +104,16 @@ export function deleteSpider(
     if (deleted) await workspace.store.deleteSpider(spider);
     return { ...row, deleted };
   };
-  return inWorkspace(options, work, "free_space");
+  return inOwnWorkspace(options, work, "free_space");
 }
 
 /** `crawl-all` and `health` pass over a spider that is not active. */
 export function setActive(
   name: string,
   active: boolean,
-  options: WorkspaceOptions,
+  options: InProject,
 ): Promise<{ name: string; active: boolean }> {
-  return inWorkspace(options, async (workspace) => {
+  return inOwnWorkspace(options, async (workspace) => {
     const spider = await findStoredSpider(name, workspace);
     await workspace.store.describeSpider(spider, { active });
     return { name: spider.name, active };

@@ -7,7 +7,7 @@ import { MAX_SPIDER_FILE_BYTES } from "../../core/limits.ts";
 import { writeWholeFile } from "../../export/write-file.ts";
 import { editSpiderFile } from "../../spider/edit-file.ts";
 import type { StoredSpider } from "../../store/store.ts";
-import { inWorkspace, type Workspace, type WorkspaceOptions } from "../runtime/workspace.ts";
+import { type InProject, inOwnWorkspace, type Workspace } from "../runtime/workspace.ts";
 import { findStoredSpider, readSpiderFile } from "./find-spider.ts";
 import { ownFile } from "./own-file.ts";
 
@@ -44,12 +44,13 @@ export async function saveVersion(
   const { project, name } = stored;
   const file = ownFile(stored, workspace);
   // A scratch file may have been written over with another spider since.
-  const isOwn = file !== null && existsSync(file) && ((await readSpiderFile(file)).definition.name ?? name) === name;
+  const isOwn =
+    file !== null && existsSync(file) && (readSpiderFile(workspace.runtime, file).definition.name ?? name) === name;
   if (isOwn)
     await writeWholeFile(file, [
       editSpiderFile(readInputFile(file, MAX_SPIDER_FILE_BYTES), file, differences(before, after)),
     ]);
-  const written = isOwn ? (await readSpiderFile(file)).definition : after;
+  const written = isOwn ? readSpiderFile(workspace.runtime, file).definition : after;
   // The file's own order of keys, so that the next import finds nothing new.
   const { spider } = await workspace.store.saveSpider(
     project,
@@ -60,8 +61,8 @@ export async function saveVersion(
   return { version: spider.version, file: isOwn ? file : null };
 }
 
-export function spiderHistory(name: string, options: WorkspaceOptions) {
-  return inWorkspace(options, async (workspace) => {
+export function spiderHistory(name: string, options: InProject) {
+  return inOwnWorkspace(options, async (workspace) => {
     const spider = await findStoredSpider(name, workspace);
     return (await workspace.store.spiderVersions(spider)).map(({ version, createdAt, definition }, index, all) => ({
       version,
@@ -77,9 +78,9 @@ export function spiderHistory(name: string, options: WorkspaceOptions) {
 export function rollBack(
   name: string,
   wanted: number | undefined,
-  options: WorkspaceOptions,
+  options: InProject,
 ): Promise<Saved & { restored: number; changes: Change[] }> {
-  return inWorkspace(options, async (workspace) => {
+  return inOwnWorkspace(options, async (workspace) => {
     const spider = await findStoredSpider(name, workspace);
     const restored = wanted ?? spider.version - 1;
     const earlier = (await workspace.store.spiderVersions(spider)).find(({ version }) => version === restored);

@@ -9,7 +9,7 @@ import { selectorOf } from "../../selectors/custom-fields.ts";
 import { boilerplateHits, learnBoilerplate, MIN_BOILERPLATE_PAGES } from "../../selectors/template/boilerplate.ts";
 import { settingPath } from "../../spider/spider.ts";
 import { snapshotHtml } from "../../store/snapshot.ts";
-import { inWorkspace, type WorkspaceOptions } from "../runtime/workspace.ts";
+import { type InProject, inOwnWorkspace } from "../runtime/workspace.ts";
 import { findCrawledSpider } from "../spiders/known-spider.ts";
 import { type Saved, saveVersion } from "../spiders/versions.ts";
 
@@ -28,11 +28,11 @@ const PAGES_FOR_REGIONS = 60;
 /** Learns what the site repeats from the kept pages of its articles. */
 export function findBoilerplate(
   reference: string,
-  options: WorkspaceOptions & { apply?: boolean },
+  options: InProject & { apply?: boolean },
 ): Promise<BoilerplateReport> {
-  return inWorkspace(options, async (workspace) => {
+  return inOwnWorkspace(options, async (workspace) => {
     const { store } = workspace;
-    const { source, spider, stored } = await findCrawledSpider(reference, workspace, options);
+    const { source, spider, stored } = await findCrawledSpider(reference, workspace);
     const kept = [];
     for await (const page of store.keptPages(stored))
       if (page.outcome === "stored") kept.push({ ...page, draw: hashText(page.url) });

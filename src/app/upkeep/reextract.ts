@@ -11,7 +11,7 @@ import { Router } from "../../spider/routing.ts";
 import type { Spider } from "../../spider/spider.ts";
 import { hashValues } from "../../store/item-values.ts";
 import type { KeptForRewrite, Rewritten } from "../../store/store.ts";
-import { inWorkspace, type WorkspaceOptions } from "../runtime/workspace.ts";
+import { type InProject, inOwnWorkspace } from "../runtime/workspace.ts";
 import { findCrawledSpider } from "../spiders/known-spider.ts";
 import { saveSource } from "../spiders/spiders.ts";
 
@@ -116,11 +116,11 @@ function tally(report: Reextraction, page: KeptForRewrite, result: ReturnType<ty
 /** Applies today's spider to the kept pages. Each batch is saved whole, so it may be stopped and run again at any time. */
 export function reextract(
   reference: string,
-  options: WorkspaceOptions & { dryRun?: boolean; signal?: AbortSignal },
+  options: InProject & { dryRun?: boolean; signal?: AbortSignal },
 ): Promise<Reextraction> {
-  return inWorkspace(options, async (workspace) => {
+  return inOwnWorkspace(options, async (workspace) => {
     const { dryRun = false, signal } = options;
-    const { source, spider, stored } = await findCrawledSpider(reference, workspace, options);
+    const { source, spider, stored } = await findCrawledSpider(reference, workspace);
     const router = new Router(spider);
     const report: Reextraction = {
       spider: stored.name,

@@ -2,7 +2,6 @@ import type { Json } from "../../core/article.ts";
 import { pathText, withChanges } from "../../core/difference.ts";
 import { ScrapaiError } from "../../core/errors.ts";
 import type { Log } from "../../core/log.ts";
-import { Prober } from "../../crawl/prober.ts";
 import { obstacleOf, prevailingObstacle } from "../../drift/health/access.ts";
 import {
   byKind,
@@ -20,13 +19,12 @@ import { Page } from "../../html/page.ts";
 import type { Evidence } from "../../selectors/choose.ts";
 import { buildSpider, type Spider } from "../../spider/spider.ts";
 import { snapshotHtml } from "../../store/snapshot.ts";
-import { pauseRecord } from "../crawls/pauses.ts";
-import { withFetcher } from "../runtime/fetch-page.ts";
-import { inWorkspace, type WorkspaceOptions } from "../runtime/workspace.ts";
+import { withProber } from "../runtime/probing.ts";
+import { type InProject, inOwnWorkspace } from "../runtime/workspace.ts";
 import { findCrawledSpider } from "../spiders/known-spider.ts";
 import { type Change, changesBetween, type Saved, saveVersion } from "../spiders/versions.ts";
 
-export interface RepairOptions extends WorkspaceOptions {
+export interface RepairOptions extends InProject {
   apply?: boolean | undefined;
   /** For each kind of item. */
   pages: number;
@@ -68,16 +66,12 @@ async function fetchWitnesses(
 ): Promise<Witness[]> {
   // The wait selector may be among what has broken.
   const spider = { ...given, settings: { ...given.settings, KEEP_HTML: true, PLAYWRIGHT_WAIT_SELECTOR: undefined } };
-  const fetched = await withFetcher(
-    spider,
-    log,
-    async (fetcher) =>
-      revisit(
-        new Prober(spider, fetcher, log, await pauseRecord(options, log)),
-        spider,
-        [...kinds.values()].flatMap((items) => chooseItems(items, options.pages)),
-      ),
-    options,
+  const fetched = await withProber(options.runtime, spider, { log, signal: new AbortController().signal }, (prober) =>
+    revisit(
+      prober,
+      spider,
+      [...kinds.values()].flatMap((items) => chooseItems(items, options.pages)),
+    ),
   );
   const visits = withNotices(fetched, spider.settings.DEFAULT_CHARSET);
   const barred = prevailingObstacle(visits);
@@ -96,8 +90,8 @@ async function fetchWitnesses(
 
 /** Finds the stored values in the pages as they are today. It stores no item, and saves the spider only with `apply`. */
 export function repair(reference: string, options: RepairOptions, log: Log): Promise<Repair> {
-  return inWorkspace(options, async (workspace) => {
-    const { source, spider, stored } = await findCrawledSpider(reference, workspace, options);
+  return inOwnWorkspace(options, async (workspace) => {
+    const { source, spider, stored } = await findCrawledSpider(reference, workspace);
     const { definition } = source;
     const kinds = byKind(await readHistory(stored, spider, workspace.store));
     if (kinds.size === 0)
@@ -132,7 +126,7 @@ export function repair(reference: string, options: RepairOptions, log: Log): Pro
       definition,
       mendings.flatMap(({ edits }) => edits),
     );
-    buildSpider(mended, { file: "the repaired spider" });
+    buildSpider(mended, { file: "the repaired spider", plugins: spider.plugins });
     const changes = changesBetween(definition, mended);
     return {
       spider: stored.name,

@@ -1,6 +1,8 @@
 import type { Command } from "commander";
+import { MAX_PAGE_BYTES } from "../../app/index.ts";
 import type { Analysis, AnalyzeOptions, Finding } from "../../app/pages/analyze.ts";
 import { type CommonFlags, jsonFlag } from "../options.ts";
+import { fileArgument } from "../standard-input.ts";
 import { oneLine, report } from "../terminal.ts";
 
 const PREVIEW_CHARS = 100;
@@ -42,6 +44,6 @@ export function addAnalyze(program: Command): void {
     .addOption(jsonFlag())
     .action(async (file: string, flags: AnalyzeOptions & CommonFlags) => {
       const { analyze } = await import("../../app/pages/analyze.ts");
-      report(flags, await analyze(file, flags), linesOf);
+      report(flags, await analyze(await fileArgument(file, MAX_PAGE_BYTES), flags), linesOf);
     });
 }

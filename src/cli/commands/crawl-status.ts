@@ -53,7 +53,8 @@ export function addCrawlStatus(program: Command): void {
     .addOption(projectFlag())
     .addOption(jsonFlag())
     .action(async (spider: string | undefined, flags: CommonFlags & { workers?: boolean }) => {
-      const { crawlStatus, workerStatus } = await import("../../app/crawls/crawl-status.ts");
+      const { workerStatus } = await import("../../app/jobs/worker-status.ts");
+      const { crawlStatus } = await import("../../app/crawls/crawl-status.ts");
       if (flags.workers) report(flags, await workerStatus(flags), workerLines);
       else report(flags, await crawlStatus(spider, flags), runLines);
     });

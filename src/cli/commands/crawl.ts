@@ -6,6 +6,7 @@ import { createLog } from "../logging.ts";
 import { type LogFlags, withLogFlags } from "../options.ts";
 import { type PlanFlags, planOptions, withPlanFlags } from "../plan-flags.ts";
 import { ProgressLine } from "../progress-line.ts";
+import { runtime } from "../runtime.ts";
 import { summaryLines } from "../summary.ts";
 import { plural, print, printAside, printData, printJson } from "../terminal.ts";
 
@@ -22,7 +23,9 @@ export async function inForeground<T>(
   const log = createLog(flags, () => progress.clear());
   const { signal, release } = catchInterrupts(() => log("info", "Stopping. Press Ctrl-C again to stop at once."));
   try {
-    return await crawl({ log, signal, onProgress: (counts) => progress.update(counts) }, () => progress.clear());
+    return await crawl({ runtime: runtime(), log, signal, onProgress: (counts) => progress.update(counts) }, () =>
+      progress.clear(),
+    );
   } finally {
     progress.stop();
     release();
@@ -49,6 +52,7 @@ async function run(spider: string, flags: Flags): Promise<void> {
   const written =
     format &&
     (await exportItems(summary.spider, {
+      runtime: runtime(),
       project,
       format,
       output,

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { codeOf, ScrapaiError } from "../../core/errors.ts";
 import { type CommonFlags, jsonFlag, projectFlag, wholeNumber } from "../options.ts";
+import { runtime } from "../runtime.ts";
 import { summaryLines } from "../summary.ts";
 import { print, printAside, report } from "../terminal.ts";
 import { inForeground } from "./crawl.ts";
@@ -36,7 +37,7 @@ async function run(flags: Flags): Promise<void> {
   );
   if (flags.json) return;
   print("");
-  await showList(DEMO_SPIDER, { project, limit: SHOWN_ITEMS });
+  await showList(DEMO_SPIDER, { runtime: runtime(), project, limit: SHOWN_ITEMS });
   const command = process.env.npm_lifecycle_event === "start" ? "npm start --" : "scrapai";
   print("", `Read one whole with: ${command} show ${DEMO_SPIDER} 1${project ? ` --project ${project}` : ""}`);
 }

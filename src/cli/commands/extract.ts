@@ -8,6 +8,8 @@ import { describeLoss, leftOutOf, lostMuch } from "../../core/left-out.ts";
 import { MAX_PAGE_BYTES } from "../../core/limits.ts";
 import { createLog } from "../logging.ts";
 import { choice, jsonFlag } from "../options.ts";
+import { runtime } from "../runtime.ts";
+import { fileArgument } from "../standard-input.ts";
 import { print, printAside, printJson } from "../terminal.ts";
 
 const FORMATS = ["text", "markdown", "json"] as const;
@@ -23,16 +25,20 @@ interface Flags extends Pick<ExtractOptions, "order" | "focus" | "url"> {
 
 async function extractFrom(source: string, flags: Flags): Promise<Extraction> {
   const { order, focus, url, explain, links, images, defaultCharset } = flags;
-  const [{ extract, extractUrl, spiderForPage }, { readInput }] = await Promise.all([
+  const [{ extract, extractUrl, spiderForPage }, { readFileInput }] = await Promise.all([
     import("../../app/pages/extract.ts"),
-    import("../../core/input.ts"),
+    import("../../app/runtime/read-input.ts"),
   ]);
   const settings = { INCLUDE_LINKS: links, INCLUDE_IMAGES: images, DEFAULT_CHARSET: defaultCharset };
   const options = { order, focus, url, settings, explain: explain !== undefined };
-  if (/^https?:\/\//i.test(source)) return extractUrl(source, options, createLog({ logLevel: "info" }));
+  if (/^https?:\/\//i.test(source)) return extractUrl(runtime(), source, options, createLog({ logLevel: "info" }));
   // A bad flag must be reported before standard input is waited for.
-  spiderForPage(options);
-  return extract(await readInput(source, MAX_PAGE_BYTES), options);
+  spiderForPage(runtime(), options);
+  return extract(
+    runtime(),
+    readFileInput(runtime(), await fileArgument(source, MAX_PAGE_BYTES), MAX_PAGE_BYTES).bytes,
+    options,
+  );
 }
 
 /** `extract --explain PAGE`, with no other source, prints the marked page. */

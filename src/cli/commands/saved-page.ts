@@ -1,7 +1,10 @@
 import type { Command } from "commander";
+import { MAX_PAGE_BYTES, MAX_SITEMAP_BYTES } from "../../app/index.ts";
 import type { Trial } from "../../app/pages/saved-page.ts";
 import { writeWholeFile } from "../../export/write-file.ts";
 import { type CommonFlags, jsonFlag, wholeNumber } from "../options.ts";
+import { runtime } from "../runtime.ts";
+import { fileArgument } from "../standard-input.ts";
 import { oneLine, plural, printAside, report } from "../terminal.ts";
 
 const app = () => import("../../app/pages/saved-page.ts");
@@ -25,7 +28,11 @@ export function addTry(program: Command): void {
     .option("--content-preview <characters>", "how much of each result to show", wholeNumber(0), 300)
     .addOption(jsonFlag())
     .action(async (file: string, flags: CommonFlags & { contentPreview: number }) =>
-      report(flags, await (await app()).tryExtractors(file, flags.contentPreview), trialLines),
+      report(
+        flags,
+        await (await app()).tryExtractors(runtime(), await fileArgument(file, MAX_PAGE_BYTES), flags.contentPreview),
+        trialLines,
+      ),
     );
 }
 
@@ -37,7 +44,7 @@ export function addExtractUrls(program: Command): void {
     .option("-o, --output <file>", "write the list here")
     .addOption(jsonFlag())
     .action(async ({ file, output = "-", json }: CommonFlags & { file: string; output?: string }) => {
-      const urls = await (await app()).extractUrls(file);
+      const urls = await (await app()).extractUrls(runtime(), await fileArgument(file, MAX_SITEMAP_BYTES));
       if (output === "-")
         return urls.length > 0 || json
           ? report({ json }, urls, () => [urls.join("\n")])

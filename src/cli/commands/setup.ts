@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import type { Check } from "../../app/admin/setup.ts";
 import { createLog } from "../logging.ts";
 import { type CommonFlags, jsonFlag } from "../options.ts";
+import { runtime } from "../runtime.ts";
 import { report, table } from "../terminal.ts";
 
 const app = () => import("../../app/admin/setup.ts");
@@ -25,5 +26,5 @@ export function addSetup(program: Command): void {
     .command("verify")
     .description("check the set-up, and create nothing")
     .addOption(jsonFlag())
-    .action(async (flags: CommonFlags) => reportChecks(flags, await (await app()).verify()));
+    .action(async (flags: CommonFlags) => reportChecks(flags, await (await app()).verify(runtime())));
 }

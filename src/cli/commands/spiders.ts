@@ -1,9 +1,11 @@
 import type { Command } from "commander";
+import { MAX_SPIDER_FILE_BYTES } from "../../app/index.ts";
 import type { ImportReport, SpiderRow } from "../../app/spiders/spiders.ts";
 import { describeProblem, type Problem } from "../../core/errors.ts";
 import { changeLine, savedLine } from "../change-lines.ts";
 import { confirm } from "../confirm.ts";
 import { type CommonFlags, jsonFlag, projectFlag, wholeNumber } from "../options.ts";
+import { fileArgument } from "../standard-input.ts";
 import { minuteOf, oneLine, plural, printAside, report, table } from "../terminal.ts";
 
 const app = () => import("../../app/spiders/spiders.ts");
@@ -78,7 +80,7 @@ export function addSpiders(program: Command): void {
     .addOption(jsonFlag())
     .action(async (file: string, flags: CommonFlags & { skipValidation?: boolean }) => {
       if ((await files()).isFolder(file)) return importMany(file, flags);
-      const result = await (await app()).importSpider(file, flags);
+      const result = await (await app()).importSpider(await fileArgument(file, MAX_SPIDER_FILE_BYTES), flags);
       for (const warning of result.warnings) printAside(`warning: ${describeProblem(warning)}`);
       report(flags, result, importLines);
     });

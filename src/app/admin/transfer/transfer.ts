@@ -5,7 +5,8 @@ import { buildSpider } from "../../../spider/spider.ts";
 import { type ForeignDatabase, openForeignDatabase, type PythonRow } from "../../../store/foreign-database.ts";
 import { packSnapshot } from "../../../store/snapshot.ts";
 import type { ImportedItem, Store, StoredSpider } from "../../../store/store.ts";
-import { addressOf, DEFAULT_PROJECT, inWorkspace, type WorkspaceOptions } from "../../runtime/workspace.ts";
+import { parseDatabaseUrl } from "../../runtime/database-address.ts";
+import { DEFAULT_PROJECT, type InProject, inOwnWorkspace } from "../../runtime/workspace.ts";
 import { definitionOf, isOn, itemOf, queueEntryOf, textOf, timeOf } from "./python-rows.ts";
 
 /** `present` were here already, and stay as they are. */
@@ -150,14 +151,16 @@ async function copyPythons(
 /** Copies Python ScrapAI's database, or another of ours, into this one. */
 export async function transfer(
   url: string,
-  options: WorkspaceOptions & { skipItems?: boolean },
+  options: InProject & { skipItems?: boolean },
   log: Log,
 ): Promise<TransferReport> {
-  const address = url.includes("://") ? addressOf(url, "URL") : { path: url };
+  const address = url.includes("://")
+    ? parseDatabaseUrl(url, options.runtime.root, "URL")
+    : { path: options.runtime.path(url) };
   const source = await openForeignDatabase(address);
   try {
     if (source.tables.includes("spider_rules"))
-      return await inWorkspace(options, ({ store }) => copyPythons(source, store, options.skipItems, log));
+      return await inOwnWorkspace(options, ({ store }) => copyPythons(source, store, options.skipItems, log));
     if (!source.tables.includes("spider_versions"))
       throw new ConfigError({
         file: source.location,
@@ -167,7 +170,7 @@ export async function transfer(
   } finally {
     await source.close();
   }
-  const rows = await inWorkspace(options, ({ store }) => store.copyFrom(address, options));
+  const rows = await inOwnWorkspace(options, ({ store }) => store.copyFrom(address, options));
   const moved = (table: string) => ({ copied: rows[table] ?? 0, present: 0 });
   return { spiders: moved("spiders"), items: moved("items"), queue: moved("crawl_queue") };
 }

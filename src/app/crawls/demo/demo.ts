@@ -1,6 +1,6 @@
 import { packageFile } from "../../../core/package-files.ts";
 import type { SpiderDefinition } from "../../../spider/definition.ts";
-import { inWorkspace } from "../../runtime/workspace.ts";
+import { inOwnWorkspace } from "../../runtime/workspace.ts";
 import { readSpiderFile } from "../../spiders/find-spider.ts";
 import { type CrawlOptions, type CrawlSummary, crawl } from "../crawl.ts";
 import { serveDemoSite } from "./site.ts";
@@ -10,11 +10,11 @@ export const DEMO_SPIDER = "scrapai-demo";
 /** Crawls the demo site with the example news spider. */
 export async function crawlDemo(options: CrawlOptions): Promise<CrawlSummary> {
   // The port differs each time, so the last demo's items would stay beside the new ones.
-  await inWorkspace(options, async ({ store, project }) => {
+  await inOwnWorkspace(options, async ({ store, project }) => {
     const earlier = await store.findSpider(project, DEMO_SPIDER);
     if (earlier) await store.deleteSpider(earlier);
   });
-  const { definition } = await readSpiderFile(packageFile("spiders/news.yaml"));
+  const { definition } = readSpiderFile(options.runtime, packageFile("spiders/news.yaml"));
   const site = await serveDemoSite();
   try {
     const spider: SpiderDefinition = {

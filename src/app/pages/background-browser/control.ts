@@ -11,7 +11,7 @@ import type { Login } from "../../../net/login.ts";
 import { httpUrl } from "../../../spider/values.ts";
 import { checked } from "../../runtime/check.ts";
 import { readLogin } from "../../runtime/login-files.ts";
-import { analysisFolder, dataFolder, type WorkspaceOptions } from "../../runtime/workspace.ts";
+import { analysisFolder, type InProject } from "../../runtime/workspace.ts";
 import type { Secrets } from "./socket.ts";
 
 export interface ShotRequest {
@@ -31,7 +31,7 @@ interface Daemon extends Partial<Secrets> {
 
 type Answer = { error?: { code: string; message: string }; url?: string; png?: string; proof?: string };
 
-const recordPath = (options: WorkspaceOptions) => join(dataFolder(options), "browser.json");
+const recordPath = (options: InProject) => join(options.runtime.dataFolder, "browser.json");
 const statusOf = (daemon: Daemon | undefined): BrowserStatus =>
   daemon ? { running: true, pid: daemon.pid, started_at: daemon.started_at } : { running: false };
 
@@ -52,7 +52,7 @@ async function ask({ socket, token = "" }: Daemon, path: string, body: object = 
 }
 
 /** A record may outlive its process, so only an answer with the right proof counts. */
-async function runningDaemon(options: WorkspaceOptions): Promise<Daemon | undefined> {
+async function runningDaemon(options: InProject): Promise<Daemon | undefined> {
   try {
     const daemon: Daemon = JSON.parse(readFileSync(recordPath(options), "utf8"));
     const { proof } = await ask({ ...daemon, socket: String(daemon.socket) }, "/status");
@@ -62,8 +62,10 @@ async function runningDaemon(options: WorkspaceOptions): Promise<Daemon | undefi
   }
 }
 
-async function launch(options: WorkspaceOptions): Promise<Daemon> {
+async function launch(options: InProject): Promise<Daemon> {
   const child = fork(packageFile("dist/app/pages/background-browser/daemon.js"), {
+    cwd: options.runtime.root,
+    env: options.runtime.env,
     detached: true,
     stdio: "ignore",
   });
@@ -82,19 +84,19 @@ async function launch(options: WorkspaceOptions): Promise<Daemon> {
   return daemon;
 }
 
-export const browserStatus = async (options: WorkspaceOptions) => statusOf(await runningDaemon(options));
+export const browserStatus = async (options: InProject) => statusOf(await runningDaemon(options));
 
-export const startBrowser = async (options: WorkspaceOptions) =>
+export const startBrowser = async (options: InProject) =>
   statusOf((await runningDaemon(options)) ?? (await launch(options)));
 
-export async function stopBrowser(options: WorkspaceOptions): Promise<BrowserStatus> {
+export async function stopBrowser(options: InProject): Promise<BrowserStatus> {
   const daemon = await runningDaemon(options);
   if (daemon) await ask(daemon, "/stop");
   rmSync(recordPath(options), { force: true });
   return statusOf(undefined);
 }
 
-export interface ShotOptions extends WorkspaceOptions {
+export interface ShotOptions extends InProject {
   output?: string | undefined;
   screens: number;
   session?: string | undefined;
@@ -102,7 +104,7 @@ export interface ShotOptions extends WorkspaceOptions {
 
 export async function takeShot(address: string, options: ShotOptions): Promise<{ url: string; path: string }> {
   const wanted = checked(httpUrl, address, "URL");
-  const login = options.session === undefined ? undefined : readLogin(options.session, options);
+  const login = options.session === undefined ? undefined : readLogin(options.session, options.runtime);
   const daemon = await runningDaemon(options);
   if (!daemon)
     throw new ScrapaiError(

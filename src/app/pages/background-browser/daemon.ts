@@ -1,4 +1,5 @@
 // The process behind `scrapai browser start`. It takes pictures on request, for its owner alone.
+
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { mkdirSync, rmSync } from "node:fs";
@@ -13,6 +14,7 @@ import { Scope } from "../../../spider/scope.ts";
 import { buildSpider } from "../../../spider/spider.ts";
 import { fetchPage } from "../../runtime/fetch-page.ts";
 import { machineFor } from "../../runtime/machine.ts";
+import { openRuntime } from "../../runtime/runtime.ts";
 import type { ShotRequest } from "./control.ts";
 import { isSecret, newSecrets, socketAddress } from "./socket.ts";
 
@@ -32,7 +34,8 @@ const { socket, folder } = socketAddress(process.platform, tmpdir(), randomBytes
 const secrets = newSecrets();
 const scope = new MovingScope([], []);
 const spider = { ...buildSpider({ settings: { BROWSER_ENABLED: true } }), scope };
-const fetcher = new Fetcher(spider, machineFor(spider), silent);
+const runtime = await openRuntime({ root: process.cwd(), env: process.env });
+const fetcher = new Fetcher(spider, machineFor(runtime, spider), silent);
 const oneAtATime = pLimit(1);
 const failureOf = (error: unknown) => ({ error: { code: codeOf(error) ?? "internal", message: messageOf(error) } });
 

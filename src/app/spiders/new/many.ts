@@ -83,7 +83,7 @@ export async function writeForQueue(options: NewOptions, log: Log): Promise<Site
     try {
       if (result.path === null) throw new ScrapaiError("not_written", result.doubt ?? "");
       await importSpider(result.path, options);
-      const { definition } = await readSpiderFile(result.path);
+      const { definition } = readSpiderFile(options.runtime, result.path);
       await writeWholeFile(projectPath(options, result.name, "analysis", "final_spider.json"), [
         JSON.stringify(definition, null, 2),
       ]);

@@ -20,7 +20,6 @@ import type { LostPages } from "../../../core/left-out.ts";
 import type { Log } from "../../../core/log.ts";
 import { hostOf } from "../../../core/urls.ts";
 import { adviceFor } from "../../../crawl/advice.ts";
-import { Prober } from "../../../crawl/prober.ts";
 import { processPage } from "../../../crawl/process-page.ts";
 import { writeWholeFile } from "../../../export/write-file.ts";
 import { fileStem, parseSpiderFile, SPIDER_EXTENSIONS } from "../../../spider/file.ts";
@@ -28,12 +27,11 @@ import { Router } from "../../../spider/routing.ts";
 import { spiderName } from "../../../spider/schema.ts";
 import { buildSpider, type Spider } from "../../../spider/spider.ts";
 import { httpUrl, listOf } from "../../../spider/values.ts";
-import { pauseRecord } from "../../crawls/pauses.ts";
 import { checked } from "../../runtime/check.ts";
-import { withFetcher } from "../../runtime/fetch-page.ts";
-import type { WorkspaceOptions } from "../../runtime/workspace.ts";
+import { withProber } from "../../runtime/probing.ts";
+import type { InProject } from "../../runtime/workspace.ts";
 
-export interface NewOptions extends WorkspaceOptions {
+export interface NewOptions extends InProject {
   name?: string | undefined;
   output?: string | undefined;
   force?: boolean | undefined;
@@ -93,10 +91,10 @@ export function nameAfter(url: string, inList: boolean): string {
   return (parts.join(" ").match(/[A-Za-z0-9]+/g) ?? ["site"]).join("_").slice(0, MAX_NAME_CHARS);
 }
 
-function destinationOf(url: string, { name, output, force }: NewOptions): { name: string; path: string } {
+function destinationOf(url: string, { runtime, name, output, force }: NewOptions): { name: string; path: string } {
   const stem = output === undefined ? undefined : spiderName.safeParse(fileStem(output)).data;
   const chosen = checked(spiderName, name ?? stem ?? nameAfter(url, false), "--name");
-  const path = output ?? join("spiders", `${chosen}.yaml`);
+  const path = runtime.path(output ?? join("spiders", `${chosen}.yaml`));
   if (!SPIDER_EXTENSIONS.includes(extname(path).toLowerCase()))
     throw new ConfigError({
       key: "--output",
@@ -183,17 +181,18 @@ export async function writeSpider(address: string, options: NewOptions, log: Log
         start_urls: [url],
         settings: { HASH_ROUTES: true, MIN_TITLE_CHARS: 1, DOWNLOAD_TIMEOUT: 30, ...options.settings },
       },
-      { file: "--set" },
+      { file: "--set", plugins: options.runtime.plugins },
     ),
     name,
   };
   const showsValue = ({ page }: PageFacts) => wanted.some(({ value }) => holdersOf(page, value).length > 0);
   log("info", `Sampling ${new URL(url).host} with up to ${options.requests} requests.`);
-  const { survey, explorer, named } = await withFetcher(
+  const { survey, explorer, named } = await withProber(
+    options.runtime,
     scout,
-    log,
-    async (fetcher) => {
-      const explorer = new Explorer(scout, new Prober(scout, fetcher, log, await pauseRecord(options, log)));
+    { log, signal: new AbortController().signal },
+    async (prober) => {
+      const explorer = new Explorer(scout, prober);
       // A site's first page is a listing, whatever it shows.
       const named = () =>
         [...pages, ...(new URL(url).pathname + new URL(url).search === "/" ? [] : [url])]
@@ -213,7 +212,6 @@ export async function writeSpider(address: string, options: NewOptions, log: Log
         );
       }
     },
-    options,
   );
   if (!survey.groups.some(({ kind }) => kind === "content")) throw nothingFound(url, explorer);
   const examples = locateExamples(wanted, survey, named);
@@ -241,7 +239,7 @@ export async function writeSpider(address: string, options: NewOptions, log: Log
     `Written by "scrapai new" from ${requests} requests. "scrapai why ${name} URL" tells what it does with a page.`,
     extname(path).toLowerCase() === ".json",
   );
-  const spider = buildSpider(parseSpiderFile(Buffer.from(text), path), { file: path });
+  const spider = buildSpider(parseSpiderFile(Buffer.from(text), path), { file: path, plugins: scout.plugins });
   weighRules(draft, survey, spider);
   const items = sampledItems(survey, spider);
   const lost = weighLosses(draft, items);

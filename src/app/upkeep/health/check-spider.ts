@@ -1,7 +1,6 @@
 import { describeProblem } from "../../../core/errors.ts";
 import { callbackOf, type ItemValues, isBlank } from "../../../core/item.ts";
 import type { Log } from "../../../core/log.ts";
-import { Prober } from "../../../crawl/prober.ts";
 import { replay } from "../../../crawl/replay.ts";
 import { obstacleOf, prevailingObstacle } from "../../../drift/health/access.ts";
 import { isMost } from "../../../drift/health/alteration.ts";
@@ -17,12 +16,11 @@ import { Router } from "../../../spider/routing.ts";
 import type { Spider } from "../../../spider/spider.ts";
 import { hashValues } from "../../../store/item-values.ts";
 import type { RunRecord, Store, UrlRecord } from "../../../store/store.ts";
-import { pauseRecord } from "../../crawls/pauses.ts";
-import { withFetcher } from "../../runtime/fetch-page.ts";
-import type { WorkspaceOptions } from "../../runtime/workspace.ts";
+import { withProber } from "../../runtime/probing.ts";
+import type { InProject } from "../../runtime/workspace.ts";
 import type { KnownSpider } from "../../spiders/known-spider.ts";
 
-export interface CheckOptions extends WorkspaceOptions {
+export interface CheckOptions extends InProject {
   limit: number;
   minContentLength: number;
 }
@@ -154,12 +152,12 @@ export async function checkSpider(
   const kinds = byKind(history);
   const recordOf = async (url: string) => stored && store.findUrl(stored, pageKey(url, spider.settings));
   const { DEFAULT_CHARSET } = spider.settings;
-  const { sample, revisits } = await withFetcher(
+  const { sample, revisits } = await withProber(
+    options.runtime,
     spider,
-    log,
-    async (fetcher) => {
-      await fetcher.start();
-      const prober = new Prober(spider, fetcher, log, await pauseRecord(options, log));
+    { log, signal: new AbortController().signal },
+    async (prober) => {
+      await prober.start();
       const crawled = await crawlSample(prober, spider, options.limit);
       const [first, ...others] = withNotices(crawled, DEFAULT_CHARSET);
       const visits = first
@@ -174,7 +172,6 @@ export async function checkSpider(
         revisits: withNotices(await revisit(prober, spider, chosen, visits), DEFAULT_CHARSET),
       };
     },
-    options,
   );
   const visits = [...new Map([...sample, ...revisits].map((visit) => [visit.url, visit])).values()];
   const coverage = spider.uncovered.map(

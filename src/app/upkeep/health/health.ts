@@ -6,10 +6,9 @@ import { type SpiderHealth, summarize } from "../../../drift/health/summary.ts";
 import { writeWholeFile } from "../../../export/write-file.ts";
 import { htmlReport } from "../../../reports/health-html.ts";
 import { markdownReport } from "../../../reports/health-markdown.ts";
-import { activeSpiders } from "../../crawls/crawl-all.ts";
-import { inWorkspace, localTime, projectPath, type Workspace } from "../../runtime/workspace.ts";
+import { inOwnWorkspace, localTime, projectPath, type Workspace } from "../../runtime/workspace.ts";
 import { findSpiderSource } from "../../spiders/find-spider.ts";
-import { findKnownSpider } from "../../spiders/known-spider.ts";
+import { activeSpiders, findKnownSpider } from "../../spiders/known-spider.ts";
 import { type CheckOptions, checkSpider } from "./check-spider.ts";
 import { checkOffline } from "./offline.ts";
 
@@ -29,7 +28,7 @@ export interface HealthReport {
 /** A spider that cannot even start fails alone. */
 async function healthOf(name: string, workspace: Workspace, options: HealthOptions, log: Log): Promise<SpiderHealth> {
   try {
-    const known = await findKnownSpider(name, workspace, options);
+    const known = await findKnownSpider(name, workspace);
     return summarize(
       known.spider.name,
       await (options.offline
@@ -52,7 +51,7 @@ async function healthOf(name: string, workspace: Workspace, options: HealthOptio
 /** Checks one spider, or each active one. It stores no item, and leaves the frontier alone. */
 export async function health(reference: string | undefined, options: HealthOptions, log: Log): Promise<HealthReport> {
   const names = reference === undefined ? (await activeSpiders(options)).map(({ name }) => name) : [reference];
-  const spiders = await inWorkspace(options, async (workspace) => {
+  const spiders = await inOwnWorkspace(options, async (workspace) => {
     // A misspelt name is the user's fault, not a spider's.
     if (reference !== undefined) await findSpiderSource(reference, workspace);
     const results = [];

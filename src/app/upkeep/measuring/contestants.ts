@@ -21,7 +21,8 @@ import { buildSpider, type Spider } from "../../../spider/spider.ts";
 import { foldOf } from "../../../train/folds.ts";
 import { type ExtractOptions, extractPage, ioFor, spiderForPage } from "../../pages/extract.ts";
 import { checkModel } from "../../runtime/check-model.ts";
-import { inWorkspace, type WorkspaceOptions } from "../../runtime/workspace.ts";
+import type { Runtime } from "../../runtime/runtime.ts";
+import { type InProject, inOwnWorkspace } from "../../runtime/workspace.ts";
 import { findSpiderSource } from "../../spiders/find-spider.ts";
 import { FOLD_FILE, foldFile } from "./labelled.ts";
 
@@ -30,7 +31,7 @@ export interface Contestant {
   predict(page: LabelledPage, html: string): Promise<Prediction>;
 }
 
-export interface ContestantOptions extends WorkspaceOptions, Pick<ExtractOptions, "focus" | "settings"> {
+export interface ContestantOptions extends InProject, Pick<ExtractOptions, "focus" | "settings"> {
   /** Each is scored alone. */
   extractors?: string[] | undefined;
   /** Each is a chain, with commas between its names. */
@@ -51,7 +52,7 @@ function predictionOf({ title, content, author, published_date, metadata }: Omit
   return { content: content ?? "", markdown, title, author, date: published_date, fields: metadata as JsonObject };
 }
 
-async function predictWith(spider: Spider, router: Router, page: Page): Promise<Prediction> {
+async function predictWith(runtime: Runtime, spider: Spider, router: Router, page: Page): Promise<Prediction> {
   const name = router.routeStart(page.url ?? "").callback ?? spider.defaultCallback;
   const callback = name === ARTICLE_CALLBACK ? undefined : spider.callbacks[name];
   const input = { page: without(page, spider.settings.REMOVE_SELECTORS), url: page.url ?? "" };
@@ -62,7 +63,7 @@ async function predictWith(spider: Spider, router: Router, page: Page): Promise<
       : { ...NOTHING, failure: { code: "no_match", message: `no selector of ${name} matched` } };
   }
   // A saved page is scored as it is: it stands for its own rendering.
-  const { article, attempts } = await extractPage(page, spider, ioFor(page, spider), {
+  const { article, attempts } = await extractPage(page, spider, ioFor(runtime, page, spider), {
     rendering: { html: page.html },
     withCleanHtml: false,
   });
@@ -92,6 +93,7 @@ function boilerplateBySite(pages: readonly LabelledPage[], { settings }: Spider)
 }
 
 function running(
+  runtime: Runtime,
   name: string,
   spider: Spider,
   folds: string | undefined,
@@ -111,6 +113,7 @@ function running(
       const own = spiders[foldOf(site, spiders.length)] as Spider;
       const SITE_BOILERPLATE = boilerplate?.get(site) ?? own.settings.SITE_BOILERPLATE;
       const prediction = await predictWith(
+        runtime,
         { ...own, settings: { ...own.settings, SITE_BOILERPLATE } },
         router,
         new Page(html, url),
@@ -139,16 +142,19 @@ export async function contestantsFor(
   options: ContestantOptions,
   log: Log,
 ): Promise<Contestant[]> {
-  const { extractors = [], order = [], predictions = [], focus, settings, folds } = options;
+  const { runtime, extractors = [], order = [], predictions = [], focus, settings, folds } = options;
   const entered = (name: string, spider: Spider) => [
-    running(name, spider, folds),
-    ...(options.siteAware ? [running(`${name}, site-aware`, spider, folds, boilerplateBySite(pages, spider))] : []),
+    running(runtime, name, spider, folds),
+    ...(options.siteAware
+      ? [running(runtime, `${name}, site-aware`, spider, folds, boilerplateBySite(pages, spider))]
+      : []),
   ];
   const spiders: Contestant[] = [];
   for (const reference of options.spider ?? []) {
-    const { definition, label } = await inWorkspace(options, (workspace) => findSpiderSource(reference, workspace));
+    const { definition, label } = await inOwnWorkspace(options, (workspace) => findSpiderSource(reference, workspace));
     const spider = buildSpider(definition, {
       file: label,
+      plugins: runtime.plugins,
       settings: { ...settings, ...(focus && { EXTRACTION_FOCUS: focus }) },
     });
     spiders.push(...entered(reference, checkModel(spider, label)));
@@ -156,7 +162,7 @@ export async function contestantsFor(
   const named = [...order, ...extractors.flatMap((list) => list.split(",").filter((name) => name.trim() !== ""))];
   const chains = (named.length + spiders.length > 0 ? named : ["default"]).flatMap((name) => {
     const chain = name.trim().toLowerCase() === "default" ? undefined : (name as unknown as ExtractOptions["order"]);
-    return entered(name.trim(), spiderForPage({ order: chain, focus, settings }));
+    return entered(name.trim(), spiderForPage(runtime, { order: chain, focus, settings }));
   });
   return [...spiders, ...chains, ...predictions.map((given) => recorded(given, pages, log))];
 }

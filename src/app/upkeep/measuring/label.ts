@@ -9,7 +9,7 @@ import { portableBytes } from "../../../html/decode.ts";
 import { isRecord } from "../../../spider/values.ts";
 import { snapshotHtml } from "../../../store/snapshot.ts";
 import type { StoredSpider } from "../../../store/store.ts";
-import { inWorkspace, type WorkspaceOptions } from "../../runtime/workspace.ts";
+import { type InProject, inOwnWorkspace } from "../../runtime/workspace.ts";
 import { defaultCharsetOf } from "../../spiders/default-charset.ts";
 import { findStoredSpider } from "../../spiders/find-spider.ts";
 
@@ -41,12 +41,8 @@ function ownFields(item: Item, { definition: { settings } }: StoredSpider): Reco
 }
 
 /** Writes drafts from a crawl's kept pages. It never changes a file that is there. */
-export function label(
-  name: string,
-  folder: string,
-  options: WorkspaceOptions & { count: number },
-): Promise<LabelReport> {
-  return inWorkspace(options, async (workspace) => {
+export function label(name: string, folder: string, options: InProject & { count: number }): Promise<LabelReport> {
+  return inOwnWorkspace(options, async (workspace) => {
     const { store } = workspace;
     const spider = await findStoredSpider(name, workspace);
     const pages = [];

@@ -10,7 +10,7 @@ import { httpUrl } from "../../../spider/values.ts";
 import type { KeptSnapshot } from "../../../store/snapshot.ts";
 import type { Store, StoredSpider, UrlRecord } from "../../../store/store.ts";
 import { checked } from "../../runtime/check.ts";
-import { inWorkspace, type WorkspaceOptions } from "../../runtime/workspace.ts";
+import { type InProject, inOwnWorkspace } from "../../runtime/workspace.ts";
 import { findKnownSpider } from "../../spiders/known-spider.ts";
 import { charsetRemedy, GARBLED_STORY } from "./charset.ts";
 import { leftOutOfItem, lossRemedy } from "./loss.ts";
@@ -97,7 +97,7 @@ async function withRedirects(
 async function spiderThen({ version }: UrlRecord, stored: StoredSpider, today: Spider, store: Store): Promise<Spider> {
   const definition = (await store.spiderVersions(stored)).find((earlier) => earlier.version === version)?.definition;
   try {
-    return definition ? buildSpider(definition) : today;
+    return definition ? buildSpider(definition, { plugins: today.plugins }) : today;
   } catch {
     return today;
   }
@@ -130,11 +130,11 @@ function adviceOn(
 }
 
 /** Tells a URL's story from the database alone. */
-export function why(reference: string, address: string, options: WorkspaceOptions): Promise<Explanation> {
+export function why(reference: string, address: string, options: InProject): Promise<Explanation> {
   const typed = checked(httpUrl, address, "URL");
-  return inWorkspace(options, async (workspace) => {
+  return inOwnWorkspace(options, async (workspace) => {
     const { store } = workspace;
-    const { spider, stored } = await findKnownSpider(reference, workspace, options);
+    const { spider, stored } = await findKnownSpider(reference, workspace);
     const url = pageAddress(typed, spider.settings);
     const find = async (wanted: string) => stored && store.findUrl(stored, pageKey(wanted, spider.settings));
     const first = await find(url);

@@ -1,0 +1,12 @@
+import { z } from "zod";
+import { PagePool } from "../../crawl/page-pool.ts";
+import { checked } from "./check.ts";
+import type { Resource } from "./runtime.ts";
+
+const threadCount = z.coerce.number().int().min(0).max(256).optional();
+
+/** The threads that read pages, for all the work of a runtime. */
+export const PAGE_POOL: Resource<PagePool> = {
+  open: ({ variable }) => new PagePool(checked(threadCount, variable("SCRAPAI_THREADS"), "SCRAPAI_THREADS")),
+  close: (pool) => pool.close(),
+};

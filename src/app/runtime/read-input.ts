@@ -1,0 +1,14 @@
+import { readInputFile } from "../../core/input.ts";
+import type { FileInput } from "./inputs.ts";
+import type { Runtime } from "./runtime.ts";
+
+/** `label` names the file in messages. @throws ConfigError if the file cannot be read, or is over `maxBytes` */
+export function readFileInput(
+  runtime: Runtime,
+  file: FileInput,
+  maxBytes: number,
+): { label: string; bytes: Uint8Array } {
+  if (typeof file !== "string") return file;
+  const path = runtime.path(file);
+  return { label: path, bytes: readInputFile(path, maxBytes) };
+}

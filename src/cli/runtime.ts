@@ -1,0 +1,32 @@
+// The process's one runtime. It is opened just before a command's action, and closed after it.
+import type { Command } from "commander";
+import { asFlag, openRuntime, type Runtime } from "../app/index.ts";
+
+let opened: Runtime | undefined;
+
+export function runtime(): Runtime {
+  if (!opened) throw new Error("the runtime is used outside a command");
+  return opened;
+}
+
+/** An input that is one of the command's arguments is named as its usage line has it, such as `URL`. */
+function optionNameIn(command: Command): (input: string) => string {
+  const argumentNames = command.registeredArguments.map((argument) => argument.name());
+  return (input) => (argumentNames.includes(input) ? input.toUpperCase() : asFlag(input));
+}
+
+export async function openRuntimeFor(command: Command): Promise<void> {
+  opened = await openRuntime({
+    root: process.cwd(),
+    env: process.env,
+    rootIsCurrentFolder: true,
+    mayBlock: true,
+    optionName: optionNameIn(command),
+  });
+  // TODO: remove once every command calls use cases.
+  command.setOptionValue("runtime", opened);
+}
+
+export async function closeRuntime(): Promise<void> {
+  await opened?.close();
+}
