@@ -1,4 +1,4 @@
-import type { Reason, ReasonCode } from "./outcomes.ts";
+import type { Reason, ReasonCode, ReasonData } from "./outcomes.ts";
 
 /** A failure whose message is complete: print it without a stack trace. */
 export class ScrapaiError extends Error {
@@ -35,6 +35,11 @@ export class ConfigError extends ScrapaiError {
   }
 }
 
+export interface PageErrorOptions {
+  transient?: boolean | undefined;
+  data?: ReasonData | undefined;
+}
+
 /** One page could not be had or read. The crawl goes on. */
 export class PageError extends ScrapaiError {
   override name = "PageError";
@@ -42,10 +47,14 @@ export class PageError extends ScrapaiError {
   /** Whether asking again may give another result. */
   readonly transient: boolean;
 
-  constructor(code: ReasonCode, message: string, { transient = false } = {}) {
+  constructor(code: ReasonCode, message: string, { transient = false, data }: PageErrorOptions = {}) {
     super(code, message);
-    this.reason = { code, message };
+    this.reason = { code, message, ...(data && { data }) };
     this.transient = transient;
+  }
+
+  static from({ code, message, data }: Reason, { transient }: Pick<PageErrorOptions, "transient"> = {}): PageError {
+    return new PageError(code, message, { transient, data });
   }
 }
 

@@ -70,9 +70,21 @@ export const WALL_REASONS: readonly ReasonCode[] = [
   "app_shell",
 ];
 
+/** What code may need to know of a reason, so that it never reads the message. It is neither stored nor printed. */
+export interface ReasonData {
+  /** The HTTP status behind it: the page's own for `http_status`, else that of robots.txt or of a proxy. */
+  status?: number | undefined;
+  /** For `off_site`: the address on another site that the URL redirects to. Absent if the URL itself is off the site. */
+  redirectTo?: string | undefined;
+  /** For `no_rule`: a rule's patterns accept the link, but the link lies outside that rule's tags or regions. */
+  isOutsideRegions?: boolean | undefined;
+}
+
 export interface Reason {
   code: ReasonCode;
+  /** For people. */
   message: string;
+  data?: ReasonData;
 }
 
 /** A number of URLs that met the same end. `detail` is the `source` of stored pages, else the reason's code. */

@@ -1,7 +1,9 @@
 // For each reason that a URL gives no item, the change that would alter it.
+import { asFlag, type OptionName } from "../core/option-names.ts";
 import type { Reason, ReasonCode } from "../core/outcomes.ts";
 import { hostOf } from "../core/urls.ts";
-import type { Spider } from "../spider/spider.ts";
+import { Router } from "../spider/routing.ts";
+import type { NumberedRule, Spider } from "../spider/spider.ts";
 
 export const escapeRegex = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 
@@ -12,12 +14,13 @@ function patternFor(url: URL): string {
   return escapeRegex(folder === "/" ? url.pathname : folder).replace(/\d+/g, "\\d+");
 }
 
-function statusAdvice(status: number): string {
+function statusAdvice(status: number | undefined): string {
   if (status === 404 || status === 410) return "The page is gone, and no change to the spider brings it back.";
   if (status === 401 || status === 403)
     return "The site refuses the crawler. If you have an account there, save a login and name it in SESSION.";
   if (status === 429) return "The site finds the crawl too fast. Set DOWNLOAD_DELAY, to 2 for a start.";
-  return status >= 500 ? "The fault is the server's; the next crawl tries again." : "Check the URL in a browser.";
+  if (status !== undefined && status >= 500) return "The fault is the server's; the next crawl tries again.";
+  return "Check the URL in a browser.";
 }
 
 const NEEDS_LOGIN = 'If you have an account, save it with "scrapai session login" and name it in SESSION.';
@@ -37,7 +40,6 @@ const FIXED: Partial<Record<ReasonCode, string>> = {
   listing: 'To store such pages too, send them to "parse_article" by a rule, with SKIP_LISTINGS off.',
   not_html: "For a sitemap or a feed, set USE_SITEMAP; for a PDF, PDF_MODE.",
   bad_sitemap: "Check that the address is a sitemap's or a feed's; for an ordinary page, switch USE_SITEMAP off.",
-  too_old: "Move SITEMAP_SINCE or --since back, or remove it.",
   network: TRY_LATER,
   robots_unavailable: TRY_LATER,
   tls: "If the site uses an authority of your own, name its certificate in NODE_EXTRA_CA_CERTS.",
@@ -52,9 +54,6 @@ const FIXED: Partial<Record<ReasonCode, string>> = {
   regex_timeout: "Simplify that pattern.",
   file_type: 'Only pages are crawled, and PDFs with PDF_MODE "extract".',
   depth: "Raise DEPTH_LIMIT, or remove it.",
-  known: "Crawl with --reset-deltafetch to fetch it again.",
-  retry_later: "An edit to the spider, or --reset-deltafetch, has it tried at once.",
-  nothing_new: "Raise STOP_AFTER_KNOWN_PAGES, or crawl once with --reset-deltafetch.",
   trap: "If real pages lie that way, name one in start_urls, or set ESCAPE_TRAPS to false and bound the crawl with DEPTH_LIMIT.",
   robots: "The site asks crawlers to stay out. With its owner's permission, set ROBOTSTXT_OBEY to false.",
   host_down: "Crawl again when the host is back. To sit out longer outages, raise HOST_DOWN_WAIT.",
@@ -65,16 +64,62 @@ export function ruleAdvice(address: string): string {
   return `To store it, put this rule first: ${JSON.stringify({ allow: [patternFor(new URL(address))], callback: "parse_article" })}.`;
 }
 
-/** Nothing where no change to the spider would help. */
-export function adviceFor({ code, message }: Reason, address: string, spider: Spider): string | undefined {
-  if (code === "no_rule")
-    return /outside the tags or regions/.test(message)
-      ? "Widen that rule's restrict_css, restrict_xpaths or tags."
-      : ruleAdvice(address);
-  if (code === "off_site")
-    return `Add "${/(\S+) is outside/.exec(message)?.[1] ?? hostOf(new URL(address))}" to allowed_domains.`;
-  if (code === "http_status") return statusAdvice(Number(/\d{3}/.exec(message)?.[0]));
-  if (code === "no_match")
-    return `Try the selectors with "scrapai inspect" and "scrapai analyze --test". If they used to work, run "scrapai repair ${spider.name}".`;
-  return FIXED[code];
+/** Gives nothing where no change to the spider would help. */
+export function adviceFor(
+  { code, data = {} }: Reason,
+  address: string,
+  spider: Spider,
+  optionName: OptionName = asFlag,
+): string | undefined {
+  const reset = optionName("resetDeltafetch");
+  switch (code) {
+    case "no_rule":
+      return data.isOutsideRegions ? "Widen that rule's restrict_css, restrict_xpaths or tags." : ruleAdvice(address);
+    case "off_site":
+      return `Add "${hostOf(new URL(data.redirectTo ?? address))}" to allowed_domains.`;
+    case "http_status":
+      return statusAdvice(data.status);
+    case "no_match":
+      return `Try the selectors with "scrapai inspect" and "scrapai analyze --test". If they used to work, run "scrapai repair ${spider.name}".`;
+    case "too_old":
+      return `Move SITEMAP_SINCE or ${optionName("since")} back, or remove it.`;
+    case "known":
+      return `Crawl with ${reset} to fetch it again.`;
+    case "retry_later":
+      return `An edit to the spider, or ${reset}, has it tried at once.`;
+    case "nothing_new":
+      return `Raise STOP_AFTER_KNOWN_PAGES, or crawl once with ${reset}.`;
+    default:
+      return FIXED[code];
+  }
+}
+
+/** What the database and a crawl's counts keep of a URL's end. */
+export interface RecordedReason {
+  url: string;
+  code: ReasonCode;
+  message: string | null;
+  /** The status of the URL's latest reply. */
+  status?: number | null | undefined;
+  /** Where that reply redirected to. */
+  redirectTo?: string | null | undefined;
+}
+
+/**
+ * Whether the patterns of a rule accept a URL that got `no_rule`, so that only its place on the page can have kept it out.
+ * A plain rule without a callback proves nothing: a stored item's page gets `no_rule` when only such a rule is left for it.
+ */
+function isOutsideRegions(url: string, spider: Spider): boolean {
+  const wouldHaveTaken = ({ callback, restrict_css, restrict_xpaths }: NumberedRule) =>
+    callback !== undefined || restrict_css.length > 0 || restrict_xpaths.length > 0;
+  return new Router(spider).routeLink(url, wouldHaveTaken).route !== undefined;
+}
+
+/** A reason's data is not stored, so this works it out again. `spider` is the version that gave the reason. */
+export function restoreReason({ url, code, message, status, redirectTo }: RecordedReason, spider: Spider): Reason {
+  const reason = { code, message: message ?? "" };
+  if (code === "http_status") return { ...reason, data: { status: status ?? undefined } };
+  if (code === "no_rule") return { ...reason, data: { isOutsideRegions: isOutsideRegions(url, spider) } };
+  const hasLeftTheSite = code === "off_site" && spider.scope.allows(hostOf(new URL(url)));
+  return hasLeftTheSite && redirectTo ? { ...reason, data: { redirectTo } } : reason;
 }

@@ -4,8 +4,7 @@ import type { Log } from "../core/log.ts";
 import { type AjaxCall, type AjaxReplies, payloadOf } from "../extract/fields/ajax.ts";
 import { decodeHtml } from "../html/decode.ts";
 import type { HttpClient } from "../net/client.ts";
-import { contentType } from "../net/reply.ts";
-import { statusText } from "../net/robots.ts";
+import { contentType, statusReason } from "../net/reply.ts";
 
 const AJAX_TIMEOUT_MS = 30_000;
 
@@ -55,7 +54,7 @@ async function bodiesOf(call: AjaxCall, context: AjaxContext): Promise<string[]>
       const { status, headers, body } = await fetchReply(call, page, context);
       // WordPress answers 400 to the page after the last.
       if (status === 400 && page > 1) return bodies;
-      if (status !== 200) throw new PageError("http_status", statusText(status));
+      if (status !== 200) throw PageError.from(statusReason(status));
       const { type, charset } = contentType(headers);
       const text = decodeHtml(body, charset ?? (type?.includes("json") ? "utf-8" : null), context.defaultCharset);
       // A server that ignores the paging would give the same rows for ever.

@@ -87,7 +87,7 @@ export class Gatekeeper {
       const isDown = robots.code === "network" || robots.code === "tls";
       const reason: Reason = isDown
         ? robots.reason
-        : { code: "robots_unavailable", message: `robots.txt could not be read: ${robots.message}` };
+        : { ...robots.reason, code: "robots_unavailable", message: `robots.txt could not be read: ${robots.message}` };
       return { outcome: isDown ? "failed" : "skipped", reason, tryNextRun: true };
     }
     const line = robots.disallowingLine(url);
@@ -115,7 +115,7 @@ export class Gatekeeper {
   async #check(url: string, signal: AbortSignal): Promise<Throttle> {
     const throttle = this.#pauses.throttleOf(new URL(url).host);
     const reason = (await this.whyBarred(url, throttle, signal))?.reason;
-    if (reason) throw new PageError(reason.code, reason.message);
+    if (reason) throw PageError.from(reason);
     return throttle;
   }
 }

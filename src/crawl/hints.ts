@@ -1,11 +1,13 @@
 // What a crawl's counts suggest that its user should do next.
 import { garbledAdvice } from "../core/garbled.ts";
 import { lossAdvice } from "../core/left-out.ts";
-import { REASONS, type ReasonCode } from "../core/outcomes.ts";
+import { asFlag, type OptionName } from "../core/option-names.ts";
+import { REASONS, type ReasonCode, type ReasonData } from "../core/outcomes.ts";
 import type { Spider } from "../spider/spider.ts";
 import { leftForHostDown } from "../store/run-progress.ts";
-import { adviceFor } from "./advice.ts";
+import { adviceFor, restoreReason } from "./advice.ts";
 import type { RunResult } from "./runner.ts";
+import type { ReasonCount } from "./tally.ts";
 
 export function whyNothingFetched({ reasons: [first], stop_reason }: RunResult): string {
   if (first) return `No page could be fetched. ${first.url}: ${first.message ?? first.reason}.`;
@@ -21,80 +23,118 @@ export function whyIncomplete({ hosts_down }: RunResult): string {
   return leftForHostDown(left, hosts.slice(0, MAX_HOSTS_NAMED).join(", ") + more);
 }
 
-/** Every site has links to other sites and to pictures, so those say least. */
-const WEIGHTS: Partial<Record<ReasonCode, number>> = { off_site: 0.001, file_type: 0.0001, no_rule: 0.01, denied: 0.1 };
-
-function likeliestCause(spider: Spider, { reasons }: RunResult, hasAdvice: boolean): string[] {
-  const weight = ({ reason, count }: RunResult["reasons"][number]) =>
-    Math.min(count, 9) * (WEIGHTS[reason] ?? 1) + count / 1e9;
-  const [cause] = [...reasons].sort((a, b) => weight(b) - weight(a));
-  if (!cause)
-    return [
-      'Nothing was stored. The likeliest cause: no page that was fetched has a link for a rule with a callback. If scripts add the links, put "playwright" first in EXTRACTOR_ORDER.',
-    ];
-  const { reason: code, url, message } = cause;
-  const advice = hasAdvice ? undefined : adviceFor({ code, message: message ?? "" }, url, spider);
-  return [
-    [
-      `Nothing was stored. The likeliest cause is ${code}: ${REASONS[code]}`,
-      advice,
-      `"scrapai why ${spider.name} ${url}" tells more.`,
-    ]
-      .filter(Boolean)
-      .join(" "),
-  ];
+export interface HintOptions {
+  optionName: OptionName;
+  dataOf(reason: ReasonCount): ReasonData | undefined;
 }
 
-export function hintsFor(spider: Spider, result: RunResult): string[] {
-  const met = (code: ReasonCode) => result.reasons.some(({ reason }) => reason === code);
-  const isQuiet = met("known") || met("not_modified") || met("nothing_new");
-  const wasPutOff = met("host_down") || met("rate_limited");
-  const isEmpty = result.items === 0 && result.state === "finished";
-  const hints: [applies: boolean, hint: string][] = [
-    [result.state === "interrupted", "Run the same command again to resume."],
-    [
-      met("host_down"),
-      "Crawl again when the host is back, to fetch what is left. To sit out longer outages, raise HOST_DOWN_WAIT.",
-    ],
-    [
-      met("rate_limited"),
-      'A host asked for a long pause, so its requests are left for a crawl after that. "scrapai pauses" shows its end, and "scrapai pauses lift HOST" ends it now.',
-    ],
-    [
-      spider.rules.length === 0 && met("no_rule"),
-      'The spider has no rules, so no link was followed. To crawl the site, add "rules": [{"callback": "parse_article"}].',
-    ],
-    [
-      isQuiet && !wasPutOff && result.changes.new + result.changes.changed + result.changes.removed === 0,
-      "Nothing is new. Links that gave an item before are skipped; --reset-deltafetch fetches them again.",
-    ],
-    [
-      isEmpty && !isQuiet && met("no_rule") && spider.rules.length > 0 && result.outcomes.rejected === 0,
-      "No link reached a rule with a callback. Compare the rules' allow patterns with the URL under no_rule.",
-    ],
-    [
-      (met("app_shell") || (isEmpty && (met("no_content") || met("too_short")))) &&
-        !spider.settings.EXTRACTOR_ORDER.includes("playwright"),
-      'If scripts fill these pages in, add "playwright" to EXTRACTOR_ORDER.',
-    ],
-    [
-      result.items > 0 && met("too_short"),
-      `Some pages have too short a title or text. To store them, lower MIN_TITLE_CHARS or MIN_CONTENT_CHARS, and run "scrapai reextract ${spider.name}".`,
-    ],
-    [
-      met("trap"),
-      "The links under trap seemed to lead on without end, and were left out. To follow them, set ESCAPE_TRAPS to false and bound the crawl with DEPTH_LIMIT.",
-    ],
-    [
-      result.state === "failed" && met("off_site"),
-      "If that host is the site's new address, add it to allowed_domains.",
-    ],
+/** Every site has links to other sites and to pictures, so those say least. Other reasons weigh 1. */
+const WEIGHTS: Partial<Record<ReasonCode, number>> = { off_site: 0.001, file_type: 0.0001, no_rule: 0.01, denied: 0.1 };
+/** Counts stop mattering here, so that no number of links outweighs one reason of a heavier kind. */
+const MAX_WEIGHED_COUNT = 9;
+
+function weightOf({ reason, count }: ReasonCount): number {
+  return Math.min(count, MAX_WEIGHED_COUNT) * (WEIGHTS[reason] ?? 1);
+}
+
+function adviceOn(cause: ReasonCount, spider: Spider, { optionName, dataOf }: HintOptions): string | undefined {
+  const { reason: code, url, message } = cause;
+  return adviceFor(restoreReason({ url, code, message, ...dataOf(cause) }, spider), url, spider, optionName);
+}
+
+/** `advise` says what to do about the cause, unless another hint does. */
+function likeliestCause(spider: Spider, result: RunResult, advise: (cause: ReasonCount) => string | undefined): string {
+  const [cause] = result.reasons.toSorted((a, b) => weightOf(b) - weightOf(a) || b.count - a.count);
+  if (!cause)
+    return 'Nothing was stored. The likeliest cause: no page that was fetched has a link for a rule with a callback. If scripts add the links, put "playwright" first in EXTRACTOR_ORDER.';
+  const sentences = [
+    `Nothing was stored. The likeliest cause is ${cause.reason}: ${REASONS[cause.reason]}`,
+    advise(cause),
+    `"scrapai why ${spider.name} ${cause.url}" tells more.`,
   ];
-  const given = hints.filter(([applies]) => applies).map(([, hint]) => hint);
-  const aboutLoss = lossAdvice(spider.name, result.lost_much);
-  if (aboutLoss) given.push(aboutLoss);
-  const aboutCharset = garbledAdvice(spider.name, result.garbled);
-  if (aboutCharset) given.push(aboutCharset);
-  const foundNothing = result.items === 0 && !isQuiet && !wasPutOff && result.state !== "interrupted";
-  return foundNothing ? [...likeliestCause(spider, result, given.length > 0), ...given] : given;
+  return sentences.filter(Boolean).join(" ");
+}
+
+function met({ reasons }: RunResult, ...codes: ReasonCode[]): boolean {
+  return reasons.some(({ reason }) => codes.includes(reason));
+}
+
+/** Earlier crawls spared it some requests, so few items are no fault. */
+const isQuiet = (result: RunResult) => met(result, "known", "not_modified", "nothing_new");
+const wasPutOff = (result: RunResult) => met(result, "host_down", "rate_limited");
+const isEmpty = ({ items, state }: RunResult) => items === 0 && state === "finished";
+
+function hasNothingNew(result: RunResult): boolean {
+  const { changes } = result;
+  return isQuiet(result) && !wasPutOff(result) && changes.new + changes.changed + changes.removed === 0;
+}
+
+function reachedNoCallback(result: RunResult): boolean {
+  return isEmpty(result) && !isQuiet(result) && met(result, "no_rule") && result.outcomes.rejected === 0;
+}
+
+function mayNeedBrowser({ settings }: Spider, result: RunResult): boolean {
+  const hasBlankPages = met(result, "app_shell") || (isEmpty(result) && met(result, "no_content", "too_short"));
+  return hasBlankPages && !settings.EXTRACTOR_ORDER.includes("playwright");
+}
+
+/** The hints that apply, each for a pattern in the counts. */
+function specificHints(spider: Spider, result: RunResult, optionName: OptionName): string[] {
+  const hasRules = spider.rules.length > 0;
+  const hints = [
+    { applies: result.state === "interrupted", text: "Run the same command again to resume." },
+    {
+      applies: met(result, "host_down"),
+      text: "Crawl again when the host is back, to fetch what is left. To sit out longer outages, raise HOST_DOWN_WAIT.",
+    },
+    {
+      applies: met(result, "rate_limited"),
+      text: 'A host asked for a long pause, so its requests are left for a crawl after that. "scrapai pauses" shows its end, and "scrapai pauses lift HOST" ends it now.',
+    },
+    {
+      applies: !hasRules && met(result, "no_rule"),
+      text: 'The spider has no rules, so no link was followed. To crawl the site, add "rules": [{"callback": "parse_article"}].',
+    },
+    {
+      applies: hasNothingNew(result),
+      text: `Nothing is new. Links that gave an item before are skipped; ${optionName("resetDeltafetch")} fetches them again.`,
+    },
+    {
+      applies: hasRules && reachedNoCallback(result),
+      text: "No link reached a rule with a callback. Compare the rules' allow patterns with the URL under no_rule.",
+    },
+    {
+      applies: mayNeedBrowser(spider, result),
+      text: 'If scripts fill these pages in, add "playwright" to EXTRACTOR_ORDER.',
+    },
+    {
+      applies: result.items > 0 && met(result, "too_short"),
+      text: `Some pages have too short a title or text. To store them, lower MIN_TITLE_CHARS or MIN_CONTENT_CHARS, and run "scrapai reextract ${spider.name}".`,
+    },
+    {
+      applies: met(result, "trap"),
+      text: "The links under trap seemed to lead on without end, and were left out. To follow them, set ESCAPE_TRAPS to false and bound the crawl with DEPTH_LIMIT.",
+    },
+    {
+      applies: result.state === "failed" && met(result, "off_site"),
+      text: "If that host is the site's new address, add it to allowed_domains.",
+    },
+  ];
+  return hints.filter(({ applies }) => applies).map(({ text }) => text);
+}
+
+export function hintsFor(
+  spider: Spider,
+  result: RunResult,
+  options: HintOptions = { optionName: asFlag, dataOf: () => undefined },
+): string[] {
+  const hints = [
+    ...specificHints(spider, result, options.optionName),
+    lossAdvice(spider.name, result.lost_much),
+    garbledAdvice(spider.name, result.garbled),
+  ].filter((hint) => hint !== undefined);
+  const foundNothing = result.items === 0 && !isQuiet(result) && !wasPutOff(result) && result.state !== "interrupted";
+  if (!foundNothing) return hints;
+  const advise = (cause: ReasonCount) => (hints.length > 0 ? undefined : adviceOn(cause, spider, options));
+  return [likeliestCause(spider, result, advise), ...hints];
 }

@@ -3,8 +3,7 @@ import type { Log } from "../core/log.ts";
 import { withinPageTime } from "../core/time-limit.ts";
 import { nextPageUrl } from "../extract/later-pages.ts";
 import { Page } from "../html/page.ts";
-import { contentType, isHtml, isSuccess, redirectTarget } from "../net/reply.ts";
-import { statusText } from "../net/robots.ts";
+import { contentType, isHtml, isSuccess, redirectTarget, statusText } from "../net/reply.ts";
 import type { Guard } from "../render/tab.ts";
 import { pageKey } from "../spider/identity.ts";
 import { whyOutOfBounds } from "../spider/routing.ts";
@@ -39,13 +38,14 @@ export async function fetchLaterPages(
         throw new PageError("too_large", `it is past MAX_ARTICLE_PAGES, ${settings.MAX_ARTICLE_PAGES}`);
       seen.add(pageKey(url, settings));
       const refusal = whyOutOfBounds(spider, new URL(url));
-      if (refusal) throw new PageError(refusal.code, refusal.message);
+      if (refusal) throw PageError.from(refusal);
       await guard.admit(url);
       const { reply, rendering } = await fetcher.fetch(url, { needsSelector: true, signal, guard });
       const target = redirectTarget(reply)?.href;
       if (target === undefined && !(isSuccess(reply.status) && isHtml(reply))) {
         throw new PageError("http_status", `its later page ${url} gave ${statusText(reply.status)}`, {
           transient: settings.RETRY_HTTP_CODES.includes(reply.status),
+          data: { status: reply.status },
         });
       }
       const { charset } = contentType(reply.headers);

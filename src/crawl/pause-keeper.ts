@@ -9,8 +9,6 @@ export interface PauseRecord {
   pauseHost(host: string, until: number): Promise<void>;
 }
 
-export const NO_PAUSE_RECORD: PauseRecord = { pauses: new Map(), pauseHost: async () => {} };
-
 const NOTABLE_PAUSE_MS = 1000;
 /** Nobody would lift a shorter one. */
 const LIFTABLE_PAUSE_MS = 30_000;

@@ -1,10 +1,7 @@
 // Fetches a few pages one at a time, as politely as a crawl does, and records nothing but the pauses that hosts ask for.
-import { setTimeout as sleep } from "node:timers/promises";
 import { PageError } from "../core/errors.ts";
-import { MAX_TIMER_MS } from "../core/limits.ts";
 import type { Log } from "../core/log.ts";
-import { isSuccess, type Reply, redirectTarget, retryAfterMs } from "../net/reply.ts";
-import { statusText } from "../net/robots.ts";
+import { isSuccess, type Reply, redirectTarget, retryAfterMs, statusReason } from "../net/reply.ts";
 import type { Throttle } from "../net/throttle.ts";
 import type { Rendered } from "../render/tab.ts";
 import { type Route, whyOutOfBounds } from "../spider/routing.ts";
@@ -12,10 +9,25 @@ import type { Spider } from "../spider/spider.ts";
 import type { QueuedRequest, RequestResult } from "../store/frontier.ts";
 import type { Fetcher } from "./fetcher.ts";
 import { Gatekeeper } from "./gatekeeper.ts";
-import { NO_PAUSE_RECORD, PauseKeeper, type PauseRecord } from "./pause-keeper.ts";
+import { PauseKeeper, type PauseRecord } from "./pause-keeper.ts";
+import type { PageReader } from "./read-page.ts";
 import { isPausedTooLong } from "./scheduler.ts";
 import { Visitor } from "./visitor.ts";
+import { sleep, untilAborted } from "./waiting.ts";
 
+export interface ProberOptions {
+  spider: Spider;
+  fetcher: Fetcher;
+  readPage: PageReader;
+  pauseRecord: PauseRecord;
+  signal: AbortSignal;
+  log: Log;
+}
+
+/**
+ * Its methods take and give plain data, so that they can be called from another thread. Each rejects with the signal's
+ * reason as soon as that fires.
+ */
 export class Prober {
   /** Pages and sitemaps asked for so far. */
   requests = 0;
@@ -24,19 +36,20 @@ export class Prober {
   readonly #gatekeeper: Gatekeeper;
   readonly #visitor: Visitor;
   readonly #pauses: PauseKeeper;
-  readonly #signal = new AbortController().signal;
+  readonly #signal: AbortSignal;
 
-  constructor(spider: Spider, fetcher: Fetcher, log: Log, record: PauseRecord = NO_PAUSE_RECORD) {
+  constructor({ spider, fetcher, readPage, pauseRecord, signal, log }: ProberOptions) {
+    this.#signal = signal;
     this.#spider = spider;
     this.#fetcher = fetcher;
-    this.#pauses = new PauseKeeper(spider, record, log);
+    this.#pauses = new PauseKeeper(spider, pauseRecord, log);
     this.#gatekeeper = new Gatekeeper(spider, fetcher, log, this.#pauses);
-    this.#visitor = new Visitor(spider, fetcher, log, this.#gatekeeper);
+    this.#visitor = new Visitor(spider, fetcher, log, this.#gatekeeper, readPage);
   }
 
   /** @throws PageError if the spider cannot do without a browser and there is none */
   start(): Promise<void> {
-    return this.#fetcher.start();
+    return untilAborted(this.#fetcher.start(), this.#signal);
   }
 
   /** What a crawl would make of the URL, after its redirects and retries. */
@@ -61,7 +74,7 @@ export class Prober {
         sent: () => throttle.sent(Date.now()),
         release() {},
       };
-      const step = await this.#visitor.visit(turn, this.#signal);
+      const step = await untilAborted(this.#visitor.visit(turn, this.#signal), this.#signal);
       await this.#pauses.keep(turn.host);
       if (step.next === "complete") return { url: request.url, result: step.result };
       if (step.next === "retry") throttle.holdUntil(step.notBefore);
@@ -77,11 +90,14 @@ export class Prober {
     let url = new URL(start);
     for (let redirects = 0; redirects <= this.#spider.settings.REDIRECT_MAX_TIMES; redirects++) {
       const outOfBounds = whyOutOfBounds(this.#spider, url);
-      if (outOfBounds) throw new PageError(outOfBounds.code, `it leads to ${url.href}, on another site`);
-      const fetched = await this.#readOnce(url.href, kind).finally(() => this.#pauses.keep(url.host));
+      if (outOfBounds) {
+        const data = { redirectTo: url.href };
+        throw new PageError(outOfBounds.code, `it leads to ${url.href}, on another site`, { data });
+      }
+      const reading = untilAborted(this.#readOnce(url.href, kind), this.#signal);
+      const fetched = await reading.finally(() => this.#pauses.keep(url.host));
       const target = redirectTarget(fetched.reply);
-      if (!target && !isSuccess(fetched.reply.status))
-        throw new PageError("http_status", statusText(fetched.reply.status));
+      if (!target && !isSuccess(fetched.reply.status)) throw PageError.from(statusReason(fetched.reply.status));
       if (!target) return fetched;
       url = target;
     }
@@ -90,15 +106,18 @@ export class Prober {
 
   /** Without asking for the page again. */
   render(reply: Reply): Promise<Rendered> {
-    return this.#fetcher.render(reply, { needsSelector: false, guard: this.#gatekeeper.guard(this.#signal) });
+    const signal = this.#signal;
+    const options = { needsSelector: false, signal, guard: this.#gatekeeper.guard(signal) };
+    return untilAborted(this.#fetcher.render(reply, options), signal);
   }
 
   async #readOnce(url: string, kind: Parameters<Prober["read"]>[1]): Promise<Rendered> {
     const throttle = await this.#whenReady(url);
     const barred = (await this.#gatekeeper.whyBarred(url, throttle, this.#signal))?.reason;
-    if (barred) throw new PageError(barred.code, barred.message);
+    if (barred) throw PageError.from(barred);
     const options = {
       needsSelector: false,
+      signal: this.#signal,
       onSent: () => throttle.sent(Date.now()),
       guard: this.#gatekeeper.guard(this.#signal),
     };
@@ -114,8 +133,7 @@ export class Prober {
   async #whenReady(url: string): Promise<Throttle> {
     const throttle = this.#pauses.throttleOf(new URL(url).host);
     this.requests++;
-    if (!isPausedTooLong(throttle, Date.now()))
-      await sleep(Math.min(Math.max(0, throttle.readyAt - Date.now()), MAX_TIMER_MS));
+    if (!isPausedTooLong(throttle, Date.now())) await sleep(Math.max(0, throttle.readyAt - Date.now()), this.#signal);
     return throttle;
   }
 }

@@ -4,6 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { unlessAborted } from "../core/abort.ts";
 import { MAX_TIMER_MS } from "../core/limits.ts";
 import type { Log, LogLevel } from "../core/log.ts";
+import type { ReasonData } from "../core/outcomes.ts";
 import { MAX_TABS } from "../render/renderer.ts";
 import type { Spider } from "../spider/spider.ts";
 import type { Effects, Frontier, RequestResult, RunEnd, Sharing, StopReason, Visited } from "../store/frontier.ts";
@@ -16,7 +17,7 @@ import type { PagePool } from "./page-pool.ts";
 import { PauseKeeper } from "./pause-keeper.ts";
 import { createPool, type Pool } from "./pool.ts";
 import { type ScheduledTurn, Scheduler } from "./scheduler.ts";
-import { type CrawlCounts, type CrawlProgress, Tally } from "./tally.ts";
+import { type CrawlCounts, type CrawlProgress, type ReasonCount, Tally } from "./tally.ts";
 import { Visitor } from "./visitor.ts";
 import { askAgain } from "./witness.ts";
 
@@ -134,6 +135,11 @@ export class Runner {
     if (!end || this.#failure !== undefined) throw this.#failure;
     this.#tally.removed = end.removed;
     return { state: end.state, stop_reason: reason, ...this.#tally.counts };
+  }
+
+  /** The data of a reason in the run's result, which is printed and so does not hold it. */
+  dataOf(reason: ReasonCount): ReasonData | undefined {
+    return this.#tally.dataOf(reason);
   }
 
   #meet(host: string) {

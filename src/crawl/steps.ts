@@ -1,8 +1,7 @@
 // What a visit tells the frontier, and the steps for replies that have no page to read.
 import type { Reason } from "../core/outcomes.ts";
 import { withoutFragment } from "../core/urls.ts";
-import { type Reply, retryAfterMs } from "../net/reply.ts";
-import { statusText } from "../net/robots.ts";
+import { type Reply, retryAfterMs, statusReason } from "../net/reply.ts";
 import { isPlainLink, type Route, type Router, whyOutOfBounds, withFeed } from "../spider/routing.ts";
 import type { Spider } from "../spider/spider.ts";
 import type { QueuedRequest, RequestResult, Step } from "../store/frontier.ts";
@@ -45,7 +44,8 @@ export function redirectStep(
   const stopped = { reply: replyFacts(reply), refusedRedirect: url };
   const refusal = whyOutOfBounds(spider, destination);
   if (refusal) {
-    const reason = { code: refusal.code, message: `it redirects to ${url.slice(0, 200)}, and ${refusal.message}` };
+    const message = `it redirects to ${url.slice(0, 200)}, and ${refusal.message}`;
+    const reason = { code: refusal.code, message, data: { redirectTo: url } };
     return complete({ outcome: "skipped", reason, ...stopped });
   }
   if (request.via.length >= limit) {
@@ -69,7 +69,7 @@ export function errorStatusStep(spider: Spider, { request, throttle }: Turn, rep
   const now = Date.now();
   const pauseMs = retryAfterMs(reply, now) ?? (reply.status === 429 ? backoffMs(request.attempts) : undefined);
   if (pauseMs !== undefined) throttle.pauseUntil(now + pauseMs);
-  const reason: Reason = { code: "http_status", message: statusText(reply.status) };
+  const reason = statusReason(reply.status);
   if (spider.settings.RETRY_HTTP_CODES.includes(reply.status)) return retryOrFail(spider, request, reason, reply);
   return complete({ outcome: "failed", reason, reply: replyFacts(reply) });
 }

@@ -1,6 +1,6 @@
 import { type GarbledItems, NO_GARBLED_ITEMS, withGarbledItem } from "../core/garbled.ts";
 import { type LostPages, NO_LOST_PAGES, withLostResult } from "../core/left-out.ts";
-import { OUTCOMES, type Outcome, type ReasonCode } from "../core/outcomes.ts";
+import { OUTCOMES, type Outcome, type ReasonCode, type ReasonData } from "../core/outcomes.ts";
 import type { Effects, ItemChange, RequestResult } from "../store/frontier.ts";
 import { countsAsPage } from "../store/run-progress.ts";
 
@@ -38,6 +38,9 @@ export interface CrawlCounts extends CrawlProgress {
   garbled: GarbledItems;
 }
 
+/** The number of URLs that met one end, with one of them as an example. */
+type Detail = Effects["counts"][number] & { data: ReasonData | undefined };
+
 /** What one invocation of a crawl has done. */
 export class Tally {
   pages = 0;
@@ -49,7 +52,7 @@ export class Tally {
   readonly #startedAt = performance.now();
   readonly #changes = { new: 0, changed: 0, unchanged: 0 };
   readonly #hostsDown = new Map<string, number>();
-  readonly #details = new Map<string, Effects["counts"][number]>();
+  readonly #details = new Map<string, Detail>();
 
   constructor(queued: number) {
     this.#queued = queued;
@@ -62,15 +65,27 @@ export class Tally {
     if (item) this.#garbled = withGarbledItem(this.#garbled, result?.item);
     this.#queued += queuedDelta;
     for (const entry of counts) {
-      if (entry.detail === "host_down" && entry.count > 0) this.#noteHostDown(entry.url);
-      const key = `${entry.outcome} ${entry.detail}`;
-      const earlier = this.#details.get(key);
-      // A refusal that is taken back may have been counted before the run was resumed.
-      const change = Math.max(entry.count, -(earlier?.count ?? 0));
-      this.outcomes[entry.outcome] += change;
-      if (earlier?.count && !(earlier.url === entry.url && change < 0)) earlier.count += change;
-      else this.#details.set(key, { ...entry, count: (earlier?.count ?? 0) + change });
+      // The other entries are of the page's links.
+      const isOwn = entry.detail === result?.reason?.code && entry.message === result.reason.message;
+      this.#count({ ...entry, data: isOwn ? result.reason?.data : undefined });
     }
+  }
+
+  /** The data of the reason that `counts` gives as its example. */
+  dataOf({ outcome, reason }: ReasonCount): ReasonData | undefined {
+    return this.#details.get(`${outcome} ${reason}`)?.data;
+  }
+
+  #count(entry: Detail): void {
+    if (entry.detail === "host_down" && entry.count > 0) this.#noteHostDown(entry.url);
+    const key = `${entry.outcome} ${entry.detail}`;
+    const earlier = this.#details.get(key);
+    // A refusal that is taken back may have been counted before the run was resumed.
+    const change = Math.max(entry.count, -(earlier?.count ?? 0));
+    this.outcomes[entry.outcome] += change;
+    const losesExample = change < 0 && earlier?.url === entry.url;
+    if (earlier?.count && !losesExample) earlier.count += change;
+    else this.#details.set(key, { ...entry, count: (earlier?.count ?? 0) + change });
   }
 
   #noteHostDown(url: string): void {

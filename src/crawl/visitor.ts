@@ -17,7 +17,7 @@ import type { Fetcher } from "./fetcher.ts";
 import { currentRoute, type Gatekeeper } from "./gatekeeper.ts";
 import type { Contact } from "./host-watch.ts";
 import { fetchLaterPages } from "./later-pages.ts";
-import { type PageReader, readPage } from "./read-page.ts";
+import type { PageReader } from "./read-page.ts";
 import type { Turn } from "./scheduler.ts";
 import { complete, errorStatusStep, redirectStep, replyFacts, retryOrFail } from "./steps.ts";
 import type { Resumption } from "./verdict.ts";
@@ -39,8 +39,8 @@ export class Visitor {
   readonly #log: Log;
   readonly #readPage: PageReader;
 
-  constructor(spider: Spider, fetcher: Fetcher, log: Log, gatekeeper: Gatekeeper, reader?: PageReader) {
-    this.#readPage = reader ?? ((task) => readPage(task, spider, this.#router));
+  constructor(spider: Spider, fetcher: Fetcher, log: Log, gatekeeper: Gatekeeper, readPage: PageReader) {
+    this.#readPage = readPage;
     this.#spider = spider;
     this.#router = new Router(spider);
     this.#fetcher = fetcher;

@@ -6,8 +6,9 @@ import { pipeline, type Readable } from "node:stream";
 import { urlToHttpOptions } from "node:url";
 import { ADDRESS_ATTEMPT_MS } from "./addresses.ts";
 import { readBody } from "./body.ts";
+import { ProxyRefusal } from "./failures.ts";
 import { type ProxyServer, proxyFor } from "./proxy.ts";
-import { askProxy, connectTimeout, proxyRefusal, TunnelAgent } from "./tunnel.ts";
+import { askProxy, connectTimeout, TunnelAgent } from "./tunnel.ts";
 
 const CONNECT_TIMEOUT_MS = 30_000;
 const MAX_HEADER_BYTES = 256 * 1024;
@@ -84,7 +85,7 @@ export class Connections {
     const response = await answered;
     if (response.statusCode === PROXY_AUTHENTICATION_REQUIRED && proxyFor(this.#proxied?.proxy, url)) {
       response.destroy();
-      throw proxyRefusal(response.statusCode);
+      throw new ProxyRefusal(response.statusCode);
     }
     return response;
   }

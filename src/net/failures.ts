@@ -9,6 +9,16 @@ const NETWORK_FAULTS: Record<string, string> = {
   EPIPE: "the connection was reset or closed early",
 };
 
+/** The proxy would not pass the request on. */
+export class ProxyRefusal extends Error {
+  readonly status: number | undefined;
+
+  constructor(status: number | undefined) {
+    super(`the proxy answered HTTP ${status}`);
+    this.status = status;
+  }
+}
+
 /** Puts a socket's, TLS's or zlib's error into words, and says whether a retry can help. */
 export function networkFailure(error: unknown, proxy?: string): PageError {
   if (error instanceof PageError) return error;
@@ -18,9 +28,8 @@ export function networkFailure(error: unknown, proxy?: string): PageError {
   if (/^Z_|^ERR_+(?:ERROR|BROTLI)/.test(code))
     return new PageError("bad_encoding", `the reply could not be decompressed: ${detail}`);
   const fault = code.startsWith("HPE_") ? "the reply is not valid HTTP" : NETWORK_FAULTS[code];
-  return new PageError(
-    "network",
-    (fault ? `${fault} (${code})` : detail) + (proxy ? `, through the proxy ${proxy}` : ""),
-    { transient: true },
-  );
+  const what = fault ? `${fault} (${code})` : detail;
+  const where = proxy ? `, through the proxy ${proxy}` : "";
+  const data = error instanceof ProxyRefusal ? { status: error.status } : undefined;
+  return new PageError("network", what + where, { transient: true, data });
 }

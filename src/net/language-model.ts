@@ -6,8 +6,7 @@ import type { Settings } from "../spider/settings.ts";
 import { callService, type Outgoing } from "./connections.ts";
 import { networkFailure } from "./failures.ts";
 import { wasPromptCut } from "./prompt-cut.ts";
-import { isSuccess } from "./reply.ts";
-import { statusText } from "./robots.ts";
+import { isSuccess, statusText } from "./reply.ts";
 
 const replySchema = z.object({
   choices: z.tuple(

@@ -1,5 +1,7 @@
+import { STATUS_CODES } from "node:http";
 import { MIMEType } from "node:util";
 import { PageError } from "../core/errors.ts";
+import type { Reason } from "../core/outcomes.ts";
 import { webUrl } from "../core/urls.ts";
 import { isBinary } from "./binary.ts";
 
@@ -17,6 +19,15 @@ export interface Reply {
 
 export function isSuccess(status: number): boolean {
   return status >= 200 && status < 300;
+}
+
+export function statusText(status: number): string {
+  return `HTTP ${status} ${STATUS_CODES[status] ?? ""}`.trim();
+}
+
+/** Why a reply with this status gives no page. */
+export function statusReason(status: number): Reason {
+  return { code: "http_status", message: statusText(status), data: { status } };
 }
 
 export function contentType(headers: Reply["headers"]): { type: string | undefined; charset: string | null } {

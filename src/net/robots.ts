@@ -1,9 +1,8 @@
-import { STATUS_CODES } from "node:http";
 import { PageError } from "../core/errors.ts";
 import { MAX_ROBOTS_BYTES } from "../core/limits.ts";
 import { hostOf } from "../core/urls.ts";
 import type { NetOptions } from "./options.ts";
-import { isSuccess, type Reply, redirectTarget } from "./reply.ts";
+import { isSuccess, type Reply, redirectTarget, statusText } from "./reply.ts";
 import { parseRobots, type Robots } from "./robots-rules.ts";
 
 /** RFC 9309: follow at least five redirects; after that the file may be taken as absent. */
@@ -11,9 +10,7 @@ const MAX_REDIRECTS = 5;
 
 const ALLOW_ALL: Robots = { disallowingLine: () => undefined, crawlDelayMs: 0 };
 
-export function statusText(status: number): string {
-  return `HTTP ${status} ${STATUS_CODES[status] ?? ""}`.trim();
-}
+export { statusText };
 
 /** A rule that the size limit has cut short would cover more than it was meant to. */
 function wholeLines(body: Uint8Array): Buffer {
@@ -39,7 +36,8 @@ export async function fetchRobots(
       if (isSuccess(reply.status)) return parseRobots(wholeLines(reply.body), options.userAgent);
       // A 429 is about our rate and says nothing of the file.
       if (reply.status >= 500 || reply.status === 429) {
-        throw new PageError("robots_unavailable", statusText(reply.status), { transient: true });
+        const { status } = reply;
+        throw new PageError("robots_unavailable", statusText(status), { transient: true, data: { status } });
       }
       const target = redirectTarget(reply);
       if (!target) break;
@@ -49,7 +47,10 @@ export async function fetchRobots(
   } catch (error) {
     if (!(error instanceof PageError) || hostOf(url) === hostOf(new URL(origin))) throw error;
     // Another host's fault must not pass for the site's own.
-    const { message, transient } = error;
-    throw new PageError("robots_unavailable", `it redirects to ${url.host}: ${message}`, { transient });
+    const { message, transient, reason } = error;
+    throw new PageError("robots_unavailable", `it redirects to ${url.host}: ${message}`, {
+      transient,
+      data: reason.data,
+    });
   }
 }

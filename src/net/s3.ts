@@ -4,8 +4,7 @@ import { AwsV4Signer } from "aws4fetch";
 import { ScrapaiError } from "../core/errors.ts";
 import { callService } from "./connections.ts";
 import { networkFailure } from "./failures.ts";
-import { isSuccess } from "./reply.ts";
-import { statusText } from "./robots.ts";
+import { isSuccess, statusText } from "./reply.ts";
 
 export interface Bucket {
   endpoint: string;

@@ -6,6 +6,7 @@ import type { Duplex } from "node:stream";
 import { connect } from "node:tls";
 import { hostOf } from "../core/urls.ts";
 import { ADDRESS_ATTEMPT_MS } from "./addresses.ts";
+import { ProxyRefusal } from "./failures.ts";
 import type { ProxyServer } from "./proxy.ts";
 
 /** Starts a request to the proxy itself, on a connection of its own unless `options` has an agent. */
@@ -25,8 +26,6 @@ export function askProxy({ origin, authorization }: ProxyServer, options: Reques
     headers: { ...options.headers, ...(authorization && { "proxy-authorization": authorization }) },
   });
 }
-
-export const proxyRefusal = (status: number | undefined) => new Error(`the proxy answered HTTP ${status}`);
 
 export const connectTimeout = () => Object.assign(new Error("connect timed out"), { code: "ETIMEDOUT" });
 
@@ -59,7 +58,7 @@ export class TunnelAgent extends https.Agent {
       if (statusCode === 200) return done(null, connect({ socket, host: name, servername }));
       // The proxy's 403 or 404 must not pass for the site's.
       socket.destroy();
-      done(proxyRefusal(statusCode));
+      done(new ProxyRefusal(statusCode));
     });
     request.end();
   }

@@ -2,8 +2,9 @@
 import { once } from "node:events";
 import { createServer, type IncomingMessage } from "node:http";
 import type { Socket } from "node:net";
+import { ProxyRefusal } from "../net/failures.ts";
 import type { ProxyServer } from "../net/proxy.ts";
-import { askProxy, proxyRefusal } from "../net/tunnel.ts";
+import { askProxy } from "../net/tunnel.ts";
 
 /** The first byte of a TLS handshake. */
 const TLS_RECORD = 0x16;
@@ -13,7 +14,7 @@ async function tunnel(client: Socket, authority: string, proxy: ProxyServer): Pr
   const [{ statusCode }, server] = (await once(opening, "connect")) as [IncomingMessage, Socket];
   server.on("error", () => client.destroy());
   client.on("close", () => server.destroy());
-  if (statusCode !== 200) throw proxyRefusal(statusCode);
+  if (statusCode !== 200) throw new ProxyRefusal(statusCode);
   client.pipe(server).pipe(client);
 }
 

@@ -2,6 +2,7 @@
 
 import type { Log } from "../../core/log.ts";
 import type { Machine } from "../../crawl/fetcher.ts";
+import { hintsFor } from "../../crawl/hints.ts";
 import type { RunnerOptions, RunResult } from "../../crawl/runner.ts";
 import type { Spider } from "../../spider/spider.ts";
 import type { Frontier } from "../../store/frontier.ts";
@@ -14,7 +15,7 @@ export async function runCrawl(
   machine: Machine,
   openFrontier: () => Promise<Frontier>,
   options: Pick<RunnerOptions, "timeoutSeconds" | "signal" | "onProgress"> & { log: Log },
-): Promise<{ frontier: Frontier; result: RunResult }> {
+): Promise<{ frontier: Frontier; result: RunResult; hints: string[] }> {
   const [{ Fetcher }, { Runner }, { PAGE_POOL }] = await Promise.all([
     import("../../crawl/fetcher.ts"),
     import("../../crawl/runner.ts"),
@@ -25,7 +26,13 @@ export async function runCrawl(
   try {
     await fetcher.start();
     const frontier = await openFrontier();
-    return { frontier, result: await new Runner({ spider, frontier, fetcher, pages, ...options }).run() };
+    const runner = new Runner({ spider, frontier, fetcher, pages, ...options });
+    const result = await runner.run();
+    const hints = hintsFor(spider, result, {
+      optionName: runtime.optionName,
+      dataOf: (reason) => runner.dataOf(reason),
+    });
+    return { frontier, result, hints };
   } finally {
     await fetcher.close();
   }

@@ -6,14 +6,13 @@ import { withoutFragment } from "../../core/urls.ts";
 import { Fetcher } from "../../crawl/fetcher.ts";
 import { Page } from "../../html/page.ts";
 import { refreshTarget } from "../../html/refresh.ts";
-import { contentType, isHtml, isSuccess, redirectTarget, whyNotHtml } from "../../net/reply.ts";
-import { statusText } from "../../net/robots.ts";
+import { contentType, isHtml, isSuccess, redirectTarget, statusReason, whyNotHtml } from "../../net/reply.ts";
 import type { Rendered, RenderJob } from "../../render/tab.ts";
 import type { Spider } from "../../spider/spider.ts";
 import { machineFor } from "./machine.ts";
 import type { Runtime } from "./runtime.ts";
 
-type PageOptions = Pick<RenderJob, "screenshotScreens" | "login">;
+type PageOptions = Pick<RenderJob, "screenshotScreens" | "login" | "signal">;
 
 export async function withFetcher<T>(
   runtime: Runtime,
@@ -43,7 +42,7 @@ async function follow(
     const page = Page.decode({ ...reply, charset }, spider.settings.DEFAULT_CHARSET);
     const next = redirectTarget(reply)?.href ?? refreshTarget(page);
     if (next !== undefined) url = next;
-    else if (!isSuccess(reply.status)) throw new PageError("http_status", statusText(reply.status));
+    else if (!isSuccess(reply.status)) throw PageError.from(statusReason(reply.status));
     else if (!isHtml(reply)) throw new PageError("not_html", whyNotHtml(reply));
     else return { ...fetched, page };
   }
@@ -60,6 +59,7 @@ export async function fetchPage(
   try {
     return await follow(fetcher, spider, url, options);
   } catch (error) {
-    throw error instanceof PageError ? new PageError(error.reason.code, `${url}: ${error.message}`) : error;
+    if (!(error instanceof PageError)) throw error;
+    throw PageError.from({ ...error.reason, message: `${url}: ${error.message}` });
   }
 }

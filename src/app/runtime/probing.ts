@@ -1,6 +1,7 @@
 import { Prober } from "../../crawl/prober.ts";
 import type { Spider } from "../../spider/spider.ts";
 import { withFetcher } from "./fetch-page.ts";
+import { PAGE_POOL } from "./page-pool.ts";
 import { pauseRecord } from "./pause-record.ts";
 import type { Runtime } from "./runtime.ts";
 import type { Context } from "./use-case.ts";
@@ -9,10 +10,12 @@ import type { Context } from "./use-case.ts";
 export function withProber<T>(
   runtime: Runtime,
   spider: Spider,
-  { log }: Pick<Context, "log" | "signal">,
+  { signal, log }: Pick<Context, "log" | "signal">,
   work: (prober: Prober) => Promise<T>,
 ): Promise<T> {
-  return withFetcher(runtime, spider, log, async (fetcher) =>
-    work(new Prober(spider, fetcher, log, await pauseRecord(runtime, log))),
-  );
+  return withFetcher(runtime, spider, log, async (fetcher) => {
+    // A prober asks for one page at a time, so no page is ever waiting.
+    const readPage = runtime.use(PAGE_POOL).readerFor(spider, () => 0, signal);
+    return work(new Prober({ spider, fetcher, readPage, pauseRecord: await pauseRecord(runtime, log), signal, log }));
+  });
 }
