@@ -1,237 +1,267 @@
-// Decides where each page is read: in this thread while that is enough, and in a pool of others once it is not.
-
+// Decides where each page is read. A process that may block reads pages in its main thread while that is enough, and in
+// others once it is not. Any other process, such as a server, reads them all in threads.
 import { availableParallelism } from "node:os";
-import pLimit, { type LimitFunction } from "p-limit";
-import type { Piscina } from "piscina";
-import { now } from "../core/clock.ts";
-import { codeOf, messageOf } from "../core/errors.ts";
+import { unlessAborted } from "../core/abort.ts";
+import { codeOf, messageOf, PageError } from "../core/errors.ts";
 import type { Reason } from "../core/outcomes.ts";
-import { packageFile } from "../core/package-files.ts";
+import type { ChainResult } from "../extract/chain.ts";
+import { allFailed, type ExtractJob } from "../extract/one-page.ts";
+import { parcelOf, type SpiderParcel } from "../spider/parcel.ts";
 import { Router } from "../spider/routing.ts";
 import type { Spider } from "../spider/spider.ts";
 import type { PageTask } from "./page-result.ts";
-import type { ThreadAnswer, ThreadTask } from "./page-thread.ts";
+import { SharedThreads, SolitaryThreads } from "./page-threads.ts";
+import { doWork, type WorkInput, type WorkName, type WorkOutput } from "./page-work.ts";
 import { readBriefly } from "./read-briefly.ts";
-import type { PageReader, ReadPage } from "./read-page.ts";
+import { type PageReader, type ReadPage, readPage } from "./read-page.ts";
 
 /** More than this would wait for the one thread that fetches and stores. */
 const MAX_THREADS = 16;
-/** A thread has this many pages at hand, so that it never idles while the main one writes a batch. */
-const PAGES_PER_THREAD = 12;
-/** A time limit within the thread would cost more than a smaller page does. */
-const MIN_LIMITED_BYTES = 16 * 1024;
-/** A thread that hangs on such a small page is ended from here. */
-const STALL_MS = 15_000;
 const THREAD_HEAP_MB = 2048;
-/** Threads that each read one large or slow page. With two, one such page does not keep the next waiting. */
-const MIN_SOLITARY_THREADS = 2;
-const MAX_SOLITARY_THREADS = 4;
 
 /** A thread costs about two seconds to load and warm up, so there must be more work ahead than that. */
 const WORTHWHILE_MS = 4000;
-const WINDOW_MS = 700;
+/** The main thread counts as busy if reading pages took this share of a window of time. */
 const BUSY_SHARE = 0.3;
+const WINDOW_MS = 700;
+/** The first pages are slow for loading code and the model, so a window with fewer says nothing of the rest. */
+const MIN_WINDOW_PAGES = 6;
 
+/** Setting a time limit within a thread would cost more than a smaller page does. */
+const MIN_LIMITED_BYTES = 16 * 1024;
 /** A larger page would hold up every other request, and could take the process's memory. */
 const MAX_SHARED_BYTES = 4 * 1024 * 1024;
 /** A slow page lowers that limit for its spider, but not below the size of ordinary pages. */
 const ORDINARY_BYTES = 256 * 1024;
 /** Sending a quicker page to a thread and back costs more than reading it here. */
 const MIN_THREAD_PAGE_MS = 0.8;
-/** The weight of the latest page in that average. */
+/** The weight of the latest page in a spider's average time for a page. */
 const RECENCY = 0.02;
 
-interface Reading {
+export interface PoolOptions {
+  /** Whether pages may be read in the main thread. Default: true. */
+  mayBlock?: boolean | undefined;
+  /** How many shared threads. Default: one fewer than cores, since the main thread has work too. */
+  threads?: number | undefined;
+  heapMb?: number | undefined;
+}
+
+/** The pages of one crawl, or of one series of probes. */
+interface PageSeries {
   spider: Spider;
-  spiderKey: number;
   router: Router;
+  parcel: SpiderParcel;
+  /** How many requests are waiting. */
   backlog(): number;
-  /** What its pages have taken lately. */
+  /** What a page has taken lately. */
   pageMs: number;
-  /** A larger page is read in a thread of its own. */
+  /** A larger page is read in a solitary thread. */
   maxSharedBytes: number;
-  /** Aborted when its pages are no longer wanted. */
+  /** Fires when the pages are no longer wanted. */
   signal: AbortSignal | undefined;
 }
 
-interface Waiting {
+interface WaitingPage {
   task: PageTask;
   resolve(page: ReadPage | Promise<ReadPage>): void;
 }
 
 const sizeOf = ({ job }: PageTask) => job.body.length + (job.rendering?.html?.length ?? 0);
 
-function lostWithThread(error: unknown, { reply }: PageTask): ReadPage {
-  const reason: Reason =
-    codeOf(error) === "ERR_WORKER_OUT_OF_MEMORY"
-      ? { code: "too_large", message: "reading the page took all of a thread's memory" }
-      : { code: "extractor_error", message: messageOf(error) };
-  return { next: "complete", result: { outcome: "failed", reason, reply } };
+function whyLost(error: unknown): Reason {
+  if (error instanceof PageError) return error.reason;
+  if (codeOf(error) === "ERR_WORKER_OUT_OF_MEMORY")
+    return { code: "too_large", message: "reading the page took all of a thread's memory" };
+  return { code: "extractor_error", message: messageOf(error) };
 }
 
-async function send(
-  pool: Piscina,
-  task: PageTask,
-  reading: Reading,
-  limit: ThreadTask["limit"],
-): Promise<ReadPage | undefined> {
-  const message: ThreadTask = { spiderKey: reading.spiderKey, task, limit, now: now() };
-  // Piscina aborts a task by ending its thread, so only a page that has one to itself can be aborted.
-  const options = { signal: limit === "full" ? (reading.signal ?? null) : null };
-  const { page, ms }: ThreadAnswer =
-    (await pool.run(message, options)) ?? (await pool.run({ ...message, recipe: reading.spider.recipe }, options));
-  noteTime(reading, ms, 1);
-  return page;
+function lostPage(error: unknown, { reply }: PageTask): ReadPage {
+  return { next: "complete", result: { outcome: "failed", reason: whyLost(error), reply } };
 }
 
-function noteTime(reading: Reading, ms: number, pages: number): void {
-  reading.pageMs += (ms / pages - reading.pageMs) * (1 - (1 - RECENCY) ** pages);
+function noteTime(series: PageSeries, ms: number, pages: number): void {
+  series.pageMs += (ms / pages - series.pageMs) * (1 - (1 - RECENCY) ** pages);
+}
+
+/** For a spider that no thread can build. Each page has a turn of the event loop to itself. */
+function readerHere(spider: Spider, signal: AbortSignal | undefined): PageReader {
+  const router = new Router(spider);
+  let previous: Promise<unknown> = Promise.resolve();
+  return (task) => {
+    const page = previous
+      .then(() => new Promise(setImmediate))
+      .then(() => (signal?.aborted ? lostPage(signal.reason, task) : readPage(task, spider, router)));
+    previous = page;
+    return page;
+  };
 }
 
 export class PagePool {
-  readonly #threads: number;
-  readonly #heapMb: number;
-  #isStarted = false;
-  #shared: Piscina | undefined;
-  /** Each of its threads takes one page at a time, so that a death there is that page's own. */
-  #solitary: Promise<Piscina> | undefined;
-  /** Not Piscina's own queue, which stands still once its last thread has died. */
-  readonly #solitaryTurns: LimitFunction;
-  readonly #solitaryThreads: number;
-  #hasRead = false;
-  #inThreads = 0;
-  #spiders = 0;
+  readonly #mayBlock: boolean;
+  /** Absent if the process is to have none. */
+  readonly #shared: SharedThreads | undefined;
+  readonly #solitary: SolitaryThreads;
+  #hasReadHere = false;
   #window = { from: performance.now(), workMs: 0, pages: 0 };
 
-  /** The main thread reads pages too, so by default there is one thread fewer than cores. */
-  constructor(threads = Math.min(MAX_THREADS, availableParallelism() - 1), heapMb = THREAD_HEAP_MB) {
-    this.#threads = threads;
-    this.#heapMb = heapMb;
-    this.#solitaryThreads = Math.min(Math.max(threads, MIN_SOLITARY_THREADS), MAX_SOLITARY_THREADS);
-    this.#solitaryTurns = pLimit(this.#solitaryThreads);
+  constructor({ mayBlock = true, threads, heapMb = THREAD_HEAP_MB }: PoolOptions = {}) {
+    const count = threads ?? Math.min(MAX_THREADS, availableParallelism() - 1);
+    this.#mayBlock = mayBlock;
+    this.#shared = count > 0 ? new SharedThreads(count, heapMb) : undefined;
+    this.#solitary = new SolitaryThreads(count, heapMb);
   }
 
-  /** `backlog` tells how many requests are waiting. */
+  /** `backlog` tells how many requests are waiting. Once `signal` fires, every page fails at once. */
   readerFor(spider: Spider, backlog: () => number, signal?: AbortSignal): PageReader {
-    const reading = {
+    const parcel = parcelOf(spider);
+    if (!parcel) return readerHere(spider, signal);
+    const series: PageSeries = {
       spider,
-      spiderKey: this.#spiders++,
       router: new Router(spider),
+      parcel,
       backlog,
       pageMs: MIN_THREAD_PAGE_MS,
       maxSharedBytes: MAX_SHARED_BYTES,
       signal,
     };
-    const waiting: Waiting[] = [];
+    if (!this.#mayBlock) return (task) => this.#inAnyThread(task, series);
+    const waiting: WaitingPage[] = [];
     return (task) =>
       new Promise((resolve) => {
-        if (waiting.push({ task, resolve }) === 1) setImmediate(() => this.#share(waiting, reading));
+        waiting.push({ task, resolve });
+        if (waiting.length === 1) setImmediate(() => this.#shareOut(waiting, series));
       });
   }
 
+  /** One run of the chain on a page that is not part of a crawl. @throws the signal's reason */
+  async extract(job: ExtractJob, spider: Spider, signal?: AbortSignal): Promise<ChainResult> {
+    try {
+      return await this.run("extract", job, spider, signal);
+    } catch (error) {
+      if (error instanceof PageError) return allFailed(spider, error.reason);
+      throw error;
+    }
+  }
+
+  /** One piece of the work that page-work.ts lists. @throws PageError, or the signal's reason */
+  async run<Name extends WorkName>(
+    work: Name,
+    input: WorkInput<Name>,
+    spider: Spider,
+    signal?: AbortSignal,
+  ): Promise<WorkOutput<Name>> {
+    signal?.throwIfAborted();
+    const parcel = this.#mayBlock ? undefined : parcelOf(spider);
+    if (!parcel) return doWork(work, input, spider, new Router(spider));
+    try {
+      return (await this.#solitary.run({ work, input, parcel }, signal)).output;
+    } catch (error) {
+      signal?.throwIfAborted();
+      const { code, message } = whyLost(error);
+      throw new PageError(code, message);
+    }
+  }
+
+  /** Starts the shared threads now, rather than when they will pay. */
   async start(): Promise<void> {
-    this.#isStarted = true;
-    if (this.#threads === 0) return;
-    const pool = await this.#create({
-      minThreads: this.#threads,
-      maxThreads: this.#threads,
-      concurrentTasksPerWorker: PAGES_PER_THREAD,
-    });
-    await pool.run(undefined, { name: "ready" });
-    this.#shared = pool;
+    await this.#shared?.start();
   }
 
   /** Idle threads keep no process alive, so this is only for freeing their memory. */
   async close(): Promise<void> {
-    await Promise.all([this.#shared?.destroy(), (await this.#solitary)?.destroy()]);
+    await Promise.all([this.#shared?.close(), this.#solitary.close()]);
   }
 
-  #share(waiting: Waiting[], reading: Reading): void {
-    for (const entry of waiting.splice(0)) {
-      if (reading.signal?.aborted) entry.resolve(lostWithThread(reading.signal.reason, entry.task));
-      else if (sizeOf(entry.task) > reading.maxSharedBytes) entry.resolve(this.#alone(entry.task, reading));
-      else waiting.push(entry);
+  /** A few pages are not worth the shared threads, which all start at once. */
+  #inAnyThread(task: PageTask, series: PageSeries): Promise<ReadPage> {
+    if (isWorthThreads(series)) this.#startIfPossible();
+    const mayShare = this.#shared?.isReady && sizeOf(task) <= series.maxSharedBytes;
+    return this.#shared && mayShare ? this.#inShared(this.#shared, task, series) : this.#alone(task, series);
+  }
+
+  /** Gives the threads what they have room for, and reads here for a moment. The rest wait for the next turn. */
+  #shareOut(waiting: WaitingPage[], series: PageSeries): void {
+    for (const page of waiting.splice(0)) {
+      const elsewhere = this.#sendAway(page.task, series);
+      if (elsewhere) page.resolve(elsewhere);
+      else waiting.push(page);
     }
-    const isWorthSending = reading.pageMs >= MIN_THREAD_PAGE_MS;
-    while (this.#shared && isWorthSending && waiting.length > 0 && this.#inThreads < this.#threads * PAGES_PER_THREAD)
-      this.#toThread(this.#shared, waiting.shift() as Waiting, reading);
-    if (waiting.length === 0) return;
-    const startedAt = performance.now();
-    const pages = readBriefly(
-      waiting.map(({ task }) => task),
-      reading.spider,
-      reading.router,
-    );
-    noteTime(reading, performance.now() - startedAt, pages.length);
-    // The very first page is slow for loading code and the model, so it gets a second try.
-    const settled = this.#hasRead || pages[0] ? pages.length : 0;
-    this.#hasRead = true;
-    for (const [index, { task, resolve }] of waiting.splice(0, settled).entries())
-      resolve(pages[index] ?? this.#afterTimeout(task, reading));
-    if (waiting.length > 0) setImmediate(() => this.#share(waiting, reading));
-    if (!this.#isStarted) this.#weigh(startedAt, pages.length, reading);
+    if (waiting.length > 0) this.#readHere(waiting, series);
+    if (waiting.length > 0) setImmediate(() => this.#shareOut(waiting, series));
   }
 
-  /** A page that hangs or kills a thread takes the others there with it, so each of them then gets a try on its own. */
-  #toThread(pool: Piscina, { task, resolve }: Waiting, reading: Reading): void {
-    this.#inThreads++;
-    const stall = setTimeout(() => this.#replace(pool), STALL_MS);
-    const sent = send(pool, task, reading, sizeOf(task) < MIN_LIMITED_BYTES ? "none" : "brief").finally(() => {
-      clearTimeout(stall);
-      this.#inThreads--;
-    });
-    resolve(
-      sent.then(
-        (page) => page ?? this.#afterTimeout(task, reading),
-        () => this.#alone(task, reading),
-      ),
-    );
+  #sendAway(task: PageTask, series: PageSeries): ReadPage | Promise<ReadPage> | undefined {
+    if (series.signal?.aborted) return lostPage(series.signal.reason, task);
+    if (sizeOf(task) > series.maxSharedBytes) return this.#alone(task, series);
+    const isWorthSending = series.pageMs >= MIN_THREAD_PAGE_MS;
+    return this.#shared?.hasRoom && isWorthSending ? this.#inShared(this.#shared, task, series) : undefined;
+  }
+
+  /** Takes the pages that it settles out of `waiting`. */
+  #readHere(waiting: WaitingPage[], series: PageSeries): void {
+    const startedAt = performance.now();
+    const tasks = waiting.map(({ task }) => task);
+    const pages = readBriefly(tasks, series.spider, series.router);
+    const ms = performance.now() - startedAt;
+    noteTime(series, ms, pages.length);
+    // The very first page is slow for loading code and the model, so it gets a second try.
+    const getsSecondTry = !this.#hasReadHere && pages[0] === undefined;
+    this.#hasReadHere = true;
+    for (const [index, { task, resolve }] of waiting.splice(0, getsSecondTry ? 0 : pages.length).entries())
+      resolve(pages[index] ?? this.#afterTimeout(task, series));
+    if (this.#wasBusy(ms, pages.length) && isWorthThreads(series)) this.#startIfPossible();
+  }
+
+  async #inShared(threads: SharedThreads, task: PageTask, series: PageSeries): Promise<ReadPage> {
+    const { parcel, signal } = series;
+    // A plugin may hang on a page of any size.
+    const needsLimit = sizeOf(task) >= MIN_LIMITED_BYTES || parcel.plugins.length > 0;
+    const sent = threads.run({ work: needsLimit ? "readBriefly" : "readSmall", input: task, parcel }, signal);
+    try {
+      const answer = await (signal ? unlessAborted(sent, signal) : sent);
+      if (!answer) return lostPage(signal?.reason, task);
+      noteTime(series, answer.ms, 1);
+      return answer.output ?? this.#afterTimeout(task, series);
+    } catch {
+      // The thread may have died of another page, so each of its pages gets a try on its own.
+      return this.#alone(task, series);
+    }
   }
 
   /** A site with one slow page often has more, and each would hold up the others for as long again. */
-  #afterTimeout(task: PageTask, reading: Reading): Promise<ReadPage> {
-    reading.maxSharedBytes = Math.min(reading.maxSharedBytes, Math.max(sizeOf(task) / 2, ORDINARY_BYTES));
-    return this.#alone(task, reading);
+  #afterTimeout(task: PageTask, series: PageSeries): Promise<ReadPage> {
+    series.maxSharedBytes = Math.min(series.maxSharedBytes, Math.max(sizeOf(task) / 2, ORDINARY_BYTES));
+    return this.#alone(task, series);
   }
 
-  #replace(pool: Piscina): void {
-    if (this.#shared !== pool) return;
-    this.#shared = undefined;
-    Promise.all([pool.destroy(), this.start()]).catch(() => {});
-  }
-
-  async #alone(task: PageTask, reading: Reading): Promise<ReadPage> {
+  async #alone(task: PageTask, series: PageSeries): Promise<ReadPage> {
     try {
-      this.#solitary ??= this.#create({ minThreads: 0, maxThreads: this.#solitaryThreads, idleTimeout: 60_000 });
-      const pool = await this.#solitary;
-      return (await this.#solitaryTurns(() => send(pool, task, reading, "full"))) as ReadPage;
+      const errand = { work: "read", input: task, parcel: series.parcel } as const;
+      const { output, ms } = await this.#solitary.run(errand, series.signal);
+      noteTime(series, ms, 1);
+      return output;
     } catch (error) {
-      return lostWithThread(error, task);
+      return lostPage(error, task);
     }
   }
 
-  #weigh(startedAt: number, pages: number, { pageMs, backlog }: Reading): void {
-    const [time, window] = [performance.now(), this.#window];
-    window.workMs += time - startedAt;
+  /** Counts the work in. It says yes only at the end of a window in which the main thread was busy. */
+  #wasBusy(workMs: number, pages: number): boolean {
+    const window = this.#window;
+    window.workMs += workMs;
     window.pages += pages;
-    if (time - window.from < WINDOW_MS) return;
+    const time = performance.now();
+    if (time - window.from < WINDOW_MS) return false;
     this.#window = { from: time, workMs: 0, pages: 0 };
-    // The first pages are slow for loading code and the model, which says nothing of the rest.
-    const isBusy = window.pages > 5 && window.workMs > (time - window.from) * BUSY_SHARE;
-    // If no thread can be had, the crawl goes on without.
-    if (isBusy && pageMs >= MIN_THREAD_PAGE_MS && pageMs * backlog() > WORTHWHILE_MS) this.start().catch(() => {});
+    return window.pages >= MIN_WINDOW_PAGES && window.workMs > (time - window.from) * BUSY_SHARE;
   }
 
-  async #create(options: ConstructorParameters<typeof Piscina>[0]): Promise<Piscina> {
-    const { Piscina } = await import("piscina");
-    const pool = new Piscina({
-      filename: packageFile("dist/crawl/page-thread.js"),
-      resourceLimits: { maxOldGenerationSizeMb: this.#heapMb, maxYoungGenerationSizeMb: 48, stackSizeMb: 4 },
-      recordTiming: false,
-      ...options,
-    });
-    // Its tasks are rejected with the same error.
-    pool.on("error", () => {});
-    return pool;
+  /** If no shared thread can be had, the crawl goes on without. */
+  #startIfPossible(): void {
+    this.start().catch(() => {});
   }
+}
+
+function isWorthThreads({ pageMs, backlog }: PageSeries): boolean {
+  return pageMs >= MIN_THREAD_PAGE_MS && pageMs * backlog() > WORTHWHILE_MS;
 }

@@ -1,47 +1,55 @@
 // What each of the pool's threads runs.
-
 import QuickLRU from "quick-lru";
 import { setClock } from "../core/clock.ts";
+import { PageError } from "../core/errors.ts";
+import type { Reason } from "../core/outcomes.ts";
+import { loadModel } from "../extract/learned/model.ts";
+import { type SpiderParcel, unpackSpider } from "../spider/parcel.ts";
 import { Router } from "../spider/routing.ts";
-import { buildSpider, type Recipe, type Spider } from "../spider/spider.ts";
-import type { PageTask } from "./page-result.ts";
-import { readBriefly } from "./read-briefly.ts";
-import { type ReadPage, readPage, unlimited } from "./read-page.ts";
+import type { Spider } from "../spider/spider.ts";
+import { doWork, type WorkInput, type WorkName, type WorkOutput } from "./page-work.ts";
 
-export interface ThreadTask {
+export interface ThreadTask<Name extends WorkName = WorkName> {
+  work: Name;
+  input: WorkInput<Name>;
   spiderKey: number;
   /** Sent only to a thread that has answered `undefined` for want of it. */
-  recipe?: Recipe;
-  task: PageTask;
-  /** The time limit that the thread itself keeps: none, the brief one of a thread that others share, or the page's own. */
-  limit: "none" | "brief" | "full";
+  parcel?: SpiderParcel;
+  /** The sender's clock, which a simulation may have set. */
   now: number;
 }
 
-export interface ThreadAnswer {
-  /** Absent if it passed the brief limit. */
-  page: ReadPage | undefined;
-  ms: number;
+/** A `PageError` would lose its class on the way, so it travels as its reason. */
+export type ThreadAnswer<Name extends WorkName = WorkName> =
+  { output: WorkOutput<Name>; ms: number } | { failure: Reason };
+
+interface KnownSpider {
+  spider: Spider;
+  router: Router;
 }
 
-const KEPT_SPIDERS = 64;
-const spiders = new QuickLRU<number, [Spider, Router]>({ maxSize: KEPT_SPIDERS });
+const KEPT_SPIDERS = 128;
+const spiders = new QuickLRU<number, KnownSpider>({ maxSize: KEPT_SPIDERS });
 
-/** Answers once the thread has loaded. */
-export function ready(): void {}
+/** Answers once the thread has loaded. The model is read here, so that it does not count as the first page's time. */
+export function ready(): void {
+  loadModel(undefined);
+}
 
-export default function read({ spiderKey, recipe, task, limit, now }: ThreadTask): ThreadAnswer | undefined {
-  setClock(() => now);
-  if (recipe && !spiders.get(spiderKey)) {
-    const spider = buildSpider(...recipe);
-    spiders.set(spiderKey, [spider, new Router(spider)]);
+export default async function run(task: ThreadTask): Promise<ThreadAnswer | undefined> {
+  if (task.parcel && !spiders.has(task.spiderKey)) {
+    const spider = await unpackSpider(task.parcel);
+    spiders.set(task.spiderKey, { spider, router: new Router(spider) });
   }
-  const known = spiders.get(spiderKey);
+  const known = spiders.get(task.spiderKey);
   if (!known) return undefined;
+  setClock(() => task.now);
   const startedAt = performance.now();
-  const page =
-    limit === "brief"
-      ? readBriefly([task], ...known)[0]
-      : readPage(task, ...known, limit === "full" ? undefined : unlimited);
-  return { page, ms: performance.now() - startedAt };
+  try {
+    const output = doWork(task.work, task.input, known.spider, known.router);
+    return { output, ms: performance.now() - startedAt };
+  } catch (error) {
+    if (error instanceof PageError) return { failure: error.reason };
+    throw error;
+  }
 }

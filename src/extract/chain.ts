@@ -80,6 +80,11 @@ function tryExtractor(name: ExtractorName, whole: Page, input: ChainInput, setti
   return { article: result, attempt, marked: markedRuns(page, fates) };
 }
 
+/** What selectors read: the rendered page, unless there is none or its wait failed. */
+export function shownPage({ fetched, rendered }: Pick<ChainInput, "fetched" | "rendered">): Page {
+  return rendered?.page && !rendered.failure ? rendered.page : fetched;
+}
+
 function tryRendering({ fetched, rendered }: ChainInput, settings: Settings): Try {
   if (rendered?.failure) return refused("playwright", rendered.failure, "failed");
   if (rendered) return { attempt: { extractor: "playwright", outcome: "rendered", reason: null, message: null } };

@@ -32,7 +32,7 @@ const kinds = z.discriminatedUnion("type", [
   z.object({ type: z.literal("parse_datetime"), format: dateFormat.nullish(), languages: listOf(text).nullish() }),
 ]);
 
-const TYPES = kinds.options.map((option) => option.shape.type.value);
+export const PROCESSOR_NAMES: readonly string[] = kinds.options.map((option) => option.shape.type.value);
 
 export const processor = z.preprocess((value, context) => {
   const given = typeof value === "string" ? { type: value } : value;
@@ -40,8 +40,10 @@ export const processor = z.preprocess((value, context) => {
   const type = String(given.type ?? "")
     .trim()
     .toLowerCase();
-  if (!TYPES.some((known) => known === type))
-    return report(context, type ? `"${given.type}" is not a processor` : "is missing", suggest(type, TYPES), ["type"]);
+  if (!PROCESSOR_NAMES.includes(type))
+    return report(context, type ? `"${given.type}" is not a processor` : "is missing", suggest(type, PROCESSOR_NAMES), [
+      "type",
+    ]);
   if (type === "default" && !("default" in given || "value" in given))
     return report(context, "is missing", "Give the value to use instead.", ["default"]);
   return { ...given, type };

@@ -23,12 +23,13 @@ export interface NumberedRule extends Rule {
 }
 
 /** The arguments of `buildSpider`: plain data, from which another thread or machine builds the same spider. */
-export type Recipe = [definition: Record<string, unknown>, options: Omit<BuildOptions, "plugins">];
+export type Recipe = [definition: Record<string, unknown>, options: Omit<BuildOptions, "plugins" | "root">];
 
 /** A checked spider, ready to run. */
 export interface Spider {
   recipe: Recipe;
   plugins: Plugins;
+  root: string | undefined;
   name: string;
   startUrls: string[];
   scope: Scope;
@@ -52,6 +53,10 @@ export interface BuildOptions {
   file?: string | undefined;
   /** The extractors and processors that the spider may name, beside the built-in ones. */
   plugins?: Plugins | undefined;
+  /** The names of the plugins that the spider was first built with. Without one, it could store other items. */
+  neededPlugins?: readonly string[] | undefined;
+  /** What a relative `LEARNED_MODEL` counts from: the runtime's root. */
+  root?: string | undefined;
   /** These replace the file's; they are taken as already checked. */
   startUrls?: string[] | undefined;
   /** These win over the file's. */
@@ -129,9 +134,18 @@ export function checkSettings(settings: Record<string, unknown>, file: string): 
   if (errors.length > 0) throw new ConfigError(errors.map((problem) => ({ file, ...problem })));
 }
 
+const asBuilt = new WeakMap<Recipe, Spider>();
+
+/** False for a copy such as `{ ...spider, settings }`, whose recipe makes another spider. */
+export function isAsBuilt(spider: Spider): boolean {
+  const built = asBuilt.get(spider.recipe);
+  const parts = ["settings", "rules", "callbacks", "scope", "projectFields", "plugins"] as const;
+  return parts.every((part) => spider[part] === built?.[part]);
+}
+
 /** @throws ConfigError with every problem found */
 export function buildSpider(definition: Record<string, unknown>, options: BuildOptions = {}): Spider {
-  const { plugins = [], ...plainOptions } = options;
+  const { plugins = [], root, ...plainOptions } = options;
   const errors: Problem[] = [];
   const warnings: Problem[] = [];
   const written = definition.settings ?? {};
@@ -170,9 +184,10 @@ export function buildSpider(definition: Record<string, unknown>, options: BuildO
   const rules = parsed.rules
     .map((rule, index) => ({ ...rule, index, key: ruleKey(parsed, index) }))
     .sort((a, b) => b.priority - a.priority);
-  return {
+  const spider: Spider = {
     recipe: [definition, plainOptions],
     plugins,
+    root,
     name: parsed.name ?? "spider",
     startUrls,
     scope: new Scope(
@@ -195,4 +210,6 @@ export function buildSpider(definition: Record<string, unknown>, options: BuildO
     uncovered: [...uncoveredFields(parsed, options.projectFields ?? [])].map(inFile),
     warnings: [...warnings, ...crossKeyWarnings(parsed)].map(inFile),
   };
+  asBuilt.set(spider.recipe, spider);
+  return spider;
 }

@@ -40,7 +40,7 @@ test.each([
 });
 
 test("a slow page keeps no other waiting, and its reading ends with the crawl", async () => {
-  const pool = new PagePool(0);
+  const pool = new PagePool({ threads: 0 });
   onTestFinished(() => pool.close());
   const over = new AbortController();
   const spider = buildSpider(spiderFor({ url: "https://example.com" }, { EXTRACTOR_ORDER: [] }, SLOW.more));

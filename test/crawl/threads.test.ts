@@ -26,7 +26,7 @@ function comparableValue(key, value) {
 const comparable = (page) => JSON.parse(JSON.stringify(page, comparableValue));
 
 test("a thread gives what the main one does, and a page that kills it fails alone", async () => {
-  const pool = new PagePool(1, 64);
+  const pool = new PagePool({ threads: 1, heapMb: 64 });
   onTestFinished(() => pool.close());
   const read = pool.readerFor(spider, () => 0);
   const page = article("tides", { after: links("/a/2", "https://elsewhere.example/") });

@@ -1,7 +1,22 @@
-import type { Plugins } from "../../core/plugins.ts";
-import type { RuntimeOptions } from "./runtime.ts";
+import { ConfigError } from "../../core/errors.ts";
+import type { PluginSource, Plugins } from "../../core/plugins.ts";
 import type { Variables } from "./variables.ts";
 
-export async function loadPlugins({ plugins = [] }: RuntimeOptions, _variable: Variables): Promise<Plugins> {
-  return plugins;
+interface PluginOptions {
+  root: string;
+  plugins?: readonly PluginSource[] | undefined;
+}
+
+/** Those of `SCRAPAI_PLUGINS`, and then those of the option. @throws ConfigError */
+export async function loadPlugins({ root, plugins = [] }: PluginOptions, variable: Variables): Promise<Plugins> {
+  if (!Array.isArray(plugins))
+    throw new ConfigError({ key: "plugins", problem: "must be a list", fix: 'Write it like ["./ports.mjs"].' });
+  const named = (variable("SCRAPAI_PLUGINS") ?? "")
+    .split(",")
+    .map((source) => source.trim())
+    .filter((source) => source !== "");
+  if (named.length + plugins.length === 0) return [];
+  // The loader brings zod with it, which a runtime without plugins may never need.
+  const loader = await import("../../spider/load-plugins.ts");
+  return loader.loadPlugins([...named, ...plugins], root);
 }
