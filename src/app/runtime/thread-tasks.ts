@@ -2,6 +2,7 @@
 
 /** Each line loads a lower layer's function of the form `(input, services)`. `thread.ts` has the rules for both. */
 const THREAD_TASKS = {
+  writeSpiderFor: async () => (await import("../../authoring/write-spider.ts")).writeSpiderFor,
   learnFromKeptPages: async () => (await import("../../drift/boilerplate/learn.ts")).learnFromKeptPages,
 };
 

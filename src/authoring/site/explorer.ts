@@ -26,6 +26,12 @@ const LINK_TAGS = new Set(["a", "area"]);
 const siteOf = (url: string) => new URL(url).host.replace(/^www\./, "");
 const textOf = ({ blocks }: Page) => blocks.map(({ text }) => text).join("\n");
 
+/** The way to the site. It stays on the main thread, where the hosts' pace is kept. */
+export interface SiteReader extends Pick<Prober, "read" | "render"> {
+  /** How many requests have been made so far. */
+  requestCount(): Promise<number>;
+}
+
 export class Explorer {
   readonly samples = new Map<string, Sample>();
   readonly known = new Set<string>();
@@ -37,7 +43,7 @@ export class Explorer {
   startNeedsBrowser = false;
   /** Why a page that needed a browser got none. */
   browserFault: string | undefined;
-  readonly prober: Prober;
+  readonly prober: SiteReader;
   readonly #spider: Spider;
   readonly #router: Router;
   readonly #byAddress = new Map<string, Sample>();
@@ -46,7 +52,7 @@ export class Explorer {
   #fruitlessRenders = 0;
 
   /** The spider has one start URL, no rules, and `HASH_ROUTES` on. */
-  constructor(spider: Spider, prober: Prober) {
+  constructor(spider: Spider, prober: SiteReader) {
     this.#spider = spider;
     this.#router = new Router(spider);
     this.prober = prober;

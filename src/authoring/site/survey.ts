@@ -127,7 +127,8 @@ export async function surveySite(
       refusals = 0;
     } catch (error) {
       if (!(error instanceof PageError)) throw error;
-      if (!/HTTP 4(?:04|10)/.test(error.message) && error.code !== "robots" && error.code !== "not_html") refusals++;
+      if (![404, 410].includes(error.reason.data?.status ?? 0) && error.code !== "robots" && error.code !== "not_html")
+        refusals++;
     }
   }
   const isTop = start.replace(/(?:\/index\.\w+|\/)?$/, "/") === folder;
@@ -159,7 +160,7 @@ export async function surveySite(
       isManual = contentPages >= MIN_MANUAL_PAGES && !isEditorial(content);
       if (isManual !== wasManual) continue;
     }
-    const left = refusals < MAX_REFUSALS_IN_A_ROW ? requests - prober.requests : 0;
+    const left = refusals < MAX_REFUSALS_IN_A_ROW ? requests - (await prober.requestCount()) : 0;
     if (await pagedPosts.examine(groups, left)) continue;
     const archive = groups.find(
       (group) =>

@@ -1,28 +1,49 @@
 import type { Command } from "commander";
-import type { SiteResult } from "../../app/spiders/new/many.ts";
-import type { NewOptions, NewSpider } from "../../app/spiders/new/new.ts";
-import { ConfigError } from "../../core/errors.ts";
+import {
+  ConfigError,
+  MIN_SAMPLE_REQUESTS,
+  NEW_SPIDERS_FOLDER,
+  neediestFirst,
+  SAMPLE_REQUESTS,
+  type SiteResult,
+  spiderDestination,
+  type WrittenSpider,
+  writeSpider,
+  writeSpidersForList,
+  writeSpidersForQueue,
+  writeWholeFile,
+} from "../../app/index.ts";
 import { briefLines } from "../item-lines.ts";
 import { createLog } from "../logging.ts";
 import { type CommonFlags, jsonFlag, projectFlag, repeatable, wholeNumber } from "../options.ts";
+import { runtime } from "../runtime.ts";
 import { parseSettings } from "../scrapy-args.ts";
 import { oneLine, plural, report, table } from "../terminal.ts";
 
-function linesOf({ path, requests, choices, preview, warnings, next }: NewSpider, examples: string[]): string[] {
-  const rows = choices.map(({ choice, confidence, basis }) => [
-    `${Math.round(confidence * 100)}%`,
-    oneLine(choice),
-    oneLine(basis),
-  ]);
+interface NewFlags extends CommonFlags {
+  name?: string;
+  output?: string;
+  from?: string;
+  fromQueue?: boolean;
+  example?: string[];
+  exampleUrl?: string[];
+  requests: number;
+  set?: string[];
+  force?: boolean;
+}
+
+type SavedSpiderFile = Omit<WrittenSpider, "text"> & { path: string; next: string };
+
+const percent = (share: number) => `${Math.round(share * 100)}%`;
+const settingsOf = ({ set = [] }: NewFlags) => parseSettings(set, "--set");
+const withLog = () => ({ log: createLog({ logLevel: "info" }) });
+
+function spiderLines(saved: SavedSpiderFile, examples: string[]): string[] {
+  const { path, requests, choices, preview, warnings, next } = saved;
+  const exampleFields = examples.map((example) => example.replace(/=.*/s, "").trim());
+  const rows = choices.map(({ choice, confidence, basis }) => [percent(confidence), oneLine(choice), oneLine(basis)]);
   return [
-    ...preview.flatMap((item, index) => [
-      ...briefLines(
-        item,
-        index + 1,
-        examples.map((example) => example.replace(/=.*/s, "").trim()),
-      ),
-      "",
-    ]),
+    ...preview.flatMap((item, index) => [...briefLines(item, index + 1, exampleFields), ""]),
     ...table([["sure", "choice", "because"], ...rows]),
     ...warnings.map((warning) => `note: ${warning}`),
     "",
@@ -30,47 +51,65 @@ function linesOf({ path, requests, choices, preview, warnings, next }: NewSpider
   ];
 }
 
-function rankingLines(results: SiteResult[], next: string): string[] {
-  if (results.length === 0) return ["There is no site to write a spider for."];
-  const rows = results.map(({ url, path, confidence, doubt }) => [
-    path ? `${Math.round(confidence * 100)}%` : "failed",
+function rankingLines(sites: SiteResult[], next: string): string[] {
+  if (sites.length === 0) return ["There is no site to write a spider for."];
+  const rows = sites.map(({ url, path, confidence, doubt }) => [
+    path ? percent(confidence) : "failed",
     oneLine(path ?? url),
     oneLine(doubt ?? ""),
   ]);
-  const [written, doubtful] = [results.filter(({ path }) => path).length, results.filter(({ doubt }) => doubt).length];
+  const written = sites.filter(({ path }) => path).length;
+  const doubtful = sites.filter(({ doubt }) => doubt).length;
   return [
     ...table([["sure", "spider", "needs a look because"], ...rows]),
-    `Wrote ${written} of ${plural(results.length, "spider")}; ${doubtful} need a look. Next: ${next}`,
+    `Wrote ${written} of ${plural(sites.length, "spider")}; ${doubtful} need a look. Next: ${next}`,
   ];
 }
 
-async function run(
-  url: string | undefined,
-  flags: CommonFlags & NewOptions & { set?: string[]; from?: string; fromQueue?: boolean },
-): Promise<void> {
-  const [options, log] = [
-    { ...flags, settings: parseSettings(flags.set ?? [], "--set") },
-    createLog({ logLevel: "info" }),
-  ];
+function reportRanking(flags: NewFlags, sites: SiteResult[], next: string): void {
+  report(flags, neediestFirst(sites), (ranked) => rankingLines(ranked, next));
+  if (sites.some(({ path }) => path === null)) process.exitCode = 1;
+}
+
+async function forSite(url: string, flags: NewFlags): Promise<void> {
+  const { output, force, example, exampleUrl, requests } = flags;
+  const settings = settingsOf(flags);
+  const { name, path, format, next } = await spiderDestination(runtime(), { url, name: flags.name, output, force });
+  const input = { url, name, format, example, exampleUrl, requests, settings };
+  const { name: _name, text, ...findings } = await writeSpider(runtime(), input, withLog());
+  await writeWholeFile(path, [text]);
+  report(flags, { name, path, ...findings, next }, (saved) => spiderLines(saved, example ?? []));
+}
+
+async function forList(from: string, flags: NewFlags): Promise<void> {
+  const { output, force, requests } = flags;
+  const input = { from, output, force, requests, settings: settingsOf(flags) };
+  const sites: SiteResult[] = [];
+  for await (const { text, ...site } of writeSpidersForList(runtime(), input, withLog())) {
+    if (site.path !== null && text !== null) await writeWholeFile(site.path, [text]);
+    sites.push(site);
+  }
+  reportRanking(flags, sites, `scrapai spiders import ${output ?? NEW_SPIDERS_FOLDER}`);
+}
+
+async function forQueue(flags: NewFlags): Promise<void> {
+  const { project, output, force, requests } = flags;
+  const input = { project, output, force, requests, settings: settingsOf(flags) };
+  const sites: SiteResult[] = [];
+  for await (const site of writeSpidersForQueue(runtime(), input, withLog())) sites.push(site);
+  reportRanking(flags, sites, "scrapai crawl-all");
+}
+
+async function run(url: string | undefined, flags: NewFlags): Promise<void> {
   if ([url, flags.from, flags.fromQueue].filter(Boolean).length !== 1)
     throw new ConfigError({
       problem: "new takes one of a URL, --from FILE and --from-queue",
       fix: "Give exactly one.",
     });
-  if (url)
-    return report(
-      flags,
-      await (await import("../../app/spiders/new/new.ts")).writeSpider(url, options, log),
-      (result) => linesOf(result, flags.example ?? []),
-    );
+  if (url) return forSite(url, flags);
   if (flags.name ?? flags.example ?? flags.exampleUrl)
     throw new ConfigError({ problem: "--name and --example are for one site", fix: "Leave them out for a list." });
-  const { writeForList, writeForQueue } = await import("../../app/spiders/new/many.ts");
-  const results = await (flags.from ? writeForList(flags.from, options, log) : writeForQueue(options, log));
-  report(flags, results, () =>
-    rankingLines(results, flags.from ? `scrapai spiders import ${flags.output ?? "spiders"}` : "scrapai crawl-all"),
-  );
-  if (results.some(({ path }) => path === null)) process.exitCode = 1;
+  return flags.from ? forList(flags.from, flags) : forQueue(flags);
 }
 
 export function addNew(program: Command): void {
@@ -84,7 +123,7 @@ export function addNew(program: Command): void {
     .option("--from-queue", "write and import one for each pending entry of the queue")
     .option("--example <field=value>", "learn a field from a value that a page shows; may be repeated", repeatable)
     .option("--example-url <url>", "the page that shows it, if that is not the URL; may be repeated", repeatable)
-    .option("--requests <count>", "how many to spend on the sample", wholeNumber(5), 60)
+    .option("--requests <count>", "how many to spend on the sample", wholeNumber(MIN_SAMPLE_REQUESTS), SAMPLE_REQUESTS)
     .option("-s, --set <key=value>", "a setting for the sample and the spider; may be repeated", repeatable)
     .option("-f, --force", "replace the file if it exists")
     .addOption(projectFlag())

@@ -1,0 +1,124 @@
+import { z } from "zod";
+import { type FieldExample, type SpiderBrief, scoutFor } from "../../../authoring/brief.ts";
+import type { SiteReader } from "../../../authoring/site/explorer.ts";
+import type { WrittenSpider } from "../../../authoring/write-spider.ts";
+import { ConfigError, PageError, ScrapaiError } from "../../../core/errors.ts";
+import { adviceFor } from "../../../crawl/advice.ts";
+import type { Prober } from "../../../crawl/prober.ts";
+import { spiderName } from "../../../spider/schema.ts";
+import type { Spider } from "../../../spider/spider.ts";
+import { httpUrl } from "../../../spider/values.ts";
+import { withProber } from "../../runtime/probing.ts";
+import type { Runtime } from "../../runtime/runtime.ts";
+import { inThread } from "../../runtime/thread.ts";
+import { type Context, useCase } from "../../runtime/use-case.ts";
+import { nameAfterHost } from "./destination.ts";
+import { MIN_SAMPLE_REQUESTS, SAMPLE_REQUESTS, type SampleProgress } from "./terms.ts";
+
+/** The inputs that one site and a list of sites share. */
+export const sampleInputs = {
+  requests: z.int().min(MIN_SAMPLE_REQUESTS).default(SAMPLE_REQUESTS).describe("How many to spend on a site's sample."),
+  settings: z.record(z.string(), z.unknown()).default({}).describe("Settings for both the sample and the spider."),
+};
+
+const input = z.object({
+  url: httpUrl.describe("The site, a folder of it, or a page that shows the examples."),
+  name: spiderName.optional().describe("The spider's name. Default: after the host."),
+  format: z.enum(["yaml", "json"]).default("yaml").describe("The text's format. Only YAML has comments."),
+  example: z.array(z.string()).default([]).describe('Fields to learn from values that a page shows, like "price=£40".'),
+  exampleUrl: z.array(httpUrl).default([]).describe("The pages that show the examples, if the URL does not."),
+  ...sampleInputs,
+});
+
+const loss = z.object({ text: z.number(), chars: z.number(), code_blocks: z.number(), tables: z.number() });
+
+const output = z.object({
+  name: z.string(),
+  text: z.string().describe("What the spider's file is to hold."),
+  requests: z.number().describe("How many the sample took."),
+  choices: z.array(z.object({ choice: z.string(), confidence: z.number(), basis: z.string() })),
+  preview: z
+    .array(
+      z.object({
+        url: z.string(),
+        title: z.string().nullable(),
+        content: z.string().nullable(),
+        author: z.string().nullable(),
+        published_date: z.string().nullable(),
+        source: z.string(),
+        extracted_at: z.string(),
+        metadata: z.record(z.string(), z.unknown()) as z.ZodType<WrittenSpider["preview"][number]["metadata"]>,
+      }),
+    )
+    .describe("The first few items that the spider makes of the sample."),
+  lost_much: z
+    .object({
+      count: z.number(),
+      worst: z.array(z.object({ url: z.string(), source: z.string(), left_out: loss.extend({ body: loss }) })),
+    })
+    .describe("The sampled pages of which the spider leaves much out."),
+  warnings: z.array(z.string()),
+}) satisfies z.ZodType<WrittenSpider>;
+
+const FIELD_AND_VALUE = /^\s*([A-Za-z_]\w*)\s*=\s*(\S.*?)\s*$/s;
+
+function parseExample(text: string, { optionName }: Runtime): FieldExample {
+  const [, field, value] = FIELD_AND_VALUE.exec(text) ?? [];
+  if (!field || !value || field === "__proto__")
+    throw new ConfigError({
+      key: optionName("example"),
+      problem: `"${text}" is not a field and its value`,
+      fix: "Write it like 'price=£40'.",
+    });
+  return { field: field === "date" ? "published_date" : field, value };
+}
+
+function briefOf(runtime: Runtime, asked: z.output<typeof input>): SpiderBrief {
+  const { optionName } = runtime;
+  return {
+    url: asked.url,
+    name: asked.name ?? nameAfterHost(asked.url),
+    format: asked.format,
+    requests: asked.requests,
+    examples: asked.example.map((text) => parseExample(text, runtime)),
+    exampleUrls: asked.exampleUrl,
+    settings: asked.settings,
+    optionNames: {
+      example: optionName("example"),
+      exampleUrl: optionName("exampleUrl"),
+      requests: optionName("requests"),
+      settings: optionName("settings"),
+    },
+  };
+}
+
+function siteReaderOn(prober: Prober, onRequest: () => void): SiteReader {
+  return {
+    read: (url, kind) => prober.read(url, kind).finally(onRequest),
+    render: (reply) => prober.render(reply),
+    requestCount: async () => prober.requests,
+  };
+}
+
+function firstPageFailed(error: PageError, url: string, scout: Spider, { optionName }: Runtime): ScrapaiError {
+  const isRedirectedAway = error.code === "off_site";
+  const advice = isRedirectedAway ? "Give that address instead." : adviceFor(error.reason, url, scout, optionName);
+  return new ScrapaiError(error.code, `${url}: ${error.message}. ${advice ?? ""}`);
+}
+
+/** Gives the text of a spider for a site. It writes no file, and stores nothing but a pause that the host asks for. */
+export const writeSpider = useCase({ input, output }, async (runtime, asked, context: Context<SampleProgress>) => {
+  const { signal, log, onProgress } = context;
+  const { url, requests } = asked;
+  const brief = briefOf(runtime, asked);
+  const scout = scoutFor(brief, runtime.plugins);
+  log("info", `Sampling ${new URL(url).host} with up to ${requests} requests.`);
+  try {
+    return await withProber(runtime, scout, context, (prober) => {
+      const services = siteReaderOn(prober, () => onProgress({ url, spent: prober.requests, total: requests }));
+      return inThread(runtime, "writeSpiderFor", { input: { brief, spider: scout }, services, signal });
+    });
+  } catch (error) {
+    throw error instanceof PageError ? firstPageFailed(error, url, scout, runtime) : error;
+  }
+});
