@@ -1,5 +1,5 @@
 import { createInterface } from "node:readline";
-import { ConfigError } from "../core/errors.ts";
+import { ConfigError } from "../app/index.ts";
 import { printable } from "./terminal.ts";
 
 /** Asks on standard error. The answer may be piped in; there is none when the input has ended. */

@@ -1,7 +1,6 @@
-import type { VersionWithDiff } from "../app/items/item-history.ts";
+import { callbackOf, describeLoss, isBlank, leftOutOf, lostMuch, type VersionWithDiff } from "../app/index.ts";
 import type { Json } from "../core/article.ts";
-import { callbackOf, type Item, type ItemValues, isBlank } from "../core/item.ts";
-import { describeLoss, leftOutOf, lostMuch } from "../core/left-out.ts";
+import type { Item, ItemValues } from "../core/item.ts";
 import { minuteOf, oneLine } from "./terminal.ts";
 
 const PREVIEW_CHARS = 150;

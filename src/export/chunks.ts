@@ -1,6 +1,5 @@
 // Cuts an item's Markdown into pieces for a search index or a vector store.
 import { createHash } from "node:crypto";
-import type { JsonObject } from "../core/article.ts";
 import { hashText, mix } from "../core/random.ts";
 import { type Heading, type Passage, passagesOf } from "./markdown/passages.ts";
 import { type Piece, piecesOf, textOf } from "./markdown/pieces.ts";
@@ -105,7 +104,7 @@ function withText(sections: Section[]): Section[] {
 }
 
 /** `size` is in characters, and no chunk's text is longer. */
-export function chunksOf(markdown: string, itemId: number, size: number): Chunk[] {
+export function chunksOf(markdown: string, itemId: number | string, size: number): Chunk[] {
   const uses = new Map<string, number>();
   return withText(sectionsOf(markdown)).flatMap(({ path, passages }) => {
     const headings = path.map(({ text }) => text);
@@ -125,17 +124,7 @@ export function chunksOf(markdown: string, itemId: number, size: number): Chunk[
   });
 }
 
-/** An export row without its text, and that text's chunks. */
-export function withoutText(
-  { content, markdown, ...rest }: JsonObject,
-  size: number,
-): { row: JsonObject; chunks: Chunk[] } {
-  return {
-    row: rest,
-    chunks: chunksOf(
-      typeof markdown === "string" && markdown !== "" ? markdown : String(content ?? ""),
-      Number(rest.id),
-      size,
-    ),
-  };
+/** An item's Markdown, or its plain content if it has none. */
+export function textToChunk({ content, markdown }: { content?: unknown; markdown?: unknown }): string {
+  return typeof markdown === "string" && markdown !== "" ? markdown : String(content ?? "");
 }

@@ -2,6 +2,7 @@ import { stringify } from "csv-stringify/sync";
 import type { Json } from "../core/article.ts";
 import { parquet } from "./parquet.ts";
 import { inColumnOrder, type RowSource } from "./rows.ts";
+import type { OneFileFormat } from "./terms.ts";
 
 async function* jsonLines(rows: RowSource): AsyncGenerator<string> {
   for await (const row of rows()) yield `${JSON.stringify(row)}\n`;
@@ -35,8 +36,6 @@ async function* csv(rows: RowSource): AsyncGenerator<string> {
     yield csvLine(columns.map((column) => (Object.hasOwn(row, column) ? row[column] : null)));
 }
 
-export const FILE_FORMATS = { csv, json: jsonArray, jsonl: jsonLines, parquet };
+type FileFormat = (rows: RowSource) => AsyncIterable<string | Uint8Array>;
 
-/** `markdown` is a folder of files. */
-export type Format = keyof typeof FILE_FORMATS | "markdown";
-export const FORMAT_NAMES = [...Object.keys(FILE_FORMATS), "markdown"] as Format[];
+export const FILE_FORMATS: Record<OneFileFormat, FileFormat> = { csv, json: jsonArray, jsonl: jsonLines, parquet };

@@ -1,1 +1,18 @@
-export {};
+import { lazyStream, lazyUseCase } from "../runtime/lazy.ts";
+
+export { type Chunk, chunksOf, textToChunk } from "../../export/chunks.ts";
+export { EXPORT_FORMATS, type ExportFormat, formatOfPath, MIN_CHUNK_CHARS } from "../../export/terms.ts";
+export { LOWEST_THRESHOLD, MIN_LIKENESS } from "../../store/sketch.ts";
+export type { ExportEvent, ExportInput } from "./export-items.ts";
+export type { VersionWithDiff } from "./one-item.ts";
+export type { ExportReport, SaveExportInput } from "./save-export.ts";
+
+export const readItems = lazyStream(async () => (await import("./read-items.ts")).readItems);
+export const getItem = lazyUseCase(async () => (await import("./one-item.ts")).getItem);
+export const itemHistory = lazyUseCase(async () => (await import("./one-item.ts")).itemHistory);
+export const readChanges = lazyStream(async () => (await import("./read-changes.ts")).readChanges);
+export const readChangeRows = lazyStream(async () => (await import("./read-changes.ts")).readChangeRows);
+export const exportItems = lazyStream(async () => (await import("./export-items.ts")).exportItems);
+
+export const saveExport: typeof import("./save-export.ts").saveExport = async (...args) =>
+  (await import("./save-export.ts")).saveExport(...args);

@@ -25,7 +25,7 @@ export interface SpiderSource {
   stored?: StoredSpider;
 }
 
-const hasSpiderExtension = (file: string) => SPIDER_EXTENSIONS.includes(extname(file).toLowerCase());
+export const hasSpiderExtension = (file: string) => SPIDER_EXTENSIONS.includes(extname(file).toLowerCase());
 const filesInFolder = (runtime: Runtime) => namesIn(runtime.path(SPIDERS_FOLDER)).filter(hasSpiderExtension);
 const looksLikePath = (reference: string) => /[/\\]/.test(reference) || hasSpiderExtension(reference);
 

@@ -1,98 +1,54 @@
-// A spider's versions, and saving a new one to the database and to its file alike.
+// Saving a new version of a spider, to the database and to its file alike.
 import { existsSync } from "node:fs";
-import { type Difference, differences, pathText } from "../../core/difference.ts";
-import { ConfigError } from "../../core/errors.ts";
+import type { z } from "zod";
+import { differences, pathText } from "../../core/difference.ts";
 import { readInputFile } from "../../core/input.ts";
 import { MAX_SPIDER_FILE_BYTES } from "../../core/limits.ts";
 import { writeWholeFile } from "../../export/write-file.ts";
 import { editSpiderFile } from "../../spider/edit-file.ts";
 import type { StoredSpider } from "../../store/store.ts";
-import { type InProject, inOwnWorkspace, type Workspace } from "../runtime/workspace.ts";
-import { findStoredSpider, readSpiderFile } from "./find-spider.ts";
+import type { Workspace } from "../runtime/workspace.ts";
+import { readSpiderFile } from "./find-spider.ts";
 import { ownFile } from "./own-file.ts";
+import type { definitionChangeSchema, savedVersionSchema } from "./schemas.ts";
 
-/** A difference as it is printed. `null` stands for an absent key. */
-export interface Change {
-  key: string;
-  before: unknown;
-  after: unknown;
-}
-
-export interface Saved {
-  version: number;
-  /** The file that was changed too. */
-  file: string | null;
-}
+export type Change = z.output<typeof definitionChangeSchema>;
+export type Saved = z.output<typeof savedVersionSchema>;
 
 type Definition = Record<string, unknown>;
 
-const shown = ({ path, before, after }: Difference): Change => ({
-  key: pathText(path),
-  before: before ?? null,
-  after: after ?? null,
-});
+export function changesBetween(earlier: Definition, later: Definition): Change[] {
+  return differences(earlier, later).map(({ path, before, after }) => ({
+    key: pathText(path),
+    before: before ?? null,
+    after: after ?? null,
+  }));
+}
 
-export const changesBetween = (before: Definition, after: Definition) => differences(before, after).map(shown);
+/** Null if the spider's file is gone, or has since been written over with another spider. */
+function fileToEdit(stored: StoredSpider, workspace: Workspace): string | null {
+  const file = ownFile(stored, workspace);
+  if (file === null || !existsSync(file)) return null;
+  const { definition } = readSpiderFile(workspace.runtime, file);
+  return (definition.name ?? stored.name) === stored.name ? file : null;
+}
 
-/** The file comes first: one in `spiders/` is read again at each crawl, and would undo the change. */
+/** The file is written first, since one in `spiders/` is read again at each crawl and would undo the change. */
 export async function saveVersion(
   stored: StoredSpider,
   before: Definition,
   after: Definition,
   workspace: Workspace,
 ): Promise<Saved> {
-  const { project, name } = stored;
-  const file = ownFile(stored, workspace);
-  // A scratch file may have been written over with another spider since.
-  const isOwn =
-    file !== null && existsSync(file) && (readSpiderFile(workspace.runtime, file).definition.name ?? name) === name;
-  if (isOwn)
-    await writeWholeFile(file, [
-      editSpiderFile(readInputFile(file, MAX_SPIDER_FILE_BYTES), file, differences(before, after)),
-    ]);
-  const written = isOwn ? readSpiderFile(workspace.runtime, file).definition : after;
-  // The file's own order of keys, so that the next import finds nothing new.
-  const { spider } = await workspace.store.saveSpider(
-    project,
-    name,
-    differences(written, after).length === 0 ? written : after,
-    stored.file,
-  );
-  return { version: spider.version, file: isOwn ? file : null };
-}
-
-export function spiderHistory(name: string, options: InProject) {
-  return inOwnWorkspace(options, async (workspace) => {
-    const spider = await findStoredSpider(name, workspace);
-    return (await workspace.store.spiderVersions(spider)).map(({ version, createdAt, definition }, index, all) => ({
-      version,
-      created_at: createdAt,
-      current: version === spider.version,
-      changes: changesBetween(all[index - 1]?.definition ?? definition, definition),
-      definition,
-    }));
-  });
-}
-
-/** Saves an earlier definition as the newest version, so that nothing is lost and a rollback can be rolled back. */
-export function rollBack(
-  name: string,
-  wanted: number | undefined,
-  options: InProject,
-): Promise<Saved & { restored: number; changes: Change[] }> {
-  return inOwnWorkspace(options, async (workspace) => {
-    const spider = await findStoredSpider(name, workspace);
-    const restored = wanted ?? spider.version - 1;
-    const earlier = (await workspace.store.spiderVersions(spider)).find(({ version }) => version === restored);
-    if (!earlier) {
-      const problem =
-        wanted === undefined ? `"${spider.name}" has only one version` : `"${spider.name}" has no version ${wanted}`;
-      throw new ConfigError({ problem, fix: `"scrapai spiders history ${spider.name}" lists them.` });
-    }
-    return {
-      restored,
-      changes: changesBetween(spider.definition, earlier.definition),
-      ...(await saveVersion(spider, spider.definition, earlier.definition, workspace)),
-    };
-  });
+  const file = fileToEdit(stored, workspace);
+  let definition = after;
+  if (file !== null) {
+    const edited = editSpiderFile(readInputFile(file, MAX_SPIDER_FILE_BYTES), file, differences(before, after));
+    await writeWholeFile(file, [edited]);
+    const written = readSpiderFile(workspace.runtime, file).definition;
+    // Storing the file's own order of keys lets the next import find nothing new.
+    if (differences(written, after).length === 0) definition = written;
+  }
+  const { spider } = await workspace.store.saveSpider(stored.project, stored.name, definition, stored.file);
+  return { version: spider.version, file };
 }

@@ -1,24 +1,18 @@
 import type { Command } from "commander";
-import type { JsonObject } from "../../core/article.ts";
-import type { ItemChangeRecord } from "../../core/item.ts";
-import { withoutText } from "../../export/chunks.ts";
-import { exportRow } from "../../export/rows.ts";
+import { readChangeRows } from "../../app/index.ts";
 import { type CommonFlags, chunksFlag, jsonFlag, projectFlag, wholeNumber } from "../options.ts";
+import { runtime } from "../runtime.ts";
 import { printData } from "../terminal.ts";
 
-interface Flags extends CommonFlags {
+interface ChangesFlags extends CommonFlags {
   after?: number;
   follow?: boolean;
   chunks?: number;
 }
 
-/** An item's chunks stay on its one line, so that a consumer can replace them all under one `seq`. */
-function rowOf({ seq, change, changed_fields, spider, item }: ItemChangeRecord, chunkSize?: number): JsonObject {
-  const event = { seq, change, changed_fields, spider };
-  const row = exportRow(item, [...Object.keys(event), "chunks"]);
-  if (chunkSize === undefined) return { ...event, ...row };
-  const cut = withoutText(row, chunkSize);
-  return { ...event, ...cut.row, chunks: change === "removed" ? [] : cut.chunks };
+async function* jsonLines(spider: string | undefined, { project, after, follow, chunks }: ChangesFlags) {
+  for await (const row of readChangeRows(runtime(), { spider, project, after, follow, chunks }))
+    yield `${JSON.stringify(row)}\n`;
 }
 
 export function addChanges(program: Command): void {
@@ -31,12 +25,5 @@ export function addChanges(program: Command): void {
     .addOption(chunksFlag())
     .addOption(projectFlag())
     .addOption(jsonFlag())
-    .action(async (spider: string | undefined, flags: Flags) => {
-      const { readChanges } = await import("../../app/items/changes.ts");
-      async function* lines() {
-        for await (const record of readChanges({ ...flags, spider }))
-          yield `${JSON.stringify(rowOf(record, flags.chunks))}\n`;
-      }
-      await printData(lines());
-    });
+    .action((spider: string | undefined, flags: ChangesFlags) => printData(jsonLines(spider, flags)));
 }

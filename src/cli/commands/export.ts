@@ -1,6 +1,12 @@
 import { type Command, InvalidArgumentError } from "commander";
-import { FORMAT_NAMES, type Format } from "../../export/formats.ts";
-import { LOWEST_THRESHOLD, MIN_LIKENESS } from "../../store/sketch.ts";
+import {
+  EXPORT_FORMATS,
+  type ExportFormat,
+  type ExportInput,
+  LOWEST_THRESHOLD,
+  MIN_LIKENESS,
+} from "../../app/index.ts";
+import { exportTo, STANDARD_OUTPUT } from "../export-output.ts";
 import { catchInterrupts } from "../interrupt.ts";
 import {
   type CommonFlags,
@@ -12,15 +18,17 @@ import {
   wholeNumber,
   withFilterFlags,
 } from "../options.ts";
-import { plural, printAside, printData, report } from "../terminal.ts";
+import { plural, printAside, report } from "../terminal.ts";
 
-interface Flags extends CommonFlags, FilterFlags {
-  format: Format;
+interface ExportFlags extends CommonFlags, FilterFlags {
+  format: ExportFormat;
   output?: string;
   limit?: number;
   includeHtml?: boolean;
   dedupe?: boolean;
   dedupeThreshold?: number;
+  skipRemoved?: boolean;
+  chunks?: number;
   links: boolean;
   images: boolean;
 }
@@ -31,10 +39,16 @@ function threshold(value: string): number {
   throw new InvalidArgumentError(`Give a share from ${LOWEST_THRESHOLD} to 1, like 0.95.`);
 }
 
-async function run(spider: string, flags: Flags): Promise<void> {
-  const { exportItems, STANDARD_OUTPUT } = await import("../../app/items/export.ts");
+function inputOf(spider: string, flags: ExportFlags): ExportInput {
+  const { project, url, title, text, search, limit, dedupe, dedupeThreshold, skipRemoved } = flags;
+  const { format, chunks, links, images, includeHtml } = flags;
+  const whichItems = { spider, project, url, title, text, search, limit, dedupe, dedupeThreshold, skipRemoved };
+  return { ...whichItems, format, chunks, links, images, includeHtml };
+}
+
+async function run(spider: string, flags: ExportFlags): Promise<void> {
   const { signal, release } = catchInterrupts(() => {});
-  const result = await exportItems(spider, { ...flags, signal, print: printData }).finally(release);
+  const result = await exportTo(flags.output, inputOf(spider, flags), { signal }).finally(release);
   if (flags.output === STANDARD_OUTPUT) return printAside(`Exported ${plural(result.count, "item")}.`);
   report(flags, result, ({ count, path }) => [
     path === null ? "No items to export, so no file was written." : `Exported ${plural(count, "item")} to ${path}`,
@@ -46,7 +60,7 @@ export function addExport(program: Command): void {
     .command("export")
     .description("write a spider's items to a file, newest first")
     .argument("<spider>", "the spider's name")
-    .requiredOption("-f, --format <format>", FORMAT_NAMES.join(", "), choice(FORMAT_NAMES))
+    .requiredOption("-f, --format <format>", EXPORT_FORMATS.join(", "), choice(EXPORT_FORMATS))
     .option(
       "-o, --output <file>",
       "a file, or a new folder for markdown; - is standard output (default: the spider's exports folder)",

@@ -1,92 +1,147 @@
 import type { Command } from "commander";
-import { ConfigError, describeProblem } from "../../core/errors.ts";
-import { QUEUE_STATUSES, type QueueEntry, type QueueStatus } from "../../store/site-queue.ts";
+import {
+  addSite,
+  addSites,
+  ConfigError,
+  claimSite,
+  cleanUpSites,
+  completeSite,
+  DEFAULT_QUEUE_LIMIT,
+  DEFAULT_QUEUE_PRIORITY,
+  describeProblem,
+  ENDED_QUEUE_STATUSES,
+  failSite,
+  listSites,
+  MAX_LIST_FILE_BYTES,
+  OPEN_QUEUE_STATUSES,
+  QUEUE_STATUSES,
+  type QueueEntry,
+  type QueueStatus,
+  removeSite,
+  retrySite,
+} from "../../app/index.ts";
 import { confirm } from "../confirm.ts";
 import { type CommonFlags, choice, integer, jsonFlag, projectFlag, wholeNumber } from "../options.ts";
+import { runtime } from "../runtime.ts";
+import { fileArgument } from "../standard-input.ts";
 import { oneLine, printAside, report, table } from "../terminal.ts";
 
-const app = () => import("../../app/spiders/queue.ts");
-
-const DEFAULT_PRIORITY = 5;
-const LISTED = 5;
 const MAX_NOTE_CHARS = 80;
 const MAX_WARNINGS = 20;
 
-interface ListFlags extends CommonFlags {
+interface AddFlags extends CommonFlags {
+  message?: string;
+  priority: number;
+}
+
+interface QueueListFlags extends CommonFlags {
   status?: QueueStatus;
   all?: boolean;
   limit?: number;
   count?: boolean;
 }
 
-function entryLines({ id, website_url, priority, custom_instruction, processing_by }: QueueEntry): string[] {
+interface CleanUpFlags extends CommonFlags {
+  completed?: boolean;
+  failed?: boolean;
+  all?: boolean;
+  force?: boolean;
+}
+
+async function add(address: string, flags: AddFlags): Promise<void> {
+  const { project, message, priority } = flags;
+  const result = await addSite(runtime(), { url: address, project, message, priority });
+  report(flags, result, ({ id, added, url }) => [
+    added ? `Added ${url} with id ${id}` : `Skipped ${url}: it is in the queue already, with id ${id}`,
+  ]);
+}
+
+async function addFromFile(path: string, flags: AddFlags): Promise<void> {
+  const file = await fileArgument(path, MAX_LIST_FILE_BYTES);
+  const result = await addSites(runtime(), { file, project: flags.project, priority: flags.priority });
+  for (const warning of result.warnings.slice(0, MAX_WARNINGS)) printAside(`warning: ${describeProblem(warning)}`);
+  report(flags, result, ({ added, skipped }) => [`Added ${added}, skipped ${skipped}.`]);
+}
+
+function statusesToList({ status, all }: QueueListFlags): QueueStatus[] {
+  if (status) return [status];
+  return all ? [...QUEUE_STATUSES] : [...OPEN_QUEUE_STATUSES];
+}
+
+function listLines(entries: QueueEntry[], count: number): string[] {
+  if (count === 0) return ["The queue has no such entries."];
+  const rows = entries.map((entry) => [
+    String(entry.id),
+    entry.status,
+    String(entry.priority),
+    oneLine(entry.website_url),
+    oneLine(entry.processing_by ?? ""),
+    oneLine(entry.error_message ?? entry.custom_instruction ?? "", MAX_NOTE_CHARS),
+  ]);
+  const more = count > entries.length ? [`… and ${count - entries.length} more; --limit shows them.`] : [];
+  return [...table([["id", "status", "priority", "url", "claimed by", "note"], ...rows]), ...more];
+}
+
+async function list(flags: QueueListFlags): Promise<void> {
+  const { project, limit } = flags;
+  const { entries, count } = await listSites(runtime(), { project, statuses: statusesToList(flags), limit });
+  if (flags.count) report(flags, { count }, () => [String(count)]);
+  else report(flags, entries, () => listLines(entries, count));
+}
+
+function claimedLines(entry: QueueEntry | null): string[] {
+  if (!entry) return ["No entry is pending."];
   const fields = Object.entries({
-    id,
-    url: website_url,
-    priority,
-    instruction: custom_instruction,
-    "claimed by": processing_by,
+    id: entry.id,
+    url: entry.website_url,
+    priority: entry.priority,
+    instruction: entry.custom_instruction,
+    "claimed by": entry.processing_by,
   });
   return fields.flatMap(([name, value]) => (value === null ? [] : `${name}: ${oneLine(String(value))}`));
 }
 
-async function list(flags: ListFlags): Promise<void> {
-  const statuses: readonly QueueStatus[] = flags.status
-    ? [flags.status]
-    : flags.all
-      ? QUEUE_STATUSES
-      : ["pending", "processing"];
-  const { entries, count } = await (await app()).listSites(statuses, flags.limit ?? LISTED, flags);
-  if (flags.count) return report(flags, { count }, () => [String(count)]);
-  const rows = entries.map(
-    ({ id, status, priority, website_url, custom_instruction, error_message, processing_by }) => [
-      ...[id, status, priority, website_url, processing_by ?? ""].map((cell) => oneLine(String(cell))),
-      oneLine(error_message ?? custom_instruction ?? "", MAX_NOTE_CHARS),
-    ],
-  );
-  const more = count > entries.length ? [`… and ${count - entries.length} more; --limit shows them.`] : [];
-  report(flags, entries, () =>
-    count === 0
-      ? ["The queue has no such entries."]
-      : [...table([["id", "status", "priority", "url", "claimed by", "note"], ...rows]), ...more],
-  );
-}
-
-async function cleanUp(
-  flags: CommonFlags & Partial<Record<"completed" | "failed" | "all" | "force", boolean>>,
-): Promise<void> {
-  const statuses = (["completed", "failed"] as const).filter((status) => flags[status] || flags.all);
+async function cleanUp(flags: CleanUpFlags): Promise<void> {
+  const statuses = ENDED_QUEUE_STATUSES.filter((status) => flags[status] || flags.all);
   if (statuses.length === 0)
     throw new ConfigError({ problem: "nothing is named to remove", fix: "Add --completed, --failed or --all." });
-  const ask = async (count: number) =>
-    flags.force || confirm(`Remove the ${statuses.join(" and ")} entries (${count})?`, "--force");
-  const removed = await (await app()).cleanUpSites(statuses, flags, ask);
-  report(flags, { removed }, () => [`Removed ${removed} from the queue.`]);
+  const ended = { project: flags.project, statuses };
+  const { count } = await listSites(runtime(), ended);
+  const question = `Remove the ${statuses.join(" and ")} entries (${count})?`;
+  const goesAhead = count > 0 && (flags.force || (await confirm(question, "--force")));
+  const result = goesAhead ? await cleanUpSites(runtime(), ended) : { removed: 0 };
+  report(flags, result, ({ removed }) => [`Removed ${removed} from the queue.`]);
+}
+
+function reportEntry(flags: CommonFlags, entry: QueueEntry, newState: string): void {
+  report(flags, entry, ({ id, website_url }) => [`Entry ${id} (${oneLine(website_url)}) ${newState}.`]);
 }
 
 function addEntryCommands(queue: Command): void {
-  const changes = [
-    ["complete", "mark an entry as done, once its spider is written", "completeSite", "is completed"],
-    ["fail", "mark an entry as failed", "failSite", "is marked as failed"],
-    ["retry", "put an entry back among the pending", "retrySite", "is pending again"],
-    ["remove", "remove an entry", "removeSite", "is removed"],
-  ] as const;
-  const [complete, fail] = changes.map(([name, description, change, ending]) =>
+  const command = (name: string, description: string) =>
     queue
       .command(name)
       .description(description)
       .argument("<id>", "the entry's id", wholeNumber(1))
-      .addOption(jsonFlag())
-      .action(async (id: number, flags: CommonFlags) =>
-        report(flags, await (await app())[change](id, flags), ({ website_url }) => [
-          `Entry ${id} (${oneLine(website_url)}) ${ending}.`,
-        ]),
-      ),
+      .addOption(jsonFlag());
+  command("complete", "mark an entry as done, once its spider is written")
+    .option("--spider <name>", "its spider (default: named after the host)")
+    .option("--force", "do not look for the spider")
+    .action(async (id: number, flags: CommonFlags & { spider?: string; force?: boolean }) => {
+      const { spider, force } = flags;
+      reportEntry(flags, await completeSite(runtime(), { id, spider, force }), "is completed");
+    });
+  command("fail", "mark an entry as failed")
+    .option("-m, --message <text>", "what went wrong")
+    .action(async (id: number, flags: CommonFlags & { message?: string }) =>
+      reportEntry(flags, await failSite(runtime(), { id, message: flags.message }), "is marked as failed"),
+    );
+  command("retry", "put an entry back among the pending").action(async (id: number, flags: CommonFlags) =>
+    reportEntry(flags, await retrySite(runtime(), { id }), "is pending again"),
   );
-  complete
-    ?.option("--spider <name>", "its spider (default: named after the host)")
-    .option("--force", "do not look for the spider");
-  fail?.option("-m, --message <text>", "what went wrong");
+  command("remove", "remove an entry").action(async (id: number, flags: CommonFlags) =>
+    reportEntry(flags, await removeSite(runtime(), { id }), "is removed"),
+  );
 }
 
 export function addQueue(program: Command): void {
@@ -96,30 +151,20 @@ export function addQueue(program: Command): void {
   command("add", "add a site")
     .argument("<url>", "the site")
     .option("-m, --message <text>", "an instruction for whoever writes its spider")
-    .option("--priority <number>", "higher goes first", integer, DEFAULT_PRIORITY)
-    .action(async (url: string, flags: CommonFlags & { priority: number }) =>
-      report(flags, await (await app()).addSite(url, flags), ({ id, added, url }) => [
-        added ? `Added ${url} with id ${id}` : `Skipped ${url}: it is in the queue already, with id ${id}`,
-      ]),
-    );
+    .option("--priority <number>", "higher goes first", integer, DEFAULT_QUEUE_PRIORITY)
+    .action(add);
   command("bulk", "add the sites in a file")
     .argument("<file>", "CSV with a header, or a JSON list: url, custom_instruction, priority")
-    .option("--priority <number>", "for rows without one", integer, DEFAULT_PRIORITY)
-    .action(async (file: string, flags: CommonFlags & { priority: number }) => {
-      const result = await (await app()).addSites(file, flags);
-      for (const warning of result.warnings.slice(0, MAX_WARNINGS)) printAside(`warning: ${describeProblem(warning)}`);
-      report(flags, result, ({ added, skipped }) => [`Added ${added}, skipped ${skipped}.`]);
-    });
+    .option("--priority <number>", "for rows without one", integer, DEFAULT_QUEUE_PRIORITY)
+    .action(addFromFile);
   command("list", "list the pending and claimed entries, in the order of their turn")
     .option("--status <status>", QUEUE_STATUSES.join(", "), choice(QUEUE_STATUSES))
     .option("--all", "of every status")
-    .option("--limit <entries>", `how many to list (default: ${LISTED})`, wholeNumber(1))
+    .option("--limit <entries>", `how many to list (default: ${DEFAULT_QUEUE_LIMIT})`, wholeNumber(1))
     .option("--count", "print only their number")
     .action(list);
   command("next", "claim the first pending entry").action(async (flags: CommonFlags) =>
-    report(flags, (await (await app()).claimSite(flags)) ?? null, (entry) =>
-      entry ? entryLines(entry) : ["No entry is pending."],
-    ),
+    report(flags, await claimSite(runtime(), { project: flags.project }), claimedLines),
   );
   addEntryCommands(queue);
   command("cleanup", "remove the entries that have ended")

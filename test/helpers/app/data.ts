@@ -7,20 +7,19 @@ import {
 } from "../../../src/app/admin/database.ts";
 import { prune as pruneInner } from "../../../src/app/admin/prune.ts";
 import { transfer as transferInner } from "../../../src/app/admin/transfer/transfer.ts";
-import { exportItems as exportItemsInner } from "../../../src/app/items/export.ts";
-import {
-  deleteSpider as deleteSpiderInner,
-  importSpider as importSpiderInner,
-} from "../../../src/app/spiders/spiders.ts";
-import { rollBack as rollBackInner } from "../../../src/app/spiders/versions.ts";
-import { withRuntime } from "./runtime.ts";
-export const exportItems = withRuntime(exportItemsInner);
+import * as app from "../../../src/app/index.ts";
+import { inOldRuntime, withRuntime } from "./runtime.ts";
+export const exportItems = (spider, options) =>
+  inOldRuntime(options, (runtime, others) => app.saveExport(runtime, { ...others, spider }));
 export { findSpiderSource } from "../../../src/app/spiders/find-spider.ts";
-export const importSpider = withRuntime(importSpiderInner);
-export const rollBack = withRuntime(rollBackInner);
+export const importSpider = (spider, options) =>
+  inOldRuntime(options, (runtime, others) => app.importSpider(runtime, { ...others, spider }));
+export const rollBack = (spider, version, options) =>
+  inOldRuntime(options, (runtime) => app.rollBackSpider(runtime, { spider, version }));
 export { readSiteList } from "../../../src/app/spiders/queue-file.ts";
 export const prune = withRuntime(pruneInner);
-export const deleteSpider = withRuntime(deleteSpiderInner);
+export const deleteSpider = (spider, options) =>
+  inOldRuntime(options, (runtime) => app.deleteSpider(runtime, { spider }));
 export const transfer = withRuntime(transferInner);
 export const databaseStats = withRuntime(databaseStatsInner);
 export const describeTable = withRuntime(describeTableInner);

@@ -1,0 +1,80 @@
+import { z } from "zod";
+import { ConfigError, ScrapaiError } from "../../core/errors.ts";
+import { exportParts } from "../../export/export-parts.ts";
+import { markdownFieldsReader } from "../../export/markdown-fields.ts";
+import { EXPORT_FORMATS } from "../../export/terms.ts";
+import { flag, isRecord } from "../../spider/values.ts";
+import type { ItemQuery, Store, StoredSpider } from "../../store/store.ts";
+import { stream } from "../runtime/use-case.ts";
+import { workspaceOf } from "../runtime/workspace.ts";
+import { findStoredSpider } from "../spiders/find-spider.ts";
+import { chunksInput } from "./chunks-input.ts";
+import { itemsInput, queryFor, untilAborted } from "./item-filter.ts";
+
+const exportInput = itemsInput.extend({
+  format: z.enum(EXPORT_FORMATS).describe("markdown gives a file for each item. The others give one file."),
+  chunks: chunksInput,
+  links: z.boolean().default(true).describe("False writes links as their text, in Markdown and chunks."),
+  images: z.boolean().default(true).describe("False leaves images out of Markdown and chunks."),
+});
+
+const exportEventSchema = z.discriminatedUnion("kind", [
+  z.object({ kind: z.literal("start"), spider: z.string() }).describe("Comes first, unless there are no items."),
+  z
+    .object({ kind: z.literal("content"), content: z.union([z.string(), z.instanceof(Uint8Array<ArrayBufferLike>)]) })
+    .describe("The next part of the one file. Parquet's parts are bytes."),
+  z.object({ kind: z.literal("file"), name: z.string(), text: z.string() }).describe("One item's Markdown file."),
+  z.object({ kind: z.literal("end"), count: z.int() }).describe("Comes last, with the number of items."),
+]);
+
+export type ExportInput = z.input<typeof exportInput>;
+export type ExportEvent = z.output<typeof exportEventSchema>;
+
+const interrupted = () => new ScrapaiError("interrupted", "the export was interrupted, and nothing of it is kept.");
+
+/** Read from the definition alone, so that a spider which is no longer valid can still be exported. */
+function asksForHtml({ definition: { settings } }: StoredSpider): boolean {
+  const given = Object.entries(isRecord(settings) ? settings : {});
+  const [, value] = given.find(([name]) => name.trim().toUpperCase() === "INCLUDE_HTML_IN_OUTPUT") ?? [];
+  return flag.safeParse(value).data ?? false;
+}
+
+async function hasItems(store: Store, spider: StoredSpider, query: ItemQuery): Promise<boolean> {
+  const first = await store.readItems(spider, { ...query, limit: Math.min(1, query.limit ?? 1) }).next();
+  return !first.done;
+}
+
+/** A spider's items in a file format, newest first and in constant memory. `saveExport` writes them to disk. */
+export const exportItems = stream(
+  { input: exportInput, output: exportEventSchema },
+  async function* (runtime, input, { signal }): AsyncGenerator<ExportEvent> {
+    const { spider: name, project, format, chunks, links, images, ...filter } = input;
+    if (format === "markdown" && chunks !== undefined) {
+      const key = runtime.optionName("chunks");
+      throw new ConfigError({ key, problem: "Markdown files hold whole items", fix: "Choose another format." });
+    }
+    const workspace = await workspaceOf({ runtime, project });
+    const { store } = workspace;
+    const spider = await findStoredSpider(name, workspace);
+    const includeHtml = filter.includeHtml || asksForHtml(spider);
+    const query = await queryFor(spider, { ...filter, includeHtml }, workspace, signal);
+    if (!(await hasItems(store, spider, query))) {
+      yield { kind: "end", count: 0 };
+      return;
+    }
+    // A format that reads twice must not meet, the second time, what a crawl has added in between.
+    const lastId = await store.lastItemId(spider);
+    const markdownFieldsOf = markdownFieldsReader(await store.spiderVersions(spider), runtime.plugins);
+    let count = 0;
+    async function* items() {
+      count = 0;
+      for await (const item of untilAborted(store.readItems(spider, { ...query, lastId }), signal, interrupted)) {
+        count++;
+        yield { item, isMarkdown: markdownFieldsOf(item) };
+      }
+    }
+    yield { kind: "start", spider: spider.name };
+    yield* exportParts(items, { format, chunks, links, images });
+    yield { kind: "end", count };
+  },
+);
