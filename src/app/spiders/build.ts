@@ -21,6 +21,7 @@ export function buildInProject(
   const spider = buildSpider(source.definition, {
     file: source.label,
     plugins: options.runtime.plugins,
+    root: options.runtime.root,
     projectFields: project?.fields,
     defaults: project?.settings,
     ...more,
