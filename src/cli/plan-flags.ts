@@ -1,6 +1,5 @@
 // The flags that `crawl` and `submit` share.
 import type { Command } from "commander";
-import type { PlanOptions } from "../app/crawls/crawl-plan.ts";
 import {
   type CommonFlags,
   decimal,
@@ -26,7 +25,8 @@ export interface PlanFlags extends CommonFlags {
   proxyType?: string;
 }
 
-export function planOptions(flags: PlanFlags): PlanOptions {
+/** The flags as `crawlSpider` and `submitCrawl` take them. */
+export function planInput(flags: PlanFlags) {
   const { project, url, limit, timeout, resetDeltafetch, since, refresh } = flags;
   const { scrapyArgs = [], browser, saveHtml, proxyType } = flags;
   const settings = {
@@ -35,7 +35,7 @@ export function planOptions(flags: PlanFlags): PlanOptions {
     ...(saveHtml && { INCLUDE_HTML_IN_OUTPUT: true }),
     ...(proxyType !== undefined && { PROXY_TYPE: proxyType }),
   };
-  return { runtime: flags.runtime, project, url, limit, timeout, resetDeltafetch, since, refresh, settings };
+  return { project, url, limit, timeout, resetDeltafetch, since, refresh, settings };
 }
 
 export function withPlanFlags(command: Command): Command {

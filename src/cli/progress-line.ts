@@ -1,4 +1,4 @@
-import type { CrawlProgress } from "../crawl/tally.ts";
+import type { CrawlProgress } from "../app/index.ts";
 
 const REDRAW_MS = 200;
 const CLEAR_LINE = "\r\x1b[K";

@@ -1,4 +1,4 @@
-import { ConfigError } from "../core/errors.ts";
+import { ConfigError } from "../app/index.ts";
 
 const WORD = /(?:[^\s"']+|"[^"]*"|'[^']*')+/g;
 

@@ -1,5 +1,5 @@
-import type { CrawlSummary } from "../app/crawls/crawl.ts";
-import { OUTCOMES } from "../core/outcomes.ts";
+import { type CrawlSummary, OUTCOMES } from "../app/index.ts";
+import type { Outcome } from "../core/outcomes.ts";
 import { lostPageLines } from "./loss-lines.ts";
 import { oneLine, plural, table } from "./terminal.ts";
 
@@ -12,29 +12,42 @@ const ENDINGS = {
   error: "was interrupted",
 };
 const MAX_EXAMPLE_CHARS = 240;
+const COUNT_COLUMN = 1;
+
+function endingOf({ state, stop_reason }: CrawlSummary): string {
+  if (state === "failed") return "failed";
+  return stop_reason ? ENDINGS[stop_reason] : "finished";
+}
+
+/** The stored pages, and under them the extractors that won. */
+function storedRows({ outcomes, changes, sources }: CrawlSummary): string[][] {
+  const changed = Object.entries(changes).flatMap(([change, count]) => (count > 0 ? `${count} ${change}` : []));
+  const bySource = Object.entries(sources).map(([source, count]) => [`  source: ${source}`, String(count)]);
+  return [["stored", String(outcomes.stored), changed.join(", ")], ...bySource];
+}
+
+/** The pages of another outcome, and under them each reason with an example. */
+function reasonRows(outcome: Outcome, { outcomes, reasons }: CrawlSummary): string[][] {
+  if (outcomes[outcome] <= 0) return [];
+  const byReason = reasons
+    .filter((entry) => entry.outcome === outcome)
+    .map(({ reason, count, url, message }) => [
+      `  ${reason}`,
+      String(count),
+      oneLine(`${count > 1 ? "e.g. " : ""}${url}: ${message}`, MAX_EXAMPLE_CHARS),
+    ]);
+  return [[outcome, String(outcomes[outcome])], ...byReason];
+}
 
 export function summaryLines(summary: CrawlSummary): string[] {
-  const { spider, pages, items, queued, seconds, outcomes, changes, stop_reason, journal, lost_much } = summary;
-  const ending = summary.state === "failed" ? "failed" : stop_reason ? ENDINGS[stop_reason] : "finished";
-  const changed = Object.entries(changes).flatMap(([change, count]) => (count > 0 ? `${count} ${change}` : []));
-  const rows = OUTCOMES.flatMap((outcome) => {
-    if (outcome === "stored") {
-      const sources = Object.entries(summary.sources).map(([source, count]) => [`  source: ${source}`, String(count)]);
-      return [[outcome, String(outcomes.stored), changed.join(", ")], ...sources];
-    }
-    const reasons = summary.reasons
-      .filter((entry) => entry.outcome === outcome)
-      .map(({ reason, count, url, message }) => [
-        `  ${reason}`,
-        String(count),
-        oneLine(`${count > 1 ? "e.g. " : ""}${url}: ${message}`, MAX_EXAMPLE_CHARS),
-      ]);
-    return outcomes[outcome] > 0 ? [[outcome, String(outcomes[outcome])], ...reasons] : [];
-  });
+  const { spider, pages, items, queued, seconds, journal, lost_much } = summary;
+  const rows = OUTCOMES.flatMap((outcome) =>
+    outcome === "stored" ? storedRows(summary) : reasonRows(outcome, summary),
+  );
   if (queued > 0) rows.push(["queued", String(queued), "left for the next crawl"]);
   return [
-    `${spider} ${ending}: ${plural(items, "item")} from ${plural(pages, "page")} in ${seconds.toFixed(1)} s`,
-    ...table(rows, (column) => column === 1).map((line) => `  ${line}`),
+    `${spider} ${endingOf(summary)}: ${plural(items, "item")} from ${plural(pages, "page")} in ${seconds.toFixed(1)} s`,
+    ...table(rows, (column) => column === COUNT_COLUMN).map((line) => `  ${line}`),
     ...(journal?.count ? [`Added ${plural(journal.count, "item")} to ${journal.path}`] : []),
     ...(journal?.uploaded ? [`Uploaded it to ${journal.uploaded}`] : []),
     ...lostPageLines(lost_much),

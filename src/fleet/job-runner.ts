@@ -5,7 +5,7 @@ import { codeOf, messageOf } from "../core/errors.ts";
 import type { Log } from "../core/log.ts";
 import { connectionTo, type JobData, QUEUE_NAME } from "./jobs.ts";
 
-/** `afterMs` puts the job back in the queue. */
+/** Undefined if the job is done. `afterMs` puts it back in the queue, for after that long. */
 export type JobEnd = { afterMs: number } | undefined;
 
 export interface JobRunnerOptions {
@@ -16,14 +16,22 @@ export interface JobRunnerOptions {
   signal: AbortSignal;
   log: Log;
   onReady(): void;
-  run(data: JobData, job: { ageMs: number }): Promise<JobEnd>;
+  /** `ageMs` is how long ago the job came due. */
+  run(job: JobData, ageMs: number): Promise<JobEnd>;
 }
 
 const RECONNECT_MS = 1000;
+/** How often, within one lease, a worker renews its own and looks for those that have run out. */
+const CHECKS_PER_LEASE = 4;
 /** A shard loses nothing by being taken over, however often. */
 const MAX_TAKEOVERS = 1_000_000;
 
-/** Until `signal` is aborted and the jobs under way have ended. */
+/** Such an error is no fault of the job's, so the job is left as it is for its next holder. */
+export function mayPass(error: unknown): boolean {
+  return codeOf(error) === "database_unavailable" || codeOf(error) === "lease_lost";
+}
+
+/** Runs until `signal` is aborted and the jobs under way have ended. */
 export async function runJobs({
   url,
   name,
@@ -34,26 +42,26 @@ export async function runJobs({
   onReady,
   run,
 }: JobRunnerOptions): Promise<void> {
-  async function process(job: Job<JobData>, token: string | undefined): Promise<void> {
+  async function runJob(job: Job<JobData>, token: string | undefined): Promise<void> {
     const ageMs = Date.now() - job.timestamp - (job.opts.delay ?? 0);
-    // These two errors tell BullMQ that the job is no longer this worker's to finish.
-    const end = await run(job.data, { ageMs }).catch((error) =>
-      Promise.reject(codeOf(error) === "lease_lost" ? new WaitingError() : error),
-    );
+    // WaitingError and DelayedError tell BullMQ that the job is no longer this worker's to finish.
+    const end = await run(job.data, ageMs).catch((error) => {
+      throw codeOf(error) === "lease_lost" ? new WaitingError() : error;
+    });
     if (!end) return;
     await job.moveToDelayed(Date.now() + end.afterMs, token);
     throw new DelayedError();
   }
   const worker = new Worker(
     QUEUE_NAME,
-    process,
+    runJob,
     {
       connection: connectionTo(url),
       name,
       concurrency,
       lockDuration: leaseMs,
-      lockRenewTime: leaseMs / 4,
-      stalledInterval: leaseMs / 4,
+      lockRenewTime: leaseMs / CHECKS_PER_LEASE,
+      stalledInterval: leaseMs / CHECKS_PER_LEASE,
       maxStalledCount: MAX_TAKEOVERS,
       runRetryDelay: RECONNECT_MS,
     },

@@ -1,8 +1,10 @@
 // The queue of jobs, on BullMQ's PostgreSQL backend. Jobs and schedules are stored, so their data only ever gains keys.
 import { createPostgresBackend, Queue } from "bullmq";
-import { ConfigError, messageOf } from "../core/errors.ts";
+import { ConfigError, codeOf, messageOf } from "../core/errors.ts";
+import type { OptionName } from "../core/option-names.ts";
+import type { Timetable } from "./cron.ts";
 
-/** BullMQ takes any connection of this name for a worker, so it must differ from that of the store's. */
+/** BullMQ takes any connection of this name for a worker, so the store's connections must have another. */
 export const QUEUE_NAME = "scrapai-jobs";
 
 export type ShardJob = { kind: "shard"; crawlId: number; shard: number };
@@ -17,9 +19,8 @@ export type ScheduledJob = {
 
 export type JobData = ShardJob | ScheduledJob;
 
-export interface Schedule extends ScheduledJob {
-  cron: string;
-  timezone: string;
+export interface Schedule extends ScheduledJob, Timetable {
+  /** When it next comes due, as an ISO time. */
   next: string | null;
 }
 
@@ -56,7 +57,7 @@ export class Jobs {
     this.#queue.on("error", () => {});
   }
 
-  /** Adds those that are not queued or running already, and gives their number. */
+  /** Adds the shards that are not queued or running already, and gives their number. */
   async addShards(crawlId: number, shards: number): Promise<number> {
     let added = 0;
     for (let shard = 0; shard < shards; shard++) {
@@ -75,24 +76,29 @@ export class Jobs {
   }
 
   /** It replaces the spider's schedule of that kind. @throws ConfigError */
-  async addSchedule(job: ScheduledJob, cron: string, timezone: string): Promise<void> {
-    await this.#queue.waitUntilReady();
-    const problem = await this.#queue
-      .upsertJobScheduler(
-        scheduleId(job),
-        { pattern: cron, tz: timezone },
-        { name: job.kind, data: job, opts: JOB_OPTIONS },
-      )
-      .then(
-        (next) => (next ? undefined : "it never comes"),
-        (error) => ("code" in error ? Promise.reject(error) : messageOf(error)),
-      );
+  async addSchedule(job: ScheduledJob, timetable: Timetable, optionName: OptionName): Promise<Schedule> {
+    const problem = await this.#upsertSchedule(job, timetable);
     if (problem)
       throw new ConfigError({
-        key: "CRON",
-        problem: `"${cron}": ${problem}`,
+        key: optionName("cron"),
+        problem: `"${timetable.cron}": ${problem}`,
         fix: 'Give five fields in quotes, like "0 6 * * *".',
       });
+    return (await this.schedules()).find((schedule) => scheduleId(schedule) === scheduleId(job)) as Schedule;
+  }
+
+  /** Gives what is wrong with the cron expression, if anything is. */
+  async #upsertSchedule(job: ScheduledJob, { cron, timezone }: Timetable): Promise<string | undefined> {
+    await this.#queue.waitUntilReady();
+    try {
+      const template = { name: job.kind, data: job, opts: JOB_OPTIONS };
+      const next = await this.#queue.upsertJobScheduler(scheduleId(job), { pattern: cron, tz: timezone }, template);
+      return next ? undefined : "it never comes";
+    } catch (error) {
+      // The database's errors have a code, and the cron parser's have none.
+      if (codeOf(error) !== undefined) throw error;
+      return messageOf(error);
+    }
   }
 
   removeSchedule(job: ScheduledJob): Promise<boolean> {
@@ -108,7 +114,7 @@ export class Jobs {
     }));
   }
 
-  /** The names of those that are connected. */
+  /** The names of the workers that are connected. */
   async workers(): Promise<string[]> {
     return (await this.#queue.getWorkers()).map(({ rawname = "" }) => rawname.replace(/^.*?:w:/, "")).sort();
   }

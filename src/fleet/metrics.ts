@@ -4,6 +4,10 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { Counter, collectDefaultMetrics, Gauge, Registry } from "prom-client";
 import { ConfigError, messageOf } from "../core/errors.ts";
+import type { OptionName } from "../core/option-names.ts";
+
+const COUNTED = ["pages", "items", "failed"] as const;
+type Counts = Record<(typeof COUNTED)[number], number>;
 
 export class Metrics {
   readonly #registry = new Registry();
@@ -18,7 +22,16 @@ export class Metrics {
     registers: [this.#registry],
   });
 
-  async serve(host: string, port: number): Promise<{ url: string; close(): void }> {
+  /** Gives a function that takes one shard's running totals, and adds what is new in them to the counters. */
+  progressCounter(labels: { project: string; spider: string }): (totals: Counts) => void {
+    let counted: Counts = { pages: 0, items: 0, failed: 0 };
+    return (totals) => {
+      for (const name of COUNTED) this[name].inc(labels, totals[name] - counted[name]);
+      counted = totals;
+    };
+  }
+
+  async serve(host: string, port: number, optionName: OptionName): Promise<{ url: string; close(): void }> {
     collectDefaultMetrics({ register: this.#registry });
     const server = createServer(async (request, response) => {
       if (request.url?.split("?")[0] !== "/metrics") response.writeHead(404).end();
@@ -28,9 +41,9 @@ export class Metrics {
       await once(server.listen(port, host), "listening");
     } catch (error) {
       throw new ConfigError({
-        key: "--metrics-port",
+        key: optionName("metricsPort"),
         problem: messageOf(error),
-        fix: "Choose another port or --metrics-host.",
+        fix: `Choose another port or ${optionName("metricsHost")}.`,
       });
     }
     return {

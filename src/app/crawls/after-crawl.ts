@@ -1,25 +1,28 @@
 // What follows a crawl, in whichever process ends it.
-
 import { messageOf } from "../../core/errors.ts";
 import type { Log } from "../../core/log.ts";
+import { type Journal, JournalWriter } from "../../export/journal/journal-writer.ts";
 import type { Bucket } from "../../net/s3.ts";
 import type { Spider } from "../../spider/spider.ts";
-import type { Store, StoredSpider } from "../../store/store.ts";
-import { configuredBucket } from "../runtime/bucket.ts";
+import type { StoredSpider } from "../../store/store.ts";
+import { configuredBucket, wantsUploads } from "../runtime/bucket.ts";
 import type { Runtime } from "../runtime/runtime.ts";
+import { localTime, projectPath, type Workspace } from "../runtime/workspace.ts";
 import type { PlanOptions } from "./crawl-plan.ts";
-import { type Journal, JournalWriter } from "./journal.ts";
 import { pruneOlderThan } from "./kept-html.ts";
 
-export interface EndedRun {
-  run: number;
+export interface EndedCrawl {
+  spider: Spider;
+  stored: StoredSpider;
+  options: Pick<PlanOptions, "limit" | "resetDeltafetch">;
+  runId: number;
   resumed: boolean;
-  stop_reason: string | null;
-  /** It is filled in as soon as it is written, so that a failed upload does not hide it. */
-  journal: Journal | null;
+  stopReason: string | null;
+  /** Called as soon as the day's JSONL is written, so that a failed upload does not hide it. */
+  onJournal?(journal: Journal | null): void;
 }
 
-/** Half a set-up is worth a warning, and no reason to lose a crawl. */
+/** S3 that is only half set up is worth a warning, and no reason to lose a crawl. */
 function bucketOrWarning(runtime: Runtime, log: Log): Bucket | undefined {
   try {
     return configuredBucket(runtime);
@@ -29,42 +32,44 @@ function bucketOrWarning(runtime: Runtime, log: Log): Bucket | undefined {
   }
 }
 
-async function writeJournal(
-  journal: JournalWriter,
-  ended: EndedRun,
-  { settings }: Spider,
-  options: PlanOptions,
-  log: Log,
-): Promise<void> {
-  // A run that is resumed may have been begun without a limit, so its items are never passed over.
-  if (options.limit && !ended.resumed) await journal.passOver(ended.run);
-  // The user has asked for pages to be fetched again, and expects to find them all.
-  const fetchedAll = !settings.DELTAFETCH_ENABLED || options.resetDeltafetch;
-  if (fetchedAll && !options.limit && !ended.resumed) await journal.includeUnchanged(ended.run);
-  const written = await journal.append({
+/** Decides which of the run's items belong in the day's JSONL. By default, the new and the changed ones do. */
+async function chooseItems(writer: JournalWriter, { spider, options, runId, resumed }: EndedCrawl): Promise<void> {
+  // A run that is resumed may have been begun with other options.
+  if (resumed) return;
+  // A user who has asked for pages to be fetched again expects to find them all.
+  const fetchedAll = !spider.settings.DELTAFETCH_ENABLED || options.resetDeltafetch;
+  if (options.limit) await writer.passOver(runId);
+  else if (fetchedAll) await writer.includeUnchanged(runId);
+}
+
+async function writeJournal(writer: JournalWriter, ended: EndedCrawl, runtime: Runtime, log: Log): Promise<void> {
+  const { settings } = ended.spider;
+  await chooseItems(writer, ended);
+  const written = await writer.append({
     includeHtml: settings.INCLUDE_HTML_IN_OUTPUT,
     defaultCharset: settings.DEFAULT_CHARSET,
   });
-  // A crawl with a limit only makes up for others.
-  const hasOwnPart = !options.limit || Boolean(written?.count);
-  if (hasOwnPart) ended.journal = written;
-  const hasUploads = hasOwnPart || journal.hasUnsent;
-  const bucket = hasUploads && ended.stop_reason !== "signal" ? bucketOrWarning(options.runtime, log) : undefined;
-  if (bucket) await journal.upload(ended.journal, bucket, log);
+  // A crawl with a limit has a part in the file only if it wrote what an earlier crawl could not.
+  const hasOwnPart = !ended.options.limit || Boolean(written?.count);
+  const journal = hasOwnPart ? written : null;
+  ended.onJournal?.(journal);
+  const shouldUpload = (hasOwnPart || writer.hasUnsent) && ended.stopReason !== "signal";
+  const bucket = shouldUpload ? bucketOrWarning(runtime, log) : undefined;
+  if (bucket) await writer.upload(journal, bucket, log);
 }
 
 /** Writes and uploads the day's JSONL, with what earlier crawls could not, and prunes the kept HTML. */
-export async function afterCrawl(
-  ended: EndedRun,
-  spider: Spider,
-  stored: StoredSpider,
-  store: Store,
-  options: PlanOptions,
-  log: Log,
-): Promise<void> {
-  const cursor = await store.openJournal(stored, ended.run);
+export async function afterCrawl(ended: EndedCrawl, workspace: Workspace, log: Log): Promise<void> {
+  const { runtime, store } = workspace;
+  const { spider, stored, runId } = ended;
+  const cursor = await store.openJournal(stored, runId);
   try {
-    await writeJournal(new JournalWriter(cursor, store, stored, options), ended, spider, options, log);
+    const writer = new JournalWriter(cursor, store, stored, {
+      spiderFolder: projectPath(workspace, stored.name),
+      localTime,
+      wantsUploads: () => wantsUploads(runtime),
+    });
+    await writeJournal(writer, ended, runtime, log);
   } finally {
     await cursor.close();
   }

@@ -1,57 +1,57 @@
 // From a spider and the options of one crawl to what its run must do.
-import { z } from "zod";
+import type { z } from "zod";
 import { ConfigError, describeProblem } from "../../core/errors.ts";
 import type { Log } from "../../core/log.ts";
 import { generatedStartsOf, startsOf } from "../../crawl/starts.ts";
-import type { SpiderSettings } from "../../spider/definition.ts";
 import { since } from "../../spider/discovery.ts";
 import { checkSettings, type Spider } from "../../spider/spider.ts";
-import { httpUrl, listOf } from "../../spider/values.ts";
 import type { RunPlan } from "../../store/frontier.ts";
 import type { StoredSpider } from "../../store/store.ts";
 import { checked } from "../runtime/check.ts";
-import type { InProject } from "../runtime/workspace.ts";
+import type { FileInput } from "../runtime/inputs.ts";
+import type { InProject, Workspace } from "../runtime/workspace.ts";
 import { buildInProject } from "../spiders/build.ts";
-import type { SpiderSource } from "../spiders/find-spider.ts";
+import { findSpiderSource, type SpiderSource } from "../spiders/find-spider.ts";
+import type { planInputs } from "./crawl-inputs.ts";
 
-export interface PlanOptions extends InProject {
-  /** Replaces the spider's start URLs. */
-  url?: string | readonly string[] | undefined;
-  /** Stop after exactly this many items. */
-  limit?: number | undefined;
-  /** Stop after this many seconds; the next crawl resumes. */
-  timeout?: number | undefined;
-  /** These win over the spider's, for this crawl alone. */
-  settings?: SpiderSettings | undefined;
-  /** Forget which links gave items, and what earlier crawls left waiting. */
-  resetDeltafetch?: boolean | undefined;
-  /** Leave out what a feed, a sitemap or its URL dates earlier: `2d`, or a date. */
-  since?: string | undefined;
-  /** Also fetch every stored item's page again. */
-  refresh?: boolean | undefined;
+/** The options of one crawl. They are plain data, since parts of them are stored. */
+export type PlanOptions = Partial<z.output<z.ZodObject<typeof planInputs>>>;
+
+type SpiderOrDefinition = FileInput | Record<string, unknown>;
+
+const isFileInput = (spider: SpiderOrDefinition): spider is FileInput =>
+  typeof spider === "string" || spider.bytes instanceof Uint8Array;
+
+export async function sourceToCrawl(spider: SpiderOrDefinition, workspace: Workspace): Promise<SpiderSource> {
+  if (isFileInput(spider)) return findSpiderSource(spider, workspace);
+  // The definition is stored as JSON, so this crawl must see only what a later one would.
+  return { definition: JSON.parse(JSON.stringify(spider)), label: "the spider definition" };
 }
 
-const limitsSchema = z.object({ limit: z.int().min(0).optional(), timeout: z.number().min(0).optional() });
+function settingsOf(options: PlanOptions): PlanOptions["settings"] {
+  return options.since === undefined ? options.settings : { ...options.settings, CRAWL_SINCE: options.since };
+}
+
+function hasSomewhereToStart({ startUrls, settings }: Spider): boolean {
+  const waysIn = [startUrls, settings.GENERATED_URLS, settings.PAGINATED_LISTINGS, settings.SITEMAP_URLS];
+  return waysIn.some((starts) => starts.length > 0);
+}
 
 /** @throws ConfigError */
-export function spiderToCrawl(source: SpiderSource, options: PlanOptions, log: Log): Spider {
-  checked(limitsSchema, options);
-  const { url, since: given } = options;
-  if (given !== undefined) checked(since, given, "--since");
-  const settings = given === undefined ? options.settings : { ...options.settings, CRAWL_SINCE: given };
-  const startUrls = url === undefined ? undefined : checked(listOf(httpUrl), url, "--url");
-  // On their own first, so that a fault in them is not blamed on the file.
+export function spiderToCrawl(source: SpiderSource, options: PlanOptions, where: InProject, log: Log): Spider {
+  const { optionName } = where.runtime;
+  const settings = settingsOf(options);
+  // The options are checked on their own first, so that a fault in them is not blamed on the file.
+  if (options.since !== undefined) checked(since, options.since, optionName("since"));
   if (settings) checkSettings(settings, "the settings given for this crawl");
-  const spider = buildInProject(source, options, { startUrls, settings });
+  const spider = buildInProject(source, where, { startUrls: options.url, settings });
   for (const warning of spider.warnings) log("warning", describeProblem(warning));
-  const { GENERATED_URLS, PAGINATED_LISTINGS, SITEMAP_URLS } = spider.settings;
-  if (spider.startUrls.length + GENERATED_URLS.length + PAGINATED_LISTINGS.length + SITEMAP_URLS.length > 0)
-    return spider;
+  if (hasSomewhereToStart(spider)) return spider;
   throw new ConfigError({
     file: source.label,
     key: "start_urls",
     problem: "the spider has none",
-    fix: "Add some, or crawl with --url URL.",
+    fix: `Add some, or crawl with ${optionName("url")} URL.`,
   });
 }
 
@@ -61,24 +61,22 @@ export const timeoutOf = ({ settings }: Spider, { timeout }: PlanOptions) => tim
 export function planOf(spider: Spider, stored: StoredSpider, options: PlanOptions): RunPlan {
   const { settings } = spider;
   const { limit, refresh = false, resetDeltafetch = false } = options;
+  const fetchesAfresh = refresh || resetDeltafetch;
+  // A spider without start URLs of its own is given them each time, so those are its usual ones.
+  const startsAsUsual = options.url === undefined || stored.definition.start_urls === undefined;
   return {
     spider: stored,
     starts: startsOf(spider),
     generated: generatedStartsOf(spider),
-    overrides: {
-      ...options.settings,
-      ...(options.since && { CRAWL_SINCE: options.since }),
-      ...(refresh && { refresh }),
-    },
+    overrides: { ...settingsOf(options), ...(refresh && { refresh }) },
     fingerprint: spider.fingerprint,
-    trustsHistory: settings.DELTAFETCH_ENABLED && !refresh && !resetDeltafetch,
-    // A spider without start URLs of its own is given them each time.
-    takesDue: options.url === undefined || stored.definition.start_urls === undefined || refresh,
+    trustsHistory: settings.DELTAFETCH_ENABLED && !fetchesAfresh,
+    takesDue: startsAsUsual || refresh,
     revisitAges: settings.REVISIT_AFTER,
     revisitEvery: settings.REVISIT_EVERY,
     watchedFields: settings.WATCH_FIELDS,
     refresh,
-    stopAfterKnownPages: refresh || resetDeltafetch ? 0 : settings.STOP_AFTER_KNOWN_PAGES,
+    stopAfterKnownPages: fetchesAfresh ? 0 : settings.STOP_AFTER_KNOWN_PAGES,
     escapesTraps: settings.ESCAPE_TRAPS,
     skipKnown: settings.DELTAFETCH_ENABLED,
     reset: resetDeltafetch,

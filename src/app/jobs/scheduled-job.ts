@@ -1,21 +1,22 @@
 // What a worker does when a schedule comes due.
-
 import { HOUR_MS } from "../../core/clock.ts";
 import { codeOf } from "../../core/errors.ts";
 import type { Log } from "../../core/log.ts";
 import type { JobEnd } from "../../fleet/job-runner.ts";
 import type { ScheduledJob } from "../../fleet/jobs.ts";
 import type { StoredSpider } from "../../store/store.ts";
-import { type InProject, projectPath } from "../runtime/workspace.ts";
+import { projectPath } from "../runtime/workspace.ts";
 import { storedSource } from "../spiders/find-spider.ts";
 import { HEALTH_DEFAULTS } from "../upkeep/health/defaults.ts";
+import { DEFAULT_SHARDS, enqueue } from "./enqueue.ts";
 import type { FleetWorkspace } from "./in-fleet.ts";
-import { enqueue } from "./submit.ts";
 
-export interface ScheduledContext extends FleetWorkspace {
-  options: InProject;
-  /** Since it came due. */
+/** A scheduled job that has come due, in its spider's project. */
+export interface DueJob {
+  job: ScheduledJob;
+  /** How long ago it came due. */
   ageMs: number;
+  workspace: FleetWorkspace;
   log: Log;
   onHealth(isHealthy: boolean): void;
 }
@@ -24,33 +25,51 @@ export interface ScheduledContext extends FleetWorkspace {
 const MAX_WAIT_MS = HOUR_MS;
 const RETRY_MS = 15_000;
 
-async function check(stored: StoredSpider, { store, options, log, onHealth }: ScheduledContext): Promise<void> {
+async function checkSpider(stored: StoredSpider, { workspace, log, onHealth }: DueJob): Promise<void> {
+  const { runtime, project, store } = workspace;
   const { health } = await import("../upkeep/health/health.ts");
   const unlock = await store.lockSpider(stored);
-  const report = projectPath(options, stored.name, "health", "report.md");
-  const { ok, spiders } = await health(stored.name, { ...options, ...HEALTH_DEFAULTS, report }, log).finally(unlock);
+  const report = projectPath(workspace, stored.name, "health", "report.md");
+  const { ok, spiders } = await health(stored.name, { runtime, project, ...HEALTH_DEFAULTS, report }, log).finally(
+    unlock,
+  );
   const problems = spiders.flatMap(({ findings }) => findings.map(({ message }) => `; ${message}`));
   log(ok ? "info" : "error", `Health: ${spiders[0]?.diagnosis}${problems.join("")}`);
   onHealth(ok);
 }
 
-export async function runScheduled(job: ScheduledJob, context: ScheduledContext): Promise<JobEnd> {
-  const { store, fleet, jobs, options, ageMs, log } = context;
-  const stored = await store.findSpider(job.project, job.spider);
+async function submitSpider(stored: StoredSpider, { job, workspace, log }: DueJob): Promise<void> {
+  const { shards = DEFAULT_SHARDS, since } = job;
+  const { crawl } = await enqueue(storedSource(stored), { shards, since }, workspace, log);
+  log("info", `Submitted run ${crawl.runId}.`);
+}
+
+/** A job whose spider is busy is tried again for a while, unless it is a crawl and the workers are at one already. */
+async function putOffOrSkip(stored: StoredSpider, { job, ageMs, workspace, log }: DueJob): Promise<JobEnd> {
+  const isUnderWay = job.kind === "crawl" && (await workspace.fleet.openCrawlOf(stored));
+  if (!isUnderWay && ageMs < MAX_WAIT_MS) return { afterMs: RETRY_MS };
+  log("warning", "Skipped, since the spider is still being crawled.");
+  return undefined;
+}
+
+export async function runScheduled(due: DueJob): Promise<JobEnd> {
+  const { job, workspace, log } = due;
+  const stored = await workspace.store.findSpider(job.project, job.spider);
   if (!stored) {
-    await jobs.removeSchedule(job);
-    return void log("warning", "The spider has been deleted, so its schedule was removed.");
+    await workspace.jobs.removeSchedule(job);
+    log("warning", "The spider has been deleted, so its schedule was removed.");
+    return undefined;
   }
-  if (!stored.active) return void log("info", "Skipped, since the spider is disabled.");
+  if (!stored.active) {
+    log("info", "Skipped, since the spider is disabled.");
+    return undefined;
+  }
   try {
-    if (job.kind === "health") return void (await check(stored, context));
-    const source = storedSource(stored);
-    const { crawl } = await enqueue(source, context, { ...options, shards: job.shards, since: job.since }, log);
-    return void log("info", `Submitted run ${crawl.runId}.`);
+    if (job.kind === "health") await checkSpider(stored, due);
+    else await submitSpider(stored, due);
+    return undefined;
   } catch (error) {
     if (codeOf(error) !== "already_running") throw error;
-    const isUnderWay = job.kind === "crawl" && (await fleet.openCrawlOf(stored));
-    if (!isUnderWay && ageMs < MAX_WAIT_MS) return { afterMs: RETRY_MS };
-    return void log("warning", "Skipped, since the spider is still being crawled.");
+    return putOffOrSkip(stored, due);
   }
 }

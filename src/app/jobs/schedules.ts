@@ -1,79 +1,78 @@
 // Crawls and health checks on a cron expression.
+import { z } from "zod";
 import { ConfigError } from "../../core/errors.ts";
-import type { Log } from "../../core/log.ts";
+import { checkTimetable } from "../../fleet/cron.ts";
 import type { Schedule, ScheduledJob } from "../../fleet/jobs.ts";
-import { spiderToCrawl } from "../crawls/crawl-plan.ts";
-import { checked } from "../runtime/check.ts";
-import type { InProject } from "../runtime/workspace.ts";
-import { findSpiderSource } from "../spiders/find-spider.ts";
+import { planInputs, spiderOrDefinitionInput } from "../crawls/crawl-inputs.ts";
+import { sourceToCrawl, spiderToCrawl } from "../crawls/crawl-plan.ts";
+import { projectInput } from "../runtime/inputs.ts";
+import { useCase } from "../runtime/use-case.ts";
 import { saveSource } from "../spiders/spiders.ts";
+import { shardsInput } from "./enqueue.ts";
 import { inFleet } from "./in-fleet.ts";
-import { shardCount } from "./submit.ts";
 
-export interface ScheduleOptions extends InProject {
-  health?: boolean | undefined;
-  shards?: number | undefined;
-  since?: string | undefined;
-  timezone?: string | undefined;
-}
+const healthInput = z.boolean().default(false).describe("Mean the spider's health check, instead of its crawl.");
 
-const kindOf = ({ health }: ScheduleOptions) => (health ? "health" : "crawl");
+const jobOutput = z.object({ kind: z.enum(["crawl", "health"]), project: z.string(), spider: z.string() });
 
-function checkTimezone(timeZone: string): string {
-  try {
-    return new Intl.DateTimeFormat("en", { timeZone }).resolvedOptions().timeZone;
-  } catch {
-    throw new ConfigError({
-      key: "--timezone",
-      problem: `"${timeZone}" is not known`,
-      fix: "Write it like Europe/Berlin.",
-    });
-  }
-}
+const scheduleOutput = jobOutput.extend({
+  shards: z.int().optional(),
+  since: z.string().optional(),
+  cron: z.string(),
+  timezone: z.string(),
+  next: z.string().nullable().describe("When it next comes due, as an ISO time."),
+}) satisfies z.ZodType<Schedule>;
 
-/** The cron parser would fill in missing fields from the left, and so take "0 6" for something else. */
-function checkCron(cron: string): string {
-  const fields = cron.trim().split(/\s+/);
-  if (fields.length === 5 || fields.length === 6 || /^@\w+$/.test(cron.trim())) return fields.join(" ");
-  throw new ConfigError({
-    key: "CRON",
-    problem: `"${cron}" does not have five fields`,
-    fix: 'Give them in quotes, like "0 6 * * *".',
-  });
-}
+const addInput = z.object({
+  spider: spiderOrDefinitionInput,
+  project: projectInput,
+  cron: z.string().describe('When it comes due, like "0 6 * * *".'),
+  timezone: z.string().default("UTC").describe("The zone of the cron expression, such as Europe/Berlin."),
+  health: healthInput,
+  shards: shardsInput,
+  since: planInputs.since,
+});
 
-export function addSchedule(reference: string, cron: string, options: ScheduleOptions, log: Log): Promise<Schedule> {
-  return inFleet(options, async (workspace) => {
-    const [kind, pattern, timezone] = [
-      kindOf(options),
-      checkCron(cron),
-      checkTimezone(options.timezone ?? "UTC"),
-    ] as const;
-    const shards = checked(shardCount, options.shards, "--shards");
-    const source = await findSpiderSource(reference, workspace);
-    spiderToCrawl(source, options, log);
+/** Saves the spider and schedules it, in place of any schedule of the same kind that it has. */
+export const scheduleSpider = useCase({ input: addInput, output: scheduleOutput }, (runtime, input, { log }) =>
+  inFleet({ runtime, project: input.project }, async (workspace) => {
+    const { health, shards, since } = input;
+    const timetable = checkTimetable(input, runtime.optionName);
+    const source = await sourceToCrawl(input.spider, workspace);
+    // A spider that cannot be crawled is refused now, and not when it comes due.
+    spiderToCrawl(source, { since }, workspace, log);
     const { name: spider, project } = (await saveSource(source, workspace)).spider;
-    const job: ScheduledJob = { kind, project, spider, ...(kind === "crawl" && { shards, since: options.since }) };
-    await workspace.jobs.addSchedule(job, pattern, timezone);
-    const all = await workspace.jobs.schedules();
-    return all.find((one) => one.kind === kind && one.project === project && one.spider === spider) as Schedule;
-  });
-}
+    const job: ScheduledJob = health
+      ? { kind: "health", project, spider }
+      : { kind: "crawl", project, spider, shards, since };
+    return workspace.jobs.addSchedule(job, timetable, runtime.optionName);
+  }),
+);
 
-/** Of every project, unless one is given. */
-export function listSchedules(options: InProject): Promise<Schedule[]> {
-  return inFleet(options, async ({ jobs }) =>
-    (await jobs.schedules()).filter(({ project }) => project === (options.project ?? project)),
-  );
-}
+export const listSchedules = useCase(
+  {
+    input: z.object({ project: projectInput.describe("Only this project's schedules. Default: every project's.") }),
+    output: z.array(scheduleOutput),
+  },
+  async (runtime, { project }) => {
+    const all = await inFleet({ runtime, project }, ({ jobs }) => jobs.schedules());
+    return project === undefined ? all : all.filter((schedule) => schedule.project === project);
+  },
+);
 
-export function removeSchedule(spider: string, options: ScheduleOptions): Promise<ScheduledJob> {
-  return inFleet(options, async ({ jobs, project }) => {
-    const job = { kind: kindOf(options), project, spider } as const;
-    if (await jobs.removeSchedule(job)) return job;
-    throw new ConfigError({
-      problem: `"${spider}" has no ${job.kind} schedule in project "${project}"`,
-      fix: '"scrapai schedule list" shows what there is.',
-    });
-  });
-}
+/** A crawl that is under way goes on. @throws ConfigError if there is no such schedule */
+export const removeSchedule = useCase(
+  {
+    input: z.object({ spider: z.string().describe("The spider's name."), project: projectInput, health: healthInput }),
+    output: jobOutput,
+  },
+  (runtime, input) =>
+    inFleet({ runtime, project: input.project }, async ({ jobs, project }) => {
+      const job = { kind: input.health ? "health" : "crawl", project, spider: input.spider } as const;
+      if (await jobs.removeSchedule(job)) return job;
+      throw new ConfigError({
+        problem: `"${job.spider}" has no ${job.kind} schedule in project "${project}"`,
+        fix: '"scrapai schedule list" shows what there is.',
+      });
+    }),
+);

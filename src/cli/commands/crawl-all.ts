@@ -1,5 +1,6 @@
 import type { Command } from "commander";
-import type { SpiderOutcome } from "../../app/crawls/crawl-all.ts";
+import { type CrawlAllProgress, crawlAll, DEFAULT_CRAWL_ALL_JOBS, type SpiderOutcome } from "../../app/index.ts";
+import { inForeground } from "../foreground.ts";
 import {
   type CommonFlags,
   decimal,
@@ -10,27 +11,36 @@ import {
   wholeNumber,
   withLogFlags,
 } from "../options.ts";
+import { runtime } from "../runtime.ts";
 import { summaryLines } from "../summary.ts";
 import { plural, print, printAside, report } from "../terminal.ts";
-import { inForeground } from "./crawl.ts";
 
-async function run(
-  flags: CommonFlags & LogFlags & { limit?: number; timeout?: number; since?: string; refresh?: boolean; jobs: number },
-): Promise<void> {
-  const { crawlAll } = await import("../../app/crawls/crawl-all.ts");
+interface Flags extends CommonFlags, LogFlags {
+  limit?: number;
+  timeout?: number;
+  since?: string;
+  refresh?: boolean;
+  jobs: number;
+}
+
+function printOutcome({ spider, summary, error }: SpiderOutcome, { json }: Flags): void {
+  if (summary && !json) print(...summaryLines(summary));
+  if (error) printAside(`error: ${spider}: ${error.message}`);
+}
+
+async function run(flags: Flags): Promise<void> {
   const { project, limit, timeout, since, refresh, jobs } = flags;
-  const outcomes = await inForeground(flags, (options, clearProgress) => {
-    const onOutcome = ({ spider, summary, error }: SpiderOutcome) => {
-      clearProgress();
-      if (summary && !flags.json) print(...summaryLines(summary));
-      if (error) printAside(`error: ${spider}: ${error.message}`);
+  const outcomes = await inForeground(flags, ({ signal, log }, progressLine) => {
+    const onProgress = (progress: CrawlAllProgress) => {
+      if (progress.kind === "counts") return progressLine.update(progress.counts);
+      progressLine.clear();
+      printOutcome(progress.outcome, flags);
     };
-    return crawlAll({ project, limit, timeout, since, refresh, jobs, onOutcome, ...options });
+    return crawlAll(runtime(), { project, limit, timeout, since, refresh, jobs }, { signal, log, onProgress });
   });
   const failed = outcomes.filter(({ error }) => error).map(({ spider }) => spider);
-  report(flags, outcomes, () => [
-    `Crawled ${plural(outcomes.length, "spider")}${failed.length > 0 ? `; ${failed.length} failed: ${failed.join(", ")}` : ""}.`,
-  ]);
+  const failures = failed.length > 0 ? `; ${failed.length} failed: ${failed.join(", ")}` : "";
+  report(flags, outcomes, () => [`Crawled ${plural(outcomes.length, "spider")}${failures}.`]);
   if (failed.length > 0) process.exitCode ||= 1;
 }
 
@@ -42,7 +52,7 @@ export function addCrawlAll(program: Command): void {
     .option("-t, --timeout <seconds>", "stop each after this long; it resumes next time", decimal)
     .addOption(sinceFlag())
     .option("--refresh", "also fetch every stored item again")
-    .option("-j, --jobs <spiders>", "the most that crawl at once", wholeNumber(1), 32)
+    .option("-j, --jobs <spiders>", "the most that crawl at once", wholeNumber(1), DEFAULT_CRAWL_ALL_JOBS)
     .addOption(projectFlag())
     .addOption(jsonFlag());
   withLogFlags(command).action(run);

@@ -1,7 +1,22 @@
 import type { Command } from "commander";
-import type { RunStatus, ShardStatus } from "../../app/crawls/crawl-status.ts";
+import { crawlStatus, type RunStatus, type ShardStatus, type WorkerStatus, workerStatus } from "../../app/index.ts";
 import { type CommonFlags, jsonFlag, projectFlag } from "../options.ts";
+import { runtime } from "../runtime.ts";
 import { minuteOf, report, table } from "../terminal.ts";
+
+const RUN_COLUMNS: Record<string, (status: RunStatus) => string | number> = {
+  spider: ({ spider }) => spider,
+  run: ({ run }) => run,
+  state: ({ state, stop_reason }) => (stop_reason ? `${state} (${stop_reason})` : state),
+  items: ({ items }) => items,
+  rejected: ({ outcomes }) => outcomes.rejected,
+  failed: ({ outcomes }) => outcomes.failed,
+  queued: ({ queued }) => queued,
+  "all items": ({ total_items }) => total_items,
+  "started (UTC)": ({ started_at }) => minuteOf(started_at),
+  "ended (UTC)": ({ finished_at }) => minuteOf(finished_at),
+  "pages/s": ({ pages_per_second }) => pages_per_second ?? "",
+};
 
 const WORKER_HEADER = ["worker", "run", "shard", "pages", "pages/s"];
 
@@ -10,36 +25,13 @@ const shardRow = ({ worker, run, shard, pages, pages_per_second }: ShardStatus) 
 
 export function runLines(runs: RunStatus[]): string[] {
   if (runs.length === 0) return ["Nothing has been crawled yet."];
-  const rows = runs.map((status) => {
-    const { spider, run, state, stop_reason, items, total_items, outcomes, queued, started_at, finished_at } = status;
-    return [
-      spider,
-      String(run),
-      stop_reason ? `${state} (${stop_reason})` : state,
-      ...[items, outcomes.rejected, outcomes.failed, queued, total_items].map(String),
-      minuteOf(started_at),
-      minuteOf(finished_at),
-      String(status.pages_per_second ?? ""),
-    ];
-  });
-  const header = [
-    "spider",
-    "run",
-    "state",
-    "items",
-    "rejected",
-    "failed",
-    "queued",
-    "all items",
-    "started (UTC)",
-    "ended (UTC)",
-    "pages/s",
-  ];
+  const rows = runs.map((status) => Object.values(RUN_COLUMNS).map((cellOf) => String(cellOf(status))));
+  const lines = table([Object.keys(RUN_COLUMNS), ...rows]);
   const shards = runs.flatMap(({ workers }) => workers.map(shardRow));
-  return [...table([header, ...rows]), ...(shards.length > 0 ? ["", ...table([WORKER_HEADER, ...shards])] : [])];
+  return shards.length === 0 ? lines : [...lines, "", ...table([WORKER_HEADER, ...shards])];
 }
 
-function workerLines(workers: { name: string; shards: ShardStatus[] }[]): string[] {
+function workerLines(workers: WorkerStatus[]): string[] {
   const rows = workers.flatMap(({ name, shards }) => (shards.length > 0 ? shards.map(shardRow) : [[name, "idle"]]));
   return rows.length === 0 ? ["No worker is connected."] : table([WORKER_HEADER, ...rows]);
 }
@@ -53,9 +45,7 @@ export function addCrawlStatus(program: Command): void {
     .addOption(projectFlag())
     .addOption(jsonFlag())
     .action(async (spider: string | undefined, flags: CommonFlags & { workers?: boolean }) => {
-      const { workerStatus } = await import("../../app/jobs/worker-status.ts");
-      const { crawlStatus } = await import("../../app/crawls/crawl-status.ts");
-      if (flags.workers) report(flags, await workerStatus(flags), workerLines);
-      else report(flags, await crawlStatus(spider, flags), runLines);
+      if (flags.workers) report(flags, await workerStatus(runtime(), {}), workerLines);
+      else report(flags, await crawlStatus(runtime(), { spider, project: flags.project }), runLines);
     });
 }

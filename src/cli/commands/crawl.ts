@@ -1,12 +1,10 @@
 import type { Command } from "commander";
-import type { CrawlOptions } from "../../app/crawls/crawl.ts";
-import { ConfigError } from "../../core/errors.ts";
-import { catchInterrupts } from "../interrupt.ts";
-import { createLog } from "../logging.ts";
+import { ConfigError, CrawlError, crawlSpider } from "../../app/index.ts";
+import { inForeground } from "../foreground.ts";
 import { type LogFlags, withLogFlags } from "../options.ts";
-import { type PlanFlags, planOptions, withPlanFlags } from "../plan-flags.ts";
-import { ProgressLine } from "../progress-line.ts";
+import { type PlanFlags, planInput, withPlanFlags } from "../plan-flags.ts";
 import { runtime } from "../runtime.ts";
+import { spiderArgument } from "../standard-input.ts";
 import { summaryLines } from "../summary.ts";
 import { plural, print, printAside, printData, printJson } from "../terminal.ts";
 
@@ -14,36 +12,15 @@ interface Flags extends PlanFlags, LogFlags {
   output?: string;
 }
 
-/** Gives a crawl its progress line, its log and Ctrl-C. */
-export async function inForeground<T>(
-  flags: LogFlags,
-  crawl: (options: CrawlOptions, clearProgress: () => void) => Promise<T>,
-): Promise<T> {
-  const progress = new ProgressLine();
-  const log = createLog(flags, () => progress.clear());
-  const { signal, release } = catchInterrupts(() => log("info", "Stopping. Press Ctrl-C again to stop at once."));
-  try {
-    return await crawl({ runtime: runtime(), log, signal, onProgress: (counts) => progress.update(counts) }, () =>
-      progress.clear(),
-    );
-  } finally {
-    progress.stop();
-    release();
-  }
-}
-
 async function run(spider: string, flags: Flags): Promise<void> {
   const { project, output, json } = flags;
-  const [{ crawl, CrawlError }, { exportItems, formatOfPath, STANDARD_OUTPUT }] = await Promise.all([
-    import("../../app/crawls/crawl.ts"),
-    import("../../app/items/export.ts"),
-  ]);
+  const { exportItems, formatOfPath, STANDARD_OUTPUT } = await import("../../app/items/export.ts");
   const format = output === undefined ? undefined : formatOfPath(output);
   if (json && output === STANDARD_OUTPUT)
     throw new ConfigError({ key: "--output", problem: "--json needs standard output too", fix: "Name a file." });
   const show = output === STANDARD_OUTPUT ? printAside : print;
-  const options = planOptions(flags);
-  const summary = await inForeground(flags, (more) => crawl(spider, { ...options, ...more })).catch((error) => {
+  const input = { ...planInput(flags), spider: await spiderArgument(spider) };
+  const summary = await inForeground(flags, (context) => crawlSpider(runtime(), input, context)).catch((error) => {
     if (error instanceof CrawlError && !json) show(...summaryLines(error.summary));
     throw error;
   });

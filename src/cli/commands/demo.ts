@@ -1,10 +1,10 @@
 import type { Command } from "commander";
-import { codeOf, ScrapaiError } from "../../core/errors.ts";
+import { crawlDemo, DEFAULT_DEMO_PORT, DEMO_SPIDER, serveDemo } from "../../app/index.ts";
+import { inForeground } from "../foreground.ts";
 import { type CommonFlags, jsonFlag, projectFlag, wholeNumber } from "../options.ts";
 import { runtime } from "../runtime.ts";
 import { summaryLines } from "../summary.ts";
 import { print, printAside, report } from "../terminal.ts";
-import { inForeground } from "./crawl.ts";
 import { showList } from "./show.ts";
 
 interface Flags extends CommonFlags {
@@ -15,26 +15,18 @@ interface Flags extends CommonFlags {
 const SHOWN_ITEMS = 3;
 
 async function serve(flags: Flags): Promise<void> {
-  const { serveDemoSite } = await import("../../app/crawls/demo/site.ts");
-  const { url } = await serveDemoSite(flags.port).catch((error) => {
-    throw new ScrapaiError(
-      "port_unavailable",
-      `port ${flags.port} cannot be used (${codeOf(error)}). Choose another with --port.`,
-    );
-  });
-  report(flags, { url }, () => [url]);
-  printAside("Serving the demo site until Ctrl-C.");
+  const announce = (site: { url: string }) => {
+    report(flags, site, ({ url }) => [url]);
+    printAside("Serving the demo site until Ctrl-C.");
+  };
+  await serveDemo(runtime(), { port: flags.port }, { onProgress: announce });
 }
 
 async function run(flags: Flags): Promise<void> {
   if (flags.serve) return serve(flags);
-  const { crawlDemo, DEMO_SPIDER } = await import("../../app/crawls/demo/demo.ts");
   const { project } = flags;
-  report(
-    flags,
-    await inForeground({ logLevel: "info" }, (options) => crawlDemo({ ...options, project })),
-    summaryLines,
-  );
+  const summary = await inForeground({ logLevel: "info" }, (context) => crawlDemo(runtime(), { project }, context));
+  report(flags, summary, summaryLines);
   if (flags.json) return;
   print("");
   await showList(DEMO_SPIDER, { runtime: runtime(), project, limit: SHOWN_ITEMS });
@@ -47,7 +39,7 @@ export function addDemo(program: Command): void {
     .command("demo")
     .description("crawl a small bundled site on loopback, and show the result")
     .option("--serve", "only serve the site, for trying spiders on it")
-    .option("--port <port>", "the port for --serve; 0 picks a free one", wholeNumber(0), 8321)
+    .option("--port <port>", "the port for --serve; 0 picks a free one", wholeNumber(0), DEFAULT_DEMO_PORT)
     .addOption(projectFlag())
     .addOption(jsonFlag())
     .action(run);

@@ -1,13 +1,17 @@
 import type { Command } from "commander";
-import type { ScheduleOptions } from "../../app/jobs/schedules.ts";
-import type { Schedule } from "../../fleet/jobs.ts";
+import { listSchedules, removeSchedule, type Schedule, scheduleSpider } from "../../app/index.ts";
 import { createLog } from "../logging.ts";
 import { type CommonFlags, jsonFlag, projectFlag, sinceFlag, wholeNumber } from "../options.ts";
+import { runtime } from "../runtime.ts";
+import { spiderArgument } from "../standard-input.ts";
 import { minuteOf, report, table } from "../terminal.ts";
 
-type Flags = CommonFlags & ScheduleOptions;
-
-const app = () => import("../../app/jobs/schedules.ts");
+interface Flags extends CommonFlags {
+  health?: boolean;
+  shards?: number;
+  since?: string;
+  timezone?: string;
+}
 
 function linesOf(schedules: Schedule[]): string[] {
   const rows = schedules.map(({ project, spider, kind, cron, timezone, shards, next }) => [
@@ -24,6 +28,18 @@ function linesOf(schedules: Schedule[]): string[] {
     : table([["project", "spider", "job", "cron", "time zone", "shards", "next (UTC)"], ...rows]);
 }
 
+async function add(spider: string, cron: string, flags: Flags): Promise<void> {
+  const { project, health, shards, since, timezone } = flags;
+  const input = { spider: await spiderArgument(spider), cron, project, health, shards, since, timezone };
+  const added = await scheduleSpider(runtime(), input, { log: createLog({ logLevel: "info" }) });
+  report(flags, added, () => linesOf([added]));
+}
+
+async function remove(spider: string, flags: Flags): Promise<void> {
+  const removed = await removeSchedule(runtime(), { spider, project: flags.project, health: flags.health });
+  report(flags, removed, ({ kind }) => [`Removed the ${kind} schedule of ${spider}.`]);
+}
+
 export function addSchedule(program: Command): void {
   const schedule = program
     .command("schedule")
@@ -37,20 +53,12 @@ export function addSchedule(program: Command): void {
     .option("--shards <workers>", "how many workers may share each crawl (default: 1)", wholeNumber(1))
     .option("--timezone <zone>", "such as Europe/Berlin (default: UTC)")
     .addOption(sinceFlag())
-    .action(async (spider: string, cron: string, flags: Flags) =>
-      report(flags, await (await app()).addSchedule(spider, cron, flags, createLog({ logLevel: "info" })), (added) =>
-        linesOf([added]),
-      ),
-    );
+    .action(add);
   command("list", "list the schedules", projectFlag("only this project's")).action(async (flags: Flags) =>
-    report(flags, await (await app()).listSchedules(flags), linesOf),
+    report(flags, await listSchedules(runtime(), { project: flags.project }), linesOf),
   );
   command("remove", "remove a spider's schedule; a crawl that is under way goes on")
     .argument("<spider>", "the spider's name")
     .option("--health", "that of its health check")
-    .action(async (spider: string, flags: Flags) =>
-      report(flags, await (await app()).removeSchedule(spider, flags), ({ kind }) => [
-        `Removed the ${kind} schedule of ${spider}.`,
-      ]),
-    );
+    .action(remove);
 }

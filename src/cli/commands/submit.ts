@@ -1,33 +1,30 @@
 import type { Command } from "commander";
+import { cancelCrawl, type Submission, submitCrawl } from "../../app/index.ts";
 import { createLog } from "../logging.ts";
 import { type CommonFlags, jsonFlag, projectFlag, wholeNumber } from "../options.ts";
-import { type PlanFlags, planOptions, withPlanFlags } from "../plan-flags.ts";
+import { type PlanFlags, planInput, withPlanFlags } from "../plan-flags.ts";
+import { runtime } from "../runtime.ts";
+import { spiderArgument } from "../standard-input.ts";
 import { plural, printAside, report } from "../terminal.ts";
 import { runLines } from "./crawl-status.ts";
 
-const app = () => import("../../app/jobs/submit.ts");
+function submittedLines({ resumed, run, spider, shards }: Submission): string[] {
+  return [`${resumed ? "Resumed" : "Submitted"} run ${run} of ${spider}, in ${plural(shards, "shard")}.`];
+}
+
+function failureOf({ error, state, spider }: Submission): string | undefined {
+  if (error !== null) return error;
+  return state === "failed" ? `no page could be fetched. "scrapai why ${spider} URL" tells more.` : undefined;
+}
 
 async function run(spider: string, flags: PlanFlags & { shards?: number; wait?: boolean }): Promise<void> {
   const { shards, wait } = flags;
-  const result = await (await app()).submit(
-    spider,
-    { ...planOptions(flags), shards, wait },
-    createLog({ logLevel: "info" }),
-  );
-  report(flags, result, () =>
-    wait
-      ? runLines([result])
-      : [
-          `${result.resumed ? "Resumed" : "Submitted"} run ${result.run} of ${result.spider}, in ${plural(result.shards, "shard")}.`,
-        ],
-  );
-  const failure =
-    result.error ??
-    (result.state === "failed"
-      ? `no page could be fetched. "scrapai why ${result.spider} URL" tells more.`
-      : undefined);
+  const input = { ...planInput(flags), spider: await spiderArgument(spider), shards, wait };
+  const submission = await submitCrawl(runtime(), input, { log: createLog({ logLevel: "info" }) });
+  report(flags, submission, () => (wait ? runLines([submission]) : submittedLines(submission)));
+  const failure = failureOf(submission);
   if (failure) printAside(`error: ${failure}`);
-  if (failure || result.stop_reason === "cancelled") process.exitCode = 1;
+  if (failure || submission.stop_reason === "cancelled") process.exitCode = 1;
 }
 
 export function addSubmit(program: Command): void {
@@ -42,7 +39,7 @@ export function addSubmit(program: Command): void {
     .addOption(projectFlag())
     .addOption(jsonFlag())
     .action(async (spider: string, flags: CommonFlags) =>
-      report(flags, await (await app()).cancel(spider, flags), (cancelled) => [
+      report(flags, await cancelCrawl(runtime(), { spider, project: flags.project }), (cancelled) => [
         `Cancelled run ${cancelled.run} of ${cancelled.spider}.`,
       ]),
     );

@@ -3,18 +3,16 @@
 
 import { randomBytes } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
-import { basename } from "node:path";
+import { basename, join } from "node:path";
 import type { Log } from "../../core/log.ts";
 import { strftime } from "../../core/strftime.ts";
-import { appendLines, cutBack, sizeOfWholeLines } from "../../export/append-lines.ts";
-import { exportRow } from "../../export/rows.ts";
-import { writeWholeFile } from "../../export/write-file.ts";
 import type { Bucket } from "../../net/s3.ts";
 import type { FolderWork, JournalCursor } from "../../store/journal.ts";
 import type { ItemQuery, Store, StoredSpider } from "../../store/store.ts";
-import { wantsUploads } from "../runtime/bucket.ts";
-import { type InProject, localTime, projectPath } from "../runtime/workspace.ts";
-import { claimKey, uploadPacked } from "./journal-upload.ts";
+import { appendLines, cutBack, sizeOfWholeLines } from "../append-lines.ts";
+import { exportRow } from "../rows.ts";
+import { writeWholeFile } from "../write-file.ts";
+import { claimKey, uploadPacked } from "./upload.ts";
 
 export interface Journal {
   path: string;
@@ -24,7 +22,16 @@ export interface Journal {
   uploaded: string | null;
 }
 
-/** In the spider's folder. It tells workers that share a data folder from those that have one each. */
+export interface JournalPlace {
+  /** The spider's own folder in the data folder. */
+  spiderFolder: string;
+  /** A date whose UTC fields show the local time, after which the day's file is named. */
+  localTime(): Date;
+  /** Whether a file that grows is to be remembered for uploading, even if it cannot be uploaded now. */
+  wantsUploads(): boolean;
+}
+
+/** This file is in the spider's folder. It tells workers that share a data folder from those that have one each. */
 const FOLDER_ID_FILE = ".folder-id";
 const FOLDER_ID_BYTES = 4;
 const BATCH_ITEMS = 100;
@@ -33,17 +40,17 @@ export class JournalWriter {
   readonly #cursor: JournalCursor;
   readonly #store: Store;
   readonly #spider: StoredSpider;
-  readonly #options: InProject;
+  readonly #place: JournalPlace;
   readonly #idFile: string;
   /** Absent until this folder has had something to write. */
   #folderId: string | undefined;
 
-  constructor(cursor: JournalCursor, store: Store, spider: StoredSpider, options: InProject) {
+  constructor(cursor: JournalCursor, store: Store, spider: StoredSpider, place: JournalPlace) {
     this.#cursor = cursor;
     this.#store = store;
     this.#spider = spider;
-    this.#options = options;
-    this.#idFile = projectPath(options, spider.name, FOLDER_ID_FILE);
+    this.#place = place;
+    this.#idFile = join(place.spiderFolder, FOLDER_ID_FILE);
     if (existsSync(this.#idFile)) this.#folderId = /^[\da-f]+$/m.exec(readFileSync(this.#idFile, "utf8"))?.[0];
   }
 
@@ -64,10 +71,10 @@ export class JournalWriter {
     await this.#save();
   }
 
-  /** Nothing if the day has no file, because no crawl has given an item yet. */
+  /** Adds the items that the files still lack. Gives null if the day has no file, because no crawl has given an item yet. */
   async append(query: ItemQuery): Promise<Journal | null> {
     await this.#undoUnfinishedAppend();
-    const file = `crawl_${strftime(localTime(), "%d%m%Y")}.jsonl`;
+    const file = `crawl_${strftime(this.#place.localTime(), "%d%m%Y")}.jsonl`;
     const path = this.#pathOf(file);
     const { ids, through } = await this.#cursor.owed();
     if (ids.length > 0) {
@@ -77,7 +84,7 @@ export class JournalWriter {
       await this.#save();
       await appendLines(path, size, this.#lines(ids, query));
       delete folder.append;
-      if (wantsUploads(this.#options.runtime)) await this.#markUnsent(file);
+      if (this.#place.wantsUploads()) await this.#markUnsent(file);
     }
     delete this.#cursor.work.wholeFromRun;
     await this.#save(through);
@@ -107,7 +114,7 @@ export class JournalWriter {
   }
 
   #pathOf(file: string): string {
-    return projectPath(this.#options, this.#spider.name, "crawls", file);
+    return join(this.#place.spiderFolder, "crawls", file);
   }
 
   async #ownFolder(): Promise<{ id: string; folder: FolderWork }> {

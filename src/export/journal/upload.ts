@@ -5,10 +5,10 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { createGzip } from "node:zlib";
-import { writeFailure } from "../../export/write-file.ts";
 import { type Bucket, uploadFile } from "../../net/s3.ts";
 import type { JournalWork } from "../../store/journal.ts";
 import type { StoredSpider } from "../../store/store.ts";
+import { writeFailure } from "../write-file.ts";
 
 /** Workers in different time zones are on different days at once. */
 const REMEMBERED_DAYS = 7;
