@@ -3,7 +3,8 @@ import { dirname, join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { gunzipSync } from "node:zlib";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { JournalWriter } from "../helpers/app/crawls.ts";
+import { localTime } from "../../src/app/runtime/workspace.ts";
+import { JournalWriter } from "../../src/export/journal/journal-writer.ts";
 import { inWorkspace } from "../helpers/app/runtime.ts";
 import { articleSite, serve } from "../helpers/server.ts";
 import { jsonLines } from "../helpers/spider-run.ts";
@@ -57,13 +58,12 @@ async function fakeBucket() {
 
 /** Leaves what a kill does: the first bytes of the owed lines in the file, and a cursor that has not moved. */
 async function appendAndDie({ options }, path, bytes) {
-  await inWorkspace(options, async ({ runtime, store }) => {
+  await inWorkspace(options, async ({ store }) => {
     const spider = await store.findSpider("default", "test");
     const cursor = await store.openJournal(spider, 1);
     const save = (through) => (through === undefined ? cursor.save() : Promise.reject(new Error("killed")));
-    await expect(new JournalWriter({ ...cursor, save }, store, spider, { runtime }).append({})).rejects.toThrow(
-      "killed",
-    );
+    const place = { spiderFolder: dirname(dirname(path)), localTime, wantsUploads: () => false };
+    await expect(new JournalWriter({ ...cursor, save }, store, spider, place).append({})).rejects.toThrow("killed");
     await cursor.close();
   });
   writeFileSync(path, readFileSync(path).subarray(0, bytes));

@@ -12,6 +12,7 @@ import type { FileInput } from "../runtime/inputs.ts";
 import type { InProject, Workspace } from "../runtime/workspace.ts";
 import { buildInProject } from "../spiders/build.ts";
 import { findSpiderSource, type SpiderSource } from "../spiders/find-spider.ts";
+import { sourceOfDefinition } from "../spiders/given-spiders.ts";
 import type { planInputs } from "./crawl-inputs.ts";
 
 /** The options of one crawl. They are plain data, since parts of them are stored. */
@@ -23,9 +24,7 @@ const isFileInput = (spider: SpiderOrDefinition): spider is FileInput =>
   typeof spider === "string" || spider.bytes instanceof Uint8Array;
 
 export async function sourceToCrawl(spider: SpiderOrDefinition, workspace: Workspace): Promise<SpiderSource> {
-  if (isFileInput(spider)) return findSpiderSource(spider, workspace);
-  // The definition is stored as JSON, so this crawl must see only what a later one would.
-  return { definition: JSON.parse(JSON.stringify(spider)), label: "the spider definition" };
+  return isFileInput(spider) ? findSpiderSource(spider, workspace) : sourceOfDefinition(spider);
 }
 
 function settingsOf(options: PlanOptions): PlanOptions["settings"] {

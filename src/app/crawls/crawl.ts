@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { ScrapaiError } from "../../core/errors.ts";
-import { hintsFor, whyIncomplete } from "../../crawl/hints.ts";
+import { whyIncomplete } from "../../crawl/hints.ts";
 import type { CrawlProgress } from "../../crawl/tally.ts";
 import { checkModel } from "../runtime/check-model.ts";
 import { projectInput } from "../runtime/inputs.ts";
@@ -33,15 +33,14 @@ async function runSpider(
     if (frontier.resumed) log("info", `Resuming run ${frontier.runId}.`);
     return frontier;
   };
-  const { frontier, result } = await runCrawl(
+  const { frontier, result, hints } = await runCrawl(
     runtime,
-    spider,
+    { ...spider, name },
     { ...machine, cacheFolder: cacheFolderFor(name, workspace, options.refresh) },
     openFrontier,
     { timeoutSeconds: timeoutOf(spider, options), signal, log, onProgress },
   ).finally(unlock);
   const { runId, resumed } = frontier;
-  const hints = hintsFor({ ...spider, name }, result);
   return {
     summary: { spider: name, project, run: runId, resumed, ...result, journal: null, hints },
     ended: { spider, stored, options, runId, resumed, stopReason: result.stop_reason },

@@ -24,7 +24,8 @@ export interface TakenShard {
 
 function spiderOf({ orders, workspace }: TakenShard): Spider {
   const [definition, buildOptions] = orders.recipe;
-  return buildSpider(definition, { ...buildOptions, plugins: workspace.runtime.plugins });
+  const { plugins, root } = workspace.runtime;
+  return buildSpider(definition, { ...buildOptions, plugins, root });
 }
 
 async function crawlShard(shard: TakenShard): Promise<void> {

@@ -1,45 +1,44 @@
 import type { Command } from "commander";
-import { ConfigError, CrawlError, crawlSpider } from "../../app/index.ts";
+import { ConfigError, CrawlError, type CrawlSummary, crawlSpider } from "../../app/index.ts";
+import { exportTo, formatOfOutput, STANDARD_OUTPUT } from "../export-output.ts";
 import { inForeground } from "../foreground.ts";
 import { type LogFlags, withLogFlags } from "../options.ts";
 import { type PlanFlags, planInput, withPlanFlags } from "../plan-flags.ts";
 import { runtime } from "../runtime.ts";
 import { spiderArgument } from "../standard-input.ts";
 import { summaryLines } from "../summary.ts";
-import { plural, print, printAside, printData, printJson } from "../terminal.ts";
+import { plural, print, printAside, printJson } from "../terminal.ts";
 
 interface Flags extends PlanFlags, LogFlags {
   output?: string;
 }
 
+type Show = (...lines: string[]) => void;
+
+/** Prints the summary as soon as the crawl has ended, so that no later failure hides it. */
+async function crawlAndShow(spider: string, flags: Flags, show: Show): Promise<CrawlSummary> {
+  const input = { ...planInput(flags), spider: await spiderArgument(spider) };
+  try {
+    const summary = await inForeground(flags, (context) => crawlSpider(runtime(), input, context));
+    if (!flags.json) show(...summaryLines(summary));
+    return summary;
+  } catch (error) {
+    if (error instanceof CrawlError && !flags.json) show(...summaryLines(error.summary));
+    throw error;
+  }
+}
+
 async function run(spider: string, flags: Flags): Promise<void> {
-  const { project, output, json } = flags;
-  const { exportItems, formatOfPath, STANDARD_OUTPUT } = await import("../../app/items/export.ts");
-  const format = output === undefined ? undefined : formatOfPath(output);
+  const { project, output, json, saveHtml } = flags;
+  const format = output === undefined ? undefined : formatOfOutput(output);
   if (json && output === STANDARD_OUTPUT)
     throw new ConfigError({ key: "--output", problem: "--json needs standard output too", fix: "Name a file." });
-  const show = output === STANDARD_OUTPUT ? printAside : print;
-  const input = { ...planInput(flags), spider: await spiderArgument(spider) };
-  const summary = await inForeground(flags, (context) => crawlSpider(runtime(), input, context)).catch((error) => {
-    if (error instanceof CrawlError && !json) show(...summaryLines(error.summary));
-    throw error;
-  });
-  // Before the export, so that its failure hides nothing of the crawl.
-  if (!json) show(...summaryLines(summary));
+  const summary = await crawlAndShow(spider, flags, output === STANDARD_OUTPUT ? printAside : print);
   const written =
     format &&
-    (await exportItems(summary.spider, {
-      runtime: runtime(),
-      project,
-      format,
-      output,
-      run: summary.run,
-      includeHtml: flags.saveHtml,
-      print: printData,
-    }));
+    (await exportTo(output, { spider: summary.spider, project, format, run: summary.run, includeHtml: saveHtml }));
   if (json) printJson({ ...summary, output: written });
-  else if (written?.path && output !== STANDARD_OUTPUT)
-    show(`Wrote ${plural(written.count, "item")} to ${written.path}`);
+  else if (written?.path) print(`Wrote ${plural(written.count, "item")} to ${written.path}`);
 }
 
 export function addCrawl(program: Command): void {
