@@ -9,8 +9,17 @@ import type { HostPauses } from "./pauses.ts";
 import type { SiteQueue } from "./site-queue.ts";
 import type { KeptSnapshot, PackedSnapshot } from "./snapshot.ts";
 
+/** A PostgreSQL server. */
+export interface ServerAddress {
+  url: string;
+  /** The variables that psql would read, such as `PGPASSWORD`, `PGSSLMODE` and `HOME`. */
+  env?: Readonly<Record<string, string | undefined>>;
+  /** The folder from which the relative paths of certificates count. */
+  root?: string;
+}
+
 /** A SQLite file, or a PostgreSQL server. */
-export type DatabaseAddress = { path: string; url?: undefined } | { url: string };
+export type DatabaseAddress = { path: string; url?: undefined } | ServerAddress;
 
 export interface StoredSpider {
   id: number;

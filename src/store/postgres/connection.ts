@@ -3,6 +3,7 @@ import { drizzle, type NodePgDatabase } from "drizzle-orm/node-postgres";
 import { alias } from "drizzle-orm/pg-core";
 import pLimit from "p-limit";
 import { type Connection, type Dialect, type Dump, type Queries, quoted, selectAll } from "../sql/connection.ts";
+import { counts } from "./counts.ts";
 import { crawlLock } from "./crawl-lock.ts";
 import { driverError } from "./failures.ts";
 import { inspector } from "./inspector.ts";
@@ -133,6 +134,7 @@ export async function connectPostgres(url: string): Promise<PostgresConnection> 
       const names = table ? [table] : Object.values(tables).map(getTableName);
       await read(() => session.all(`vacuum (skip_locked) ${names.map(quoted)}`));
     },
+    ...counts(session, read),
     ...crawlLock(session, read),
     dump: (work) =>
       read(() => session.transaction("begin isolation level repeatable read, read only", () => work(dumpOf(session)))),

@@ -13,6 +13,7 @@ import {
   quoted,
   selectAll,
 } from "../sql/connection.ts";
+import { counts } from "./counts.ts";
 import { isLocked, lockSpider } from "./crawl-lock.ts";
 import { explain, isOutOfRoom } from "./failures.ts";
 import { inspector } from "./inspector.ts";
@@ -162,6 +163,7 @@ export async function connectSqlite(path: string, purpose?: Purpose): Promise<Co
     write,
     hasManyWriters: false,
     inspector: inspector(sqlite, path, { read, write }, file.migratedAt),
+    ...counts(sqlite, read),
     insertAll: inserter(sqlite),
     search: (spiderId, terms) =>
       search(sqlite, isIndexStuck ? index.standIn(spiderId) : "items_search", spiderId, terms),
