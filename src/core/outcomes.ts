@@ -9,6 +9,8 @@ export const REASONS = {
   no_selectors: "`custom` has no `CUSTOM_SELECTORS` to work with.",
   no_extractor: "`EXTRACTOR_ORDER` holds nothing that can make an article.",
   extractor_error: "The extractor threw an error.",
+  plugin_error: "A plugin threw an error, gave something that cannot be used, or took too long.",
+  dropped: "A plugin's `onItem` dropped the item.",
   consent_wall: "The page only asks for consent to cookies or tracking.",
   login_wall: "The page only asks the visitor to log in.",
   paywall: "The page has at most a teaser, and asks for a subscription.",
