@@ -1,7 +1,7 @@
 // Teasers are the content of an index, and never that of a page with a text of its own.
 import { type Block, linkShare } from "../../html/block.ts";
 import type { Page } from "../../html/page.ts";
-import { hasCutText, teaserCards } from "../metadata/foreign-blocks.ts";
+import { hasCutText, teaserCards } from "../metadata/foreign/teaser-cards.ts";
 import { layoutOf, proseChars, type Region } from "../trafilatura/regions.ts";
 import { firstHref, isDateLine } from "./traits.ts";
 

@@ -19,12 +19,16 @@ import { declaredSiteNames, siteHost } from "./site.ts";
 
 const MAX_LABELS = 50;
 const MAX_LABEL_CHARS = 100;
+const CREATIVE_COMMONS_URL = /creativecommons\.org\/(?:licenses|publicdomain)\/(?<kind>[a-z-]+)\/(?<version>\d\.\d)/;
+const PDF_PATH = /^[^?#]*\.pdf\s*(?:$|[?#])/i;
 
 function distinctBy<T>(values: T[], key: (value: T) => string): T[] {
-  const seen = new Set<string>();
-  return values.filter((value) => !seen.has(key(value)) && seen.add(key(value)));
+  const firsts = new Map<string, T>();
+  for (const value of values) if (!firsts.has(key(value))) firsts.set(key(value), value);
+  return [...firsts.values()];
 }
 
+/** Tidies a list of tags or categories. */
 function labels(values: string[]): string[] {
   const trimmed = values
     .map((value) => value.trim())
@@ -39,31 +43,52 @@ function linkLabels(page: Page, test: (link: Element) => boolean): string[] {
     .map(visibleText);
 }
 
-function licenseOf(page: Page): string | null {
-  const links = [...page.named("a"), ...page.named("link")];
-  const link =
-    links.find((candidate) => hasRelation(candidate, "license")) ??
-    links.find(
-      (candidate) =>
-        candidate.attribs.href?.includes("creativecommons.org/") && closest(candidate, ({ name }) => name === "footer"),
-    );
-  const declared =
-    link?.attribs.href ?? linkedTexts(page, "license", "url")[0] ?? metaValues(page, "dcterms.license", "dc.rights")[0];
-  const [, kind, version] =
-    /creativecommons\.org\/(?:licenses|publicdomain)\/([a-z-]+)\/(\d\.\d)/.exec(declared ?? "") ?? [];
-  if (kind) return kind === "zero" ? `CC0 ${version}` : `CC ${kind.toUpperCase()} ${version}`;
-  return (link ? visibleText(link) || page.resolve(declared) : declared) ?? null;
+function categoriesOf(page: Page): string[] {
+  return labels([
+    ...metaValues(page, "article:section"),
+    ...linkedTexts(page, "articleSection"),
+    ...linkLabels(page, (link) => hasRelation(link, "category")),
+  ]);
 }
 
+function tagsOf(page: Page): string[] {
+  const keywordLists = [...metaValues(page, "keywords", "news_keywords"), ...linkedTexts(page, "keywords")];
+  return labels([
+    ...metaValues(page, "article:tag"),
+    ...keywordLists.flatMap((list) => list.split(/[,;，]/)),
+    ...linkLabels(page, (link) => hasRelation(link, "tag") && !hasRelation(link, "category")),
+  ]);
+}
+
+/** Outside the footer, a link to Creative Commons is more often the licence of a photograph. */
+const isCreativeCommonsFooterLink = (link: Element) =>
+  link.attribs.href?.includes("creativecommons.org/") && closest(link, ({ name }) => name === "footer");
+
+/** A name such as "CC BY-SA 4.0" for a Creative Commons licence. For any other, the page's own words or URL. */
+function licenseOf(page: Page): string | null {
+  const links = [...page.named("a"), ...page.named("link")];
+  const link = links.find((candidate) => hasRelation(candidate, "license")) ?? links.find(isCreativeCommonsFooterLink);
+  const declared =
+    link?.attribs.href ?? linkedTexts(page, "license", "url")[0] ?? metaValues(page, "dcterms.license", "dc.rights")[0];
+  const { kind, version } = CREATIVE_COMMONS_URL.exec(declared ?? "")?.groups ?? {};
+  if (kind) return kind === "zero" ? `CC0 ${version}` : `CC ${kind.toUpperCase()} ${version}`;
+  if (!link) return declared ?? null;
+  return visibleText(link) || (page.resolve(declared) ?? null);
+}
+
+/** JSON-LD may give it as a boolean, as "True", or as "https://schema.org/True". */
 function accessibleForFree(page: Page): boolean | null {
-  const declared = linkedNodes(page).find((node) => node.isAccessibleForFree !== undefined)?.isAccessibleForFree;
-  return /true$/i.test(String(declared)) ? true : /false$/i.test(String(declared)) ? false : null;
+  const declared = String(
+    linkedNodes(page).find((node) => node.isAccessibleForFree !== undefined)?.isAccessibleForFree,
+  );
+  if (/true$/i.test(declared)) return true;
+  return /false$/i.test(declared) ? false : null;
 }
 
 export function pdfLinks(page: Page): string[] {
   const references = page
     .named("a")
-    .filter((link) => /^[^?#]*\.pdf\s*(?:$|[?#])/i.test(link.attribs.href ?? "") && !isInert(link))
+    .filter((link) => PDF_PATH.test(link.attribs.href ?? "") && !isInert(link))
     .map((link) => link.attribs.href);
   return [...new Set(references.flatMap((reference) => page.resolve(reference) ?? []).map(withoutFragment))];
 }
@@ -94,9 +119,6 @@ export function commonMetadata(
     ...metaValues(page, "og:image", "og:image:url", "twitter:image", "twitter:image:src"),
     ...linkedTexts(page, "image", "url"),
   ];
-  const keywords = [...metaValues(page, "keywords", "news_keywords"), ...linkedTexts(page, "keywords")].flatMap(
-    (list) => list.split(/[,;，]/),
-  );
   const isWanted = { link: settings.INCLUDE_LINKS, image: settings.INCLUDE_IMAGES };
   return {
     description:
@@ -104,16 +126,8 @@ export function commonMetadata(
       linkedTexts(page, "description")[0] ??
       null,
     sitename: declaredSiteNames(page)[0] ?? siteHost(page) ?? null,
-    categories: labels([
-      ...metaValues(page, "article:section"),
-      ...linkedTexts(page, "articleSection"),
-      ...linkLabels(page, (link) => hasRelation(link, "category")),
-    ]),
-    tags: labels([
-      ...metaValues(page, "article:tag"),
-      ...keywords,
-      ...linkLabels(page, (link) => hasRelation(link, "tag") && !hasRelation(link, "category")),
-    ]),
+    categories: categoriesOf(page),
+    tags: tagsOf(page),
     fingerprint: fingerprint(content),
     license: licenseOf(page),
     language: languageOf(page, content),

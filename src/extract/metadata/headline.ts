@@ -1,3 +1,4 @@
+// A first guess at the title, made by rules alone. Extractors and models measure places on the page from its heading.
 import { startOf } from "../../core/well-formed.ts";
 import { type Block, linkShare } from "../../html/block.ts";
 import type { Page } from "../../html/page.ts";
@@ -9,13 +10,28 @@ import { isSiteName } from "./site.ts";
 
 export const MAX_TITLE_CHARS = 400;
 const MAX_HEADINGS = 300;
-/** A hyphen or a dash parts a title only with spaces around it. */
+const MAX_SEPARATORS = 8;
+/** Among the headings that a declared title confirms, the longest wins, and an `<h1>` counts this many times. */
+const H1_WEIGHT = 2;
+const MOSTLY_LINKS = 0.5;
+
+export const BAR = /[|｜]/;
+/** What parts a title from the site's name. A hyphen or a dash does so only between spaces or Chinese signs. */
 export const SEPARATOR = /\s+(?:[-–—·•»«>/~]|::|--)\s+|\s*[|｜]\s*|(?<=\p{Script=Han})(?:_|--?)(?=\p{Script=Han})/gu;
 
 /** A manual's title may leave out its heading's number, as in "4.2 Ranges", and add the manual's name in brackets. */
 const SECTION_NUMBER = /^(?:\d+|[A-Z](?=\.\d))(?:\.\d+)*\.?\s+/;
 const BRACKETED_ENDING = /\s\(.*\)$/;
 
+interface Headline {
+  title: string;
+  /** The heading that shows the title, or else the page's likeliest `<h1>`. */
+  heading?: Block | undefined;
+}
+
+const isH1 = (block: Block) => block.kind === "heading" && block.level === 1;
+
+/** The text of the `<title>`. An SVG image may have one too, which is not the page's. */
 export function documentTitle(page: Page): string {
   const title = page.named("title").find((element) => !closest(element, ({ name }) => name === "svg"));
   return title ? collapse(textPieces(title).join("")) : "";
@@ -23,7 +39,7 @@ export function documentTitle(page: Page): string {
 
 /** Every run of consecutive parts of a title, longest first: `A - B | C` gives itself, `A - B`, `B | C`, `A`… */
 export function runsOf(title: string): string[] {
-  const separators = [...title.matchAll(SEPARATOR)].slice(0, 8);
+  const separators = [...title.matchAll(SEPARATOR)].slice(0, MAX_SEPARATORS);
   const starts = [0, ...separators.map((found) => found.index + found[0].length)];
   const ends = [...separators.map((found) => found.index), title.length];
   return starts
@@ -31,18 +47,22 @@ export function runsOf(title: string): string[] {
     .sort((a, b) => b.length - a.length);
 }
 
+/** "Headline" of "Site: Headline", "Headline - Site" or "Site - Headline". */
 export function withoutSiteName(page: Page, title: string): string {
   const [, prefix, rest] = /^([^:]+): (.+)/.exec(title) ?? [];
   if (prefix && rest && isSiteName(page, prefix)) return rest;
-  const separators = [...title.matchAll(SEPARATOR)];
-  const [first, last] = [separators[0], separators.at(-1)];
-  if (!first || !last) return title;
-  for (const found of separators)
-    if (isSiteName(page, title.slice(found.index + found[0].length))) return title.slice(0, found.index);
-  if (isSiteName(page, title.slice(0, first.index))) return title.slice(first.index + first[0].length);
-  // A bar is never part of a headline, but a dash may be.
-  const bar = separators.find((found) => /[|｜]/.test(found[0]));
-  return bar && bar.index * 2 >= title.length ? title.slice(0, bar.index) : title;
+  const splits = Array.from(title.matchAll(SEPARATOR), (found) => ({
+    before: title.slice(0, found.index),
+    separator: found[0],
+    after: title.slice(found.index + found[0].length),
+  }));
+  const atSiteName = splits.find(({ after }) => isSiteName(page, after));
+  if (atSiteName) return atSiteName.before;
+  const [first] = splits;
+  if (first && isSiteName(page, first.before)) return first.after;
+  // A dash may be part of a headline, but a bar never is. The headline is before the bar if that is the longer side.
+  const atBar = splits.find(({ separator }) => BAR.test(separator));
+  return atBar && atBar.before.length >= title.length / 2 ? atBar.before : title;
 }
 
 /** The heading that a declared title also holds, as a whole or between separators. */
@@ -52,14 +72,11 @@ function confirmedHeading(page: Page, headings: Block[], declared: string[]): Bl
   runs.delete("");
   const isDeclared = (text: string) => runs.has(essence(text)) || runs.has(essence(text.replace(SECTION_NUMBER, "")));
   const confirmed = headings.filter(({ text }) => isDeclared(text) && !isSiteName(page, text));
-  const weight = (heading: Block) => heading.text.length * (heading.kind === "heading" && heading.level === 1 ? 2 : 1);
-  return confirmed.reduce<Block | undefined>(
-    (best, heading) => (best && weight(best) >= weight(heading) ? best : heading),
-    undefined,
-  );
+  const weight = (heading: Block) => heading.text.length * (isH1(heading) ? H1_WEIGHT : 1);
+  return confirmed.sort((a, b) => weight(b) - weight(a))[0];
 }
 
-function readHeadline(page: Page): { title: string; heading?: Block | undefined } {
+function readHeadline(page: Page): Headline {
   const declared = [
     ...linkedTexts(page, "headline"),
     ...metaValues(page, "og:title", "twitter:title").map(plainText),
@@ -70,16 +87,13 @@ function readHeadline(page: Page): { title: string; heading?: Block | undefined 
   const headings = page.blocks
     .filter((block) => block.kind === "heading" && block.text.length <= MAX_TITLE_CHARS)
     .slice(0, MAX_HEADINGS);
-  const topLevel = headings.filter(
-    (block) => block.kind === "heading" && block.level === 1 && !isSiteName(page, block.text),
-  );
+  const topLevel = headings.filter((block) => isH1(block) && !isSiteName(page, block.text));
   const confirmed = confirmedHeading(page, headings, declared);
-  const stated = declared.map((title) => withoutSiteName(page, title)).find((title) => !isSiteName(page, title));
-  const heading = confirmed ?? topLevel.find((block) => linkShare(block) < 0.5) ?? topLevel[0];
-  return { title: collapse(confirmed?.text ?? stated ?? heading?.text ?? declared[0] ?? ""), heading };
+  const bareTitle = declared.map((title) => withoutSiteName(page, title)).find((title) => !isSiteName(page, title));
+  const heading = confirmed ?? topLevel.find((block) => linkShare(block) < MOSTLY_LINKS) ?? topLevel[0];
+  return { title: collapse(confirmed?.text ?? bareTitle ?? heading?.text ?? declared[0] ?? ""), heading };
 }
 
-/** A first guess at the title, made without a model, and the heading that shows it. Models measure places from there. */
-export function headlineOf(page: Page): { title: string; heading?: Block | undefined } {
+export function headlineOf(page: Page): Headline {
   return page.derive(readHeadline);
 }

@@ -1,3 +1,4 @@
+// Reads the schema.org data in a page's JSON-LD scripts. "Linked" in a name here stands for "from JSON-LD".
 import type { Element } from "domhandler";
 import { Parser } from "htmlparser2";
 import type { Page } from "../../html/page.ts";
@@ -15,7 +16,7 @@ const MEDIA_TYPE = /(?:VideoObject|PodcastEpisode)$/i;
 const PAGE_TYPE = /Page$/i;
 const VOCABULARY_PREFIX = /^(?:schema:|https?:\/\/schema\.org\/)/;
 
-/** A node may spell out the vocabulary in each key. */
+/** Turns keys such as `schema:author` into `author`. */
 function withShortKeys(node: LinkedNode): LinkedNode {
   if (!Object.keys(node).some((key) => VOCABULARY_PREFIX.test(key))) return node;
   return Object.fromEntries(Object.entries(node).map(([key, value]) => [key.replace(VOCABULARY_PREFIX, ""), value]));
@@ -49,15 +50,21 @@ export function linkedNodes(page: Page): LinkedNode[] {
   return page.derive(readNodes);
 }
 
+/** The nodes that describe the page itself: its article, then its `WebPage`. */
 function readSubjects(page: Page): LinkedNode[] {
   const firstOf = (type: RegExp) => linkedNodes(page).find((node) => hasType(node, type));
   return [firstOf(ARTICLE_TYPE) ?? firstOf(MEDIA_TYPE), firstOf(PAGE_TYPE)].filter((node) => node !== undefined);
 }
 
 function readById(page: Page): Map<unknown, LinkedNode> {
-  // A bare reference must not hide the node that it refers to.
+  // A node that has only an `@id` is a reference, and must not hide the node that it refers to.
   const described = linkedNodes(page).filter((node) => Object.keys(node).length > 1);
   return new Map(described.map((node) => [node["@id"] ?? node, node]));
+}
+
+/** JSON-LD may wrap a list or a plain value in an object. */
+function unwrapped(value: unknown): unknown {
+  return isRecord(value) ? (value["@list"] ?? value["@set"] ?? value["@value"] ?? value) : value;
 }
 
 /** The values of a property of the article, or else of the page, with `@id` references followed. */
@@ -66,9 +73,12 @@ export function linkedValues(page: Page, property: string): unknown[] {
   const byId = page.derive(readById);
   return [subject?.[property] ?? []]
     .flat()
-    .flatMap((value) => (isRecord(value) ? (value["@list"] ?? value["@set"] ?? value["@value"] ?? value) : value))
+    .flatMap(unwrapped)
     .map((value) => (isRecord(value) ? { ...byId.get(value["@id"]), ...withShortKeys(value) } : value));
 }
+
+/** Any `<` that does not open one of the tags that are common in titles. It is text, as in "List<T>". */
+const LITERAL_ANGLE = /<(?!\/?(?:a|b|i|em|strong|span|p|br|sup|sub)\b[^<>]*>)/gi;
 
 /** JSON-LD strings often hold entities and tags that should not be there. */
 export function plainText(markup: string): string {
@@ -78,22 +88,24 @@ export function plainText(markup: string): string {
     ontext(piece) {
       text += piece;
     },
-  }).end(markup.replace(/<(?!\/?(?:a|b|i|em|strong|span|p|br|sup|sub)\b[^<>]*>)/gi, "&lt;"));
+  }).end(markup.replace(LITERAL_ANGLE, "&lt;"));
   return collapse(text);
 }
 
 function textsOf(values: unknown[], key: string): string[] {
   return values
     .flatMap((value) => (isRecord(value) ? value[key] : value))
-    .flatMap((value) => (typeof value === "string" ? plainText(value) || [] : []));
+    .filter((value) => typeof value === "string")
+    .map(plainText)
+    .filter((text) => text !== "");
 }
 
-/** A property's values as text; of an object, the value under `key`. */
+/** A property's values as text. A value that is an object gives what it has under `key`. */
 export function linkedTexts(page: Page, property: string, key = "name"): string[] {
   return textsOf(linkedValues(page, property), key);
 }
 
-/** The same of every node that may be about this page, whatever its type. */
+/** A property's values as text, from every node that may be about this page, whatever its type. */
 export function looselyLinkedTexts(page: Page, property: string): string[] {
   const nodes = linkedNodes(page).filter((node) => !hasType(node, OTHER_ITEM));
   return textsOf(

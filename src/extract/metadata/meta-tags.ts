@@ -1,3 +1,4 @@
+import { appendTo } from "../../core/lists.ts";
 import type { Page } from "../../html/page.ts";
 import { collapse } from "../../html/tree.ts";
 
@@ -8,7 +9,7 @@ function readMetaTags(page: Page): Map<string, string[]> {
     if (content === "") continue;
     for (const name of new Set([attribs.property, attribs.name, attribs["http-equiv"]])) {
       const key = name?.trim().toLowerCase();
-      if (key && !tags.get(key)?.push(content)) tags.set(key, [content]);
+      if (key) appendTo(tags, key, content);
     }
   }
   return tags;
@@ -20,12 +21,19 @@ export function metaValues(page: Page, ...names: string[]): string[] {
   return names.flatMap((name) => tags.get(name) ?? []);
 }
 
+/** Whether the page's Open Graph type is "article". */
+export const declaresArticle = (page: Page) => metaValues(page, "og:type")[0] === "article";
+
+/** Whether a link's `rel` has this word. */
 export function hasRelation({ attribs }: { attribs: Record<string, string> }, relation: string): boolean {
   return attribs.rel?.toLowerCase().split(/\s+/).includes(relation) ?? false;
 }
 
-/** The language that the page declares, in lower case. */
+const LANGUAGE_AND_COUNTRY = /^[a-z]{2,3}(?:-[a-z]{2}\b)?/;
+
+/** The language that the page declares, such as `de` or `en-gb`. */
 export function declaredLanguage(page: Page): string | undefined {
   const declared = page.named("html")[0]?.attribs.lang || metaValues(page, "content-language", "og:locale")[0];
-  return /^[a-z]{2,3}(?:-[a-z]{2}\b)?/.exec(declared?.trim().toLowerCase().replace("_", "-") ?? "")?.[0];
+  const tag = declared?.trim().toLowerCase().replace("_", "-") ?? "";
+  return LANGUAGE_AND_COUNTRY.exec(tag)?.[0];
 }

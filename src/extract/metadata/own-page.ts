@@ -1,13 +1,15 @@
 // A page without its comments, teasers and consent banners. The title, the author and the date are read from this, so
 // that none of those can give a value, or sway the choice of one.
+
 import type { Document, Element } from "domhandler";
 import type { Block } from "../../html/block.ts";
 import { Page } from "../../html/page.ts";
 import { parentElement } from "../../html/tree.ts";
+import { runningSums, sumBetween } from "../learned/view.ts";
 import { layoutOf } from "../trafilatura/regions.ts";
-import { foreignBlocks } from "./foreign-blocks.ts";
+import { foreignBlocks } from "./foreign/foreign-blocks.ts";
 
-/** It shares the whole page's tree, and only lists less of it. */
+/** Shares the whole page's tree, but lists fewer of its elements and blocks. */
 class OwnPage extends Page {
   readonly #document: Document;
   readonly #elements: readonly Element[];
@@ -33,14 +35,24 @@ class OwnPage extends Page {
   }
 }
 
+/** The elements that hold only foreign blocks, and all the elements inside those. */
+function foreignElements(page: Page, isForeign: boolean[]): Set<Element> {
+  const ownBlocksBefore = runningSums(isForeign.length, (at) => (isForeign[at] ? 0 : 1));
+  const foreignRegions = layoutOf(page).regions.filter(
+    ({ start, end }) => sumBetween(ownBlocksBefore, start, end) === 0,
+  );
+  const elements = new Set(foreignRegions.map(({ element }) => element));
+  for (const element of page.elements) {
+    const parent = parentElement(element);
+    if (parent && elements.has(parent)) elements.add(element);
+  }
+  return elements;
+}
+
 function readOwnPage(page: Page): Page {
   const isForeign = foreignBlocks(page);
   if (!isForeign.includes(true)) return page;
-  const ownBefore = [0];
-  for (const [at, foreign] of isForeign.entries()) ownBefore.push((ownBefore[at] as number) + Number(!foreign));
-  const hollow = layoutOf(page).regions.filter(({ start, end }) => ownBefore[start] === ownBefore[end]);
-  const dropped = new Set<Element | undefined>(hollow.map(({ element }) => element));
-  for (const element of page.elements) if (dropped.has(parentElement(element))) dropped.add(element);
+  const dropped = foreignElements(page, isForeign);
   return new OwnPage(
     page,
     page.elements.filter((element) => !dropped.has(element)),

@@ -1,150 +1,95 @@
-// A field's value is chosen by a small model, from all the places on the page that could be giving it.
-import type { Element } from "domhandler";
+// How a title, an author and a date are chosen. All three take the same steps:
+//
+// 1. Collect sightings: every spot on the page that may be giving the value, such as a meta tag or a line of text.
+// 2. Join the sightings that agree into one candidate, and describe each candidate with numbers, its features.
+// 3. Let a small model, the field's ranker, give each candidate a probability.
+//
+// This file has steps 2 and 3. title.ts, author.ts and date.ts each run the steps and have the last word.
 import type { Origin } from "../../core/article.ts";
-import type { Block } from "../../html/block.ts";
+import { appendTo } from "../../core/lists.ts";
 import type { Page } from "../../html/page.ts";
-import { closest } from "../../html/tree.ts";
 import type { Forest } from "../learned/forest.ts";
-import { densestBlocks } from "../trafilatura/density.ts";
-import { layoutOf, proseChars } from "../trafilatura/regions.ts";
-import { PRICE } from "../words.ts";
-import { headlineOf } from "./headline.ts";
+import { featureValues, pageKindFeatures, placeFeatures } from "./shared-features.ts";
 
+export { landmarksOf } from "./landmarks.ts";
+
+/** A field's value, and the kind of markup that it came from. */
 export interface Choice {
   value: string;
   origin: Origin;
 }
 
-export interface Candidate extends Choice {
+export interface FieldSighting<SourceName extends string> {
+  source: SourceName;
+  value: string;
+  /** Sightings with the same key agree, and become one candidate. One with an empty key is dropped. */
+  key: string;
+  /** Its index in `page.blocks`, if it is in the body. */
+  at?: number | undefined;
+}
+
+export interface FieldCandidate extends Choice {
   features: number[];
-  /** Every kind of place that gave it. */
+  /** The source of each of its sightings. */
   sources: string[];
 }
 
-export interface Sighting<Source extends string> {
-  source: Source;
-  value: string;
-  /** Sightings with one key are one candidate. */
-  key: string;
-  /** Its place among the page's blocks, if it is in the body. */
-  at?: number | undefined;
+interface RankedChoice extends Choice {
+  probability: number;
 }
 
 export type Rankers = Record<"title" | "author" | "date", Forest>;
 
-const NOWHERE = -9999;
-const PRUNED_ORDER = [undefined, "trimming", "comments", "aside"];
+/** How many different sources agree on a candidate. */
+const supportOf = (agreeing: FieldSighting<string>[]) => new Set(agreeing.map(({ source }) => source)).size;
 
-function readLandmarks(page: Page): { headline: number; start: number; end: number } {
-  const body = densestBlocks(page, "balanced").filter(({ text }) => text.length > 100);
-  const placeOf = (block: Block | undefined) => (block ? page.blocks.indexOf(block) : -1);
-  return { headline: placeOf(headlineOf(page).heading), start: placeOf(body[0]), end: placeOf(body.at(-1)) };
-}
-
-/** The places of the headline and of the first and last long paragraph, or -1. */
-export const landmarksOf = (page: Page) => page.derive(readLandmarks);
-
-/** What tells an article from a product or an index, on which dates and names mean other things. */
-function readKind(page: Page): number[] {
-  const body = densestBlocks(page, "balanced");
-  const prose = body.reduce((sum, block) => sum + proseChars(block), 0);
-  const { chars = 0, linkChars = 0 } = layoutOf(page).regions[0] ?? {};
-  const prices = page.blocks.filter(({ text }) => text.length < 60 && PRICE.test(text)).length;
-  return [prose, prose / (chars || 1), linkChars / (chars || 1), prices, page.named("time").length];
-}
-
-export function placeOfElement(page: Page, element: Element): number | undefined {
-  const { byElement } = layoutOf(page);
-  const holder = closest(element, (outer) => byElement.has(outer));
-  return holder && holder.name !== "html" ? byElement.get(holder)?.start : undefined;
-}
-
-function placeFeatures(page: Page, places: number[], firstOfAll: number): number[] {
-  const { headline, start, end } = landmarksOf(page);
-  const anchor = headline < 0 ? start : headline;
-  const at = places.reduce<number | undefined>(
-    (best, place) => (best === undefined || Math.abs(place - anchor) < Math.abs(best - anchor) ? place : best),
-    undefined,
-  );
-  if (at === undefined) return Array(8).fill(NOWHERE);
-  const from = (landmark: number) => (landmark < 0 ? NOWHERE : at - landmark);
-  const pruned = PRUNED_ORDER.indexOf(layoutOf(page).ofBlock[at]?.pruned);
-  return [
-    from(headline),
-    from(start),
-    from(end),
-    at / page.blocks.length,
-    pruned,
-    page.blocks[at]?.text.length ?? 0,
-    new Set(places).size,
-    Math.min(...places) - firstOfAll,
-  ];
+/** A source splits one vote among the values that it gives. It votes -1 if it gives only others, and 0 if none. */
+function voteOf(givesCandidate: boolean, valuesGiven: number): number {
+  return givesCandidate ? 1 / valuesGiven : -Math.sign(valuesGiven);
 }
 
 /**
- * Joins sightings into candidates. `sources` gives each source's origin, most trusted first: a candidate's value is
- * that of its first source. `describe` adds the field's own features.
+ * Joins sightings into candidates.
+ *
+ * `origins` lists the field's sources, the most trusted first. A candidate is spelled as in its most trusted sighting.
+ * `ownFeatures` gives the features that only this field has, from that sighting and all that agree with it.
  */
-export function candidatesOf<Source extends string>(
+export function candidatesOf<SourceName extends string>(
   page: Page,
-  sources: Record<Source, Origin>,
-  sightings: Sighting<Source>[],
-  describe: (best: Sighting<Source>, same: Sighting<Source>[]) => number[],
-): Candidate[] {
-  const order = Object.keys(sources) as Source[];
-  const groups = new Map<string, Sighting<Source>[]>();
-  for (const sighting of sightings.toSorted((a, b) => order.indexOf(a.source) - order.indexOf(b.source))) {
-    if (sighting.key !== "" && !groups.get(sighting.key)?.push(sighting)) groups.set(sighting.key, [sighting]);
+  origins: Record<SourceName, Origin>,
+  sightings: FieldSighting<SourceName>[],
+  ownFeatures: (best: FieldSighting<SourceName>, agreeing: FieldSighting<SourceName>[]) => number[],
+): FieldCandidate[] {
+  const byTrust = Object.keys(origins) as SourceName[];
+  const byKey = new Map<string, FieldSighting<SourceName>[]>();
+  for (const sighting of sightings.toSorted((a, b) => byTrust.indexOf(a.source) - byTrust.indexOf(b.source))) {
+    if (sighting.key !== "") appendTo(byKey, sighting.key, sighting);
   }
-  const firstOfAll = sightings.reduce((least, { at }) => Math.min(least, at ?? least), page.blocks.length);
-  const support = (same: Sighting<Source>[]) => new Set(same.map(({ source }) => source)).size;
-  const bestSupport = Math.max(...Array.from(groups.values(), support));
-  const rivals = order.map(
-    (source) => new Set(sightings.filter((sighting) => sighting.source === source).map(({ key }) => key)).size,
-  );
-  return Array.from(groups.values(), (same, rank) => {
-    const best = same[0] as Sighting<Source>;
-    // For each source: its share of that source's values, or below zero if the source gives only others.
-    const votes = order.map((source, index) =>
-      same.some((sighting) => sighting.source === source)
-        ? 1 / (rivals[index] as number)
-        : -Math.sign(rivals[index] as number),
-    );
-    const places = same.flatMap(({ at }) => at ?? []);
+  const firstPlace = sightings.reduce((least, { at }) => Math.min(least, at ?? least), page.blocks.length);
+  const bestSupport = Math.max(...Array.from(byKey.values(), supportOf));
+  const voters = byTrust.map((source) => {
+    const keys = sightings.filter((sighting) => sighting.source === source).map(({ key }) => key);
+    return { source, valuesGiven: new Set(keys).size };
+  });
+  return Array.from(byKey.values(), (agreeing, rankByTrust) => {
+    const best = agreeing[0] as FieldSighting<SourceName>;
+    const sources = agreeing.map(({ source }) => source);
+    const places = agreeing.flatMap(({ at }) => at ?? []);
+    const support = supportOf(agreeing);
     const features = [
-      ...votes,
-      rank,
-      groups.size,
-      support(same),
-      support(same) - bestSupport,
-      ...placeFeatures(page, places, firstOfAll),
-      ...page.derive(readKind),
-      ...describe(best, same),
+      ...voters.map(({ source, valuesGiven }) => voteOf(sources.includes(source), valuesGiven)),
+      ...featureValues({ rankByTrust, candidates: byKey.size, support, supportBehindBest: support - bestSupport }),
+      ...placeFeatures(page, places, firstPlace),
+      ...pageKindFeatures(page),
+      ...ownFeatures(best, agreeing),
     ];
-    return { value: best.value, origin: sources[best.source], features, sources: same.map(({ source }) => source) };
+    return { value: best.value, origin: origins[best.source], features, sources };
   });
 }
 
-export function ranked(candidates: Candidate[], ranker: Forest): (Choice & { probability: number })[] {
+/** The candidates with their probabilities, the likeliest first. */
+export function ranked(candidates: FieldCandidate[], ranker: Forest): RankedChoice[] {
   return candidates
     .map(({ value, origin, features }) => ({ value, origin, probability: ranker.predict(new Float32Array(features)) }))
     .sort((a, b) => b.probability - a.probability);
 }
-
-const LINES_BEFORE = 6;
-const LINES_AFTER = 14;
-const MAX_LINE_CHARS = 200;
-
-function readBylineArea(page: Page): { block: Block; at: number }[] {
-  const { headline, start, end } = landmarksOf(page);
-  const lines = page.blocks.map((block, at) => ({ block, at })).filter(({ block }) => block.text !== "");
-  const centres = [headline, start, end].map((landmark) => lines.findIndex(({ at }) => at >= landmark));
-  const isNear = (line: number) =>
-    centres.some((centre) => line >= centre - LINES_BEFORE && line <= centre + LINES_AFTER);
-  return lines.filter(
-    ({ block }, line) => isNear(line) && block.kind !== "code" && block.text.length <= MAX_LINE_CHARS,
-  );
-}
-
-/** The short lines around the headline and around the text's start and end, where bylines and dates stand. */
-export const bylineArea = (page: Page) => page.derive(readBylineArea);

@@ -3,7 +3,7 @@ import { isText } from "../../html/tree.ts";
 import { isLinkedData, looselyLinkedTexts } from "./json-ld.ts";
 
 const MAX_VALUES = 3;
-/** An application's data starts with the page's own record; its code, which may be megabytes, holds none. */
+/** Only a script's start is searched. Data has the page's own record first, and code, which may be megabytes, has none. */
 const SEARCHED_CHARS = 20_000;
 
 /**
@@ -13,8 +13,8 @@ const SEARCHED_CHARS = 20_000;
 export function scriptValues(page: Page, pattern: RegExp, property: string): string[] {
   const values = looselyLinkedTexts(page, property);
   for (const script of page.named("script")) {
-    const [code] = script.children;
     if (values.length >= MAX_VALUES) break;
+    const [code] = script.children;
     if (!code || !isText(code) || isLinkedData(script)) continue;
     for (const [, value = ""] of code.data.slice(0, SEARCHED_CHARS).matchAll(pattern)) values.push(value);
   }

@@ -22,14 +22,15 @@ export function siteHost(page: Page): string | undefined {
   return url ? hostOf(url).replace(/^www\./, "") : undefined;
 }
 
+/** The path of the page's URL. Empty if the URL is unknown. */
+export const pathOf = (page: Page) => URL.parse(page.url ?? "")?.pathname ?? "";
+
 export const HOME_LINK = /^(?:(?:https?:)?\/\/[^/]+\/?|\/)$/;
 const LOGO_WITHIN_BLOCKS = 3;
 
 /** A link to the home page at the very top is the site's name, if the `<title>` or the author tag has it too. */
 function logoTexts(page: Page): string[] {
-  const title = textPieces(page.named("title")[0] ?? page.document)
-    .slice(0, 1)
-    .join("");
+  const [title = ""] = textPieces(page.named("title")[0] ?? page.document);
   return page.blocks
     .slice(0, LOGO_WITHIN_BLOCKS)
     .flatMap(inlinesOf)
@@ -39,13 +40,12 @@ function logoTexts(page: Page): string[] {
 
 function readSiteEssences(page: Page): Set<string> {
   const host = siteHost(page) ?? "";
-  return new Set(
-    [...declaredSiteNames(page), ...logoTexts(page), host, ...host.split(".").slice(0, -1)]
-      .map(essence)
-      .filter(Boolean),
-  );
+  const hostLabels = host.split(".").slice(0, -1);
+  const names = [...declaredSiteNames(page), ...logoTexts(page), host, ...hostLabels];
+  return new Set(names.map(essence).filter(Boolean));
 }
 
+/** Whether the text is the site's declared name, its logo or its host, whatever the case and punctuation. */
 export function isSiteName(page: Page, text: string): boolean {
   const names = page.derive(readSiteEssences);
   return names.has(essence(text)) || names.has(essence(text.replace(/^the\s/i, "")));

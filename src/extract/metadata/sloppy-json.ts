@@ -1,12 +1,14 @@
 // Reads JSON as templates write it, where JSON.parse gives up.
 import { Parser } from "htmlparser2";
 
-/** A quote ends a string only before what may follow one, since templates forget to escape those inside. */
+/** Templates forget to escape quotes inside a string, so a quote ends one only if what follows it could follow a string. */
 const STRING = String.raw`"((?:[^"\\]|\\[\s\S]?|"(?![ \t]*(?:[:}\]\r\n]|,\s*(?:["'{}[\]/\d-]|null|true|false|\w+\s*:)|/[/*]|$)))*)(?:"|$)`;
 const SINGLE_QUOTED = String.raw`'((?:[^'\\]|\\[\s\S]?)*)(?:'|$)`;
 /** Comments, and the wrappers that once hid scripts from old browsers. */
 const IGNORED = String.raw`/\*[\s\S]*?(?:\*/|$)|//[^\n{[]*|<!\[CDATA\[|\]\]>`;
-const TOKEN = new RegExp(String.raw`${STRING}|${SINGLE_QUOTED}|${IGNORED}|([{}[\],])|([\w@.+-]+)`, "g");
+const SIGN = String.raw`([{}[\],])`;
+const BARE_WORD = String.raw`([\w@.+-]+)`;
+const TOKEN = new RegExp([STRING, SINGLE_QUOTED, IGNORED, SIGN, BARE_WORD].join("|"), "g");
 
 const MAX_DEPTH = 100;
 const ESCAPES: Record<string, string> = { n: "\n", r: "\r", t: "\t", b: "", f: "" };
@@ -33,40 +35,51 @@ function withoutEntities(source: string): string {
   return pieces.join("");
 }
 
-/** An object or a list that is being read. `key` waits for its value. */
-interface Open {
+/** An object or a list that is being read. */
+interface OpenValue {
   container: unknown[] | Record<string, unknown>;
+  /** An object's key that has been read, and waits for its value. */
   key?: string | undefined;
 }
 
+function addValue(open: OpenValue, value: unknown): void {
+  if (Array.isArray(open.container)) open.container.push(value);
+  else if (open.key !== undefined) open.container[open.key] = value;
+  open.key = undefined;
+}
+
+function readSign(sign: string, innermost: OpenValue, stack: OpenValue[]): void {
+  if (sign === ",") {
+    innermost.key = undefined;
+  } else if (sign === "}" || sign === "]") {
+    stack.pop();
+  } else {
+    // Without a prototype, "__proto__" is a key like any other.
+    const container = sign === "{" ? Object.create(null) : [];
+    addValue(innermost, container);
+    stack.push({ container });
+  }
+}
+
+/** All the values at the top level of the text. */
 function readTokens(source: string): unknown[] {
   const values: unknown[] = [];
-  const open: Open[] = [];
+  const stack: OpenValue[] = [];
   for (const [, doubleQuoted, singleQuoted, sign, word] of source.matchAll(TOKEN)) {
-    if (open.length > MAX_DEPTH) break;
-    const inner = open.at(-1) ?? { container: values };
+    if (stack.length > MAX_DEPTH) break;
+    const innermost = stack.at(-1) ?? { container: values };
     const quoted = doubleQuoted ?? singleQuoted;
-    const put = (value: unknown) => {
-      if (Array.isArray(inner.container)) inner.container.push(value);
-      else if (inner.key !== undefined) inner.container[inner.key] = value;
-      inner.key = undefined;
-    };
-    if (sign === "{" || sign === "[") {
-      // Without a prototype, "__proto__" is a key like any other.
-      const container = sign === "{" ? Object.create(null) : [];
-      put(container);
-      open.push({ container });
-    } else if (sign === ",") inner.key = undefined;
-    else if (sign) open.pop();
-    else if (inner.key === undefined && !Array.isArray(inner.container)) inner.key = quoted ?? word;
-    else if (quoted !== undefined) put(unescaped(quoted));
-    else if (word) put(bareValue(word));
+    const expectsKey = innermost.key === undefined && !Array.isArray(innermost.container);
+    if (sign) readSign(sign, innermost, stack);
+    else if (expectsKey) innermost.key = quoted ?? word;
+    else if (quoted !== undefined) addValue(innermost, unescaped(quoted));
+    else if (word) addValue(innermost, bareValue(word));
   }
   return values;
 }
 
 /**
- * It takes several values in a row, comments, missing or spare commas, raw line breaks and quotes inside strings, a
+ * Accepts several values in a row, comments, missing or spare commas, raw line breaks and quotes inside strings, a
  * missing end, and a text that was escaped once too often, as HTML or as a JSON string.
  */
 export function parseSloppyJson(source: string): unknown {

@@ -1,5 +1,5 @@
 // Turns a day of another calendar into a Gregorian one. Intl only goes the other way, so the day is searched for.
-import { DAY_MS } from "../../core/clock.ts";
+import { DAY_MS } from "../../../core/clock.ts";
 
 /** For each calendar: a year, the day on which it began, and the mean length of its years in days. */
 const CALENDARS = {
@@ -12,14 +12,27 @@ const CALENDARS = {
 
 export type Calendar = keyof typeof CALENDARS;
 
-/** As Intl names them. A leap year has Adar I and II in place of Adar, so their numbers vary. */
-const HEBREW_MONTHS = "Tishri,Heshvan,Kislev,Tevet,Shevat,Adar I,Adar,Adar II,Nisan,Iyar,Sivan,Tamuz,Av,Elul".split(
-  ",",
-);
+/** The months as Intl names them. A leap year has Adar I and II in place of Adar, so Intl's numbers for them vary. */
+const HEBREW_MONTHS = [
+  "Tishri",
+  "Heshvan",
+  "Kislev",
+  "Tevet",
+  "Shevat",
+  "Adar I",
+  "Adar",
+  "Adar II",
+  "Nisan",
+  "Iyar",
+  "Sivan",
+  "Tamuz",
+  "Av",
+  "Elul",
+];
 
-/** A year further from today than this is a Gregorian one beside a word that is also some calendar's month. */
+/** A year further than this from a calendar's present is not of that calendar, whatever month's name is beside it. */
 const MAX_YEARS_AWAY = 150;
-/** Wide enough for a year that begins a month early or late. */
+/** The days around the estimated new year that are searched. A year may begin a month earlier or later than estimated. */
 const SEARCHED_DAYS = { from: -40, to: 420 };
 
 interface CalendarDate {
@@ -34,6 +47,7 @@ const formats = new Map<Calendar, Intl.DateTimeFormat>();
 /** One number that rises with the date. */
 const ordinal = ({ year, month, day }: CalendarDate) => (year * 100 + month) * 100 + day;
 
+/** The date that a calendar has at this time, in UTC. */
 export function dateAt(time: number, calendar: Calendar): CalendarDate {
   const month = calendar === "hebrew" ? "long" : "numeric";
   const format =
@@ -48,12 +62,13 @@ export function dateAt(time: number, calendar: Calendar): CalendarDate {
 export const isYearOf = (calendar: Calendar, year: number) =>
   Math.abs(year - CALENDARS[calendar].year) <= MAX_YEARS_AWAY;
 
-/** As ISO 8601, or nothing if the calendar has no such day. */
+/** The day as ISO 8601, found by bisection. Nothing if the calendar has no such day. */
 export function gregorianDay(calendar: Calendar, year: number, month: number, day: number): string | undefined {
   const known = CALENDARS[calendar];
   const newYear = known.began + Math.round((year - known.year) * known.yearDays) * DAY_MS;
   const wanted = ordinal({ year, month, day });
-  let { from, to } = SEARCHED_DAYS;
+  let from = SEARCHED_DAYS.from;
+  let to = SEARCHED_DAYS.to;
   while (from <= to) {
     const middle = Math.floor((from + to) / 2);
     const time = newYear + middle * DAY_MS;

@@ -7,8 +7,15 @@ const HEBREW_LETTERS = "אבגדהוזחטיכלמנסעפצקרשת";
 /** A day and a year in letters, around a month. The year's thousands are mostly left out. */
 const HEBREW_DATE =
   /(?<![א-ת])([א-ל]['׳]?|[טיכ]["״]?[א-ט]) ([א-ת]{2,8}(?: [אב]['׳]?)?),? (?:ה['׳]?)?(תש[א-ת]?["״]?[א-ת])/g;
+const HEBREW_THOUSANDS = 5000;
+/** The invisible marks that right-to-left text has between a date's parts. */
+const DIRECTION_MARK = /[\u200e\u200f\u061c\u202a-\u202e\u2066-\u2069]/g;
+const NON_ASCII_DIGIT = /(?!\d)\p{Nd}/gu;
 
-/** Unicode keeps each script's digits in order from zero, and some scripts' tens follow each other. */
+/**
+ * Unicode keeps each script's digits in order from zero, so a digit's value is the count of digits right before it.
+ * Some sets of ten follow each other with no gap, hence the remainder.
+ */
 function digitValue(digit: string): number {
   const code = digit.codePointAt(0) as number;
   let before = 0;
@@ -16,23 +23,25 @@ function digitValue(digit: string): number {
   return before % 10;
 }
 
-/** Years are written digit by digit, and days with a sign for ten. */
+/** Chinese writes years digit by digit (二〇二四), and days with a sign for ten (二十五). */
 function hanValue(number: string): string {
   const digits = number.replace(/[^十]/g, (sign) => String(Math.max(0, HAN_DIGITS.indexOf(sign))));
   return digits.replace(/(\d?)十(\d?)/, (_, tens, ones) => `${tens || 1}${ones || 0}`);
 }
 
-/** The letters count 1 to 9, then 10 to 90, then 100 to 400. */
+/** Hebrew's letters count 1 to 9, then 10 to 90, then 100 to 400. */
 function hebrewValue(letters: string): number {
   const places = Array.from(letters, (letter) => HEBREW_LETTERS.indexOf(letter)).filter((place) => place >= 0);
   return places.reduce((sum, place) => sum + ((place % 9) + 1) * 10 ** Math.floor(place / 9), 0);
 }
 
-/** It also drops the invisible marks that right-to-left text has between a date's parts. */
 export function withAsciiDigits(text: string): string {
   return text
-    .replace(/[\u200e\u200f\u061c\u202a-\u202e\u2066-\u2069]/g, "")
-    .replace(/(?!\d)\p{Nd}/gu, (digit) => String(digitValue(digit)))
+    .replace(DIRECTION_MARK, "")
+    .replace(NON_ASCII_DIGIT, (digit) => String(digitValue(digit)))
     .replace(HAN_NUMBER, hanValue)
-    .replace(HEBREW_DATE, (_, day, month, year) => `${hebrewValue(day)} ${month} ${5000 + hebrewValue(year)}`);
+    .replace(
+      HEBREW_DATE,
+      (_, day, month, year) => `${hebrewValue(day)} ${month} ${HEBREW_THOUSANDS + hebrewValue(year)}`,
+    );
 }

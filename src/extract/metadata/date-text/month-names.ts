@@ -20,6 +20,7 @@ const LOCALES: Record<string, string[]> = {
   uz: ["uz", "uz-Cyrl"],
 };
 
+/** The calendars, besides the Gregorian, whose months are looked for in a language. */
 const OTHER_CALENDARS: Record<string, Calendar[]> = {
   am: ["ethiopic"],
   ar: ["islamic-umalqura"],
@@ -60,19 +61,19 @@ const VARIANTS: Record<string, Record<string, string>> = {
 };
 
 /** Tried when the page's own language has no such month, since pages often declare none or the wrong one. */
-const LANGUAGES_OF_SCRIPT: [script: RegExp, languages: string][] = [
-  [/\p{Script=Latin}/u, "en de fr es it pt nl pl tr sv"],
-  [/\p{Script=Cyrillic}/u, "ru uk bg sr be mk kk"],
-  [/\p{Script=Arabic}/u, "ar fa ur ps"],
-  [/\p{Script=Thai}/u, "th"],
-  [/\p{Script=Greek}/u, "el"],
-  [/\p{Script=Hebrew}/u, "he"],
-  [/\p{Script=Devanagari}/u, "hi mr ne"],
-  [/\p{Script=Bengali}/u, "bn"],
-  [/\p{Script=Tamil}/u, "ta"],
-  [/\p{Script=Ethiopic}/u, "am"],
-  [/\p{Script=Georgian}/u, "ka"],
-  [/\p{Script=Armenian}/u, "hy"],
+const LANGUAGES_OF_SCRIPT = [
+  { script: /\p{Script=Latin}/u, languages: ["en", "de", "fr", "es", "it", "pt", "nl", "pl", "tr", "sv"] },
+  { script: /\p{Script=Cyrillic}/u, languages: ["ru", "uk", "bg", "sr", "be", "mk", "kk"] },
+  { script: /\p{Script=Arabic}/u, languages: ["ar", "fa", "ur", "ps"] },
+  { script: /\p{Script=Thai}/u, languages: ["th"] },
+  { script: /\p{Script=Greek}/u, languages: ["el"] },
+  { script: /\p{Script=Hebrew}/u, languages: ["he"] },
+  { script: /\p{Script=Devanagari}/u, languages: ["hi", "mr", "ne"] },
+  { script: /\p{Script=Bengali}/u, languages: ["bn"] },
+  { script: /\p{Script=Tamil}/u, languages: ["ta"] },
+  { script: /\p{Script=Ethiopic}/u, languages: ["am"] },
+  { script: /\p{Script=Georgian}/u, languages: ["ka"] },
+  { script: /\p{Script=Armenian}/u, languages: ["hy"] },
 ];
 
 /** With a day beside it, many languages inflect the month. */
@@ -87,13 +88,21 @@ const STYLES = [
 const SAMPLE_DAYS = Array.from({ length: 27 }, (_, step) => Date.UTC(2022, 8, 8 + step * 28));
 const MID_MONTHS = Array.from({ length: 12 }, (_, month) => Date.UTC(2020, month, 15));
 
-/** Accents and the Arabic article come and go. Thai and Indian vowel signs tell months apart, and stay. */
+const ACCENT_OR_ARABIC_VOWEL = /[\u0300-\u036f\u064b-\u065f\u0640]/g;
+const ARABIC_ARTICLE = /(?<=^|\s)ال/g;
+/** Hebrew joins its words for "in" and "of" to the month. */
+const HEBREW_PREPOSITION = /^[בל](?=..)/;
+
+/**
+ * A name without what writers vary: case, accents, punctuation, the Arabic article, and the Persian or Arabic form of a
+ * letter. Thai and Indian vowel signs stay, since they tell months apart.
+ */
 function folded(name: string): string {
   return name
     .toLowerCase()
     .normalize("NFD")
-    .replace(/[\u0300-\u036f\u064b-\u065f\u0640]/g, "")
-    .replace(/(?<=^|\s)ال/g, "")
+    .replace(ACCENT_OR_ARABIC_VOWEL, "")
+    .replace(ARABIC_ARTICLE, "")
     .replace(/[یى]/g, "ي")
     .replaceAll("ک", "ك")
     .replaceAll("ة", "ه")
@@ -106,9 +115,11 @@ function monthNamesOn(days: number[], locale: string, options: Intl.DateTimeForm
 }
 
 function* namedMonths(locale: string, calendar: Month["calendar"]): Generator<[string, Month]> {
-  const days = calendar === "gregory" ? MID_MONTHS : SAMPLE_DAYS;
-  const numbers = days.map((day, index) => (calendar === "gregory" ? index + 1 : dateAt(day, calendar).month));
-  for (const style of calendar === "gregory" ? STYLES : STYLES.slice(0, 1)) {
+  const isGregorian = calendar === "gregory";
+  const days = isGregorian ? MID_MONTHS : SAMPLE_DAYS;
+  const styles = isGregorian ? STYLES : STYLES.slice(0, 1);
+  const numbers = days.map((day, index) => (isGregorian ? index + 1 : dateAt(day, calendar).month));
+  for (const style of styles) {
     for (const [index, name] of monthNamesOn(days, locale, { calendar, ...style }).entries())
       yield [folded(name), { calendar, number: numbers[index] as number }];
   }
@@ -117,15 +128,13 @@ function* namedMonths(locale: string, calendar: Month["calendar"]): Generator<[s
 /** Intl has the other Slavic languages' genitives, but not "oktobra" for "oktobar". */
 function serbianGenitive(name: string): string {
   const stem = name.replace(/bar$/, "br").replace(/бар$/, "бр").replace(/i$/, "");
+  // The two endings look alike, but the second is Cyrillic.
   return /[a-z]$/.test(stem) ? `${stem}a` : `${stem}а`;
 }
 
-const knownMonths = new Map<string, Map<string, Month>>();
-
-function monthsOf(language: string, calendar: Month["calendar"]): Map<string, Month> {
-  let months = knownMonths.get(`${language} ${calendar}`);
-  if (months) return months;
-  months = new Map((LOCALES[language] ?? [language]).flatMap((locale) => [...namedMonths(locale, calendar)]));
+function readMonths(language: string, calendar: Month["calendar"]): Map<string, Month> {
+  const locales = LOCALES[language] ?? [language];
+  const months = new Map(locales.flatMap((locale) => [...namedMonths(locale, calendar)]));
   // A month that is written as a number has no letters.
   months.delete("");
   for (const [variant, known] of Object.entries(VARIANTS[language] ?? {})) {
@@ -134,16 +143,24 @@ function monthsOf(language: string, calendar: Month["calendar"]): Map<string, Mo
   }
   if (language === "sr" || language === "bs")
     for (const [name, month] of [...months]) months.set(serbianGenitive(name), month);
-  knownMonths.set(`${language} ${calendar}`, months);
   return months;
 }
 
-/** The year tells which calendars the name may belong to. */
+const knownMonths = new Map<string, Map<string, Month>>();
+
+/** A language's months by their folded names. Asking Intl is slow, so they are kept. */
+function monthsOf(language: string, calendar: Month["calendar"]): Map<string, Month> {
+  const key = `${language} ${calendar}`;
+  const months = knownMonths.get(key) ?? readMonths(language, calendar);
+  knownMonths.set(key, months);
+  return months;
+}
+
+/** The month that has this name, in the page's language or else in another of its script. The year tells the calendar. */
 export function monthNamed(name: string, year: number, language: string | undefined): Month | undefined {
   const own = language?.split("-", 1) ?? [];
-  const others = LANGUAGES_OF_SCRIPT.find(([script]) => script.test(name))?.[1].split(" ") ?? [];
-  // Hebrew joins "in" to the month.
-  const key = folded(name).replace(/^[בל](?=..)/, "");
+  const others = LANGUAGES_OF_SCRIPT.find(({ script }) => script.test(name))?.languages ?? [];
+  const key = folded(name).replace(HEBREW_PREPOSITION, "");
   for (const candidate of [...own, ...others]) {
     const calendars = OTHER_CALENDARS[candidate]?.filter((calendar) => isYearOf(calendar, year)) ?? [];
     for (const calendar of ["gregory", ...calendars] as const) {
