@@ -49,6 +49,10 @@ export interface Connection {
   write<T>(spiderId: number | undefined, operation: () => PromiseLike<T>): Promise<T>;
   /** Gives the new rows' ids, if the table has such a column. Every row has the first one's keys. */
   insertAll(table: SQLiteTable, rows: readonly RawRow[]): Promise<number[]>;
+  /** These two take their own turns, so call them outside `read`. They leave the event loop free, however many rows there are. */
+  countItems(spiderId: number): Promise<number>;
+  /** The run's requests that are waiting or under way. */
+  countQueued(runId: number): Promise<number>;
   /** The ids of the matching items, best first, and a way to get each one's snippet. */
   search(spiderId: number, terms: SearchTerms): Promise<{ ids: number[]; snippetOf(id: number): Promise<string> }>;
   /** Brings the full-text index up to date, if it can be written. `search` finds every item either way. */

@@ -1,49 +1,40 @@
-import { and, count, desc, eq, ne } from "drizzle-orm";
+import { desc, eq } from "drizzle-orm";
 import type { RunRecord, StoredSpider } from "../store.ts";
 import type { Connection } from "./connection.ts";
 
-export async function latestRuns(
-  { db, tables, read, isLocked }: Connection,
-  spider: StoredSpider,
-  limit: number,
-): Promise<RunRecord[]> {
-  const { frontier, runCounts, runs } = tables;
+/** A killed crawl could not record its end, so its run still says "running" while nobody holds the spider's lock. */
+async function lookAtRuns({ db, tables: { runs }, read, isLocked }: Connection, spider: StoredSpider, limit: number) {
   const rows = await read(() =>
     db.select().from(runs).where(eq(runs.spiderId, spider.id)).orderBy(desc(runs.id)).limit(limit),
   );
-  const recordOf = async ({
-    id,
-    state,
-    stopReason,
-    startUrls,
-    startedAt,
-    finishedAt,
-  }: (typeof rows)[number]): Promise<RunRecord> => {
-    // A killed crawl could not record its end, but its lock is gone.
-    const wasKilled = state === "running" && !(await isLocked(spider));
-    const { outcome, detail } = runCounts;
-    const [waiting] = await read(() =>
-      db
-        .select({ count: count() })
-        .from(frontier)
-        .where(and(eq(frontier.runId, id), ne(frontier.state, "deferred"))),
-    );
-    return {
+  const seemsKilled = rows.some(({ state }) => state === "running") && !(await isLocked(spider));
+  return { rows, seemsKilled };
+}
+
+function countsOf({ db, tables: { runCounts }, read }: Connection, runId: number): Promise<RunRecord["counts"]> {
+  const { outcome, detail, count } = runCounts;
+  return read(() =>
+    db.select({ outcome, detail, count }).from(runCounts).where(eq(runCounts.runId, runId)).orderBy(outcome, detail),
+  );
+}
+
+export async function latestRuns(connection: Connection, spider: StoredSpider, limit: number): Promise<RunRecord[]> {
+  const first = await lookAtRuns(connection, spider, limit);
+  // A crawl that ends between the reading of its row and of its lock seems killed too, but only once.
+  const { rows, seemsKilled } = first.seemsKilled ? await lookAtRuns(connection, spider, limit) : first;
+  const records: RunRecord[] = [];
+  for (const { id, state, stopReason, startUrls, startedAt, finishedAt } of rows) {
+    const wasKilled = seemsKilled && state === "running";
+    records.push({
       id,
       state: wasKilled ? "interrupted" : state,
       stopReason: wasKilled ? "killed" : stopReason,
       startUrls: JSON.parse(startUrls),
       startedAt,
       finishedAt,
-      counts: await read(() =>
-        db
-          .select({ outcome, detail, count: runCounts.count })
-          .from(runCounts)
-          .where(eq(runCounts.runId, id))
-          .orderBy(outcome, detail),
-      ),
-      queued: waiting?.count ?? 0,
-    };
-  };
-  return Promise.all(rows.map(recordOf));
+      counts: await countsOf(connection, id),
+      queued: await connection.countQueued(id),
+    });
+  }
+  return records;
 }

@@ -1,4 +1,4 @@
-import { count, eq, max } from "drizzle-orm";
+import { eq, max } from "drizzle-orm";
 import type { Store } from "../store.ts";
 import { changesAfter, itemVersions } from "./change-feed.ts";
 import type { Connection } from "./connection.ts";
@@ -44,8 +44,7 @@ export function sqlStore(connection: Connection): Omit<Store, "fleet" | "copyFro
       if (connection.hasManyWriters) await write(spider.id, async () => {});
       return last?.id ?? 0;
     },
-    countItems: async ({ id }) =>
-      (await read(() => db.select({ count: count() }).from(items).where(eq(items.spiderId, id))))[0]?.count ?? 0,
+    countItems: ({ id }) => connection.countItems(id),
     readItems: ({ id }, query) => readItems(connection, id, query),
     nearCopies: ({ id }, query) => nearCopies(connection, id, query),
     importItems: ({ id }, imported) => write(id, () => importItems(connection, id, imported)),
