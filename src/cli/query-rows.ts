@@ -1,4 +1,5 @@
-import { csvLine, jsonArray } from "../export/formats.ts";
+// Prints the result of `db query`.
+import { type SelectionPart, selectionText } from "../app/index.ts";
 import type { Selection } from "../store/store.ts";
 import { oneLine, plural, print, printData, table } from "./terminal.ts";
 
@@ -10,28 +11,26 @@ const MAX_CELL_CHARS = 100;
 const ALIGNED_ROWS = 1000;
 
 async function printTable({ columns, rows }: Selection): Promise<void> {
-  let [held, count] = [[columns], 0];
+  let unprinted = [columns];
+  let count = 0;
   for await (const row of rows) {
-    held.push(row.map((cell) => oneLine(String(cell ?? "NULL"), MAX_CELL_CHARS)));
+    unprinted.push(row.map((cell) => oneLine(String(cell ?? "NULL"), MAX_CELL_CHARS)));
     if (++count % ALIGNED_ROWS > 0) continue;
-    print(...table(held));
-    held = [];
+    print(...table(unprinted));
+    unprinted = [];
   }
-  print(...table(held), `(${plural(count, "row")})`);
+  print(...table(unprinted), `(${plural(count, "row")})`);
 }
 
-async function* csvLines({ columns, rows }: Selection): AsyncGenerator<string> {
-  yield csvLine(columns);
-  for await (const row of rows) yield csvLine(row);
+async function* rowsAmong(parts: AsyncIterable<SelectionPart>) {
+  for await (const part of parts) if ("row" in part) yield part.row;
 }
 
-async function* objects({ columns, rows }: Selection) {
-  // A join may give two columns one name.
-  const names = columns.map((name, index) => (columns.indexOf(name) === index ? name : `${name}_${index + 1}`));
-  for await (const row of rows) yield Object.fromEntries(names.map((name, index) => [name, row[index] ?? null]));
-}
-
-export function printRows(result: Selection, format: RowFormat): Promise<void> {
-  if (format === "table") return printTable(result);
-  return printData(format === "csv" ? csvLines(result) : jsonArray(() => objects(result)));
+export async function printRows(parts: AsyncGenerator<SelectionPart>, format: RowFormat): Promise<void> {
+  // The columns come first, and the rows are what is left of the same stream after them.
+  for await (const part of parts) {
+    if (!("columns" in part)) continue;
+    const selection = { columns: part.columns, rows: rowsAmong(parts) };
+    await (format === "table" ? printTable(selection) : printData(selectionText(selection, format)));
+  }
 }

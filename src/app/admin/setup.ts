@@ -1,20 +1,14 @@
-import { accessSync, constants, existsSync, statSync } from "node:fs";
-import { messageOf } from "../../core/errors.ts";
-import type { Log } from "../../core/log.ts";
+import { existsSync } from "node:fs";
+import { z } from "zod";
 import { makeFolder, writeWholeFile } from "../../export/write-file.ts";
 import { findBrowser, installBrowser } from "../../render/find-browser.ts";
-import { configuredBucket } from "../runtime/bucket.ts";
 import { browserPath } from "../runtime/machine.ts";
 import type { Runtime } from "../runtime/runtime.ts";
+import { useCase } from "../runtime/use-case.ts";
 import { ENV_FILE } from "../runtime/variables.ts";
-import { databaseRevision } from "./database.ts";
+import { setupReportSchema, verifySetup } from "./verify.ts";
 
-export interface Check {
-  name: string;
-  /** A warning is about something that only some spiders need. */
-  status: "ok" | "warning" | "failed";
-  message: string;
-}
+const OWNER_ONLY = 0o600;
 
 const ENV_TEMPLATE = `# scrapai's settings for this folder. A variable in the environment wins over its line here.
 # DATA_DIR=./data
@@ -32,64 +26,29 @@ const ENV_TEMPLATE = `# scrapai's settings for this folder. A variable in the en
 # S3_SECRET_KEY=
 `;
 
-function existing(path: string): string {
-  if (!existsSync(path)) throw new Error(`${path} does not exist. Run "scrapai setup".`);
-  try {
-    accessSync(path, constants.W_OK);
-  } catch {
-    throw new Error(`${path} cannot be written. Check its permissions.`);
-  }
-  return path;
-}
-
-function envFileState(runtime: Runtime): string {
-  const file = statSync(runtime.path(ENV_FILE), { throwIfNoEntry: false });
-  if (!file?.isFile()) return "none; the defaults apply";
-  if (process.platform !== "win32" && file.mode & 0o077)
-    throw new Error(`other users can read it. Run "chmod 600 ${ENV_FILE}".`);
-  return "readable by its owner alone";
-}
-
-async function databaseState(runtime: Runtime): Promise<string> {
-  const address = runtime.databaseAddress;
-  if (address.url === undefined) existing(address.path);
-  const { database, revision } = await databaseRevision({ runtime });
-  return `${database}, at ${revision}`;
-}
-
-const CHECKS: [name: string, ifNot: Check["status"], check: (runtime: Runtime) => string | Promise<string>][] = [
-  ["data folder", "failed", (runtime) => existing(runtime.dataFolder)],
-  ["database", "failed", databaseState],
-  [ENV_FILE, "warning", envFileState],
-  ["browser", "warning", (runtime) => findBrowser(browserPath(runtime))],
-  ["S3", "warning", (runtime) => configuredBucket(runtime)?.name ?? "not set up"],
-];
-
-/** Creates nothing. */
-export async function verify(runtime: Runtime): Promise<Check[]> {
-  const checks: Check[] = [];
-  for (const [name, ifNot, check] of CHECKS) {
-    try {
-      checks.push({ name, status: "ok", message: await check(runtime) });
-    } catch (error) {
-      checks.push({ name, status: ifNot, message: messageOf(error) });
-    }
-  }
-  return checks;
+/** A browser that `SCRAPAI_BROWSER` names is the user's choice, even if it is missing. */
+async function needsBrowser(runtime: Runtime): Promise<boolean> {
+  if (browserPath(runtime) !== undefined) return false;
+  const found = await findBrowser(undefined).catch(() => undefined);
+  return found === undefined;
 }
 
 /** Creates what is missing, and changes nothing that is there. */
-export async function setUp(
-  { runtime, skipDeps }: { runtime: Runtime; skipDeps?: boolean },
-  log: Log,
-): Promise<Check[]> {
-  if (!existsSync(runtime.path(ENV_FILE)))
-    await writeWholeFile(runtime.path(ENV_FILE), [ENV_TEMPLATE], { mode: 0o600 });
-  await makeFolder(runtime.dataFolder);
-  await databaseRevision({ runtime });
-  if (!skipDeps && browserPath(runtime) === undefined && !(await findBrowser(undefined).catch(() => undefined))) {
-    log("info", "Downloading Chromium into Playwright's cache.");
-    installBrowser();
-  }
-  return verify(runtime);
-}
+export const setUp = useCase(
+  {
+    input: z.object({ skipDeps: z.boolean().default(false).describe("Install no browser.") }),
+    output: setupReportSchema,
+  },
+  async (runtime, { skipDeps }, context) => {
+    const envFile = runtime.path(ENV_FILE);
+    if (!existsSync(envFile)) await writeWholeFile(envFile, [ENV_TEMPLATE], { mode: OWNER_ONLY });
+    await makeFolder(runtime.dataFolder);
+    // Opening the database creates it.
+    await runtime.store();
+    if (!skipDeps && (await needsBrowser(runtime))) {
+      context.log("info", "Downloading Chromium into Playwright's cache.");
+      installBrowser();
+    }
+    return verifySetup(runtime, {}, context);
+  },
+);
