@@ -24,57 +24,41 @@ function muchLost(item: ItemValues): string | undefined {
   return leftOut && lostMuch(leftOut) ? describeLoss(leftOut.body) : undefined;
 }
 
-/** `more` names fields of an article's metadata to show too. */
+/** A callback's own fields, or the named ones of an article's metadata. */
+function previewedFields(item: ItemValues, articleFields: readonly string[]): Record<string, Json | undefined> {
+  if (callbackOf(item) !== undefined) return ownFields(item);
+  return Object.fromEntries(articleFields.map((name) => [name, item.metadata[name]]));
+}
+
+/** What a list and a whole item both tell after the item's times. */
+function factsOf(item: ItemValues & Partial<Item>): Record<string, Json | undefined> {
+  return {
+    source: item.source,
+    callback: callbackOf(item),
+    id: item.id,
+    removed: item.removed_at,
+    "moved to": item.moved_to,
+    "duplicate of": item.duplicate_of,
+    "lost much": muchLost(item),
+  };
+}
+
+/** An entry of a list. `more` names fields of an article's metadata to show too. */
 export function briefLines(item: ItemValues & Partial<Item>, position: number, more: readonly string[] = []): string[] {
-  const { id, url, author, published_date, scraped_at, source, content, snippet, duplicate_of } = item;
-  const callback = callbackOf(item);
-  const lines = [
-    ...fieldLines({
-      url,
-      author,
-      published: published_date,
-      scraped: scraped_at,
-      source,
-      callback,
-      id,
-      removed: item.removed_at,
-      "moved to": item.moved_to,
-      "duplicate of": duplicate_of,
-      "lost much": muchLost(item),
-      match: snippet,
-    }),
-    ...fieldLines(
-      {
-        content: snippet === undefined ? content : null,
-        ...(callback === undefined
-          ? Object.fromEntries(more.map((name) => [name, item.metadata[name]]))
-          : ownFields(item)),
-      },
-      PREVIEW_CHARS,
-    ),
-  ];
+  const { url, author, published_date, scraped_at, content, snippet } = item;
+  const facts = { url, author, published: published_date, scraped: scraped_at, ...factsOf(item), match: snippet };
+  // In a search, the matching passage takes the content's place.
+  const previews = { content: snippet === undefined ? content : null, ...previewedFields(item, more) };
+  const lines = [...fieldLines(facts), ...fieldLines(previews, PREVIEW_CHARS)];
   return [`${position}. ${oneLine(item.title ?? url)}`, ...lines.map((line) => `   ${line}`)];
 }
 
 export function wholeLines(item: Item): string[] {
-  const { id, title, url, author, published_date, scraped_at, extracted_at, source, content } = item;
+  const { title, url, author, published_date, scraped_at, extracted_at, content } = item;
+  const times = { published: published_date, scraped: scraped_at, extracted: extracted_at };
   const metadata = fieldLines(ownFields(item)).map((line) => `  ${line}`);
   return [
-    ...fieldLines({
-      title,
-      url,
-      author,
-      published: published_date,
-      scraped: scraped_at,
-      extracted: extracted_at,
-      source,
-      callback: callbackOf(item),
-      id,
-      removed: item.removed_at,
-      "moved to": item.moved_to,
-      "duplicate of": item.duplicate_of,
-      "lost much": muchLost(item),
-    }),
+    ...fieldLines({ title, url, author, ...times, ...factsOf(item) }),
     ...(metadata.length > 0 ? ["metadata:", ...metadata] : []),
     ...(content ? ["", content] : []),
   ];

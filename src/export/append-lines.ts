@@ -31,7 +31,7 @@ export async function sizeOfWholeLines(path: string): Promise<number> {
   }
 }
 
-/** Removes a file that would be left empty. One that is gone or shorter is left alone. */
+/** Cuts the file to `size` bytes, or removes it if that is 0. A file that is gone or shorter is left alone. */
 export async function cutBack(path: string, size: number): Promise<void> {
   const cut = async () => {
     if (!existsSync(path) || !statSync(path).isFile()) return;

@@ -12,21 +12,28 @@ export async function* jsonArray(rows: RowSource): AsyncGenerator<string> {
   let separator = "\n";
   yield "[";
   for await (const row of rows()) {
+    // Writing the row as a list of one gives it the indentation that it has in the whole list.
     yield separator + JSON.stringify([row], null, 2).slice("[\n".length, -"\n]".length);
     separator = ",\n";
   }
   yield "\n]\n";
 }
 
-export function csvLine(values: (Json | undefined)[]): string {
+const STARTS_LIKE_FORMULA = /^[=+\-@\t\r]/;
+const SIGNED_NUMBER = /^[+-]\d+(?:\.\d+)?$/;
+
+function csvCell(value: Json | undefined): string {
+  if (value === null || value === undefined) return "";
+  if (typeof value !== "string") return JSON.stringify(value);
   // A spreadsheet would run text that begins like a formula; a leading apostrophe keeps it text.
-  const asText = (text: string) => (/^[=+\-@\t\r]/.test(text) && !/^[+-]\d+(?:\.\d+)?$/.test(text) ? `'${text}` : text);
-  const cells = values.map((value) =>
-    typeof value === "string" ? asText(value) : value == null ? "" : JSON.stringify(value),
-  );
-  return stringify([cells], { record_delimiter: "windows", quoted_match: /[\r\n]/ });
+  return STARTS_LIKE_FORMULA.test(value) && !SIGNED_NUMBER.test(value) ? `'${value}` : value;
 }
 
+export function csvLine(values: (Json | undefined)[]): string {
+  return stringify([values.map(csvCell)], { record_delimiter: "windows", quoted_match: /[\r\n]/ });
+}
+
+/** Reads the rows twice: for the header, and to write them. */
 async function* csv(rows: RowSource): AsyncGenerator<string> {
   const present = new Set<string>();
   for await (const row of rows()) for (const column of Object.keys(row)) present.add(column);

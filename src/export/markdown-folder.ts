@@ -1,4 +1,4 @@
-import type { JsonObject } from "../core/article.ts";
+import type { Json, JsonObject } from "../core/article.ts";
 import { escapeLineStart } from "../extract/write/markdown.ts";
 import { escapeText } from "../extract/write/markdown-inline.ts";
 import { frontMatterOf } from "./front-matter.ts";
@@ -7,20 +7,17 @@ import type { MarkdownFields } from "./rows.ts";
 const MAX_SLUG_CHARS = 50;
 
 function slugOf({ title, url }: JsonObject): string {
-  const words =
-    String(title ?? URL.parse(String(url))?.pathname ?? "")
-      .toLowerCase()
-      .match(/[\p{L}\p{N}][\p{L}\p{M}\p{N}]*/gu) ?? [];
+  const name = String(title ?? URL.parse(String(url))?.pathname ?? "");
+  const words = name.toLowerCase().match(/[\p{L}\p{N}][\p{L}\p{M}\p{N}]*/gu) ?? [];
   return Array.from(words.join("-")).slice(0, MAX_SLUG_CHARS).join("").replace(/-$/, "");
 }
 
 /** Markdown that shows the text as it is, line for line. Indentation goes, since it would make a code block. */
 function plainAsMarkdown(text: string): string {
   const lines = text.split(/\r\n?|\n/).map((line) => escapeLineStart(escapeText(line.trim())));
-  return lines
-    .map((line, index) => (line !== "" && lines[index + 1] ? `${line}  ` : line))
-    .join("\n")
-    .trim();
+  // Two spaces at its end keep a line apart from the next one in its paragraph.
+  const withBreaks = lines.map((line, index) => (line !== "" && lines[index + 1] ? `${line}  ` : line));
+  return withBreaks.join("\n").trim();
 }
 
 function headingOf(title: string): string {
@@ -40,9 +37,8 @@ export function markdownFile(
   isMarkdown: MarkdownFields = { content: false, markdown: true },
 ): { name: string; text: string } {
   const isBody = (name: string) => name === "content" || (name === "markdown" && isMarkdown.markdown);
-  const fields = Object.entries(row).filter(
-    ([name, value]) => !isBody(name) && value !== null && !(Array.isArray(value) && value.length === 0),
-  );
+  const isEmpty = (value: Json) => value === null || (Array.isArray(value) && value.length === 0);
+  const fields = Object.entries(row).filter(([name, value]) => !isBody(name) && !isEmpty(value));
   const heading = typeof row.title === "string" && headingOf(row.title);
   const parts = [frontMatterOf(Object.fromEntries(fields)), heading, bodyOf(row, isMarkdown)];
   return {

@@ -11,7 +11,7 @@ export interface MarkdownFields {
 }
 
 const LEADING_COLUMNS = ["id", "url", "title", "content", "author", "published_date", "scraped_at", "callback"];
-const COLUMNS = new Set([...LEADING_COLUMNS, "source", "html", "duplicate_of"]);
+const OWN_COLUMNS = new Set([...LEADING_COLUMNS, "source", "html", "duplicate_of"]);
 
 export function inColumnOrder(names: Iterable<string>): string[] {
   const present = new Set(names);
@@ -19,45 +19,41 @@ export function inColumnOrder(names: Iterable<string>): string[] {
   return [...LEADING_COLUMNS.filter((column) => present.has(column)), ...others];
 }
 
+/** The metadata's fields as columns. A name that is taken gets `field_` before it, as often as it takes. */
+function metadataColumns(metadata: JsonObject, reserved: readonly string[]): JsonObject {
+  const isTaken = (column: string) => OWN_COLUMNS.has(column) || reserved.includes(column);
+  function columnFor(name: string): string {
+    if (!isTaken(name)) return name;
+    let column = `field_${name}`;
+    while (isTaken(column) || Object.hasOwn(metadata, column)) column = `field_${column}`;
+    return column;
+  }
+  const fields = Object.entries(metadata).filter(([name]) => name !== "_callback");
+  return Object.fromEntries(fields.map(([name, value]) => [columnFor(name), value]));
+}
+
+/** An article's row always has these four. A callback's row has its name, and only those that it filled. */
+function coreColumns(item: Item): JsonObject {
+  const { title, content, author, published_date } = item;
+  const core = { title, content, author, published_date };
+  const callback = callbackOf(item);
+  if (callback === undefined) return core;
+  return { callback, ...Object.fromEntries(Object.entries(core).filter(([, value]) => value !== null)) };
+}
+
 /** An item as exports show it: one flat object. The caller will add the columns in `reserved`. */
 export function exportRow(item: Item, reserved: readonly string[] = []): JsonObject {
-  const {
-    id,
-    url,
-    scraped_at,
-    title,
-    content,
-    author,
-    published_date,
-    source,
-    metadata,
-    html,
-    duplicate_of,
-    removed_at,
-    moved_to,
-  } = item;
-  const callback = callbackOf(item);
-  const core = Object.entries({ title, content, author, published_date });
+  const { id, url, scraped_at, source, metadata, html, duplicate_of, removed_at, moved_to } = item;
   const removal = { ...(removed_at !== null && { removed_at }), ...(moved_to && { moved_to }) };
-  const taken = [...reserved, ...Object.keys(removal)];
-  const fields = Object.entries(metadata).flatMap(([name, value]) => {
-    if (name === "_callback") return [];
-    let column = name;
-    while (COLUMNS.has(column) || taken.includes(column) || (column !== name && Object.hasOwn(metadata, column)))
-      column = `field_${column}`;
-    return [[column, value] as const];
-  });
   return {
     id,
     url,
     scraped_at,
-    ...(callback === undefined
-      ? Object.fromEntries(core)
-      : { callback, ...Object.fromEntries(core.filter(([, value]) => value !== null)) }),
+    ...coreColumns(item),
     source,
     ...(duplicate_of !== null && { duplicate_of }),
     ...removal,
-    ...Object.fromEntries(fields),
+    ...metadataColumns(metadata, [...reserved, ...Object.keys(removal)]),
     ...(html !== undefined && { html }),
   };
 }

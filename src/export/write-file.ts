@@ -1,3 +1,6 @@
+// Writes a file or a folder under a scratch name, and then renames it, so that nobody ever reads half of one.
+// write-file-atomic cannot do this for us. It takes no stream and no folder, renames a file that a full disk has cut
+// short, replaces a pipe instead of writing to it, and its signal handlers can end a program that embeds scrapai.
 import { createWriteStream, existsSync, writeFileSync } from "node:fs";
 import { mkdir, mkdtemp, readdir, realpath, rename, rm, stat } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
@@ -14,6 +17,7 @@ const FILE_FAULTS: Record<string, string> = {
   EEXIST: "a part of the path is a file. Choose another place",
 };
 
+/** Turns a system error into one that names the path and the fix. Any other error is given back as it is. */
 export function writeFailure(path: string, error: unknown): unknown {
   const code = codeOf(error);
   if (error instanceof ScrapaiError || code === undefined) return error;
@@ -22,7 +26,7 @@ export function writeFailure(path: string, error: unknown): unknown {
   });
 }
 
-type Chunks = AsyncIterable<string | Uint8Array> | Iterable<string | Uint8Array>;
+type FileContent = AsyncIterable<string | Uint8Array> | Iterable<string | Uint8Array>;
 
 export async function makeFolder(path: string): Promise<void> {
   await mkdir(path, { recursive: true }).catch((error) => Promise.reject(writeFailure(path, error)));
@@ -42,9 +46,13 @@ async function throughDraft(path: string, write: (draft: string) => Promise<void
 }
 
 /** The file appears whole or not at all, and a failure leaves an older one as it was. */
-export async function writeWholeFile(path: string, chunks: Chunks, { mode }: { mode?: number } = {}): Promise<void> {
+export async function writeWholeFile(
+  path: string,
+  content: FileContent,
+  { mode }: { mode?: number } = {},
+): Promise<void> {
   const existing = await stat(path).catch(() => undefined);
-  const writeTo = (file: string) => pipeline(chunks, createWriteStream(file, { mode: mode ?? existing?.mode }));
+  const writeTo = (file: string) => pipeline(content, createWriteStream(file, { mode: mode ?? existing?.mode }));
   try {
     // A device or a pipe cannot be replaced, only written to.
     if (existing && !existing.isFile()) await writeTo(path);

@@ -64,7 +64,7 @@ export function readChanges(options: ChangeOptions = {}): AsyncGenerator<ItemCha
     follow: true,
     signal: true,
   });
-  // Programs pass the null that their own database gives before the first change.
+  // A program in plain JavaScript may pass null for either of these.
   const input = { project, spider, after: after ?? undefined, follow: Boolean(follow) };
   return streamHere({ dataDir, databaseUrl }, (runtime) => readStoredChanges(runtime, input, { signal }));
 }

@@ -4,10 +4,9 @@ import fc from "fast-check";
 import MarkdownIt from "markdown-it";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
+import { changeRows, saveExport } from "../../src/app/index.ts";
 import { markdownFile } from "../../src/export/markdown-folder.ts";
 import { writeWholeFile } from "../../src/export/write-file.ts";
-import { exportItems } from "../helpers/app/data.ts";
-import { inWorkspace } from "../helpers/app/runtime.ts";
 import { links, serve } from "../helpers/server.ts";
 import { fakeClock } from "../helpers/time.ts";
 import { spiderFor, workspace } from "../helpers/workspace.ts";
@@ -64,7 +63,7 @@ test("a callback's content is markup only if its directive made Markdown when th
   await space.crawl(spider({ css: "p", to_text: true }));
   Object.assign(site.routes, { "/": links("/a/2"), "/a/2": "<p>Second <b>seller</b></p>" });
   await space.crawl(spider({ css: "p", to_markdown: true }));
-  const { path } = await exportItems("test", { ...space.options, format: "markdown", links: false });
+  const { path } = await saveExport(await space.runtime(), { spider: "test", format: "markdown", links: false });
   expect(readdirSync(path).map((name) => partsOf(readFileSync(join(path, name), "utf8")).body.trim())).toEqual([
     "\\# 1 seller \\[now\\](http://shop.test/)",
     "Second **seller**",
@@ -82,24 +81,25 @@ test("two writers of one file leave one's whole content, and nothing else", asyn
 /** Each text is a run of numbered words, so two that overlap share a known part of their three-word runs. */
 async function storing(...spans) {
   const space = workspace();
-  await inWorkspace(space.options, async ({ store }) => {
-    const { spider } = await store.saveSpider("default", "test", { name: "test" }, null);
-    const items = spans.map(([from, to], index) => {
-      const content = Array.from({ length: to - from }, (_, at) => `word${from + at}`).join(" ");
-      const [url, time] = [`http://site.test/${index}`, `2025-01-0${index + 1}T00:00:00Z`];
-      const values = { title: null, author: null, published_date: null, source: "custom", metadata: {} };
-      return { key: url, scrapedAt: time, item: { ...values, url, content, extracted_at: time } };
-    });
-    await store.importItems(spider, items);
+  const store = await (await space.runtime()).store();
+  const { spider } = await store.saveSpider("default", "test", { name: "test" }, null);
+  const items = spans.map(([from, to], index) => {
+    const content = Array.from({ length: to - from }, (_, at) => `word${from + at}`).join(" ");
+    const url = `http://site.test/${index}`;
+    const time = `2025-01-0${index + 1}T00:00:00Z`;
+    const values = { title: null, author: null, published_date: null, source: "custom", metadata: {} };
+    return { key: url, scrapedAt: time, item: { ...values, url, content, extracted_at: time } };
   });
+  await store.importItems(spider, items);
   return space;
 }
 
 test("two exports in one second each keep their file", async () => {
   fakeClock();
   const space = await storing([0, 5], [5, 10]);
+  const runtime = await space.runtime();
   const exported = await Promise.all(
-    [1, 2].map((limit) => exportItems("test", { ...space.options, format: "jsonl", limit })),
+    [1, 2].map((limit) => saveExport(runtime, { spider: "test", format: "jsonl", limit })),
   );
   expect(exported.map(({ path }) => readFileSync(path, "utf8").match(/\n/g).length)).toEqual([1, 2]);
 });
@@ -118,9 +118,7 @@ test("the threshold of dedupe can be raised and lowered", async () => {
 
 test("a copy stands in for its original when removed items are left out too", async () => {
   const space = await storing([0, 300], [0, 300], [0, 300]);
-  await inWorkspace(space.options, ({ store }) =>
-    store.inspector.change("update items set removed_at = '2025' where id = 1"),
-  );
+  await space.run(changeRows, { sql: "update items set removed_at = '2025' where id = 1" });
   for (const options of [{ dedupe: true }, { dedupeThreshold: 0.9 }])
     expect(await space.items("test", { ...options, skipRemoved: true })).toMatchObject([{ id: 2 }]);
 });

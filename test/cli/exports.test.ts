@@ -1,15 +1,21 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { chmodSync, readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
+import { readFile } from "node:fs/promises";
 import { join } from "node:path";
+import { setImmediate } from "node:timers/promises";
 import { parse as parseCsv } from "csv-parse/sync";
 import fc from "fast-check";
 import { asyncBufferFromFile, parquetMetadata, parquetReadObjects } from "hyparquet";
 import { expect, test } from "vitest";
 import { parse as parseYaml } from "yaml";
+import { exportItems, readItems, saveExport } from "../../src/app/index.ts";
+import { namesIn } from "../../src/core/input.ts";
 import { FILE_FORMATS } from "../../src/export/formats.ts";
 import { markdownFile } from "../../src/export/markdown-folder.ts";
+import { writeWholeFile } from "../../src/export/write-file.ts";
 import { article, articleSite, prose, reply, serve } from "../helpers/server.ts";
-import { crawlFile } from "../helpers/spider-run.ts";
 import { CLI, collect, spiderFor, workspace } from "../helpers/workspace.ts";
+import { storeTexts } from "../store/stored-texts.ts";
 
 const frontMatter = (text) => parseYaml(text.slice("---\n".length, text.indexOf("\n---\n")));
 
@@ -68,7 +74,7 @@ callbacks:
         extract: { stars: { json_path: stars, processors: [{ type: cast, to: int }] }, text: { json_path: text } }
 `,
   );
-  expect((await space.cli(["crawl", "shop.yaml"])).status).toBe(0);
+  await space.crawl(join(space.folder, "shop.yaml"));
   const { path } = (await space.cli(["export", "shop", "-f", "parquet", "--json"])).json();
   expect(path).toMatch(/^data\/default\/shop\/exports\/export_\d{8}_\d{6}\.parquet$/);
   const rows = await parquetReadObjects({ file: await asyncBufferFromFile(join(space.folder, path)) });
@@ -85,16 +91,17 @@ callbacks:
     { rank: 2n, price: 1202.5 },
     { rank: 3n, in_stock: false, reviews: [] },
   ]);
-  expect(
-    (await space.cli(["show", "shop", "--search", "steel good"])).stdout.match(/match: .*\*\*Steel\*\*/g),
-  ).toHaveLength(2);
+  expect(await space.read(readItems, { spider: "shop", search: "steel good" })).toMatchObject(
+    Array(2).fill({ snippet: expect.stringContaining("**Steel**") }),
+  );
 });
 
 test("Markdown is a folder with a file for each item, and never replaces one that holds anything", async () => {
   const site = await serve({ ...articleSite(2), "/a/1": article("../*stars*") });
-  const { space } = await crawlFile(spiderFor(site, { CONCURRENT_REQUESTS: 1 }));
-  const run = () => space.cli(["export", "test", "-f", "markdown", "-o", "notes"]);
-  expect((await run()).stdout).toBe("Exported 2 items to notes\n");
+  const space = workspace();
+  await space.crawl(spiderFor(site, { CONCURRENT_REQUESTS: 1 }));
+  const { stdout } = await space.cli(["export", "test", "-f", "markdown", "-o", "notes"]);
+  expect(stdout).toBe("Exported 2 items to notes\n");
   expect(readdirSync(join(space.folder, "notes"))).toEqual(["1-report-on-item-0.md", "2-report-on-stars.md"]);
   const text = readFileSync(join(space.folder, "notes/2-report-on-stars.md"), "utf8");
   expect(frontMatter(text)).toMatchObject({
@@ -104,11 +111,18 @@ test("Markdown is a folder with a file for each item, and never replaces one tha
     source: "learned",
   });
   expect(text).toContain(`---\n\n# Report on ../\\*stars\\*\n\n${prose("../\\*stars\\*")[0]}`);
-  expect(await run()).toMatchObject({ status: 1, stderr: expect.stringContaining("not empty") });
+  const again = saveExport(await space.runtime(), { spider: "test", format: "markdown", output: "notes" });
+  await expect(again).rejects.toMatchObject({ code: "write_failed", message: expect.stringContaining("not empty") });
+  expect(await space.read(exportItems, { spider: "test", format: "markdown", limit: 1 })).toEqual([
+    { kind: "start", spider: "test" },
+    { kind: "file", name: "2-report-on-stars.md", text },
+    { kind: "end", count: 1 },
+  ]);
 });
 
 test("an export that runs out of room leaves nothing, and an older file as it was", async () => {
-  const { space } = await crawlFile(
+  const space = workspace();
+  await space.crawl(
     spiderFor(
       await serve({
         ...articleSite(1),
@@ -124,6 +138,39 @@ test("an export that runs out of room leaves nothing, and an older file as it wa
     );
   expect(readdirSync(join(space.folder, "out"))).toEqual(["csv"]);
   expect(readFileSync(join(space.folder, "out/csv"), "utf8")).toBe("older");
+});
+
+test.each(["jsonl", "markdown"])("a %s export that is stopped half-way fails, and leaves nothing", async (format) => {
+  const space = workspace();
+  await storeTexts(
+    space,
+    "test",
+    Array.from({ length: 1500 }, (_, index) => `text ${index}`),
+  );
+  const runtime = await space.runtime();
+  const exporting = saveExport(runtime, { spider: "test", format, output: "out/items" }).catch((error) => error);
+  const drafts = () => namesIn(join(space.folder, "out"));
+  while (drafts().length === 0) await setImmediate();
+  await runtime.close();
+  expect(drafts()).toEqual([]);
+  expect(await exporting).toMatchObject({ code: "interrupted" });
+});
+
+test("a file is written through its link and keeps its mode, and a pipe is written to", async () => {
+  const space = workspace();
+  const link = join(space.folder, "link");
+  const target = space.write("target", "older");
+  chmodSync(target, 0o600);
+  symlinkSync(target, link);
+  await writeWholeFile(link, ["newer"]);
+  expect(readFileSync(target, "utf8")).toBe("newer");
+  expect(statSync(target).mode & 0o777).toBe(0o600);
+
+  const pipe = join(space.folder, "pipe");
+  execFileSync("mkfifo", [pipe]);
+  const [read] = await Promise.all([readFile(pipe, "utf8"), writeWholeFile(pipe, ["piped"])]);
+  expect(read).toBe("piped");
+  expect(statSync(pipe).isFIFO()).toBe(true);
 });
 
 test("any text comes back from CSV, Parquet and front matter as it went in", async () => {

@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "csv-parse/sync";
 import { expect, test } from "vitest";
+import { getItem, itemHistory, readChanges, readItems, saveExport } from "../../src/app/index.ts";
 import { article, articleSite, prose, serve } from "../helpers/server.ts";
 import { spiderFor, workspace } from "../helpers/workspace.ts";
 
@@ -9,7 +10,8 @@ async function crawled(routes = articleSite(7), settings = {}) {
   const site = await serve(routes);
   const space = workspace();
   await space.crawl(spiderFor(site, { CONCURRENT_REQUESTS: 1, ...settings }));
-  return { site, space, read: (path) => readFileSync(join(space.folder, path), "utf8") };
+  const save = async (input) => saveExport(await space.runtime(), { spider: "test", ...input });
+  return { site, space, save, read: (path) => readFileSync(join(space.folder, path), "utf8") };
 }
 
 test("crawl by a file's name in spiders/, then show", async () => {
@@ -32,24 +34,42 @@ test("crawl by a file's name in spiders/, then show", async () => {
 
 test("show lists the newest five, filters in any letter case, and picks by place or id", async () => {
   const { space } = await crawled({ ...articleSite(7), "/a/2": article("ÉCOLES") });
-  const titles = async (...args) =>
-    [(await space.cli(["show", "test", ...args, "--json"])).json()]
-      .flat()
-      .map(({ title }) => title.slice("Report on ".length));
-  const [list, byTitle, byText, second, byId, beyond] = await Promise.all([
-    space.cli(["show", "test"]),
-    titles("--title", "écoles"),
-    titles("-t", "ABOUT ITEM 1", "--url", "/A/"),
-    titles("2"),
-    titles("--id", "1"),
-    space.cli(["show", "test", "8"]),
-  ]);
+  const list = await space.cli(["show", "test"]);
   expect(list.stdout.match(/^\d\. .*/gm)).toEqual(
     ["item 6", "item 5", "item 4", "item 3", "ÉCOLES"].map((topic, index) => `${index + 1}. Report on ${topic}`),
   );
   expect(list.stdout).not.toContain(prose("item 6")[1]);
-  expect([byTitle, byText, second, byId]).toEqual([["ÉCOLES"], ["item 1"], ["item 5"], ["item 0"]]);
-  expect(beyond).toMatchObject({ status: 1, stderr: expect.stringContaining("no item number 8") });
+  const titles = async (filter) =>
+    (await space.read(readItems, { spider: "test", ...filter })).map(({ title }) => title);
+  expect(await titles({ title: "écoles" })).toEqual(["Report on ÉCOLES"]);
+  expect(await titles({ text: "ABOUT ITEM 1", url: "/A/" })).toEqual(["Report on item 1"]);
+  expect(await space.run(getItem, { spider: "test", position: 2 })).toMatchObject({ title: "Report on item 5" });
+  expect(await space.run(getItem, { spider: "test", id: 1 })).toMatchObject({ title: "Report on item 0" });
+  expect(await space.cli(["show", "test", "8"])).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("no item number 8"),
+  });
+});
+
+test("an item's history and the feed of changes both tell of an edit", async () => {
+  const { site, space } = await crawled(articleSite(1));
+  site.routes["/a/0"] = article("item 0").replaceAll("Report on", "News of");
+  await space.crawl("test", { refresh: true });
+  expect(await space.run(itemHistory, { spider: "test", id: 1 })).toMatchObject([
+    { change: "new", diff: [] },
+    { change: "changed", diff: [{ field: "title", removed: ["Report on item 0"], added: ["News of item 0"] }] },
+  ]);
+  expect(await space.read(readChanges, { after: 1 })).toMatchObject([{ seq: 2, changed_fields: ["title"] }]);
+  await expect(space.run(itemHistory, { spider: "test", id: 2 })).rejects.toMatchObject({ code: "no_such_item" });
+});
+
+test("a list of items that is aborted fails, and does not pass for the whole list", async () => {
+  const { space } = await crawled(articleSite(2));
+  const controller = new AbortController();
+  const items = readItems(await space.runtime(), { spider: "test" }, { signal: controller.signal });
+  await items.next();
+  controller.abort();
+  await expect(items.next()).rejects.toMatchObject({ code: "interrupted" });
 });
 
 test("a page's control characters never reach the terminal", async () => {
@@ -67,13 +87,11 @@ test("a page's control characters never reach the terminal", async () => {
 });
 
 test("the three export formats hold the same rows", async () => {
-  const { space, read } = await crawled({
+  const { save, read } = await crawled({
     ...articleSite(3),
     "/a/1": article('"quotes", commas').replaceAll("Report on", "=1+1"),
   });
-  await Promise.all(
-    ["json", "jsonl", "csv"].map((format) => space.cli(["export", "test", "-f", format, "-o", `out/items.${format}`])),
-  );
+  await Promise.all(["json", "jsonl", "csv"].map((format) => save({ format, output: `out/items.${format}` })));
   const rows = JSON.parse(read("out/items.json"));
   expect(rows.map(({ id }) => id)).toEqual([3, 2, 1]);
   expect(rows[0]).not.toHaveProperty("html");
@@ -118,12 +136,11 @@ test("export filters, adds HTML on request, and writes no file for no items", as
 });
 
 test("an export that cannot be written says why and leaves nothing", async () => {
-  const { space } = await crawled(articleSite(1));
+  const { space, save } = await crawled(articleSite(1));
   space.write("out/taken", "a file");
-  const result = await space.cli(["export", "test", "-f", "csv", "-o", "out/taken/items.csv"]);
-  expect(result).toMatchObject({
-    status: 1,
-    stderr: expect.stringContaining("out/taken/items.csv: cannot be written"),
+  await expect(save({ format: "csv", output: "out/taken/items.csv" })).rejects.toMatchObject({
+    code: "write_failed",
+    message: expect.stringContaining("out/taken/items.csv: cannot be written"),
   });
   expect(readdirSync(join(space.folder, "out"))).toEqual(["taken"]);
 });

@@ -1,55 +1,55 @@
-import { cpSync, mkdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
-import { findSpiderSource, importSpider, rollBack } from "../helpers/app/data.ts";
-import { inWorkspace } from "../helpers/app/runtime.ts";
+import { cpSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { changeRows, importSpider, rollBackSpider } from "../../src/app/index.ts";
+import { workspaceOf } from "../../src/app/runtime/workspace.ts";
+import { findSpiderSource } from "../../src/app/spiders/find-spider.ts";
+import { run, runtimeIn } from "../helpers/runtime.ts";
 import { workspace } from "../helpers/workspace.ts";
 
-function writeSpider(file, page) {
-  mkdirSync(dirname(file), { recursive: true });
-  writeFileSync(file, JSON.stringify({ name: "news", start_urls: [`http://site.test/${page}`] }));
-}
-
+const spiderAt = (page) => ({ name: "news", start_urls: [`http://site.test/${page}`] });
 const pageOf = ({ start_urls }) => start_urls[0].split("/").at(-1);
-const pageIn = (file) => pageOf(JSON.parse(readFileSync(file, "utf8")));
-const pageToCrawl = () => inWorkspace({}, async (space) => pageOf((await findSpiderSource("news", space)).definition));
 
-/** Imports two versions of the file in the folder `original`, and then goes into a copy of that. */
-async function inCopy(file, { isUnmarked = false } = {}) {
-  const root = realpathSync(workspace().folder);
-  const start = process.cwd();
-  onTestFinished(() => process.chdir(start));
-  mkdirSync(join(root, "original"));
-  process.chdir(join(root, "original"));
+/** Imports two versions of the file in the folder `original`, and then opens a copy of that. Paths count from the copy. */
+async function copiedProject(file, { isUnmarked = false } = {}) {
+  const { folder, write } = workspace(null);
+  const original = await runtimeIn(join(folder, "original"));
   for (const page of ["first", "second"]) {
-    writeSpider(file, page);
-    await importSpider(file, {});
+    write(join("original", file), spiderAt(page));
+    await run(original, importSpider, { spider: file });
   }
-  const unmark = "update spiders set file = replace(file, '/./', '/')";
-  if (isUnmarked) await inWorkspace({}, ({ store }) => store.inspector.change(unmark));
-  cpSync(".", "../copy", { recursive: true });
-  process.chdir("../copy");
+  if (isUnmarked) await run(original, changeRows, { sql: "update spiders set file = replace(file, '/./', '/')" });
+  await original.close();
+  cpSync(original.root, join(folder, "copy"), { recursive: true });
+  const runtime = await runtimeIn(join(folder, "copy"));
+  return {
+    write: (path, page) => write(join("copy", path), spiderAt(page)),
+    remove: (path) => rmSync(runtime.path(path)),
+    pageIn: (path) => pageOf(JSON.parse(readFileSync(runtime.path(path), "utf8"))),
+    pageToCrawl: async () => pageOf((await findSpiderSource("news", await workspaceOf({ runtime }))).definition),
+    rollBack: () => run(runtime, rollBackSpider, { spider: "news", version: 1 }),
+  };
 }
 
 test.each([false, true])("a copy reads its own spiders/; stored by an earlier release: %s", async (isUnmarked) => {
-  await inCopy("spiders/site.json", { isUnmarked });
-  writeSpider("spiders/site.json", "edited");
-  expect(await pageToCrawl()).toBe("edited");
-  rmSync("spiders/site.json");
-  expect(await rollBack("news", 1, {})).toMatchObject({ file: null });
-  expect(pageIn("../original/spiders/site.json")).toBe("second");
+  const copy = await copiedProject("spiders/site.json", { isUnmarked });
+  copy.write("spiders/site.json", "edited");
+  expect(await copy.pageToCrawl()).toBe("edited");
+  copy.remove("spiders/site.json");
+  expect(await copy.rollBack()).toMatchObject({ file: null });
+  expect(copy.pageIn("../original/spiders/site.json")).toBe("second");
 });
 
 test.each([false, true])("a copy rolls back its own file; stored by an earlier release: %s", async (isUnmarked) => {
-  await inCopy("sites/news.json", { isUnmarked });
-  await rollBack("news", 1, {});
-  expect(["sites/news.json", "../original/sites/news.json"].map(pageIn)).toEqual(["first", "second"]);
+  const copy = await copiedProject("sites/news.json", { isUnmarked });
+  await copy.rollBack();
+  expect(["sites/news.json", "../original/sites/news.json"].map(copy.pageIn)).toEqual(["first", "second"]);
 });
 
 test("a file from outside the project is not taken for its namesake in spiders/", async () => {
-  await inCopy("../shared/spiders/news.json");
-  writeSpider("spiders/news.json", "namesake");
-  expect(await pageToCrawl()).toBe("second");
-  await rollBack("news", 1, {});
-  expect(pageIn("../shared/spiders/news.json")).toBe("first");
+  const copy = await copiedProject("../shared/spiders/news.json");
+  copy.write("spiders/news.json", "namesake");
+  expect(await copy.pageToCrawl()).toBe("second");
+  await copy.rollBack();
+  expect(copy.pageIn("../shared/spiders/news.json")).toBe("first");
 });

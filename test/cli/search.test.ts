@@ -1,8 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { deleteSpider, getItem, readItems } from "../../src/app/index.ts";
+import { exportedRows } from "../helpers/exported.ts";
 import { links, serve } from "../helpers/server.ts";
-import { crawlFile, jsonLines } from "../helpers/spider-run.ts";
-import { spiderFor } from "../helpers/workspace.ts";
+import { spiderFor, workspace } from "../helpers/workspace.ts";
 
 const filler = (seed) =>
   Array.from({ length: 120 }, (_, index) => `w${(seed * 1000 + index * 7).toString(36)}`).join(" ");
@@ -20,8 +21,13 @@ async function crawled(pages) {
     "/": links(...paths),
     ...Object.fromEntries(pages.map((html, index) => [paths[index], html])),
   });
-  const { space } = await crawlFile(spiderFor(site, SETTINGS));
-  return { site, space, ids: async (options) => (await space.items("test", options)).map(({ id }) => id) };
+  const space = workspace();
+  await space.crawl(spiderFor(site, SETTINGS));
+  return {
+    site,
+    space,
+    ids: async (options) => (await space.read(readItems, { spider: "test", ...options })).map(({ id }) => id),
+  };
 }
 
 test("search ranks, stems, folds accents, gives snippets, and follows changes", async () => {
@@ -33,7 +39,7 @@ test("search ranks, stems, folds accents, gives snippets, and follows changes", 
   expect((await space.cli(["show", "test", "--search", "ferry"])).stdout).toMatch(
     /^1. Ferry strike ends.*the \*\*ferries\*\* sail.*2. Harbour café.*old \*\*ferry\*\* pier/s,
   );
-  expect((await space.cli(["show", "test", "2", "--search", "ferry", "--json"])).json().id).toBe(2);
+  expect((await space.run(getItem, { spider: "test", position: 2, search: "ferry" })).id).toBe(2);
   const found = {
     CAFE: [2],
     '"old ferry"': [2],
@@ -58,7 +64,7 @@ test("search ranks, stems, folds accents, gives snippets, and follows changes", 
   await space.crawl(spiderFor(site, SETTINGS));
   await space.crawl(spiderFor(site, SETTINGS, { name: "other" }));
   expect([await ids({ search: "ferry" }), await ids({ search: "bridge" })]).toEqual([[2], [1]]);
-  expect((await space.cli(["spiders", "delete", "other", "-f"])).status).toBe(0);
+  expect(await space.run(deleteSpider, { spider: "other" })).toMatchObject({ deleted: true });
   const indexed = space.databaseUrl
     ? "select id from items where words @@ scrapai_phrase('bridge', false)"
     : "select rowid as id from items_search where items_search match 'bridge'";
@@ -72,16 +78,14 @@ test("a text that is nearly another's is marked and can be left out, until the f
     page("Half the same", `${filler(1).slice(0, 300)} ${filler(2)}`),
   ]);
   expect((await space.cli(["show", "test", "--id", "2"])).stdout).toContain("duplicate of: 1");
-  const exported = async (...args) =>
-    jsonLines((await space.cli(["export", "test", "-f", "jsonl", "-o", "-", ...args])).stdout).map(
-      ({ id, duplicate_of }) => [id, duplicate_of],
-    );
+  const exported = async (input = {}) =>
+    (await exportedRows(space, input)).map(({ id, duplicate_of }) => [id, duplicate_of]);
   expect(await exported()).toEqual([
     [3, undefined],
     [2, 1],
     [1, undefined],
   ]);
-  expect(await exported("--dedupe")).toEqual([
+  expect(await exported({ dedupe: true })).toEqual([
     [3, undefined],
     [1, undefined],
   ]);

@@ -1,7 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import Database from "better-sqlite3";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
+import { listSpiders, transferDatabase } from "../../src/app/index.ts";
 import { article, links, serve } from "../helpers/server.ts";
 import { workspace } from "../helpers/workspace.ts";
 
@@ -127,22 +128,21 @@ test("Python ScrapAI's database moves in whole, once, and its spiders crawl on",
   const space = workspace();
   const file = pythonDatabase(space, `${site.url}/`);
   const before = readFileSync(file);
-  const transfer = (...args) => space.cli(["db", "transfer", "sqlite:///python.db", "--json", ...args]);
-  const first = await transfer("--skip-items");
+  const url = "sqlite:///python.db";
+  const first = await space.cli(["db", "transfer", url, "--json", "--skip-items"]);
   expect(first.json()).toMatchObject({ spiders: { copied: 2 }, items: { copied: 0 }, queue: { copied: 1 } });
   expect(first.stderr).toMatch(/^warning: spider "paper": rules\[0\].allow\[0\].*It was copied.*\n$/);
-  expect(await transfer()).toMatchObject({
-    stdout: expect.stringContaining('"copied": 3'),
-    stderr: expect.stringContaining("no spider were left out: 1"),
-  });
-  expect((await transfer()).json()).toEqual({
+  const log = vi.fn();
+  expect(await space.run(transferDatabase, { url }, { log })).toMatchObject({ items: { copied: 3 } });
+  expect(log).toHaveBeenCalledWith("warning", expect.stringContaining("no spider were left out: 1"));
+  expect(await space.run(transferDatabase, { url: "python.db" })).toEqual({
     spiders: { copied: 0, present: 2 },
     items: { copied: 0, present: 3 },
     queue: { copied: 0, present: 1 },
   });
   expect(readFileSync(file)).toEqual(before);
 
-  expect((await space.cli(["spiders", "list", "--json"])).json()).toMatchObject([
+  expect(await space.run(listSpiders)).toMatchObject([
     { project: "default", active: false },
     { project: "news", active: true, created_at: "2025-01-31T10:00:00.250Z" },
   ]);
@@ -161,7 +161,7 @@ test("Python ScrapAI's database moves in whole, once, and its spiders crawl on",
     { title: "Its twin", metadata: {} },
     { source: "custom", metadata: { _callback: "parse_product", price: 4.5 } },
   ]);
-  expect((await space.cli(["crawl", "paper", "--project", "news", "--json"])).json()).toMatchObject({
+  expect(await space.crawl("paper", { project: "news" })).toMatchObject({
     sources: { custom: 2 },
   });
   expect(
@@ -180,7 +180,7 @@ test.each([
 ])("%s is refused", async (url, message) => {
   const space = workspace();
   space.write("notes.txt", "Some notes, long enough to be taken for a header.");
-  const { status, stderr } = await space.cli(["db", "transfer", url]);
-  expect([status, stderr]).toEqual([2, expect.stringContaining(message)]);
-  expect(stderr).not.toContain("s3cret");
+  const error = await space.run(transferDatabase, { url }).catch((thrown) => thrown);
+  expect(error).toMatchObject({ code: "config", message: expect.stringContaining(message) });
+  expect(error.message).not.toContain("s3cret");
 });

@@ -1,9 +1,13 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { readChangeRows } from "../../src/app/index.ts";
 import { chunksOf } from "../../src/export/chunks.ts";
 import { leaveOut } from "../../src/export/leave-out.ts";
 import { writeMarkdown } from "../../src/extract/write/markdown.ts";
 import { Page } from "../../src/html/page.ts";
+import { extract } from "../../src/index.ts";
+import { chunk } from "../../src/library/chunks.ts";
+import { exportedRows } from "../helpers/exported.ts";
 import { article, prose, serve } from "../helpers/server.ts";
 import { story } from "../helpers/sites.ts";
 import { jsonLines } from "../helpers/spider-run.ts";
@@ -133,12 +137,11 @@ test("a setting leaves images out of stored Markdown, and a flag leaves links ou
   const site = await serve({ "/": article("bridges").replace(prose("bridges")[1], `$& See ${extra}`) });
   const space = workspace();
   await space.crawl({ name: "test", start_urls: [site.url], settings: { INCLUDE_IMAGES: false } });
-  const exported = async (...flags) =>
-    jsonLines((await space.cli(["export", "test", "-f", "jsonl", "-o", "-", ...flags])).stdout)[0];
-  const { markdown, images } = await exported();
+  const [{ markdown, images }] = await exportedRows(space);
   expect(markdown).toMatch(/See \[the plan\]\(\S+\/plan\)\n/);
   expect(images).toMatchObject([{ alt: "Map" }]);
-  expect((await exported("--no-links", "--chunks", "5000")).content).toContain("See the plan\n");
+  const { stdout } = await space.cli(["export", "test", "-f", "jsonl", "-o", "-", "--no-links", "--chunks", "5000"]);
+  expect(jsonLines(stdout)[0].content).toContain("See the plan\n");
 });
 
 test("an edit changes only the chunks beside it, also in an article without headings", () => {
@@ -155,9 +158,10 @@ test("an edit changes only the chunks beside it, also in an article without head
 });
 
 test("export gives a row for each chunk, and changes an item's chunks on its line", async () => {
-  const [site, space] = [await serve({ "/": article("bridges") }), workspace()];
+  const site = await serve({ "/": article("bridges") });
+  const space = workspace();
   await space.crawl({ name: "test", start_urls: [site.url] });
-  const rows = jsonLines((await space.cli(["export", "test", "-f", "jsonl", "-o", "-", "--chunks", "200"])).stdout);
+  const rows = await exportedRows(space, { chunks: 200 });
   expect(rows).toMatchObject(
     prose("bridges").map((content, chunk_index) => ({
       id: 1,
@@ -167,9 +171,40 @@ test("export gives a row for each chunk, and changes an item's chunks on its lin
       headings: [],
     })),
   );
-  const [{ chunks, content }] = jsonLines((await space.cli(["changes", "--chunks", "200"])).stdout);
+  const [{ chunks, content }] = await space.read(readChangeRows, { chunks: 200 });
   expect([chunks.map(({ id, hash }) => [id, hash]), content]).toEqual([
     rows.map(({ chunk_id, chunk_hash }) => [chunk_id, chunk_hash]),
     undefined,
   ]);
+});
+
+test("the library cuts an item, an article and a text as export does", async () => {
+  const page = article("bridges").replace(prose("bridges")[1], "<b>Bold</b> $&");
+  const site = await serve({ "/": page });
+  const space = workspace();
+  await space.crawl({ name: "test", start_urls: [site.url] });
+  const exported = (await exportedRows(space, { chunks: 200 })).map((row) => ({
+    id: row.chunk_id,
+    hash: row.chunk_hash,
+    headings: row.headings,
+    text: row.content,
+  }));
+  expect(exported.map(({ text }) => text).join()).toContain("**Bold**");
+  const [item] = await space.items();
+  const found = (await extract(page, { url: item.url })).article;
+  expect(chunk(item, { size: 200 })).toEqual(exported);
+  expect(chunk(found, { size: 200, id: 1 })).toEqual(exported);
+  expect(chunk(found.markdown, { size: 200, id: 1 })).toEqual(exported);
+  expect(chunk(found, { size: 200 })[0].id).toContain(item.url);
+});
+
+test.each([{ size: 19 }, { size: 100.5 }, { size: "200" }, 200, undefined])(
+  "chunk refuses the options %j",
+  (options) => {
+    expect(() => chunk("Some text.", options)).toThrow(/^size: .*20 or more.*\{ size: 1000 \}/);
+  },
+);
+
+test("chunk refuses the null that extract gives for a page without an article", () => {
+  expect(() => chunk(null, { size: 200 })).toThrow("must be an item, an article or a Markdown text");
 });

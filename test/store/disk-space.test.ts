@@ -4,7 +4,7 @@ import { copyFileSync, statSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import Database from "better-sqlite3";
 import { expect, test } from "vitest";
-import { deleteSpider, prune } from "../helpers/app/data.ts";
+import { deleteSpider, pruneKeptHtml } from "../../src/app/index.ts";
 import { smallDisk } from "../helpers/small-disk.ts";
 import { workspace } from "../helpers/workspace.ts";
 import { releasedWorkspace } from "./released-data.ts";
@@ -21,7 +21,7 @@ test("deleting a spider gives back the room of its pages, its items and their in
   const before = size();
   await storeTexts(space, "large", texts(300), page);
   await space.items("large", { search: "ferry", limit: 1 });
-  await deleteSpider("large", space.options, async () => true);
+  await space.run(deleteSpider, { spider: "large" });
   expect(size()).toBeLessThan(before + 100_000);
   expect(await space.items("kept", { search: "ferry" })).toHaveLength(3);
 });
@@ -30,7 +30,7 @@ test("prune gives back the room of what was deleted earlier", async () => {
   const space = workspace(null);
   await storeTexts(space, "large", texts(100), page);
   new Database(space.database).exec("delete from spiders").close();
-  expect(await prune(undefined, space.options, () => {})).toMatchObject({ pages: 0 });
+  expect(await space.run(pruneKeptHtml)).toMatchObject({ pages: 0 });
   expect(statSync(space.database).size).toBeLessThan(10 * PAGE_BYTES);
 });
 

@@ -2,9 +2,9 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { expect, test } from "vitest";
+import { transferDatabase } from "../../src/app/index.ts";
 import { readChanges } from "../../src/index.ts";
 import { crawlStatus } from "../helpers/app/crawls.ts";
-import { transfer } from "../helpers/app/data.ts";
 import { why } from "../helpers/app/pages.ts";
 import { postgresDatabase } from "../helpers/postgres.ts";
 import { article, serve } from "../helpers/server.ts";
@@ -16,7 +16,7 @@ test("a database of the first release opens whole, and moves to PostgreSQL whole
   const items = JSON.parse(fixture("items.json"));
   const [file, server] = [workspace(), workspace(postgresDatabase())];
   file.write("data/scrapai.db", gunzipSync(fixture("scrapai.db.gz")));
-  await transfer(file.database, server.options, () => {});
+  await server.run(transferDatabase, { url: file.database });
   const site = await serve({ "/a/9": article("the new lighthouse") });
   for (const space of [file, server]) {
     expect(await space.items("test", { includeHtml: true })).toMatchObject(items);

@@ -2,10 +2,9 @@ import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { parquetReadObjects } from "hyparquet";
 import { expect, test } from "vitest";
+import { changeRows, saveExport } from "../../src/app/index.ts";
 import { wellFormedJson } from "../../src/core/well-formed.ts";
 import { extract, readChanges } from "../../src/index.ts";
-import { exportItems } from "../helpers/app/data.ts";
-import { inWorkspace } from "../helpers/app/runtime.ts";
 import { article, links, serve } from "../helpers/server.ts";
 import { collect, spiderFor, workspace } from "../helpers/workspace.ts";
 
@@ -38,12 +37,13 @@ test("a half is not stored, and one stored earlier is neither exported nor a cha
   expect(readFileSync(journal.path, "utf8")).not.toMatch(HALF);
 
   const asBefore = "update items set hash = '', metadata = replace(metadata, '\uFFFD', '\\ud83d')";
-  await inWorkspace(space.options, ({ store }) => store.inspector.change(asBefore));
+  await space.run(changeRows, { sql: asBefore });
+  const runtime = await space.runtime();
   for (const options of [{ format: "jsonl" }, { format: "json", chunks: 200 }]) {
-    const { path } = await exportItems("test", { ...space.options, ...options });
+    const { path } = await saveExport(runtime, { spider: "test", ...options });
     expect(readFileSync(path, "utf8")).toContain("Cut short \uFFFD");
   }
-  const parquet = readFileSync((await exportItems("test", { ...space.options, format: "parquet" })).path);
+  const parquet = readFileSync((await saveExport(runtime, { spider: "test", format: "parquet" })).path);
   const rows = await parquetReadObjects({ file: Uint8Array.from(parquet).buffer });
   expect(rows).toMatchObject([{ description: "Cut short \uFFFD" }]);
   expect(JSON.stringify(rows, (_key, value) => (typeof value === "bigint" ? 0 : value))).not.toMatch(HALF);

@@ -2,9 +2,9 @@ import { spawnSync } from "node:child_process";
 import { generate } from "selfsigned";
 import { afterAll, afterEach, beforeAll, expect, inject, test, vi } from "vitest";
 import { startPostgres } from "../../scripts/postgres-server.mjs";
+import { transferDatabase } from "../../src/app/index.ts";
 import { Session } from "../../src/store/postgres/session.ts";
 import { inFleet } from "../helpers/app/crawls.ts";
-import { transfer } from "../helpers/app/data.ts";
 import { postgresDatabase } from "../helpers/postgres.ts";
 import { workspace } from "../helpers/workspace.ts";
 
@@ -107,5 +107,7 @@ test("the workers' queue and `db transfer` connect in the same way", async () =>
   for (const databaseUrl of [url, `${url}?sslmode=require`]) {
     expect(await inFleet({ databaseUrl }, ({ jobs }) => jobs.schedules())).toEqual([]);
   }
-  expect(await transfer(`${url}?sslmode=require`, space.options, () => {})).toMatchObject({ spiders: { copied: 0 } });
+  expect(await space.run(transferDatabase, { url: `${url}?sslmode=require` })).toMatchObject({
+    spiders: { copied: 0 },
+  });
 });

@@ -1,12 +1,10 @@
 import { expect, inject, test } from "vitest";
+import { addSite, deleteSpider, transferDatabase } from "../../src/app/index.ts";
 import { readChanges } from "../../src/index.ts";
 import { tables as schema } from "../../src/store/sqlite/schema.ts";
-import { transfer } from "../helpers/app/data.ts";
 import { postgresDatabase } from "../helpers/postgres.ts";
 import { article, articleSite, serve } from "../helpers/server.ts";
 import { collect, spiderFor, workspace } from "../helpers/workspace.ts";
-
-const quiet = () => {};
 
 test("db transfer moves everything to PostgreSQL and back, and crawls go on where they were", async () => {
   const site = await serve(articleSite(6));
@@ -14,17 +12,17 @@ test("db transfer moves everything to PostgreSQL and back, and crawls go on wher
   await first.crawl(spiderFor(site, { CONCURRENT_REQUESTS: 1 }), { limit: 3 });
   site.routes["/a/0"] = article("a correction");
   await first.crawl("test", { url: `${site.url}/a/0`, settings: { DEPTH_LIMIT: 1 } });
-  await first.cli(["queue", "add", "https://example.com/", "-m", "a note"]);
+  await first.run(addSite, { url: "https://example.com/", message: "a note" });
   // The highest id and seq are then those of rows that are gone.
   await first.crawl({ ...spiderFor(site), name: "gone" });
-  await first.cli(["spiders", "delete", "gone", "--force"]);
+  await first.run(deleteSpider, { spider: "gone" });
 
-  expect(await transfer(first.database, server.options, quiet)).toMatchObject({
+  expect(await server.run(transferDatabase, { url: first.database })).toMatchObject({
     spiders: { copied: 1 },
     items: { copied: 3 },
     queue: { copied: 1 },
   });
-  await transfer(server.options.databaseUrl, second.options, quiet);
+  await second.run(transferDatabase, { url: server.databaseUrl });
   const tables = first.query(
     "select name from pragma_table_list where type = 'table' and name not glob '_*' and name not glob 'sqlite*'",
   );
@@ -33,7 +31,9 @@ test("db transfer moves everything to PostgreSQL and back, and crawls go on wher
     expect(second.query(`select * from ${name} order by 1, 2`), name).toEqual(
       first.query(`select * from ${name} order by 1, 2`),
     );
-  await expect(transfer(first.database, server.options, quiet)).rejects.toMatchObject({ code: "database_not_empty" });
+  await expect(server.run(transferDatabase, { url: first.database })).rejects.toMatchObject({
+    code: "database_not_empty",
+  });
 
   for (const space of [server, second]) {
     expect(await space.items("test", { includeHtml: true })).toEqual(await first.items("test", { includeHtml: true }));
@@ -59,7 +59,7 @@ test("Python ScrapAI's database is refused as our own, and can be transferred", 
     insert into scraped_items values (1, 1, 'https://example.com/a/1', 'Tides', 'Text', '2025-02-01 10:00:00.25', '{"tags": ["sea"]}');`);
   await expect(workspace(python).items()).rejects.toMatchObject({ code: "database_foreign" });
   const space = workspace();
-  await transfer(python.url.replace("postgresql:", "postgresql+psycopg2:"), space.options, quiet);
+  await space.run(transferDatabase, { url: python.url.replace("postgresql:", "postgresql+psycopg2:") });
   expect(await space.items()).toMatchObject([
     { title: "Tides", scraped_at: "2025-02-01T10:00:00.250Z", metadata: { tags: ["sea"] } },
   ]);

@@ -5,7 +5,6 @@ import Database from "better-sqlite3";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { readChanges } from "../../src/index.ts";
 import { crawlStatus } from "../helpers/app/crawls.ts";
-import { openWorkspace } from "../helpers/app/runtime.ts";
 import { jsonLines } from "../helpers/spider-run.ts";
 import { CLI, collect } from "../helpers/workspace.ts";
 import { releasedWorkspace } from "./released-data.ts";
@@ -18,7 +17,9 @@ const OBEYING_MODES = process.getuid() === 0 ? ["setpriv", "--bounding-set=-dac_
 function readerOf(space) {
   const chmod = (mode) => execFileSync("chmod", ["-R", mode, space.dataDir]);
   chmod("a-w");
-  onTestFinished(() => void chmod("u+w"));
+  onTestFinished(() => {
+    chmod("u+w");
+  });
   const temporary = join(space.folder, "tmp");
   mkdirSync(temporary);
   const start = (line, env = {}) =>
@@ -51,7 +52,7 @@ test("a read-only folder is read in place, even while its owner writes", async (
 
 test("a reader without the right to write sees which crawl is running", async () => {
   const space = releasedWorkspace("sqlite");
-  const { store } = await openWorkspace(space.options);
+  const store = await (await space.runtime()).connect();
   const unlock = await store.lockSpider(await store.findSpider("default", "letters"));
   new Database(space.database).exec("update runs set state = 'running' where id = 4").close();
   const reader = readerOf(space);

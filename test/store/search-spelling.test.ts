@@ -1,10 +1,9 @@
 import Database from "better-sqlite3";
 import { describe, expect, test } from "vitest";
-import { inWorkspace } from "../helpers/app/runtime.ts";
 import { postgresDatabase } from "../helpers/postgres.ts";
 import { pathsOf, workspace } from "../helpers/workspace.ts";
 import { DATABASES, releasedWorkspace } from "./released-data.ts";
-import { storeTexts } from "./stored-texts.ts";
+import { storeTexts, withStore } from "./stored-texts.ts";
 
 /** A word as a page writes it, the searches that find it, and those that must not. */
 const WORDS: [written: string, finds: string[], misses?: string[]][] = [
@@ -48,7 +47,7 @@ describe.each(DATABASES)("on %s", (database) => {
       "test",
       WORDS.map(([written]) => `Before “${written}”, after.`),
     );
-    await inWorkspace(space.options, async ({ store }) => {
+    await withStore(space, async (store) => {
       const spider = await store.findSpider("default", "test");
       const snippets = async (search) => {
         const found = [];

@@ -1,14 +1,22 @@
 // Runs on SQLite and on PostgreSQL.
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
+import {
+  changeRows,
+  databaseRevision,
+  databaseStats,
+  describeTable,
+  listTables,
+  migrateDatabase,
+  selectRows,
+} from "../../src/app/index.ts";
 import { readChanges } from "../../src/index.ts";
-import { databaseStats, describeTable, runQuery } from "../helpers/app/data.ts";
-import { openWorkspace } from "../helpers/app/runtime.ts";
 import { article, articleSite, links, serve } from "../helpers/server.ts";
 import { collect, spiderFor, workspace } from "../helpers/workspace.ts";
+import { storeTexts } from "./stored-texts.ts";
 
 async function storeOf(space) {
-  const { store } = await openWorkspace(space.options);
+  const store = await (await space.runtime()).connect();
   onTestFinished(() => store.close());
   return store;
 }
@@ -55,9 +63,12 @@ test("a crawl records its version, counts, history, snapshots and changes", asyn
 });
 
 test("more items than one batch are each read once", async () => {
-  const site = await serve(articleSite(230));
   const space = workspace();
-  await space.crawl(spiderFor(site));
+  await storeTexts(
+    space,
+    "test",
+    Array.from({ length: 230 }, (_, index) => `text ${index}`),
+  );
   const ids = async (options) => (await space.items("test", options)).map(({ id }) => id);
   const all = await ids();
   expect(all).toEqual(Array.from({ length: 230 }, (_, index) => 230 - index));
@@ -156,17 +167,17 @@ test("db query reads, writes only when it says so, and takes one statement", asy
   const site = await serve({ "/": links("/a/1"), "/a/1": article("tides") });
   const space = workspace();
   await space.crawl(spiderFor(site));
-  const ask = async (sql) => {
-    let result = [];
-    const onRows = async ({ columns, rows }) => {
-      result = [columns, ...(await collect(rows))];
-    };
-    return (await runQuery(sql, space.options, { confirmWrite: async () => true, onRows })) ?? result;
-  };
-  expect(await ask("select title, 1 + id as next from items;")).toEqual([
-    ["title", "next"],
-    ["Report on tides", 2],
+  const select = (sql) => space.read(selectRows, { sql });
+  const change = (sql) => space.run(changeRows, { sql });
+  expect(await select("select title, 1 + id as next from items;")).toEqual([
+    { columns: ["title", "next"] },
+    { row: ["Report on tides", 2] },
   ]);
+  await expect(select("delete from items returning id")).rejects.toMatchObject({ code: "query_writes" });
+  await expect(change("select 1")).rejects.toThrow("changes nothing");
+  // As the command does it.
+  const ask = (sql) =>
+    select(sql).catch((error) => (error.code === "query_writes" ? change(sql) : Promise.reject(error)));
   for (const sql of [
     "drop table items",
     "select 1; delete from items",
@@ -175,12 +186,32 @@ test("db query reads, writes only when it says so, and takes one statement", asy
     "select nothing from items",
   ])
     await expect(ask(sql), sql).rejects.toMatchObject({ code: "config" });
-  expect(await ask("update items set title = 'Lighthouse'")).toBe(1);
+  expect(await ask("update items set title = 'Lighthouse'")).toEqual({ changed: 1 });
   expect(await space.items("test", { search: "lighthouses" })).toMatchObject([{ snippet: "**Lighthouse**" }]);
-  expect(await databaseStats(space.options)).toMatchObject({ items: 1, runs: 1, kept_html: [{ pages: 1 }] });
-  expect((await describeTable("ITEMS", space.options)).columns).toContainEqual({
+  expect(await space.run(databaseStats)).toMatchObject({ items: 1, runs: 1, kept_html: [{ pages: 1 }] });
+  expect((await space.run(describeTable, { table: "ITEMS" })).columns).toContainEqual({
     name: "title",
     type: "text",
     nullable: true,
   });
+});
+
+test("a query that fails at a late row says so, and one that is left early holds nothing", async () => {
+  const space = workspace();
+  const runtime = await space.runtime();
+  const numbers = "with recursive n(i) as (select 1 union all select i + 1 from n where i < 5000)";
+  const overflowing = `${numbers} select abs(-9223372036854770808 - i) from n`;
+  await expect(collect(selectRows(runtime, { sql: overflowing }))).rejects.toMatchObject({ code: "config" });
+  const parts = selectRows(runtime, { sql: `${numbers} select i from n` });
+  await parts.next();
+  expect((await parts.next()).value).toEqual({ row: [1] });
+  await parts.return(undefined);
+  expect(await space.run(listTables)).toContainEqual({ name: "items", rows: 0 });
+});
+
+test("migrating a database that is up to date leaves it at its revision", async () => {
+  const space = workspace();
+  const current = await space.run(databaseRevision);
+  expect(current.revision).toMatch(/^\d{4}_\w+$/);
+  expect(await space.run(migrateDatabase)).toEqual(current);
 });

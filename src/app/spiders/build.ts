@@ -16,7 +16,7 @@ export function buildInProject(
 ): Spider {
   const file = projectPath(options, "project.json");
   const project = existsSync(file) ? parseProjectFile(readInputFile(file, MAX_SPIDER_FILE_BYTES), file) : undefined;
-  // On their own first, so that a fault in them is not blamed on the spider.
+  // The project's settings are checked alone first, so that a fault in them is not blamed on the spider.
   if (project) checkSettings(project.settings, file);
   const spider = buildSpider(source.definition, {
     file: source.label,

@@ -50,25 +50,27 @@ function fileInFolder(runtime: Runtime, name: string): string | undefined {
   return files[0] && join(SPIDERS_FOLDER, files[0]);
 }
 
-async function unknownSpider(
-  name: string,
-  { runtime, store, project }: Workspace,
-  files: string[],
-): Promise<ConfigError> {
+async function unknownSpider(name: string, { runtime, store, project }: Workspace): Promise<ConfigError> {
   const all = await store.listSpiders();
   const problem = `no spider is named "${name}" in project "${project}"`;
   const elsewhere = all.find((spider) => spider.name === name);
   if (elsewhere) return new ConfigError({ problem, fix: `Add ${runtime.optionName("project")} ${elsewhere.project}.` });
-  const names = [
-    ...new Set([
-      ...all.filter((spider) => spider.project === project).map((spider) => spider.name),
-      ...files.map(fileStem),
-    ]),
-  ];
-  return new ConfigError({
-    problem,
-    fix: names.length > 0 ? suggest(name, names) : "Crawl or import a spider file first.",
-  });
+  const storedNames = all.filter((spider) => spider.project === project).map((spider) => spider.name);
+  const names = [...new Set([...storedNames, ...filesInFolder(runtime).map(fileStem)])];
+  const fix = names.length > 0 ? suggest(name, names) : "Crawl or import a spider file first.";
+  return new ConfigError({ problem, fix });
+}
+
+/** The stored spider's file, if that is in `spiders/` and still holds this spider. Otherwise the stored version. */
+function currentSource(stored: StoredSpider, workspace: Workspace): SpiderSource {
+  const { runtime } = workspace;
+  const storedFile = ownFile(stored, workspace);
+  const paths = filesInFolder(runtime).map((file) => join(SPIDERS_FOLDER, file));
+  const path = paths.find((candidate) => resolve(runtime.root, candidate) === storedFile);
+  if (path === undefined) return storedSource(stored);
+  const source = readSpiderFile(runtime, path);
+  const nameInFile = source.definition.name ?? fileStem(source.label);
+  return nameInFile === stored.name ? source : storedSource(stored);
 }
 
 /** For commands that run a spider. A file in `spiders/` is read again each time, so that edits to it take effect. */
@@ -80,20 +82,12 @@ export async function findSpiderSource(reference: FileInput, workspace: Workspac
     return readSpiderFile(runtime, inFolder ?? reference);
   }
   const stored = await workspace.store.findSpider(workspace.project, reference);
-  if (stored) {
-    const storedFile = ownFile(stored, workspace);
-    const own = filesInFolder(runtime)
-      .map((file) => join(SPIDERS_FOLDER, file))
-      .find((file) => resolve(runtime.root, file) === storedFile);
-    const source = own === undefined ? undefined : readSpiderFile(runtime, own);
-    if (source && (source.definition.name ?? fileStem(source.label)) === stored.name) return source;
-    return storedSource(stored);
-  }
-  const file =
-    fileInFolder(runtime, reference) ??
-    (statSync(runtime.path(reference), { throwIfNoEntry: false })?.isFile() ? reference : undefined);
-  if (file === undefined) throw await unknownSpider(reference, workspace, filesInFolder(runtime));
-  return readSpiderFile(runtime, file);
+  if (stored) return currentSource(stored, workspace);
+  const inFolder = fileInFolder(runtime, reference);
+  if (inFolder !== undefined) return readSpiderFile(runtime, inFolder);
+  const isFileWithoutExtension = statSync(runtime.path(reference), { throwIfNoEntry: false })?.isFile();
+  if (isFileWithoutExtension) return readSpiderFile(runtime, reference);
+  throw await unknownSpider(reference, workspace);
 }
 
 /** For commands that read or delete what is stored. The spider's file names it too, even when its `name` differs. */
@@ -107,8 +101,8 @@ export async function findStoredSpider(reference: string, workspace: Workspace):
   const fromFile = spiders.filter((spider) => paths.includes(ownFile(spider, workspace) ?? ""));
   const latest = fromFile.sort((a, b) => a.updatedAt.localeCompare(b.updatedAt)).at(-1);
   if (latest) return latest;
-  if (file === undefined && !(looksLikePath(reference) && existsSync(runtime.path(reference))))
-    throw await unknownSpider(reference, workspace, filesInFolder(runtime));
+  const namesAFile = file !== undefined || (looksLikePath(reference) && existsSync(runtime.path(reference)));
+  if (!namesAFile) throw await unknownSpider(reference, workspace);
   throw new ConfigError({
     problem: `${file ?? reference} has not been crawled or imported in project "${project}"`,
     fix: `Run "scrapai crawl ${reference}" first.`,

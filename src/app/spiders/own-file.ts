@@ -18,16 +18,22 @@ export function pathToStore(root: string, file: string): string {
   return isAbsolute(way) ? way : `${root}${ROOT_MARK}${way}`;
 }
 
-/** The way to the file from its project's folder. Nothing for a file that lay outside it. */
+/** The path, then the same without its first folder, and so on. A file in `spiders/` keeps that folder. */
+function endingsOf(path: string, isInSpidersFolder: boolean): string[] {
+  const parts = path.split(sep).filter(Boolean);
+  const endings = parts.map((_, index) => join(...parts.slice(index)));
+  return isInSpidersFolder ? endings.slice(0, -1) : endings;
+}
+
+/** The way to the file from its project's folder. Undefined for a file that lay outside that folder. */
 function wayInProject(root: string, stored: string): string | undefined {
   const [, marked] = stored.split(ROOT_MARK);
   if (marked !== undefined && leadsOut(marked)) return undefined;
-  // Earlier releases made no mark. The longest ending of the path that exists here is taken for the way.
-  const parts = (marked ?? stored).split(sep).filter(Boolean);
-  const fewestParts = basename(dirname(stored)) === SPIDERS_FOLDER ? 2 : 1;
-  const endings = parts.map((_, index) => join(...parts.slice(index))).slice(0, parts.length - fewestParts + 1);
-  const found = endings.find((ending) => existsSync(join(root, ending)));
-  return found ?? marked ?? (fewestParts > 1 ? endings.at(-1) : undefined);
+  // Earlier releases made no mark, so the longest ending of the path that exists here is taken for the way.
+  const isInSpidersFolder = basename(dirname(stored)) === SPIDERS_FOLDER;
+  const endings = endingsOf(marked ?? stored, isInSpidersFolder);
+  const existing = endings.find((ending) => existsSync(join(root, ending)));
+  return existing ?? marked ?? (isInSpidersFolder ? endings.at(-1) : undefined);
 }
 
 /** The absolute path of the file that the spider was last imported from, or of its counterpart in a copy. It may be gone. */

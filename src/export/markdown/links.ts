@@ -16,10 +16,13 @@ export function linksIn(text: string): Link[] {
   if (!text.includes("](")) return [];
   const links: Link[] = [];
   const openings: number[] = [];
-  for (const { 0: token, index } of text.matchAll(TOKEN)) {
+  for (const match of text.matchAll(TOKEN)) {
+    const [token] = match;
+    const { index } = match;
     if (token === "[" || token === "![") openings.push(index);
     const start = token.startsWith("]") ? openings.pop() : undefined;
     if (start === undefined || token === "]") continue;
+    // Those found since this link opened lie inside its label.
     while ((links.at(-1)?.start ?? -1) > start) links.pop();
     const isImage = text[start] === "!";
     const label = text.slice(start + (isImage ? "![" : "[").length, index);

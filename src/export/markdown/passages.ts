@@ -12,7 +12,7 @@ export interface Passage {
   lines: string[];
   /** The line ends and blank lines before it. */
   gap: string;
-  /** For a heading that is in no list or quotation. */
+  /** Set when the passage is a heading that is in no list or quotation. */
   heading?: Heading;
 }
 
@@ -48,16 +48,23 @@ function kindOf(line: string, next = ""): Passage["kind"] {
 
 /** The index after the last line of the passage that begins at `start`. */
 function endOf(kind: Passage["kind"], lines: string[], start: number): number {
-  const first = lines[start] as string;
-  for (let at = start + 1; at < lines.length; at++) {
-    const line = lines[at] as string;
-    if (kind === "code") {
-      if (closesFence(line, first)) return at + 1;
-    } else if (kind === "table") {
-      if (!line.includes("|")) return at;
-    } else if (kind !== "prose" || isBlank(line) || kindOf(line, lines[at + 1]) !== "prose") return at;
+  const firstAfterStart = (isWanted: (line: string, next: string | undefined) => boolean) => {
+    let at = start + 1;
+    while (at < lines.length && !isWanted(lines[at] as string, lines[at + 1])) at++;
+    return at;
+  };
+  switch (kind) {
+    case "code": {
+      const closingFence = firstAfterStart((line) => closesFence(line, lines[start] as string));
+      return Math.min(closingFence + 1, lines.length);
+    }
+    case "table":
+      return firstAfterStart((line) => !line.includes("|"));
+    case "prose":
+      return firstAfterStart((line, next) => isBlank(line) || kindOf(line, next) !== "prose");
+    default:
+      return start + 1;
   }
-  return lines.length;
 }
 
 export function passagesOf(markdown: string): Passage[] {

@@ -17,18 +17,26 @@ export interface Piece {
   frame?: Frame;
 }
 
+const AFTER_LINE = /(?<=\n)/;
+const AFTER_SENTENCE = /(?<=[.!?]\s)|(?<=[。！？])/u;
+const AFTER_WORD = /(?<=\s)/;
+const AROUND_LINK = /(?<=\))|(?<!!)(?=!?\[)/;
+/** An accent stays with its letter. */
+const BEFORE_LETTER = /(?=\P{M})/u;
+const ANYWHERE = /(?:)/u;
+
 /** Where text that is too long may be cut, best first. */
 const CUTS = [
-  { at: /(?<=\n)/, sparesLinks: false },
-  { at: /(?<=[.!?]\s)|(?<=[。！？])/u, sparesLinks: true },
-  { at: /(?<=\s)/, sparesLinks: true },
-  { at: /(?<=\))|(?<!!)(?=!?\[)/, sparesLinks: true },
-  { at: /(?<=\s)/, sparesLinks: false },
-  { at: /(?=\P{M})/u, sparesLinks: false },
-  { at: /(?:)/u, sparesLinks: false },
+  { at: AFTER_LINE, sparesLinks: false },
+  { at: AFTER_SENTENCE, sparesLinks: true },
+  { at: AFTER_WORD, sparesLinks: true },
+  { at: AROUND_LINK, sparesLinks: true },
+  { at: AFTER_WORD, sparesLinks: false },
+  { at: BEFORE_LETTER, sparesLinks: false },
+  { at: ANYWHERE, sparesLinks: false },
 ];
 
-/** A field's text may be padded with more than any list's indentation. Each space would become a piece. */
+/** Padding that is longer than any list's indentation. It is squeezed, since each space would become a piece. */
 const LONG_SPACE = /[^\S\n]{80,}/g;
 
 /** The most that one character counts for in a string's length. */
@@ -51,8 +59,9 @@ function withWholeLinks(text: string, parts: string[]): string[] {
 function cutText(text: string, size: number, level = 0): string[] {
   const cut = CUTS[level];
   if (text.length <= size || !cut) return [text];
-  // Half of an image's address is of no use to anyone.
-  if (!cut.sparesLinks && level > 0 && isOnlyImages(text)) return cutText(describeImages(text), size, level + 1);
+  const mayCutLinks = !cut.sparesLinks && cut.at !== AFTER_LINE;
+  // Half of an image's address is of no use to anyone, so its description takes its place.
+  if (mayCutLinks && isOnlyImages(text)) return cutText(describeImages(text), size, level + 1);
   const parts = text.split(cut.at);
   return (cut.sparesLinks ? withWholeLinks(text, parts) : parts).flatMap((part) => cutText(part, size, level + 1));
 }

@@ -25,9 +25,16 @@ class Binder {
     while (this.#unread.length > 0 || this.#waiting.length > 0) {
       const next = this.#unread.at(-1);
       if (next && this.#fits([...this.#waiting, next])) this.#take();
-      else if (!(this.#giveImageBack() || (next && this.#cutToFit(next)))) this.#release();
+      else this.#makeRoomFor(next);
     }
     return this.#units;
+  }
+
+  /** Tries the remedies in turn, the gentlest first. There is no next piece at the end of the text. */
+  #makeRoomFor(next: Piece | undefined): void {
+    if (this.#giveImageBack()) return;
+    if (next && this.#cutToFit(next)) return;
+    this.#release();
   }
 
   #fits(pieces: Piece[]): boolean {
@@ -55,12 +62,14 @@ class Binder {
     if (next.isLabel || hasNoText(next)) return false;
     // A line of code or a row is worth more whole than an image is.
     if (next.frame && this.#waiting.some(hasNoText)) return false;
-    const room = this.#size - textOf([...this.#waiting, { ...next, text: "x" }]).length + "x".length;
+    // A stand-in for the text keeps the gap before it from being trimmed.
+    const standIn = "x";
+    const room = this.#size - textOf([...this.#waiting, { ...next, text: standIn }]).length + standIn.length;
     const firstWord = /^\s*\S+\s?/.exec(next.text)?.[0] ?? "";
     const needed = Math.max(LONGEST_CHARACTER, Math.min(firstWord.length, this.#size * LONG_WORD_SHARE));
     if (room < needed) return false;
     const [start] = cutPiece(next, room) as [Piece];
-    // The start differs if it was an image that had no room.
+    // `cutPiece` turns an image that has no room into its description, which is no start of the text.
     if (!next.text.startsWith(start.text)) return false;
     const isLineEnd = start.text.endsWith("\n");
     const text = isLineEnd ? start.text.slice(0, -1) : start.text;
@@ -92,7 +101,10 @@ class Binder {
   /** An image that no text has room for is read again as its alternative text, or left out if it has none. */
   #describe(image: Piece): void {
     const text = describeImages(image.text);
-    if (/\p{L}/u.test(text)) return void this.#unread.push({ ...image, text });
+    if (/\p{L}/u.test(text)) {
+      this.#unread.push({ ...image, text });
+      return;
+    }
     const next = this.#unread.pop();
     if (next) this.#unread.push({ ...next, gap: next.gap || image.gap || " " });
   }
