@@ -2,9 +2,8 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { transferDatabase } from "../../src/app/index.ts";
+import { crawlStatus, transferDatabase } from "../../src/app/index.ts";
 import { readChanges } from "../../src/index.ts";
-import { crawlStatus } from "../helpers/app/crawls.ts";
 import { why } from "../helpers/app/pages.ts";
 import { postgresDatabase } from "../helpers/postgres.ts";
 import { article, serve } from "../helpers/server.ts";
@@ -27,7 +26,7 @@ test("a database of the first release opens whole, and moves to PostgreSQL whole
       [3, "new", 3],
       [4, "changed", 1],
     ]);
-    expect(await crawlStatus("test", space.options)).toMatchObject([
+    expect(await space.run(crawlStatus, { spider: "test" })).toMatchObject([
       { state: "finished" },
       { state: "stopped", items: 3, queued: 2 },
     ]);

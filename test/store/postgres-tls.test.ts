@@ -3,9 +3,10 @@ import { generate } from "selfsigned";
 import { afterAll, afterEach, beforeAll, expect, inject, test, vi } from "vitest";
 import { startPostgres } from "../../scripts/postgres-server.mjs";
 import { transferDatabase } from "../../src/app/index.ts";
+import { inFleet } from "../../src/app/jobs/in-fleet.ts";
 import { Session } from "../../src/store/postgres/session.ts";
-import { inFleet } from "../helpers/app/crawls.ts";
 import { postgresDatabase } from "../helpers/postgres.ts";
+import { runtimeIn } from "../helpers/runtime.ts";
 import { workspace } from "../helpers/workspace.ts";
 
 const IS_ENCRYPTED =
@@ -105,7 +106,8 @@ test("the workers' queue and `db transfer` connect in the same way", async () =>
   const space = emptyHome();
   const { url } = postgresDatabase(server);
   for (const databaseUrl of [url, `${url}?sslmode=require`]) {
-    expect(await inFleet({ databaseUrl }, ({ jobs }) => jobs.schedules())).toEqual([]);
+    const runtime = await runtimeIn(space.folder, { databaseUrl });
+    expect(await inFleet({ runtime }, ({ jobs }) => jobs.schedules())).toEqual([]);
   }
   expect(await space.run(transferDatabase, { url: `${url}?sslmode=require` })).toMatchObject({
     spiders: { copied: 0 },

@@ -3,8 +3,9 @@ import { mkdirSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import Database from "better-sqlite3";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { crawlStatus } from "../../src/app/index.ts";
 import { readChanges } from "../../src/index.ts";
-import { crawlStatus } from "../helpers/app/crawls.ts";
+import { run, runtimeIn } from "../helpers/runtime.ts";
 import { jsonLines } from "../helpers/spider-run.ts";
 import { CLI, collect } from "../helpers/workspace.ts";
 import { releasedWorkspace } from "./released-data.ts";
@@ -98,5 +99,5 @@ test("a PostgreSQL database that cannot be written is read, or says that it must
   await space.items("gazette");
   expect(await space.items("gazette", { ...readOnly, search: "елка" })).toHaveLength(1);
   expect(await collect(readChanges({ ...space.options, ...readOnly }))).toHaveLength(6);
-  expect(await crawlStatus("gazette", { ...space.options, ...readOnly })).toHaveLength(3);
+  expect(await run(await runtimeIn(space.folder, readOnly), crawlStatus, { spider: "gazette" })).toHaveLength(3);
 });

@@ -2,7 +2,7 @@
 import { z } from "zod";
 import { ScrapaiError } from "../../core/errors.ts";
 import { diffOf, type FieldDiff } from "../../core/item-diff.ts";
-import { itemChangeSchema, itemSchema, itemValuesSchema } from "../runtime/item-schemas.ts";
+import { itemChangeSchema, itemSchema } from "../runtime/item-schemas.ts";
 import { useCase } from "../runtime/use-case.ts";
 import { itemsInput } from "./item-filter.ts";
 import { readItems } from "./read-items.ts";
@@ -21,7 +21,9 @@ const versionSchema = z.object({
   seq: itemChangeSchema.shape.seq,
   change: itemChangeSchema.shape.change,
   at: z.string(),
-  values: itemValuesSchema,
+  values: itemSchema
+    .omit({ snippet: true, html: true })
+    .partial({ id: true, scraped_at: true, removed_at: true, duplicate_of: true }),
   diff: z.array(fieldDiffSchema).describe("The paragraphs or sentences that differ from the version before."),
 });
 
