@@ -8,7 +8,7 @@ import { askModel } from "../net/language-model.ts";
 import { type Access, type NetOptions, netOptions } from "../net/options.ts";
 import type { Reply } from "../net/reply.ts";
 import { findBrowser } from "../render/find-browser.ts";
-import { Renderer } from "../render/renderer.ts";
+import { type BrowserAccess, Renderer } from "../render/renderer.ts";
 import type { Rendered, RenderJob } from "../render/tab.ts";
 import { isPdfUrl } from "../spider/routing.ts";
 import type { Spider } from "../spider/spider.ts";
@@ -18,21 +18,11 @@ type BrowseOptions = Pick<
   "needsSelector" | "signal" | "onSent" | "screenshotScreens" | "pagination" | "login" | "guard"
 >;
 
-/** What depends on the machine rather than on the spider. */
-export interface Machine extends Access {
-  browserPath: string | undefined;
+/** What the runtime provides for a spider's requests. */
+export interface Machine extends Access, BrowserAccess {
   modelKey: string | undefined;
-  /** A warning about how the machine is set up. */
-  notice?: string | undefined;
-}
-
-/** A notice holds for every spider, so a process that runs many gives it once. */
-const givenNotices = new Set<string>();
-
-function warnOnce(notice: string | undefined, log: Log): void {
-  if (notice === undefined || log === silent || givenNotices.has(notice)) return;
-  givenNotices.add(notice);
-  log("warning", notice);
+  /** Gives a warning about how the machine is set up, if there is one that the runtime has not given yet. */
+  takeNotice(): string | undefined;
 }
 
 /** A local server works on few prompts at once, and those that it queues would time out. */
@@ -55,23 +45,25 @@ export class Fetcher {
     this.client = new HttpClient(this.net);
     this.usesBrowser = spider.settings.BROWSER_ENABLED || spider.settings.EXTRACTOR_ORDER[0] === "playwright";
     this.#settings = spider.settings;
-    this.#renderer = new Renderer(this.net, machine.browserPath, log);
+    this.#renderer = new Renderer(this.net, machine, log);
     this.#machine = machine;
     this.#log = log;
-    warnOnce(machine.notice, log);
+    // A notice is given only once, so it must not go to a log that nobody reads.
+    const notice = log === silent ? undefined : machine.takeNotice();
+    if (notice !== undefined) log("warning", notice);
   }
 
   /** @throws PageError if the crawl cannot do without a browser and there is none. If only some pages may need one, it warns. */
   async start(): Promise<void> {
     if (this.usesBrowser || this.#settings.PAGINATED_LISTINGS.length > 0) return this.#renderer.start();
     if (!this.#settings.EXTRACTOR_ORDER.includes("playwright")) return;
-    await findBrowser(this.#machine.browserPath).catch((error: PageError) => this.#log("warning", error.message));
+    await findBrowser(this.#machine).catch((error: PageError) => this.#log("warning", error.message));
   }
 
   /** A POST and a PDF never go to the browser. @throws PageError, or the signal's reason */
   async fetch(
     url: string,
-    options: BrowseOptions & Pick<GetOptions, "form" | "onCached" | "headers" | "fresh" | "isTimed">,
+    options: BrowseOptions & Pick<GetOptions, "form" | "onCached" | "headers" | "fresh">,
   ): Promise<Rendered> {
     const readsPdfs = this.#settings.PDF_MODE === "extract";
     if (this.usesBrowser && options.form === undefined && !(readsPdfs && isPdfUrl(new URL(url))))
@@ -82,10 +74,7 @@ export class Fetcher {
   }
 
   /** The default size cap is below what the sitemap protocol allows. */
-  fetchSitemap(
-    url: string,
-    options: Pick<GetOptions, "signal" | "onSent" | "headers" | "fresh" | "isTimed">,
-  ): Promise<Reply> {
+  fetchSitemap(url: string, options: Pick<GetOptions, "signal" | "headers" | "fresh">): Promise<Reply> {
     const maxBytes = this.net.maxBytes === MAX_PAGE_BYTES ? MAX_SITEMAP_BYTES : this.net.maxBytes;
     return this.client.get(url, { ...options, maxBytes, alsoTypes: /./ });
   }

@@ -1,18 +1,13 @@
 // What a crawl's counts suggest that its user should do next.
 import { garbledAdvice } from "../core/garbled.ts";
 import { lossAdvice } from "../core/left-out.ts";
-import { asFlag, type OptionName } from "../core/option-names.ts";
+import type { OptionName } from "../core/option-names.ts";
 import { REASONS, type ReasonCode, type ReasonData } from "../core/outcomes.ts";
 import type { Spider } from "../spider/spider.ts";
 import { leftForHostDown } from "../store/run-progress.ts";
 import { adviceFor, restoreReason } from "./advice.ts";
 import type { RunResult } from "./runner.ts";
 import type { ReasonCount } from "./tally.ts";
-
-export function whyNothingFetched({ reasons: [first], stop_reason }: RunResult): string {
-  if (first) return `No page could be fetched. ${first.url}: ${first.message ?? first.reason}.`;
-  return `No page could be fetched${stop_reason === "timeout" ? " before the timeout" : ""}.`;
-}
 
 const MAX_HOSTS_NAMED = 3;
 
@@ -123,11 +118,7 @@ function specificHints(spider: Spider, result: RunResult, optionName: OptionName
   return hints.filter(({ applies }) => applies).map(({ text }) => text);
 }
 
-export function hintsFor(
-  spider: Spider,
-  result: RunResult,
-  options: HintOptions = { optionName: asFlag, dataOf: () => undefined },
-): string[] {
+export function hintsFor(spider: Spider, result: RunResult, options: HintOptions): string[] {
   const hints = [
     ...specificHints(spider, result, options.optionName),
     lossAdvice(spider.name, result.lost_much),

@@ -4,9 +4,8 @@ import type { Reason } from "../core/outcomes.ts";
 import { isSuccess, type Reply } from "../net/reply.ts";
 import type { Throttle } from "../net/throttle.ts";
 import type { QueuedRequest, Step } from "../store/frontier.ts";
-import { awaitHost } from "./robots-cache.ts";
-import { isPausedTooLong } from "./scheduler.ts";
 import { complete } from "./steps.ts";
+import type { VisitEnd } from "./turn.ts";
 import type { Witness } from "./witness.ts";
 
 /** So many URLs failing in a row have the host checked. Each false alarm doubles it, until a URL is answered. */
@@ -42,7 +41,7 @@ interface Fault {
   kind: "unreachable" | "application" | "robots";
 }
 
-function faultOf(step: Step, reply: Reply | undefined, wasSent: boolean): Fault | undefined {
+function faultOf({ step, contact: { reply, wasSent } }: VisitEnd): Fault | undefined {
   if (step.next === "redirect") return undefined;
   const reason = step.next === "retry" ? step.reason : step.result.reason;
   if (!reason) return undefined;
@@ -64,15 +63,7 @@ interface Outage {
   isGivenUp: boolean;
 }
 
-/** What a visit tells of its own request, apart from robots.txt and whatever the page leads to. */
-export interface Contact {
-  wasSent: boolean;
-  /** Absent if it came from the HTTP cache. */
-  reply?: Reply;
-}
-
 export interface WatchOptions {
-  host: string;
   throttle: Throttle;
   /** `HOST_DOWN_WAIT`. */
   waitMs: number;
@@ -83,14 +74,18 @@ export interface WatchOptions {
   borrowWitness(): Promise<string | undefined>;
   /** So that a failure to read robots.txt does not outlast the outage that caused it. */
   forgetRobotsFailure(url: string): void;
-  signal: AbortSignal;
 }
 
-/** One host in one crawl. A host that has served no page has no outage: its requests fail as any others do. */
+/**
+ * One host in one crawl. When requests keep failing, it asks again for a page that the host has served: the witness. If that
+ * fails too, the host is down, and is probed until it is back or `HOST_DOWN_WAIT` is over.
+ * A host that has served no page has no outage: its requests fail as any others do.
+ */
 export class HostWatch {
   readonly #options: WatchOptions;
   /** The requests that have failed since the host last answered one. */
   readonly #failing = new Map<number, Fault["kind"]>();
+  /** How often an outage has spared each request a try. */
   readonly #excuses = new Map<number, number>();
   #witness: Witness | undefined;
   #suspectRun = SUSPECT_RUN;
@@ -118,18 +113,18 @@ export class HostWatch {
     return this.#outage?.isGivenUp === true && Date.now() < this.#outage.nextProbeAt;
   }
 
-  /** Makes the visit unless the host is down. A request that fails in an outage keeps its tries. */
-  async guard(request: QueuedRequest, visit: (contact: Contact) => Promise<Step>): Promise<Step> {
-    const { throttle, signal } = this.#options;
-    if (this.#outage && !isPausedTooLong(throttle, Date.now())) {
-      const outage = this.#outage;
-      if (Date.now() >= outage.nextProbeAt) await this.#once(() => this.#probe(outage));
-      if (this.#outage) return this.#putOff(request, this.#outage);
-      await awaitHost(throttle, signal);
-    }
-    const contact: Contact = { wasSent: false };
-    const step = await visit(contact);
-    const fault = faultOf(step, contact.reply, contact.wasSent);
+  /** Call before a visit. If the host is down, it gives the step to record instead of making one. */
+  async stepIfDown(request: QueuedRequest): Promise<Step | undefined> {
+    const outage = this.#outage;
+    if (!outage || this.#options.throttle.isPausedTooLong) return undefined;
+    if (Date.now() >= outage.nextProbeAt) await this.#once(() => this.#probe(outage));
+    return this.#outage && this.#putOff(request, this.#outage);
+  }
+
+  /** Call after a visit. It gives the visit's own step, unless that failed in an outage: then the request keeps its tries. */
+  async review(request: QueuedRequest, end: VisitEnd): Promise<Step> {
+    const { step, contact } = end;
+    const fault = faultOf(end);
     if (!fault) {
       if (contact.reply) this.#noteAnswer(request, contact.reply);
       return step;
@@ -143,20 +138,22 @@ export class HostWatch {
     return this.#putOff(request, this.#outage);
   }
 
+  /** A page that the host has served becomes the witness. */
   #noteAnswer({ extra }: QueuedRequest, { url, status, latencyMs }: Reply): void {
-    this.#endRun();
+    this.#endRunOfFailures();
     // A sitemap is often a file that the front server has itself, so a page is the better witness.
     const mayWitness = extra?.form === undefined && (extra?.kind !== "sitemap" || !this.#witness);
     if (mayWitness && (isSuccess(status) || status === 304)) this.#witness = { url, latencyMs };
   }
 
-  #endRun(): void {
+  #endRunOfFailures(): void {
     this.#failing.clear();
     this.#suspectRun = SUSPECT_RUN;
   }
 
+  /** `isLastChance` if a request is about to fail for good, which an outage must not cause. */
   #isSuspect(isLastChance: boolean): boolean {
-    if (this.#outage || isPausedTooLong(this.#options.throttle, Date.now())) return false;
+    if (this.#outage || this.#options.throttle.isPausedTooLong) return false;
     return this.#failing.size >= this.#suspectRun || (isLastChance && Date.now() - this.#checkedAt > CHECK_STANDS_MS);
   }
 
@@ -168,14 +165,15 @@ export class HostWatch {
     return this.#asking;
   }
 
+  /** Asks the witness, and begins an outage if the failures are the host's. */
   async #check(request: QueuedRequest, { reason, kind }: Fault): Promise<void> {
     const { throttle, ask, borrowWitness, forgetRobotsFailure } = this.#options;
     const borrowed = this.#witness ? undefined : await borrowWitness();
     if (borrowed !== undefined) this.#witness = { url: borrowed, latencyMs: 0 };
     const witness = this.#witness;
     if (witness) {
-      const saysSo = throttle.pausedUntil - Date.now() > SHORT_PAUSE_MS;
-      if (saysSo || !isServing(await ask(witness))) return this.#begin(reason, witness);
+      const saysItIsDown = throttle.pausedUntil - Date.now() > SHORT_PAUSE_MS;
+      if (saysItIsDown || !isServing(await ask(witness))) return this.#begin(reason, witness);
       forgetRobotsFailure(request.url);
       const unreachable = [...this.#failing.values()].filter((other) => other === "unreachable").length;
       const mayRepeat = kind === "unreachable" && request.extra?.form === undefined;
@@ -187,24 +185,33 @@ export class HostWatch {
   }
 
   #begin(cause: Reason, probed: Witness, { isDoubtful = false } = {}): void {
-    const { host, waitMs, log } = this.#options;
+    const {
+      throttle: { host },
+      waitMs,
+      log,
+    } = this.#options;
     log("warning", `${host} is down: ${cause.message}. Waiting up to ${waitMs / 1000} s for it (HOST_DOWN_WAIT).`);
     this.#outage = { since: Date.now(), cause, probed, isDoubtful, nextProbeAt: 0, isGivenUp: false };
     this.#waitOn(this.#outage);
   }
 
   async #probe(outage: Outage): Promise<void> {
-    const { host, ask, log } = this.#options;
+    const {
+      throttle: { host },
+      ask,
+      log,
+    } = this.#options;
     const status = await ask(outage.probed);
     if (!(outage.isDoubtful ? isServing(status) : isBack(status))) return this.#waitOn(outage);
     log("info", `${host} is back after ${Math.round((Date.now() - outage.since) / 1000)} s.`);
     this.#outage = undefined;
-    this.#endRun();
+    this.#endRunOfFailures();
   }
 
   /** Sets the next probe, or ends the waiting if its time is up. */
   #waitOn(outage: Outage): void {
-    const { host, throttle, waitMs, log } = this.#options;
+    const { throttle, waitMs, log } = this.#options;
+    const { host } = throttle;
     const now = Date.now();
     const deadline = outage.since + waitMs;
     if (now < deadline) {
@@ -224,10 +231,11 @@ export class HostWatch {
     }
   }
 
+  /** Leaves the request for when the host is back, or for the next crawl. */
   #putOff({ url }: QueuedRequest, { cause, isGivenUp }: Outage): Step {
-    const { host, forgetRobotsFailure } = this.#options;
+    const { throttle, forgetRobotsFailure } = this.#options;
     forgetRobotsFailure(url);
-    const reason: Reason = { code: "host_down", message: `${host} went down: ${cause.message}` };
+    const reason: Reason = { code: "host_down", message: `${throttle.host} went down: ${cause.message}` };
     return isGivenUp
       ? complete({ outcome: "skipped", reason, tryNextRun: true })
       : { next: "retry", notBefore: Date.now(), reason, isExcused: true };

@@ -1,65 +1,51 @@
-// Carries the pauses that hosts ask for between the database and the throttles.
+// Tells the user of the pauses that hosts ask for, and stores them for other processes and later work.
 import type { Log } from "../core/log.ts";
-import { Throttle } from "../net/throttle.ts";
-import type { Spider } from "../spider/spider.ts";
+import { howToLift, lengthInWords } from "../net/pause-words.ts";
+import type { Throttle, Throttles } from "../net/throttle.ts";
 
-/** The pauses that were stored when the work began, and a way to store another. */
-export interface PauseRecord {
-  readonly pauses: ReadonlyMap<string, number>;
-  pauseHost(host: string, until: number): Promise<void>;
-}
+export type StorePause = (host: string, until: number) => Promise<void>;
 
 const NOTABLE_PAUSE_MS = 1000;
 /** Nobody would lift a shorter one. */
 const LIFTABLE_PAUSE_MS = 30_000;
 
-export function lengthInWords(ms: number): string {
-  if (ms < 120_000) return `${Math.ceil(ms / 1000)} s`;
-  return ms < 7_200_000 ? `${Math.ceil(ms / 60_000)} minutes` : `${Math.round(ms / 3_600_000)} hours`;
-}
-
-export const howToLift = (host: string) => `"scrapai pauses lift ${host}" ends the pause`;
-
 export class PauseKeeper {
-  readonly #settings: Spider["settings"];
-  readonly #record: PauseRecord;
+  readonly #throttles: Throttles;
+  readonly #store: StorePause;
   readonly #log: Log;
-  readonly #throttles = new Map<string, Throttle>();
-  readonly #recorded: Map<string, number>;
+  /** For each host that this work has met: the end of the pause that its user has been told of. */
+  readonly #told = new Map<string, number>();
 
-  constructor({ settings }: Spider, record: PauseRecord, log: Log) {
-    this.#settings = settings;
-    this.#record = record;
+  constructor(throttles: Throttles, store: StorePause, log: Log) {
+    this.#throttles = throttles;
+    this.#store = store;
     this.#log = log;
-    this.#recorded = new Map(record.pauses);
   }
 
-  /** The host's one throttle, which begins with its stored pause. */
+  /** At the first call for a host, it tells of a pause that is running already. */
   throttleOf(host: string): Throttle {
-    const known = this.#throttles.get(host);
-    if (known) return known;
-    const throttle = new Throttle(this.#settings);
-    const stored = this.#record.pauses.get(host) ?? 0;
-    throttle.pauseUntil(stored);
-    this.#throttles.set(host, throttle);
-    this.#announce(host, stored, "has asked for a pause, which lasts another");
+    const throttle = this.#throttles.of(host);
+    if (!this.#told.has(host)) this.#tell(throttle, "has asked for a pause, which lasts another");
     return throttle;
   }
 
   /** Stores the host's pause, if it has asked for a new one. */
-  async keep(host: string): Promise<void> {
-    const { pausedUntil } = this.throttleOf(host);
-    const recorded = this.#recorded.get(host) ?? 0;
-    const now = Date.now();
-    if (pausedUntil <= Math.max(recorded, now)) return;
-    this.#recorded.set(host, pausedUntil);
-    if (recorded < now) this.#announce(host, pausedUntil, "asks for a pause of");
-    await this.#record.pauseHost(host, pausedUntil);
+  async keep(throttle: Throttle): Promise<void> {
+    const { host, pace, pausedUntil } = throttle;
+    if (pausedUntil <= Date.now()) return;
+    this.#tell(throttle, "asks for a pause of");
+    if (pace.isPauseStored) return;
+    await this.#store(host, pausedUntil);
+    pace.noteStoredPause(pausedUntil);
   }
 
-  #announce(host: string, until: number, what: string): void {
-    const ms = until - Date.now();
-    if (ms < NOTABLE_PAUSE_MS) return;
+  /** A pause that only grows is told of once. */
+  #tell({ host, pausedUntil }: Throttle, what: string): void {
+    const now = Date.now();
+    const wasTold = (this.#told.get(host) ?? 0) >= now;
+    this.#told.set(host, pausedUntil);
+    const ms = pausedUntil - now;
+    if (wasTold || ms < NOTABLE_PAUSE_MS) return;
     const remedy = ms < LIFTABLE_PAUSE_MS ? "" : ` ${howToLift(host)} for later commands.`;
     this.#log("info", `${host} ${what} ${lengthInWords(ms)}.${remedy}`);
   }

@@ -1,27 +1,37 @@
 // Fetches a few pages one at a time, as politely as a crawl does, and records nothing but the pauses that hosts ask for.
 import { PageError } from "../core/errors.ts";
 import type { Log } from "../core/log.ts";
-import { isSuccess, type Reply, redirectTarget, retryAfterMs, statusReason } from "../net/reply.ts";
+import { isSuccess, type Reply, redirectTarget, statusReason } from "../net/reply.ts";
 import type { Throttle } from "../net/throttle.ts";
+import { untilAborted } from "../net/waiting.ts";
 import type { Rendered } from "../render/tab.ts";
 import { type Route, whyOutOfBounds } from "../spider/routing.ts";
 import type { Spider } from "../spider/spider.ts";
 import type { QueuedRequest, RequestResult } from "../store/frontier.ts";
 import type { Fetcher } from "./fetcher.ts";
 import { Gatekeeper } from "./gatekeeper.ts";
-import { PauseKeeper, type PauseRecord } from "./pause-keeper.ts";
-import type { PageReader } from "./read-page.ts";
-import { isPausedTooLong } from "./scheduler.ts";
+import type { PagePool } from "./page-pool.ts";
+import { PauseKeeper, type StorePause } from "./pause-keeper.ts";
 import { Visitor } from "./visitor.ts";
-import { sleep, untilAborted } from "./waiting.ts";
 
 export interface ProberOptions {
   spider: Spider;
   fetcher: Fetcher;
-  readPage: PageReader;
-  pauseRecord: PauseRecord;
+  pages: PagePool;
+  storePause: StorePause;
   signal: AbortSignal;
   log: Log;
+}
+
+type ReadingKind = "page" | "rendered page" | "sitemap";
+
+/** A prober's requests have no rows in the database. */
+const NO_ID = 0;
+/** No other request of the prober waits for a turn's end. */
+const NOBODY_WAITS = { onSent() {}, onCached() {} };
+
+function firstRequest(url: string, route: Route, depth: number): QueuedRequest {
+  return { id: NO_ID, urlId: NO_ID, url, depth, attempts: 0, via: [], isStale: false, quiet: 0, ...route };
 }
 
 /**
@@ -38,55 +48,41 @@ export class Prober {
   readonly #pauses: PauseKeeper;
   readonly #signal: AbortSignal;
 
-  constructor({ spider, fetcher, readPage, pauseRecord, signal, log }: ProberOptions) {
-    this.#signal = signal;
+  constructor({ spider, fetcher, pages, storePause, signal, log }: ProberOptions) {
     this.#spider = spider;
     this.#fetcher = fetcher;
-    this.#pauses = new PauseKeeper(spider, pauseRecord, log);
-    this.#gatekeeper = new Gatekeeper(spider, fetcher, log, this.#pauses);
-    this.#visitor = new Visitor(spider, fetcher, log, this.#gatekeeper, readPage);
+    this.#signal = signal;
+    this.#pauses = new PauseKeeper(fetcher.net.throttles, storePause, log);
+    this.#gatekeeper = new Gatekeeper({ spider, fetcher, pauses: this.#pauses, signal, log });
+    // It asks for one page at a time, so it has no backlog.
+    const readPage = pages.readerFor(spider, () => 0, signal);
+    this.#visitor = new Visitor({ spider, fetcher, gatekeeper: this.#gatekeeper, pages, readPage, signal, log });
   }
 
-  /** @throws PageError if the spider cannot do without a browser and there is none */
+  /** Starts the browser if the spider cannot do without one. @throws PageError if there is none */
   start(): Promise<void> {
     return untilAborted(this.#fetcher.start(), this.#signal);
   }
 
   /** What a crawl would make of the URL, after its redirects and retries. */
   async visit(url: string, route: Route, depth: number): Promise<{ url: string; result: RequestResult }> {
-    let request: QueuedRequest = {
-      id: 0,
-      urlId: 0,
-      url,
-      depth,
-      attempts: 0,
-      via: [],
-      isStale: false,
-      quiet: 0,
-      ...route,
-    };
+    let request = firstRequest(url, route, depth);
     for (;;) {
       const throttle = await this.#whenReady(request.url);
-      const turn = {
-        request,
-        host: new URL(request.url).host,
-        throttle,
-        sent: () => throttle.sent(Date.now()),
-        release() {},
-      };
-      const step = await untilAborted(this.#visitor.visit(turn, this.#signal), this.#signal);
-      await this.#pauses.keep(turn.host);
+      const { step } = await untilAborted(this.#visitor.visit({ request, throttle, ...NOBODY_WAITS }), this.#signal);
+      await this.#pauses.keep(throttle);
       if (step.next === "complete") return { url: request.url, result: step.result };
-      if (step.next === "retry") throttle.holdUntil(step.notBefore);
-      request =
-        step.next === "retry"
-          ? { ...request, attempts: request.attempts + 1 }
-          : { ...request, ...step.route, url: step.target.url, via: [...request.via, 0] };
+      if (step.next === "retry") {
+        throttle.holdUntil(step.notBefore);
+        request = { ...request, attempts: request.attempts + 1 };
+      } else {
+        request = { ...request, ...step.route, url: step.target.url, via: [...request.via, NO_ID] };
+      }
     }
   }
 
   /** The reply itself, after redirects. @throws PageError unless it is a 2xx */
-  async read(start: string, kind: "page" | "rendered page" | "sitemap"): Promise<Rendered> {
+  async read(start: string, kind: ReadingKind): Promise<Rendered> {
     let url = new URL(start);
     for (let redirects = 0; redirects <= this.#spider.settings.REDIRECT_MAX_TIMES; redirects++) {
       const outOfBounds = whyOutOfBounds(this.#spider, url);
@@ -94,46 +90,45 @@ export class Prober {
         const data = { redirectTo: url.href };
         throw new PageError(outOfBounds.code, `it leads to ${url.href}, on another site`, { data });
       }
-      const reading = untilAborted(this.#readOnce(url.href, kind), this.#signal);
-      const fetched = await reading.finally(() => this.#pauses.keep(url.host));
+      const throttle = await this.#whenReady(url.href);
+      const reading = untilAborted(this.#readOnce(url.href, kind, throttle), this.#signal);
+      const fetched = await reading.finally(() => this.#pauses.keep(throttle));
+      if (isSuccess(fetched.reply.status)) return fetched;
       const target = redirectTarget(fetched.reply);
-      if (!target && !isSuccess(fetched.reply.status)) throw PageError.from(statusReason(fetched.reply.status));
-      if (!target) return fetched;
+      if (!target) throw PageError.from(statusReason(fetched.reply.status));
       url = target;
     }
     throw new PageError("too_many_redirects", "it redirects too often");
   }
 
-  /** Without asking for the page again. */
+  /** Renders a reply without asking for the page again. */
   render(reply: Reply): Promise<Rendered> {
-    const signal = this.#signal;
-    const options = { needsSelector: false, signal, guard: this.#gatekeeper.guard(signal) };
-    return untilAborted(this.#fetcher.render(reply, options), signal);
+    return untilAborted(this.#fetcher.render(reply, this.#fetchOptions), this.#signal);
   }
 
-  async #readOnce(url: string, kind: Parameters<Prober["read"]>[1]): Promise<Rendered> {
-    const throttle = await this.#whenReady(url);
-    const barred = (await this.#gatekeeper.whyBarred(url, throttle, this.#signal))?.reason;
-    if (barred) throw PageError.from(barred);
-    const options = {
-      needsSelector: false,
-      signal: this.#signal,
-      onSent: () => throttle.sent(Date.now()),
-      guard: this.#gatekeeper.guard(this.#signal),
-    };
-    const fetched: Rendered =
-      kind === "sitemap"
-        ? { reply: await this.#fetcher.fetchSitemap(url, options) }
-        : await (kind === "page" ? this.#fetcher.fetch(url, options) : this.#fetcher.browse(url, options));
+  get #fetchOptions() {
+    return { needsSelector: false, guard: this.#gatekeeper.guard, signal: this.#signal };
+  }
+
+  async #readOnce(url: string, kind: ReadingKind, throttle: Throttle): Promise<Rendered> {
+    await this.#gatekeeper.guard(url);
+    const fetched = await this.#fetch(url, kind);
     throttle.answered(fetched.reply.status, fetched.reply.latencyMs);
-    throttle.pauseUntil(Date.now() + (retryAfterMs(fetched.reply, Date.now()) ?? 0));
+    throttle.obeyRetryAfter(fetched.reply);
     return fetched;
   }
 
+  async #fetch(url: string, kind: ReadingKind): Promise<Rendered> {
+    if (kind === "sitemap") return { reply: await this.#fetcher.fetchSitemap(url, { signal: this.#signal }) };
+    if (kind === "rendered page") return this.#fetcher.browse(url, this.#fetchOptions);
+    return this.#fetcher.fetch(url, this.#fetchOptions);
+  }
+
+  /** Waits as a crawl's scheduler would. */
   async #whenReady(url: string): Promise<Throttle> {
     const throttle = this.#pauses.throttleOf(new URL(url).host);
     this.requests++;
-    if (!isPausedTooLong(throttle, Date.now())) await sleep(Math.max(0, throttle.readyAt - Date.now()), this.#signal);
+    await throttle.whenReady(this.#signal);
     return throttle;
   }
 }

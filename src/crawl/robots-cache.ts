@@ -1,30 +1,18 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { PageError } from "../core/errors.ts";
-import { MAX_TIMER_MS } from "../core/limits.ts";
 import type { Log } from "../core/log.ts";
 import { hostOf } from "../core/urls.ts";
-import { retryAfterMs } from "../net/reply.ts";
 import { fetchRobots } from "../net/robots.ts";
 import type { Robots } from "../net/robots-rules.ts";
 import type { Throttle } from "../net/throttle.ts";
 import type { Settings } from "../spider/settings.ts";
 import type { Fetcher } from "./fetcher.ts";
 import { backoffMs, retriesOf } from "./retries.ts";
-import { isPausedTooLong } from "./scheduler.ts";
 
 /** RFC 9309 lets a copy be used for a day. */
 const KEPT_MS = 24 * 3600_000;
 const FAILURE_KEPT_MS = 10 * 60_000;
 /** A wait this long would look like a hang if nothing were said. */
 const NOTABLE_DELAY_MS = 5000;
-
-/** Auto-throttle's first guess at a delay is not worth waiting for; a delay that was asked for is. */
-export async function awaitHost(throttle: Throttle, signal: AbortSignal, onReady?: () => void): Promise<void> {
-  const waitMs = () => (throttle.isStrict ? throttle.readyAt : throttle.pausedUntil) - Date.now();
-  while (waitMs() > 0) await sleep(Math.min(waitMs(), MAX_TIMER_MS), undefined, { signal });
-  // At once, before another waiter can take the same moment.
-  onReady?.();
-}
 
 /** Each origin's robots.txt. Ask first while holding the host's turn, so that no other request overtakes it. */
 export class RobotsCache {
@@ -58,28 +46,27 @@ export class RobotsCache {
   async #read(origin: string, throttle: Throttle, signal: AbortSignal): Promise<Robots | PageError> {
     const answer = await this.#fetch(origin, throttle, signal);
     const failed = answer instanceof PageError;
+    // A pause says nothing of the file, and may be lifted.
+    if (failed && throttle.isPausedTooLong) return answer;
     this.#known.set(origin, { answer, until: Date.now() + (failed ? FAILURE_KEPT_MS : KEPT_MS) });
     if (failed) return answer;
     throttle.crawlDelayMs = answer.crawlDelayMs;
     if (answer.crawlDelayMs >= NOTABLE_DELAY_MS)
       this.#log("info", `${origin}/robots.txt asks for ${answer.crawlDelayMs / 1000} s between requests.`);
-    await awaitHost(throttle, signal);
     return answer;
   }
 
   async #fetch(origin: string, throttle: Throttle, signal: AbortSignal): Promise<Robots | PageError> {
     const get = async (url: string, firstBytes: number) => {
-      await awaitHost(throttle, signal);
       const isOwn = this.#fetcher.net.isOwn(hostOf(new URL(url)));
       const reply = await this.#fetcher.client.get(url, {
         signal,
         firstBytes,
         staleAfterMs: KEPT_MS,
         withoutCookies: !isOwn,
-        isTimed: true,
-        onSent: () => throttle.sent(Date.now()),
+        isPreliminary: true,
       });
-      if (isOwn) throttle.pauseUntil(Date.now() + (retryAfterMs(reply, Date.now()) ?? 0));
+      if (isOwn) throttle.obeyRetryAfter(reply);
       return reply;
     };
     for (let attempts = 0; ; attempts++) {
@@ -87,8 +74,8 @@ export class RobotsCache {
         return await fetchRobots(origin, this.#fetcher.net, get);
       } catch (error) {
         if (!(error instanceof PageError)) throw error;
-        if (!error.transient || attempts >= retriesOf(this.#settings) || isPausedTooLong(throttle, Date.now()))
-          return error;
+        const mayRetry = error.transient && attempts < retriesOf(this.#settings) && !throttle.isPausedTooLong;
+        if (!mayRetry) return error;
         throttle.pauseUntil(Date.now() + backoffMs(attempts));
       }
     }

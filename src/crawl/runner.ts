@@ -5,14 +5,23 @@ import { unlessAborted } from "../core/abort.ts";
 import { MAX_TIMER_MS } from "../core/limits.ts";
 import type { Log, LogLevel } from "../core/log.ts";
 import type { ReasonData } from "../core/outcomes.ts";
-import { MAX_TABS } from "../render/renderer.ts";
+import { MAX_TABS } from "../render/shared-browser.ts";
 import type { Spider } from "../spider/spider.ts";
-import type { Effects, Frontier, RequestResult, RunEnd, Sharing, StopReason, Visited } from "../store/frontier.ts";
+import type {
+  Effects,
+  Frontier,
+  RequestResult,
+  RunEnd,
+  Sharing,
+  Step,
+  StopReason,
+  Visited,
+} from "../store/frontier.ts";
 import { limitReached, whyDrained } from "../store/run-progress.ts";
 import { BatchWriter } from "./batch-writer.ts";
 import type { Fetcher } from "./fetcher.ts";
 import { Gatekeeper } from "./gatekeeper.ts";
-import { type Contact, HostWatch } from "./host-watch.ts";
+import { HostWatch } from "./host-watch.ts";
 import type { PagePool } from "./page-pool.ts";
 import { PauseKeeper } from "./pause-keeper.ts";
 import { createPool, type Pool } from "./pool.ts";
@@ -85,15 +94,11 @@ export class Runner {
     // A shard does not know how much is waiting, but its worker lives long enough to make use of threads.
     const backlog = () =>
       frontier.sharing ? Number.POSITIVE_INFINITY : Math.min(this.#tally.progress.queued, this.#room());
-    this.#pauses = new PauseKeeper(spider, frontier, log);
-    this.#gatekeeper = new Gatekeeper(spider, fetcher, log, this.#pauses);
-    this.#visitor = new Visitor(
-      spider,
-      fetcher,
-      log,
-      this.#gatekeeper,
-      pages.readerFor(spider, backlog, this.#inFlight.signal),
-    );
+    const { signal } = this.#inFlight;
+    this.#pauses = new PauseKeeper(fetcher.net.throttles, (host, until) => frontier.pauseHost(host, until), log);
+    this.#gatekeeper = new Gatekeeper({ spider, fetcher, pauses: this.#pauses, signal, log });
+    const readPage = pages.readerFor(spider, backlog, signal);
+    this.#visitor = new Visitor({ spider, fetcher, gatekeeper: this.#gatekeeper, pages, readPage, signal, log });
     this.#scheduler = new Scheduler({
       frontier,
       spider,
@@ -147,12 +152,10 @@ export class Runner {
     const { signal } = this.#inFlight;
     const throttle = this.#pauses.throttleOf(host);
     const watch = new HostWatch({
-      host,
       throttle,
       waitMs: spider.settings.HOST_DOWN_WAIT * 1000,
       log,
-      signal,
-      ask: (witness) => askAgain(witness, fetcher, throttle, signal).finally(() => this.#pauses.keep(host)),
+      ask: (witness) => askAgain(witness, fetcher, throttle, signal).finally(() => this.#pauses.keep(throttle)),
       borrowWitness: async () => frontier.sharing?.answeredPage?.(host),
       forgetRobotsFailure: (url) => this.#gatekeeper.forgetRobotsFailure(url),
     });
@@ -196,16 +199,21 @@ export class Runner {
   /** A request that is given up stays claimed, and the next run takes it up again. */
   async #take(turn: ScheduledTurn): Promise<void> {
     const { signal } = this.#inFlight;
-    const visit = async (contact: Contact) => {
-      const step = await this.#visitor.visit(turn, signal, contact);
-      if (!signal.aborted) await this.#pauses.keep(turn.host);
-      return step;
-    };
     // A page that is being read cannot be stopped, but it need not be waited for.
-    const step = await unlessAborted(turn.watch.guard(turn.request, visit), signal);
-    turn.visited();
+    const step = await unlessAborted(this.#visit(turn), signal);
+    turn.onVisited();
     if (!step || signal.aborted) return;
     await this.#writer.add({ request: turn.request, step });
+  }
+
+  async #visit(turn: ScheduledTurn): Promise<Step> {
+    const { request, throttle, watch } = turn;
+    const putOff = await watch.stepIfDown(request);
+    if (putOff) return putOff;
+    const end = await this.#visitor.visit(turn);
+    this.#inFlight.signal.throwIfAborted();
+    await this.#pauses.keep(throttle);
+    return watch.review(request, end);
   }
 
   async #record(batch: Visited[]): Promise<void> {

@@ -1,9 +1,8 @@
 // Asks a host again for one page, only to learn whether it answers.
 import { PageError } from "../core/errors.ts";
-import { type Reply, retryAfterMs } from "../net/reply.ts";
+import type { Reply } from "../net/reply.ts";
 import type { Throttle } from "../net/throttle.ts";
 import type { Fetcher } from "./fetcher.ts";
-import { awaitHost } from "./robots-cache.ts";
 
 /** A page that the host has served in this crawl. If that fails too, the fault is the host's and not one URL's. */
 export interface Witness {
@@ -22,7 +21,6 @@ export async function askAgain(
   throttle: Throttle,
   signal: AbortSignal,
 ): Promise<number | undefined> {
-  await awaitHost(throttle, signal, () => throttle.sent(Date.now()));
   const timeoutMs = Math.min(fetcher.net.timeoutMs, Math.max(MIN_PATIENCE_MS, latencyMs * SLOWDOWN));
   let reply: Reply;
   try {
@@ -34,6 +32,6 @@ export async function askAgain(
     if (error instanceof PageError) return undefined;
     throw error;
   }
-  throttle.pauseUntil(Date.now() + (retryAfterMs(reply, Date.now()) ?? 0));
+  throttle.obeyRetryAfter(reply);
   return reply.status;
 }

@@ -11,6 +11,7 @@ import { cookieJarOf } from "./login.ts";
 import type { NetOptions } from "./options.ts";
 import { proxyFor } from "./proxy.ts";
 import { contentType, isSuccess, mayBeHtml, type Reply, timedOut, tooLarge } from "./reply.ts";
+import type { Throttle } from "./throttle.ts";
 
 export interface GetOptions {
   signal?: AbortSignal | undefined;
@@ -29,14 +30,18 @@ export interface GetOptions {
   firstBytes?: number;
   maxBytes?: number;
   timeoutMs?: number;
-  /** One of these is called before any waiting on the network. */
+  /** Called when the request has gone out, or has failed to. */
   onSent?: (() => void) | undefined;
+  /** Called instead if the HTTP cache answers. */
   onCached?: (() => void) | undefined;
-  /** Call `onSent` only once a connection stands, so that a delay counts from when the server sees the request. */
-  isTimed?: boolean | undefined;
+  /**
+   * It is for robots.txt, which other requests wait for. So it does not wait for one of them to end, and it is timed as
+   * exactly as the `Crawl-delay` that it may bring needs.
+   */
+  isPreliminary?: boolean;
 }
 
-/** Makes single requests under a time limit, a size cap and the address policy. */
+/** Makes single requests under a time limit, a size cap, the address policy and each host's pace. */
 export class HttpClient {
   readonly #options: NetOptions;
   readonly #connections: Connections;
@@ -60,14 +65,11 @@ export class HttpClient {
       options.onCached?.();
       return cached;
     }
-    let { onSent } = options;
-    const noteSent = () => {
-      onSent?.();
-      onSent = undefined;
-    };
-    if (!options.isTimed) noteSent();
     try {
-      const reply = await this.#send(new URL(address), { ...options, onSent: noteSent }).finally(noteSent);
+      const url = new URL(address);
+      const throttle = this.#options.throttles.of(url.host);
+      const send = () => this.#sendInTurn(url, throttle, options);
+      const reply = await (options.isPreliminary ? send() : throttle.withConnection(options.signal, send));
       await this.#cache?.write(key, reply);
       return reply;
     } catch (error) {
@@ -76,6 +78,20 @@ export class HttpClient {
       if (stale) return stale;
       throw error;
     }
+  }
+
+  async #sendInTurn(url: URL, throttle: Throttle, options: GetOptions): Promise<Reply> {
+    const endTurn = await throttle.awaitTurn(options.signal);
+    let isSent = false;
+    const onSent = () => {
+      if (isSent) return;
+      isSent = true;
+      endTurn();
+      options.onSent?.();
+    };
+    // A delay that was asked for counts from when the server sees the request, so the turn lasts until a connection stands.
+    if (!throttle.isStrict && !options.isPreliminary) onSent();
+    return this.#send(url, { ...options, onSent }).finally(onSent);
   }
 
   async #send(url: URL, options: GetOptions): Promise<Reply> {

@@ -2,18 +2,22 @@ import { constants } from "node:buffer";
 import type { Spider } from "../spider/spider.ts";
 import type { IsNamed } from "./addresses.ts";
 import type { CacheOptions } from "./cache.ts";
+import type { HostPaces } from "./host-paces.ts";
 import type { Login } from "./login.ts";
 import type { ProxyServer } from "./proxy.ts";
+import { Throttles } from "./throttle.ts";
 
 /** What the spider's settings name, and the machine provides. */
 export interface Access {
+  paces: HostPaces;
   proxy?: ProxyServer | undefined;
   login?: Login | undefined;
   cacheFolder?: string | undefined;
 }
 
 /** How to talk to servers, for the HTTP client and the browser alike. */
-export interface NetOptions extends Omit<Access, "cacheFolder"> {
+export interface NetOptions extends Pick<Access, "proxy" | "login"> {
+  throttles: Throttles;
   cache: CacheOptions | undefined;
   userAgent: string;
   /** Names are in lower case. They go only to hosts that `isOwn` accepts. */
@@ -25,9 +29,10 @@ export interface NetOptions extends Omit<Access, "cacheFolder"> {
   isOwn(host: string): boolean;
 }
 
-export function netOptions({ settings, scope }: Spider, { proxy, login, cacheFolder }: Access): NetOptions {
+export function netOptions({ settings, scope }: Spider, { paces, proxy, login, cacheFolder }: Access): NetOptions {
   const ignoredStatuses = [...settings.HTTPCACHE_IGNORE_HTTP_CODES, ...settings.RETRY_HTTP_CODES, 304];
   return {
+    throttles: new Throttles(settings, paces),
     proxy,
     login,
     cache:

@@ -2,7 +2,7 @@ import type { Browser, BrowserContext } from "playwright-core";
 import { messageOf, PageError } from "../core/errors.ts";
 import type { Log } from "../core/log.ts";
 import type { Login } from "../net/login.ts";
-import { findBrowser, HOW_TO_INSTALL } from "./find-browser.ts";
+import { type BrowserSetup, findBrowser, HOW_TO_INSTALL } from "./find-browser.ts";
 
 const VIEWPORT = { width: 1280, height: 800 };
 
@@ -15,23 +15,21 @@ const PLAYWRIGHTS_FEATURES = `AimEnabled AvoidCorsURLLoaderRestartOnRedirect Avo
 const COSTLY_FEATURES =
   "InitialWebUI RenderDocument SpareRendererForSitePerProcess WebUIOmniboxAimPopup WebUIOmniboxPopup";
 
+/** Chromium would otherwise reach loopback and link-local addresses without the proxy. */
+const BYPASS_NOTHING = "<-loopback>";
+
 const FLAGS = [
   `--disable-features=${`${PLAYWRIGHTS_FEATURES} ${COSTLY_FEATURES}`.split(/\s+/)}`,
-  // Chromium would otherwise reach loopback and link-local addresses, and send UDP, without the proxy.
-  "--proxy-bypass-list=<-loopback>",
+  `--proxy-bypass-list=${BYPASS_NOTHING}`,
+  // The proxy carries no UDP, so none may be sent.
   "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
   "--webrtc-ip-handling-policy=disable_non_proxied_udp",
   "--disable-quic",
 ];
 
 /** Starts Chromium behind the proxy, in its sandbox where the system allows one. */
-export async function launchBrowser(
-  configuredPath: string | undefined,
-  proxy: string,
-  log: Log,
-  headless = true,
-): Promise<Browser> {
-  const executablePath = await findBrowser(configuredPath);
+export async function launchBrowser(setup: BrowserSetup, proxy: string, log: Log, headless = true): Promise<Browser> {
+  const executablePath = await findBrowser(setup);
   const { chromium } = await import("playwright-core");
   const launch = (chromiumSandbox: boolean) =>
     // The crawl decides what a signal means, and closes the browser itself.
@@ -59,8 +57,16 @@ export async function launchBrowser(
   }
 }
 
-export function newContext(browser: Browser, userAgent: string, login: Login | undefined): Promise<BrowserContext> {
+export interface ContextOptions {
+  /** The URL of the gate through which it makes every connection. */
+  gate: string;
+  userAgent: string;
+  login: Login | undefined;
+}
+
+export function newContext(browser: Browser, { gate, userAgent, login }: ContextOptions): Promise<BrowserContext> {
   return browser.newContext({
+    proxy: { server: gate, bypass: BYPASS_NOTHING },
     userAgent,
     viewport: VIEWPORT,
     serviceWorkers: "block",

@@ -18,10 +18,12 @@ import { carry } from "./upstream.ts";
 
 const VERSION = 5;
 const CONNECT = 1;
+/** By the type of address: IPv4 and IPv6. A name has its length in front. */
 const ADDRESS_BYTES: Record<number, number> = { 1: 4, 4: 16 };
 const NO_AUTHENTICATION = Buffer.from([VERSION, 0]);
 const answer = (code: number) => Buffer.from([VERSION, code, 0, 1, 0, 0, 0, 0, 0, 0]);
-const [SUCCEEDED, UNREACHABLE] = [answer(0), answer(4)];
+const SUCCEEDED = answer(0);
+const UNREACHABLE = answer(4);
 
 async function take(socket: Socket, size: number): Promise<Buffer> {
   for (;;) {
@@ -33,7 +35,8 @@ async function take(socket: Socket, size: number): Promise<Buffer> {
 }
 
 async function readDestination(client: Socket): Promise<{ host: string; port: number }> {
-  await take(client, (await take(client, 2)).readUInt8(1));
+  const methodCount = (await take(client, 2)).readUInt8(1);
+  await take(client, methodCount);
   client.write(NO_AUTHENTICATION);
   const [version, command, , kind = 0] = await take(client, 4);
   if (version !== VERSION || command !== CONNECT) throw new Error("not a SOCKS5 CONNECT");
@@ -44,14 +47,14 @@ async function readDestination(client: Socket): Promise<{ host: string; port: nu
 }
 
 export class Gate {
-  readonly #server = createServer(
-    { noDelay: true },
-    (client) => void this.#serve(client).catch(() => client.destroy()),
-  );
+  readonly #server = createServer({ noDelay: true }, (client) => {
+    this.#serve(client).catch(() => client.destroy());
+  });
   readonly #sockets = new Set<Socket>();
   readonly #failures = new QuickLRU<string, PageError>({ maxSize: 100 });
   readonly #isNamed: IsNamed;
   readonly #proxy: ProxyServer | undefined;
+  #listening: Promise<unknown> | undefined;
 
   constructor(isNamed: IsNamed, proxy: ProxyServer | undefined) {
     this.#isNamed = isNamed;
@@ -60,7 +63,8 @@ export class Gate {
 
   /** Returns the proxy's URL. */
   async open(): Promise<string> {
-    if (!this.#server.listening) await once(this.#server.listen(0, "127.0.0.1"), "listening");
+    this.#listening ??= once(this.#server.listen(0, "127.0.0.1"), "listening");
+    await this.#listening;
     return `socks5://127.0.0.1:${(this.#server.address() as AddressInfo).port}`;
   }
 

@@ -1,37 +1,45 @@
-import { availableParallelism } from "node:os";
 import pLimit from "p-limit";
-import type { Browser, BrowserContext } from "playwright-core";
+import type { Browser, BrowserContext, Page } from "playwright-core";
 import { messageOf, PageError } from "../core/errors.ts";
 import type { Log } from "../core/log.ts";
 import { hostOf } from "../core/urls.ts";
+import type { Login } from "../net/login.ts";
 import type { NetOptions } from "../net/options.ts";
-import { launchBrowser, newContext } from "./browser.ts";
+import { newContext } from "./browser.ts";
+import type { BrowserSetup } from "./find-browser.ts";
 import { Gate } from "./gate.ts";
 import { IdleTabs } from "./idle-tabs.ts";
+import { type BorrowedBrowser, MAX_TABS, type SharedBrowser } from "./shared-browser.ts";
 import { crashed, type Rendered, type RenderJob, renderInTab } from "./tab.ts";
 
-/** Tabs mostly wait, but each is a process of 50 MB or more. */
-export const MAX_TABS = Math.min(16, Math.max(4, availableParallelism() * 3));
+export { MAX_TABS };
 
-interface Session {
-  browser: Browser;
-  /** Shared by the tabs, so that they share cookies and the cache. Absent when cookies are off. */
-  context: BrowserContext | undefined;
-  idle: IdleTabs;
+/** How a renderer gets a browser. */
+export interface BrowserAccess extends BrowserSetup {
+  sharedBrowser: SharedBrowser;
 }
 
-/** One browser for a whole crawl, started on first use and replaced if it dies. */
+interface Session extends BorrowedBrowser {
+  /** Shared by the tabs, so that they share cookies and the cache. Absent when cookies are off. */
+  commonContext: BrowserContext | undefined;
+  idle: IdleTabs;
+  onDeath(): void;
+}
+
+/** Renders one spider's pages, apart from every other's. It gets its browser on first use, and again if that dies. */
 export class Renderer {
   readonly #net: NetOptions;
-  readonly #browserPath: string | undefined;
+  readonly #access: BrowserAccess;
   readonly #log: Log;
   readonly #gate: Gate;
-  #session: Promise<Session> | undefined;
   readonly #tabs = pLimit(MAX_TABS);
+  readonly #contexts = new Set<BrowserContext>();
+  #session: Promise<Session> | undefined;
+  #isClosed = false;
 
-  constructor(net: NetOptions, browserPath: string | undefined, log: Log) {
+  constructor(net: NetOptions, access: BrowserAccess, log: Log) {
     this.#net = net;
-    this.#browserPath = browserPath;
+    this.#access = access;
     this.#log = log;
     this.#gate = new Gate(net.isNamed, net.proxy);
   }
@@ -43,57 +51,78 @@ export class Renderer {
 
   /** @throws PageError, or the signal's reason */
   render(job: RenderJob): Promise<Rendered> {
-    return this.#tabs(async () => {
+    const render = async () => {
       job.signal?.throwIfAborted();
       return this.#renderIn(await this.#open(), job);
-    });
+    };
+    const inTab = () => this.#tabs(() => this.#access.sharedBrowser.tabs(render));
+    // A page that has been fetched already is not asked for again.
+    if (job.fetched) return inTab();
+    return this.#net.throttles.of(new URL(job.url).host).withConnection(job.signal, inTab);
   }
 
   async close(): Promise<void> {
-    const session = this.#session;
+    this.#isClosed = true;
+    const opening = this.#session;
     this.#session = undefined;
-    await session?.then(({ browser }) => browser.close()).catch(() => {});
+    const session = await opening?.catch(() => undefined);
+    session?.browser.off("disconnected", session.onDeath);
+    // The contexts go first, since another spider's gate may get this one's port.
+    await session?.giveBack(this.#contexts).catch(() => {});
     this.#gate.close();
   }
 
-  #open(): Promise<Session> {
-    this.#session ??= this.#launch();
+  async #open(): Promise<Session> {
+    if (this.#isClosed) throw closed();
+    this.#session ??= this.#borrow();
     return this.#session;
   }
 
-  async #launch(): Promise<Session> {
-    const browser = await launchBrowser(this.#browserPath, await this.#gate.open(), this.#log);
-    browser.on("disconnected", () => {
-      if (this.#session) this.#log("warning", "The browser died; starting another.");
+  async #borrow(): Promise<Session> {
+    const { browser, giveBack } = await this.#access.sharedBrowser.borrow(this.#access, this.#log);
+    const onDeath = () => {
+      this.#log("warning", "The browser died; starting another.");
       this.#session = undefined;
-    });
-    const context = this.#net.cookies ? newContext(browser, this.#net.userAgent, this.#net.login) : undefined;
-    return { browser, idle: new IdleTabs(), context: await context?.catch(() => Promise.reject(crashed())) };
+    };
+    browser.on("disconnected", onDeath);
+    try {
+      const commonContext = this.#net.cookies ? await this.#newContext(browser, this.#net.login) : undefined;
+      return { browser, giveBack, commonContext, idle: new IdleTabs(), onDeath };
+    } catch {
+      browser.off("disconnected", onDeath);
+      this.#session = undefined;
+      await giveBack([]).catch(() => {});
+      throw crashed();
+    }
   }
 
-  async #renderIn({ browser, context: shared, idle }: Session, job: RenderJob): Promise<Rendered> {
-    let opened: { close(): Promise<void> } | undefined;
+  async #newContext(browser: Browser, login: Login | undefined): Promise<BrowserContext> {
+    const context = await newContext(browser, { gate: await this.#gate.open(), userAgent: this.#net.userAgent, login });
+    this.#contexts.add(context);
+    return context.on("close", () => this.#contexts.delete(context));
+  }
+
+  async #renderIn({ browser, commonContext, idle }: Session, job: RenderJob): Promise<Rendered> {
+    let tidyUp = async () => {};
+    const work = async () => {
+      const isOnItsOwn = commonContext === undefined || job.login !== undefined;
+      const context = isOnItsOwn ? await this.#newContext(browser, job.login ?? this.#net.login) : commonContext;
+      if (isOnItsOwn) tidyUp = () => context.close();
+      if (this.#isClosed) throw closed();
+      await addCookies(context, job);
+      const tab: Page = await (isOnItsOwn ? new IdleTabs() : idle).take(context);
+      if (!isOnItsOwn) tidyUp = () => tab.close();
+      job.signal?.throwIfAborted();
+      const rendered = await renderInTab(tab, this.#net, job);
+      const isSound = rendered.rendering?.html !== undefined && !rendered.rendering.failure;
+      if (!isOnItsOwn && isSound) tidyUp = () => idle.giveBack(tab);
+      return rendered;
+    };
     let onDeath = () => {};
     // Playwright leaves some calls pending for ever when the browser is killed under them.
     const death = new Promise<never>((_resolve, reject) => {
       onDeath = () => reject(crashed());
     });
-    const work = async () => {
-      const context =
-        (!job.login && shared) || (await newContext(browser, this.#net.userAgent, job.login ?? this.#net.login));
-      if (context !== shared) opened = context;
-      if (job.cookies?.length)
-        await context
-          .addCookies(job.cookies.map((cookie) => ({ ...cookie, url: new URL(job.url).origin })))
-          .catch(() => {});
-      const tab = await (context === shared ? idle : new IdleTabs()).take(context);
-      opened ??= tab;
-      job.signal?.throwIfAborted();
-      const rendered = await renderInTab(tab, this.#net, job);
-      const isSound = rendered.rendering?.html !== undefined && !rendered.rendering.failure;
-      if (opened === tab && isSound) opened = { close: () => idle.giveBack(tab) };
-      return rendered;
-    };
     browser.on("disconnected", onDeath);
     try {
       return await Promise.race([work(), death]);
@@ -101,11 +130,12 @@ export class Renderer {
       job.signal?.throwIfAborted();
       throw this.#explain(error, job.url);
     } finally {
-      await Promise.race([opened?.close(), death]).catch(() => {});
+      await Promise.race([tidyUp(), death]).catch(() => {});
       browser.off("disconnected", onDeath);
     }
   }
 
+  /** Playwright's errors have no code, so their text is all there is to go by. */
   #explain(error: unknown, url: string): PageError {
     if (error instanceof PageError) return error;
     const code = /net::(ERR_\w+)/.exec(messageOf(error))?.[1];
@@ -118,4 +148,12 @@ export class Renderer {
     const atGate = code.startsWith("ERR_SOCKS") ? this.#gate.lastFailure(hostOf(new URL(url))) : undefined;
     return atGate ?? new PageError("network", `the browser could not load it (${code})`, { transient: true });
   }
+}
+
+const closed = () => new PageError("render_failed", "the work ended before the page was rendered");
+
+/** The browser may refuse a cookie that the HTTP client took, and the page is then rendered without. */
+async function addCookies(context: BrowserContext, { cookies = [], url }: RenderJob): Promise<void> {
+  if (cookies.length === 0) return;
+  await context.addCookies(cookies.map((cookie) => ({ ...cookie, url: new URL(url).origin }))).catch(() => {});
 }

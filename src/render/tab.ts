@@ -5,19 +5,12 @@ import type { Login } from "../net/login.ts";
 import type { NetOptions } from "../net/options.ts";
 import { type Reply, tooLarge } from "../net/reply.ts";
 import type { Spider } from "../spider/spider.ts";
+import type { Guard } from "./guard.ts";
 import { clickingMs, type Pagination, paginate } from "./paginate.ts";
 import { readHtml } from "./read-html.ts";
 import { settle, settlingMs } from "./settle.ts";
 import { Traffic } from "./traffic.ts";
 import { Watchdog } from "./watchdog.ts";
-
-/** A crawl's checks on the pages that a page asks for by itself. Each throws a PageError if the URL may not be fetched. */
-export interface Guard {
-  /** Consults robots.txt. */
-  check(url: string): Promise<void>;
-  /** Also waits for the host's turn. */
-  admit(url: string): Promise<void>;
-}
 
 export interface RenderJob {
   url: string;
@@ -34,6 +27,7 @@ export interface RenderJob {
   /** Absent for a page that the user asks for by its address, for which robots.txt is not consulted. */
   guard?: Guard | undefined;
   signal?: AbortSignal | undefined;
+  /** Called when the request for the page goes out. */
   onSent?: () => void;
 }
 
@@ -73,6 +67,7 @@ export async function renderInTab(tab: Page, net: NetOptions, job: RenderJob): P
     defaultCharset: settings.DEFAULT_CHARSET,
     loadsMedia: screenshotScreens !== undefined,
     guard: job.guard,
+    signal: job.signal,
     onSent,
     moreReloads: pages,
   });

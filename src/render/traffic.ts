@@ -6,7 +6,7 @@ import { hostOf, webUrl, withoutFragment } from "../core/urls.ts";
 import { htmlEncoding } from "../html/decode.ts";
 import type { NetOptions } from "../net/options.ts";
 import { contentType, isHtml, isSuccess, mayBeHtml, type Reply, timedOut, tooLarge } from "../net/reply.ts";
-import type { Guard } from "./tab.ts";
+import type { Guard } from "./guard.ts";
 
 const MEDIA_TYPES = ["Image", "Media", "Font"] as const;
 /** A posted form, and each redirect of one, counts too. */
@@ -36,6 +36,7 @@ export interface TrafficOptions {
   guard: Guard | undefined;
   /** A listing may post back to its own URL for each page. */
   moreReloads: number;
+  signal: AbortSignal | undefined;
   onSent(): void;
 }
 
@@ -74,14 +75,8 @@ export class Traffic {
     this.#session = session;
     const mainFrame = (await session.send("Page.getFrameTree")).frameTree.frame.id;
     session.on("Fetch.requestPaused", (paused) => {
-      const isMain = paused.resourceType === "Document" && paused.frameId === mainFrame;
       // These calls fail when the page drops a request or the tab closes, which is for the page's loading to notice.
-      (this.#isOver
-        ? abort(session, paused)
-        : isMain
-          ? this.#onDocument(session, paused)
-          : this.#onResource(session, paused)
-      ).catch(() => {});
+      this.#onPaused(session, paused, mainFrame).catch(() => {});
     });
     const hasHeaders = Object.keys(this.#net.headers).length > 0;
     const requests = hasHeaders
@@ -104,6 +99,15 @@ export class Traffic {
     tab.on("framenavigated", onBlank);
   }
 
+  #onPaused(session: CDPSession, paused: Paused, mainFrame: string): Promise<unknown> {
+    if (this.#isOver) return abort(session, paused);
+    const isMain = paused.resourceType === "Document" && paused.frameId === mainFrame;
+    if (!isMain) return this.#onResource(session, paused);
+    if (paused.responseErrorReason !== undefined) return this.#onNoReply(session, paused, paused.responseErrorReason);
+    if (paused.responseStatusCode !== undefined) return this.#onReply(session, paused, paused.responseStatusCode);
+    return this.#onDocumentRequest(session, paused);
+  }
+
   async #onResource(session: CDPSession, paused: Paused): Promise<unknown> {
     const isMedia = MEDIA_TYPES.some((type) => type === paused.resourceType);
     if (isMedia && !this.#options.loadsMedia) return abort(session, paused);
@@ -116,7 +120,7 @@ export class Traffic {
   /** A frame of the document's own origin becomes a part of its text, so robots.txt must allow it. */
   async #mayFrame(url: string): Promise<boolean> {
     if (webUrl(url)?.origin !== this.#origin) return true;
-    return this.#passes(this.#options.guard?.check(url));
+    return this.#passes(this.#options.guard?.(url));
   }
 
   /** Any refusal but robots.txt's, such as the host's pause, fails the page, which would otherwise be stored in part. */
@@ -146,9 +150,7 @@ export class Traffic {
     });
   }
 
-  async #onDocument(session: CDPSession, paused: Paused): Promise<unknown> {
-    if (paused.responseErrorReason !== undefined) return this.#onNoReply(session, paused, paused.responseErrorReason);
-    if (paused.responseStatusCode !== undefined) return this.#onReply(session, paused, paused.responseStatusCode);
+  async #onDocumentRequest(session: CDPSession, paused: Paused): Promise<unknown> {
     const { url, fetched, onSent } = this.#options;
     const { request } = paused;
     const leavesPage = this.#loads++ > 0 && withoutFragment(request.url) !== withoutFragment(url);
@@ -162,13 +164,19 @@ export class Traffic {
     if (fetched && this.#loads === 1) return this.#show(session, paused, fetched);
     this.awaitsDocument = true;
     clearTimeout(this.#deadline);
+    if (leavesPage && !(await this.#mayPost(request.url))) return this.#redirect(session, paused);
+    if (!(await this.#passes(this.#takeTurn(request.url))) || this.#isOver) return abort(session, paused);
     if (!leavesPage) onSent();
-    else if (!(await this.#mayPost(request.url))) return this.#redirect(session, paused);
-    if (this.#isOver) return abort(session, paused);
     this.#sentAt = performance.now();
     clearTimeout(this.#deadline);
     this.#deadline = setTimeout(() => this.#fail(timedOut(this.#net.timeoutMs)), this.#net.timeoutMs);
     return this.#proceed(session, paused);
+  }
+
+  /** The browser does not say when a request leaves, so the turn ends as it begins. */
+  async #takeTurn(url: string): Promise<void> {
+    const endTurn = await this.#net.throttles.of(new URL(url).host).awaitTurn(this.#options.signal);
+    endTurn();
   }
 
   /**
@@ -178,7 +186,7 @@ export class Traffic {
   async #mayPost(target: string): Promise<boolean> {
     const { guard } = this.#options;
     if (!guard) return true;
-    return this.#net.isOwn(hostOf(new URL(target))) && this.#passes(guard.admit(target));
+    return this.#net.isOwn(hostOf(new URL(target))) && this.#passes(guard(target));
   }
 
   #redirect(session: CDPSession, paused: Paused): Promise<unknown> {

@@ -1,6 +1,11 @@
-import { expect, test, vi } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { machineFor } from "../../src/app/runtime/machine.ts";
+import { silent } from "../../src/core/log.ts";
+import { Fetcher } from "../../src/crawl/fetcher.ts";
+import { buildSpider } from "../../src/spider/spider.ts";
 import { browserProcesses } from "../helpers/processes.ts";
-import { articleSite, serve } from "../helpers/server.ts";
+import { startProxy } from "../helpers/proxy.ts";
+import { articleSite, reply, serve } from "../helpers/server.ts";
 import { spiderFor, workspace } from "../helpers/workspace.ts";
 
 async function renderedCrawl(pages) {
@@ -56,4 +61,43 @@ test.each(["SIGINT", "SIGKILL"])("%s to the crawl leaves no browser behind", asy
   child.kill(signal);
   await done;
   await expectNoneLeft();
+});
+
+test("spiders in one runtime share a browser, and each keeps its own cookies, address checks and proxy", async () => {
+  const space = workspace();
+  const inner = await serve({ "*": reply(200) }, { host: "127.0.0.2" });
+  const site = await serve({
+    "/login": reply(200, { "content-type": "text/html", "set-cookie": "visit=1" }, "<p>Welcome</p>"),
+    "*": `<script src="${inner.url}/script.js"></script><p>A page</p>`,
+  });
+  const proxy = await startProxy("ada", "s3cret");
+  vi.stubEnv("TMPDIR", space.folder);
+  vi.stubEnv("OFFICE_PROXY_URL", proxy.url);
+  onTestFinished(() => vi.unstubAllEnvs());
+  const runtime = await space.runtime();
+  function fetcherFor(name, hosts, more = {}) {
+    const settings = { USER_AGENT: name, PLAYWRIGHT_WAIT_SELECTOR: "p", ...more };
+    const spider = buildSpider({ allowed_domains: hosts, start_urls: [site.url], settings });
+    const fetcher = new Fetcher(spider, machineFor(runtime, spider), silent);
+    onTestFinished(() => fetcher.close());
+    return fetcher;
+  }
+  const trusted = fetcherFor("trusted", ["127.0.0.1", "127.0.0.2"]);
+  const proxied = fetcherFor("proxied", ["127.0.0.1"], { PROXY_TYPE: "office", PROXY_FROM_START: true });
+  const plain = fetcherFor("plain", ["127.0.0.1"]);
+  const browse = (fetcher, path) => fetcher.browse(site.url + path, { needsSelector: true });
+  const browsers = () => browserProcesses(space.folder).filter(({ command }) => !command.includes("--type="));
+
+  await browse(trusted, "/login");
+  await Promise.all([browse(trusted, "/trusted"), browse(proxied, "/proxied"), browse(plain, "/plain")]);
+  expect(browsers()).toHaveLength(1);
+  const withCookie = site.pages().filter(({ headers }) => headers.cookie);
+  expect(withCookie.map(({ path }) => path)).toEqual(["/trusted"]);
+  expect(inner.requests.map(({ headers }) => headers["user-agent"])).toEqual(["trusted"]);
+  expect(proxy.seen.filter((url) => !url.endsWith("/favicon.ico"))).toEqual([`${site.url}/proxied`]);
+
+  await Promise.all([trusted.close(), proxied.close()]);
+  expect((await browse(plain, "/later")).rendering.html).toContain("A page");
+  await plain.close();
+  await vi.waitFor(() => expect(browserProcesses(space.folder)).toEqual([]), { timeout: 15_000 });
 });

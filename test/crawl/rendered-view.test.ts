@@ -1,8 +1,10 @@
+import { tmpdir } from "node:os";
 import { afterAll, describe, expect, onTestFinished, test, vi } from "vitest";
+import { openRuntime } from "../../src/app/index.ts";
+import { machineFor } from "../../src/app/runtime/machine.ts";
 import { Fetcher } from "../../src/crawl/fetcher.ts";
 import { Page } from "../../src/html/page.ts";
 import { buildSpider } from "../../src/spider/spider.ts";
-import { machineFor } from "../helpers/app/runner.ts";
 import { browserProcesses } from "../helpers/processes.ts";
 import { article, html, links, prose, redirect, reply, serve } from "../helpers/server.ts";
 import { bodyOf } from "../helpers/spider-run.ts";
@@ -14,9 +16,10 @@ const posting = (action, attributes = "") =>
   `<title>One moment</title><form method="post" action="${action}" ${attributes}><input name="ticket" value="42"></form>
 <script>document.cookie = "seen=1; path=/"; document.forms[0].submit()</script>`;
 
-describe("the rendered HTML", () => {
+describe("the rendered HTML", async () => {
+  const runtime = await openRuntime({ root: tmpdir(), env: process.env });
   const spider = buildSpider({ start_urls: ["http://127.0.0.1/"], settings: { PLAYWRIGHT_WAIT_SELECTOR: "html" } });
-  const fetcher = new Fetcher(spider, machineFor(spider), () => {});
+  const fetcher = new Fetcher(spider, machineFor(runtime, spider), () => {});
   afterAll(() => fetcher.close());
 
   async function rendered(routes) {
@@ -154,11 +157,12 @@ describe("an endless script", () => {
   });
 
   test("that starts after the load leaves no process behind", async () => {
-    const { folder } = workspace();
+    const space = workspace();
+    const { folder } = space;
     vi.stubEnv("TMPDIR", folder);
     onTestFinished(() => vi.unstubAllEnvs());
     const spider = buildSpider({ start_urls: ["http://127.0.0.1/"], settings });
-    const fetcher = new Fetcher(spider, machineFor(spider), () => {});
+    const fetcher = new Fetcher(spider, machineFor(await space.runtime(), spider), () => {});
     onTestFinished(() => fetcher.close());
     const site = await serve({});
     const body = Buffer.from(shell("onload = () => { for (;;); }"));

@@ -1,11 +1,12 @@
-// Two shards run in this process, as workers would run them.
+// Two shards run in this process, each in a runtime of its own, as workers would run them.
 import { expect, test } from "vitest";
+import { planOf } from "../../src/app/crawls/crawl-plan.ts";
+import { runCrawl } from "../../src/app/crawls/run-crawl.ts";
+import { machineFor } from "../../src/app/runtime/machine.ts";
 import { buildSpider } from "../../src/spider/spider.ts";
-import { planOf, runCrawl } from "../helpers/app/crawls.ts";
-import { machineFor } from "../helpers/app/runner.ts";
-import { inWorkspace } from "../helpers/app/runtime.ts";
 import { submitTo, treeSite, treeSpider } from "../helpers/fleet.ts";
 import { postgresDatabase } from "../helpers/postgres.ts";
+import { runtimeIn } from "../helpers/runtime.ts";
 import { reply, serve } from "../helpers/server.ts";
 import { workspace } from "../helpers/workspace.ts";
 
@@ -23,28 +24,28 @@ async function crawlThroughOutage(settings, { comesBack }) {
       (isDown ? reply(502) : routes["*"])(request, response);
     },
   });
-  const { options } = workspace(postgresDatabase());
+  const space = workspace(postgresDatabase());
   const definition = treeSpider(site, "test", { CONCURRENT_REQUESTS_PER_DOMAIN: 2, RETRY_TIMES: 0, ...settings });
   const spider = buildSpider(definition);
-  return inWorkspace(options, async ({ store }) => {
-    const { spider: stored } = await store.saveSpider("default", "test", definition, null);
-    const { id } = await store.fleet.submit(planOf(spider, stored, {}), { shards: 2, timeoutSeconds: 0, orders: {} });
-    const runShard = (shard, onDown) =>
-      inWorkspace(options, ({ store: { fleet } }) => {
-        const seat = { crawlId: id, shard, worker: "test", leaseMs: 60_000, signal: new AbortController().signal };
-        const log = (_level, message) => message.includes("is down:") && onDown();
-        return runCrawl(spider, machineFor(spider, options), () => fleet.join(seat), { timeoutSeconds: 0, log });
-      });
-    let second: Promise<unknown> | undefined;
-    const endOutage = () => {
-      isDown = !comesBack;
-    };
-    await runShard(0, () => {
-      second ??= runShard(1, endOutage);
-    });
-    await second;
-    return { ending: (await store.fleet.find(id)).ending, items: await store.countItems(stored), faults };
+  const store = await (await space.runtime()).store();
+  const { spider: stored } = await store.saveSpider("default", "test", definition, null);
+  const { id } = await store.fleet.submit(planOf(spider, stored, {}), { shards: 2, timeoutSeconds: 0, orders: {} });
+  async function runShard(shard, onDown) {
+    const runtime = await runtimeIn(space.folder, space.options);
+    const { fleet } = await runtime.store();
+    const seat = { crawlId: id, shard, worker: "test", leaseMs: 60_000, signal: new AbortController().signal };
+    const log = (_level, message) => message.includes("is down:") && onDown();
+    return runCrawl(runtime, spider, machineFor(runtime, spider), () => fleet.join(seat), { timeoutSeconds: 0, log });
+  }
+  let second: Promise<unknown> | undefined;
+  const endOutage = () => {
+    isDown = !comesBack;
+  };
+  await runShard(0, () => {
+    second ??= runShard(1, endOutage);
   });
+  await second;
+  return { ending: (await store.fleet.find(id)).ending, items: await store.countItems(stored), faults };
 }
 
 test("shards wait out an outage together", async () => {

@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { cleanUrl, urlKey } from "../../src/core/urls.ts";
 import { mayConnect } from "../../src/net/addresses.ts";
+import { HostPaces } from "../../src/net/host-paces.ts";
 import { retryAfterMs } from "../../src/net/reply.ts";
 import { Throttle } from "../../src/net/throttle.ts";
 import { Scope } from "../../src/spider/scope.ts";
@@ -49,9 +50,9 @@ test("Retry-After is read as seconds, or as a date on the server's clock", () =>
 
 test("auto-throttle tends to latency over its target, between its floor and its ceiling", () => {
   const delayAfter = (settings, status, latencyMs) => {
-    const throttle = new Throttle(buildSpider({ settings }).settings, () => 1);
+    const throttle = new Throttle("example.com", buildSpider({ settings }).settings, new HostPaces(), () => 1);
     for (let count = 0; count < 40; count++) throttle.answered(status, latencyMs);
-    throttle.sent(0);
+    throttle.startDelay(0);
     return Math.round(throttle.readyAt);
   };
   expect(delayAfter({}, 200, 400)).toBe(200);

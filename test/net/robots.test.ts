@@ -1,11 +1,11 @@
 import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { machineFor } from "../../src/app/runtime/machine.ts";
 import { MAX_ROBOTS_BYTES } from "../../src/core/limits.ts";
 import { silent } from "../../src/core/log.ts";
 import { Fetcher } from "../../src/crawl/fetcher.ts";
 import { RobotsCache } from "../../src/crawl/robots-cache.ts";
 import { parseRobots } from "../../src/net/robots-rules.ts";
-import { Throttle } from "../../src/net/throttle.ts";
 import { buildSpider } from "../../src/spider/spider.ts";
 import { redirect, reply, serve } from "../helpers/server.ts";
 import { workspace } from "../helpers/workspace.ts";
@@ -104,15 +104,15 @@ test.each([
 });
 
 /** The rules as a new crawl would get them, or the error. */
-function readRobots(site, settings = {}, machine = {}) {
+async function readRobots(site, settings = {}, access = {}) {
   // 127.0.0.2 stands for a public host: it may be reached, and is not the spider's own.
   const spider = buildSpider({ settings: { RETRY_ENABLED: false, ...settings } }, { startUrls: [site.url] });
   const names = spider.scope.names.bind(spider.scope);
   spider.scope.names = (host) => names(host) || host === "127.0.0.2";
-  const fetcher = new Fetcher(spider, machine, silent);
+  const fetcher = new Fetcher(spider, { ...machineFor(await workspace().runtime(), spider), ...access }, silent);
   onTestFinished(() => fetcher.close());
   const cache = new RobotsCache(fetcher, spider.settings, silent);
-  return cache.of(site.url, new Throttle(spider.settings), new AbortController().signal);
+  return cache.of(site.url, fetcher.net.throttles.of(new URL(site.url).host), new AbortController().signal);
 }
 
 test("five redirects to another host are followed, without the spider's headers and cookies", async () => {

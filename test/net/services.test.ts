@@ -2,13 +2,13 @@
 import { Socket } from "node:net";
 import { json } from "node:stream/consumers";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { machineFor } from "../../src/app/runtime/machine.ts";
 import { Fetcher } from "../../src/crawl/fetcher.ts";
 import { extract } from "../../src/index.ts";
 import { askModel } from "../../src/net/language-model.ts";
 import { isExempt } from "../../src/net/no-proxy.ts";
 import { uploadFile } from "../../src/net/s3.ts";
 import { buildSpider } from "../../src/spider/spider.ts";
-import { machineFor } from "../helpers/app/runner.ts";
 import { startProxy } from "../helpers/proxy.ts";
 import { article, prose, reply, serve } from "../helpers/server.ts";
 import { workspace } from "../helpers/workspace.ts";
@@ -19,10 +19,12 @@ function setEnvironment(variables) {
 }
 
 /** Returns what was logged. */
-async function fetchWith(url, settings = {}) {
+async function fetchWith(space, url, settings = {}) {
   const logged = [];
   const spider = buildSpider({ settings }, { startUrls: [url] });
-  const fetcher = new Fetcher(spider, machineFor(spider), (_level, message) => logged.push(message));
+  const fetcher = new Fetcher(spider, machineFor(await space.runtime(), spider), (_level, message) =>
+    logged.push(message),
+  );
   await fetcher.client.get(url).finally(() => fetcher.close());
   return logged;
 }
@@ -34,25 +36,27 @@ test.each([
   ["https_proxy", "https"],
   ["HTTP_PROXY", "http"],
   ["all_proxy", "all"],
-])("%s is the proxy named %s, and a process that does not use it says so once", async (variable, name) => {
+])("%s is the proxy named %s, and a runtime that does not use it says so once", async (variable, name) => {
   const site = await serve({ "/": "page" });
   const proxy = await startProxy("ada", "s3cret");
+  const space = workspace();
   setEnvironment({ [variable]: proxy.url });
-  expect(await fetchWith(site.url, { PROXY_TYPE: "none" })).toEqual([]);
-  const [warning, ...more] = [...(await fetchWith(site.url)), ...(await fetchWith(site.url))];
+  expect(await fetchWith(space, site.url, { PROXY_TYPE: "none" })).toEqual([]);
+  const [warning, ...more] = [...(await fetchWith(space, site.url)), ...(await fetchWith(space, site.url))];
   expect(warning).toContain(`${variable} is set, but is not used. To use it, set PROXY_TYPE to "${name}"`);
   expect([more, proxy.seen]).toEqual([[], []]);
-  expect(await fetchWith(site.url, through(name))).toEqual([]);
+  expect(await fetchWith(space, site.url, through(name))).toEqual([]);
   expect(proxy.seen).toEqual([`${site.url}/`]);
 });
 
 test("NO_PROXY exempts a host from HTTPS_PROXY, and from no proxy of our own naming", async () => {
   const site = await serve({ "/": "page" });
   const proxy = await startProxy("ada", "s3cret");
+  const space = workspace();
   setEnvironment({ HTTPS_PROXY: proxy.url, OFFICE_PROXY_URL: proxy.url, NO_PROXY: "example.com, 127.0.0.1" });
-  await fetchWith(site.url, through("https"));
+  await fetchWith(space, site.url, through("https"));
   expect(proxy.seen).toHaveLength(0);
-  await fetchWith(site.url, through("office"));
+  await fetchWith(space, site.url, through("office"));
   expect(proxy.seen).toHaveLength(1);
 });
 
@@ -147,12 +151,13 @@ test("every connection gives each address seconds to connect", async () => {
   setEnvironment({ OFFICE_PROXY_URL: proxy.url });
   const connect = vi.spyOn(Socket.prototype, "connect");
   onTestFinished(() => connect.mockRestore());
+  const space = workspace();
   const secureUrl = site.url.replace("http", "https");
-  await fetchWith(site.url);
-  await fetchWith(site.url, through("office"));
+  await fetchWith(space, site.url);
+  await fetchWith(space, site.url, through("office"));
   // Neither server speaks TLS or tunnels, but both are connected to.
-  await expect(fetchWith(secureUrl)).rejects.toThrow();
-  await expect(fetchWith(secureUrl, through("office"))).rejects.toThrow();
+  await expect(fetchWith(space, secureUrl)).rejects.toThrow();
+  await expect(fetchWith(space, secureUrl, through("office"))).rejects.toThrow();
   await upload(site);
   await askModel("page", buildSpider({ settings: server.settings }).settings, undefined);
   const limits = connect.mock.calls.map(([options]) => [options].flat()[0].autoSelectFamilyAttemptTimeout);

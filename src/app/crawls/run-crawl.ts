@@ -25,7 +25,9 @@ export async function runCrawl(
   const fetcher = new Fetcher(spider, machine, options.log);
   try {
     await fetcher.start();
+    const readAt = performance.now();
     const frontier = await openFrontier();
+    machine.paces.followStore(frontier.pauses, readAt);
     const runner = new Runner({ spider, frontier, fetcher, pages, ...options });
     const result = await runner.run();
     const hints = hintsFor(spider, result, {

@@ -9,10 +9,15 @@ import { refreshTarget } from "../../html/refresh.ts";
 import { contentType, isHtml, isSuccess, redirectTarget, statusReason, whyNotHtml } from "../../net/reply.ts";
 import type { Rendered, RenderJob } from "../../render/tab.ts";
 import type { Spider } from "../../spider/spider.ts";
+import { HOST_PACES } from "./host-paces.ts";
 import { machineFor } from "./machine.ts";
+import { PAGE_POOL } from "./page-pool.ts";
+import { followStoredPauses } from "./pause-record.ts";
 import type { Runtime } from "./runtime.ts";
 
-type PageOptions = Pick<RenderJob, "screenshotScreens" | "login" | "signal">;
+interface PageOptions extends Pick<RenderJob, "screenshotScreens" | "login" | "signal"> {
+  runtime?: Runtime;
+}
 
 export async function withFetcher<T>(
   runtime: Runtime,
@@ -22,6 +27,8 @@ export async function withFetcher<T>(
 ): Promise<T> {
   const fetcher = new Fetcher(spider, machineFor(runtime, spider), log);
   try {
+    // One page needs no database, unless the runtime knows of a pause that another process may have lifted since.
+    if (runtime.use(HOST_PACES).hasPauses) await followStoredPauses(runtime, log);
     return await work(fetcher);
   } finally {
     await fetcher.close();
@@ -32,7 +39,7 @@ async function follow(
   fetcher: Fetcher,
   spider: Spider,
   start: string,
-  options: PageOptions,
+  { runtime, ...options }: PageOptions,
 ): Promise<Rendered & { page: Page }> {
   let url = start;
   for (let redirects = 0; redirects <= spider.settings.REDIRECT_MAX_TIMES; redirects++) {
@@ -40,7 +47,9 @@ async function follow(
     const { reply } = fetched;
     const { charset } = contentType(reply.headers);
     const page = Page.decode({ ...reply, charset }, spider.settings.DEFAULT_CHARSET);
-    const next = redirectTarget(reply)?.href ?? refreshTarget(page);
+    const next =
+      redirectTarget(reply)?.href ??
+      (runtime ? await runtime.use(PAGE_POOL).run("refreshTarget", page, spider, options.signal) : refreshTarget(page));
     if (next !== undefined) url = next;
     else if (!isSuccess(reply.status)) throw PageError.from(statusReason(reply.status));
     else if (!isHtml(reply)) throw new PageError("not_html", whyNotHtml(reply));

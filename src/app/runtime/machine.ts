@@ -1,23 +1,49 @@
+// What a runtime provides for a spider's requests: hosts' pace, the browser, the proxy and the login.
+import { basename } from "node:path";
 import type { Machine } from "../../crawl/fetcher.ts";
 import { findProxy, unusedProxyNotice } from "../../net/proxy.ts";
+import type { BrowserSetup } from "../../render/find-browser.ts";
+import { SharedBrowser } from "../../render/shared-browser.ts";
 import { usesProxy } from "../../spider/checks.ts";
 import type { Spider } from "../../spider/spider.ts";
+import { HOST_PACES } from "./host-paces.ts";
 import { readLogin } from "./login-files.ts";
-import type { Runtime } from "./runtime.ts";
+import type { Resource, Runtime } from "./runtime.ts";
 import { type InProject, projectPath } from "./workspace.ts";
+
+const SHARED_BROWSER: Resource<SharedBrowser> = { open: () => new SharedBrowser() };
+/** A notice holds for every spider, so a runtime that runs many gives it once. */
+const GIVEN_NOTICES: Resource<Set<string>> = { open: () => new Set() };
 
 export const browserPath = (runtime: Runtime) => runtime.variable("SCRAPAI_BROWSER");
 
-/** @throws ConfigError if the spider needs a proxy or a login that is not there */
-export function machineFor(runtime: Runtime, { settings, startUrls }: Spider): Machine {
-  const { variable } = runtime;
+export function browserSetup(runtime: Runtime): BrowserSetup {
+  const configured = runtime.variable("SCRAPAI_BROWSER");
+  const isPath = configured !== undefined && basename(configured) !== configured;
+  return { browserPath: isPath ? runtime.path(configured) : configured, env: runtime.env };
+}
+
+function takeNotice(runtime: Runtime, { settings, startUrls }: Spider): string | undefined {
   const hasChosen = usesProxy(settings) || settings.PROXY_TYPE === "none";
+  const notice = hasChosen ? undefined : unusedProxyNotice(startUrls, runtime.variable);
+  const given = runtime.use(GIVEN_NOTICES);
+  if (notice === undefined || given.has(notice)) return undefined;
+  given.add(notice);
+  return notice;
+}
+
+/** @throws ConfigError if the spider needs a proxy or a login that is not there */
+export function machineFor(runtime: Runtime, spider: Spider): Machine {
+  const { variable } = runtime;
+  const { settings } = spider;
   return {
-    browserPath: browserPath(runtime),
+    ...browserSetup(runtime),
+    sharedBrowser: runtime.use(SHARED_BROWSER),
+    paces: runtime.use(HOST_PACES),
     modelKey: variable("READERLM_API_KEY"),
     proxy: usesProxy(settings) ? findProxy(settings.PROXY_TYPE, variable) : undefined,
-    notice: hasChosen ? undefined : unusedProxyNotice(startUrls, variable),
     login: settings.SESSION === undefined ? undefined : readLogin(settings.SESSION, runtime),
+    takeNotice: () => takeNotice(runtime, spider),
   };
 }
 

@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { ScrapaiError } from "../../core/errors.ts";
 import type { Log } from "../../core/log.ts";
-import type { PauseRecord } from "../../crawl/pause-keeper.ts";
+import { HOST_PACES } from "./host-paces.ts";
 import type { Runtime } from "./runtime.ts";
 
 /** When each host's pause ends. Reading creates no database. */
@@ -13,14 +13,23 @@ export async function storedPauses(runtime: Runtime): Promise<Map<string, number
 }
 
 /** A database that cannot be used is worth only a warning, since `new` needs it for nothing else. */
-export async function pauseRecord(runtime: Runtime, log: Log): Promise<PauseRecord> {
-  const warn = (error: unknown) => {
+async function warnIfFailing(log: Log, work: () => Promise<void>): Promise<void> {
+  try {
+    await work();
+  } catch (error) {
     if (!(error instanceof ScrapaiError)) throw error;
     log("warning", `Hosts' pauses are not shared with other commands: ${error.message}`);
-  };
-  const record = async (host: string, until: number) => (await runtime.store()).pauses.record(host, until);
-  return {
-    pauses: (await storedPauses(runtime).catch(warn)) ?? new Map(),
-    pauseHost: (host, until) => record(host, until).catch(warn),
-  };
+  }
+}
+
+/** Learns of the pauses that other processes have recorded or lifted. */
+export function followStoredPauses(runtime: Runtime, log: Log): Promise<void> {
+  return warnIfFailing(log, async () => {
+    const readAt = performance.now();
+    runtime.use(HOST_PACES).followStore(await storedPauses(runtime), readAt);
+  });
+}
+
+export function storePause(runtime: Runtime, log: Log, host: string, until: number): Promise<void> {
+  return warnIfFailing(log, async () => (await runtime.store()).pauses.record(host, until));
 }

@@ -1,21 +1,32 @@
+import { Fetcher } from "../../crawl/fetcher.ts";
 import { Prober } from "../../crawl/prober.ts";
 import type { Spider } from "../../spider/spider.ts";
-import { withFetcher } from "./fetch-page.ts";
+import { machineFor } from "./machine.ts";
 import { PAGE_POOL } from "./page-pool.ts";
-import { pauseRecord } from "./pause-record.ts";
+import { followStoredPauses, storePause } from "./pause-record.ts";
 import type { Runtime } from "./runtime.ts";
 import type { Context } from "./use-case.ts";
 
 /** For work that fetches a few pages as politely as a crawl does, and stores none. */
-export function withProber<T>(
+export async function withProber<T>(
   runtime: Runtime,
   spider: Spider,
   { signal, log }: Pick<Context, "log" | "signal">,
   work: (prober: Prober) => Promise<T>,
 ): Promise<T> {
-  return withFetcher(runtime, spider, log, async (fetcher) => {
-    // A prober asks for one page at a time, so no page is ever waiting.
-    const readPage = runtime.use(PAGE_POOL).readerFor(spider, () => 0, signal);
-    return work(new Prober({ spider, fetcher, readPage, pauseRecord: await pauseRecord(runtime, log), signal, log }));
-  });
+  const fetcher = new Fetcher(spider, machineFor(runtime, spider), log);
+  try {
+    await followStoredPauses(runtime, log);
+    const prober = new Prober({
+      spider,
+      fetcher,
+      pages: runtime.use(PAGE_POOL),
+      storePause: (host, until) => storePause(runtime, log, host, until),
+      signal,
+      log,
+    });
+    return await work(prober);
+  } finally {
+    await fetcher.close();
+  }
 }

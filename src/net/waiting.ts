@@ -1,7 +1,6 @@
 // Waits that end with the signal's own reason, so that a caller can tell a cancellation from a fault.
 import { setTimeout as delay } from "node:timers/promises";
 import { unlessAborted } from "../core/abort.ts";
-import { MAX_TIMER_MS } from "../core/limits.ts";
 
 /** Gives the work's result. Once the signal fires, the work is left to end by itself. @throws the signal's reason */
 export async function untilAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
@@ -9,7 +8,7 @@ export async function untilAborted<T>(work: Promise<T>, signal: AbortSignal): Pr
   return result as T;
 }
 
-/** Ends early if `ms` is more than a timer can count. @throws the signal's reason */
+/** @throws the signal's reason */
 export async function sleep(ms: number, signal: AbortSignal | undefined): Promise<void> {
-  await delay(Math.min(ms, MAX_TIMER_MS), undefined, { signal }).finally(() => signal?.throwIfAborted());
+  await delay(Math.max(ms, 0), undefined, { signal }).finally(() => signal?.throwIfAborted());
 }
