@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { ROOT } from "./steps.mjs";
 
-/** @typedef {{ description?: string, default?: unknown, type?: string, enum?: unknown[], minimum?: number, maximum?: number, items?: Schema, properties?: Record<string, Schema> }} Schema */
+/** @typedef {{ description?: string, default?: unknown, type?: string, enum?: unknown[], minimum?: number, maximum?: number, items?: Schema, anyOf?: Schema[], properties?: Record<string, Schema> }} Schema */
 
 /** @param {string} file */
 const built = (file) => import(pathToFileURL(join(ROOT, "dist", file)).href);
@@ -19,6 +19,8 @@ function table(header, rows) {
 /** @param {Schema} schema @returns {string} */
 function valuesOf({ type, enum: choices, minimum, maximum, items }) {
   if (choices) return choices.map((choice) => `\`${choice}\``).join(", ");
+  // The first of several forms is the built-in one.
+  if (items?.anyOf?.[0]?.enum) return `list of ${valuesOf(items.anyOf[0])}`;
   if (items) return items.enum ? `list of ${valuesOf(items)}` : "list";
   const isBounded = minimum !== undefined && maximum !== undefined && maximum < Number.MAX_SAFE_INTEGER;
   return isBounded

@@ -9,11 +9,11 @@ export type Image = { src: string; alt: string };
 export type Video = { src: string; type: string };
 
 /**
- * Where a value was read. `page` is the visible text, `title` the `<title>`, `model` a language model's answer, and
- * `feed` the entry that led to the page.
+ * Where a value was read. `page` is the visible text, `title` the `<title>`, `model` a language model's answer,
+ * `feed` the entry that led to the page, and `plugin` a plugin's extractor or `onItem`.
  */
 export type Origin =
-  "json-ld" | "microdata" | "meta" | "title" | "page" | "script" | "url" | "selector" | "model" | "feed";
+  "json-ld" | "microdata" | "meta" | "title" | "page" | "script" | "url" | "selector" | "model" | "feed" | "plugin";
 export type Provenance = Record<"title" | "author" | "published_date", Origin | null>;
 
 /** What every article carries, whichever extractor won. `custom` and `newspaper` add keys of their own. */

@@ -1,26 +1,41 @@
-/** Names in `EXTRACTOR_ORDER`, each with the `source` that is stored when it wins. */
-export const SOURCES = {
-  learned: "learned",
-  trafilatura: "trafilatura",
-  newspaper: "newspaper4k",
-  custom: "custom",
-  playwright: "playwright",
-  readability: "readability",
-  justext: "justext",
-  goose: "goose",
-  boilerpipe: "boilerpipe",
-  "boilerpipe:article": "boilerpipe:article",
-  "boilerpipe:default": "boilerpipe:default",
-  "boilerpipe:canola": "boilerpipe:canola",
-  "boilerpipe:largest": "boilerpipe:largest",
-  text: "text",
-  readerlm: "readerlm",
-} as const;
+/**
+ * The built-in extractors, as `EXTRACTOR_ORDER` names them. Spider files are checked without loading any extractor, so the
+ * names are here. Add a name, and the compiler asks for its function in extract/extractors.ts.
+ */
+export const EXTRACTOR_NAMES = [
+  "learned",
+  "trafilatura",
+  "newspaper",
+  "custom",
+  "playwright",
+  "readability",
+  "justext",
+  "goose",
+  "boilerpipe",
+  "boilerpipe:article",
+  "boilerpipe:default",
+  "boilerpipe:canola",
+  "boilerpipe:largest",
+  "text",
+  "readerlm",
+] as const;
 
-export type ExtractorName = keyof typeof SOURCES;
-export type Source = (typeof SOURCES)[ExtractorName];
+export type BuiltInExtractor = (typeof EXTRACTOR_NAMES)[number];
 
-export const EXTRACTOR_NAMES = Object.keys(SOURCES) as [ExtractorName, ...ExtractorName[]];
+/** Any text, for a plugin's extractor. Written so, it leaves an editor completing the built-in names. */
+type PluginsOwn = string & {};
+
+export type ExtractorName = BuiltInExtractor | PluginsOwn;
+export type Source = Exclude<BuiltInExtractor, "newspaper"> | "newspaper4k" | PluginsOwn;
+
+/** The `source` that is stored when an extractor wins: its name, but for the one that Python ScrapAI stored otherwise. */
+export function sourceOf(name: ExtractorName): Source {
+  return name === "newspaper" ? "newspaper4k" : name;
+}
+
+/** Only for drift/health/marks.ts, until it calls `sourceOf`. */
+export const SOURCES: Record<string, Source> = new Proxy({}, { get: (_, name) => sourceOf(String(name)) });
+
 export const DEFAULT_ORDER: readonly ExtractorName[] = ["learned", "trafilatura", "newspaper"];
 
 export const FOCUSES = ["balanced", "precision", "recall", "all"] as const;

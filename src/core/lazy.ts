@@ -23,6 +23,8 @@ export function lazyPackage<T>(name: string): () => T {
  * package that is not loaded, its result is dropped, the package is loaded, and the work is done again.
  */
 export function loadingBetweenTries<T>(work: () => T): T {
+  // An outer call has a time limit of its own, so the loading is left to it.
+  if (putOff) return work();
   for (;;) {
     const wanted = new Set<() => unknown>();
     putOff = wanted;

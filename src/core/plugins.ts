@@ -26,8 +26,8 @@ export interface PluginArticle {
 /** Synchronous. It gives nothing for a page that is not its kind, and the next extractor is tried. */
 export type PluginExtractor = (page: PluginPage) => PluginArticle | null | undefined;
 
-/** Synchronous. `options` are the keys beside `type` in the spider file. */
-export type PluginProcessor = (value: Json, options: JsonObject) => Json;
+/** Synchronous, and never called for null. `options` are the keys beside `type` in the spider file. */
+export type PluginProcessor = (value: NonNullable<Json>, options: JsonObject) => Json | Date | undefined;
 
 export interface PluginRequest {
   url: string;
@@ -80,6 +80,8 @@ export interface LoadedPlugin extends Plugin {
   name: string;
   /** Its module, from which another thread can load it. A plugin that was given as an object has none. */
   url: string | undefined;
+  /** How long one call of its code may take. */
+  timeoutMs: number;
   extractors: Record<string, PluginExtractor>;
   processors: Record<string, PluginProcessor>;
 }
@@ -91,10 +93,11 @@ export type Plugins = readonly LoadedPlugin[];
 export interface PluginModule {
   url: string;
   name: string;
+  timeoutMs: number;
 }
 
 /** `undefined` if one of them was given as an object, and so cannot leave this thread. */
 export function pluginModules(plugins: Plugins): PluginModule[] | undefined {
-  const modules = plugins.flatMap(({ url, name }) => (url === undefined ? [] : { url, name }));
+  const modules = plugins.flatMap(({ url, name, timeoutMs }) => (url === undefined ? [] : { url, name, timeoutMs }));
   return modules.length === plugins.length ? modules : undefined;
 }

@@ -5,6 +5,7 @@ import { extractOnce, type PageText, pageOf } from "../extract/one-page.ts";
 import { refreshTarget } from "../html/refresh.ts";
 import type { Router } from "../spider/routing.ts";
 import type { Spider } from "../spider/spider.ts";
+import { sitemapResult } from "./discovered.ts";
 import type { PageTask } from "./page-result.ts";
 import { readBriefly } from "./read-briefly.ts";
 import { readPage, unlimited } from "./read-page.ts";
@@ -17,6 +18,7 @@ const WORK = {
   /** The same for a page so small that setting a time limit would cost more than reading it. */
   readSmall: (task: PageTask, spider: Spider, router: Router) => readPage(task, spider, router, unlimited),
   extract: extractOnce,
+  sitemap: sitemapResult,
   nextPageUrl: (page: PageText, spider: Spider) =>
     withinPageTime(() => nextPageUrl(pageOf(page, spider), spider.settings)),
   refreshTarget: (page: PageText, spider: Spider) => withinPageTime(() => refreshTarget(pageOf(page, spider))),

@@ -7,7 +7,7 @@ import { withinPageTime } from "../core/time-limit.ts";
 import { withFeedFields } from "../extract/fields/feed-fields.ts";
 import { nextPageUrl } from "../extract/later-pages.ts";
 import { pdfLinks } from "../extract/metadata/common.ts";
-import { nofollowRefusals, robotsWishes } from "../extract/robots-tags.ts";
+import { nofollowRefusals, type RobotsWishes, robotsWishes } from "../extract/robots-tags.ts";
 import { wallOf } from "../extract/walls/wall.ts";
 import { Page } from "../html/page.ts";
 import { refreshTarget } from "../html/refresh.ts";
@@ -17,7 +17,14 @@ import { findLinks, type Link } from "../spider/links.ts";
 import { isPdfUrl, type Route, type Router } from "../spider/routing.ts";
 import type { Spider } from "../spider/spider.ts";
 import { textPrintOf } from "./text-print.ts";
-import { type IoRequest, type Resumption, type Verdict, verdictOn } from "./verdict.ts";
+import {
+  type IoRequest,
+  mayRenderPast,
+  type PageVerdict,
+  type ParsedPage,
+  type Resumption,
+  verdictOn,
+} from "./verdict.ts";
 
 export interface PageJob extends Resumption {
   url: string;
@@ -36,7 +43,9 @@ export type PageResult =
   | IoRequest
   | { next: "redirect"; url: string }
   | { next: "stop" }
-  | ({ next: "store"; links: Link[]; textPrint?: string | undefined } & Verdict);
+  | ({ next: "store"; links: Link[]; textPrint?: string | undefined } & PageVerdict);
+
+const failedPage = (reason: Reason): PageResult => ({ next: "store", outcome: "failed", reason, links: [] });
 
 export function showsExpiry(page: Page, signal: string | undefined): boolean {
   const text = signal === undefined ? "" : collapse(signal).toLowerCase();
@@ -57,64 +66,118 @@ function withPdfs(links: Link[], page: Page, { route, url: foundOn }: PageJob, {
   return [...pdfLinks(page).map((url) => ({ url, route: asItem })), ...links];
 }
 
-function process(job: PageJob, spider: Spider, router: Router): PageResult {
-  const { url, route, rendering } = job;
-  const { settings } = spider;
+/** `latest` is the rendering, even after a failed wait, or else the page as it was fetched. */
+function parse(job: PageJob, { settings }: Spider): { parsed: ParsedPage; latest: Page } {
+  const { url, rendering, route } = job;
   const fetched = Page.decode(job, settings.DEFAULT_CHARSET);
   const page = rendering?.html === undefined ? undefined : new Page(rendering.html, url, fetched.encoding);
-  const shown = page ?? fetched;
-  const movedTo = refreshTarget(shown);
-  if (movedTo) return { next: "redirect", url: movedTo };
-  if (showsExpiry(shown, settings.SESSION_EXPIRED_SIGNAL)) return { next: "stop" };
+  const latest = page ?? fetched;
+  const parsed = {
+    ...job,
+    fetched,
+    rendered: rendering && { page, failure: rendering.failure },
+    mayRender: !rendering && settings.EXTRACTOR_ORDER.includes("playwright"),
+    row: route.extra?.row,
+    nextUrl: route.callback === null ? undefined : nextPageUrl(latest, settings),
+  };
+  return { parsed, latest };
+}
 
-  const wishes = robotsWishes(job.robotsTag, page ? [fetched, page] : [fetched], settings);
-  // A callback that iterates gives links, not an item, and a listing often says "noindex, follow".
-  const givesItem = route.callback !== null && !spider.callbacks[route.callback]?.iterate;
-  const noindex = givesItem ? wishes.noindex : undefined;
-  const callback = noindex ? null : route.callback;
+/** The page's refusal to be indexed, if it would give an item. A listing often says "noindex, follow", and gives only links. */
+function whyNoItem({ callback }: Route, wishes: RobotsWishes, spider: Spider): Reason | undefined {
+  const givesItem = callback !== null && !spider.callbacks[callback]?.iterate;
+  return givesItem ? wishes.noindex : undefined;
+}
 
-  const mayRender = !rendering && settings.EXTRACTOR_ORDER.includes("playwright");
-  const links = route.follow ? findLinks(shown, spider, router) : [];
-  const leadsOn = route.follow && spider.rules.length > 0 && (job.isStart || callback === null);
-  const isDeadEnd = leadsOn && !links.some((link) => link.route && link.url !== url);
-  const wall = isDeadEnd ? wallOf(shown, settings) : undefined;
-  // A page that is fetched for its links has failed, as far as the order goes, if it shows none without scripts.
-  if (mayRender && wall?.code !== "bot_check" && (isDeadEnd || (leadsOn && settings.INFINITE_SCROLL)))
-    return { next: "render", needsSelector: false };
+/**
+ * For a page that was fetched for its links. If it shows none to go on with, `wall` may say why, and its scripts may bring
+ * some.
+ */
+function judgeLinks(links: Link[], page: Page, { url }: PageJob, { settings }: Spider) {
+  const isDeadEnd = !links.some((link) => link.route && link.url !== url);
+  const wall = isDeadEnd ? wallOf(page, settings) : undefined;
+  return { wall, wantsRendering: (isDeadEnd || settings.INFINITE_SCROLL) && mayRenderPast(wall) };
+}
 
-  const rendered = rendering && { page, failure: rendering.failure };
-  const verdict: Verdict | IoRequest =
-    callback === null
-      ? { outcome: noindex ? "skipped" : "followed", reason: noindex ?? rendering?.failure ?? wall }
-      : verdictOn(
-          { ...job, fetched, rendered, mayRender, row: route.extra?.row, nextUrl: nextPageUrl(shown, settings) },
-          callback,
-          spider,
-        );
-  if ("next" in verdict) return verdict;
-  // Rows come first, so that a rule which takes the same links does not leave their data behind.
-  const rows = (verdict.rows ?? []).map(({ url, row, callback }) => ({
+interface LinkSources {
+  page: Page;
+  /** What the rules took or refused. */
+  links: Link[];
+  rows: PageVerdict["rows"];
+  wishes: RobotsWishes;
+}
+
+function allLinks(
+  { page, links, rows = [], wishes }: LinkSources,
+  job: PageJob,
+  spider: Spider,
+  router: Router,
+): Link[] {
+  const ofRows = rows.map(({ url, row, callback }) => ({
     url,
     ...router.routeTo(url, callback, { source: "row", row }),
   }));
-  const feed = route.callback === ARTICLE_CALLBACK ? route.extra?.feed : undefined;
-  if (verdict.item && feed) verdict.item = withFeedFields(verdict.item, feed, spider);
-  const whyUnfollowed = nofollowRefusals(shown, wishes, settings);
-  const found = withPdfs([...rows, ...links], shown, job, spider).map((link): Link => {
+  const whyUnfollowed = nofollowRefusals(page, wishes, spider.settings);
+  // Rows come first, so that a rule which takes the same links does not leave their data behind.
+  return withPdfs([...ofRows, ...links], page, job, spider).map((link) => {
     const refusal = link.route && whyUnfollowed(link.url);
     return refusal ? { url: link.url, refusal } : link;
   });
-  const textPrint = settings.ESCAPE_TRAPS ? textPrintOf(shown, url, found) : undefined;
-  return { next: "store", ...verdict, links: found, textPrint };
+}
+
+function withFeed(verdict: PageVerdict, { callback, extra }: Route, spider: Spider): PageVerdict {
+  if (!verdict.item || !extra?.feed || callback !== ARTICLE_CALLBACK) return verdict;
+  return { ...verdict, item: withFeedFields(verdict.item, extra.feed, spider) };
+}
+
+/** A page that is only followed: it has no callback, or it says `noindex`. */
+function verdictWithoutItem(noindex: Reason | undefined, fault: Reason | undefined): PageVerdict {
+  return noindex ? { outcome: "skipped", reason: noindex } : { outcome: "followed", reason: fault };
+}
+
+/** What ends the reading of a page before its links and its item. */
+function earlyResult(page: Page, { rendering }: PageJob, { settings }: Spider): PageResult | undefined {
+  // An `onRequest` failed on one of the browser's requests, so what the page shows may be a part of it.
+  if (rendering?.failure?.code === "plugin_error") return failedPage(rendering.failure);
+  const movedTo = refreshTarget(page);
+  if (movedTo) return { next: "redirect", url: movedTo };
+  return showsExpiry(page, settings.SESSION_EXPIRED_SIGNAL) ? { next: "stop" } : undefined;
+}
+
+function readThrough(job: PageJob, spider: Spider, router: Router): PageResult {
+  const { settings } = spider;
+  const { route } = job;
+  const { parsed, latest: page } = parse(job, spider);
+  const early = earlyResult(page, job, spider);
+  if (early) return early;
+
+  const wishes = robotsWishes(job.robotsTag, [...new Set([parsed.fetched, page])], settings);
+  const noindex = whyNoItem(route, wishes, spider);
+  const callback = noindex ? null : route.callback;
+
+  const links = route.follow ? findLinks(page, spider, router) : [];
+  const isForItsLinks = route.follow && spider.rules.length > 0 && (job.isStart || callback === null);
+  const judged = isForItsLinks ? judgeLinks(links, page, job, spider) : undefined;
+  if (parsed.mayRender && judged?.wantsRendering) return { next: "render", needsSelector: false };
+
+  const verdict =
+    callback === null
+      ? verdictWithoutItem(noindex, job.rendering?.failure ?? judged?.wall)
+      : verdictOn(parsed, callback, spider);
+  if ("next" in verdict) return verdict;
+
+  const found = allLinks({ page, links, rows: verdict.rows, wishes }, job, spider, router);
+  const textPrint = settings.ESCAPE_TRAPS ? textPrintOf(page, job.url, found) : undefined;
+  return { next: "store", ...withFeed(verdict, route, spider), links: found, textPrint };
 }
 
 /** Never throws: a page that breaks a limit, or the code, fails alone. */
 export function processPage(job: PageJob, spider: Spider, router: Router, limited = withinPageTime): PageResult {
   try {
-    return limited(() => process(job, spider, router));
+    return limited(() => readThrough(job, spider, router));
   } catch (error) {
-    const reason: Reason =
-      error instanceof PageError ? error.reason : { code: "extractor_error", message: messageOf(error) };
-    return { next: "store", outcome: "failed", reason, links: [] };
+    return failedPage(
+      error instanceof PageError ? error.reason : { code: "extractor_error", message: messageOf(error) },
+    );
   }
 }

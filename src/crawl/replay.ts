@@ -3,12 +3,13 @@ import { asFetchedAt } from "../core/clock.ts";
 import { ARTICLE_CALLBACK } from "../core/extractor-names.ts";
 import type { Reason } from "../core/outcomes.ts";
 import type { Router } from "../spider/routing.ts";
-import type { Spider } from "../spider/spider.ts";
+import type { NumberedRule, Spider } from "../spider/spider.ts";
 import { type KeptSnapshot, unpackSnapshot } from "../store/snapshot.ts";
+import { runItemHooks } from "./item-hooks.ts";
 import { type PageJob, processPage } from "./process-page.ts";
-import type { Verdict } from "./verdict.ts";
+import type { IoRequest, PageVerdict } from "./verdict.ts";
 
-export interface Replayed extends Verdict {
+export interface Replayed extends PageVerdict {
   /** A step of the chain needed the network or a browser, and was taken to have failed. */
   wasCutShort: boolean;
 }
@@ -19,7 +20,10 @@ const NOT_ASKED: Reason = { code: "model_unavailable", message: "no model is ask
 export const isCallback = (name: string | undefined, { callbacks }: Spider): name is string =>
   name === ARTICLE_CALLBACK || Object.hasOwn(callbacks, name ?? "");
 
-/** The callback that today's spider gives a page, which the rule numbered `rule` took when it was fetched. */
+/**
+ * The callback that today's spider gives a page, or the reason that it gives none. `rule` is the number of the rule that
+ * took the page when it was fetched, and `earlier` the callback that it had then.
+ */
 export function callbackFor(
   url: string,
   rule: number | null,
@@ -28,25 +32,18 @@ export function callbackFor(
   router: Router,
 ): string | Reason {
   if (spider.rules.length === 0) return spider.defaultCallback;
-  const same = router.routeLink(url, ({ index }) => index === rule).route;
-  const { route, refusal } = router.routeLink(
-    url,
-    (candidate) =>
-      candidate.callback !== undefined &&
-      (candidate.index === rule || candidate.restrict_css.length + candidate.restrict_xpaths.length === 0),
-  );
+  // Where the link stood on its page is no longer known, so only the rule that took it may be one with regions.
+  const couldTakeIt = ({ index, callback, restrict_css, restrict_xpaths }: NumberedRule) =>
+    callback !== undefined && (index === rule || restrict_css.length + restrict_xpaths.length === 0);
+  const { route, refusal } = router.routeLink(url, couldTakeIt);
+  const callback = route?.callback ?? router.routeLink(url, ({ index }) => index === rule).route?.callback;
+  if (callback) return callback;
+  if (refusal?.code === "denied") return refusal;
   // A redirect's target, or a sitemap's entry, need not match any rule with a callback.
-  const callback =
-    route?.callback ??
-    same?.callback ??
-    (refusal?.code !== "denied" && isCallback(earlier, spider) ? earlier : undefined);
-  return (
-    callback ??
-    (refusal?.code === "denied" ? refusal : { code: "no_rule", message: "no rule with a callback accepts it" })
-  );
+  return isCallback(earlier, spider) ? earlier : { code: "no_rule", message: "no rule with a callback accepts it" };
 }
 
-export function replay(kept: KeptSnapshot, callback: string, spider: Spider, router: Router): Replayed {
+function jobOf(kept: KeptSnapshot, callback: string, spider: Spider): PageJob {
   const { url, body, charset, renderedHtml, extras } = unpackSnapshot(kept);
   const route = {
     rule: null,
@@ -54,7 +51,8 @@ export function replay(kept: KeptSnapshot, callback: string, spider: Spider, rou
     follow: false,
     extra: { row: extras?.row, feed: extras?.feed },
   };
-  let job: PageJob = {
+  const rendering = renderedHtml === undefined ? undefined : { html: renderedHtml };
+  return {
     url,
     body,
     charset,
@@ -62,29 +60,41 @@ export function replay(kept: KeptSnapshot, callback: string, spider: Spider, rou
     isStart: false,
     replies: extras?.replies,
     laterPages: extras?.laterPages,
-    rendering: renderedHtml === undefined ? undefined : { html: renderedHtml },
+    rendering,
   };
+}
+
+/** What stands in for each kind of I/O. */
+const WITHOUT_IO: Record<IoRequest["next"], Partial<PageJob>> = {
+  render: { rendering: { failure: NOT_RENDERED } },
+  ask: { answer: { failure: NOT_ASKED } },
+  call: { replies: {} },
+  "read on": { laterPages: [] },
+};
+
+/** What the extractors and the fields give. `replayWithHooks` gives what would be stored. */
+export function replay(kept: KeptSnapshot, callback: string, spider: Spider, router: Router): Replayed {
+  let job = jobOf(kept, callback, spider);
   for (let wasCutShort = false; ; wasCutShort = true) {
     const result = asFetchedAt(new Date(kept.createdAt), () => processPage(job, spider, router));
     if (result.next === "store") return { ...result, wasCutShort };
-    if (result.next === "redirect" || result.next === "stop")
-      return {
-        outcome: "rejected",
-        reason: {
-          code: result.next === "stop" ? "login_wall" : "no_content",
-          message: "the kept page is not the one that was asked for",
-        },
-        wasCutShort,
-      };
-    job = {
-      ...job,
-      attempts: result.attempts,
-      ...{
-        render: { rendering: { failure: NOT_RENDERED } },
-        ask: { answer: { failure: NOT_ASKED } },
-        call: { replies: {} },
-        "read on": { laterPages: [] },
-      }[result.next],
-    };
+    if (result.next === "redirect" || result.next === "stop") {
+      const code = result.next === "stop" ? "login_wall" : "no_content";
+      const message = "the kept page is not the one that was asked for";
+      return { outcome: "rejected", reason: { code, message }, wasCutShort };
+    }
+    job = { ...job, attempts: result.attempts, ...WITHOUT_IO[result.next] };
   }
+}
+
+/** `replay`, and then the plugins' `onItem`, as in a crawl. @throws only the signal's reason */
+export async function replayWithHooks(
+  kept: KeptSnapshot,
+  callback: string,
+  spider: Spider,
+  router: Router,
+  signal?: AbortSignal,
+): Promise<Replayed> {
+  const replayed = replay(kept, callback, spider, router);
+  return replayed.item ? { ...replayed, ...(await runItemHooks(replayed.item, spider, signal)) } : replayed;
 }

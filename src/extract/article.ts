@@ -49,35 +49,43 @@ export function selectionOf(page: Page, draft: Draft, title: string, settings: S
   };
 }
 
-interface Finish {
+interface FinishOptions {
   source: Source;
   settings: Settings;
   withCleanHtml: boolean;
 }
 
+/** `whole` are the draft's blocks, and `kept` those that are not the site's boilerplate. */
+function contentOf(draft: Draft, whole: readonly Block[], kept: readonly Block[]): string {
+  if (draft.content === undefined) return writeText(kept);
+  return kept === whole ? draft.content : collapse(writeText(kept));
+}
+
+function whyRefused(page: Page, draft: Draft, text: { title: string; content: string }, settings: Settings) {
+  const invalid = draft.isRecord ? undefined : whyInvalid(text, settings);
+  return invalid ?? (settings.REJECT_WALLS ? whyPasswordForm(page, text.content) : undefined);
+}
+
+function provenanceOf(title: Choice | undefined, author: Choice | undefined, date: Choice | undefined): Provenance {
+  return { title: title?.origin ?? null, author: author?.origin ?? null, published_date: date?.origin ?? null };
+}
+
 /** Completes a draft from the page's metadata, or says why it is not a valid article. */
-export function finishArticle(page: Page, draft: Draft, { source, settings, withCleanHtml }: Finish): Article | Reason {
+export function finishArticle(page: Page, draft: Draft, options: FinishOptions): Article | Reason {
+  const { source, settings, withCleanHtml } = options;
   const { rankers } = loadModel(settings.LEARNED_MODEL);
-  const given = (value: string | undefined): Choice | undefined =>
+  const drafted = (value: string | undefined): Choice | undefined =>
     value === undefined ? undefined : { value, origin: draft.origin ?? "selector" };
-  const titleChoice = given(draft.title) ?? titleOf(page, rankers.title, settings.MIN_TITLE_CHARS);
+  const titleChoice = drafted(draft.title) ?? titleOf(page, rankers.title, settings.MIN_TITLE_CHARS);
   const title = titleChoice?.value ?? "";
   const whole = bodyBlocks(page, draft, title, settings);
   const blocks = withoutBoilerplate(whole, settings.SITE_BOILERPLATE);
-  const content =
-    draft.content === undefined ? writeText(blocks) : blocks === whole ? draft.content : collapse(writeText(blocks));
-  const invalid = draft.isRecord ? undefined : whyInvalid({ title, content }, settings);
-  if (invalid) return invalid;
-  const wall = settings.REJECT_WALLS ? whyPasswordForm(page, content) : undefined;
-  if (wall) return wall;
-  const author = given(draft.author) ?? authorOf(page, rankers.author);
-  const date = given(draft.date) ?? publishedDateOf(page, rankers.date);
-  const provenance: Provenance = {
-    title: titleChoice?.origin ?? null,
-    author: author?.origin ?? null,
-    published_date: date?.origin ?? null,
-  };
-  const common = commonMetadata(page, blocks, content, provenance, settings);
+  const content = contentOf(draft, whole, blocks);
+  const refusal = whyRefused(page, draft, { title, content }, settings);
+  if (refusal) return refusal;
+  const author = drafted(draft.author) ?? authorOf(page, rankers.author);
+  const date = drafted(draft.date) ?? publishedDateOf(page, rankers.date);
+  const common = commonMetadata(page, blocks, content, provenanceOf(titleChoice, author, date), settings);
   return {
     url: page.url,
     title,

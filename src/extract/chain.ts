@@ -1,14 +1,16 @@
+// Tries the extractors of EXTRACTOR_ORDER in turn. It does no I/O: it says what it needs, and is called again with that.
 import { type Article, type Attempt, describeAttempts } from "../core/article.ts";
 import { messageOf, PageError } from "../core/errors.ts";
-import { type ExtractorName, SOURCES } from "../core/extractor-names.ts";
+import { sourceOf } from "../core/extractor-names.ts";
 import type { Reason } from "../core/outcomes.ts";
+import { isPluginFailure } from "../core/plugin-calls.ts";
 import type { Block } from "../html/block.ts";
 import type { Page } from "../html/page.ts";
 import { without } from "../html/without.ts";
 import type { Settings } from "../spider/settings.ts";
 import { bodyBlocks, finishArticle, selectionOf } from "./article.ts";
 import type { Draft } from "./extractor.ts";
-import { EXTRACTORS } from "./extractors.ts";
+import { extractorNamed } from "./extractors.ts";
 import { fatesOf } from "./left-out.ts";
 import { type MarkedRun, markedRuns } from "./marked-page.ts";
 import { type ModelAnswer, readAnswer } from "./readerlm/answer.ts";
@@ -16,7 +18,7 @@ import { promptFor } from "./readerlm/prompt.ts";
 import { wallOf } from "./walls/wall.ts";
 
 /** What the browser made of a page. After a failed wait it has both. */
-export interface Rendered {
+export interface RenderedPage {
   page?: Page | undefined;
   failure?: Reason | undefined;
 }
@@ -24,14 +26,14 @@ export interface Rendered {
 export interface ChainInput {
   fetched: Page;
   /** Absent until the page has been rendered. */
-  rendered?: Rendered | undefined;
+  rendered?: RenderedPage | undefined;
   /** The attempts of an earlier call that needed something. The chain resumes after them. */
   attempts?: readonly Attempt[] | undefined;
   /** To that call's prompt. */
   answer?: ModelAnswer | undefined;
-  withCleanHtml?: boolean;
+  withCleanHtml?: boolean | undefined;
   /** Whether to give `marked`. */
-  explain?: boolean;
+  explain?: boolean | undefined;
 }
 
 /** I/O that the caller must do before calling again. */
@@ -45,39 +47,17 @@ export interface ChainResult {
   marked?: MarkedRun[];
 }
 
-type Try = { article?: Article; marked?: MarkedRun[]; attempt: Attempt; need?: undefined } | { need: Need };
+/** What came of one name in the order. */
+type ChainStep = { article?: Article; marked?: MarkedRun[]; attempt: Attempt; need?: undefined } | { need: Need };
 
+/** Any other reason counts as `rejected`. */
 const OUTCOME_OF: Partial<Record<Reason["code"], Attempt["outcome"]>> = {
   no_selectors: "skipped",
   model_unavailable: "failed",
 };
 
-function refused(extractor: string, { code, message }: Reason, outcome = OUTCOME_OF[code] ?? "rejected"): Try {
+function refused(extractor: string, { code, message }: Reason, outcome = OUTCOME_OF[code] ?? "rejected"): ChainStep {
   return { attempt: { extractor, outcome, reason: code, message } };
-}
-
-function tryExtractor(name: ExtractorName, whole: Page, input: ChainInput, settings: Settings): Try {
-  const page = without(whole, settings.REMOVE_SELECTORS);
-  const wall = wallOf(page, settings);
-  // A shell may still carry its text as data, so it explains a failure and does not cause one.
-  if (wall && wall.code !== "app_shell") return refused(name, wall);
-  const { answer, withCleanHtml = false } = input;
-  if (name === "readerlm" && !answer)
-    return wall ? refused(name, wall) : { need: { kind: "answer", prompt: promptFor(page, settings) } };
-  const draft =
-    name === "readerlm" ? readAnswer(page, answer as ModelAnswer, settings) : EXTRACTORS[name](page, settings);
-  const result =
-    "code" in draft ? draft : finishArticle(page, draft, { source: SOURCES[name], settings, withCleanHtml });
-  if ("code" in result) {
-    // With BROWSER_ENABLED the order need not hold `playwright`, so no other attempt would tell of its failure.
-    const unrendered = settings.BROWSER_ENABLED ? input.rendered?.failure : undefined;
-    const cause = unrendered ?? (input.rendered?.page ? undefined : wall);
-    return refused(name, (result.code !== "no_selectors" && cause) || result);
-  }
-  const attempt: Attempt = { extractor: name, outcome: "accepted", reason: null, message: null };
-  if (!input.explain) return { article: result, attempt };
-  const fates = fatesOf(page, selectionOf(page, draft as Draft, result.title, settings));
-  return { article: result, attempt, marked: markedRuns(page, fates) };
 }
 
 /** What selectors read: the rendered page, unless there is none or its wait failed. */
@@ -85,7 +65,41 @@ export function shownPage({ fetched, rendered }: Pick<ChainInput, "fetched" | "r
   return rendered?.page && !rendered.failure ? rendered.page : fetched;
 }
 
-function tryRendering({ fetched, rendered }: ChainInput, settings: Settings): Try {
+/** The fault of the page that tells more than an extractor's own reason for giving nothing. */
+function deeperCause(shell: Reason | undefined, { rendered }: ChainInput, settings: Settings): Reason | undefined {
+  // With BROWSER_ENABLED the order need not hold `playwright`, so no other attempt would tell of its failure.
+  if (settings.BROWSER_ENABLED && rendered?.failure) return rendered.failure;
+  return rendered?.page ? undefined : shell;
+}
+
+function draftBy(name: string, page: Page, { answer }: ChainInput, settings: Settings): Draft | Reason {
+  if (name === "readerlm" && answer) return readAnswer(page, answer, settings);
+  return extractorNamed(name, settings)(page, settings);
+}
+
+function tryExtractor(name: string, whole: Page, input: ChainInput, settings: Settings): ChainStep {
+  const page = without(whole, settings.REMOVE_SELECTORS);
+  const wall = wallOf(page, settings);
+  // A shell may still carry its text as data, so it explains a failure and does not cause one.
+  if (wall && wall.code !== "app_shell") return refused(name, wall);
+  if (name === "readerlm" && !input.answer)
+    return wall ? refused(name, wall) : { need: { kind: "answer", prompt: promptFor(page, settings) } };
+
+  const gaveNothing = (reason: Reason) =>
+    refused(name, reason.code === "no_selectors" ? reason : (deeperCause(wall, input, settings) ?? reason));
+  const draft = draftBy(name, page, input, settings);
+  if ("code" in draft) return gaveNothing(draft);
+  const withCleanHtml = input.withCleanHtml ?? false;
+  const article = finishArticle(page, draft, { source: sourceOf(name), settings, withCleanHtml });
+  if ("code" in article) return gaveNothing(article);
+
+  const attempt: Attempt = { extractor: name, outcome: "accepted", reason: null, message: null };
+  if (!input.explain) return { article, attempt };
+  const fates = fatesOf(page, selectionOf(page, draft, article.title, settings));
+  return { article, attempt, marked: markedRuns(page, fates) };
+}
+
+function tryRendering({ fetched, rendered }: ChainInput, settings: Settings): ChainStep {
   if (rendered?.failure) return refused("playwright", rendered.failure, "failed");
   if (rendered) return { attempt: { extractor: "playwright", outcome: "rendered", reason: null, message: null } };
   const wall = wallOf(fetched, settings);
@@ -93,41 +107,52 @@ function tryRendering({ fetched, rendered }: ChainInput, settings: Settings): Tr
   return wall?.code === "bot_check" ? refused("playwright", wall) : { need: { kind: "rendering" } };
 }
 
-/** Tries the extractors in order, until one gives a valid article. It does no I/O. */
-export function runChain(input: ChainInput, settings: Settings): ChainResult {
-  const { fetched, rendered } = input;
+/** `playwright` renders the page for the extractors after it. Last in the order, it extracts from the rendering too. */
+function tryStep(place: number, input: ChainInput, settings: Settings): ChainStep {
   const order = settings.EXTRACTOR_ORDER;
-  const attempts = [...(input.attempts ?? [])];
-  const renderedPage = (!rendered?.failure && rendered?.page) || fetched;
-  for (const name of order.slice(attempts.length)) {
-    const page =
-      settings.BROWSER_ENABLED || order.slice(0, attempts.length + 1).includes("playwright") ? renderedPage : fetched;
-    const extracts = name !== "playwright" || (attempts.length === order.length - 1 && rendered && !rendered.failure);
-    let result: Try;
-    try {
-      result = extracts ? tryExtractor(name, page, input, settings) : tryRendering(input, settings);
-    } catch (error) {
-      result = refused(
-        name,
-        error instanceof PageError ? error.reason : { code: "extractor_error", message: messageOf(error) },
-        "failed",
-      );
-    }
-    if (result.need) return { article: null, attempts, need: result.need };
-    attempts.push(result.attempt);
-    if (!result.article) continue;
-    if (page !== fetched) result.article.metadata.rendered = true;
-    return { article: result.article, attempts, ...(result.marked && { marked: result.marked }) };
+  const name = order[place] as string;
+  const isRendered = input.rendered !== undefined && !input.rendered.failure;
+  const onlyRenders = name === "playwright" && !(place === order.length - 1 && isRendered);
+  const readsRendering = settings.BROWSER_ENABLED || order.slice(0, place + 1).includes("playwright");
+  const page = readsRendering ? shownPage(input) : input.fetched;
+  try {
+    const step = onlyRenders ? tryRendering(input, settings) : tryExtractor(name, page, input, settings);
+    if (!step.need && step.article && page !== input.fetched) step.article.metadata.rendered = true;
+    return step;
+  } catch (error) {
+    const reason: Reason =
+      error instanceof PageError ? error.reason : { code: "extractor_error", message: messageOf(error) };
+    return refused(name, reason, "failed");
   }
-  if (!input.explain) return { article: null, attempts };
-  const fates = fatesOf(renderedPage, { kept: [], chosen: [] }).map((fate) =>
-    fate === "navigation" ? fate : "dropped",
-  );
-  return { article: null, attempts, marked: markedRuns(renderedPage, fates) };
+}
+
+function markedAsDropped(page: Page): MarkedRun[] {
+  const fates = fatesOf(page, { kept: [], chosen: [] }).map((fate) => (fate === "navigation" ? fate : "dropped"));
+  return markedRuns(page, fates);
+}
+
+/** The first valid article wins. */
+export function runChain(input: ChainInput, settings: Settings): ChainResult {
+  const attempts = [...(input.attempts ?? [])];
+  // A plugin's failure ends the chain, or the next extractor would hide it behind an article that nobody asked for.
+  while (attempts.length < settings.EXTRACTOR_ORDER.length && !pluginFailureIn(attempts)) {
+    const step = tryStep(attempts.length, input, settings);
+    if (step.need) return { article: null, attempts, need: step.need };
+    attempts.push(step.attempt);
+    if (step.article) return { article: step.article, attempts, ...(step.marked && { marked: step.marked }) };
+  }
+  return { article: null, attempts, ...(input.explain && { marked: markedAsDropped(shownPage(input)) }) };
+}
+
+export function pluginFailureIn(attempts: readonly Attempt[]): Reason | undefined {
+  const failed = attempts.find(({ reason }) => reason === "plugin_error");
+  return failed && { code: "plugin_error", message: failed.message ?? "" };
 }
 
 /** One reason for a chain that gave nothing, whose sentence holds each extractor's. */
 export function whyNoArticle(attempts: readonly Attempt[]): Reason {
+  const pluginFailure = pluginFailureIn(attempts);
+  if (pluginFailure) return pluginFailure;
   // What the later extractors made of a page that could not be rendered is beside the point.
   const decisive =
     attempts.find(({ extractor, outcome }) => extractor === "playwright" && outcome === "failed") ??
@@ -138,16 +163,28 @@ export function whyNoArticle(attempts: readonly Attempt[]): Reason {
   };
 }
 
+function blocksBy(name: string, page: Page, settings: Settings): readonly Block[] | undefined {
+  const draft = extractorNamed(name, settings)(page, settings);
+  if ("code" in draft) return undefined;
+  const article = finishArticle(page, draft, { source: sourceOf(name), settings, withCleanHtml: false });
+  return "code" in article ? undefined : bodyBlocks(page, draft, article.title, settings);
+}
+
 /** The blocks of the page's article before any site's boilerplate is taken out, by the extractors that need no I/O. */
 export function articleBlocks(whole: Page, given: Settings): readonly Block[] | undefined {
   const page = without(whole, given.REMOVE_SELECTORS);
   const settings = { ...given, SITE_BOILERPLATE: [] };
-  for (const [index, name] of settings.EXTRACTOR_ORDER.entries()) {
-    if (name === "readerlm" || (name === "playwright" && index < settings.EXTRACTOR_ORDER.length - 1)) continue;
-    const draft = EXTRACTORS[name](page, settings);
-    if ("code" in draft) continue;
-    const article = finishArticle(page, draft, { source: SOURCES[name], settings, withCleanHtml: false });
-    if (!("code" in article)) return bodyBlocks(page, draft, article.title, settings);
+  const withoutIo = settings.EXTRACTOR_ORDER.filter(
+    (name, place, order) => name !== "readerlm" && (name !== "playwright" || place === order.length - 1),
+  );
+  try {
+    for (const name of withoutIo) {
+      const blocks = blocksBy(name, page, settings);
+      if (blocks) return blocks;
+    }
+  } catch (error) {
+    // As in a crawl, that page then has no article.
+    if (!isPluginFailure(error)) throw error;
   }
   return undefined;
 }

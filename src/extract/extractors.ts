@@ -1,6 +1,8 @@
-import type { ExtractorName } from "../core/extractor-names.ts";
+// Each extractor by its name. A built-in one has its name in core/extractor-names.ts, and its function here.
+import type { BuiltInExtractor } from "../core/extractor-names.ts";
 import type { Block } from "../html/block.ts";
 import type { Page } from "../html/page.ts";
+import type { Settings } from "../spider/settings.ts";
 import { boilerpipe } from "./classic/boilerpipe.ts";
 import { gooseBlocks } from "./classic/goose.ts";
 import { justextBlocks } from "./classic/justext.ts";
@@ -9,6 +11,7 @@ import { custom } from "./custom.ts";
 import { type Extractor, NO_CONTENT, textLength } from "./extractor.ts";
 import { learned } from "./learned/learned.ts";
 import { newspaper } from "./newspaper.ts";
+import { pluginExtractor } from "./plugin-extractor.ts";
 import { trafilatura } from "./trafilatura/cascade.ts";
 
 function classic(choose: (page: Page) => readonly Block[]): Extractor {
@@ -19,7 +22,7 @@ function classic(choose: (page: Page) => readonly Block[]): Extractor {
 }
 
 /** `playwright` extracts only when it is last in the order. `readerlm` needs an answer first, so the chain calls it apart. */
-export const EXTRACTORS = {
+const BUILT_IN: Record<Exclude<BuiltInExtractor, "readerlm">, Extractor> = {
   learned,
   trafilatura,
   newspaper,
@@ -34,4 +37,10 @@ export const EXTRACTORS = {
   "boilerpipe:canola": classic(boilerpipe("canola")),
   "boilerpipe:largest": classic(boilerpipe("largest")),
   text: classic((page) => page.blocks),
-} satisfies Record<Exclude<ExtractorName, "readerlm">, Extractor>;
+};
+
+/** The spider's schema has checked that the name is a built-in's or a plugin's. */
+export function extractorNamed(name: string, { plugins = [] }: Settings): Extractor {
+  const plugin = plugins.find(({ extractors }) => Object.hasOwn(extractors, name));
+  return plugin ? pluginExtractor(plugin, name) : BUILT_IN[name as keyof typeof BUILT_IN];
+}

@@ -2,15 +2,13 @@
 import type { Article } from "../core/article.ts";
 import { type LeftOut, type Loss, leftOutOf } from "../core/left-out.ts";
 import type { Block } from "../html/block.ts";
-import { readBlocks } from "../html/blocks.ts";
 import type { Page } from "../html/page.ts";
-import { parseHtml } from "../html/parse.ts";
 import { textLength } from "./extractor.ts";
 import { keptBlocks } from "./kept-blocks.ts";
 import { likelyBody } from "./likely-body.ts";
 import { headlineOf } from "./metadata/headline.ts";
 import { ownBlocks } from "./navigation.ts";
-import { escapeHtml } from "./write/clean-html.ts";
+import { blocksOfText } from "./text-blocks.ts";
 
 /** `lost` was left out although it looks like the article's own text. `dropped` is the rest of what was left out. */
 export type Fate = "kept" | "navigation" | "dropped" | "lost";
@@ -24,7 +22,7 @@ export interface Selection {
 
 /** For an article of which only the text is known. */
 export function selectionOfText(content: string): Selection {
-  const blocks = readBlocks(parseHtml(`<p>${escapeHtml(content).replaceAll("\n", "<p>")}`));
+  const blocks = blocksOfText(content);
   return { kept: blocks, chosen: blocks };
 }
 

@@ -4,7 +4,7 @@ import type { Reason } from "../core/outcomes.ts";
 import { type Block, linkShare } from "../html/block.ts";
 import type { Page } from "../html/page.ts";
 import { type Draft, NO_CONTENT, textLength } from "./extractor.ts";
-import { landmarksOf } from "./metadata/ranking.ts";
+import { landmarksOf } from "./metadata/landmarks.ts";
 import { layoutOf, type Region } from "./trafilatura/regions.ts";
 
 const NAVIGATION_ROLE = /^(?:navigation|menu|menubar|search|toolbar)$/;

@@ -3,9 +3,9 @@ import { ARTICLE_FIELDS } from "../core/changed-fields.ts";
 import type { Problem } from "../core/errors.ts";
 import { ARTICLE_CALLBACK } from "../core/extractor-names.ts";
 import { suggest } from "../core/nearest.ts";
+import type { Plugins } from "../core/plugins.ts";
 import type { Directive, Directives, ValueDirective } from "./directives.ts";
 import { NO_EVASION } from "./other-settings.ts";
-import { CAST_TYPES } from "./processors.ts";
 import type { ParsedSpider } from "./schema.ts";
 import type { Settings } from "./settings.ts";
 
@@ -42,16 +42,17 @@ export function usesProxy({ PROXY_FROM_START, PROXY_TYPE }: Settings): boolean {
   return PROXY_TYPE !== "none" && (PROXY_FROM_START || PROXY_TYPE === "residential");
 }
 
-function* callbackUses({
-  rules,
-  callbacks,
-  settings,
-}: ParsedSpider): Generator<[key: string, name: string | undefined]> {
-  for (const [index, { callback }] of rules.entries()) yield [`rules[${index}].callback`, callback];
-  for (const [name, { iterate }] of Object.entries(callbacks))
-    yield [`callbacks.${name}.iterate.follow.callback`, iterate?.follow.callback];
-  for (const [index, { callback }] of settings.GENERATED_URLS.entries())
-    yield [`settings.GENERATED_URLS[${index}].callback`, callback];
+function generatesStarts({ GENERATED_URLS, PAGINATED_LISTINGS }: Settings): boolean {
+  return GENERATED_URLS.length + PAGINATED_LISTINGS.length > 0;
+}
+
+/** Each key that may name a callback. */
+function* callbackUses(parsed: ParsedSpider): Generator<{ key: string; name: string | undefined }> {
+  for (const [index, { callback }] of parsed.rules.entries()) yield { key: `rules[${index}].callback`, name: callback };
+  for (const [name, { iterate }] of Object.entries(parsed.callbacks))
+    yield { key: `callbacks.${name}.iterate.follow.callback`, name: iterate?.follow.callback };
+  for (const [index, { callback }] of parsed.settings.GENERATED_URLS.entries())
+    yield { key: `settings.GENERATED_URLS[${index}].callback`, name: callback };
 }
 
 function* walk(
@@ -75,54 +76,53 @@ function* everyDirective({ callbacks, settings }: ParsedSpider): ReturnType<type
   }
 }
 
-export function* crossKeyErrors(parsed: ParsedSpider): Generator<Problem> {
-  const { start_urls, callbacks, settings } = parsed;
-  if (start_urls?.length === 0 && settings.GENERATED_URLS.length + settings.PAGINATED_LISTINGS.length === 0) {
-    yield { key: "start_urls", problem: "is empty", fix: "Add a URL, or remove the key and crawl with --url." };
-  }
-  for (const name of Object.keys(callbacks)) {
+function* callbackErrors(parsed: ParsedSpider): Generator<Problem> {
+  const names = Object.keys(parsed.callbacks);
+  for (const name of names) {
     const key = `callbacks.${name}`;
     if (RESERVED_CALLBACKS.includes(name))
       yield { key, problem: "this name is reserved", fix: 'Choose another, like "parse_product".' };
     if (!/^[A-Za-z_]\w*$/.test(name))
       yield { key, problem: "not a callback name", fix: "Use letters, digits and _, and do not start with a digit." };
   }
-  const known = [ARTICLE_CALLBACK, ...Object.keys(callbacks)];
-  for (const [key, name] of callbackUses(parsed)) {
+  const known = [ARTICLE_CALLBACK, ...names];
+  for (const { key, name } of callbackUses(parsed)) {
     if (name !== undefined && !known.includes(name))
       yield { key, problem: `no callback is named "${name}"`, fix: suggest(name, known) };
   }
+}
+
+function hasOnlyJsonPath({ selector, schema, clears, from }: ValueDirective): boolean {
+  return !selector && !schema && !clears && from === undefined;
+}
+
+function* jsonPathErrors(parsed: ParsedSpider): Generator<Problem> {
   for (const { key, directive, owner } of everyDirective(parsed)) {
     const isInJson = owner?.kind === "ajax" && owner.replyType !== "json_html";
-    if (isInJson && (directive.kind !== "value" || directive.jsonPath === undefined))
+    const readsJson = directive.kind === "value" && directive.jsonPath !== undefined;
+    if (isInJson && !readsJson)
       yield { key, problem: "a JSON row has no HTML to select from", fix: 'Give it a "json_path".' };
-    if (
-      !isInJson &&
-      directive.kind === "value" &&
-      !directive.selector &&
-      !directive.schema &&
-      !directive.clears &&
-      directive.from === undefined
-    ) {
-      yield {
-        key,
-        problem: '"json_path" works only in a json_array or json_object reply',
-        fix: 'Add "css" or "xpath".',
-      };
+    if (!isInJson && directive.kind === "value" && hasOnlyJsonPath(directive)) {
+      const problem = '"json_path" works only in a json_array or json_object reply';
+      yield { key, problem, fix: 'Add "css" or "xpath".' };
     }
   }
+}
+
+export function* crossKeyErrors(parsed: ParsedSpider): Generator<Problem> {
+  if (parsed.start_urls?.length === 0 && !generatesStarts(parsed.settings))
+    yield { key: "start_urls", problem: "is empty", fix: "Add a URL, or remove the key and crawl with --url." };
+  yield* callbackErrors(parsed);
+  yield* jsonPathErrors(parsed);
 }
 
 function* directiveWarnings(parsed: ParsedSpider): Generator<Problem> {
   for (const { key, directive, depth } of everyDirective(parsed)) {
     if (directive.kind === "list" && depth === MAX_LIST_DEPTH)
       yield { key, problem: `lists nest ${MAX_LIST_DEPTH} deep at most, so this one is always empty` };
-    for (const [index, step] of directive.processors.entries()) {
-      const [stepKey, effect] = [`${key}.processors[${index}]`, "so it changes nothing"];
-      if (step.type === "regex" && step.pattern instanceof Error)
-        yield { key: stepKey, problem: `its pattern is not a Python regex (${step.pattern.message}), ${effect}` };
-      if (step.type === "cast" && !CAST_TYPES.includes(step.to))
-        yield { key: stepKey, problem: `"${step.to}" is not a type, ${effect}`, fix: suggest(step.to, CAST_TYPES) };
+    for (const [index, { warning }] of directive.processors.entries()) {
+      if (warning)
+        yield { key: `${key}.processors[${index}]`, ...warning, problem: `${warning.problem}, so it changes nothing` };
     }
   }
 }
@@ -140,11 +140,8 @@ function* watchWarnings({ callbacks, settings }: ParsedSpider): Generator<Proble
   }
 }
 
-export function* crossKeyWarnings(parsed: ParsedSpider): Generator<Problem> {
-  const { rules, callbacks, settings } = parsed;
+function* settingWarnings(settings: Settings): Generator<Problem> {
   const { EXTRACTOR_ORDER, PROXY_TYPE } = settings;
-  yield* directiveWarnings(parsed);
-  yield* watchWarnings(parsed);
   if (EXTRACTOR_ORDER.includes("readerlm") && !settings.READERLM_URL) {
     yield {
       key: "settings.READERLM_URL",
@@ -159,34 +156,53 @@ export function* crossKeyWarnings(parsed: ParsedSpider): Generator<Problem> {
       fix: "Set PROXY_FROM_START to use it for every request.",
     };
   }
+}
+
+/** The ways in which a spider would run and store nothing. */
+function* noItemWarnings(parsed: ParsedSpider): Generator<Problem> {
+  const { rules, callbacks, settings } = parsed;
+  const hasRules = rules.length > 0;
   const hasCallbacks = Object.keys(callbacks).length > 0;
-  const used = [...callbackUses(parsed)].flatMap(([, name]) => name ?? []);
-  const hasOtherSources =
-    settings.USE_SITEMAP || settings.GENERATED_URLS.length + settings.PAGINATED_LISTINGS.length > 0;
-  if ((used.includes(ARTICLE_CALLBACK) || (rules.length === 0 && !hasCallbacks)) && !makesArticles(settings)) {
+  const used = [...callbackUses(parsed)].flatMap(({ name }) => name ?? []);
+  const hasOtherSources = settings.USE_SITEMAP || generatesStarts(settings);
+  const wantsArticles = used.includes(ARTICLE_CALLBACK) || (!hasRules && !hasCallbacks);
+  if (wantsArticles && !makesArticles(settings)) {
     yield {
       key: "settings.EXTRACTOR_ORDER",
       problem: "nothing in it can make an article",
       fix: 'Add "learned", or "custom" with CUSTOM_SELECTORS.',
     };
   }
-  if (rules.length > 0 && used.length === 0 && !hasOtherSources) {
+  if (hasRules && used.length === 0 && !hasOtherSources) {
     yield {
       key: "rules",
       problem: "no rule has a callback, so nothing will be stored",
       fix: `Add "callback": "${ARTICLE_CALLBACK}" to one.`,
     };
   }
-  if (hasCallbacks && rules.length === 0 && makesArticles(settings) && !hasOtherSources) {
+  if (hasCallbacks && !hasRules && makesArticles(settings) && !hasOtherSources) {
     yield {
       key: "callbacks",
       problem: "no page will reach them",
       fix: "Name one in a rule, or set EXTRACTOR_ORDER to [].",
     };
   }
+}
+
+function* selectorWarnings(settings: Settings): Generator<Problem> {
   if (!hasSelectors(settings)) return;
   const key = "settings.CUSTOM_SELECTORS";
-  if (!EXTRACTOR_ORDER.includes("custom")) yield { key, problem: "not used", fix: 'Add "custom" to EXTRACTOR_ORDER.' };
+  if (!settings.EXTRACTOR_ORDER.includes("custom"))
+    yield { key, problem: "not used", fix: 'Add "custom" to EXTRACTOR_ORDER.' };
   else if (!settings.CUSTOM_SELECTORS.content)
     yield { key, problem: 'without "content", custom always fails', fix: "Add a selector for it." };
+}
+
+export function* crossKeyWarnings(parsed: ParsedSpider, plugins: Plugins): Generator<Problem> {
+  yield* directiveWarnings(parsed);
+  // An `onItem` may add any field.
+  if (!plugins.some(({ onItem }) => onItem)) yield* watchWarnings(parsed);
+  yield* settingWarnings(parsed.settings);
+  yield* noItemWarnings(parsed);
+  yield* selectorWarnings(parsed.settings);
 }

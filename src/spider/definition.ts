@@ -5,7 +5,7 @@ import type { CssSelector } from "../html/css.ts";
 import type { XPathSelector } from "../html/xpath.ts";
 import type { Pattern } from "./pattern.ts";
 import type { ParsedSpider, Rule } from "./schema.ts";
-import type { Settings } from "./settings.ts";
+import type { FileSettings } from "./settings.ts";
 
 /** A parsed value as it is written in a file: selectors and patterns are text, and every key is optional. */
 type Written<T> = T extends CssSelector | XPathSelector | Pattern
@@ -73,7 +73,7 @@ type ConvertedSettings = {
   }[];
 };
 
-export type SpiderSettings = Written<Omit<Settings, keyof ConvertedSettings>> & ConvertedSettings;
+export type SpiderSettings = Written<Omit<FileSettings, keyof ConvertedSettings>> & ConvertedSettings;
 
 export type SpiderDefinition = Written<Omit<ParsedSpider, "rules" | "sections" | "callbacks" | "settings">> & {
   rules?: readonly Written<Rule>[];

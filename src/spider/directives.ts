@@ -72,8 +72,16 @@ const valueKeys = {
   processors: z.array(processor).default([]).describe("Steps that clean the value, in order."),
 };
 
+type ValueKeys = z.output<z.ZodObject<typeof valueKeys>>;
+
+function formOf({ get_all, to_text, to_markdown }: ValueKeys): ValueDirective["gives"] {
+  if (get_all) return "all";
+  if (to_text) return "text";
+  return to_markdown ? "markdown" : "first";
+}
+
 function valueDirective(
-  given: z.output<z.ZodObject<typeof valueKeys>>,
+  given: ValueKeys,
   other: Pick<ValueDirective, "jsonPath" | "from" | "clears">,
   context: z.RefinementCtx,
 ): ValueDirective {
@@ -83,8 +91,7 @@ function valueDirective(
     report(context, "has no selector", 'Add "css" or "xpath".');
   if ([get_all, to_text, to_markdown].filter(Boolean).length > 1)
     report(context, "get_all, to_text and to_markdown exclude each other", "Keep one.");
-  const gives = get_all ? "all" : to_text ? "text" : to_markdown ? "markdown" : "first";
-  return { kind: "value", selector, schema, gives, processors, ...other };
+  return { kind: "value", selector, schema, gives: formOf(given), processors, ...other };
 }
 
 /** For `FIELDS` and sections, where a field may copy one of the extractor's values. */
@@ -120,16 +127,16 @@ const allKeys = keys({
   replies_field: text.default("replies"),
 });
 
-type Given = z.output<typeof allKeys>;
+type DirectiveKeys = z.output<typeof allKeys>;
 
-function rowSelector({ selector }: Given, context: z.RefinementCtx): CssSelector {
+function rowSelector({ selector }: DirectiveKeys, context: z.RefinementCtx): CssSelector {
   if (selector === undefined) return report(context, "is missing", "Give the CSS selector of the rows.", ["selector"]);
   const { data, error } = elementSelector.safeParse(selector);
   for (const issue of error?.issues ?? []) context.addIssue({ ...issue, path: ["selector"] });
   return data ?? z.NEVER;
 }
 
-function ajaxDirective(given: Given, fields: Directives, context: z.RefinementCtx): AjaxDirective {
+function ajaxDirective(given: DirectiveKeys, fields: Directives, context: z.RefinementCtx): AjaxDirective {
   const { ajax_url, post_id_css, response_type, ajax_data, nest_replies } = given;
   const url = ajax_url ?? report(context, "is missing", "Give the address to call.", ["ajax_url"]);
   if (!post_id_css && `${ajax_url} ${ajax_data}`.includes("{post_id}"))

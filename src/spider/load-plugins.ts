@@ -4,7 +4,7 @@ import { basename, dirname, extname, isAbsolute, join, resolve } from "node:path
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { resolve as resolveImport } from "import-meta-resolve";
 import { ConfigError, codeOf, messageOf, type Problem } from "../core/errors.ts";
-import { EXTRACTOR_NAMES, SOURCES } from "../core/extractor-names.ts";
+import { EXTRACTOR_NAMES, sourceOf } from "../core/extractor-names.ts";
 import { suggest } from "../core/nearest.ts";
 import type { LoadedPlugin, Plugin, PluginModule, PluginSource, Plugins } from "../core/plugins.ts";
 import { PROCESSOR_NAMES } from "./processors.ts";
@@ -14,9 +14,9 @@ const HOOKS = ["onRequest", "onItem"] as const;
 const TABLES = ["extractors", "processors"] as const;
 const KEYS = [...TABLES, ...HOOKS, "name"];
 
-/** An extractor's name becomes its items' `source`, so the other sources are taken too. */
+/** An extractor's name becomes its items' `source`, so the other sources are taken too. `eval` calls the default order `default`. */
 const BUILT_IN: Record<(typeof TABLES)[number], readonly string[]> = {
-  extractors: [...EXTRACTOR_NAMES, ...Object.values(SOURCES), "default", "pdf", "pdf_link"],
+  extractors: [...EXTRACTOR_NAMES, ...EXTRACTOR_NAMES.map(sourceOf), "pdf", "default"],
   processors: PROCESSOR_NAMES,
 };
 
@@ -111,7 +111,11 @@ interface FoundPlugin {
   url: string | undefined;
 }
 
-function checkPlugin({ exported, file, defaultName, url }: FoundPlugin, earlier: Plugins): LoadedPlugin {
+function checkPlugin(
+  { exported, file, defaultName, url }: FoundPlugin,
+  timeoutMs: number,
+  earlier: Plugins,
+): LoadedPlugin {
   if (!isRecord(exported)) {
     const problem = url ? "a plugin's default export must be an object" : "must be a path, a package or an object";
     throw new ConfigError({ file, problem, fix: `Write it like "${EXAMPLE}".` });
@@ -127,6 +131,7 @@ function checkPlugin({ exported, file, defaultName, url }: FoundPlugin, earlier:
   return {
     name,
     url,
+    timeoutMs,
     extractors: extractors ?? {},
     processors: processors ?? {},
     ...(onRequest && { onRequest: onRequest.bind(plugin) }),
@@ -137,9 +142,11 @@ function checkPlugin({ exported, file, defaultName, url }: FoundPlugin, earlier:
 /** Loads again, in another thread, what `loadPlugins` loaded. */
 export async function reloadPlugins(modules: readonly PluginModule[]): Promise<Plugins> {
   const plugins: LoadedPlugin[] = [];
-  for (const { url, name } of modules) {
+  for (const { url, name, timeoutMs } of modules) {
     const file = fileURLToPath(url);
-    plugins.push(checkPlugin({ exported: await importDefault(url, file), file, defaultName: name, url }, plugins));
+    plugins.push(
+      checkPlugin({ exported: await importDefault(url, file), file, defaultName: name, url }, timeoutMs, plugins),
+    );
   }
   return plugins;
 }
@@ -152,12 +159,12 @@ async function findPlugin(source: PluginSource, place: number, root: string): Pr
 }
 
 /** Paths and packages count from `root`. A plugin that is named twice is loaded once. @throws ConfigError */
-export async function loadPlugins(sources: readonly PluginSource[], root: string): Promise<Plugins> {
+export async function loadPlugins(sources: readonly PluginSource[], root: string, timeoutMs: number): Promise<Plugins> {
   const plugins: LoadedPlugin[] = [];
   const seen = new Set<unknown>();
   for (const [place, source] of sources.entries()) {
     const found = await findPlugin(source, place, root);
-    if (!seen.has(found.exported)) plugins.push(checkPlugin(found, plugins));
+    if (!seen.has(found.exported)) plugins.push(checkPlugin(found, timeoutMs, plugins));
     seen.add(found.exported);
   }
   return plugins;

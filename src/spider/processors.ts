@@ -1,9 +1,47 @@
-// The schema of a directive's `processors`. Keys that a processor does not know are passed over, as in Python ScrapAI.
+// The steps of a directive's `processors`. To add a built-in one, add it to BUILT_IN and run `npm run reference`.
 import { z } from "zod";
+import type { Json, JsonObject } from "../core/article.ts";
+import { isBlank } from "../core/item.ts";
 import { suggest } from "../core/nearest.ts";
+import { asJson, callPlugin, refusePromise } from "../core/plugin-calls.ts";
+import type { LoadedPlugin } from "../core/plugins.ts";
+import { strptime } from "../core/strftime.ts";
+import { asText, CAST_TYPES, cast } from "./cast.ts";
+import { findInPlugins, fixForUnknown } from "./known-plugins.ts";
 import { Pattern } from "./pattern.ts";
 import { RegexSyntaxError } from "./python-regex.ts";
-import { dateFormat, isRecord, listOf, numeric, report, text } from "./values.ts";
+import { dateFormat, listOf, numeric, report, text } from "./values.ts";
+
+/** What a processor needs from a later layer. */
+export interface ProcessorTools {
+  parseDate(text: string, languages: string[]): string | undefined;
+}
+
+/** One step, with its options checked and bound. */
+export interface Processor {
+  type: string;
+  run(value: Json, tools: ProcessorTools): Json;
+  /** Why the step changes nothing, if its options are such. */
+  warning?: { problem: string; fix?: string } | undefined;
+}
+
+interface Definition<Shape extends z.ZodRawShape> {
+  /** For editors and the reference. */
+  description: string;
+  /** The keys beside `type`. Others are passed over, as in Python ScrapAI. */
+  options: Shape;
+  run(value: Json, options: z.output<z.ZodObject<Shape>>, tools: ProcessorTools): Json;
+  warn?(options: z.output<z.ZodObject<Shape>>): Processor["warning"];
+}
+
+/** Only ties the types of `run` and `warn` to `options`. */
+const define = <Shape extends z.ZodRawShape>(definition: Definition<Shape>) => definition as Definition<z.ZodRawShape>;
+
+/** Changes a text, or each text of a list, and leaves other values as they are. */
+function eachText(value: Json, change: (text: string) => string): Json {
+  const one = (entry: Json) => (typeof entry === "string" ? change(entry) : entry);
+  return Array.isArray(value) ? value.map(one) : one(value);
+}
 
 /** A bad pattern leaves values unchanged, so it is kept as its error for a warning. */
 const lenientPattern = z.string().transform((source) => {
@@ -15,38 +53,110 @@ const lenientPattern = z.string().transform((source) => {
   }
 });
 
-export const CAST_TYPES = ["int", "float", "bool", "str"];
+/** Not `z.json()` itself, whose JSON Schema refers to a definition of its own. */
+const anyJson = z.unknown().pipe(z.json());
 
-const kinds = z.discriminatedUnion("type", [
-  z.object({ type: z.literal("strip") }),
-  z.object({ type: z.literal("lowercase") }),
-  z.object({ type: z.literal("replace"), old: z.string(), new: z.string() }),
-  z.object({
-    type: z.literal("regex"),
-    pattern: lenientPattern,
-    group: z.union([numeric(z.int().min(0)), text]).nullish(),
+const BUILT_IN: Record<string, Definition<z.ZodRawShape>> = {
+  strip: define({
+    description: "Trims the text, or each text of a list.",
+    options: {},
+    run: (value) => eachText(value, (text) => text.trim()),
   }),
-  z.object({ type: z.literal("cast"), to: text }),
-  z.object({ type: z.literal("join"), separator: z.string().nullish() }),
-  z.object({ type: z.literal("default"), default: z.json().optional(), value: z.json().optional() }),
-  z.object({ type: z.literal("parse_datetime"), format: dateFormat.nullish(), languages: listOf(text).nullish() }),
-]);
+  lowercase: define({
+    description: "Puts the text, or each text of a list, in lower case.",
+    options: {},
+    run: (value) => eachText(value, (text) => text.toLowerCase()),
+  }),
+  replace: define({
+    description: "Replaces every `old` with `new`. Neither is a regex.",
+    options: { old: z.string(), new: z.string() },
+    run: (value, options) => eachText(value, (text) => text.replaceAll(options.old, () => options.new)),
+  }),
+  regex: define({
+    description: "Gives a group of the first match, by default the first. Without a match, the value stays.",
+    options: { pattern: lenientPattern, group: z.union([numeric(z.int().min(0)), text]).nullish() },
+    run(value, { pattern, group }) {
+      if (typeof value !== "string" || pattern instanceof Error) return value;
+      const matched = pattern.group(value, group ?? 1);
+      return matched === undefined ? value : matched;
+    },
+    warn: ({ pattern }) =>
+      pattern instanceof Error ? { problem: `its pattern is not a Python regex (${pattern.message})` } : undefined,
+  }),
+  cast: define({
+    description: "Converts the value to `int`, `float`, `bool` or `str`. What is not a number becomes null.",
+    options: { to: text },
+    run: (value, { to }) => cast(value, to),
+    warn: ({ to }) =>
+      CAST_TYPES.includes(to) ? undefined : { problem: `"${to}" is not a type`, fix: suggest(to, CAST_TYPES) },
+  }),
+  join: define({
+    description: "Joins a list into one text, by default with spaces.",
+    options: { separator: z.string().nullish() },
+    run(value, { separator }) {
+      if (!Array.isArray(value)) return value;
+      const texts = value.filter((entry) => entry !== null).map(asText);
+      return texts.join(separator ?? " ");
+    },
+  }),
+  default: define({
+    description: "Gives `default` for null, an empty text or an empty list. `value` is another name for it.",
+    options: { default: anyJson.optional(), value: anyJson.optional() },
+    run(value, options) {
+      if (!isBlank(value)) return value;
+      return options.default === undefined ? (options.value ?? null) : options.default;
+    },
+  }),
+  parse_datetime: define({
+    description: "Gives a date as ISO 8601, or null. Without Python's `format`, it reads most ways of writing one.",
+    options: { format: dateFormat.nullish(), languages: listOf(text).nullish() },
+    run(value, { format, languages }, { parseDate }) {
+      if (typeof value !== "string") return null;
+      return (format ? strptime(value.trim(), format) : parseDate(value, languages ?? [])) ?? null;
+    },
+  }),
+};
 
-export const PROCESSOR_NAMES: readonly string[] = kinds.options.map((option) => option.shape.type.value);
+export const PROCESSOR_NAMES = Object.keys(BUILT_IN);
 
-export const processor = z.preprocess((value, context) => {
-  const given = typeof value === "string" ? { type: value } : value;
-  if (!isRecord(given)) return given;
-  const type = String(given.type ?? "")
-    .trim()
-    .toLowerCase();
-  if (!PROCESSOR_NAMES.includes(type))
-    return report(context, type ? `"${given.type}" is not a processor` : "is missing", suggest(type, PROCESSOR_NAMES), [
+/** Each built-in step as it is written. */
+export const BUILT_IN_STEPS = Object.entries(BUILT_IN).map(([type, { options, description }]) =>
+  z.object({ type: z.literal(type), ...options }).describe(description),
+);
+
+function builtInStep(type: string, written: Record<string, unknown>, context: z.RefinementCtx): Processor {
+  const { options: shape, run, warn } = BUILT_IN[type] as Definition<z.ZodRawShape>;
+  if (type === "default" && !("default" in written || "value" in written))
+    return report(context, "is missing", "Give the value to use instead.", ["default"]);
+  const { data: options, error } = z.object(shape).safeParse(written, { reportInput: true });
+  for (const issue of error?.issues ?? []) context.addIssue({ ...issue });
+  if (!options) return z.NEVER;
+  return { type, run: (value, tools) => run(value, options, tools), warning: warn?.(options) };
+}
+
+/** A plugin's step is not called for null, or each would have to think of a selector that matches nothing. */
+function pluginStep(plugin: LoadedPlugin, type: string, options: JsonObject): Processor {
+  const part = { plugin, label: `processor "${type}"` };
+  const call = (value: NonNullable<Json>) => {
+    const answer = plugin.processors[type]?.(structuredClone(value), structuredClone(options));
+    refusePromise(answer);
+    return asJson(answer);
+  };
+  return { type, run: (value) => (value === null ? null : callPlugin(part, () => call(value))) };
+}
+
+/** A step without options may be written as its bare name. */
+export const processor = z
+  .preprocess((value) => (typeof value === "string" ? { type: value } : value), z.record(z.string(), z.unknown()))
+  .transform(({ type: written, ...options }, context): Processor => {
+    const type = String(written ?? "")
+      .trim()
+      .toLowerCase();
+    if (PROCESSOR_NAMES.includes(type)) return builtInStep(type, options, context);
+    const found = findInPlugins("processors", type);
+    if (found) return pluginStep(found.plugin, found.name, options as JsonObject);
+    if (type === "") return report(context, "is missing", suggest(type, PROCESSOR_NAMES), ["type"]);
+    return report(context, `"${written}" is not a processor`, fixForUnknown("processors", type, PROCESSOR_NAMES), [
       "type",
     ]);
-  if (type === "default" && !("default" in given || "value" in given))
-    return report(context, "is missing", "Give the value to use instead.", ["default"]);
-  return { ...given, type };
-}, kinds);
-
-export type Processor = z.output<typeof kinds>;
+  });

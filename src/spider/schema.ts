@@ -1,8 +1,11 @@
 import { z } from "zod";
+import { EXTRACTOR_NAMES } from "../core/extractor-names.ts";
 import { directive, directives, fieldDirective } from "./directives.ts";
+import { BUILT_IN_STEPS, PROCESSOR_NAMES, processor } from "./processors.ts";
 import { settingsSchema } from "./settings.ts";
 import {
   elementSelector,
+  extractorName,
   flag,
   hostName,
   httpUrl,
@@ -110,14 +113,45 @@ export type ParsedSpider = z.output<typeof spiderSchema>;
 export type Rule = z.output<typeof rule>;
 export type Callback = z.output<typeof callback>;
 
+type JsonSchema = z.core.JSONSchema.JSONSchema;
+
+/** An editor cannot know the plugins, so it completes the built-in names and takes any other. */
+const EXTRACTOR_FOR_EDITORS: JsonSchema = {
+  anyOf: [
+    { type: "string", enum: [...EXTRACTOR_NAMES] },
+    { type: "string", description: "A plugin's extractor." },
+  ],
+};
+
+function processorForEditors(): JsonSchema {
+  const builtIn = BUILT_IN_STEPS.map((step) => {
+    const { $schema, ...ofStep } = z.toJSONSchema(step, { io: "input", target: "draft-7" });
+    return ofStep;
+  });
+  const ofPlugin: JsonSchema = {
+    type: "object",
+    description: "A plugin's processor, with its options.",
+    properties: { type: { type: "string", not: { enum: PROCESSOR_NAMES } } },
+    required: ["type"],
+  };
+  return { anyOf: [...builtIn, ofPlugin] };
+}
+
+function replace(jsonSchema: JsonSchema, replacement: JsonSchema): void {
+  for (const key of Object.keys(jsonSchema)) delete jsonSchema[key];
+  Object.assign(jsonSchema, replacement);
+}
+
 /** The schema of a spider file, for editors and the reference. */
-export function spiderJsonSchema(): z.core.JSONSchema.JSONSchema {
+export function spiderJsonSchema(): JsonSchema {
   return z.toJSONSchema(spiderSchema, {
     io: "input",
     target: "draft-7",
-    // zod leaves out the default of a value that it converts, which here is nearly every one.
     override: ({ zodSchema, jsonSchema }) => {
+      // zod leaves out the default of a value that it converts, which here is nearly every one.
       if (zodSchema instanceof z.ZodDefault) jsonSchema.default = zodSchema.def.defaultValue;
+      if (Object.is(zodSchema, extractorName)) replace(jsonSchema, EXTRACTOR_FOR_EDITORS);
+      if (Object.is(zodSchema, processor)) replace(jsonSchema, processorForEditors());
     },
   });
 }

@@ -1,8 +1,11 @@
+// Every setting of a spider. To add one, add a line to `settingsSchema`, read it as `settings.NAME`, and run
+// `npm run reference`. Its type, its checks, the JSON Schema and docs/settings.md all come from that line.
 import { labelToName } from "@exodus/bytes/encoding.js";
 import { z } from "zod";
 import { messageOf } from "../core/errors.ts";
 import { DEFAULT_ORDER, FOCUSES } from "../core/extractor-names.ts";
 import { MAX_PAGE_BYTES } from "../core/limits.ts";
+import type { Plugins } from "../core/plugins.ts";
 import { fieldDirective } from "./directives.ts";
 import { age, generatedUrls, paginatedListing, since } from "./discovery.ts";
 import {
@@ -68,7 +71,7 @@ export const settingsSchema = z.object({
   EXTRACTOR_ORDER: wordsOf(extractorName)
     .default([...DEFAULT_ORDER])
     .describe(
-      "Extractors to try; the first valid result wins. `[]` means callbacks only. The default is the best chain and may improve.",
+      "Extractors to try, built in or a plugin's; the first valid result wins. `[]` means callbacks only. The default is the best chain and may improve.",
     ),
   CUSTOM_SELECTORS: z
     .record(z.string(), cssSelector)
@@ -123,7 +126,9 @@ export const settingsSchema = z.object({
     ),
   LEARNED_MODEL: text
     .optional()
-    .describe("A file that `scrapai train` wrote, from the current folder. Unset: the model in the package."),
+    .describe(
+      "A file that `scrapai train` wrote, from the folder that holds `spiders/`. Unset: the model in the package.",
+    ),
   TRAFILATURA_FAST: flag.default(false).describe("Never compare `trafilatura`'s result with Readability and jusText."),
 
   READERLM_URL: httpUrl
@@ -291,7 +296,11 @@ export const settingsSchema = z.object({
     .describe("Keep each item's HTML whatever `KEEP_HTML` says, and put it in exports."),
 });
 
-export type Settings = z.output<typeof settingsSchema>;
-export type SettingName = keyof Settings;
+/** What a spider file can set. */
+export type FileSettings = z.output<typeof settingsSchema>;
+export type SettingName = keyof FileSettings;
+
+/** The plugins travel with the settings, so that whoever has `EXTRACTOR_ORDER` has the extractors that it names. */
+export type Settings = FileSettings & { plugins?: Plugins };
 
 export const SETTING_NAMES = Object.keys(settingsSchema.shape) as SettingName[];

@@ -1,11 +1,13 @@
 import { createHash } from "node:crypto";
+import { resolve } from "node:path";
 import { ConfigError, type Problem } from "../core/errors.ts";
-import { ARTICLE_CALLBACK } from "../core/extractor-names.ts";
+import { ARTICLE_CALLBACK, type ExtractorName } from "../core/extractor-names.ts";
 import { VERSION } from "../core/package-files.ts";
 import type { Plugins } from "../core/plugins.ts";
 import { webUrl } from "../core/urls.ts";
 import { crossKeyErrors, crossKeyWarnings, makesArticles } from "./checks.ts";
 import { expandUrls } from "./discovery.ts";
+import { knowingPlugins } from "./known-plugins.ts";
 import { warningForSetting } from "./other-settings.ts";
 import { problemsOf } from "./problems.ts";
 import { type ProjectField, uncoveredFields } from "./project.ts";
@@ -29,6 +31,7 @@ export type Recipe = [definition: Record<string, unknown>, options: Omit<BuildOp
 export interface Spider {
   recipe: Recipe;
   plugins: Plugins;
+  /** As `BuildOptions.root`. `settings.LEARNED_MODEL` is resolved against it already. */
   root: string | undefined;
   name: string;
   startUrls: string[];
@@ -80,25 +83,39 @@ function normalizeSettings(settings: Record<string, unknown>, errors: Problem[])
 
 /** Where a definition has a setting, in the letter case that it is written in. */
 export function settingPath({ settings }: Record<string, unknown>, name: SettingName): string[] {
-  return [
-    "settings",
-    Object.keys(isRecord(settings) ? settings : {}).find((written) => written.trim().toUpperCase() === name) ?? name,
-  ];
+  const writtenNames = Object.keys(isRecord(settings) ? settings : {});
+  return ["settings", writtenNames.find((written) => written.trim().toUpperCase() === name) ?? name];
 }
 
-function resolveSettings(settings: Settings, given: Record<string, unknown>): Spider["settings"] {
-  const needsClicks = settings.PLAYWRIGHT_CLICK.length > 0 && !settings.EXTRACTOR_ORDER.includes("playwright");
-  const order: Settings["EXTRACTOR_ORDER"] = needsClicks
-    ? ["playwright", ...settings.EXTRACTOR_ORDER]
-    : settings.EXTRACTOR_ORDER;
+/** Clicking and scrolling happen in the browser, so they bring `playwright` into an order that lacks it. */
+function orderWithBrowser({ EXTRACTOR_ORDER: order, PLAYWRIGHT_CLICK, INFINITE_SCROLL }: Settings): ExtractorName[] {
+  if (order.includes("playwright")) return order;
+  if (PLAYWRIGHT_CLICK.length > 0) return ["playwright", ...order];
+  return INFINITE_SCROLL ? [...order, "playwright"] : order;
+}
+
+/** What auto-throttle aims at for a spider that says nothing of concurrency. */
+const POLITE_CONCURRENCY = 2;
+
+/** Fills in the settings whose defaults depend on others. `given` are those that someone has set. */
+function resolveSettings(
+  settings: Settings,
+  given: Record<string, unknown>,
+  options: BuildOptions,
+): Spider["settings"] {
+  const { root, plugins = [] } = options;
+  const { LEARNED_MODEL } = settings;
   const setsConcurrency = "CONCURRENT_REQUESTS" in given || "CONCURRENT_REQUESTS_PER_DOMAIN" in given;
   const perHost = Math.min(settings.CONCURRENT_REQUESTS, settings.CONCURRENT_REQUESTS_PER_DOMAIN);
   const agentHeader = Object.entries(settings.DEFAULT_REQUEST_HEADERS).find(([name]) => /^user-agent$/i.test(name));
   return {
     ...settings,
-    EXTRACTOR_ORDER: settings.INFINITE_SCROLL && !order.includes("playwright") ? [...order, "playwright"] : order,
+    plugins,
+    EXTRACTOR_ORDER: orderWithBrowser(settings),
     USER_AGENT: agentHeader?.[1] || settings.USER_AGENT || `scrapai/${VERSION}`,
-    AUTOTHROTTLE_TARGET_CONCURRENCY: settings.AUTOTHROTTLE_TARGET_CONCURRENCY ?? (setsConcurrency ? perHost : 2),
+    AUTOTHROTTLE_TARGET_CONCURRENCY:
+      settings.AUTOTHROTTLE_TARGET_CONCURRENCY ?? (setsConcurrency ? perHost : POLITE_CONCURRENCY),
+    ...(LEARNED_MODEL !== undefined && root !== undefined && { LEARNED_MODEL: resolve(root, LEARNED_MODEL) }),
   };
 }
 
@@ -127,10 +144,9 @@ function ajaxEndpoints({ callbacks }: ParsedSpider): string[] {
 }
 
 /** Checks each value alone, since what they refer to may be in a spider's file. @throws ConfigError */
-export function checkSettings(settings: Record<string, unknown>, file: string): void {
+export function checkSettings(settings: Record<string, unknown>, file: string, plugins: Plugins = []): void {
   const errors: Problem[] = [];
-  const { error } = spiderSchema.safeParse({ settings: normalizeSettings(settings, errors) }, { reportInput: true });
-  if (error) errors.push(...problemsOf(error));
+  parseSpider({ settings: normalizeSettings(settings, errors) }, plugins, errors);
   if (errors.length > 0) throw new ConfigError(errors.map((problem) => ({ file, ...problem })));
 }
 
@@ -143,72 +159,103 @@ export function isAsBuilt(spider: Spider): boolean {
   return parts.every((part) => spider[part] === built?.[part]);
 }
 
-/** @throws ConfigError with every problem found */
-export function buildSpider(definition: Record<string, unknown>, options: BuildOptions = {}): Spider {
-  const { plugins = [], root, ...plainOptions } = options;
-  const errors: Problem[] = [];
-  const warnings: Problem[] = [];
+function parseSpider(definition: unknown, plugins: Plugins, errors: Problem[]): ParsedSpider | undefined {
+  const { data, error } = knowingPlugins(plugins, () => spiderSchema.safeParse(definition, { reportInput: true }));
+  if (error) errors.push(...problemsOf(error));
+  return data;
+}
+
+function missingPlugins({ plugins = [], neededPlugins = [] }: BuildOptions): Problem[] {
+  const missing = neededPlugins.filter((name) => !plugins.some((plugin) => plugin.name === name));
+  return missing.map((name) => ({
+    problem: `it was submitted with the plugin "${name}", which this process has not loaded`,
+    fix: "Name the plugin in SCRAPAI_PLUGINS here too.",
+  }));
+}
+
+/** The definition once it is checked, and the settings that the project, the file and the options give together. */
+function checkSpider(definition: Record<string, unknown>, options: BuildOptions) {
+  const errors = missingPlugins(options);
   const written = definition.settings ?? {};
   const given = {
     ...normalizeSettings(options.defaults ?? {}, errors),
     ...normalizeSettings(isRecord(written) ? written : {}, errors),
     ...normalizeSettings(options.settings ?? {}, errors),
   };
-  for (const [name, value] of Object.entries(given)) {
-    const warning = SETTING_NAMES.includes(name as SettingName) ? undefined : warningForSetting(name, value);
-    if (warning) warnings.push(warning);
-  }
-  const { data, error } = spiderSchema.safeParse(
-    { ...definition, settings: isRecord(written) ? given : written },
-    { reportInput: true },
-  );
+  // Settings that are no object are left for the schema to refuse.
+  const settings = isRecord(written) ? given : written;
+  const data = parseSpider({ ...definition, settings }, options.plugins ?? [], errors);
   const parsed = data && expandSections(data, errors);
-  if (error) errors.push(...problemsOf(error));
   if (parsed) errors.push(...crossKeyErrors(parsed));
-  const inFile = (problem: Problem) => ({ file: options.file, ...problem });
-  if (!parsed || errors.length > 0) throw new ConfigError(errors.map(inFile));
+  if (!parsed || errors.length > 0)
+    throw new ConfigError(errors.map((problem) => ({ file: options.file, ...problem })));
+  return { parsed, given };
+}
 
+function unknownSettingWarnings(given: Record<string, unknown>): Problem[] {
+  return Object.entries(given)
+    .filter(([name]) => !SETTING_NAMES.includes(name as SettingName))
+    .flatMap(([name, value]) => warningForSetting(name, value) ?? []);
+}
+
+/** An address of each listing and each template, which is enough to know their hosts. */
+function generatedStarts({ PAGINATED_LISTINGS, GENERATED_URLS }: Settings): string[] {
+  const firstOfEach = GENERATED_URLS.flatMap((generated) => expandUrls(generated).next().value ?? []);
+  return [...PAGINATED_LISTINGS, ...firstOfEach].map(({ url }) => url);
+}
+
+function numberedRules(parsed: ParsedSpider): NumberedRule[] {
+  return parsed.rules
+    .map((rule, index) => ({ ...rule, index, key: ruleKey(parsed, index) }))
+    .sort((a, b) => b.priority - a.priority);
+}
+
+function recipeOf(definition: Record<string, unknown>, { plugins = [], root, ...plain }: BuildOptions): Recipe {
+  if (plugins.length === 0) return [definition, plain];
+  return [definition, { neededPlugins: plugins.map(({ name }) => name), ...plain }];
+}
+
+const FINGERPRINT_CHARS = 12;
+
+function fingerprintOf(...parts: unknown[]): string {
+  return createHash("sha256").update(JSON.stringify(parts)).digest("base64url").slice(0, FINGERPRINT_CHARS);
+}
+
+/** @throws ConfigError with every problem found */
+export function buildSpider(definition: Record<string, unknown>, options: BuildOptions = {}): Spider {
+  const { plugins = [], projectFields } = options;
+  const { parsed, given } = checkSpider(definition, options);
   // URLs given for one crawl replace every other way in.
   const settings = options.startUrls
     ? { ...parsed.settings, GENERATED_URLS: [], PAGINATED_LISTINGS: [], SITEMAP_URLS: [] }
     : parsed.settings;
   const startUrls = options.startUrls ?? parsed.start_urls ?? [];
-  const otherStarts = [
-    ...settings.PAGINATED_LISTINGS,
-    ...settings.GENERATED_URLS.flatMap((generated) => expandUrls(generated).next().value ?? []),
-  ];
+  const otherStarts = generatedStarts(settings);
   // A file with neither start URLs nor rules follows every link, and extracts every page but a listing.
   const exploresSite =
     parsed.start_urls === undefined && parsed.rules.length + otherStarts.length === 0 && !settings.USE_SITEMAP;
+  const SKIP_LISTINGS = "SKIP_LISTINGS" in given ? settings.SKIP_LISTINGS : exploresSite;
   const defaultCallback = defaultCallbackOf(parsed);
-  const rules = parsed.rules
-    .map((rule, index) => ({ ...rule, index, key: ruleKey(parsed, index) }))
-    .sort((a, b) => b.priority - a.priority);
+  const inFile = (problem: Problem) => ({ file: options.file, ...problem });
   const spider: Spider = {
-    recipe: [definition, plainOptions],
+    recipe: recipeOf(definition, options),
     plugins,
-    root,
+    root: options.root,
     name: parsed.name ?? "spider",
     startUrls,
     scope: new Scope(
-      [...startUrls, ...otherStarts.map(({ url }) => url), ...settings.SITEMAP_URLS],
+      [...startUrls, ...otherStarts, ...settings.SITEMAP_URLS],
       parsed.allowed_domains ?? [],
       ajaxEndpoints(parsed),
     ),
-    rules: exploresSite ? [everyLinkTo(defaultCallback)] : rules,
+    rules: exploresSite ? [everyLinkTo(defaultCallback)] : numberedRules(parsed),
     callbacks: parsed.callbacks,
     defaultCallback,
-    settings: resolveSettings(
-      { ...settings, SKIP_LISTINGS: "SKIP_LISTINGS" in given ? settings.SKIP_LISTINGS : exploresSite },
-      given,
-    ),
-    projectFields: options.projectFields,
-    fingerprint: createHash("sha256")
-      .update(JSON.stringify([definition, given, options.projectFields]))
-      .digest("base64url")
-      .slice(0, 12),
-    uncovered: [...uncoveredFields(parsed, options.projectFields ?? [])].map(inFile),
-    warnings: [...warnings, ...crossKeyWarnings(parsed)].map(inFile),
+    settings: resolveSettings({ ...settings, SKIP_LISTINGS }, given, options),
+    projectFields,
+    fingerprint: fingerprintOf(definition, given, projectFields),
+    uncovered: [...uncoveredFields(parsed, projectFields ?? [])].map(inFile),
+    warnings: [...unknownSettingWarnings(given), ...crossKeyWarnings(parsed, plugins)].map(inFile),
   };
   asBuilt.set(spider.recipe, spider);
   return spider;

@@ -1,6 +1,6 @@
 // The kinds of value in a spider file, each accepted as people type it.
 import { z } from "zod";
-import { EXTRACTOR_NAMES } from "../core/extractor-names.ts";
+import { EXTRACTOR_NAMES, type ExtractorName } from "../core/extractor-names.ts";
 import { MAX_URL_CHARS } from "../core/limits.ts";
 import { suggest } from "../core/nearest.ts";
 import { unknownDirective } from "../core/strftime.ts";
@@ -8,6 +8,7 @@ import { hostOf, webUrl } from "../core/urls.ts";
 import { CssSelector } from "../html/css.ts";
 import { SelectorError } from "../html/match.ts";
 import { XPathSelector } from "../html/xpath.ts";
+import { findInPlugins, fixForUnknown } from "./known-plugins.ts";
 import { Pattern } from "./pattern.ts";
 import { RegexSyntaxError } from "./python-regex.ts";
 
@@ -90,7 +91,14 @@ export function oneOf<const Choices extends readonly [string, ...string[]]>(choi
   }, z.enum(choices));
 }
 
-export const extractorName = oneOf(EXTRACTOR_NAMES, "an extractor");
+/** A built-in extractor's name, or one that a plugin has. */
+export const extractorName = z.string().transform((written, context): ExtractorName => {
+  const word = written.trim().toLowerCase();
+  const name = EXTRACTOR_NAMES.find((builtIn) => builtIn === word) ?? findInPlugins("extractors", word)?.name;
+  return (
+    name ?? report(context, `"${written}" is not an extractor`, fixForUnknown("extractors", written, EXTRACTOR_NAMES))
+  );
+});
 
 export const text = z.string().regex(/\S/, "must not be blank");
 

@@ -7,6 +7,18 @@ interface PluginOptions {
   plugins?: readonly PluginSource[] | undefined;
 }
 
+const DEFAULT_TIMEOUT_SECONDS = 30;
+const MAX_TIMEOUT_SECONDS = 3600;
+
+function timeoutSeconds(variable: Variables): number {
+  const key = "SCRAPAI_PLUGIN_TIMEOUT";
+  const written = variable(key);
+  const seconds = Number(written ?? DEFAULT_TIMEOUT_SECONDS);
+  if (seconds > 0 && seconds <= MAX_TIMEOUT_SECONDS) return seconds;
+  const fix = `Give the seconds that a plugin may take, up to ${MAX_TIMEOUT_SECONDS}.`;
+  throw new ConfigError({ key, problem: `"${written}" is not a time limit`, fix });
+}
+
 /** Those of `SCRAPAI_PLUGINS`, and then those of the option. @throws ConfigError */
 export async function loadPlugins({ root, plugins = [] }: PluginOptions, variable: Variables): Promise<Plugins> {
   if (!Array.isArray(plugins))
@@ -18,5 +30,5 @@ export async function loadPlugins({ root, plugins = [] }: PluginOptions, variabl
   if (named.length + plugins.length === 0) return [];
   // The loader brings zod with it, which a runtime without plugins may never need.
   const loader = await import("../../spider/load-plugins.ts");
-  return loader.loadPlugins([...named, ...plugins], root);
+  return loader.loadPlugins([...named, ...plugins], root, Math.ceil(timeoutSeconds(variable) * 1000));
 }

@@ -1,6 +1,5 @@
 // `FIELDS` for a page that is extracted on its own, where the result is an article and not a stored item.
 import type { Article } from "../../core/article.ts";
-import { SOURCES } from "../../core/extractor-names.ts";
 import type { Page } from "../../html/page.ts";
 import { without } from "../../html/without.ts";
 import type { Spider } from "../../spider/spider.ts";
@@ -19,8 +18,7 @@ export function withSpiderFields(found: Article | null, whole: Page, spider: Spi
   if (!item) return null;
   // Where `FIELDS` alone make the item, an empty article supplies the keys that every article has.
   const article =
-    found ??
-    finishArticle(page, { blocks: [], isRecord: true }, { source: SOURCES.custom, settings, withCleanHtml: false });
+    found ?? finishArticle(page, { blocks: [], isRecord: true }, { source: "custom", settings, withCleanHtml: false });
   if ("code" in article) return null;
   const content = item.content ?? "";
   const left_out =

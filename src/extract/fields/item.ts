@@ -3,9 +3,9 @@ import type { Json, JsonObject } from "../../core/article.ts";
 import type { ItemValues } from "../../core/item.ts";
 import { webUrl } from "../../core/urls.ts";
 import type { Page } from "../../html/page.ts";
+import { asText } from "../../spider/cast.ts";
 import { parseDateLeniently } from "../metadata/dates.ts";
 import { declaredLanguage } from "../metadata/meta-tags.ts";
-import { asText } from "./processors.ts";
 
 /** Columns hold text, so a list from `get_all` is joined. */
 function column(value: Json | undefined, separator: string): string | null {
