@@ -1,4 +1,5 @@
 // The settings that say whether tables, captions and readers' comments count as content.
+import type { Element } from "domhandler";
 import { type Block, linkShare } from "../html/block.ts";
 import type { Page } from "../html/page.ts";
 import { closest } from "../html/tree.ts";
@@ -9,36 +10,38 @@ const CAPTION_CLASS = /caption|bildunterschrift|legende/i;
 /** Some sites put a gallery's whole text in its captions, and a wrapper's name may mention one. */
 const MAX_CAPTION_BLOCKS = 4;
 const MIN_COMMENT_CHARS = 30;
+/** A comment with more of its text in links is a byline or a row of buttons. */
+const MAX_COMMENT_LINK_SHARE = 0.5;
+const COMMENT_FURNITURE_CLASS = /(?:^|[\s_-])(?:meta|metadata|author|date|respond|form)(?:$|\s)/;
+
+/** The caption of a table or a code listing belongs to the text. */
+function isPictureCaption({ name, attribs }: Element): boolean {
+  if (name === "figcaption") return true;
+  const classes = attribs.class ?? "";
+  return name !== "caption" && CAPTION_CLASS.test(classes) && !/table|code/i.test(classes);
+}
 
 export function isCaption(region: Region | undefined): boolean {
-  for (let outer = region; outer && outer.end - outer.start <= MAX_CAPTION_BLOCKS; outer = outer.parent) {
-    const { name, attribs } = outer.element;
-    if (
-      name === "figcaption" ||
-      (name !== "caption" && CAPTION_CLASS.test(attribs.class ?? "") && !/table|code/i.test(attribs.class ?? ""))
-    )
-      return true;
-  }
+  for (let outer = region; outer && outer.end - outer.start <= MAX_CAPTION_BLOCKS; outer = outer.parent)
+    if (isPictureCaption(outer.element)) return true;
   return false;
 }
 
+const isCommentFurniture = ({ name, attribs }: Element) =>
+  name === "form" || COMMENT_FURNITURE_CLASS.test(attribs.class ?? "");
+
 function isComment(block: Block, region: Region | undefined): boolean {
-  if (region?.pruned !== "comments" || block.text.length < MIN_COMMENT_CHARS || linkShare(block) > 0.5) return false;
-  return !closest(
-    block.element,
-    ({ name, attribs }) =>
-      name === "form" || /(?:^|[\s_-])(?:meta|metadata|author|date|respond|form)(?:$|\s)/.test(attribs.class ?? ""),
-  );
+  if (region?.pruned !== "comments") return false;
+  const isProse = block.text.length >= MIN_COMMENT_CHARS && linkShare(block) <= MAX_COMMENT_LINK_SHARE;
+  return isProse && !closest(block.element, isCommentFurniture);
 }
 
 /** For extractors that choose among the page's own blocks. The others can only lose their tables. */
 export function withContentKinds(page: Page, chosen: readonly Block[], settings: Settings): readonly Block[] {
   const { INCLUDE_TABLES, INCLUDE_CAPTIONS, INCLUDE_COMMENTS } = settings;
   const blocks = INCLUDE_TABLES ? chosen : chosen.filter(({ kind }) => kind !== "row");
-  const [first, last] = [blocks[0], blocks.at(-1)].map((block) => page.blocks.indexOf(block as Block)) as [
-    number,
-    number,
-  ];
+  const first = page.blocks.indexOf(blocks[0] as Block);
+  const last = page.blocks.indexOf(blocks.at(-1) as Block);
   if (first < 0 || !(INCLUDE_CAPTIONS || INCLUDE_COMMENTS)) return blocks;
   const { ofBlock } = layoutOf(page);
   const kept = new Set(blocks);

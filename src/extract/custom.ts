@@ -12,7 +12,8 @@ const CORE_FIELDS = ["title", "content", "author", "date"];
 /** A `meta` element has no text, only a value. */
 export function textOf(match: Match | undefined): string | undefined {
   if (match === undefined) return undefined;
-  return matchText(match) || (typeof match === "string" ? undefined : match.attribs.content?.trim());
+  const value = typeof match === "string" ? undefined : match.attribs.content?.trim();
+  return matchText(match) || value;
 }
 
 export function dateOf(match: Match | undefined, language: string | undefined): string | undefined {

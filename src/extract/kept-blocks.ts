@@ -1,4 +1,5 @@
 // Finds an article's blocks in its page. Selectors, Readability and a language model give copies, perhaps cut otherwise.
+import { appendTo } from "../core/lists.ts";
 import { eachShingle } from "../core/word-hashes.ts";
 import type { Block } from "../html/block.ts";
 import type { Page } from "../html/page.ts";
@@ -17,7 +18,7 @@ function pairByText(
   const waiting = new Map<unknown, Map<string, Block[]>>();
   for (const copy of copies) {
     const byText = waiting.get(keyOf(copy)) ?? new Map<string, Block[]>();
-    if (!byText.get(copy.text)?.push(copy)) byText.set(copy.text, [copy]);
+    appendTo(byText, copy.text, copy);
     waiting.set(keyOf(copy), byText);
   }
   const paired = new Set<Block>();

@@ -7,7 +7,7 @@ import { headlineOf } from "./metadata/headline.ts";
 import { ownBlocks } from "./navigation.ts";
 import { layoutOf, proseChars, type Region } from "./trafilatura/regions.ts";
 
-interface Entry {
+interface PlacedBlock {
   block: Block;
   region: Region;
   isChosen: boolean;
@@ -19,6 +19,8 @@ const FLOW_TAGS =
   /^(?:p|h[1-6]|pre|code|[uod]l|li|d[td]|blockquote|table|t(?:head|body|foot|r)|em|i|strong|b|span|font)$/;
 /** A kind of place that holds less of the article than this may be one that the extractor took by mistake. */
 const MIN_PLACE_SHARE = 0.1;
+/** A block with more of its text in links is a link. */
+const MAX_TEXT_LINK_SHARE = 0.5;
 const MIN_NOTE_PROSE_SHARE = 0.6;
 const MIN_ADJOINING_CHARS = 500;
 const MIN_DISTANT_CHARS = 2000;
@@ -28,7 +30,7 @@ const MIN_CHARS_PER_LINK = 400;
 const MIN_REPEAT_CHARS = 60;
 
 const isRunningText = (block: Block) => block.kind === "code" || block.kind === "row" || proseChars(block) > 0;
-const isLink = (block: Block) => block.kind !== "row" && linkShare(block) > 0.5;
+const isLink = (block: Block) => block.kind !== "row" && linkShare(block) > MAX_TEXT_LINK_SHARE;
 
 /** The element whose text the block is part of. */
 function holderOf(region: Region): Region {
@@ -55,7 +57,7 @@ function placeNumbering(): (region: Region) => number {
 }
 
 /** Tells whether a region is, or is like, one that holds the chosen text. */
-function textHolders(chosen: readonly Entry[]): (region: Region | undefined) => boolean {
+function textHolders(chosen: readonly PlacedBlock[]): (region: Region | undefined) => boolean {
   const placeOf = placeNumbering();
   const charsAt = new Map<number, number>();
   for (const { block, region } of chosen) {
@@ -75,12 +77,12 @@ function isNote(region: Region, holdsText: ReturnType<typeof textHolders>): bool
 }
 
 /** Blocks in the same kind of place as the chosen text, and code and tables in its midst. */
-function placedLikeText(entries: readonly Entry[]): Block[] {
+function placedLikeText(entries: readonly PlacedBlock[]): Block[] {
   const holdsText = textHolders(entries.filter(({ isChosen }) => isChosen));
-  const isChosenText = ({ block, isChosen }: Entry) => isChosen && isRunningText(block);
+  const isChosenText = ({ block, isChosen }: PlacedBlock) => isChosen && isRunningText(block);
   const first = entries.findIndex(isChosenText);
   const last = entries.findLastIndex(isChosenText);
-  const isBody = ({ block, region, isChosen, isNavigation }: Entry, at: number) => {
+  const isBody = ({ block, region, isChosen, isNavigation }: PlacedBlock, at: number) => {
     if (isChosen || isNavigation || isLink(block) || region.pruned === "comments" || region.isHeaded) return false;
     const isInMidst = at > first && at < last;
     if (isInMidst && block.kind === "code") return true;
@@ -92,7 +94,7 @@ function placedLikeText(entries: readonly Entry[]): Block[] {
 }
 
 /** Long stretches of text with few links. One that is apart from the chosen text must be longer than that. */
-function unbrokenText(entries: readonly Entry[]): Block[] {
+function unbrokenText(entries: readonly PlacedBlock[]): Block[] {
   const chosenChars = textLength(entries.flatMap(({ block, isChosen }) => (isChosen ? block : [])));
   let stretch = { blocks: [] as Block[], links: 0, adjoins: false };
   const stretches = [stretch];
@@ -119,7 +121,7 @@ export function likelyBody(page: Page, chosen: ReadonlySet<Block>): Set<Block> {
   // Pages often hold their text twice, for wide and for narrow screens.
   const chosenTexts = new Set(Array.from(chosen, ({ text }) => text));
   const isRepeat = ({ text }: Block) => text.length >= MIN_REPEAT_CHARS && chosenTexts.has(text);
-  const entries = page.blocks.flatMap((block, at): Entry | [] => {
+  const entries = page.blocks.flatMap((block, at): PlacedBlock | [] => {
     const isChosen = chosen.has(block);
     if (block.text === "" || block === heading || (!isChosen && isRepeat(block))) return [];
     return { block, region: ofBlock[at] as Region, isChosen, isNavigation: !own.has(block) };

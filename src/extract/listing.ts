@@ -1,6 +1,7 @@
 import { type Block, inlinesOf, linkShare } from "../html/block.ts";
 import type { Page } from "../html/page.ts";
 import { closest } from "../html/tree.ts";
+import { textLength } from "./extractor.ts";
 import { headlineOf } from "./metadata/headline.ts";
 import { hasType, linkedNodes } from "./metadata/json-ld.ts";
 import { densestBlocks } from "./trafilatura/density.ts";
@@ -22,7 +23,11 @@ const MIN_LINKS_OF_LIST = 3;
 const SINGLE_THING = /^(?:Product|ProductGroup|Recipe|DiscussionForumPosting|QAPage)$/;
 const COLLECTION = /^(?:CollectionPage|ItemList)$/;
 
-const isLink = (block: Block) => linkShare(block) > 0.8;
+/** A block with more of its text in links is a link, and a sentence has less than the second share. */
+const LINK_BLOCK_SHARE = 0.8;
+const MAX_SENTENCE_LINK_SHARE = 0.5;
+
+const isLink = (block: Block) => linkShare(block) > LINK_BLOCK_SHARE;
 
 const leavesPage = (block: Block) =>
   inlinesOf(block).some((inline) => inline.kind === "text" && /^[^#]/.test(inline.marks.href ?? ""));
@@ -42,15 +47,17 @@ function listsOwnPages(block: Block): boolean {
 }
 
 function isMostlyTeasers(blocks: Block[]): boolean {
-  const sections = [{ isTeaser: false, chars: 0 }];
+  let section = { isTeaser: false, chars: 0 };
+  const sections = [section];
   // The replies in a thread also have linked headings, but all the same one.
   const titles = new Set<string>();
   for (const block of blocks) {
     if (block.kind === "heading") {
-      sections.push({ isTeaser: isLink(block) && leavesPage(block) && !titles.has(block.text), chars: 0 });
+      section = { isTeaser: isLink(block) && leavesPage(block) && !titles.has(block.text), chars: 0 };
+      sections.push(section);
       titles.add(block.text);
     }
-    (sections.at(-1) ?? { chars: 0 }).chars += weightedLength(block);
+    section.chars += weightedLength(block);
   }
   const teasers = sections.filter(({ isTeaser, chars }) => isTeaser && chars <= MAX_TEASER_CHARS);
   const sum = (some: typeof sections) => some.reduce((total, { chars }) => total + chars, 0);
@@ -65,7 +72,8 @@ function openingChars(blocks: readonly Block[]): number {
     if (isLink(block) && chars > 0) links++;
     if (links >= MIN_LINKS_OF_LIST || (isLink(block) && block.kind === "heading") || listsOwnPages(block)) break;
     const ownChars = weightedLength(block) * (1 - linkShare(block));
-    const isSentence = block.kind !== "heading" && linkShare(block) < 0.5 && ownChars >= MIN_SENTENCE_CHARS;
+    const isSentence =
+      block.kind !== "heading" && linkShare(block) < MAX_SENTENCE_LINK_SHARE && ownChars >= MIN_SENTENCE_CHARS;
     if (isSentence || block.kind === "code") chars += ownChars;
   }
   return chars;
@@ -83,15 +91,17 @@ export function isListing(page: Page): boolean {
   const headline = page.blocks.indexOf(heading as Block);
   const afterHeadline = page.blocks.filter(({ text }, at) => at > headline && text !== "" && !ofBlock[at]?.pruned);
   const mayBeFirstTeaser = heading !== undefined && isLink(heading) && leavesPage(heading);
-  if ((!mayBeFirstTeaser && openingChars(afterHeadline) >= OPENING_CHARS) || declaresSingleThing(page)) return false;
+  const opensWithText = !mayBeFirstTeaser && openingChars(afterHeadline) >= OPENING_CHARS;
+  if (opensWithText || declaresSingleThing(page)) return false;
   const blocks = page.blocks.filter(
     (block, index) => block.text !== "" && (!ofBlock[index]?.pruned || (index > headline && listsOwnPages(block))),
   );
-  const charsOf = (some: Block[]) => some.reduce((sum, block) => sum + block.text.length, 0);
-  if (isMostlyTeasers(blocks) || charsOf(blocks.filter(listsOwnPages)) > charsOf(blocks) * CONTENTS_SHARE) return true;
+  if (isMostlyTeasers(blocks)) return true;
+  const isTableOfContents = textLength(blocks.filter(listsOwnPages)) > textLength(blocks) * CONTENTS_SHARE;
+  if (isTableOfContents) return true;
   // Links to the page's own sections do not make it a list of other pages.
   const outward = blocks.filter((block) => leavesPage(block) && !pointsWithin(block, page));
   const linkChars = outward.reduce((sum, block) => sum + block.text.length * linkShare(block), 0);
-  if (linkChars <= charsOf(blocks) / 2) return false;
+  if (linkChars <= textLength(blocks) / 2) return false;
   return densestBlocks(page, "balanced").reduce((sum, block) => sum + proseChars(block), 0) < ARTICLE_PROSE_CHARS;
 }

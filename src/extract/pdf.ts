@@ -21,12 +21,12 @@ getDocumentProxy(bytes, { isEvalSupported: false, verbosity: 0 }).then(async (pd
   parentPort.postMessage({ pages: text, info: { Title: info.Title, Author: info.Author, CreationDate: info.CreationDate } });
 });`;
 
-interface Reading {
+interface PdfText {
   pages: string[];
   info: Record<"Title" | "Author" | "CreationDate", unknown>;
 }
 
-async function read(bytes: Uint8Array): Promise<Reading> {
+async function read(bytes: Uint8Array): Promise<PdfText> {
   const workerData = { library: createRequire(import.meta.url).resolve("unpdf"), bytes: new Uint8Array(bytes) };
   const worker = new Worker(READER, {
     eval: true,

@@ -6,8 +6,6 @@ import { productTokens } from "../net/robots-agent.ts";
 import { linkedUrls } from "../spider/links.ts";
 import type { Spider } from "../spider/spider.ts";
 
-type Settings = Spider["settings"];
-
 import { hasRelation } from "./metadata/meta-tags.ts";
 
 /** Each is the reason to give, if the page asks for it. */
@@ -17,7 +15,7 @@ export interface RobotsWishes {
 }
 
 /** A list of directives that is meant for us, and where it stands. */
-interface Tag {
+interface RobotsTag {
   place: string;
   directives: string[];
 }
@@ -43,7 +41,7 @@ function directivesFor(tokens: string[], line: string): string[] {
   return directives;
 }
 
-function metaTags(page: Page, tokens: string[]): Tag[] {
+function metaTags(page: Page, tokens: string[]): RobotsTag[] {
   return page.named("meta").flatMap((meta) => {
     const name = meta.attribs.name?.trim().toLowerCase() ?? "";
     if ((name !== "robots" && !tokens.includes(name)) || isInert(meta)) return [];
@@ -55,7 +53,7 @@ function metaTags(page: Page, tokens: string[]): Tag[] {
  * `header` has a line for each X-Robots-Tag header. `pages` are the page as fetched and as rendered: a tag in either counts.
  * Without ROBOTS_META_OBEY there are no wishes.
  */
-export function robotsWishes(header: string | undefined, pages: Page[], settings: Settings): RobotsWishes {
+export function robotsWishes(header: string | undefined, pages: Page[], settings: Spider["settings"]): RobotsWishes {
   if (!settings.ROBOTS_META_OBEY) return {};
   const tokens = productTokens(settings.USER_AGENT);
   const inHeader = (header ?? "").split("\n").flatMap((line) => directivesFor(tokens, line));
@@ -74,7 +72,7 @@ export function robotsWishes(header: string | undefined, pages: Page[], settings
 export function nofollowRefusals(
   page: Page,
   wishes: RobotsWishes,
-  settings: Settings,
+  settings: Spider["settings"],
 ): (url: string) => Reason | undefined {
   if (wishes.nofollow || !settings.ROBOTS_META_OBEY) return () => wishes.nofollow;
   const linked = linkedUrls(page, TAGS_WITH_REL, settings);

@@ -32,15 +32,16 @@ export interface Sitemap {
   breaksOff: boolean;
 }
 
-type Written = Credits & { reference: string | undefined; date?: string | undefined; isSitemap?: boolean };
+type WrittenEntry = Credits & { reference: string | undefined; date?: string | undefined; isSitemap?: boolean };
 
 const notSitemap = (what: string) => new PageError("bad_sitemap", `it is ${what}, not a sitemap or a feed`);
 const localName = (name: string) => name.slice(name.indexOf(":") + 1).toLowerCase();
 
 /** A `.gz` file may arrive packed, or already unpacked by its Content-Encoding. */
 function unpacked(bytes: Uint8Array): Uint8Array {
+  const isGzip = bytes[0] === 0x1f && bytes[1] === 0x8b;
   try {
-    return bytes[0] === 0x1f && bytes[1] === 0x8b ? gunzipSync(bytes, { maxOutputLength: MAX_SITEMAP_BYTES }) : bytes;
+    return isGzip ? gunzipSync(bytes, { maxOutputLength: MAX_SITEMAP_BYTES }) : bytes;
   } catch (error) {
     if (codeOf(error) === "ERR_BUFFER_TOO_LARGE")
       throw new PageError("too_large", `it unpacks to over ${MAX_SITEMAP_BYTES} bytes`);
@@ -48,16 +49,22 @@ function unpacked(bytes: Uint8Array): Uint8Array {
   }
 }
 
+const ROOT_DEPTH = 1;
+const ENTRY_DEPTH = 2;
+
 /** By events, with no tree. Only an entry's own `loc` counts: an image's is one level deeper. */
-function readXml(xml: string): { written: Written[]; breaksOff: boolean } {
-  const written: Written[] = [];
-  let [depth, text, isClosed, hasEnded] = [0, "", false, false];
+function readXml(xml: string): { written: WrittenEntry[]; breaksOff: boolean } {
+  const written: WrittenEntry[] = [];
+  let depth = 0;
+  let text = "";
+  let isClosed = false;
+  let hasEnded = false;
   let fields: Record<string, string> = {};
   const parser = new Parser(
     {
       onopentagname() {
         text = "";
-        if (++depth === 2) fields = {};
+        if (++depth === ENTRY_DEPTH) fields = {};
       },
       ontext(piece) {
         text += piece;
@@ -65,16 +72,16 @@ function readXml(xml: string): { written: Written[]; breaksOff: boolean } {
       onclosetag(tag) {
         const name = localName(tag);
         if (hasEnded) return;
-        if ((depth === 3 && (name === "loc" || name === "lastmod")) || name === "publication_date")
-          fields[name] = text.trim();
-        if (depth === 2)
+        const isOwnField = depth === ENTRY_DEPTH + 1 && (name === "loc" || name === "lastmod");
+        if (isOwnField || name === "publication_date") fields[name] = text.trim();
+        if (depth === ENTRY_DEPTH)
           written.push({
             reference: fields.loc,
             date: fields.lastmod || fields.publication_date,
             published: fields.publication_date,
             isSitemap: name === "sitemap",
           });
-        isClosed ||= depth === 1;
+        isClosed ||= depth === ROOT_DEPTH;
         depth--;
       },
     },
@@ -95,7 +102,7 @@ function namesOf(people: Person[] | undefined, feedTitle: string | undefined): s
   return [...new Set(bylines.filter((byline) => byline !== feedTitle).flatMap(namesIn))];
 }
 
-function readFeed(text: string): Written[] {
+function readFeed(text: string): WrittenEntry[] {
   const parsed = feedsmith().parseFeed(text);
   switch (parsed.format) {
     case "rss":
@@ -130,34 +137,43 @@ function readFeed(text: string): Written[] {
   }
 }
 
-function readText(text: string, isRobots: boolean): Written[] {
+function readText(text: string, isRobots: boolean): WrittenEntry[] {
   const lines = Array.from(text.matchAll(/^[ \t]*(sitemap[ \t]*:[ \t]*)?((?:https?:)?\/\S+)[ \t]*(?:#.*)?\r?$/gim));
   const written = lines.map(([, declared, reference]) => ({ reference, isSitemap: declared !== undefined }));
-  if (written.length === 0)
-    throw isRobots
-      ? new PageError("bad_sitemap", "it names no sitemap")
-      : notSitemap(text.trim() === "" ? "empty" : "text without URLs");
-  return written;
+  if (written.length > 0) return written;
+  if (isRobots) throw new PageError("bad_sitemap", "it names no sitemap");
+  throw notSitemap(text.trim() === "" ? "empty" : "text without URLs");
 }
 
-function readAny(text: string, url: string | undefined): { written: Written[]; breaksOff: boolean } {
-  const root = /<(?![?!])([\w:.-]+)/.exec(text.slice(0, 100_000).replace(/<!--[\s\S]*?-->/g, ""))?.[1];
+/** The root's tag is looked for this far into the text. */
+const ROOT_WITHIN_CHARS = 100_000;
+const MAX_SHOWN_TAG_CHARS = 40;
+
+function rootTagOf(text: string): string | undefined {
+  const start = text.slice(0, ROOT_WITHIN_CHARS).replace(/<!--[\s\S]*?-->/g, "");
+  return /<(?![?!])([\w:.-]+)/.exec(start)?.[1];
+}
+
+/** For JSON or markup that is neither a sitemap nor a feed. */
+function describeOther(root: string | undefined): string {
+  if (root === undefined) return "other JSON";
+  if (/^(?:html|head|body|div|p|title)$/i.test(root)) return "an HTML page";
+  return `XML of <${root.slice(0, MAX_SHOWN_TAG_CHARS)}> that cannot be read`;
+}
+
+function readAny(text: string, url: string | undefined): { written: WrittenEntry[]; breaksOff: boolean } {
+  const root = rootTagOf(text);
+  // A feed may quote a sitemap's tags.
+  const isFeed = /^\s*\{/.test(text) || /^(?:rss|feed|rdf)$/.test(localName(root ?? ""));
   // A server's warnings may come before the XML.
-  const start = text.search(/<(?:[\w-]+:)?(?:urlset|sitemapindex)\b/i);
-  if (start >= 0 && !/^\s*\{/.test(text) && !/^(?:rss|feed|rdf)$/.test(localName(root ?? "")))
-    return readXml(text.slice(start));
-  if (!/^\s*[<{]/.test(text))
-    return { written: readText(text, url?.endsWith("/robots.txt") ?? false), breaksOff: false };
+  const sitemapStart = text.search(/<(?:[\w-]+:)?(?:urlset|sitemapindex)\b/i);
+  if (sitemapStart >= 0 && !isFeed) return readXml(text.slice(sitemapStart));
+  const isPlainText = !/^\s*[<{]/.test(text);
+  if (isPlainText) return { written: readText(text, url?.endsWith("/robots.txt") ?? false), breaksOff: false };
   try {
     return { written: readFeed(withBasesApplied(text.trim(), url)), breaksOff: false };
   } catch {
-    throw notSitemap(
-      root === undefined
-        ? "other JSON"
-        : /^(?:html|head|body|div|p|title)$/i.test(root)
-          ? "an HTML page"
-          : `XML of <${root.slice(0, 40)}> that cannot be read`,
-    );
+    throw notSitemap(describeOther(root));
   }
 }
 

@@ -2,6 +2,8 @@
 import { stopwordsFor, UNSPACED_SCRIPT, wordsOf } from "./words.ts";
 
 const KEYWORDS = 10;
+const MIN_KEYWORD_CHARS = 3;
+const MIN_UNSPACED_KEYWORD_CHARS = 2;
 const SUMMARY_SENTENCES = 5;
 const TITLE_WORD_WEIGHT = 3;
 const MIN_SENTENCE_WORDS = 5;
@@ -15,7 +17,7 @@ function keywordWeights(title: string, content: string, language: string | undef
   const stopwords = stopwordsFor(words, language);
   const weights = new Map<string, number>();
   const add = (weight: number) => (word: string) => {
-    const isLongEnough = word.length >= (UNSPACED_SCRIPT.test(word) ? 2 : 3);
+    const isLongEnough = word.length >= (UNSPACED_SCRIPT.test(word) ? MIN_UNSPACED_KEYWORD_CHARS : MIN_KEYWORD_CHARS);
     if (isLongEnough && !stopwords.has(word.replace("’", "'")) && /\p{L}/u.test(word))
       weights.set(word, (weights.get(word) ?? 0) + weight);
   };

@@ -1,4 +1,5 @@
 import { lazyPackage } from "../core/lazy.ts";
+import { appendTo } from "../core/lists.ts";
 
 const stopwordLists = lazyPackage<Record<string, string[]>>("stopwords-iso");
 
@@ -38,7 +39,7 @@ export function stopwordHits(words: readonly string[]): Map<string, number> {
   if (!languagesOfWord) {
     const index = new Map<string, string[]>();
     for (const [language, list] of Object.entries(stopwordLists())) {
-      for (const word of list) if (!index.get(word)?.push(language)) index.set(word, [language]);
+      for (const word of list) appendTo(index, word, language);
     }
     languagesOfWord = index;
   }
@@ -57,10 +58,13 @@ const DECLARED_LANGUAGE_BONUS = 1.5;
 /** The stop words of the language that these words seem to be in. */
 export function stopwordsFor(words: readonly string[], declaredLanguage: string | undefined): ReadonlySet<string> {
   const step = Math.ceil(words.length / SAMPLED_WORDS);
-  let [best, bestScore] = ["", 0];
+  let best = "";
+  let bestScore = 0;
   for (const [language, hits] of stopwordHits(words.filter((_, index) => index % step === 0))) {
     const score = declaredLanguage?.split("-")[0] === language ? hits * DECLARED_LANGUAGE_BONUS : hits;
-    if (score > bestScore) [best, bestScore] = [language, score];
+    if (score <= bestScore) continue;
+    best = language;
+    bestScore = score;
   }
   if (!stopwordSets.has(best)) stopwordSets.set(best, new Set(stopwordLists()[best]));
   return stopwordSets.get(best) as Set<string>;

@@ -24,16 +24,10 @@ const AGE_UNIT_DAYS: Record<string, number> = { h: 1 / 24, d: 1, w: 7, m: 30, y:
 
 const asText = z.preprocess((value) => (typeof value === "number" ? String(value) : value), z.string());
 
+/** NaN unless it is written like `2025-01-31` or `2025/01/31`. A time after the day is passed over. */
 function isoDayMs(written: string): number {
-  return Date.parse(
-    strptime(
-      written
-        .trim()
-        .replaceAll("/", "-")
-        .replace(/[T ].*/, ""),
-      "%Y-%m-%d",
-    ) ?? "",
-  );
+  const day = written.trim().replace(/[T ].*/, "");
+  return Date.parse(strptime(day.replaceAll("/", "-"), "%Y-%m-%d") ?? "");
 }
 
 /** NaN unless it is written like `1h`, `7d` or `3 months`. */
@@ -63,7 +57,7 @@ export interface Series {
   at(index: number): string;
 }
 
-const variable = keys({
+const variableKeys = keys({
   type: oneOf(["range", "list", "date"], "a type of variable"),
   from: asText.optional(),
   to: asText.optional(),
@@ -71,36 +65,52 @@ const variable = keys({
   values: z.array(asText).optional(),
   format: dateFormat.default("%Y-%m-%d"),
   step_days: numeric(z.int()).default(1),
-}).transform((given, context): Series => {
-  const { type, values, format } = given;
-  if (type === "list")
-    return values?.length
-      ? { count: values.length, at: (index) => values[index] ?? "" }
-      : report(context, "is missing or empty", "List the values.", ["values"]);
-  const isDate = type === "date";
-  const read = (key: "from" | "to") => {
-    const written = given[key] ?? "";
-    const value = isDate
-      ? isoDayMs(written) || Date.parse(strptime(written, format)?.slice(0, 10) ?? "")
-      : Number(/^\s*-?\d+\s*$/.exec(written)?.[0]);
-    return Number.isNaN(value)
-      ? report(
-          context,
-          `must be ${isDate ? "a date" : "a whole number"}`,
-          `Write it like ${isDate ? '"2025-01-31"' : "1"}.`,
-          [key],
-        )
-      : value;
+});
+
+type VariableKeys = z.output<typeof variableKeys>;
+
+/** How a variable that counts from one value to another reads, steps and writes its values. */
+interface Scale {
+  kind: string;
+  example: string;
+  step: number;
+  /** NaN for what is not of that kind. */
+  read(written: string): number;
+  write(value: number): string;
+}
+
+function scaleOf({ type, step, step_days, format }: VariableKeys): Scale {
+  if (type !== "date") {
+    const read = (written: string) => Number(/^\s*-?\d+\s*$/.exec(written)?.[0]);
+    return { kind: "a whole number", example: "1", step, read, write: String };
+  }
+  return {
+    kind: "a date",
+    example: '"2025-01-31"',
+    step: step_days * DAY_MS,
+    read: (written) => isoDayMs(written) || Date.parse(strptime(written, format)?.slice(0, "YYYY-MM-DD".length) ?? ""),
+    write: (time) => strftime(new Date(time), format),
   };
-  const [from, to, step] = [read("from"), read("to"), isDate ? given.step_days * DAY_MS : given.step];
-  if (typeof from !== "number" || typeof to !== "number") return z.NEVER;
+}
+
+function steppedSeries(given: VariableKeys, context: z.RefinementCtx): Series {
+  const { kind, example, step, read, write } = scaleOf(given);
+  const from = read(given.from ?? "");
+  const to = read(given.to ?? "");
+  for (const [key, value] of Object.entries({ from, to }))
+    if (Number.isNaN(value)) report(context, `must be ${kind}`, `Write it like ${example}.`, [key]);
+  if (Number.isNaN(from) || Number.isNaN(to)) return z.NEVER;
   const count = Math.floor((to - from) / step) + 1;
   if (!(count > 0 && Number.isFinite(count)))
     return report(context, 'its step never leads from "from" to "to"', "Swap them, or change the step.");
-  return {
-    count,
-    at: (index) => (isDate ? strftime(new Date(from + index * step), format) : String(from + index * step)),
-  };
+  return { count, at: (index) => write(from + index * step) };
+}
+
+const variable = variableKeys.transform((given, context): Series => {
+  if (given.type !== "list") return steppedSeries(given, context);
+  const { values = [] } = given;
+  if (values.length === 0) return report(context, "is missing or empty", "List the values.", ["values"]);
+  return { count: values.length, at: (index) => values[index] ?? "" };
 });
 
 export const generatedUrls = keys({
@@ -112,9 +122,8 @@ export const generatedUrls = keys({
   follow: flag.default(false).describe("Apply the rules to each page, instead of a callback."),
 }).superRefine((given, context) => {
   const { template, vars, method, formdata, callback, follow } = given;
-  const used = new Set(
-    Array.from([template, ...(formdata?.flat() ?? [])].join(" ").matchAll(PLACEHOLDER), ([, name]) => name as string),
-  );
+  const written = [template, ...(formdata?.flat() ?? [])].join(" ");
+  const used = new Set(Array.from(written.matchAll(PLACEHOLDER), ([, name]) => name as string));
   for (const name of used)
     if (!Object.hasOwn(vars, name)) report(context, `{${name}} has no variable`, `Add "${name}" to "vars".`, ["vars"]);
   for (const name of Object.keys(vars))
@@ -137,7 +146,8 @@ function combinationsOf({ vars }: { vars: Record<string, Series> }): number {
 /** Every combination of the variables, the last changing fastest. `form` is a POST's body. */
 export function* expandUrls(generated: GeneratedUrls): Generator<{ url: string; form: string | undefined }> {
   const { template, vars, method, formdata = [] } = generated;
-  for (let combination = 0, total = combinationsOf(generated); combination < total; combination++) {
+  const total = combinationsOf(generated);
+  for (let combination = 0; combination < total; combination++) {
     let rest = combination;
     const values = new Map<string, string>();
     for (const [name, { count, at }] of Object.entries(vars).reverse()) {

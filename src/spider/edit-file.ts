@@ -23,36 +23,54 @@ function removeKey(document: Document, { path }: Difference): void {
   if (isMap(parent)) {
     const keys = parent.items.map(({ key }) => key as Scalar);
     const index = keys.findIndex(({ value }) => value === path.at(-1));
-    const [removed, next] = [keys[index], keys[index + 1]];
+    const removed = keys[index];
+    const next = keys[index + 1];
     if (removed?.commentBefore && next)
       next.commentBefore = [removed.commentBefore, next.commentBefore].filter(Boolean).join("\n");
   }
   document.deleteIn(path);
 }
 
+/** The style that the value has, unless the new text needs quotes. */
+function styleFor(text: string, node: Scalar): "PLAIN" | "QUOTE_SINGLE" | "QUOTE_DOUBLE" {
+  if (node.type === "PLAIN" && /^[\w.][\w .>+-]*$/.test(text)) return "PLAIN";
+  return text.includes('"') ? "QUOTE_SINGLE" : "QUOTE_DOUBLE";
+}
+
+/** Puts one text in the place of another without writing the document again, which keeps every other byte. */
+function replaceScalar(text: string, node: unknown, after: string): string | undefined {
+  if (!isScalar(node) || !node.range || node.value === null || node.type?.startsWith("BLOCK")) return undefined;
+  const [start, end] = node.range;
+  const written = stringify(after, { lineWidth: 0, defaultStringType: styleFor(after, node) }).trimEnd();
+  return text.slice(0, start) + written + text.slice(end);
+}
+
+function setKey(document: Document, { path, after }: Difference): void {
+  const parentPath = path.slice(0, -1);
+  const lacksParent = parentPath.length > 0 && document.getIn(parentPath) == null;
+  if (lacksParent) document.setIn(parentPath, document.createNode({ [path.at(-1) as string]: after }));
+  else document.setIn(path, typeof after === "object" ? document.createNode(after) : after);
+}
+
 function editYaml(text: string, change: Difference): string {
   const { path, after } = change;
   const document = parseDocument(text);
-  const node = document.getIn(path, true);
-  if (
-    typeof after === "string" &&
-    isScalar(node) &&
-    node.range &&
-    node.value !== null &&
-    !node.type?.startsWith("BLOCK")
-  ) {
-    const isBare = node.type === "PLAIN" && /^[\w.][\w .>+-]*$/.test(after);
-    const written = stringify(after, {
-      lineWidth: 0,
-      defaultStringType: isBare ? "PLAIN" : after.includes('"') ? "QUOTE_SINGLE" : "QUOTE_DOUBLE",
-    }).trimEnd();
-    return text.slice(0, node.range[0]) + written + text.slice(node.range[1]);
-  }
+  const replaced = typeof after === "string" ? replaceScalar(text, document.getIn(path, true), after) : undefined;
+  if (replaced !== undefined) return replaced;
   if (after === undefined) removeKey(document, change);
-  else if (path.length > 1 && document.getIn(path.slice(0, -1)) == null)
-    document.setIn(path.slice(0, -1), document.createNode({ [path.at(-1) as string]: after }));
-  else document.setIn(path, typeof after === "object" ? document.createNode(after) : after);
+  else setKey(document, change);
   return document.toString({ lineWidth: 0, flowCollectionPadding: /[[{] /.test(text) });
+}
+
+const FIRST_BYTE_OF_BOM = 0xef;
+
+/** The file with the changes, its own line ends and its byte order mark. */
+function applyChanges(bytes: Uint8Array, file: string, changes: readonly Difference[]): Buffer {
+  const original = decodeUserFile(bytes, file);
+  const text = original.replace(/\r\n?/g, "\n");
+  const changed = changes.reduce(isJsonFile(text, file) ? editJson : editYaml, text);
+  const byteOrderMark = bytes[0] === FIRST_BYTE_OF_BOM ? "\ufeff" : "";
+  return Buffer.from(byteOrderMark + (original.includes("\r\n") ? changed.replaceAll("\n", "\r\n") : changed));
 }
 
 /** Gives the file's new bytes. @throws ScrapaiError if the file no longer has what the changes start from */
@@ -65,19 +83,12 @@ export function editSpiderFile(bytes: Uint8Array, file: string, changes: readonl
   );
   if (edited)
     throw refusal(`${pathText(edited.path)} has been edited since it was imported. Import the file again first`);
-  const original = decodeUserFile(bytes, file);
-  const text = original.replace(/\r\n?/g, "\n");
-  let result: Buffer | undefined;
   try {
-    const changed = changes.reduce(isJsonFile(text, file) ? editJson : editYaml, text);
-    result = Buffer.from(
-      (bytes[0] === 0xef ? "\ufeff" : "") + (original.includes("\r\n") ? changed.replaceAll("\n", "\r\n") : changed),
-    );
+    const result = applyChanges(bytes, file, changes);
     if (isDeepStrictEqual(parseSpiderFile(result, file), withChanges(present, changes))) return result;
   } catch {
     // The refusal below covers a path that leads through an alias.
   }
-  throw refusal(
-    `the change cannot be written into it, perhaps because of a YAML alias. Make it by hand in ${changes.map(({ path }) => pathText(path)).join(", ")}`,
-  );
+  const keys = changes.map(({ path }) => pathText(path)).join(", ");
+  throw refusal(`the change cannot be written into it, perhaps because of a YAML alias. Make it by hand in ${keys}`);
 }

@@ -36,26 +36,33 @@ function syntaxError(file: string, text: string, offset: number, problem: string
 
 const TOO_DEEP = `nested more than ${MAX_SPIDER_NESTING} deep`;
 
-const JSON_FAULTS: Record<string, [problem: string, fix: string]> = {
-  InvalidEscapeCharacter: ["a backslash starts no JSON escape", 'Double it: the regex \\d is written "\\\\d".'],
-  CommaExpected: ["a comma is missing", "Add one before this point."],
-  InvalidSymbol: [
-    "this is not JSON",
-    "Put keys and text in straight double quotes, and write true, false and null in lower case.",
-  ],
+const JSON_FAULTS: Record<string, { problem: string; fix: string }> = {
+  InvalidEscapeCharacter: {
+    problem: "a backslash starts no JSON escape",
+    fix: 'Double it: the regex \\d is written "\\\\d".',
+  },
+  CommaExpected: { problem: "a comma is missing", fix: "Add one before this point." },
+  InvalidSymbol: {
+    problem: "this is not JSON",
+    fix: "Put keys and text in straight double quotes, and write true, false and null in lower case.",
+  },
 };
 
 export function parseJsonFile(text: string, file: string): unknown {
+  /** The keys so far of each object or list around the place that is being read. */
   const open: Set<string>[] = [];
   let lastComma = -1;
   const enter = (offset: number) => {
     if (open.push(new Set()) > MAX_SPIDER_NESTING) throw syntaxError(file, text, offset, TOO_DEEP, "Flatten it.");
   };
+  const leave = () => {
+    open.pop();
+  };
   jsonc().visit(text, {
     onObjectBegin: enter,
     onArrayBegin: enter,
-    onObjectEnd: () => void open.pop(),
-    onArrayEnd: () => void open.pop(),
+    onObjectEnd: leave,
+    onArrayEnd: leave,
     onSeparator: (separator, offset) => {
       if (separator === ",") lastComma = offset;
     },
@@ -64,15 +71,14 @@ export function parseJsonFile(text: string, file: string): unknown {
       open.at(-1)?.add(key);
     },
     onError: (code, offset) => {
-      if (lastComma >= 0 && /^,\s*[\]}]$/.test(text.slice(lastComma, offset + 1))) {
-        throw syntaxError(file, text, lastComma, "JSON allows no trailing comma", "Remove it.");
-      }
+      const followsComma = lastComma >= 0 && /^,\s*[\]}]$/.test(text.slice(lastComma, offset + 1));
+      if (followsComma) throw syntaxError(file, text, lastComma, "JSON allows no trailing comma", "Remove it.");
       const name = jsonc().printParseErrorCode(code);
       const words = name.replace(/(?<=.)[A-Z]/g, " $&").toLowerCase();
-      const [problem, fix] = JSON_FAULTS[name] ?? [
-        `not valid JSON (${words})`,
-        "Check the brackets and quotes up to this point.",
-      ];
+      const { problem, fix } = JSON_FAULTS[name] ?? {
+        problem: `not valid JSON (${words})`,
+        fix: "Check the brackets and quotes up to this point.",
+      };
       throw syntaxError(file, text, offset, problem, fix);
     },
   });

@@ -1,13 +1,14 @@
 import type { Element } from "domhandler";
+import { appendTo } from "../core/lists.ts";
 import { isInert } from "../html/inert.ts";
 import { linkUrl } from "../html/link-url.ts";
 import type { Page } from "../html/page.ts";
 import { closest } from "../html/tree.ts";
 import { pageAddress } from "./identity.ts";
-import type { Route, Router, Verdict } from "./routing.ts";
+import type { LinkVerdict, Route, Router } from "./routing.ts";
 import type { NumberedRule, Spider } from "./spider.ts";
 
-export type Link = { url: string } & Verdict;
+export type Link = { url: string } & LinkVerdict;
 
 /** A frame that no rule takes is still a part of its page, so its links are read. */
 const FRAME_ROUTE: Route = { rule: null, callback: null, follow: true };
@@ -18,6 +19,11 @@ const isFrame = ({ name }: Element) => name === "frame";
 const isAmong = (element: Element, tags: readonly string[]) =>
   tags.includes(element.name) || (isFrame(element) && tags.includes("a"));
 
+function referenceOf(element: Element, tags: Set<string>): string | undefined {
+  if (isFrame(element)) return element.attribs.src;
+  return tags.has(element.name) ? element.attribs.href : undefined;
+}
+
 /** Every distinct URL that the page links to or has as a frame of its frameset, with the elements that link to it. */
 export function linkedUrls(
   page: Page,
@@ -25,19 +31,16 @@ export function linkedUrls(
   settings: Parameters<typeof pageAddress>[1],
 ): Map<string, Element[]> {
   const byUrl = new Map<string, Element[]>();
-  const byReference = new Map<string, Element[] | undefined>();
+  // Pages repeat their links, and parsing a URL is the costly part.
+  const resolved = new Map<string, string | undefined>();
   const hasTemplates = page.named("template").length > 0;
   for (const element of page.elements) {
-    if (!tags.has(element.name) && !isFrame(element)) continue;
-    const href = isFrame(element) ? element.attribs.src : element.attribs.href;
-    if (href === undefined || (hasTemplates && isInert(element))) continue;
-    const reference = pageAddress(href, settings);
-    if (!byReference.has(reference)) {
-      const url = linkUrl(reference, page.base, page.encoding)?.href;
-      if (url !== undefined && !byUrl.has(url)) byUrl.set(url, []);
-      byReference.set(reference, url === undefined ? undefined : byUrl.get(url));
-    }
-    byReference.get(reference)?.push(element);
+    const written = referenceOf(element, tags);
+    if (written === undefined || (hasTemplates && isInert(element))) continue;
+    const reference = pageAddress(written, settings);
+    if (!resolved.has(reference)) resolved.set(reference, linkUrl(reference, page.base, page.encoding)?.href);
+    const url = resolved.get(reference);
+    if (url !== undefined) appendTo(byUrl, url, element);
   }
   return byUrl;
 }

@@ -51,8 +51,10 @@ export class Pattern {
 
   /** A group of the first match, by number or name: `null` if it took no part, and nothing without the match or the group. */
   group(text: string, group: number | string): string | null | undefined {
-    const index = typeof group === "number" ? group : this.#groupNames.indexOf(group) + 1 || Number.NaN;
-    const found = index <= this.groups ? this.#limited(() => this.#native.exec(text)) : null;
+    const exists = typeof group === "number" ? group <= this.groups : this.#groupNames.includes(group);
+    if (!exists) return undefined;
+    const index = typeof group === "number" ? group : this.#groupNames.indexOf(group) + 1;
+    const found = this.#limited(() => this.#native.exec(text));
     if (found === null || found === TIMED_OUT) return undefined;
     return index === 0 ? found[0] : (found.groups?.[`g${index}`] ?? null);
   }
@@ -66,8 +68,7 @@ export class Pattern {
   /** URLs are percent-encoded, so a pattern like `/économie/` is also tried on the URL as an address bar shows it. */
   testUrl(url: string): boolean | typeof TIMED_OUT {
     const result = this.test(url);
-    return result === false && url.includes("%") && /\P{ASCII}/u.test(this.source)
-      ? this.test(decodeEscapes(url))
-      : result;
+    const mayMatchDecoded = result === false && url.includes("%") && /\P{ASCII}/u.test(this.source);
+    return mayMatchDecoded ? this.test(decodeEscapes(url)) : result;
   }
 }

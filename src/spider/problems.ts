@@ -4,15 +4,19 @@ import type { z } from "zod";
 import type { Problem } from "../core/errors.ts";
 import { startOf } from "../core/well-formed.ts";
 
-const KINDS: Record<string, [name: string, example: string]> = {
-  number: ["a number", "2 or 0.5"],
-  int: ["a whole number", "2"],
-  boolean: ["true or false", "true"],
-  string: ["text", '"text", in quotes'],
-  array: ["a list", '["first", "second"]'],
-  object: ["an object", '{"key": "value"}'],
-  record: ["an object", '{"key": "value"}'],
+const AN_OBJECT = { kind: "an object", example: '{"key": "value"}' };
+
+const KINDS: Record<string, { kind: string; example: string }> = {
+  number: { kind: "a number", example: "2 or 0.5" },
+  int: { kind: "a whole number", example: "2" },
+  boolean: { kind: "true or false", example: "true" },
+  string: { kind: "text", example: '"text", in quotes' },
+  array: { kind: "a list", example: '["first", "second"]' },
+  object: AN_OBJECT,
+  record: AN_OBJECT,
 };
+
+const MAX_SHOWN_CHARS = 80;
 
 export function keyPath(path: readonly PropertyKey[]): string {
   return path
@@ -22,13 +26,13 @@ export function keyPath(path: readonly PropertyKey[]): string {
 
 function shown(value: unknown): string {
   if (typeof value === "object" && value !== null) return Array.isArray(value) ? "a list" : "an object";
-  return typeof value === "string" ? JSON.stringify(startOf(value, 80)) : String(value);
+  return typeof value === "string" ? JSON.stringify(startOf(value, MAX_SHOWN_CHARS)) : String(value);
 }
 
 function sentenceFor(issue: z.core.$ZodIssue): Pick<Problem, "problem" | "fix"> {
   switch (issue.code) {
     case "invalid_type": {
-      const [kind, example] = KINDS[issue.expected] ?? [issue.expected, issue.expected];
+      const { kind, example } = KINDS[issue.expected] ?? { kind: issue.expected, example: issue.expected };
       if (issue.input === undefined) return { problem: "is missing", fix: `Add it, as ${kind}.` };
       return { problem: `must be ${kind}, not ${shown(issue.input)}`, fix: `Write it like ${example}.` };
     }

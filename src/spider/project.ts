@@ -36,24 +36,31 @@ export function parseProjectFile(
   return { fields: data.schema?.fields?.length ? data.schema.fields : undefined, settings: data.settings ?? {} };
 }
 
-/** `parsed` has its sections expanded. */
-export function* uncoveredFields(
-  { sections, callbacks, settings }: ParsedSpider,
-  fields: readonly ProjectField[],
-): Generator<Problem> {
-  const hasSections = sections.length > 0;
-  if (!hasSections && Object.keys(callbacks).length > 0) return;
-  const generic = settings.EXTRACTOR_ORDER.find(
-    (name, index, order) => name !== "custom" && (name !== "playwright" || index === order.length - 1),
-  );
-  const usesChain = !hasSections || sections.some(({ extract }) => extract?.auto.length);
-  const selected = Object.keys(settings.CUSTOM_SELECTORS).map((name) => (name === "date" ? "published_date" : name));
-  const supplied = new Set([
+/** The fields that the spider's own selectors and directives give. */
+function suppliedFields({ callbacks, settings }: ParsedSpider): Set<string> {
+  return new Set([
     "url",
-    ...selected,
+    ...Object.keys(settings.CUSTOM_SELECTORS).map((name) => (name === "date" ? "published_date" : name)),
     ...Object.entries(settings.FIELDS).flatMap(([name, directive]) => (givesValue(directive) ? name : [])),
     ...Object.values(callbacks).flatMap(({ extract }) => Object.keys(extract)),
   ]);
+}
+
+/** The first extractor that finds the core fields by itself. `playwright` extracts only when it is last. */
+function genericExtractor({ settings }: ParsedSpider): string | undefined {
+  return settings.EXTRACTOR_ORDER.find(
+    (name, index, order) => name !== "custom" && (name !== "playwright" || index === order.length - 1),
+  );
+}
+
+/** Where a spider falls short of its project's fields. `parsed` has its sections expanded. */
+export function* uncoveredFields(parsed: ParsedSpider, fields: readonly ProjectField[]): Generator<Problem> {
+  const { sections, callbacks, settings } = parsed;
+  const hasSections = sections.length > 0;
+  if (!hasSections && Object.keys(callbacks).length > 0) return;
+  const generic = genericExtractor(parsed);
+  const usesChain = !hasSections || sections.some(({ extract }) => extract?.auto.length);
+  const supplied = suppliedFields(parsed);
   for (const { name, required, core } of fields) {
     const isFromChain = core && usesChain && generic && !settings.FIELDS[name]?.clears;
     if (!required || supplied.has(name) || isFromChain) continue;

@@ -1,3 +1,5 @@
+// Parses a regex in Python's syntax into a tree. regex-dialects.ts writes that tree for the engines that run it.
+
 /** A pattern that Python's `re` would refuse, or that uses the little we cannot run. */
 export class RegexSyntaxError extends Error {}
 
@@ -19,8 +21,22 @@ export type RegexNode =
 const MAX_GROUP_NESTING = 100;
 const CONTROL_ESCAPES: Record<string, number> = { a: 7, f: 12, n: 10, r: 13, t: 9, v: 11 };
 const NEWLINE = 10;
+const BACKSPACE = 8;
 
 const single = (code: number): SetMember => ({ from: code, to: code });
+
+/** `*`, `+`, `?` or `{low,high}`, and then `?` for a lazy one or `+` for a possessive one. */
+const QUANTIFIER = /(?:(?<sign>[*+?])|\{(?!\})(?<low>\d*)(?<comma>,?)(?<high>\d*)\})(?<mode>[?+]?)/y;
+const MAX_REPEATS = 2 ** 31 - 1;
+const UNBOUNDED = Number.POSITIVE_INFINITY;
+
+function boundsOf({ groups }: RegExpExecArray): { min: number; max: number } {
+  const { sign, low, comma, high } = groups ?? {};
+  if (sign) return { min: sign === "+" ? 1 : 0, max: sign === "?" ? 1 : UNBOUNDED };
+  if (!comma) return { min: Number(low), max: Number(low) };
+  // A count with too many digits for a number is too large, not endless.
+  return { min: Number(low), max: high === "" ? UNBOUNDED : Math.min(Number(high), Number.MAX_VALUE) };
+}
 
 class Parser {
   #at = 0;
@@ -36,8 +52,8 @@ class Parser {
   }
 
   parse(): RegexNode {
-    for (let found = this.#take(/\(\?([aimsux]+)\)/y); found; found = this.#take(/\(\?([aimsux]+)\)/y))
-      this.#flags += found[1];
+    const takeFlags = () => this.#take(/\(\?([aimsux]+)\)/y)?.[1];
+    for (let flags = takeFlags(); flags; flags = takeFlags()) this.#flags += flags;
     const tree = this.#choice();
     if (this.#at < this.#source.length) this.#fail('a ")" closes nothing');
     return tree;
@@ -68,27 +84,31 @@ class Parser {
     return { type: "choice", options };
   }
 
+  /** Takes a comment, or under the flag `x` also white space, and says whether there was any. */
+  #skipIgnored(): boolean {
+    if (this.#take(/\(\?#[^)]*\)/y)) return true;
+    return this.#flags.includes("x") && this.#take(/[ \t-\r]+|#.*/y) !== null;
+  }
+
   #sequence(): RegexNode[] {
     const nodes: RegexNode[] = [];
-    let repeatable = false;
+    let mayRepeatLast = false;
     while (this.#at < this.#source.length && !this.#take(/(?=[|)])/y)) {
-      if (this.#take(/\(\?#[^)]*\)/y) || (this.#flags.includes("x") && this.#take(/[ \t-\r]+|#.*/y))) continue;
-      const quantifier = this.#take(/(?:([*+?])|\{(?!\})(\d*)(,?)(\d*)\})([?+]?)/y);
-      const body: RegexNode | undefined = quantifier && repeatable ? nodes.pop() : undefined;
-      if (quantifier && !body) this.#fail(`"${quantifier[0]}" has nothing to repeat`);
-      const node: RegexNode = quantifier && body ? this.#repeat(body, quantifier) : this.#atom();
+      if (this.#skipIgnored()) continue;
+      const quantifier = this.#take(QUANTIFIER);
+      if (quantifier && !mayRepeatLast) this.#fail(`"${quantifier[0]}" has nothing to repeat`);
+      const node = quantifier ? this.#repeat(nodes.pop() as RegexNode, quantifier) : this.#atom();
       nodes.push(node);
-      repeatable = !quantifier && node.type !== "anchor" && node.type !== "boundary";
+      mayRepeatLast = !quantifier && node.type !== "anchor" && node.type !== "boundary";
     }
     return nodes;
   }
 
-  #repeat(body: RegexNode, [, sign, low, comma, high, mode]: RegExpExecArray): RegexNode {
-    const min = sign ? Number(sign === "+") : Number(low);
-    const unbounded = sign ? sign !== "?" : comma !== "" && high === "";
-    const max = unbounded ? Number.POSITIVE_INFINITY : sign ? 1 : Number(comma ? high : low);
+  #repeat(body: RegexNode, quantifier: RegExpExecArray): RegexNode {
+    const { min, max } = boundsOf(quantifier);
+    const mode = quantifier.groups?.mode;
     if (max < min) this.#fail("a repeat's minimum is above its maximum");
-    if (min >= 2 ** 31 || (!unbounded && max >= 2 ** 31)) this.#fail("a repeat count is too large");
+    if (min > MAX_REPEATS || (max !== UNBOUNDED && max > MAX_REPEATS)) this.#fail("a repeat count is too large");
     const repeat: RegexNode = { type: "repeat", min, max, lazy: mode === "?", body };
     return mode === "+" ? { type: "atomic", body: repeat } : repeat;
   }
@@ -125,9 +145,9 @@ class Parser {
     const letter = this.#take(/[A-Za-z89]/y)?.[0];
     if (letter === undefined) return single(this.#character("a backslash ends the pattern"));
     if (letter === "N") this.#fail("\\N{…} is not supported; write the character itself");
-    return single(
-      letter === "b" ? 8 : (CONTROL_ESCAPES[letter] ?? this.#fail(`"\\${letter}" is not an escape in Python`)),
-    );
+    // Outside brackets, `\b` has been taken as a boundary already.
+    if (letter === "b") return single(BACKSPACE);
+    return single(CONTROL_ESCAPES[letter] ?? this.#fail(`"\\${letter}" is not an escape in Python`));
   }
 
   #bracket(): RegexNode {
@@ -189,9 +209,13 @@ export function parsePythonRegex(source: string): RegexNode {
   return new Parser(source).parse();
 }
 
+function childrenOf(node: RegexNode): RegexNode[] {
+  if (node.type === "choice") return node.options.flat();
+  return "body" in node ? [node.body] : [];
+}
+
 /** Each group's name, in the order of their numbers. */
 export function groupNames(node: RegexNode): (string | undefined)[] {
-  const inner =
-    node.type === "choice" ? node.options.flat().flatMap(groupNames) : "body" in node ? groupNames(node.body) : [];
+  const inner = childrenOf(node).flatMap(groupNames);
   return node.type === "group" ? [node.name, ...inner] : inner;
 }

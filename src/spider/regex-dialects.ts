@@ -1,3 +1,4 @@
+// Writes a parsed Python regex for JavaScript's engine, and for RE2.
 import type { Category, RegexNode, SetMember } from "./python-regex.ts";
 
 type SetNode = Extract<RegexNode, { type: "set" }>;
@@ -7,20 +8,24 @@ const UNICODE_CATEGORIES = { d: "\\p{Nd}", w: "\\p{L}\\p{N}_", s: "\\p{White_Spa
 /** No letter above this has another case. */
 const LAST_CASED_CODE = 0x1e943;
 
-function caseVariants(members: SetMember[], ascii: boolean): SetMember[] {
-  const variants: SetMember[] = [];
-  for (const member of members) {
-    if ("category" in member) continue;
-    for (let code = member.from; code <= Math.min(member.to, ascii ? 0x7f : LAST_CASED_CODE); code++) {
-      const character = String.fromCodePoint(code);
-      for (const other of [character.toLowerCase(), character.toUpperCase()]) {
-        const otherCode = other.codePointAt(0) ?? code;
-        const isNew = otherCode < member.from || otherCode > member.to;
-        if (isNew && other.length === character.length) variants.push({ from: otherCode, to: otherCode });
-      }
+const LAST_ASCII_CODE = 0x7f;
+
+/** The other cases of a range's letters, where they lie outside it. */
+function* variantsOf(range: { from: number; to: number }, lastCode: number): Generator<SetMember> {
+  for (let code = range.from; code <= Math.min(range.to, lastCode); code++) {
+    const character = String.fromCodePoint(code);
+    for (const other of [character.toLowerCase(), character.toUpperCase()]) {
+      const otherCode = other.codePointAt(0) ?? code;
+      const isNew = otherCode < range.from || otherCode > range.to;
+      // The upper case of "ß" is "SS", which no set can hold.
+      if (isNew && other.length === character.length) yield { from: otherCode, to: otherCode };
     }
   }
-  return variants;
+}
+
+function caseVariants(members: SetMember[], ascii: boolean): SetMember[] {
+  const lastCode = ascii ? LAST_ASCII_CODE : LAST_CASED_CODE;
+  return members.flatMap((member) => ("category" in member ? [] : [...variantsOf(member, lastCode)]));
 }
 
 function nativeSet({ members, negated, ignoreCase, ascii }: SetNode): string {
@@ -102,11 +107,9 @@ export function toRe2(tree: RegexNode): string | undefined {
     switch (node.type) {
       case "set": {
         const native = new RegExp(nativeSet(node), "u");
-        return `[${
-          PRINTABLE_ASCII.filter((character) => native.test(character))
-            .map(hex)
-            .join("") || "\\x00"
-        }]`;
+        const matched = PRINTABLE_ASCII.filter((character) => native.test(character));
+        // RE2 has no empty set, and no printable text holds a NUL.
+        return `[${matched.map(hex).join("") || "\\x00"}]`;
       }
       case "anchor":
         return node.at.endsWith("start") ? "^" : "$";

@@ -61,14 +61,17 @@ export function withFeed(route: Route, feed: FeedFields | undefined): Route {
 export const isPlainLink = (extra: RouteExtra | null | undefined) =>
   Object.keys(extra ?? {}).every((key) => key === "feed");
 
-export type Verdict = { route: Route; refusal?: undefined } | { route?: undefined; refusal: Reason };
+/** The route that a URL is given, or the reason that it is refused. */
+export type LinkVerdict = { route: Route; refusal?: undefined } | { route?: undefined; refusal: Reason };
 
-export function keepingFeed(verdict: Verdict, feed: FeedFields | undefined): Verdict {
+export type Verdict = LinkVerdict;
+
+export function keepingFeed(verdict: LinkVerdict, feed: FeedFields | undefined): LinkVerdict {
   return verdict.route ? { route: withFeed(verdict.route, feed) } : verdict;
 }
 
 /** `true` if the rule's patterns accept the URL, `false` if `allow` does not match, else why not. */
-type Answer = boolean | Reason;
+type RuleAnswer = boolean | Reason;
 
 export const SITEMAP_ROUTE: Route = { rule: null, callback: null, follow: true, extra: { kind: "sitemap" } };
 
@@ -91,7 +94,7 @@ function spellingsOf(url: string, { settings }: Spider): string[] {
   return bare === url ? [url] : [url, bare];
 }
 
-function ask(rule: NumberedRule, spellings: string[]): Answer {
+function ask(rule: NumberedRule, spellings: string[]): RuleAnswer {
   const allowed = firstMatch(rule.allow, spellings);
   if (rule.allow.length > 0 && !allowed) return false;
   const stopped = allowed?.timedOut ? allowed : firstMatch(rule.deny, spellings);
@@ -128,14 +131,14 @@ const REMEMBERED_URLS = 2000;
 export class Router {
   readonly #spider: Spider;
   /** Menus repeat the same links on every page, and patterns are the costly part. */
-  readonly #answers = new QuickLRU<string, Reason | Answer[]>({ maxSize: REMEMBERED_URLS });
+  readonly #answers = new QuickLRU<string, Reason | RuleAnswer[]>({ maxSize: REMEMBERED_URLS });
 
   constructor(spider: Spider) {
     this.#spider = spider;
   }
 
   /** `sees` tells whether the link is in a rule's tags and regions. */
-  routeLink(url: string, sees: (rule: NumberedRule) => boolean): Verdict {
+  routeLink(url: string, sees: (rule: NumberedRule) => boolean): LinkVerdict {
     const answers = this.#answersFor(url);
     if (!Array.isArray(answers)) return { refusal: answers };
     let refusal = NO_RULE;
@@ -144,6 +147,7 @@ export class Router {
       if (!answer) continue;
       if (answer === true && sees(rule))
         return { route: { rule: rule.index, callback: rule.callback ?? null, follow: rule.follow } };
+      // The first rule that has more to say than "no" gives the reason.
       if (refusal !== NO_RULE) continue;
       refusal =
         answer === true ? { code: "no_rule", message: `it is outside the tags or regions of ${rule.key}` } : answer;
@@ -162,14 +166,14 @@ export class Router {
   }
 
   /** A sitemap's page goes to the first rule that allows it, unless any rule denies it. */
-  routeEntry(url: string): Verdict {
+  routeEntry(url: string): LinkVerdict {
     const { rules, defaultCallback, settings } = this.#spider;
     const parsed = new URL(url);
     const barred = whyOutOfBounds(this.#spider, parsed) ?? whyNotAPage(this.#spider, parsed);
     const spellings = spellingsOf(url, this.#spider);
-    const denied =
-      barred ??
-      rules.map((rule) => ask({ ...rule, allow: [] }, spellings)).find((answer) => typeof answer === "object");
+    if (barred) return { refusal: barred };
+    const denials = rules.map((rule) => ask({ ...rule, allow: [] }, spellings));
+    const denied = denials.find((answer) => typeof answer === "object");
     if (denied) return { refusal: denied };
     const rule = rules.find((candidate) => ask({ ...candidate, deny: [] }, spellings) === true);
     if (!rule && rules.length > 0) return { refusal: NO_RULE };
@@ -185,12 +189,12 @@ export class Router {
   }
 
   /** For a URL that something other than a rule sends to a callback. */
-  routeTo(url: string, callback: string, extra: RouteExtra): Verdict {
+  routeTo(url: string, callback: string, extra: RouteExtra): LinkVerdict {
     const refusal = whyOutOfBounds(this.#spider, new URL(url));
     return refusal ? { refusal } : { route: { rule: null, callback, follow: false, extra } };
   }
 
-  #answersFor(url: string): Reason | Answer[] {
+  #answersFor(url: string): Reason | RuleAnswer[] {
     let answers = this.#answers.get(url);
     if (!answers) {
       const parsed = new URL(url);

@@ -12,6 +12,7 @@ import { findInPlugins, fixForUnknown } from "./known-plugins.ts";
 import { Pattern } from "./pattern.ts";
 import { RegexSyntaxError } from "./python-regex.ts";
 
+/** Adds a problem with its fix to a parse. A transform may return the result in place of its value. */
 export function report(context: z.RefinementCtx, problem: string, fix?: string, path: PropertyKey[] = []): never {
   context.addIssue({ code: "custom", message: problem, params: { fix }, path });
   return z.NEVER;
@@ -151,11 +152,20 @@ export const httpUrl = z.string().transform((written, context) => {
   return url.href;
 });
 
+const BARE_IPV6 = /^[\da-f]*:[\da-f]*:[\da-f:.]*$/i;
+/** An IPv6 address in brackets, or a name with no scheme, port, path, wildcard or second host. */
+const BARE_HOST = /^\[.*\]$|^[^\s*./:?#@,;][^\s*/:?#@,;]*$/;
+
+/** The URL whose host the writer most likely meant. */
+function asUrl(host: string): URL | undefined {
+  if (host.includes("://")) return webUrl(host);
+  return webUrl(BARE_IPV6.test(host) ? `http://[${host}]` : `http://${host.replace(/^\*?\./, "")}`);
+}
+
 export const hostName = z.string().transform((written, context) => {
   const value = written.trim();
-  const isIpv6 = /^[\da-f]*:[\da-f]*:[\da-f:.]*$/i.test(value);
-  const url = webUrl(value.includes("://") ? value : `http://${isIpv6 ? `[${value}]` : value.replace(/^\*?\./, "")}`);
-  if (url && (isIpv6 || /^\[.*\]$|^[^\s*./:?#@,;][^\s*/:?#@,;]*$/.test(value))) return hostOf(url);
+  const url = asUrl(value);
+  if (url && (BARE_IPV6.test(value) || BARE_HOST.test(value))) return hostOf(url);
   const fix = url && !/[,;]/.test(url.hostname) ? `Write "${hostOf(url)}".` : 'Write one host, like "example.com".';
   return report(context, `"${value}" is not a bare host name`, `${fix} Its subdomains and ports are included.`);
 });

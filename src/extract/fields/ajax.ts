@@ -29,23 +29,20 @@ export function ajaxCallsOf(page: Page, fields: Directives): AjaxCall[] {
     if (directive.kind !== "ajax") return [];
     const { method, perPage, payloadPath } = directive;
     const id = directive.postId ? postIdOf(page, directive.postId) : "";
+    if (id === undefined) return [];
     // Escaped, and resolved against the page's own URL rather than its <base>, so that a page cannot choose the host.
-    const url =
-      id === undefined
-        ? undefined
-        : webUrl(
-            directive.url.replaceAll("{post_id}", () => encodeURIComponent(id)),
-            page.url,
-          );
+    const address = directive.url.replaceAll("{post_id}", () => encodeURIComponent(id));
+    const url = webUrl(address, page.url);
     const data = directive.data.map(([name, value]): [string, string] => [
       name,
-      value.replaceAll("{post_id}", () => id ?? ""),
+      value.replaceAll("{post_id}", () => id),
     ]);
     return url ? { field, url: url.href, method, data, perPage, payloadPath } : [];
   });
 }
 
-function at(value: Json | undefined, path: string | undefined): Json {
+/** Follows a dotted path such as `data.0.html`. A negative number counts from a list's end. */
+function valueAtPath(value: Json | undefined, path: string | undefined): Json {
   const step = (inner: Json | undefined, key: string) => {
     if (Array.isArray(inner)) return /^-?\d+$/.test(key) ? inner.at(Number(key)) : undefined;
     return isRecord(inner) && Object.hasOwn(inner, key) ? inner[key] : undefined;
@@ -56,7 +53,7 @@ function at(value: Json | undefined, path: string | undefined): Json {
 /** A reply that is not JSON is its own payload. */
 export function payloadOf(body: string, path: string | undefined): Json {
   try {
-    return at(JSON.parse(body), path);
+    return valueAtPath(JSON.parse(body), path);
   } catch {
     return path === undefined ? body : null;
   }
@@ -71,7 +68,10 @@ function withoutTags(value: Json): Json {
 function jsonFields(row: Json, fields: Directives): JsonObject {
   const read = ([name, directive]: [string, Directives[string]]) => [
     name,
-    process(withoutTags(directive.kind === "value" ? at(row, directive.jsonPath) : null), directive.processors),
+    process(
+      withoutTags(directive.kind === "value" ? valueAtPath(row, directive.jsonPath) : null),
+      directive.processors,
+    ),
   ];
   return Object.fromEntries(Object.entries(fields).map(read));
 }
@@ -84,17 +84,22 @@ function threaded(rows: JsonObject[], { id, parent, replies }: NonNullable<AjaxD
   const byId = new Map(
     nodes.filter((node) => node[id] !== null && node[id] !== undefined).map((node) => [String(node[id]), node]),
   );
-  const attached = new Map<JsonObject, JsonObject>();
-  return nodes.filter((node) => {
-    const above = byId.get(String(node[parent]));
+  const parentOf = new Map<JsonObject, JsonObject>();
+  const mayHangUnder = (node: JsonObject, above: JsonObject) => {
     let depth = 0;
-    for (let outer = above; outer; outer = attached.get(outer))
-      if (outer === node || ++depth > MAX_THREAD_DEPTH) return true;
-    if (!above) return true;
-    attached.set(node, above);
-    (above[replies] as Json[]).push(node);
-    return false;
-  });
+    for (let outer: JsonObject | undefined = above; outer; outer = parentOf.get(outer))
+      if (outer === node || ++depth > MAX_THREAD_DEPTH) return false;
+    return true;
+  };
+  const roots: JsonObject[] = [];
+  for (const node of nodes) {
+    const above = byId.get(String(node[parent]));
+    if (above && mayHangUnder(node, above)) {
+      parentOf.set(node, above);
+      (above[replies] as Json[]).push(node);
+    } else roots.push(node);
+  }
+  return roots;
 }
 
 /** The fields that the replies give: the list under its own name, or for `json_object` each inner field. */

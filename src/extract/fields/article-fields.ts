@@ -11,6 +11,7 @@ import { blankItem, withFields } from "./item.ts";
 import { process } from "./processors.ts";
 
 const CORE_FIELDS = ["title", "content", "author", "published_date"] as const;
+const isCore = (name: string) => CORE_FIELDS.some((core) => core === name);
 
 function extractorValue(article: Article | null, name: string, page: Page): Json {
   const values: Record<string, Json | undefined> = { ...article?.metadata, ...article, html: page.html };
@@ -26,15 +27,33 @@ function withoutFields(item: ItemValues, names: readonly string[]): ItemValues {
   };
 }
 
+/** Leaves the project's fields and the row's, each of them present even if it is null. */
 function cutDown(item: ItemValues, fields: readonly ProjectField[], row: JsonObject): ItemValues {
   const names = [...fields.map(({ name }) => name), ...Object.keys(row)];
-  const kept = names.filter((name) => name !== "url" && !CORE_FIELDS.some((core) => core === name));
+  const kept = names.filter((name) => name !== "url" && !isCore(name));
   return {
     ...item,
     ...Object.fromEntries(CORE_FIELDS.filter((name) => !names.includes(name)).map((name) => [name, null])),
     metadata: Object.fromEntries(
       kept.map((name) => [name, Object.hasOwn(item.metadata, name) ? (item.metadata[name] ?? null) : null]),
     ),
+  };
+}
+
+/** The page's own values win over the row's, which fill what the page lacks. */
+function fieldsFromRow(row: JsonObject, article: Article | null, page: Page): JsonObject {
+  const pageHas = (name: string) => name === "url" || (isCore(name) && extractorValue(article, name, page) !== null);
+  return Object.fromEntries(Object.entries(row).filter(([name]) => !pageHas(name)));
+}
+
+/** What a directive has replaced or cleared no longer comes from where the chain found it. */
+function provenanceAfterFields(item: ItemValues, article: Article, cleared: readonly string[]): JsonObject {
+  const replaced = CORE_FIELDS.filter(
+    (name) => name !== "content" && (item[name] !== article[name] || cleared.includes(name)),
+  );
+  return {
+    ...article.metadata.provenance,
+    ...Object.fromEntries(replaced.map((name) => [name, item[name] === null ? null : "selector"])),
   };
 }
 
@@ -45,10 +64,9 @@ export function articleItem(
   { settings, projectFields }: Spider,
 ): ItemValues | undefined {
   if (!article && !fieldsMakeItem(settings)) return undefined;
-  const listed = Object.entries(settings.FIELDS).filter(
-    ([name]) => projectFields?.some((field) => field.name === name) ?? true,
-  );
-  const values = listed.map(([name, directive]) => {
+  const isWanted = (name: string) => projectFields?.some((field) => field.name === name) ?? true;
+  const directives = Object.entries(settings.FIELDS).filter(([name]) => isWanted(name));
+  const values = directives.map(([name, directive]) => {
     const raw =
       directive.from === undefined
         ? rawValue(page, page.document, directive)
@@ -56,26 +74,11 @@ export function articleItem(
     return { name, raw, value: process(raw, directive.processors) };
   });
   if (!article && values.every(({ raw }) => isUnmatched(raw))) return undefined;
-  // The page's own values win over the row's, which fill what the page lacks.
-  const unknown = Object.entries(row).filter(
-    ([name]) =>
-      name !== "url" && (CORE_FIELDS.every((core) => core !== name) || extractorValue(article, name, page) === null),
-  );
-  const started = withFields(article ? articleValues(article, url) : blankItem(url), Object.fromEntries(unknown), page);
-  const cleared = listed.filter(([, { clears }]) => clears).map(([name]) => name);
-  const item = withFields(
-    withoutFields(started, cleared),
-    Object.fromEntries(values.map(({ name, value }) => [name, value])),
-    page,
-  );
-  if (article) {
-    const selected = CORE_FIELDS.filter(
-      (name) => name !== "content" && (item[name] !== article[name] || cleared.includes(name)),
-    );
-    item.metadata.provenance = {
-      ...article.metadata.provenance,
-      ...Object.fromEntries(selected.map((name) => [name, item[name] === null ? null : "selector"])),
-    };
-  }
+  const cleared = directives.filter(([, { clears }]) => clears).map(([name]) => name);
+  const fromChain = article ? articleValues(article, url) : blankItem(url);
+  const withRow = withFields(fromChain, fieldsFromRow(row, article, page), page);
+  const fields = Object.fromEntries(values.map(({ name, value }) => [name, value]));
+  const item = withFields(withoutFields(withRow, cleared), fields, page);
+  if (article) item.metadata.provenance = provenanceAfterFields(item, article, cleared);
   return projectFields ? cutDown(item, projectFields, row) : item;
 }

@@ -7,6 +7,9 @@ import { asText } from "../../spider/cast.ts";
 import { parseDateLeniently } from "../metadata/dates.ts";
 import { declaredLanguage } from "../metadata/meta-tags.ts";
 
+/** Such a time comes from `parse_datetime` with `%f`, and reading it again would round it. */
+const WITH_MICROSECONDS = /^\d{4}-\d\d-\d\dT[\d:]{8}\.\d{6}/;
+
 /** Columns hold text, so a list from `get_all` is joined. */
 function column(value: Json | undefined, separator: string): string | null {
   const parts = [value ?? []].flat().filter((part) => part !== null);
@@ -30,8 +33,10 @@ export function blankItem(url: string, metadata: JsonObject = {}): ItemValues {
 export function withFields(item: ItemValues, fields: JsonObject, page: Page): ItemValues {
   const { url, title, content, author, published_date, ...others } = fields;
   const dateText = column(published_date, " ");
-  const isIso = dateText !== null && /^\d{4}-\d\d-\d\dT[\d:]{8}\.\d{6}/.test(dateText);
-  const date = dateText === null || isIso ? dateText : parseDateLeniently(dateText, declaredLanguage(page));
+  const date =
+    dateText === null || WITH_MICROSECONDS.test(dateText)
+      ? dateText
+      : parseDateLeniently(dateText, declaredLanguage(page));
   const ownUrl = column([url ?? []].flat()[0], "")?.trim();
   const added = Object.entries(others).map(([name, value]) => [
     name,
@@ -47,6 +52,7 @@ export function withFields(item: ItemValues, fields: JsonObject, page: Page): It
     metadata: {
       ...item.metadata,
       ...Object.fromEntries(added),
+      // A date that cannot be read is kept as it was written.
       ...(date === undefined && { published_date_text: dateText }),
     },
   };
