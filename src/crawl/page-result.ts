@@ -9,7 +9,7 @@ import type { Spider } from "../spider/spider.ts";
 import type { FoundLink, RequestResult } from "../store/frontier.ts";
 import { digestOf } from "../store/item-values.ts";
 import { packSnapshot, type Snapshot } from "../store/snapshot.ts";
-import { whyTooDeep } from "./gatekeeper.ts";
+import { whyTooDeep } from "./current-route.ts";
 import type { PageJob, PageResult } from "./process-page.ts";
 import { targetOf } from "./starts.ts";
 import { whyTooOld } from "./url-dates.ts";

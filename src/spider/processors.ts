@@ -68,12 +68,12 @@ const BUILT_IN: Record<string, Definition<z.ZodRawShape>> = {
     run: (value) => eachText(value, (text) => text.toLowerCase()),
   }),
   replace: define({
-    description: "Replaces every `old` with `new`. Neither is a regex.",
+    description: "Replaces every literal `old` with `new`, in a text or each text of a list.",
     options: { old: z.string(), new: z.string() },
     run: (value, options) => eachText(value, (text) => text.replaceAll(options.old, () => options.new)),
   }),
   regex: define({
-    description: "Gives a group of the first match, by default the first. Without a match, the value stays.",
+    description: "Gives that `group` (1) of the first match. Without a match the text stays **as it is**.",
     options: { pattern: lenientPattern, group: z.union([numeric(z.int().min(0)), text]).nullish() },
     run(value, { pattern, group }) {
       if (typeof value !== "string" || pattern instanceof Error) return value;
@@ -84,14 +84,15 @@ const BUILT_IN: Record<string, Definition<z.ZodRawShape>> = {
       pattern instanceof Error ? { problem: `its pattern is not a Python regex (${pattern.message})` } : undefined,
   }),
   cast: define({
-    description: "Converts the value to `int`, `float`, `bool` or `str`. What is not a number becomes null.",
+    description:
+      "Converts to `int`, `float`, `bool` or `str`, and gives null for what does not fit, such as `1,200`. True is `true`, `1`, `yes` or `on`, or a list with anything in it.",
     options: { to: text },
     run: (value, { to }) => cast(value, to),
     warn: ({ to }) =>
       CAST_TYPES.includes(to) ? undefined : { problem: `"${to}" is not a type`, fix: suggest(to, CAST_TYPES) },
   }),
   join: define({
-    description: "Joins a list into one text, by default with spaces.",
+    description: "Joins a list without its nulls, by default with spaces.",
     options: { separator: z.string().nullish() },
     run(value, { separator }) {
       if (!Array.isArray(value)) return value;
@@ -108,7 +109,8 @@ const BUILT_IN: Record<string, Definition<z.ZodRawShape>> = {
     },
   }),
   parse_datetime: define({
-    description: "Gives a date as ISO 8601, or null. Without Python's `format`, it reads most ways of writing one.",
+    description:
+      "Gives ISO 8601 or null. `format` is Python's `strptime`; without one, any spelling is tried, relative ones too.",
     options: { format: dateFormat.nullish(), languages: listOf(text).nullish() },
     run(value, { format, languages }, { parseDate }) {
       if (typeof value !== "string") return null;

@@ -126,6 +126,16 @@ function whyNotAPage(spider: Spider, url: URL): Reason | undefined {
     : undefined;
 }
 
+function whyOnOtherHost({ settings, scope }: Spider, url: URL): Reason | undefined {
+  if (settings.INCLUDE_SUBDOMAINS || scope.allowsExactly(url)) return undefined;
+  return { code: "off_site", message: `${url.host} is outside allowed_domains, since INCLUDE_SUBDOMAINS is false` };
+}
+
+/** Why no rule is asked about this URL. */
+function whyBarredFromRules(spider: Spider, url: URL): Reason | undefined {
+  return whyOutOfBounds(spider, url) ?? whyOnOtherHost(spider, url) ?? whyNotAPage(spider, url);
+}
+
 const REMEMBERED_URLS = 2000;
 
 export class Router {
@@ -168,10 +178,9 @@ export class Router {
   /** A sitemap's page goes to the first rule that allows it, unless any rule denies it. */
   routeEntry(url: string): LinkVerdict {
     const { rules, defaultCallback, settings } = this.#spider;
-    const parsed = new URL(url);
-    const barred = whyOutOfBounds(this.#spider, parsed) ?? whyNotAPage(this.#spider, parsed);
-    const spellings = spellingsOf(url, this.#spider);
+    const barred = whyBarredFromRules(this.#spider, new URL(url));
     if (barred) return { refusal: barred };
+    const spellings = spellingsOf(url, this.#spider);
     const denials = rules.map((rule) => ask({ ...rule, allow: [] }, spellings));
     const denied = denials.find((answer) => typeof answer === "object");
     if (denied) return { refusal: denied };
@@ -197,12 +206,9 @@ export class Router {
   #answersFor(url: string): Reason | RuleAnswer[] {
     let answers = this.#answers.get(url);
     if (!answers) {
-      const parsed = new URL(url);
       const spellings = spellingsOf(url, this.#spider);
       answers =
-        whyOutOfBounds(this.#spider, parsed) ??
-        whyNotAPage(this.#spider, parsed) ??
-        this.#spider.rules.map((rule) => ask(rule, spellings));
+        whyBarredFromRules(this.#spider, new URL(url)) ?? this.#spider.rules.map((rule) => ask(rule, spellings));
       if (url.length <= MAX_URL_CHARS) this.#answers.set(url, answers);
     }
     return answers;

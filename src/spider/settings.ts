@@ -251,6 +251,11 @@ export const settingsSchema = z.object({
       "`links_only` makes an item of each PDF link on an article's page; `extract` fetches PDFs that rules accept. Unset: they are only listed.",
     ),
 
+  INCLUDE_SUBDOMAINS: flag
+    .default(true)
+    .describe(
+      "Let the rules take links to subdomains and other ports. If false: only to the start URLs' own hosts, with or without `www.`, and to those in `allowed_domains`.",
+    ),
   DEPTH_LIMIT: count.default(0).describe("Links to follow in a row from a start page. 0 means no limit."),
   CLOSESPIDER_ITEMCOUNT: count.default(0).describe("Stop after this many items; `--limit` wins. 0 means no limit."),
   CLOSESPIDER_PAGECOUNT: count.default(0).describe("Stop after this many pages. 0 means no limit."),

@@ -7,7 +7,7 @@ import { asText } from "../../spider/cast.ts";
 import { parseDateLeniently } from "../metadata/dates.ts";
 import { declaredLanguage } from "../metadata/meta-tags.ts";
 
-/** Such a time comes from `parse_datetime` with `%f`, and reading it again would round it. */
+/** An ISO time with microseconds, as Python writes one. It is stored as it is, so that it keeps them. */
 const WITH_MICROSECONDS = /^\d{4}-\d\d-\d\dT[\d:]{8}\.\d{6}/;
 
 /** Columns hold text, so a list from `get_all` is joined. */
