@@ -7,10 +7,10 @@ import { withoutBrokenCharacters } from "./well-formed.ts";
  * `media` fields differ with a rotating picture or a link's token, `derived` ones follow from the content, and `method`
  * ones say how the page was read.
  */
-type Role = "value" | "media" | "derived" | "method";
+type MetadataRole = "value" | "media" | "derived" | "method";
 
 /** The fields that scrapai gives an article, as against those that a spider defines. */
-const BUILT_IN: Record<keyof CommonMetadata | "rendered" | "summary" | "keywords", Role> = {
+const BUILT_IN: Record<keyof CommonMetadata | "rendered" | "summary" | "keywords", MetadataRole> = {
   markdown: "media",
   top_image: "media",
   images: "media",
@@ -33,7 +33,7 @@ const BUILT_IN: Record<keyof CommonMetadata | "rendered" | "summary" | "keywords
 
 export const ARTICLE_FIELDS = ["url", "title", "content", "author", "published_date", ...Object.keys(BUILT_IN)];
 
-function roleOf(name: string, item: ItemValues): Role | undefined {
+function roleOf(name: string, item: ItemValues): MetadataRole | undefined {
   const isBuiltIn = callbackOf(item) === undefined && Object.hasOwn(BUILT_IN, name);
   return isBuiltIn ? BUILT_IN[name as keyof typeof BUILT_IN] : undefined;
 }

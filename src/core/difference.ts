@@ -16,8 +16,13 @@ const inside = (value: unknown, key: string | number) =>
 
 export const valueAt = (root: unknown, path: Path) => path.reduce(inside, root);
 
+/** Such as `rules[0].allow`. */
 export function pathText(path: Path): string {
-  return path.map((key, index) => (typeof key === "number" ? `[${key}]` : index === 0 ? key : `.${key}`)).join("");
+  const steps = path.map((key, index) => {
+    if (typeof key === "number") return `[${key}]`;
+    return index === 0 ? key : `.${key}`;
+  });
+  return steps.join("");
 }
 
 /** The smallest parts of two JSON values that differ. A list whose length differs counts as one part. */

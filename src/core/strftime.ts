@@ -1,9 +1,17 @@
-// Python's date formats, in its default (C) locale.
+// Python's date formats, in its default (C) locale, as spider files use them.
+//
+// d3-time-format does the writing. Its parser is not used: it reads 31 February as 2 March and "24" as a whole year,
+// where Python refuses both, and it loses a time's offset. The strftime package only writes, and lacks ISO weeks.
+import type * as TimeFormat from "d3-time-format";
+import { lazyPackage } from "./lazy.ts";
+
+const timeFormat = lazyPackage<typeof TimeFormat>("d3-time-format");
 
 const MONTHS = "January February March April May June July August September October November December".split(" ");
-const DAYS = "Sunday Monday Tuesday Wednesday Thursday Friday Saturday".split(" ");
-const DAY_MS = 86_400_000;
+const WEEKDAYS = "Sunday Monday Tuesday Wednesday Thursday Friday Saturday".split(" ");
+const ABBREVIATION_CHARS = 3;
 
+/** The directives that stand for several others. */
 const COMPOUNDS: Record<string, string> = {
   c: "%a %b %d %H:%M:%S %Y",
   x: "%m/%d/%y",
@@ -14,17 +22,18 @@ const COMPOUNDS: Record<string, string> = {
   R: "%H:%M",
   h: "%b",
 };
+/** Its groups are the `-` that leaves padding out, and the letter. */
 const DIRECTIVE = /%(-?)(.?)/gs;
 
 const expanded = (format: string) =>
   format.replace(DIRECTIVE, (whole, _flag, letter: string) => COMPOUNDS[letter] ?? whole);
-const short = (names: string[]) => names.map((name) => name.slice(0, 3));
-const pad = (number: number, width = 2) => String(number).padStart(width, "0");
+const abbreviated = (name: string) => name.slice(0, ABBREVIATION_CHARS).toLowerCase();
 
 const DAY_OF_MONTH = String.raw`3[01]|[12]\d|0[1-9]|[1-9]| [1-9]`;
 const TO_TWELVE = "1[0-2]|0[1-9]|[1-9]";
 const WEEK = String.raw`5[0-3]|[0-4]\d|\d`;
 
+/** What each directive matches, in any letter case. */
 const PATTERNS: Record<string, string> = {
   Y: String.raw`\d{4}`,
   G: String.raw`\d{4}`,
@@ -40,9 +49,9 @@ const PATTERNS: Record<string, string> = {
   f: String.raw`\d{1,6}`,
   p: "am|pm",
   B: MONTHS.join("|"),
-  b: short(MONTHS).join("|"),
-  A: DAYS.join("|"),
-  a: short(DAYS).join("|"),
+  b: MONTHS.map(abbreviated).join("|"),
+  A: WEEKDAYS.join("|"),
+  a: WEEKDAYS.map(abbreviated).join("|"),
   w: "[0-6]",
   u: "[1-7]",
   U: WEEK,
@@ -52,16 +61,25 @@ const PATTERNS: Record<string, string> = {
   Z: "UTC|GMT",
 };
 
+/** Python's year for a format without one. */
+const DEFAULT_YEAR = 1900;
+/** A year of two digits is in the 1900s from this one on. */
+const CENTURY_PIVOT = 69;
+const DAYS_IN_WEEK = 7;
+/** Counted from Monday as 0. */
+const THURSDAY = 3;
+const MICROSECOND_DIGITS = 6;
+
 /** The first directive in a format that is not known here, such as `%Q`. */
 export function unknownDirective(format: string): string | undefined {
-  return [...expanded(format).matchAll(DIRECTIVE)].find(
-    ([, , letter = ""]) => letter !== "%" && !PATTERNS[letter],
-  )?.[0];
+  const directives = [...expanded(format).matchAll(DIRECTIVE)];
+  return directives.find(([, , letter = ""]) => letter !== "%" && !PATTERNS[letter])?.[0];
 }
 
-type Parts = Record<string, string | undefined>;
+/** The text that each directive matched, by its letter. */
+type MatchedDirectives = Record<string, string | undefined>;
 
-function partsOf(text: string, format: string): Parts | undefined {
+function matchFormat(text: string, format: string): MatchedDirectives | undefined {
   const letters: string[] = [];
   const source = expanded(format).replace(/%-?(.)|\s+|[^\w]/gs, (whole, letter: string | undefined) => {
     if (letter === undefined) return /^\s/.test(whole) ? "\\s+" : whole.replace(/[\\^$.*+?()[\]{}|/]/, "\\$&");
@@ -73,73 +91,112 @@ function partsOf(text: string, format: string): Parts | undefined {
   return found ? Object.fromEntries(letters.map((letter, index) => [letter, found[index + 1]])) : undefined;
 }
 
-const placeIn = (names: string[], name: string | undefined) =>
-  name === undefined ? -1 : short(names).findIndex((known) => known.toLowerCase() === name.slice(0, 3).toLowerCase());
-
-/** Days after 1 January, for formats that give a week and a weekday. */
-function dayInWeek({ U, W, V, A, a, w, u }: Parts, year: number): number | undefined {
-  const weekday = w === undefined && u === undefined ? placeIn(DAYS, A ?? a) : Number(w ?? u) % 7;
-  if ((U ?? W ?? V) === undefined || weekday < 0) return undefined;
-  const shift = U === undefined ? 6 : 0;
-  const [newYear, day] = [(new Date(Date.UTC(year, 0, 1)).getUTCDay() + shift) % 7, (weekday + shift) % 7];
-  const firstWeek = V === undefined ? (7 - newYear) % 7 : newYear <= 3 ? -newYear : 7 - newYear;
-  const week = Number(U ?? W ?? V);
-  return (week === 0 ? -newYear : firstWeek + 7 * (week - 1)) + day;
+/** The index of a month's or a weekday's name, whole or abbreviated, or -1. */
+function indexOfName(names: string[], name: string | undefined): number {
+  return name === undefined ? -1 : names.map(abbreviated).indexOf(abbreviated(name));
 }
 
-function dayOf(parts: Parts): Date | undefined {
-  const { Y, G, y, m, B, b, d, e, j } = parts;
-  const year = y === undefined ? Number(Y ?? G ?? 1900) : Number(y) + (Number(y) < 69 ? 2000 : 1900);
-  const offset = j === undefined ? dayInWeek(parts, year) : Number(j) - 1;
-  const [month, day] = [m === undefined ? Math.max(0, placeIn(MONTHS, B ?? b)) : Number(m) - 1, Number(d ?? e ?? 1)];
+function yearOf({ Y: year, G: isoYear, y: shortYear }: MatchedDirectives): number {
+  if (shortYear === undefined) return Number(year ?? isoYear ?? DEFAULT_YEAR);
+  return Number(shortYear) + (Number(shortYear) < CENTURY_PIVOT ? 2000 : 1900);
+}
+
+/** From 0. January if the format has no month. */
+function monthOf({ m: number, B: name, b: shortName }: MatchedDirectives): number {
+  return number === undefined ? Math.max(0, indexOfName(MONTHS, name ?? shortName)) : Number(number) - 1;
+}
+
+/** From Sunday as 0, or -1 if the format has no weekday. */
+function weekdayOf({ w: fromSunday, u: fromMonday, A: name, a: shortName }: MatchedDirectives): number {
+  const number = fromSunday ?? fromMonday;
+  return number === undefined ? indexOfName(WEEKDAYS, name ?? shortName) : Number(number) % DAYS_IN_WEEK;
+}
+
+/** Days from 1 January to the start of week 1. `newYear` is how far into its own week 1 January is. */
+function startOfFirstWeek(newYear: number, isIsoWeek: boolean): number {
+  // ISO's first week is the one with the year's first Thursday. Otherwise it is the first whole week.
+  const startsWithNewYear = isIsoWeek ? newYear <= THURSDAY : newYear === 0;
+  return startsWithNewYear ? -newYear : DAYS_IN_WEEK - newYear;
+}
+
+/** Days after 1 January, for a format that gives a week and a weekday. */
+function daysByWeek(matched: MatchedDirectives, year: number): number | undefined {
+  const { U: sundayWeek, W: mondayWeek, V: isoWeek } = matched;
+  const writtenWeek = sundayWeek ?? mondayWeek ?? isoWeek;
+  const weekday = weekdayOf(matched);
+  if (writtenWeek === undefined || weekday < 0) return undefined;
+  const firstWeekday = sundayWeek === undefined ? 1 : 0;
+  const daysIntoWeek = (day: number) => (day - firstWeekday + DAYS_IN_WEEK) % DAYS_IN_WEEK;
+  const newYear = daysIntoWeek(new Date(Date.UTC(year, 0, 1)).getUTCDay());
+  const week = Number(writtenWeek);
+  const weekStart =
+    week === 0 ? -newYear : startOfFirstWeek(newYear, isoWeek !== undefined) + DAYS_IN_WEEK * (week - 1);
+  return weekStart + daysIntoWeek(weekday);
+}
+
+/** `Date.UTC` would take the years up to 99 for the 1900s. */
+function utcDay(year: number, month: number, day: number): Date {
   const date = new Date(0);
-  date.setUTCFullYear(year, offset === undefined ? month : 0, offset === undefined ? day : offset + 1);
-  return year > 0 && (offset !== undefined || date.getUTCDate() === day) ? date : undefined;
+  date.setUTCFullYear(year, month, day);
+  return date;
+}
+
+/** Nothing if there is no such day. */
+function dayOf(matched: MatchedDirectives): Date | undefined {
+  const { j: dayOfYear, d: dayOfMonth, e: spacedDayOfMonth } = matched;
+  const year = yearOf(matched);
+  if (year === 0) return undefined;
+  const daysIntoYear = dayOfYear === undefined ? daysByWeek(matched, year) : Number(dayOfYear) - 1;
+  if (daysIntoYear !== undefined) return utcDay(year, 0, daysIntoYear + 1);
+  const day = Number(dayOfMonth ?? spacedDayOfMonth ?? 1);
+  const date = utcDay(year, monthOf(matched), day);
+  return date.getUTCDate() === day ? date : undefined;
+}
+
+function hourOf({ H: of24, I: of12, p: halfOfDay }: MatchedDirectives): number {
+  if (of12 === undefined) return Number(of24 ?? 0);
+  return (Number(of12) % 12) + (halfOfDay?.toLowerCase() === "pm" ? 12 : 0);
+}
+
+function offsetOf({ z: offset, Z: utcName }: MatchedDirectives): string {
+  if (offset === undefined) return utcName ? "Z" : "";
+  return offset.toUpperCase().replace(/^([+-]\d\d):?(\d\d).*/, "$1:$2");
+}
+
+/** Such as `T09:30:00+01:00`. Empty if the format has neither hours nor minutes. */
+function timeOf(matched: MatchedDirectives): string {
+  const { M: minute, S: second, f: fraction = "" } = matched;
+  if ((matched.H ?? matched.I ?? minute) === undefined) return "";
+  const clock = [hourOf(matched), minute ?? 0, second ?? 0].map((part) => String(part).padStart(2, "0")).join(":");
+  const microseconds = Number(fraction) > 0 ? `.${fraction.padEnd(MICROSECOND_DIGITS, "0")}` : "";
+  return `T${clock}${microseconds}${offsetOf(matched)}`;
 }
 
 /** ISO 8601, with a time only if the format has one. Nothing unless the whole text fits. */
 export function strptime(text: string, format: string): string | undefined {
-  const parts = partsOf(text, format);
-  const day = parts && dayOf(parts)?.toISOString().slice(0, "YYYY-MM-DD".length);
-  if (!parts || !day) return undefined;
-  const { H, I, p, M, S, f, z, Z } = parts;
-  if ((H ?? I ?? M) === undefined) return day;
-  const hour = I === undefined ? Number(H ?? 0) : (Number(I) % 12) + (p?.toLowerCase() === "pm" ? 12 : 0);
-  const offset = z?.toUpperCase().replace(/^([+-]\d\d):?(\d\d).*/, "$1:$2") ?? (Z ? "Z" : "");
-  return `${day}T${pad(hour)}:${pad(Number(M ?? 0))}:${pad(Number(S ?? 0))}${Number(f) ? `.${f?.padEnd(6, "0")}` : ""}${offset}`;
+  const matched = matchFormat(text, format);
+  const day = matched && dayOf(matched);
+  if (!matched || !day) return undefined;
+  return day.toISOString().slice(0, "YYYY-MM-DD".length) + timeOf(matched);
 }
 
-/** Writes a time in UTC. `%-d` and the like leave the padding out. */
-export function strftime(day: Date, format: string): string {
-  const [year, month, weekday] = [day.getUTCFullYear(), day.getUTCMonth(), day.getUTCDay()];
-  const daysInto = (date: Date) => Math.floor((date.getTime() - Date.UTC(date.getUTCFullYear(), 0, 1)) / DAY_MS);
-  const thursday = new Date(day.getTime() + (3 - ((weekday + 6) % 7)) * DAY_MS);
-  const values: Record<string, string | undefined> = {
-    Y: String(year),
-    G: String(thursday.getUTCFullYear()),
-    y: pad(year % 100),
-    m: pad(month + 1),
-    d: pad(day.getUTCDate()),
-    e: String(day.getUTCDate()).padStart(2),
-    j: pad(daysInto(day) + 1, 3),
-    B: MONTHS[month],
-    b: short(MONTHS)[month],
-    A: DAYS[weekday],
-    a: short(DAYS)[weekday],
-    w: String(weekday),
-    u: String(weekday || 7),
-    U: pad(Math.floor((daysInto(day) + 7 - weekday) / 7)),
-    W: pad(Math.floor((daysInto(day) + 7 - ((weekday + 6) % 7)) / 7)),
-    V: pad(Math.floor(daysInto(thursday) / 7) + 1),
-    H: pad(day.getUTCHours()),
-    I: pad(day.getUTCHours() % 12 || 12),
-    M: pad(day.getUTCMinutes()),
-    S: pad(day.getUTCSeconds()),
-    p: day.getUTCHours() < 12 ? "AM" : "PM",
-    ...{ f: "000000", z: "", Z: "", "%": "%" },
-  };
-  return expanded(format).replace(
-    DIRECTIVE,
-    (whole, flag, letter: string) => (flag ? values[letter]?.replace(/^[0 ]+(?=.)/, "") : values[letter]) ?? whole,
-  );
+/** d3's format for the directives that it writes otherwise than Python does for whole seconds with no zone. */
+const AS_IN_PYTHON: Record<string, string> = {
+  "%Y": "%-Y",
+  "%G": "%-G",
+  "%f": "000000",
+  "%-f": "0",
+  "%z": "",
+  "%-z": "",
+  "%Z": "",
+  "%-Z": "",
+};
+
+/** Writes a time in UTC. `%-d` and the like leave the padding out. An unknown directive stays as it is written. */
+export function strftime(time: Date, format: string): string {
+  const d3Format = expanded(format).replace(DIRECTIVE, (directive, _flag, letter: string) => {
+    const isKnown = letter === "%" || letter in PATTERNS;
+    return isKnown ? (AS_IN_PYTHON[directive] ?? directive) : `%${directive}`;
+  });
+  return timeFormat().utcFormat(d3Format)(time);
 }

@@ -22,7 +22,9 @@ function eachWord(text: string, visit: (hash: number) => void): void {
 
 /** Calls back with a hash of each run of three words, or once for a shorter text. What is made from them is stored. */
 export function eachShingle(text: string, visit: (hash: number) => void): void {
-  let [older, old, seen] = [0, 0, 0];
+  let older = 0;
+  let old = 0;
+  let seen = 0;
   eachWord(text.toLowerCase(), (word) => {
     if (++seen >= SHINGLE_WORDS) visit(Math.imul(older, 961) + Math.imul(old, 31) + word);
     older = old;

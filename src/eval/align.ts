@@ -14,21 +14,33 @@ interface Pairing {
   ofSecond: Int32Array;
 }
 
-function maximalRuns(
-  first: readonly string[],
-  second: readonly string[],
-): { at: number; place: number; length: number }[] {
-  const key = (pieces: readonly string[], start: number) => pieces.slice(start, start + MIN_RUN).join(" ");
+/** The same pieces in a row, from `at` in one text and from `place` in the other. */
+interface SharedRun {
+  at: number;
+  place: number;
+  length: number;
+}
+
+const runKey = (pieces: readonly string[], start: number) => pieces.slice(start, start + MIN_RUN).join(" ");
+
+/** Where each run of the shortest length starts in a text. */
+function placesOfRuns(pieces: readonly string[]): Map<string, number[]> {
   const places = new Map<string, number[]>();
-  for (let place = 0; place + MIN_RUN <= second.length; place++) {
-    const same = places.get(key(second, place));
-    if (!same) places.set(key(second, place), [place]);
+  for (let place = 0; place + MIN_RUN <= pieces.length; place++) {
+    const key = runKey(pieces, place);
+    const same = places.get(key);
+    if (!same) places.set(key, [place]);
     else if (same.length < MAX_PLACES) same.push(place);
   }
-  const runs = [];
+  return places;
+}
+
+function maximalRuns(first: readonly string[], second: readonly string[]): SharedRun[] {
+  const places = placesOfRuns(second);
+  const runs: SharedRun[] = [];
   const coveredUntil = new Map<number, number>();
   for (let at = 0; at + MIN_RUN <= first.length; at++) {
-    for (const place of places.get(key(first, at)) ?? []) {
+    for (const place of places.get(runKey(first, at)) ?? []) {
       if ((coveredUntil.get(at - place) ?? 0) > at) continue;
       let length = MIN_RUN;
       while (at + length < first.length && first[at + length] === second[place + length]) length++;
@@ -41,7 +53,8 @@ function maximalRuns(
 
 /** Greedy string tiling: the longest shared runs are paired first, and no piece is paired twice. */
 export function pairRuns(first: readonly string[], second: readonly string[]): Pairing {
-  const [ofFirst, ofSecond] = [new Int32Array(first.length).fill(-1), new Int32Array(second.length).fill(-1)];
+  const ofFirst = new Int32Array(first.length).fill(-1);
+  const ofSecond = new Int32Array(second.length).fill(-1);
   for (const { at, place, length } of maximalRuns(first, second).sort((a, b) => b.length - a.length)) {
     for (let start = 0, end = 0; start < length; start = ++end) {
       while (end < length && ofFirst[at + end] === -1 && ofSecond[place + end] === -1) end++;

@@ -10,9 +10,9 @@ export const MATCHES = {
   date: (given: string, wanted: string) => dayOf(given) === dayOf(wanted),
 };
 
-export type Field = keyof typeof MATCHES;
+export type ScoredField = keyof typeof MATCHES;
 
-export const FIELDS = Object.keys(MATCHES) as Field[];
+export const FIELDS = Object.keys(MATCHES) as ScoredField[];
 export const LABEL_KEYS = { title: "title", author: "author", date: "publish_date" } as const;
 
 /** Judged on the raw HTML, apart from the code that is being scored. */

@@ -26,7 +26,8 @@ function fromJson(file: string): Prediction {
   const { data, error } = schema.safeParse(inner ?? { content: "" }, { reportInput: true });
   if (error) throw new ConfigError(problemsOf(error).map((problem) => ({ file, ...problem })));
   const firstOf = (keys: readonly string[]) => keys.map((key) => data[key]).find((value) => value !== undefined);
-  const [content, { markdown, title, author }] = [firstOf(CONTENT_KEYS), data];
+  const content = firstOf(CONTENT_KEYS);
+  const { markdown, title, author } = data;
   if (content === undefined && markdown === undefined) {
     throw new ConfigError({
       file,
@@ -48,10 +49,10 @@ export function predictionsIn(
   folder: string,
   pages: readonly LabelledPage[],
 ): { read(page: LabelledPage): Prediction; missing: string[] } {
-  const [json, markdown, plain] = [/\.json$/i, /\.(?:md|markdown)$/i, /\.txt$/i].map((ending) =>
-    filesByStem(folder, ending),
-  );
-  const missing = pages.map(({ id }) => id).filter((id) => ![json, markdown, plain].some((files) => files?.has(id)));
+  const json = filesByStem(folder, /\.json$/i);
+  const markdown = filesByStem(folder, /\.(?:md|markdown)$/i);
+  const plain = filesByStem(folder, /\.txt$/i);
+  const missing = pages.map(({ id }) => id).filter((id) => ![json, markdown, plain].some((files) => files.has(id)));
   if (missing.length === pages.length) {
     throw new ConfigError({
       file: folder,
@@ -60,7 +61,9 @@ export function predictionsIn(
     });
   }
   const read = ({ id }: LabelledPage): Prediction => {
-    const [jsonFile, markdownFile, plainFile] = [json?.get(id), markdown?.get(id), plain?.get(id)];
+    const jsonFile = json.get(id);
+    const markdownFile = markdown.get(id);
+    const plainFile = plain.get(id);
     const shaped = markdownFile === undefined ? undefined : readTextFile(markdownFile);
     if (plainFile !== undefined)
       return { content: readTextFile(plainFile), markdown: shaped ?? readTextFile(plainFile) };

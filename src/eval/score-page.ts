@@ -67,8 +67,10 @@ export function scoredText({ title, content }: Prediction, { withTitle }: Scorin
 
 function textScores(given: string, wanted: string, tokens: Tokens): Omit<TextScores, "structure"> {
   const split = TOKENIZERS[tokens];
-  const [ours, theirs] = [split(given.toLowerCase()), split(wanted.toLowerCase())];
-  const [ourShingles, theirShingles] = [shingles(split(given)), shingles(split(wanted))];
+  const ours = split(given.toLowerCase());
+  const theirs = split(wanted.toLowerCase());
+  const ourShingles = shingles(split(given));
+  const theirShingles = shingles(split(wanted));
   const { precision, recall } = bagOverlap(ourShingles, theirShingles);
   return {
     ...bagOverlap(ours, theirs),
@@ -81,8 +83,10 @@ function textScores(given: string, wanted: string, tokens: Tokens): Omit<TextSco
   };
 }
 
-const tidied = (value: Json): Json =>
-  Array.isArray(value) ? value.map(tidied) : typeof value === "object" ? value : collapse(String(value));
+function tidied(value: Json): Json {
+  if (Array.isArray(value)) return value.map(tidied);
+  return typeof value === "object" ? value : collapse(String(value));
+}
 
 function fieldVerdicts(
   prediction: Prediction,

@@ -88,7 +88,8 @@ function fieldScores(scores: readonly PageScore[]): Scores["fields"] {
 function scoresOf(scores: readonly PageScore[]): Scores {
   const texts = textsOf(scores);
   const all = (pick: (text: TextScores) => number | undefined) => texts.flatMap((text) => pick(text) ?? []);
-  const [precisions, recalls] = [all(({ precision }) => precision), all(({ recall }) => recall)];
+  const precisions = all(({ precision }) => precision);
+  const recalls = all(({ recall }) => recall);
   const snippets = snippetOverlap(scores);
   const shingle = (key: "precision" | "recall") => mean(all((text) => text.shingle[key])) ?? 0;
   const shapeKept = (name: Structure) => {
@@ -126,7 +127,9 @@ export function diagnose(score: PageScore): BadPage | undefined {
   if (f1 === 1 && lost.length === 0) return undefined;
   const hasNothingToFind = score.page.label.main_content === null || score.page.label.main_content === "";
   const byWords = recall <= precision && !hasNothingToFind ? "truncation" : "boilerplate kept";
-  const failure = isWall(score) ? "wall" : f1 >= NEARLY_RIGHT_F1 && lost.length > 0 ? "structure lost" : byWords;
+  const lostOnlyStructure = f1 >= NEARLY_RIGHT_F1 && lost.length > 0;
+  const byContent = lostOnlyStructure ? "structure lost" : byWords;
+  const failure = isWall(score) ? "wall" : byContent;
   const message = failure === "structure lost" ? lost.join(", ") : (score.failure?.message ?? null);
   return { id: score.page.id, url: score.page.url, f1, precision, recall, failure, message };
 }

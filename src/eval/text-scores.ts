@@ -25,7 +25,8 @@ export function harmonicMean(precision: number, recall: number): number {
 /** Giving nothing where there is nothing is right. */
 export function overlapOf(shared: number, given: number, wanted: number): Overlap {
   if (given === 0 && wanted === 0) return { precision: 1, recall: 1, f1: 1 };
-  const [precision, recall] = [shared / (given || 1), shared / (wanted || 1)];
+  const precision = shared / (given || 1);
+  const recall = shared / (wanted || 1);
   return { precision, recall, f1: harmonicMean(precision, recall) };
 }
 
@@ -59,10 +60,12 @@ export function jaccard(given: readonly string[], wanted: readonly string[]): nu
 
 /** The bit-parallel algorithm of Crochemore et al. (2001), thirty tokens of `first` at a time. */
 export function longestCommonSubsequence(first: readonly string[], second: readonly string[]): number {
-  const [WIDTH, ALL] = [30, 2 ** 30 - 1];
+  const WIDTH = 30;
+  const ALL = 2 ** 30 - 1;
   const ids = new Map<string, number>();
   const idOf = (token: string) => ids.get(token) ?? ids.set(token, ids.size).size - 1;
-  const [rows, columns] = [Int32Array.from(first, idOf), Int32Array.from(second, idOf)];
+  const rows = Int32Array.from(first, idOf);
+  const columns = Int32Array.from(second, idOf);
   const masks = new Int32Array(ids.size);
   const carries = new Uint8Array(columns.length);
   let length = 0;

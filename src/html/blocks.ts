@@ -1,7 +1,7 @@
 import type { Element, ParentNode } from "domhandler";
 import { type Block, type BlockContent, type Cell, type Inline, inlineText } from "./block.ts";
 import { codeLanguage, codeText } from "./code.ts";
-import { type Context, contextInside, OUTERMOST } from "./context.ts";
+import { contextInside, OUTERMOST, type TextContext } from "./context.ts";
 import { withoutControlBrackets } from "./controls.ts";
 import { isSetApart } from "./gaps.ts";
 import { isListing } from "./listings.ts";
@@ -50,25 +50,27 @@ class BlockReader {
     return this.blocks;
   }
 
-  #readChildren(parent: ParentNode, context: Context): void {
+  #readChildren(parent: ParentNode, context: TextContext): void {
     for (const child of parent.children) {
       if (isText(child)) this.#addText(context.headingLevel ? withoutControlBrackets(child) : child.data, context);
-      else if (isElement(child)) {
-        if (!context.marks.code && isSetApart(child, this.#inlines.at(-1))) this.#addText(" ", context);
-        const formula = formulaOf(child);
-        if (formula?.tex) this.#addVisible({ kind: "math", ...formula });
-        else if (!formula && this.#isRead(child)) this.#readElement(child, context);
-        else if (child.name === "noscript") this.#addFallbackImage(child);
-        else if (child.name === "object") this.#addImage(child);
-      }
+      else if (isElement(child)) this.#readChild(child, context);
     }
+  }
+
+  #readChild(child: Element, context: TextContext): void {
+    if (!context.marks.code && isSetApart(child, this.#inlines.at(-1))) this.#addText(" ", context);
+    const formula = formulaOf(child);
+    if (formula?.tex) this.#addVisible({ kind: "math", ...formula });
+    else if (!formula && this.#isRead(child)) this.#readElement(child, context);
+    else if (child.name === "noscript") this.#addFallbackImage(child);
+    else if (child.name === "object") this.#addImage(child);
   }
 
   #isRead(element: Element): boolean {
     return !isUnread(element) || (this.#showsHiddenContent && hidesContent(element));
   }
 
-  #readElement(element: Element, outer: Context): void {
+  #readElement(element: Element, outer: TextContext): void {
     const { name } = element;
     const isCode = !outer.inCell && isListing(element);
     const isBlock = isCode || BLOCK_TAGS.has(name);
@@ -90,7 +92,7 @@ class BlockReader {
     this.#shallowestSinceText = Math.min(this.#shallowestSinceText, this.#path.length);
   }
 
-  #addText(data: string, { marks }: Context): void {
+  #addText(data: string, { marks }: TextContext): void {
     if (!/\S/.test(data)) {
       if (this.#inlines.length > 0) this.#inlines.push({ kind: "text", text: " ", marks });
       return;
@@ -113,7 +115,7 @@ class BlockReader {
   }
 
   /** Reads a superscript or a subscript, then puts its plain form in the place of its text. */
-  #addScript(element: Element, tag: ScriptTag, context: Context): void {
+  #addScript(element: Element, tag: ScriptTag, context: TextContext): void {
     const inlines = this.#inlines;
     const start = inlines.length;
     this.#readChildren(element, contextInside(element, context));
@@ -136,7 +138,7 @@ class BlockReader {
     if (written.endsWith(" ")) this.#addText(" ", context);
   }
 
-  #addBreak(context: Context): void {
+  #addBreak(context: TextContext): void {
     const last = this.#inlines.findLast((inline) => inline.kind !== "text" || inline.text !== " ");
     // Two breaks in a row are how older pages and forums end a paragraph.
     if (context.inCell || last?.kind === "break") this.#endBlock(context);
@@ -157,19 +159,19 @@ class BlockReader {
       this.#addImage(image);
   }
 
-  #addVideo(element: Element, context: Context): void {
+  #addVideo(element: Element, context: TextContext): void {
     const video = videoOf(element);
     if (!video) return;
     this.#endBlock(context);
     this.#push({ kind: "video", ...video }, element, "", context);
   }
 
-  #addCode(listing: Element, context: Context): void {
+  #addCode(listing: Element, context: TextContext): void {
     const text = codeText(listing).replace(INVISIBLE, "");
     if (text.trim() !== "") this.#push({ kind: "code", language: codeLanguage(listing) }, listing, text, context);
   }
 
-  #addRow(row: Element, table: Element, context: Context): void {
+  #addRow(row: Element, table: Element, context: TextContext): void {
     const inRow = { ...contextInside(row, context), inCell: true };
     const cells = cellsOf(row).map((cell): Cell => {
       if (!isUnread(cell)) this.#readElement(cell, inRow);
@@ -189,7 +191,7 @@ class BlockReader {
     this.#startBlock();
   }
 
-  #endBlock(context: Context): void {
+  #endBlock(context: TextContext): void {
     const inlines = this.#inlines;
     if (inlines.length === 0) return;
     if (context.inCell) {
@@ -215,7 +217,7 @@ class BlockReader {
     this.#owner = undefined;
   }
 
-  #push(content: BlockContent, element: Element, text: string, { nesting }: Context): void {
+  #push(content: BlockContent, element: Element, text: string, { nesting }: TextContext): void {
     this.blocks.push(Object.assign(content, { element, text, linkChars: text ? this.#linkChars : 0, nesting }));
   }
 }

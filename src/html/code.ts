@@ -20,43 +20,72 @@ function isLineNumber({ name, attribs, children }: Element): boolean {
   );
 }
 
+const isShownInListing = (element: Element) =>
+  element.name !== "button" && !isUnread(element) && !isLineNumber(element);
+
+class ListingReader {
+  /** Whether the listing's white space collapses, as that of ordinary text does. */
+  readonly #flows: boolean;
+  #text = "";
+  #lastPiece = "";
+  /** A line's element has ended. It breaks the line by style alone, unless the source has a newline there too. */
+  #lineEnded = false;
+
+  constructor(flows: boolean) {
+    this.#flows = flows;
+  }
+
+  read(listing: Element): string {
+    this.#readChildren(listing);
+    const spaced = this.#text.replaceAll("\u00a0", " ");
+    const lines = this.#flows ? spaced.replaceAll(" \n", "\n") : spaced;
+    return lines.replace(/^\n+/, "").trimEnd();
+  }
+
+  #readChildren(parent: Element): void {
+    // The white space between a table's rows and cells is never shown.
+    const showsText = this.#flows || !TABLE_FRAME.has(parent.name);
+    for (const child of parent.children) {
+      if (isText(child) && showsText) this.#writeText(child.data);
+      else if (isElement(child) && isShownInListing(child)) this.#readElement(child);
+    }
+  }
+
+  #readElement(element: Element): void {
+    if (element.name === "br") this.#write("\n");
+    const breaksLine = element.name === "div" || element.name === "tr" || isLine(element);
+    if (breaksLine && this.#lineEnded) this.#write("");
+    const script = scriptTagOf(element);
+    if (script) {
+      const text = collapse(textPieces(element).join(""));
+      this.#write(scriptText(element, script, text, this.#lastPiece.slice(-BASE_CHARS)));
+    } else {
+      this.#readChildren(element);
+    }
+    if (breaksLine && !this.#lastPiece.endsWith("\n") && this.#text !== "") this.#lineEnded = true;
+  }
+
+  #writeText(data: string): void {
+    const piece = this.#flows ? this.#collapsed(data) : data;
+    if (piece !== "" || !this.#flows) this.#write(piece);
+  }
+
+  #collapsed(data: string): string {
+    const collapsed = data.replace(/[ \t\n]+/g, " ");
+    const isAtLineStart = this.#lineEnded || this.#lastPiece === "" || this.#lastPiece.endsWith("\n");
+    return isAtLineStart || this.#lastPiece.endsWith(" ") ? collapsed.replace(/^ /, "") : collapsed;
+  }
+
+  #write(piece: string): void {
+    this.#text += this.#lineEnded && !piece.startsWith("\n") ? `\n${piece}` : piece;
+    this.#lineEnded = false;
+    this.#lastPiece = piece;
+  }
+}
+
 /** A listing's text with its line breaks, whether they are newlines, `<br>` or one element for each line. */
 export function codeText(listing: Element): string {
-  const flows = flowsAsText(listing);
-  let text = "";
-  let lastPiece = "";
-  // A line element breaks the line by style alone, unless the source has a newline there too.
-  let lineEnded = false;
-  const write = (piece: string) => {
-    text += lineEnded && !piece.startsWith("\n") ? `\n${piece}` : piece;
-    lineEnded = false;
-    lastPiece = piece;
-  };
-  const isAtLineStart = () => lineEnded || lastPiece === "" || lastPiece.endsWith("\n");
-  const writeText = (data: string) => {
-    if (!flows) return write(data);
-    const collapsed = data.replace(/[ \t\n]+/g, " ");
-    const piece = isAtLineStart() || lastPiece.endsWith(" ") ? collapsed.replace(/^ /, "") : collapsed;
-    if (piece !== "") write(piece);
-  };
-  const visit = (parent: Element) => {
-    for (const child of parent.children) {
-      // The white space between a table's rows and cells is never shown.
-      if (isText(child) && (flows || !TABLE_FRAME.has(parent.name))) writeText(child.data);
-      if (!isElement(child) || child.name === "button" || isUnread(child) || isLineNumber(child)) continue;
-      if (child.name === "br") write("\n");
-      const breaksLine = child.name === "div" || child.name === "tr" || isLine(child);
-      if (breaksLine && lineEnded) write("");
-      const script = scriptTagOf(child);
-      if (script) write(scriptText(child, script, collapse(textPieces(child).join("")), lastPiece.slice(-BASE_CHARS)));
-      else visit(child);
-      if (breaksLine && !lastPiece.endsWith("\n") && text !== "") lineEnded = true;
-    }
-  };
-  visit(listing);
-  const spaced = text.replaceAll("\u00a0", " ");
-  const lines = flows ? spaced.replaceAll(" \n", "\n") : spaced;
-  return lines.replace(/^\n+/, "").trimEnd();
+  return new ListingReader(flowsAsText(listing)).read(listing);
 }
 
 export function codeLanguage(pre: Element): string {

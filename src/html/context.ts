@@ -5,7 +5,7 @@ import { marksInside } from "./marks.ts";
 import { cellsOf, isDataTable, isTableOfTerms } from "./tables.ts";
 import { findFirst, parentElement } from "./tree.ts";
 
-export interface Context {
+export interface TextContext {
   marks: Marks;
   nesting: Nesting | undefined;
   headingLevel: number;
@@ -20,7 +20,7 @@ export interface Context {
   inCell: boolean;
 }
 
-export const OUTERMOST: Context = {
+export const OUTERMOST: TextContext = {
   marks: {},
   nesting: undefined,
   headingLevel: 0,
@@ -31,22 +31,39 @@ export const OUTERMOST: Context = {
   inCell: false,
 };
 
-function nestedIn(kind: Nesting["kind"], outer: Context): Context {
+function nestedIn(kind: Nesting["kind"], outer: TextContext): TextContext {
   return { ...outer, nesting: { kind, outer: outer.nesting } };
 }
 
-export function contextInside(element: Element, around: Context): Context {
-  const { name, attribs } = element;
+function insideLink({ attribs: { href } }: Element, outer: TextContext): TextContext {
+  if (href === undefined) return outer;
+  // A heading that links to itself or to the table of contents is no link to a reader.
+  const isHeadingAnchor = outer.headingLevel > 0 && href.startsWith("#");
+  return isHeadingAnchor ? outer : { ...outer, marks: { ...outer.marks, href } };
+}
+
+const firstNumberOf = ({ attribs: { start = "" } }: Element) => (/^\d{1,8}$/.test(start) ? Number(start) : 1);
+
+function insideTable(table: Element, outer: TextContext): TextContext {
+  const dataTable = isDataTable(table) ? table : undefined;
+  return { ...outer, dataTable, inTableOfTerms: !dataTable && isTableOfTerms(table) };
+}
+
+function insideCell(cell: Element, outer: TextContext): TextContext {
+  const row = outer.inTableOfTerms ? parentElement(cell) : undefined;
+  if (!row) return outer;
+  return nestedIn(cellsOf(row)[0] === cell ? "term" : "description", outer);
+}
+
+export function contextInside(element: Element, around: TextContext): TextContext {
+  const { name } = element;
   const marks = marksInside(element, around.marks);
   const outer = marks === around.marks ? around : { ...around, marks };
   switch (name) {
     case "a":
-      // A heading that links to itself or to the table of contents is no link to a reader.
-      return attribs.href === undefined || (outer.headingLevel > 0 && attribs.href.startsWith("#"))
-        ? outer
-        : { ...outer, marks: { ...outer.marks, href: attribs.href } };
+      return insideLink(element, outer);
     case "ol":
-      return { ...outer, counter: { next: /^\d{1,8}$/.test(attribs.start ?? "") ? Number(attribs.start) : 1 } };
+      return { ...outer, counter: { next: firstNumberOf(element) } };
     case "ul":
     case "menu":
       return { ...outer, counter: undefined };
@@ -63,15 +80,11 @@ export function contextInside(element: Element, around: Context): Context {
       return outer.describesTerms ? nestedIn("term", outer) : outer;
     case "dd":
       return nestedIn("description", outer);
-    case "table": {
-      const dataTable = isDataTable(element) ? element : undefined;
-      return { ...outer, dataTable, inTableOfTerms: !dataTable && isTableOfTerms(element) };
-    }
+    case "table":
+      return insideTable(element, outer);
     case "td":
-    case "th": {
-      const row = outer.inTableOfTerms ? parentElement(element) : undefined;
-      return row ? nestedIn(cellsOf(row)[0] === element ? "term" : "description", outer) : outer;
-    }
+    case "th":
+      return insideCell(element, outer);
     case "p":
       // An unclosed heading would otherwise swallow the text after it.
       return outer.headingLevel ? { ...outer, headingLevel: 0 } : outer;

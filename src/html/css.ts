@@ -24,7 +24,8 @@ const ANY: Selector = { type: SelectorType.Universal, namespace: null };
 
 /** Whether the `>` at `index` may lead from a table to one of its rows. */
 function mayEnterRow(tokens: Selector[], index: number): boolean {
-  const [before, after] = [tokens.slice(0, index), tokens[index + 1]];
+  const before = tokens.slice(0, index);
+  const after = tokens[index + 1];
   const parent = before[before.findLastIndex(isTraversal) + 1];
   if (parent?.type === SelectorType.Tag && parent.name.toLowerCase() !== "table") return false;
   return after?.type === SelectorType.Tag ? after.name.toLowerCase() === "tr" : after?.type === SelectorType.Attribute;
@@ -78,6 +79,22 @@ function explain(source: string, error: unknown): SelectorError {
   return new SelectorError(message, guess && `Did you mean ":${guess}"?`);
 }
 
+/** Adds the element and those of its attributes that the branches select. Returns whether they select its text too. */
+function addMatchesAt(element: Element, branches: Branch[], found: Match[]): boolean {
+  const attributes: string[] = [];
+  let givesElement = false;
+  let givesText = false;
+  for (const { test, gives } of branches) {
+    if (!test(element)) continue;
+    if (gives === "text") givesText = true;
+    else if (gives === "element") givesElement = true;
+    else if (!attributes.includes(gives.attribute)) attributes.push(gives.attribute);
+  }
+  if (givesElement) found.push(element);
+  for (const name of attributes) if (Object.hasOwn(element.attribs, name)) found.push(element.attribs[name] ?? "");
+  return givesText;
+}
+
 /** A CSS selector, with Scrapy's `::text` and `::attr(name)`. */
 export class CssSelector {
   readonly source: string;
@@ -129,19 +146,7 @@ export class CssSelector {
     const branches = isElement(root) ? this.#branchesWithin(root) : this.#branches;
     const found: Match[] = [];
     const visit = (node: ParentNode) => {
-      let givesText = false;
-      if (isElement(node)) {
-        let attributes: string[] = [];
-        let givesElement = false;
-        for (const { test, gives } of branches) {
-          if (!test(node)) continue;
-          if (gives === "text") givesText = true;
-          else if (gives === "element") givesElement = true;
-          else if (!attributes.includes(gives.attribute)) attributes = [...attributes, gives.attribute];
-        }
-        if (givesElement) found.push(node);
-        for (const name of attributes) if (Object.hasOwn(node.attribs, name)) found.push(node.attribs[name] ?? "");
-      }
+      const givesText = isElement(node) && addMatchesAt(node, branches, found);
       for (const child of node.children) {
         if (found.length >= limit) return;
         if (isElement(child)) visit(child);

@@ -19,28 +19,42 @@ function precedesSource(element: Element): boolean {
   return false;
 }
 
+function formulaOfImage({ attribs }: Element): Formula | undefined {
+  if (!attribs.alt || attribs.class === undefined || !IMAGE_CLASS.test(attribs.class)) return undefined;
+  return { tex: collapse(attribs.alt), display: false };
+}
+
+const isTexAnnotation = ({ name, attribs }: Element) => name === "annotation" && /tex/i.test(attribs.encoding ?? "");
+
+/** The TeX that the author wrote, if an annotation or an attribute has it. Otherwise a translation of the MathML. */
+function texOf(element: Element, math: Element | undefined): string | undefined {
+  const annotation = math && findFirst(math, isTexAnnotation);
+  if (annotation) return textPieces(annotation).join("");
+  const declared = [element, math ?? findFirst(element, (inner) => "data-latex" in inner.attribs)]
+    .map((holder) => holder?.attribs["data-latex"] ?? holder?.attribs.alttext)
+    .find(Boolean);
+  return declared ?? (math && mathmlToTex(math));
+}
+
+/** `element` is a `<math>`, or the wrapper that a typesetter puts around one. */
+function formulaOfMathml(element: Element): Formula | undefined {
+  const { name, attribs } = element;
+  const math = name === "math" ? element : findFirst(element, (inner) => inner.name === "math");
+  const tex = texOf(element, math);
+  const display =
+    math?.attribs.display === "block" || attribs.display === "true" || /display/i.test(attribs.class ?? "");
+  return tex === undefined ? undefined : { tex: collapse(tex), display };
+}
+
 /** A formula as TeX; an empty one for a second copy of a formula; and nothing for any other element. */
 export function formulaOf(element: Element): Formula | undefined {
   const { name, attribs } = element;
   if (isTexScript(element))
     return { tex: collapse(textPieces(element).join("")), display: attribs.type?.includes("display") === true };
-  if (name === "img") {
-    const isFormula = attribs.alt && attribs.class !== undefined && IMAGE_CLASS.test(attribs.class);
-    return isFormula ? { tex: collapse(attribs.alt as string), display: false } : undefined;
-  }
+  if (name === "img") return formulaOfImage(element);
   const wraps = name === "mjx-container" || (attribs.class !== undefined && FORMULA_CLASS.test(attribs.class));
   if (wraps && attribs.class?.includes("MathJax") && precedesSource(element)) return NO_FORMULA;
-  if (!wraps && name !== "math") return undefined;
-  const math = name === "math" ? element : findFirst(element, (inner) => inner.name === "math");
-  const source =
-    math && findFirst(math, (inner) => inner.name === "annotation" && /tex/i.test(inner.attribs.encoding ?? ""));
-  const declared = [element, math ?? findFirst(element, (inner) => "data-latex" in inner.attribs)]
-    .map((holder) => holder?.attribs["data-latex"] ?? holder?.attribs.alttext)
-    .find(Boolean);
-  const tex = source ? textPieces(source).join("") : (declared ?? (math && mathmlToTex(math)));
-  const display =
-    math?.attribs.display === "block" || attribs.display === "true" || /display/i.test(attribs.class ?? "");
-  return tex === undefined ? undefined : { tex: collapse(tex), display };
+  return wraps || name === "math" ? formulaOfMathml(element) : undefined;
 }
 
 /** TeX that a script would typeset. A lone `$` is mostly money, so that form needs a command, a power or an index. */

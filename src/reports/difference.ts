@@ -29,7 +29,8 @@ function marked(text: string, pieces: RegExpExecArray[], partners: Int32Array, t
 
 /** The label with what was missed, and the output with what is extra, as HTML. */
 export function differenceOf(label: string, output: string): { missed: string; extra: string } {
-  const [wanted, given] = [[...label.matchAll(PIECE)], [...output.matchAll(PIECE)]];
+  const wanted = [...label.matchAll(PIECE)];
+  const given = [...output.matchAll(PIECE)];
   const words = (pieces: RegExpExecArray[]) => pieces.map(([piece]) => piece.toLowerCase());
   const { ofFirst, ofSecond } = pairRuns(words(wanted), words(given));
   return { missed: marked(label, wanted, ofFirst, "del"), extra: marked(output, given, ofSecond, "ins") };

@@ -24,13 +24,15 @@ export const colourOf = (series: number) => COLOURS[series % COLOURS.length] as 
 
 function scaleOf({ ticks, isLogarithmic }: Axis, from: number, to: number): (value: number) => number {
   const warp = (value: number) => (isLogarithmic ? Math.log(value) : value);
-  const [low, high] = [warp(ticks[0] as number), warp(ticks.at(-1) as number)];
+  const low = warp(ticks[0] as number);
+  const high = warp(ticks.at(-1) as number);
   return (value) => Math.round((from + ((warp(value) - low) / (high - low)) * (to - from)) * 10) / 10;
 }
 
 export function scatterPlot(title: string, points: Point[], horizontal: Axis, vertical: Axis): string {
   const { width, height, left, right, top, bottom } = BOX;
-  const [x, y] = [scaleOf(horizontal, left, width - right), scaleOf(vertical, height - bottom, top)];
+  const x = scaleOf(horizontal, left, width - right);
+  const y = scaleOf(vertical, height - bottom, top);
   const grid = [
     ...horizontal.ticks.map(
       (tick) =>

@@ -11,7 +11,7 @@ export interface BinnedRows {
   thresholds: number[][];
 }
 
-type Row = { values: Float32Array; offset: number };
+type FeatureRow = { values: Float32Array; offset: number };
 
 /** Midway between two values, in as few digits as keep it between them. */
 function between(low: number, high: number): number {
@@ -34,7 +34,7 @@ function thresholdsOf(sorted: Float32Array): number[] {
   return cuts.map((index) => between(sorted[index - 1] as number, sorted[index] as number));
 }
 
-export function binRows(rows: readonly Row[], width: number): BinnedRows {
+export function binRows(rows: readonly FeatureRow[], width: number): BinnedRows {
   const step = Math.ceil(rows.length / SAMPLED_ROWS);
   const sample = rows.filter((_, index) => index % step === 0);
   const thresholds = Array.from({ length: width }, (_, feature) =>

@@ -99,7 +99,8 @@ class TreeGrower {
     attach(node);
     const goesLeft = (row: number) => (bins[row * width + feature] as number) <= bin;
     const sorted = new Int32Array(rows.length);
-    let [low, high] = [0, rows.length];
+    let low = 0;
+    let high = rows.length;
     for (const row of rows) sorted[goesLeft(row) ? low++ : --high] = row;
     const sides = [sorted.subarray(0, low), sorted.subarray(low)] as const;
     // The larger side's sums are what the smaller one leaves of the parent's.
@@ -116,7 +117,8 @@ class TreeGrower {
 
   #histogram(rows: Int32Array): Float64Array {
     const { bins, width } = this.#data;
-    const [features, gradients] = [this.#features, this.gradients];
+    const features = this.#features;
+    const gradients = this.gradients;
     const histogram = new Float64Array(features.length * BINS * 2);
     for (let index = 0; index < rows.length; index++) {
       const row = rows[index] as number;
@@ -133,7 +135,8 @@ class TreeGrower {
 
   #leaf(rows: Int32Array, histogram: Float64Array, attach: Leaf["attach"]): Leaf {
     const { l2, minLeafWeight } = this.#options;
-    let [gradient, hessian] = [0, 0];
+    let gradient = 0;
+    let hessian = 0;
     for (let bin = 0; bin < BINS; bin++) {
       gradient += histogram[bin * 2] as number;
       hessian += histogram[bin * 2 + 1] as number;

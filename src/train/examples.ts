@@ -7,7 +7,7 @@ import type { Block } from "../html/block.ts";
 import type { Page } from "../html/page.ts";
 import { collapse } from "../html/tree.ts";
 
-export interface Example {
+export interface ExamplePage {
   site: string;
   pageType: string | null;
   view: PageView;
@@ -26,7 +26,7 @@ const MAX_SNIPPET_WEIGHT = 0.05;
 const SNIPPETS_WEIGHT = 0.3;
 
 /** A row weighs what it could cost the page's F1. */
-function labelByText(blocks: Block[], text: string, { targets, weights }: Example): void {
+function labelByText(blocks: Block[], text: string, { targets, weights }: ExamplePage): void {
   const { sizes, shares, labelSize, found } = alignBlocks(blocks, text);
   if (found < MIN_FOUND) return;
   targets.set(shares);
@@ -34,7 +34,7 @@ function labelByText(blocks: Block[], text: string, { targets, weights }: Exampl
 }
 
 /** A snippet labels the block that has it. Of several, any could be the wanted one, but all are unwanted. */
-function labelBySnippets(blocks: Block[], label: Label, { targets, weights }: Example): void {
+function labelBySnippets(blocks: Block[], label: Label, { targets, weights }: ExamplePage): void {
   const texts = blocks.map(({ text }) => collapse(text));
   const snippetCount = (label.with?.length ?? 0) + (label.without?.length ?? 0);
   const weight = Math.min(MAX_SNIPPET_WEIGHT, SNIPPETS_WEIGHT / snippetCount);
@@ -49,7 +49,7 @@ function labelBySnippets(blocks: Block[], label: Label, { targets, weights }: Ex
   }
 }
 
-export function exampleOf(page: Page, { site, pageType, label }: LabelledPage): Example {
+export function exampleOf(page: Page, { site, pageType, label }: LabelledPage): ExamplePage {
   const { blocks, view } = readView(page);
   const example = {
     site,

@@ -14,7 +14,8 @@ export function outOfFold<Item extends { site: string }, Model>(
 ): void {
   for (let fold = 0; fold < folds; fold++) {
     const isHeld = (item: Item) => foldOf(item.site, folds, "stacking") === fold;
-    const [held, rest] = [items.filter(isHeld), items.filter((item) => !isHeld(item))];
+    const held = items.filter(isHeld);
+    const rest = items.filter((item) => !isHeld(item));
     if (held.length === 0) continue;
     // Pages of a single site leave nothing else to train on.
     const model = train(rest.length > 0 ? rest : held);

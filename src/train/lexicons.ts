@@ -3,7 +3,7 @@ import { seededRandom } from "../core/random.ts";
 import { type Bags, bagScale, type Lexicon, scoreBags } from "../extract/learned/bags.ts";
 import { sigmoid } from "../extract/learned/forest.ts";
 import { inheritedScores, type Lexicons, PAGE_TYPES } from "../extract/learned/lexical-features.ts";
-import type { Example } from "./examples.ts";
+import type { ExamplePage } from "./examples.ts";
 
 /** A word that few sites use could only teach the model those sites. */
 const MIN_SITES = 8;
@@ -12,13 +12,13 @@ const BIAS_RATE = 0.02;
 const NEGLIGIBLE_WEIGHT = 0.02;
 
 interface Task {
-  bagsOf(example: Example): Bags;
+  bagsOf(example: ExamplePage): Bags;
   rate: number;
   /** The loss's gradient for each bag's score, and for the bias. */
-  gradients(example: Example, scores: Float32Array, bias: number): { ofBags: Float32Array; ofBias: number };
+  gradients(example: ExamplePage, scores: Float32Array, bias: number): { ofBags: Float32Array; ofBias: number };
 }
 
-function vocabulary(examples: readonly Example[], bagsOf: Task["bagsOf"]): number[] {
+function vocabulary(examples: readonly ExamplePage[], bagsOf: Task["bagsOf"]): number[] {
   const seen = new Map<number, { site: string; sites: number }>();
   for (const example of examples.toSorted((a, b) => Number(a.site > b.site) - Number(a.site < b.site))) {
     for (const word of bagsOf(example).words) {
@@ -30,41 +30,66 @@ function vocabulary(examples: readonly Example[], bagsOf: Task["bagsOf"]): numbe
   return [...seen].filter(([, { sites }]) => sites >= MIN_SITES).map(([word]) => word);
 }
 
+/** A weight for each word's id. Unknown words share the id after the last, whose weight stays zero. */
+class WordWeights {
+  readonly weights: Float64Array;
+  readonly #unknownId: number;
+  readonly #rate: number;
+  /** Each word's gradient on the page at hand. */
+  readonly #gradients: Float64Array;
+  /** The sum of each word's squared gradients so far. */
+  readonly #squares: Float64Array;
+
+  constructor(wordCount: number, rate: number) {
+    this.weights = new Float64Array(wordCount + 1);
+    this.#unknownId = wordCount;
+    this.#rate = rate;
+    this.#gradients = new Float64Array(wordCount + 1);
+    // Starting above zero keeps a rare word's first step from being a full one.
+    this.#squares = new Float64Array(wordCount + 1).fill(1e-3);
+  }
+
+  /** One AdaGrad step, for a page's bags of ids and the gradient of each bag's score. */
+  step({ words: ids, starts }: Bags, ofBags: Float32Array): void {
+    const gradients = this.#gradients;
+    for (let bag = 0; bag < ofBags.length; bag++) {
+      const start = starts[bag] as number;
+      const end = starts[bag + 1] as number;
+      const share = (ofBags[bag] as number) * bagScale(end - start);
+      for (let at = start; at < end; at++) (gradients[ids[at] as number] as number) += share;
+    }
+    for (const id of ids) {
+      const gradient = gradients[id] as number;
+      if (gradient === 0 || id === this.#unknownId) continue;
+      (this.#squares[id] as number) += gradient ** 2;
+      (this.weights[id] as number) -= (this.#rate * gradient) / Math.sqrt(this.#squares[id] as number);
+      gradients[id] = 0;
+    }
+  }
+}
+
 function fit(
-  examples: readonly Example[],
+  examples: readonly ExamplePage[],
   { bagsOf, rate, gradients }: Task,
   words = vocabulary(examples, bagsOf),
 ): Lexicon {
   const random = seededRandom(1);
   const places = new Map(words.map((word, place) => [word, place]));
-  // Unknown words share the last place, whose weight stays zero.
   const pages = examples.map((example) => ({
     example,
     rank: 0,
     ids: bagsOf(example).words.map((word) => places.get(word) ?? words.length),
   }));
-  const [weights, steps] = [new Float64Array(words.length + 1), new Float64Array(words.length + 1)];
-  // Starting above zero keeps a rare word's first step from being a full one.
-  const squares = new Float64Array(words.length + 1).fill(1e-3);
+  const model = new WordWeights(words.length, rate);
+  const { weights } = model;
   const lexicon = { get: (id: number) => weights[id] };
   let bias = 0;
   for (let epoch = 0; epoch < EPOCHS; epoch++) {
     for (const page of pages) page.rank = random();
     for (const { example, ids } of pages.toSorted((a, b) => a.rank - b.rank)) {
-      const { starts } = bagsOf(example);
-      const { ofBags, ofBias } = gradients(example, scoreBags({ words: ids, starts }, lexicon), bias);
-      for (let bag = 0; bag < ofBags.length; bag++) {
-        const [start, end] = [starts[bag] as number, starts[bag + 1] as number];
-        const step = (ofBags[bag] as number) * bagScale(end - start);
-        for (let at = start; at < end; at++) (steps[ids[at] as number] as number) += step;
-      }
-      for (const id of ids) {
-        const step = steps[id] as number;
-        if (step === 0 || id === words.length) continue;
-        (squares[id] as number) += step ** 2;
-        (weights[id] as number) -= (rate * step) / Math.sqrt(squares[id] as number);
-        steps[id] = 0;
-      }
+      const bags = { words: ids, starts: bagsOf(example).starts };
+      const { ofBags, ofBias } = gradients(example, scoreBags(bags, lexicon), bias);
+      model.step(bags, ofBags);
       bias -= BIAS_RATE * ofBias;
     }
   }
@@ -73,7 +98,7 @@ function fit(
 }
 
 /** Every block counts, the long ones somewhat more, and every page the same. */
-function rowGradients({ view, targets, weights }: Example, logitOf: (row: number) => number): Float32Array {
+function rowGradients({ view, targets, weights }: ExamplePage, logitOf: (row: number) => number): Float32Array {
   const importance = weights.map((weight, row) => (weight > 0 ? Math.sqrt((view.sizes[row] as number) + 1) : 0));
   const total = importance.reduce((sum, value) => sum + value, 50);
   return importance.map((value, row) => ((sigmoid(logitOf(row)) - (targets[row] as number)) * value) / total);
@@ -112,7 +137,7 @@ const NAMES: Task = {
   },
 };
 
-const outlineOf = ({ view }: Example) => view.outline;
+const outlineOf = ({ view }: ExamplePage) => view.outline;
 
 function typeTask(type: string): Task {
   return {
@@ -125,7 +150,7 @@ function typeTask(type: string): Task {
   };
 }
 
-export function trainLexicons(examples: readonly Example[]): Lexicons {
+export function trainLexicons(examples: readonly ExamplePage[]): Lexicons {
   const typed = examples.filter(({ pageType }) => PAGE_TYPES.some((type) => type === pageType));
   const outlineWords = vocabulary(typed, outlineOf);
   return {

@@ -9,7 +9,7 @@ import { KIND_COLUMNS } from "../extract/learned/text-features.ts";
 import { TREE_POSITION_COLUMNS } from "../extract/learned/tree-features.ts";
 import { COLUMNS, WIDTH } from "../extract/learned/view.ts";
 import { type BoostingOptions, type Sample, trainForest } from "./boosting.ts";
-import type { Example } from "./examples.ts";
+import type { ExamplePage } from "./examples.ts";
 import { outOfFold } from "./folds.ts";
 import { trainLexicons } from "./lexicons.ts";
 
@@ -61,9 +61,9 @@ const ADAPTER: BoostingOptions = {
 const FULL_SIZE_PAGES = 300;
 
 function trainStage(
-  examples: readonly Example[],
+  examples: readonly ExamplePage[],
   options: BoostingOptions,
-  startsOf?: (example: Example) => Float32Array,
+  startsOf?: (example: ExamplePage) => Float32Array,
 ): StoredForest {
   const random = seededRandom(1);
   const scale = Math.max(1, FULL_SIZE_PAGES / examples.length);
@@ -85,13 +85,13 @@ function trainStage(
   return trainForest(samples, options);
 }
 
-export function trainContent(examples: readonly Example[]): {
+export function trainContent(examples: readonly ExamplePage[]): {
   lexicons: Lexicons;
   first: StoredForest;
   second: StoredForest;
 } {
   outOfFold(examples, LEXICON_FOLDS, trainLexicons, ({ view }, lexicons) => addLexicalFeatures(view, lexicons));
-  const trainFirst = (some: readonly Example[]) => new Forest(trainStage(some, FIRST_STAGE), { givesUp: true });
+  const trainFirst = (some: readonly ExamplePage[]) => new Forest(trainStage(some, FIRST_STAGE), { givesUp: true });
   outOfFold(examples, STAGE_FOLDS, trainFirst, ({ view }, first) => addFirstVerdicts(view, first));
   return {
     lexicons: trainLexicons(examples),
@@ -101,6 +101,6 @@ export function trainContent(examples: readonly Example[]): {
 }
 
 /** Trees that correct a model on a few sites, and leave it as it is elsewhere. */
-export function trainAdapter(examples: readonly Example[], model: ContentModel): StoredForest {
+export function trainAdapter(examples: readonly ExamplePage[], model: ContentModel): StoredForest {
   return trainStage(examples, ADAPTER, ({ view }) => classify(view, model).map(logitOf));
 }

@@ -1,6 +1,6 @@
 // Trains the models that choose a title, an author and a date among a page's candidates.
 import type { Label } from "../eval/corpus.ts";
-import { FIELDS, type Field, LABEL_KEYS, MATCHES, markupHasDate } from "../eval/field-scores.ts";
+import { FIELDS, LABEL_KEYS, MATCHES, markupHasDate, type ScoredField } from "../eval/field-scores.ts";
 import type { StoredForest } from "../extract/learned/forest.ts";
 import { authorCandidates } from "../extract/metadata/author.ts";
 import { dateCandidates } from "../extract/metadata/date.ts";
@@ -21,10 +21,10 @@ const OPTIONS = {
 /** With fewer labelled pages than this, a field is better left to the model in the package. */
 const MIN_PAGES = 200;
 
-export type FieldSamples = Record<Field, Sample[]>;
+export type FieldSamples = Record<ScoredField, Sample[]>;
 
 export function fieldSamplesOf(page: Page, label: Label): FieldSamples {
-  const samplesOf = (field: Field): Sample[] => {
+  const samplesOf = (field: ScoredField): Sample[] => {
     const wanted = label[LABEL_KEYS[field]];
     // Labellers often leave a product's or a service's declared date out, and users want it all the same.
     if (wanted === undefined || (!wanted && field === "date" && markupHasDate(page.html))) return [];
@@ -38,7 +38,7 @@ export function fieldSamplesOf(page: Page, label: Label): FieldSamples {
   return { title: samplesOf("title"), author: samplesOf("author"), date: samplesOf("date") };
 }
 
-export function trainFields(pages: readonly FieldSamples[]): Partial<Record<Field, StoredForest>> {
+export function trainFields(pages: readonly FieldSamples[]): Partial<Record<ScoredField, StoredForest>> {
   const trainable = FIELDS.filter(
     (field) => pages.filter((samples) => samples[field].some(({ target }) => target > 0)).length >= MIN_PAGES,
   );

@@ -32,13 +32,18 @@ const WEIGHTS = { ownKind: 1, otherKind: 0.2, article: 2, brief: 0.5 };
 const MIN_BRIEF_CHARS = 100;
 const MAX_PARAGRAPHS = 100;
 
+function weightOf(suspected: ReasonCode, wall: ReasonCode | null): number {
+  if (wall === null) return WEIGHTS.article;
+  return suspected === wall ? WEIGHTS.ownKind : WEIGHTS.otherKind;
+}
+
 export function wallSamplesOf(page: Page, wall: ReasonCode | null): Sample[] {
   const reading = readingOf(page);
   return (reading ? suspicionsOf(reading) : []).map(({ code, features }) => ({
     values: new Float32Array(features),
     offset: 0,
     target: Number(code === wall),
-    weight: wall === null ? WEIGHTS.article : code === wall ? WEIGHTS.ownKind : WEIGHTS.otherKind,
+    weight: weightOf(code, wall),
   }));
 }
 

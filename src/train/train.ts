@@ -2,12 +2,12 @@ import type { LabelledPage } from "../eval/corpus.ts";
 import { MODEL_FORMAT, modelOf, type StoredModel, storedLexicon } from "../extract/learned/model.ts";
 import type { Page } from "../html/page.ts";
 import type { Sample } from "./boosting.ts";
-import { type Example, exampleOf } from "./examples.ts";
+import { type ExamplePage, exampleOf } from "./examples.ts";
 import { trainAdapter, trainContent } from "./train-content.ts";
 import { type FieldSamples, fieldSamplesOf, trainFields } from "./train-fields.ts";
 import { articleSamplesOf, trainWalls } from "./train-walls.ts";
 
-export interface TrainingPage extends Example {
+export interface TrainingPage extends ExamplePage {
   fields: FieldSamples;
   notWall: Sample[];
 }

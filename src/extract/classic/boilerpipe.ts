@@ -6,7 +6,7 @@ import { parentElement } from "../../html/tree.ts";
 import { headlineOf } from "../metadata/headline.ts";
 import { wordsOf } from "../words.ts";
 
-interface Run {
+interface BlockRun {
   blocks: Block[];
   words: number;
   links: number;
@@ -16,10 +16,10 @@ interface Run {
   isContent: boolean;
 }
 
-type Rule = (previous: Run, run: Run, next: Run) => boolean;
+type ContentRule = (previous: BlockRun, run: BlockRun, next: BlockRun) => boolean;
 
 const LINE_CHARS = 80;
-const NOTHING: Run = { blocks: [], words: 0, links: 0, density: 0, depth: 0, isContent: false };
+const NOTHING: BlockRun = { blocks: [], words: 0, links: 0, density: 0, depth: 0, isContent: false };
 
 function densityOf(text: string): number {
   const lines = [0];
@@ -36,7 +36,7 @@ function densityOf(text: string): number {
   return full.reduce((sum, words) => sum + words, 0) / full.length;
 }
 
-function runsOf(page: Page): Run[] {
+function runsOf(page: Page): BlockRun[] {
   return page.blocks
     .filter(({ text }) => text !== "")
     .map((block) => {
@@ -53,28 +53,28 @@ function runsOf(page: Page): Run[] {
     });
 }
 
-function classified(runs: Run[], rule: Rule): Run[] {
+function classified(runs: BlockRun[], rule: ContentRule): BlockRun[] {
   return runs.map((run, index) => ({
     ...run,
     isContent: rule(runs[index - 1] ?? NOTHING, run, runs[index + 1] ?? NOTHING),
   }));
 }
 
-const byWords: Rule = (previous, run, next) => {
+const byWords: ContentRule = (previous, run, next) => {
   if (run.links > 1 / 3) return false;
   return previous.links <= 5 / 9
     ? run.words > 16 || next.words > 15 || previous.words > 4
     : run.words > 40 || next.words > 17;
 };
 
-const byDensity: Rule = (previous, run, next) => {
+const byDensity: ContentRule = (previous, run, next) => {
   if (run.links > 1 / 3) return false;
   if (previous.links > 5 / 9) return next.density > 11;
   return run.density <= 9 ? next.density > 10 || previous.density > 4 : next.density > 0;
 };
 
 /** The tree that was trained on the Canola corpus. */
-const byCanola: Rule = (previous, run, next) => {
+const byCanola: ContentRule = (previous, run, next) => {
   if ((run.links > 0 && next.words > 11) || run.words > 19) return true;
   return (
     next.words > 6 &&
@@ -84,8 +84,8 @@ const byCanola: Rule = (previous, run, next) => {
   );
 };
 
-function fused(runs: Run[], belongTogether: (earlier: Run, later: Run) => boolean): Run[] {
-  const joined: Run[] = [];
+function fused(runs: BlockRun[], belongTogether: (earlier: BlockRun, later: BlockRun) => boolean): BlockRun[] {
+  const joined: BlockRun[] = [];
   for (const run of runs) {
     const last = joined.at(-1);
     if (!last || !belongTogether(last, run)) joined.push({ ...run, blocks: [...run.blocks] });
@@ -99,9 +99,9 @@ function fused(runs: Run[], belongTogether: (earlier: Run, later: Run) => boolea
   return joined;
 }
 
-const adjacentContent = (runs: Run[]) => fused(runs, (earlier, later) => earlier.isContent && later.isContent);
-const contentOf = (runs: Run[]) => runs.filter(({ isContent }) => isContent);
-const largestOf = (runs: Run[]) => runs.reduce((best, run) => (run.words > best.words ? run : best), NOTHING);
+const adjacentContent = (runs: BlockRun[]) => fused(runs, (earlier, later) => earlier.isContent && later.isContent);
+const contentOf = (runs: BlockRun[]) => runs.filter(({ isContent }) => isContent);
+const largestOf = (runs: BlockRun[]) => runs.reduce((best, run) => (run.words > best.words ? run : best), NOTHING);
 
 const END_OF_TEXT =
   /^(?:comments|\d+ (?:comments|users responded in)|© reuters|please rate this|post a comment)|what you think\.\.\.|add (?:your )?comment|reader views|have your say|reader comments/i;
@@ -110,7 +110,7 @@ const MIN_WORDS_BEFORE_END = 60;
 /** Other runs this long, at the largest one's depth, are parts of the same text. */
 const MIN_PART_WORDS = 100;
 
-function beforeComments(runs: Run[]): Run[] {
+function beforeComments(runs: BlockRun[]): BlockRun[] {
   let words = 0;
   const end = runs.findIndex((run) => {
     if (run.isContent && run.density >= 9) words += run.words;
@@ -121,7 +121,7 @@ function beforeComments(runs: Run[]): Run[] {
   return end < 0 ? runs : runs.slice(0, end);
 }
 
-function articleRuns(page: Page): Run[] {
+function articleRuns(page: Page): BlockRun[] {
   const all = adjacentContent(beforeComments(classified(runsOf(page), byWords)));
   const largest = largestOf(contentOf(all));
   const headline = all.findIndex(({ blocks }) => blocks.includes(headlineOf(page).heading as Block));

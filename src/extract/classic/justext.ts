@@ -48,9 +48,10 @@ function settleShort(grades: Grade[]): Grade[] {
 
 function settleNearGood(grades: Grade[]): Grade[] {
   const { before, after } = neighbours(grades, ["near-good"]);
-  return grades.map((grade, index) =>
-    grade !== "near-good" ? grade : before[index] === "bad" && after[index] === "bad" ? "bad" : "good",
-  );
+  return grades.map((grade, index) => {
+    if (grade !== "near-good") return grade;
+    return before[index] === "bad" && after[index] === "bad" ? "bad" : "good";
+  });
 }
 
 function headsGoodText(blocks: Block[], grades: Grade[], index: number): boolean {

@@ -1,10 +1,24 @@
 // Bags of hashed words, and their scores under a lexicon. Hashes are stored in models, so they may never change.
-import { hashText } from "../../core/random.ts";
 
+import { hashText } from "../../core/random.ts";
+import {
+  CASE_OFFSET,
+  isAsciiCapital,
+  isAsciiSmall,
+  isCapital,
+  isChineseOrJapanese,
+  isDigit,
+  isOtherLetter,
+  SPACE,
+} from "./char-codes.ts";
+
+/** The constants of the FNV-1a hash. */
 const SEED = 0x811c9dc5;
 const PRIME = 0x01000193;
 /** Small integers, which a Map holds without boxing them. */
 const finish = (hash: number) => (hash ^ (hash >>> 15)) & 0x3fffffff;
+
+const withLetter = (hash: number, code: number) => Math.imul(hash ^ code, PRIME);
 
 /** Two words in a row, as one. */
 export const pairOf = (first: number, second: number) => finish(Math.imul(first, PRIME) ^ second);
@@ -30,62 +44,72 @@ export class BagWriter {
   addText(text: string): number {
     const before = this.words.length;
     let hash = SEED;
-    let length = 0;
-    for (let index = 0; index <= text.length; index++) {
-      const code = index < text.length ? text.charCodeAt(index) : 32;
-      const isCapital =
-        (code >= 65 && code <= 90) || (code >= 0xc0 && code <= 0xde) || (code >= 0x410 && code <= 0x42f);
-      const isDigit = code >= 48 && code <= 57;
-      const isSign = code >= 0x3040 && code <= 0x9fff;
-      if (
-        isCapital ||
-        (code >= 97 && code <= 122) ||
-        (code >= 0xdf && code < 0x2000) ||
-        (code >= 0xac00 && code < 0xd7b0) ||
-        isSign
-      ) {
-        hash = Math.imul(hash ^ (isCapital ? code + 32 : code), PRIME);
-        length++;
-        if (!isSign) continue;
-      } else if (isDigit) {
-        length++;
-        continue;
+    let isInWord = false;
+    for (let index = 0; index < text.length; index++) {
+      const code = text.charCodeAt(index);
+      if (isCapital(code)) {
+        hash = withLetter(hash, code + CASE_OFFSET);
+        isInWord = true;
+      } else if (isOtherLetter(code)) {
+        hash = withLetter(hash, code);
+        isInWord = true;
+      } else if (isDigit(code)) {
+        isInWord = true;
+      } else if (isChineseOrJapanese(code)) {
+        this.words.push(finish(withLetter(hash, code)));
+        hash = SEED;
+        isInWord = false;
+      } else if (isInWord) {
+        this.words.push(finish(hash));
+        hash = SEED;
+        isInWord = false;
       }
-      if (length > 0) this.words.push(finish(hash));
-      hash = SEED;
-      length = 0;
     }
+    if (isInWord) this.words.push(finish(hash));
     return this.words.length - before;
   }
 
   /** The words of class names, cut at `-`, `_` and capitals, and each name of several words as a whole. */
   addNames(names: string): void {
-    let word = SEED;
-    let whole = SEED;
-    let length = 0;
-    let parts = 0;
+    let start = 0;
+    for (let end = 0; end <= names.length; end++) {
+      const endsName = end === names.length || names.charCodeAt(end) <= SPACE;
+      if (!endsName) continue;
+      this.#addName(names, start, end);
+      start = end + 1;
+    }
+  }
+
+  #addName(names: string, start: number, end: number): void {
+    const before = this.words.length;
+    let wholeHash = SEED;
+    let wordHash = SEED;
+    let letters = 0;
     let wasSmall = false;
-    for (let index = 0; index <= names.length; index++) {
-      const code = index < names.length ? names.charCodeAt(index) : 32;
-      const isSmall = code >= 97 && code <= 122;
-      const isCapital = code >= 65 && code <= 90;
-      if (!isSmall && (wasSmall || !isCapital)) {
-        if (length > 1) this.words.push(finish(word));
-        parts += Number(length > 1);
-        word = SEED;
-        length = 0;
+    for (let index = start; index < end; index++) {
+      const code = names.charCodeAt(index);
+      const isSmall = isAsciiSmall(code);
+      const isLetter = isSmall || isAsciiCapital(code);
+      if (!isLetter || (wasSmall && !isSmall)) {
+        this.#addWordOfName(wordHash, letters);
+        wordHash = SEED;
+        letters = 0;
       }
-      if (isSmall || isCapital) {
-        word = Math.imul(word ^ (code | 32), PRIME);
-        whole = Math.imul(whole ^ (code | 32), PRIME);
-        length++;
-      } else if (code <= 32) {
-        if (parts > 1) this.words.push(finish(whole));
-        whole = SEED;
-        parts = 0;
+      if (isLetter) {
+        wordHash = withLetter(wordHash, code | CASE_OFFSET);
+        wholeHash = withLetter(wholeHash, code | CASE_OFFSET);
+        letters++;
       }
       wasSmall = isSmall;
     }
+    this.#addWordOfName(wordHash, letters);
+    const hasSeveralWords = this.words.length - before > 1;
+    if (hasSeveralWords) this.words.push(finish(wholeHash));
+  }
+
+  /** A single letter is no word. */
+  #addWordOfName(hash: number, letters: number): void {
+    if (letters > 1) this.words.push(finish(hash));
   }
 
   endBag(): void {

@@ -10,7 +10,9 @@ export function thresholdFor(probabilities: Float32Array, sizes: Int32Array, foc
   const weight = RECALL_WEIGHT[focus];
   const expected = probabilities.reduce((sum, probability, row) => sum + probability * (sizes[row] as number), 0);
   const rows = Array.from(probabilities.keys()).filter((row) => (probabilities[row] as number) >= LOWEST_THRESHOLD);
-  let [kept, right, best] = [0, 0, 0];
+  let kept = 0;
+  let right = 0;
+  let best = 0;
   for (const row of rows.sort((a, b) => (probabilities[b] as number) - (probabilities[a] as number))) {
     kept += sizes[row] as number;
     right += (sizes[row] as number) * (probabilities[row] as number);

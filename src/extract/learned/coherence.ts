@@ -7,7 +7,7 @@ import { layoutOf, proseChars, type Region } from "../trafilatura/regions.ts";
 import { type PageView, runningSums, sumBetween } from "./view.ts";
 
 /** What the model made of a page. `blocks` are the view's rows. */
-export interface Verdicts {
+export interface BlockScores {
   blocks: readonly Block[];
   view: PageView;
   probabilities: Float32Array;
@@ -51,30 +51,52 @@ const isDefinition = ({ nesting }: Block) => nesting?.kind === "term" || nesting
 const isEmbeddedPost = ({ element }: Block) =>
   EMBED_CLASS.test(closest(element, ({ name }) => name === "blockquote")?.attribs.class ?? "");
 
-function neededShare({ block, holder, branch, keptShare, isPlain, isFurniture, ...sides }: Placement): number {
-  const isBetween = sides.hasKeptBefore && sides.hasKeptAfter;
+const standsBetweenKept = ({ hasKeptBefore, hasKeptAfter }: Placement) => hasKeptBefore && hasKeptAfter;
+
+/** A note, a box or an embedded post that the author has set apart within the text, or more of one that is kept. */
+function isInsetOfText(placement: Placement): boolean {
+  const { block, holder, branch } = placement;
   const isInKeptInset = holder.inset !== undefined;
-  const isNoteOfText = branch.inset === "note" || (branch.inset === "box" && isBetween);
-  if (isInKeptInset || isNoteOfText) return NEEDED.least;
-  if (isBetween && isEmbeddedPost(block)) return NEEDED.least;
-  if (isFurniture || keptShare < MIN_KEPT_SHARE) return NEEDED.whole;
-  if (block.kind === "code") return sides.hasKeptBefore || isPlain ? NEEDED.least : NEEDED.structure;
-  const isQuoteBeforeReply =
-    block.nesting?.kind === "quote" && sides.hasKeptAfter && linkShare(block) <= MAX_LINK_SHARE;
-  if (isQuoteBeforeReply) return NEEDED.structure;
-  if (LIST_TAG.test(holder.element.name)) return NEEDED.structure;
-  if (branch.linkChars > branch.chars * MAX_LINK_SHARE) return NEEDED.whole;
-  if (block.kind === "row" || isDefinition(block)) {
-    if (isPlain && sides.hasKeptBefore) return NEEDED.least;
-    return isBetween ? NEEDED.structure : NEEDED.plainAtEdge;
-  }
+  if (isInKeptInset || branch.inset === "note") return true;
+  return standsBetweenKept(placement) && (branch.inset === "box" || isEmbeddedPost(block));
+}
+
+function isQuoteBeforeReply({ block, hasKeptAfter }: Placement): boolean {
+  return block.nesting?.kind === "quote" && hasKeptAfter && linkShare(block) <= MAX_LINK_SHARE;
+}
+
+function neededByCode({ hasKeptBefore, isPlain }: Placement): number {
+  return hasKeptBefore || isPlain ? NEEDED.least : NEEDED.structure;
+}
+
+function neededByRowOrDefinition(placement: Placement): number {
+  if (placement.isPlain && placement.hasKeptBefore) return NEEDED.least;
+  return standsBetweenKept(placement) ? NEEDED.structure : NEEDED.plainAtEdge;
+}
+
+function neededByParagraph(placement: Placement): number {
+  const { block, isPlain } = placement;
+  const isBetween = standsBetweenKept(placement);
   if (linkShare(block) > MAX_LINK_SHARE) return NEEDED.whole;
   if (isPlain) return isBetween ? NEEDED.structure : NEEDED.plainAtEdge;
   return isBetween && proseChars(block) > 0 ? NEEDED.boxedProse : NEEDED.whole;
 }
 
+function neededShare(placement: Placement): number {
+  const { block, holder, branch, keptShare, isFurniture } = placement;
+  if (isInsetOfText(placement)) return NEEDED.least;
+  if (isFurniture || keptShare < MIN_KEPT_SHARE) return NEEDED.whole;
+  if (block.kind === "code") return neededByCode(placement);
+  const isInKeptList = LIST_TAG.test(holder.element.name);
+  if (isInKeptList || isQuoteBeforeReply(placement)) return NEEDED.structure;
+  const isInBoxOfLinks = branch.linkChars > branch.chars * MAX_LINK_SHARE;
+  if (isInBoxOfLinks) return NEEDED.whole;
+  if (block.kind === "row" || isDefinition(block)) return neededByRowOrDefinition(placement);
+  return neededByParagraph(placement);
+}
+
 /** What reached the threshold. */
-interface Kept {
+interface KeptText {
   /** Running sums over the rows. */
   chars: Float64Array;
   /** The same, of the rows that have any chance. Comments and teasers that were set aside have none. */
@@ -93,8 +115,8 @@ function wrappersOf(paragraphs: readonly Region[]): Set<string> {
 function placementOf(
   row: number,
   own: Region,
-  { blocks, view }: Verdicts,
-  { chars: keptChars, candidateChars, wrappers }: Kept,
+  { blocks, view }: BlockScores,
+  { chars: keptChars, candidateChars, wrappers }: KeptText,
 ): Placement | undefined {
   const startOf = ({ index }: Region) => view.regions.starts[index] as number;
   const endOf = ({ index }: Region) => view.regions.ends[index] as number;
@@ -141,8 +163,8 @@ export function settleTables(blocks: readonly Block[], probabilities: Float32Arr
 }
 
 /** The blocks that reach the threshold, and those that belong with them. */
-export function coherentText(page: Page, verdicts: Verdicts): Block[] {
-  const { blocks, view, probabilities, threshold } = verdicts;
+export function coherentText(page: Page, scores: BlockScores): Block[] {
+  const { blocks, view, probabilities, threshold } = scores;
   const { regions } = layoutOf(page);
   const shareOf = (row: number) => (probabilities[row] as number) / threshold;
   const charsOf = (isCounted: (row: number) => boolean) =>
@@ -156,7 +178,7 @@ export function coherentText(page: Page, verdicts: Verdicts): Block[] {
   };
   const belongs = (row: number) => {
     if (shareOf(row) < NEEDED.least) return false;
-    const placement = placementOf(row, regionAt(row), verdicts, sure);
+    const placement = placementOf(row, regionAt(row), scores, sure);
     return placement !== undefined && shareOf(row) >= neededShare(placement);
   };
   const kept: Block[] = [];

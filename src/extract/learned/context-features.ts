@@ -4,6 +4,9 @@ import { RowWriter } from "./row-writer.ts";
 import { COLUMNS, firstGroup, type PageView, runningSums, sumBetween, WIDTH, widerRegion } from "./view.ts";
 
 const SURE = 0.7;
+/** The rows on each side that are given one by one. */
+const NEIGHBOURS = 3;
+/** The numbers of rows on each side over which means are taken. */
 const WINDOWS = [4, 15];
 
 /** For each row, the words between it and the nearest sure row on one side, or -1. */
@@ -20,7 +23,8 @@ function gapsToSure({ count, sizes }: PageView, probabilities: Float32Array, ste
 /** For each row, how much of the other rows that use its words is content. A teaser for another story shares few. */
 function topicShares({ count, text: { words, starts } }: PageView, probabilities: Float32Array): Float32Array {
   const mask = 2 ** Math.ceil(Math.log2(words.length * 4 + 2)) - 1;
-  const [mass, lastRow] = [new Float32Array(mask + 1), new Int32Array(mask + 1).fill(-1)];
+  const mass = new Float32Array(mask + 1);
+  const lastRow = new Int32Array(mask + 1).fill(-1);
   for (let row = 0; row < count; row++) {
     for (let at = starts[row] as number; at < (starts[row + 1] as number); at++) {
       const slot = (words[at] as number) & mask;
@@ -36,6 +40,22 @@ function topicShares({ count, text: { words, starts } }: PageView, probabilities
   });
 }
 
+/** For each row, the first later row that stands under another heading. */
+function sectionEndsOf({ count, headings }: PageView): Int32Array {
+  const ends = new Int32Array(count);
+  for (let row = count - 1; row >= 0; row--) {
+    ends[row] = headings[row + 1] === headings[row] ? (ends[row + 1] as number) : row + 1;
+  }
+  return ends;
+}
+
+function addNeighbours(out: RowWriter, probabilities: Float32Array, row: number): void {
+  for (let other = row - NEIGHBOURS; other <= row + NEIGHBOURS; other++) {
+    const exists = other >= 0 && other < probabilities.length;
+    out.add(exists ? (probabilities[other] as number) : -1);
+  }
+}
+
 export function addContextFeatures(view: PageView, probabilities: Float32Array): void {
   const out = new RowWriter(view.values, WIDTH, COLUMNS.context);
   const { count, regions, sizes, headings, family } = view;
@@ -43,16 +63,14 @@ export function addContextFeatures(view: PageView, probabilities: Float32Array):
   const words = runningSums(count, sizeOf);
   const mass = runningSums(count, (row) => sizeOf(row) * (probabilities[row] as number));
   const addMean = (from: number, to: number) => out.share(sumBetween(mass, from, to), sumBetween(words, from, to));
-  const [gapsBefore, gapsAfter] = [gapsToSure(view, probabilities, 1), gapsToSure(view, probabilities, -1)];
+  const gapsBefore = gapsToSure(view, probabilities, 1);
+  const gapsAfter = gapsToSure(view, probabilities, -1);
   const topic = topicShares(view, probabilities);
-  const sectionEnds = new Int32Array(count);
-  for (let row = count - 1; row >= 0; row--)
-    sectionEnds[row] = headings[row + 1] === headings[row] ? (sectionEnds[row + 1] as number) : row + 1;
+  const sectionEnds = sectionEndsOf(view);
   const ofFamilies = familyMeans(family, (row) => probabilities[row] as number, sizeOf);
   for (let row = 0; row < count; row++) {
     out.startRow(row);
-    for (let step = -3; step <= 3; step++)
-      out.add(row + step >= 0 && row + step < count ? (probabilities[row + step] as number) : -1);
+    addNeighbours(out, probabilities, row);
     for (const rows of WINDOWS) {
       addMean(row - rows, row);
       addMean(row + 1, row + 1 + rows);

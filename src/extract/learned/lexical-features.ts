@@ -36,7 +36,8 @@ export function addLexicalFeatures(view: PageView, lexicons: Lexicons): void {
   const text = scoreBags(view.text, lexicons.text);
   const own = scoreBags(regions.names, lexicons.names);
   const inherited = inheritedScores(regions, own);
-  const [lowest, highest] = [new Float32Array(own.length), new Float32Array(own.length)];
+  const lowest = new Float32Array(own.length);
+  const highest = new Float32Array(own.length);
   for (const [region, parent] of regions.parents.entries()) {
     lowest[region] = Math.min(lowest[parent] ?? 0, (own[region] as number) * (regions.narrowness[region] as number));
     highest[region] = Math.max(highest[parent] ?? 0, own[region] as number);
@@ -62,7 +63,8 @@ export function addLexicalFeatures(view: PageView, lexicons: Lexicons): void {
       level < LEVELS;
       level++, around = widerRegion(regions, around)
     ) {
-      const [start, end] = [regions.starts[around] ?? 0, regions.ends[around] ?? 0];
+      const start = regions.starts[around] ?? 0;
+      const end = regions.ends[around] ?? 0;
       out.add(namesAt(row) - (inherited[around] ?? 0));
       out.share(sumBetween(textSums, start, end), end - start);
     }

@@ -6,7 +6,8 @@ import { layoutOf, type Region } from "../trafilatura/regions.ts";
 /** Adds each image and video whose nearest surrounding text, captions aside, is mostly kept. */
 export function withMedia(page: Page, kept: Set<Block>): Block[] {
   const { ofBlock } = layoutOf(page);
-  const [keptChars, allChars] = [[0], [0]];
+  const keptChars = [0];
+  const allChars = [0];
   for (const [at, block] of page.blocks.entries()) {
     const isKept = kept.has(block);
     keptChars.push((keptChars[at] as number) + (isKept ? block.text.length : 0));

@@ -7,23 +7,47 @@ import type { Layout, Region } from "../trafilatura/regions.ts";
 import { pointsElsewhere } from "./intrusions.ts";
 import type { RowMeasures } from "./row-measures.ts";
 import { RowWriter } from "./row-writer.ts";
-import { COLUMNS, firstGroup, type PageView, runningSums, sumBetween, WIDTH, widerRegion } from "./view.ts";
+import {
+  COLUMNS,
+  firstGroup,
+  type PageView,
+  type RegionTable,
+  runningSums,
+  sumBetween,
+  WIDTH,
+  widerRegion,
+} from "./view.ts";
 
 /** Rows are counted only this far from the headline and from a group's edges, where bylines and sign-offs stand. */
 const NEAR_ROWS = 8;
 const NO_HEADLINE = -10_000;
 const GROUP_LEVELS = 2;
+const SIDE = { noStory: -2, before: -1, inside: 0, after: 1 };
 const HIDING_CLASS = /(?:^|\s)(?:hidden|is-hidden|hide|d-none|invisible)(?:\s|$)/;
 
 const near = (rows: number) => Math.max(-NEAR_ROWS, Math.min(rows, NEAR_ROWS));
+
+/** For each region, whether a class hides it or a region around it. */
+function hiddenRegions({ regions }: Layout): boolean[] {
+  const isHidden: boolean[] = [];
+  for (const { index, parent, element } of regions) {
+    isHidden[index] = isHidden[parent?.index ?? -1] || HIDING_CLASS.test(element.attribs.class ?? "");
+  }
+  return isHidden;
+}
+
+/** Where a row stands towards `story`, which is the region of the `<article>` around the headline, or -1. */
+function sideOfStory({ starts, ends }: RegionTable, story: number, row: number): number {
+  if (story < 0) return SIDE.noStory;
+  if (row < (starts[story] as number)) return SIDE.before;
+  return row < (ends[story] as number) ? SIDE.inside : SIDE.after;
+}
 
 export function addOrderFeatures(view: PageView, layout: Layout, blocks: readonly Block[], sums: RowMeasures): void {
   const out = new RowWriter(view.values, WIDTH, COLUMNS.order);
   const { count, regions, regionOf, family, kin, headline } = view;
   const regionAt = (row: number) => layout.regions[regionOf[row] as number] as Region;
-  const isHidden: boolean[] = [];
-  for (const { index, parent, element } of layout.regions)
-    isHidden[index] = isHidden[parent?.index ?? -1] || HIDING_CLASS.test(element.attribs.class ?? "");
+  const isHidden = hiddenRegions(layout);
   const commentRows = runningSums(count, (row) => Number(regionAt(row).pruned === "comments"));
   const storyElement = closest(blocks[headline]?.element, ({ name }) => name === "article");
   const story = (storyElement && layout.byElement.get(storyElement)?.index) ?? -1;
@@ -41,9 +65,7 @@ export function addOrderFeatures(view: PageView, layout: Layout, blocks: readonl
     out.share(sums.prose[kinStart] as number, sums.prose[count] as number);
     out.share(familyStart, count);
     out.add(near(fromHeadline(commentRows, row)));
-    out.add(
-      story < 0 ? -2 : Number(row >= (regions.ends[story] as number)) - Number(row < (regions.starts[story] as number)),
-    );
+    out.add(sideOfStory(regions, story, row));
     out.flag(isHidden[regionOf[row] as number]);
     out.flag(isCaption(regionAt(row)));
     out.flag(regionAt(row).isHeaded);

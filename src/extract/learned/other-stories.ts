@@ -12,6 +12,7 @@ import { BYLINE, firstHref, isDateLine } from "./traits.ts";
 /** A page with less text of its own than this is an index, and the stories on it are its content. */
 const MIN_STORY_PROSE_CHARS = 200;
 const MIN_OTHER_BODY_CHARS = 100;
+const MIN_HEADING_LINK_SHARE = 0.8;
 const BYLINE_WITHIN_BLOCKS = 4;
 const ADDRESS_ATTRIBUTES = ["data-url", "data-href", "data-permalink", "data-canonical", "data-link"];
 
@@ -30,7 +31,7 @@ function looksLikeHeadline(block: Block, headline: Block): boolean {
 /** A manual's sections can have headings like its headline too, but they have no address and no byline of their own. */
 function opensStory(page: Page, at: number, story: Region, headline: Block): boolean {
   const heading = page.blocks[at] as Block;
-  const linksAway = linkShare(heading) > 0.8 && firstHref(heading)?.includes("#") === false;
+  const linksAway = linkShare(heading) > MIN_HEADING_LINK_SHARE && firstHref(heading)?.includes("#") === false;
   const article = storyElementOf(heading);
   const isOwnArticle = article !== undefined && !closest(headline.element, (outer) => outer === article);
   const hasAddress = ADDRESS_ATTRIBUTES.some((name) => story.element.attribs[name] !== undefined);
@@ -60,38 +61,69 @@ function markupOf({ element }: Block): string {
   return `${holder?.name} ${classesOf(holder)[0]}`;
 }
 
-/** The blocks of the stories that follow the page's own. */
-export function otherStories(page: Page): Set<Block> {
-  const others = new Set<Block>();
-  const { heading: headline, title } = headlineOf(page);
-  if (!headline || essence(headline.text) !== essence(title)) return others;
+/** What has been read of the page's own story, from its headline down. */
+class OwnStory {
+  readonly headline: Block;
+  readonly headlineAt: number;
+  /** The index of its latest block of prose. */
+  lastAt: number;
+  /** The index at which its body was first long enough to be one. */
+  bodyAt: number;
+  readonly #proseByMarkup = new Map<string, number>();
+
+  constructor({ blocks }: Page, headline: Block) {
+    this.headline = headline;
+    this.headlineAt = blocks.indexOf(headline);
+    this.lastAt = this.headlineAt;
+    this.bodyAt = blocks.length;
+  }
+
+  addProse(block: Block, at: number): void {
+    const markup = markupOf(block);
+    const chars = (this.#proseByMarkup.get(markup) ?? 0) + proseChars(block);
+    this.#proseByMarkup.set(markup, chars);
+    if (chars >= MIN_STORY_PROSE_CHARS) this.bodyAt = Math.min(this.bodyAt, at);
+    this.lastAt = at;
+  }
+
+  isMarkedUpLikeBody(block: Block): boolean {
+    return proseChars(block) > 0 && (this.#proseByMarkup.get(markupOf(block)) ?? 0) >= MIN_STORY_PROSE_CHARS;
+  }
+}
+
+/** The region of the further story that the heading at this index opens, if it opens one. */
+function storyOpenedAt(page: Page, at: number, own: OwnStory): Region | undefined {
   const { ofBlock } = layoutOf(page);
-  const headlineAt = page.blocks.indexOf(headline);
-  const ownProse = new Map<string, number>();
-  let lastOwn = headlineAt;
-  /** Where the page's own body was first long enough to be one. */
-  let firstBody = page.blocks.length;
-  const continuesBody = (block: Block) =>
-    proseChars(block) > 0 && (ownProse.get(markupOf(block)) ?? 0) >= MIN_STORY_PROSE_CHARS;
-  for (let at = headlineAt + 1; at < page.blocks.length; at++) {
+  const story = widestBetween(ofBlock[at] as Region, own.lastAt, page.blocks.length);
+  // The page's own story has a box of its own, which ends before the next one. A text with sections has none.
+  const ownBox = widestBetween(ofBlock[own.headlineAt] as Region, -1, at);
+  if (ownBox.end <= own.bodyAt || !opensStory(page, at, story, own.headline)) return undefined;
+  const body = page.blocks.slice(story.start, story.end).filter((block) => own.isMarkedUpLikeBody(block));
+  return textLength(body) >= MIN_OTHER_BODY_CHARS ? story : undefined;
+}
+
+function storiesBelow(page: Page, headline: Block): Region[] {
+  const { ofBlock } = layoutOf(page);
+  const own = new OwnStory(page, headline);
+  const stories: Region[] = [];
+  for (let at = own.headlineAt + 1; at < page.blocks.length; at++) {
     const block = page.blocks[at] as Block;
-    const region = ofBlock[at] as Region;
     // Each of a thread's posts may repeat its title.
     if (looksLikeHeadline(block, headline) && !block.text.includes(headline.text)) {
-      const story = widestBetween(region, lastOwn, page.blocks.length);
-      // The page's own story has a box of its own, which ends before the next one. A text with sections has none.
-      const ownBox = widestBetween(ofBlock[headlineAt] as Region, -1, at);
-      if (ownBox.end <= firstBody || !opensStory(page, at, story, headline)) continue;
-      const blocks = page.blocks.slice(story.start, story.end);
-      if (textLength(blocks.filter(continuesBody)) < MIN_OTHER_BODY_CHARS) continue;
-      for (const other of blocks) others.add(other);
+      const story = storyOpenedAt(page, at, own);
+      if (!story) continue;
+      stories.push(story);
       at = story.end - 1;
-    } else if (!region.pruned && proseChars(block) > 0) {
-      const chars = (ownProse.get(markupOf(block)) ?? 0) + proseChars(block);
-      ownProse.set(markupOf(block), chars);
-      if (chars >= MIN_STORY_PROSE_CHARS) firstBody = Math.min(firstBody, at);
-      lastOwn = at;
+    } else if (!ofBlock[at]?.pruned && proseChars(block) > 0) {
+      own.addProse(block, at);
     }
   }
-  return others;
+  return stories;
+}
+
+/** The blocks of the stories that follow the page's own. */
+export function otherStories(page: Page): Set<Block> {
+  const { heading, title } = headlineOf(page);
+  if (!heading || essence(heading.text) !== essence(title)) return new Set();
+  return new Set(storiesBelow(page, heading).flatMap(({ start, end }) => page.blocks.slice(start, end)));
 }

@@ -32,12 +32,28 @@ function stepsOut({ regions: { parents, starts, ends }, regionOf }: PageView, ro
   return steps;
 }
 
-export function addPlaceFeatures(
+/** What stands above a row (`step` is -1) or below it (1): its neighbour, and a window of rows. */
+function addSide(
+  out: RowWriter,
   view: PageView,
-  page: Page,
   blocks: readonly Block[],
-  { followsImage, chars, prose, links }: RowMeasures,
+  { chars, prose, links }: RowMeasures,
+  row: number,
+  step: -1 | 1,
 ): void {
+  const neighbour = blocks[row + step];
+  const from = step < 0 ? row - WINDOW_ROWS : row + 1;
+  const to = from + WINDOW_ROWS;
+  out.add(neighbour ? (view.sizes[row + step] as number) : -1);
+  out.add(neighbour ? linkShare(neighbour) : -1);
+  out.flag(neighbour?.kind === "heading");
+  out.add(stepsOut(view, row, row + step));
+  out.add(sumBetween(prose, from, to));
+  out.share(sumBetween(links, from, to), sumBetween(chars, from, to));
+}
+
+export function addPlaceFeatures(view: PageView, page: Page, blocks: readonly Block[], measures: RowMeasures): void {
+  const { followsImage, chars, prose, links } = measures;
   const out = new RowWriter(view.values, WIDTH, COLUMNS.place);
   const { count, regions, headline } = view;
   const densest = new Set(densestBlocks(page, "balanced"));
@@ -45,7 +61,9 @@ export function addPlaceFeatures(
     densest.has(blocks[row] as Block) ? (blocks[row] as Block).text.length : 0,
   );
   const withHeadline = meetingPoints(view, headline);
-  const [allChars, allProse, allDense] = [chars[count] as number, prose[count] as number, dense[count] as number];
+  const allChars = chars[count] as number;
+  const allProse = prose[count] as number;
+  const allDense = dense[count] as number;
   for (const [row, block] of blocks.entries()) {
     const shared = withHeadline[view.regionOf[row] as number] as number;
     const heading = view.headings[row] as number;
@@ -64,16 +82,8 @@ export function addPlaceFeatures(
     out.flag(followsImage[row]);
     out.add(heading < 0 ? -1 : row - heading);
     out.add(heading < 0 ? -1 : linkShare(blocks[heading] as Block));
-    for (let step = -1; step <= 1; step += 2) {
-      const neighbour = blocks[row + step];
-      const from = step < 0 ? row - WINDOW_ROWS : row + 1;
-      out.add(neighbour ? (view.sizes[row + step] as number) : -1);
-      out.add(neighbour ? linkShare(neighbour) : -1);
-      out.flag(neighbour?.kind === "heading");
-      out.add(stepsOut(view, row, row + step));
-      out.add(sumBetween(prose, from, from + WINDOW_ROWS));
-      out.share(sumBetween(links, from, from + WINDOW_ROWS), sumBetween(chars, from, from + WINDOW_ROWS));
-    }
+    addSide(out, view, blocks, measures, row, -1);
+    addSide(out, view, blocks, measures, row, 1);
     out.endRow();
   }
 }

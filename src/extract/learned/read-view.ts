@@ -12,9 +12,10 @@ import { addPageFeatures, outlineOf } from "./page-features.ts";
 import { addPlaceFeatures } from "./place-features.ts";
 import { measureRows } from "./row-measures.ts";
 import { addSeriesFeatures } from "./series-features.ts";
+import { type Shapes, shapesOf } from "./shapes.ts";
 import { addStoryFeatures } from "./story-features.ts";
 import { addTextFeatures } from "./text-features.ts";
-import { addTreeFeatures, type Shapes, shapesOf } from "./tree-features.ts";
+import { addTreeFeatures } from "./tree-features.ts";
 import { type PageView, runningSums, WIDTH } from "./view.ts";
 
 /** The view with no column filled. `regionOf` has each row's innermost region. */

@@ -4,7 +4,7 @@ import type { Block } from "../../html/block.ts";
 import type { Page } from "../../html/page.ts";
 import { layoutOf } from "../trafilatura/regions.ts";
 import { thresholdFor } from "./choose.ts";
-import { coherentText, settleTables, type Verdicts } from "./coherence.ts";
+import { type BlockScores, coherentText, settleTables } from "./coherence.ts";
 import { withoutIntrusions } from "./intrusions.ts";
 import { type PageType, pageTypeOf } from "./lexical-features.ts";
 import { otherStories } from "./other-stories.ts";
@@ -17,7 +17,7 @@ const OWN_TEXT = { words: 15, probability: 0.2 };
 /** Comments, teasers and further stories. On a forum, what the markup calls comments is the content. */
 function blocksToSetAside(
   page: Page,
-  { blocks, view, probabilities }: Omit<Verdicts, "threshold">,
+  { blocks, view, probabilities }: Omit<BlockScores, "threshold">,
   type: PageType,
 ): Set<Block> {
   if (type === "forum") return new Set();
@@ -35,13 +35,13 @@ function blocksToSetAside(
   return ownWords >= OWN_TEXT.words ? foreign : new Set();
 }
 
-export function selectBlocks(page: Page, verdicts: Omit<Verdicts, "threshold">, focus: Leaning): Block[] {
-  const { blocks, view } = verdicts;
+export function selectBlocks(page: Page, scores: Omit<BlockScores, "threshold">, focus: Leaning): Block[] {
+  const { blocks, view } = scores;
   // To take a thread for an article would lose all its replies, so its address is believed too.
   const type = hasThreadAddress(page) ? "forum" : pageTypeOf(view);
-  const foreign = blocksToSetAside(page, verdicts, type);
+  const foreign = blocksToSetAside(page, scores, type);
   // Foreign text has no say in the threshold, so that more comments leave the article as it is.
-  const probabilities = verdicts.probabilities.map((probability, row) =>
+  const probabilities = scores.probabilities.map((probability, row) =>
     foreign.has(blocks[row] as Block) ? 0 : probability,
   );
   settleTables(blocks, probabilities);

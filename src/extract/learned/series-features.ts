@@ -9,7 +9,7 @@ const SERIES_TRAITS: Trait[] = ["dated", "profile", "linkedTitle", "afterImage",
 /** A box has at least one of these, which tells it from a wrapper around a few paragraphs. */
 const BOX_TRAITS: Trait[] = ["dated", "profile", "linkedTitle", "heading", "price"];
 
-interface Series {
+interface BoxSeries {
   boxes: number;
   /** The first row of its first box, and the row after its last. */
   start: number;
@@ -24,12 +24,17 @@ interface Series {
 }
 
 /** For each region, the series of the regions that have its path, if it is a box of one. */
-function seriesByRegion(view: PageView, layout: Layout, paths: Int32Array, traits: TraitSums): (Series | undefined)[] {
+function seriesByRegion(
+  view: PageView,
+  layout: Layout,
+  paths: Int32Array,
+  traits: TraitSums,
+): (BoxSeries | undefined)[] {
   const { starts, ends, parents } = view.regions;
   const pathCounts = new Map<number, number>();
   for (const path of paths) pathCounts.set(path, (pathCounts.get(path) ?? 0) + 1);
   const copiesOf = (region: number) => pathCounts.get(paths[region] ?? -1) ?? 1;
-  const byPath = new Map<number, Series>();
+  const byPath = new Map<number, BoxSeries>();
   return layout.regions.map(({ index, chars, prose }) => {
     const start = starts[index] as number;
     const end = ends[index] as number;
@@ -58,7 +63,7 @@ function seriesByRegion(view: PageView, layout: Layout, paths: Int32Array, trait
 }
 
 /** For each region, the box around it whose series has the most boxes, or -1. */
-function boxesOf({ regions }: PageView, series: (Series | undefined)[]): Int32Array {
+function boxesOf({ regions }: PageView, series: (BoxSeries | undefined)[]): Int32Array {
   const boxes = new Int32Array(series.length);
   for (let region = 0; region < series.length; region++) {
     const outer = boxes[regions.parents[region] as number] ?? -1;

@@ -1,10 +1,12 @@
 // What a block's own text looks like.
-import { type Block, inlinesOf, linkShare } from "../../html/block.ts";
+
+import { type Block, type Inline, inlinesOf, linkShare } from "../../html/block.ts";
 import type { Page } from "../../html/page.ts";
 import { headlineOf } from "../metadata/headline.ts";
 import { metaValues } from "../metadata/meta-tags.ts";
 import { ELLIPSIS, PRICE } from "../words.ts";
 import { BagWriter } from "./bags.ts";
+import { isAsciiCapital, isComma, isDigit, isDivider, isFullStop, SPACE } from "./char-codes.ts";
 import { RowWriter } from "./row-writer.ts";
 import { FULL_STOP } from "./traits.ts";
 import { COLUMNS, type PageView, WIDTH } from "./view.ts";
@@ -13,6 +15,11 @@ import { COLUMNS, type PageView, WIDTH } from "./view.ts";
 export const KIND_COLUMNS = 6;
 
 const SAMPLED_CHARS = 400;
+const SAMPLED_WORDS = 60;
+const HEAD_CHARS = 120;
+const TAIL_CHARS = 40;
+const LIST_ITEM = { none: 0, bulleted: 1, numbered: 2 };
+const ENDING = { other: 0, colon: 1, questionMark: 2 };
 const YEAR_OR_TIME = /\b(?:19|20)\d\d\b|\d:\d\d/;
 const QUOTE = /^["“„«‘']/;
 
@@ -24,17 +31,24 @@ function wordSet(text: string): Set<number> {
 
 function addCharacterCounts(out: RowWriter, text: string): void {
   const length = Math.min(text.length, SAMPLED_CHARS);
-  let [digits, capitals, initials, spaces, commas, stops, dividers] = [0, 0, 0, 0, 0, 0, 0];
-  for (let index = 0, previous = 32; index < length; index++) {
+  let digits = 0;
+  let capitals = 0;
+  let initials = 0;
+  let spaces = 0;
+  let commas = 0;
+  let stops = 0;
+  let dividers = 0;
+  let previous = SPACE;
+  for (let index = 0; index < length; index++) {
     const code = text.charCodeAt(index);
-    if (code === 32) spaces++;
-    else if (code >= 48 && code <= 57) digits++;
-    else if (code >= 65 && code <= 90) {
+    if (code === SPACE) spaces++;
+    else if (isDigit(code)) digits++;
+    else if (isAsciiCapital(code)) {
       capitals++;
-      if (previous === 32) initials++;
-    } else if (code === 44 || code === 0xff0c || code === 0x3001) commas++;
-    else if (code === 46 || code === 0x3002) stops++;
-    else if (code === 124 || code === 47 || code === 0xb7 || code === 0x2022) dividers++;
+      initials += Number(previous === SPACE);
+    } else if (isComma(code)) commas++;
+    else if (isFullStop(code)) stops++;
+    else if (isDivider(code)) dividers++;
     previous = code;
   }
   out.share(digits, length);
@@ -45,32 +59,93 @@ function addCharacterCounts(out: RowWriter, text: string): void {
   out.add(dividers);
 }
 
-function addInlineCounts(out: RowWriter, block: Block): void {
-  let [strong, emphasis, code, links, inPage, absolute, images, breaks] = [0, 0, 0, 0, 0, 0, 0, 0];
-  let lastHref: string | undefined;
-  for (const inline of inlinesOf(block)) {
-    if (inline.kind === "image") images++;
-    if (inline.kind === "break") breaks++;
+function addMarkShares(out: RowWriter, inlines: readonly Inline[], chars: number): void {
+  let strong = 0;
+  let emphasis = 0;
+  let code = 0;
+  for (const inline of inlines) {
     if (inline.kind !== "text") continue;
     const { marks, text } = inline;
     if (marks.strong) strong += text.length;
     if (marks.emphasis) emphasis += text.length;
     if (marks.code) code += text.length;
-    if (marks.href !== undefined && marks.href !== lastHref) {
-      links++;
-      if (marks.href.startsWith("#")) inPage++;
-      if (marks.href.startsWith("http")) absolute++;
-    }
-    lastHref = marks.href;
   }
-  out.share(strong, block.text.length);
-  out.share(emphasis, block.text.length);
-  out.share(code, block.text.length);
+  out.share(strong, chars);
+  out.share(emphasis, chars);
+  out.share(code, chars);
+}
+
+function addLinkCounts(out: RowWriter, inlines: readonly Inline[]): void {
+  let links = 0;
+  let inPage = 0;
+  let absolute = 0;
+  let lastHref: string | undefined;
+  for (const inline of inlines) {
+    if (inline.kind !== "text") continue;
+    const { href } = inline.marks;
+    if (href !== undefined && href !== lastHref) {
+      links++;
+      if (href.startsWith("#")) inPage++;
+      if (href.startsWith("http")) absolute++;
+    }
+    lastHref = href;
+  }
   out.add(links);
   out.share(inPage, links);
   out.share(absolute, links);
-  out.add(images);
-  out.add(breaks);
+}
+
+function countOfKind(inlines: readonly Inline[], kind: Inline["kind"]): number {
+  let count = 0;
+  for (const inline of inlines) if (inline.kind === kind) count++;
+  return count;
+}
+
+function addInlineCounts(out: RowWriter, block: Block): void {
+  const inlines = inlinesOf(block);
+  addMarkShares(out, inlines, block.text.length);
+  addLinkCounts(out, inlines);
+  out.add(countOfKind(inlines, "image"));
+  out.add(countOfKind(inlines, "break"));
+}
+
+function listItemOf({ nesting }: Block): number {
+  if (nesting?.kind !== "item") return LIST_ITEM.none;
+  return nesting.number === undefined ? LIST_ITEM.bulleted : LIST_ITEM.numbered;
+}
+
+function addKind(out: RowWriter, block: Block): void {
+  out.add(block.kind === "heading" ? block.level : 0);
+  out.flag(block.kind === "code");
+  out.add(block.kind === "row" ? block.cells.length : 0);
+  out.add(listItemOf(block));
+}
+
+function endingOf(text: string): number {
+  if (text.endsWith(":")) return ENDING.colon;
+  return text.endsWith("?") ? ENDING.questionMark : ENDING.other;
+}
+
+function addWording(out: RowWriter, text: string): void {
+  const head = text.slice(0, HEAD_CHARS);
+  const tail = text.slice(-TAIL_CHARS);
+  out.flag(FULL_STOP.test(tail));
+  out.add(endingOf(tail));
+  out.flag(ELLIPSIS.test(tail));
+  out.flag(PRICE.test(head));
+  out.flag(YEAR_OR_TIME.test(head));
+  out.flag(QUOTE.test(head));
+  out.flag(head.includes("©") || tail.includes("©"));
+}
+
+/** How much the row's first words and another text, such as the title, have in common. */
+function addOverlap(out: RowWriter, { text, sizes }: PageView, row: number, otherWords: Set<number>): void {
+  const start = text.starts[row] as number;
+  const sampled = Math.min(sizes[row] as number, SAMPLED_WORDS);
+  let shared = 0;
+  for (let at = start; at < start + sampled; at++) if (otherWords.has(text.words[at] as number)) shared++;
+  out.share(shared, sampled);
+  out.share(shared, otherWords.size);
 }
 
 export function addTextFeatures(view: PageView, page: Page, blocks: readonly Block[]): void {
@@ -84,37 +159,17 @@ export function addTextFeatures(view: PageView, page: Page, blocks: readonly Blo
     return same;
   });
   for (const [row, block] of blocks.entries()) {
-    const { text } = block;
-    const [start, size] = [view.text.starts[row] as number, view.sizes[row] as number];
-    const sampled = Math.min(size, 60);
-    let [inTitle, inDescription] = [0, 0];
-    for (let at = start; at < start + sampled; at++) {
-      if (title.has(view.text.words[at] as number)) inTitle++;
-      if (description.has(view.text.words[at] as number)) inDescription++;
-    }
-    const [head, tail] = [text.slice(0, 120), text.slice(-40)];
     out.startRow(row);
-    out.add(size);
-    out.add(text.length);
+    out.add(view.sizes[row] as number);
+    out.add(block.text.length);
     out.add(linkShare(block));
-    out.add(block.kind === "heading" ? block.level : 0);
-    out.flag(block.kind === "code");
-    out.add(block.kind === "row" ? block.cells.length : 0);
-    out.add(block.nesting?.kind === "item" ? 1 + Number(block.nesting.number !== undefined) : 0);
-    out.flag(FULL_STOP.test(tail));
-    out.add(tail.endsWith(":") ? 1 : tail.endsWith("?") ? 2 : 0);
-    out.flag(ELLIPSIS.test(tail));
-    out.flag(PRICE.test(head));
-    out.flag(YEAR_OR_TIME.test(head));
-    out.flag(QUOTE.test(head));
-    out.flag(head.includes("©") || tail.includes("©"));
+    addKind(out, block);
+    addWording(out, block.text);
     out.add(copiesOf[row]?.count ?? 0);
     out.flag(copiesOf[row]?.first !== row);
-    out.share(inTitle, sampled);
-    out.share(inTitle, title.size);
-    out.share(inDescription, sampled);
-    out.share(inDescription, description.size);
-    addCharacterCounts(out, text);
+    addOverlap(out, view, row, title);
+    addOverlap(out, view, row, description);
+    addCharacterCounts(out, block.text);
     addInlineCounts(out, block);
     out.endRow();
   }

@@ -23,9 +23,9 @@ const SIZES = {
   container: 19,
 };
 
-type Group = keyof typeof SIZES;
+type FeatureGroup = keyof typeof SIZES;
 
-function columnsOf(): Record<Group, readonly [from: number, to: number]> {
+function columnsOf(): Record<FeatureGroup, readonly [from: number, to: number]> {
   let end = 0;
   const ranges = Object.entries(SIZES).map(([group, size]) => {
     end += size;

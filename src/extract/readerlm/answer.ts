@@ -8,55 +8,10 @@ import { isRecord } from "../../spider/values.ts";
 import type { Draft } from "../extractor.ts";
 import { blocksOfMarkdown } from "../markdown-blocks.ts";
 import { findDate } from "../metadata/dates.ts";
-import { documentTitle } from "../metadata/headline.ts";
-import { piecesOf } from "../words.ts";
+import { refusal, whyNotFromPage } from "./grounding.ts";
 
 /** What the endpoint gave, or why it gave nothing. */
 export type ModelAnswer = { text: string; isCutOff: boolean } | { failure: Reason };
-
-const RUN_PIECES = 4;
-/** Joining and skipping blocks makes a few runs that the page lacks. A sentence of its own makes many in a row. */
-const MAX_NEW_RUNS_IN_A_ROW = 6;
-const MAX_SURPLUS_RUNS = 20;
-
-const refusal = (message: string): Reason => ({ code: "model_output", message });
-
-function runsOf(pieces: string[]): string[] {
-  return Array.from({ length: Math.max(0, pieces.length - RUN_PIECES + 1) }, (_, at) =>
-    pieces.slice(at, at + RUN_PIECES).join(" "),
-  );
-}
-
-function whyNotFromPage(page: Page, texts: string[]): Reason | undefined {
-  const pieces = piecesOf([documentTitle(page), ...page.blocks.map(({ text }) => text)].join("\n"));
-  const words = new Set(pieces);
-  const left = new Map<string, number>();
-  for (const run of runsOf(pieces)) left.set(run, (left.get(run) ?? 0) + 1);
-  let surplus = 0;
-  const seen = new Set<string>();
-  for (const text of texts) {
-    const own = piecesOf(text);
-    const invented = own.find((piece) => !words.has(piece));
-    if (invented !== undefined) return refusal(`the answer has "${invented.slice(0, 40)}", which is not on the page`);
-    let newInARow = 0;
-    for (const run of own.length < RUN_PIECES ? [own.join(" ")] : runsOf(own)) {
-      const count = left.get(run);
-      newInARow = count === undefined ? newInARow + 1 : 0;
-      if (newInARow > MAX_NEW_RUNS_IN_A_ROW)
-        return refusal(`the answer has "${run}", in a passage that is not on the page`);
-      if (count) left.set(run, count - 1);
-      else if (
-        seen.has(run) &&
-        (count === 0 || !(own.length < RUN_PIECES && texts.length <= page.blocks.length)) &&
-        ++surplus > MAX_SURPLUS_RUNS
-      ) {
-        return refusal(`the answer loops on "${run}"`);
-      }
-      seen.add(run);
-    }
-  }
-  return undefined;
-}
 
 function leavesOf(value: Json): string[] {
   if (typeof value === "string" || typeof value === "number") return [String(value)];

@@ -1,4 +1,4 @@
-import type { ParentNode } from "domhandler";
+import type { Element, ParentNode } from "domhandler";
 import type { Page } from "../../html/page.ts";
 import { isElement, isText } from "../../html/tree.ts";
 import { isUnread } from "../../html/visibility.ts";
@@ -10,18 +10,26 @@ const VOID_TAGS = new Set(["br", "hr", "img"]);
 /** They cost tokens, and tell the model nothing. */
 const PLAIN_WRAPPERS = new Set(["html", "head", "span", "font"]);
 
+function attributesOf({ attribs }: Element): string {
+  const kept = KEPT_ATTRIBUTES.filter((name) => /^(?!data:)./.test(attribs[name] ?? ""));
+  return kept.map((name) => ` ${name}="${escapeHtml(attribs[name] ?? "")}"`).join("");
+}
+
+function cleanedElement(element: Element, inListing: boolean): string {
+  const { name } = element;
+  if (isUnread(element) || name === "nav") return "";
+  if (VOID_TAGS.has(name)) return `<${name}${attributesOf(element)}>`;
+  const inner = cleaned(element, inListing || name === "pre");
+  // An empty cell stays, since it keeps the others in their columns.
+  const isNeedless = PLAIN_WRAPPERS.has(name) || (inner.trim() === "" && !/^t[dh]$/.test(name));
+  return isNeedless ? inner : `<${name}${attributesOf(element)}>${inner}</${name}>`;
+}
+
 function cleaned(parent: ParentNode, inListing: boolean): string {
   let html = "";
   for (const node of parent.children) {
     if (isText(node)) html += escapeHtml(inListing ? node.data : node.data.replace(/\s+/g, " "));
-    if (!isElement(node) || isUnread(node) || node.name === "nav") continue;
-    const inner = cleaned(node, inListing || node.name === "pre");
-    const attributes = KEPT_ATTRIBUTES.filter((name) => /^(?!data:)./.test(node.attribs[name] ?? "")).map(
-      (name) => ` ${name}="${escapeHtml(node.attribs[name] ?? "")}"`,
-    );
-    if (VOID_TAGS.has(node.name)) html += `<${node.name}${attributes.join("")}>`;
-    else if (PLAIN_WRAPPERS.has(node.name) || (inner.trim() === "" && !/^t[dh]$/.test(node.name))) html += inner;
-    else html += `<${node.name}${attributes.join("")}>${inner}</${node.name}>`;
+    else if (isElement(node)) html += cleanedElement(node, inListing);
   }
   return html;
 }

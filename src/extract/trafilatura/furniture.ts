@@ -4,7 +4,7 @@ import QuickLRU from "quick-lru";
 import { parentElement } from "../../html/tree.ts";
 
 /** `aside`: beside the article, such as a menu or a comment. `trimming`: of the article, but not its text, such as a byline. */
-export type Role = "aside" | "comments" | "trimming" | "content" | undefined;
+export type RegionRole = "aside" | "comments" | "trimming" | "content" | undefined;
 
 const ASIDE_TAGS = new Set(["nav", "aside", "footer", "dialog", "menu"]);
 const TRIMMING_TAGS = new Set(["button", "figcaption", "label", "form"]);
@@ -41,9 +41,9 @@ const DESCRIPTIVE_CLASS =
 /** Documentation generators derive these elements' ids from their headings, which may be about cookies or menus. */
 const SECTION_CLASS = /^(?:section|sect\d|refsect\d|refentry|chapter|variablelist|table|example)$/;
 
-const rolesOfNames = new QuickLRU<string, Role | null>({ maxSize: 10_000 });
+const rolesOfNames = new QuickLRU<string, RegionRole | null>({ maxSize: 10_000 });
 
-function roleOfNames(names: string): Role {
+function roleOfNames(names: string): RegionRole {
   let role = rolesOfNames.get(names);
   if (role === undefined) {
     const text = names
@@ -72,7 +72,7 @@ function namesOf(element: Element): string {
   return attribs.id === undefined || idIsFromText ? (attribs.class ?? "") : `${attribs.class ?? ""} ${attribs.id}`;
 }
 
-export function roleOf(element: Element): Role {
+export function roleOf(element: Element): RegionRole {
   const { name, attribs } = element;
   if (name === "body" || name === "html" || name === "pre") return undefined;
   if (name === "main" || attribs.role === "main" || attribs.itemprop === "articleBody") return "content";

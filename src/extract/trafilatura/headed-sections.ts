@@ -3,7 +3,9 @@ import type { Element } from "domhandler";
 import { DomUtils } from "htmlparser2";
 import type { Block } from "../../html/block.ts";
 import { findFirst } from "../../html/tree.ts";
-import type { Role } from "./furniture.ts";
+import type { RegionRole } from "./furniture.ts";
+
+const MAX_HEADING_CHARS = 120;
 
 const oneOf = (words: string) =>
   `(?:${words
@@ -28,9 +30,10 @@ const MORE_TO_READ = new RegExp(
 );
 
 /** The role of the section that this block opens. */
-export function roleOfHeading(block: Block | undefined): Role {
-  if (block?.kind !== "heading" || block.text.length > 120) return undefined;
-  return COMMENTS.test(block.text) ? "comments" : MORE_TO_READ.test(block.text) ? "aside" : undefined;
+export function roleOfHeading(block: Block | undefined): RegionRole {
+  if (block?.kind !== "heading" || block.text.length > MAX_HEADING_CHARS) return undefined;
+  if (COMMENTS.test(block.text)) return "comments";
+  return MORE_TO_READ.test(block.text) ? "aside" : undefined;
 }
 
 const SECTION_CLASS = /^(?:section|sect\d|refsect\d|subsection)(?:\s|$)/;

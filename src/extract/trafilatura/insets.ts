@@ -1,10 +1,7 @@
 // Authors set warnings, quotations and digressions apart in the same markup that sites use for their sidebars.
 import type { Block } from "../../html/block.ts";
 import { findFirst } from "../../html/tree.ts";
-import type { Region } from "./regions.ts";
-
-/** A `note` is named as one. A `box` is any other aside of running text among a text's own paragraphs. */
-export type Inset = "note" | "box" | undefined;
+import type { Inset, Region } from "./region.ts";
 
 const NOTE_NAME =
   /(?:^|[^a-z])(?:notes?|warning|tip|hint|caution|danger|important|admonition|callout|(?:foot|side|margin)notes?|fact-?box|example)(?:$|[^a-z])|quote/;

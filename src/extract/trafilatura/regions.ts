@@ -4,30 +4,12 @@ import type { Page } from "../../html/page.ts";
 import { parentElement } from "../../html/tree.ts";
 import { headlineOf } from "../metadata/headline.ts";
 import { UNSPACED_SCRIPT } from "../words.ts";
-import { type Role, roleOf } from "./furniture.ts";
+import { type RegionRole, roleOf } from "./furniture.ts";
 import { isSectionOfManual, roleOfHeading } from "./headed-sections.ts";
-import { type Inset, insetOf, regionsAmongText } from "./insets.ts";
+import { insetOf, regionsAmongText } from "./insets.ts";
+import type { Region } from "./region.ts";
 
-/** An element that holds blocks, with sums over them. Its blocks are `page.blocks.slice(start, end)`. */
-export interface Region {
-  element: Element;
-  /** Its place in `regions`. */
-  index: number;
-  parent: Region | undefined;
-  role: Role;
-  start: number;
-  end: number;
-  chars: number;
-  linkChars: number;
-  /** Characters in blocks that read as running text. */
-  prose: number;
-  /** Why it is left out of the content, whether for itself or for an ancestor. */
-  pruned: Role;
-  /** Its own heading, or an ancestor's, calls it comments or more to read. */
-  isHeaded: boolean;
-  /** It is set apart within a text, or lies in a region that is. Then its markup does not make it an aside. */
-  inset: Inset;
-}
+export type { Region };
 
 export interface Layout {
   /** Parents come before their children. */
@@ -104,21 +86,31 @@ function markInsets({ regions, ofBlock }: Layout, blocks: readonly Block[]): voi
   }
 }
 
+/** The role that a region's first block gives it, as the heading "3 comments" does. Only below the headline. */
+function roleByHeading({ start, end }: Region, blocks: readonly Block[], headlineAt: number): RegionRole {
+  const isSectionBelowHeadline = headlineAt >= 0 && start > headlineAt && end - start > 1;
+  return isSectionBelowHeadline ? roleOfHeading(blocks[start]) : undefined;
+}
+
+/** A region with the headline needs only half as much prose to be a wrapper. Comments without it never are one. */
+function wrapsContent({ start, end, prose, role }: Region, headlineAt: number, pageProse: number): boolean {
+  const holdsHeadline = start <= headlineAt && headlineAt < end;
+  if (holdsHeadline) return prose > pageProse * (WRAPPER_PROSE_SHARE / 2);
+  return role !== "comments" && prose > pageProse * WRAPPER_PROSE_SHARE;
+}
+
 function prune(regions: Region[], blocks: readonly Block[], headlineAt: number): void {
   const pageProse = regions.reduce((sum, region) => (region.parent ? sum : sum + region.prose), 0);
   for (const region of regions) {
-    const { parent, prose, start, end } = region;
-    const opening = headlineAt >= 0 && start > headlineAt && end - start > 1 ? roleOfHeading(blocks[start]) : undefined;
-    const isManualSection = (opening === "comments" || region.role === "comments") && isSectionOfManual(region.element);
-    if (isManualSection) region.role = undefined;
-    const { role } = region;
-    const holdsHeadline = start <= headlineAt && headlineAt < end;
-    const isWrapper =
-      prose > pageProse * (holdsHeadline ? WRAPPER_PROSE_SHARE / 2 : WRAPPER_PROSE_SHARE) &&
-      (role !== "comments" || holdsHeadline);
-    const headed = isManualSection ? undefined : opening;
-    region.isHeaded = headed !== undefined || parent?.isHeaded === true;
-    region.pruned = parent?.pruned ?? headed ?? (role === "content" || isWrapper ? undefined : role);
+    let headedRole = roleByHeading(region, blocks, headlineAt);
+    const seemsComments = headedRole === "comments" || region.role === "comments";
+    if (seemsComments && isSectionOfManual(region.element)) {
+      region.role = undefined;
+      headedRole = undefined;
+    }
+    const isContent = region.role === "content" || wrapsContent(region, headlineAt, pageProse);
+    region.isHeaded = headedRole !== undefined || region.parent?.isHeaded === true;
+    region.pruned = region.parent?.pruned ?? headedRole ?? (isContent ? undefined : region.role);
   }
 }
 

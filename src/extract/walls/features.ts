@@ -12,9 +12,9 @@ import {
   POLICY_TITLE,
   SOFT_404_PHRASES,
 } from "./phrases.ts";
-import { charsOf, type Line, type Reading } from "./reading.ts";
+import { charsOf, type WallLine, type WallReading } from "./reading.ts";
 
-interface Kind {
+interface WallKind {
   code: ReasonCode;
   name: string;
   cues: RegExp[];
@@ -22,7 +22,7 @@ interface Kind {
   markup: RegExp;
 }
 
-const KINDS: Kind[] = [
+const KINDS: WallKind[] = [
   {
     code: "bot_check",
     name: "a bot check",
@@ -60,7 +60,7 @@ const KINDS: Kind[] = [
   },
 ];
 
-export interface Suspicion extends Pick<Kind, "code" | "name"> {
+export interface Suspicion extends Pick<WallKind, "code" | "name"> {
   /** The line that gives it away. */
   quote: string;
   features: number[];
@@ -77,21 +77,21 @@ const STEMS = /(?<!\p{L})\p{L}{4,5}/gu;
 /** "How to fix 'access denied'" is a headline about a wall. */
 const ABOUT_A_WALL = /["“„«「]|(?:^|[:?–—] )(?:how|why|what|warum|pourquoi|cómo|hoe|jak|как) |how to /;
 
-const isSentence = ({ block, chars }: Line) => block.kind !== "heading" && chars >= MIN_SENTENCE_CHARS;
-const isParagraph = (line: Line) => isSentence(line) && line.chars >= MIN_PARAGRAPH_CHARS;
-const isSpoken = ({ addressesVisitor }: Line) => addressesVisitor;
+const isSentence = ({ block, chars }: WallLine) => block.kind !== "heading" && chars >= MIN_SENTENCE_CHARS;
+const isParagraph = (line: WallLine) => isSentence(line) && line.chars >= MIN_PARAGRAPH_CHARS;
+const isSpoken = ({ addressesVisitor }: WallLine) => addressesVisitor;
 const hasCode = (block: Block) =>
   block.kind === "code" || inlinesOf(block).some((inline) => inline.kind === "text" && inline.marks.code);
 
 /** The share of the headline's longer words whose stems the sentences take up. */
-function echoOf(headline: string, lines: Line[]): number {
+function echoOf(headline: string, lines: WallLine[]): number {
   const stems = headline.slice(0, MAX_HEADLINE_CHARS).match(STEMS) ?? [];
   const sentences = lines.filter(isSentence);
   const echoed = stems.filter((stem) => sentences.some(({ text }) => text.includes(stem)));
   return stems.length === 0 ? -1 : echoed.length / stems.length;
 }
 
-function pageFeatures({ lines, headline, prose, isSigned, hasArticle, buttons }: Reading): number[] {
+function pageFeatures({ lines, headline, prose, isSigned, hasArticle, buttons }: WallReading): number[] {
   const main = lines.filter(({ isAside }) => !isAside);
   const paragraphs = main.filter(isParagraph);
   return [
@@ -109,7 +109,7 @@ function pageFeatures({ lines, headline, prose, isSigned, hasArticle, buttons }:
   ];
 }
 
-function suspicionOf(reading: Reading, { code, name, cues, phrases, markup }: Kind): Signs | undefined {
+function suspicionOf(reading: WallReading, { code, name, cues, phrases, markup }: WallKind): Signs | undefined {
   const { headline, title, buttons } = reading;
   const lines = reading.lines.map((line) => {
     const own = cues.filter((cue) => cue.test(line.text));
@@ -168,7 +168,7 @@ function suspicionOf(reading: Reading, { code, name, cues, phrases, markup }: Ki
       /(?:\.\.\.|…|\p{Ll})\]?$/u.test(other.at(-1)?.block.text ?? ""),
     ].map(Number),
   ];
-  const per100Chars = (count: number, some: Line[]) => (count * 100) / (charsOf(some) || 1);
+  const per100Chars = (count: number, some: WallLine[]) => (count * 100) / (charsOf(some) || 1);
   const later = [
     per100Chars(cueCount(main), main),
     per100Chars(cueCount(own), own),
@@ -185,7 +185,7 @@ function suspicionOf(reading: Reading, { code, name, cues, phrases, markup }: Ki
 }
 
 /** The kinds that the page shows some sign of. */
-export function suspicionsOf(reading: Reading): Suspicion[] {
+export function suspicionsOf(reading: WallReading): Suspicion[] {
   const all = KINDS.flatMap((kind) => suspicionOf(reading, kind) ?? []);
   const shared = pageFeatures(reading);
   const evidence = ({ features }: Suspicion) => features[0] as number;

@@ -16,7 +16,7 @@ const MAX_WALL_LINES = 70;
 
 const QUOTED = /["“”„«「][^"“”„«»「」]{12,}["”“»」]/g;
 
-export interface Line {
+export interface WallLine {
   block: Block;
   /** In lower case, and without what it quotes: an article about walls repeats their words. */
   text: string;
@@ -27,9 +27,9 @@ export interface Line {
   addressesVisitor: boolean;
 }
 
-export interface Reading {
+export interface WallReading {
   /** Without the menus and the footer. */
-  lines: Line[];
+  lines: WallLine[];
   headline: string;
   title: string;
   prose: number;
@@ -43,10 +43,15 @@ export interface Reading {
 }
 
 export const fold = (text: string) => text.toLowerCase().replace(/[’`]/g, "'").replace(/\s+/g, " ");
-export const charsOf = (lines: Line[]) => lines.reduce((total, { chars }) => total + chars, 0);
+export const charsOf = (lines: WallLine[]) => lines.reduce((total, { chars }) => total + chars, 0);
+
+function markupOf({ name, attribs: { id = "", class: classes = "", type = "", src = "" } }: Element): string {
+  if (name === "input") return `${id} ${classes} input=${type}`;
+  return `${id} ${classes} ${name === "iframe" ? src : ""}`;
+}
 
 /** Nothing for a page that is too full to be a wall. */
-export function readingOf(page: Page): Reading | undefined {
+export function readingOf(page: Page): WallReading | undefined {
   const { ofBlock, regions, byElement } = layoutOf(page);
   if (regions.reduce((total, { parent, prose }) => total + (parent ? 0 : prose), 0) > MAX_WALL_PROSE) return undefined;
   const shown = page.blocks.filter(({ text }, at) => text !== "" && !ofBlock[at]?.pruned);
@@ -71,13 +76,7 @@ export function readingOf(page: Page): Reading | undefined {
     lines,
     headline: fold(headlineOf(page).heading?.text ?? ""),
     title: fold(documentTitle(page)),
-    markup: page.elements
-      .map(
-        ({ name, attribs: { id = "", class: classes = "", type = "", src = "" } }) =>
-          `${id} ${classes} ${name === "input" ? `input=${type}` : name === "iframe" ? src : ""}`,
-      )
-      .join(" ")
-      .toLowerCase(),
+    markup: page.elements.map(markupOf).join(" ").toLowerCase(),
     prose: shown.reduce((total, block) => total + proseChars(block), 0),
     buttons: [
       ...page.named("button").map((button) => textPieces(button).join(" ")),

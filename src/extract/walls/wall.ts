@@ -8,7 +8,7 @@ import type { Forest } from "../learned/forest.ts";
 import { loadModel } from "../learned/model.ts";
 import { NEEDS_SCRIPTS } from "./cues.ts";
 import { suspicionsOf } from "./features.ts";
-import { charsOf, fold, type Reading, readingOf } from "./reading.ts";
+import { charsOf, fold, readingOf, type WallReading } from "./reading.ts";
 
 const MIN_PROBABILITY = 0.22;
 const MAX_SHELL_CHARS = 150;
@@ -16,7 +16,7 @@ const MAX_SHELL_LINES = 8;
 /** A notice that asks for scripts is shorter than this. More text that names JavaScript is about it. */
 const MAX_NOTICE_CHARS = 500;
 
-function isAppShell(page: Page, { lines, prose }: Reading): boolean {
+function isAppShell(page: Page, { lines, prose }: WallReading): boolean {
   if (prose > MAX_NOTICE_CHARS) return false;
   const shown = lines.filter(({ text }) => !NEEDS_SCRIPTS.test(text));
   if (charsOf(shown) > MAX_SHELL_CHARS || shown.length > MAX_SHELL_LINES) return false;

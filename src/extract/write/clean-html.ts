@@ -1,5 +1,5 @@
 import type { Block, Inline, Nesting } from "../../html/block.ts";
-import { groupRows, type Row } from "./grid.ts";
+import { groupRows, type RowBlock } from "./grid.ts";
 import { outermostFirst } from "./markdown.ts";
 import type { Resolve } from "./markdown-inline.ts";
 
@@ -26,14 +26,14 @@ function inlineHtml(inline: Inline, resolve: Resolve): string {
   return url ? `<a href="${escapeHtml(url)}">${html}</a>` : html;
 }
 
-function groupHtml(group: Exclude<Block, Row> | Row[], resolve: Resolve): string {
+function groupHtml(group: Exclude<Block, RowBlock> | RowBlock[], resolve: Resolve): string {
   const run = (inlines: readonly Inline[]) =>
     inlines
       .map((inline) => inlineHtml(inline, resolve))
       .join("")
       .trim();
   if (Array.isArray(group)) {
-    const cellHtml = ({ header, columns, rows, inlines }: Row["cells"][number]) => {
+    const cellHtml = ({ header, columns, rows, inlines }: RowBlock["cells"][number]) => {
       const spans = (columns > 1 ? ` colspan="${columns}"` : "") + (rows > 1 ? ` rowspan="${rows}"` : "");
       return header ? `<th${spans}>${run(inlines)}</th>` : `<td${spans}>${run(inlines)}</td>`;
     };

@@ -1,13 +1,13 @@
 import type { Block, Cell } from "../../html/block.ts";
 
-export type Row = Extract<Block, { kind: "row" }>;
+export type RowBlock = Extract<Block, { kind: "row" }>;
 
 /** Spans are cheap to write and costly to fill, so past this many columns a cell takes just one. */
 const MAX_SPANNED_COLUMNS = 100;
 
 /** Gathers consecutive rows of one table into an array; other blocks stay as they are. */
-export function groupRows(blocks: readonly Block[]): (Exclude<Block, Row> | Row[])[] {
-  const groups: (Exclude<Block, Row> | Row[])[] = [];
+export function groupRows(blocks: readonly Block[]): (Exclude<Block, RowBlock> | RowBlock[])[] {
+  const groups: (Exclude<Block, RowBlock> | RowBlock[])[] = [];
   for (const block of blocks) {
     const last = groups.at(-1);
     if (block.kind !== "row") groups.push(block);
@@ -18,7 +18,7 @@ export function groupRows(blocks: readonly Block[]): (Exclude<Block, Row> | Row[
 }
 
 /** Lays rows out as a browser does. A cell that spans stands in each place that it covers. */
-export function layOut(rows: readonly Row[]): (Cell | undefined)[][] {
+export function layOut(rows: readonly RowBlock[]): (Cell | undefined)[][] {
   const hanging: { cell: Cell; lastRow: number }[] = [];
   return rows.map((row, index) => {
     const line = Array.from(hanging, (above) => (above && above.lastRow >= index ? above.cell : undefined));

@@ -36,10 +36,11 @@ function wrap(text: string, write: (inner: string) => string): string {
 }
 
 const NESTING_ORDER = ["struck", "href", "strong", "emphasis", "code"] as const;
+type MarkName = (typeof NESTING_ORDER)[number];
 
 const DELIMITERS: Record<string, string> = { struck: "~~", strong: "**", emphasis: "*" };
 
-function markOf(inline: Inline, mark: (typeof NESTING_ORDER)[number]): string | boolean | undefined {
+function markOf(inline: Inline, mark: MarkName): string | boolean | undefined {
   return inline.kind === "text" ? inline.marks[mark] : undefined;
 }
 
@@ -61,6 +62,18 @@ function writeLeaf(inline: Inline, resolve: Resolve): string {
   }
 }
 
+/** Writes inlines that all have the same value for `mark`, which is the one at `level` in `NESTING_ORDER`. */
+function writeRun(run: readonly Inline[], mark: MarkName, level: number, resolve: Resolve): string {
+  const value = markOf(run[0] as Inline, mark);
+  if (value && mark === "code") {
+    return wrap(run.map((inline) => (inline.kind === "text" ? inline.text : "")).join(""), codeSpan);
+  }
+  const inner = writeRuns(run, level + 1, resolve);
+  const url = typeof value === "string" ? resolve(value, "link") : undefined;
+  if (url) return wrap(inner, (label) => `[${label}](${destination(url)})`);
+  return value === true ? wrap(inner, (text) => DELIMITERS[mark] + text + DELIMITERS[mark]) : inner;
+}
+
 function writeRuns(inlines: readonly Inline[], level: number, resolve: Resolve): string {
   const mark = NESTING_ORDER[level];
   if (!mark) return inlines.map((inline) => writeLeaf(inline, resolve)).join("");
@@ -69,15 +82,7 @@ function writeRuns(inlines: readonly Inline[], level: number, resolve: Resolve):
     const value = markOf(inlines[start] as Inline, mark);
     while (end < inlines.length && markOf(inlines[end] as Inline, mark) === value) end++;
     const run = end - start === inlines.length ? inlines : inlines.slice(start, end);
-    if (value && mark === "code") {
-      written += wrap(run.map((inline) => (inline.kind === "text" ? inline.text : "")).join(""), codeSpan);
-      continue;
-    }
-    const inner = writeRuns(run, level + 1, resolve);
-    const url = typeof value === "string" ? resolve(value, "link") : undefined;
-    if (url) written += wrap(inner, (label) => `[${label}](${destination(url)})`);
-    else if (value === true) written += wrap(inner, (text) => DELIMITERS[mark] + text + DELIMITERS[mark]);
-    else written += inner;
+    written += writeRun(run, mark, level, resolve);
   }
   return written;
 }

@@ -1,5 +1,5 @@
 import type { Block, Cell, Inline, Nesting } from "../../html/block.ts";
-import { groupRows, layOut, type Row } from "./grid.ts";
+import { groupRows, layOut, type RowBlock } from "./grid.ts";
 import { fenceFor, type Resolve, writeInlines } from "./markdown-inline.ts";
 import { followsClosely } from "./text.ts";
 
@@ -11,7 +11,7 @@ export function escapeLineStart(line: string): string {
 }
 
 /** Markdown has neither spans nor a second header row: spanning cells are repeated, and header rows are merged. */
-function tableLines(rows: Row[], resolve: Resolve): string[] {
+function tableLines(rows: RowBlock[], resolve: Resolve): string[] {
   const written = new Map<Cell, string>();
   const write = (cell: Cell | undefined) => {
     if (!cell) return "";
@@ -41,7 +41,7 @@ function termLines(inlines: readonly Inline[], resolve: Resolve): string[] {
   return writeInlines(unstressed, resolve).map((line) => `**${line}**`);
 }
 
-function blockLines(block: Exclude<Block, Row>, resolve: Resolve): string[] {
+function blockLines(block: Exclude<Block, RowBlock>, resolve: Resolve): string[] {
   switch (block.kind) {
     case "heading":
       return [`${"#".repeat(block.level)} ${writeInlines(block.inlines, resolve).join(" ").replace(/#$/, "\\#")}`];
@@ -65,27 +65,44 @@ export function outermostFirst(nesting: Nesting | undefined): Nesting[] {
   return levels.reverse();
 }
 
+function markerOf({ kind, number }: Nesting): string {
+  if (kind === "quote") return "> ";
+  return number === undefined ? "- " : `${number}. `;
+}
+
+/** The markers before a line. A list item has its marker only once, so `begun` gains each level that is written. */
+function takePrefix(levels: Nesting[], begun: Set<Nesting>): string {
+  let prefix = "";
+  for (const level of levels) {
+    const marker = markerOf(level);
+    const continuesItem = level.kind === "item" && begun.has(level);
+    prefix += continuesItem ? " ".repeat(marker.length) : marker;
+    begun.add(level);
+  }
+  return prefix;
+}
+
+function prefixed(line: string, levels: Nesting[], begun: Set<Nesting>): string {
+  const prefix = takePrefix(levels, begun);
+  return line === "" ? prefix.trimEnd() : prefix + line;
+}
+
 export function writeMarkdown(blocks: readonly Block[], resolve: Resolve): string {
   const output: string[] = [];
   const begun = new Set<Nesting>();
-  const prefix = (levels: Nesting[]) =>
-    levels.reduce((text, level) => {
-      const marker = level.kind === "quote" ? "> " : level.number === undefined ? "- " : `${level.number}. `;
-      const continues = level.kind === "item" && begun.has(level);
-      begun.add(level);
-      return text + (continues ? " ".repeat(marker.length) : marker);
-    }, "");
-
   let previous: Block | undefined;
   for (const group of groupRows(blocks)) {
-    const block = Array.isArray(group) ? (group[0] as Row) : group;
+    const block = Array.isArray(group) ? (group[0] as RowBlock) : group;
     const lines = Array.isArray(group) ? tableLines(group, resolve) : blockLines(group, resolve);
     if (lines.length === 0) continue;
     const levels = outermostFirst(block.nesting).filter(({ kind }) => kind === "item" || kind === "quote");
     const continuesItem = block.nesting !== undefined && begun.has(block.nesting);
-    if (previous && (continuesItem || !followsClosely(previous, block)))
-      output.push(prefix(levels.filter((level) => begun.has(level))).trimEnd());
-    for (const line of lines) output.push(line === "" ? prefix(levels).trimEnd() : prefix(levels) + line);
+    const needsBlankLine = previous !== undefined && (continuesItem || !followsClosely(previous, block));
+    if (needsBlankLine) {
+      const openLevels = levels.filter((level) => begun.has(level));
+      output.push(prefixed("", openLevels, begun));
+    }
+    for (const line of lines) output.push(prefixed(line, levels, begun));
     previous = block;
   }
   return output.join("\n");
