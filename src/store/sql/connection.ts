@@ -8,7 +8,7 @@ import type { Tables } from "./tables.ts";
 /** Await a query, or `execute` a prepared one. `get`, `all` and `run` are SQLite's alone. */
 export type Queries = Pick<BaseSQLiteDatabase<"async", unknown>, "select" | "insert" | "update" | "delete">;
 
-/** By the columns' names in TypeScript, with values as the driver takes them: JSON as text, flags as 0 and 1. */
+/** A row under its columns' names in TypeScript, with values as the driver takes them: JSON as text, flags as 0 and 1. */
 export type RawRow = Record<string, unknown>;
 
 export type SpiderName = Pick<StoredSpider, "id" | "name">;
@@ -16,22 +16,22 @@ export type SpiderName = Pick<StoredSpider, "id" | "name">;
 export type Unlock = () => Promise<void>;
 
 /**
- * Without one, a database that cannot be written is opened for reading. `write` refuses that at once, and `free_space`
- * may also use the room that is kept back for a full disk.
+ * Why a database is opened. With no purpose, one that cannot be written is opened for reading. With `write` that is an
+ * error at once. `free_space` may also use the room that is kept back for a full disk.
  */
 export type Purpose = "write" | "free_space";
 
 export interface Dialect {
   alias: typeof alias;
-  /** For the first column of a `pinpoint` index. */
+  /** `scope = id`, where `scope` is the first column of a `pinpoint` index in tables.ts. */
   within(scope: SQLWrapper, id: number): SQL;
-  /** For a column that its index holds through the kit's `indexed`. */
+  /** `column = key`, for a column of long texts that tables.ts indexes with `indexed`. */
   keyIs(column: SQLWrapper, key: SQLWrapper | string): SQL;
-  /** `keys` and `numbers` stand for a `list`. */
+  /** `column in keys`. Here and in `numberIn`, the placeholder's value must be made by `list`. */
   keyIn(column: SQLWrapper, keys: SQLWrapper): SQL;
   numberIn(column: SQLWrapper, numbers: SQLWrapper): SQL;
   list(values: readonly (string | number)[]): unknown;
-  /** In any letter case. */
+  /** Whether the column has the text anywhere in it, in any letter case. */
   contains(column: SQLWrapper, text: string): SQL;
   secondsAfter(isoTime: SQLWrapper, seconds: number): SQL;
 }
@@ -45,9 +45,9 @@ export interface Connection {
   hasManyWriters: boolean;
   /** Every query runs inside `read` or `write`, which do not nest. An operation awaits nothing but its queries. */
   read<T>(operation: () => PromiseLike<T>): Promise<T>;
-  /** One transaction, in turn with the others that name the same spider, or none. */
+  /** One transaction. Those with the same `spiderId` take turns, and so do those without one. */
   write<T>(spiderId: number | undefined, operation: () => PromiseLike<T>): Promise<T>;
-  /** Gives the new rows' ids, if the table has such a column. Every row has the first one's keys. */
+  /** Gives the new rows' ids, if the table has such a column. Every row must have the same keys as the first. */
   insertAll(table: SQLiteTable, rows: readonly RawRow[]): Promise<number[]>;
   /** These two take their own turns, so call them outside `read`. They leave the event loop free, however many rows there are. */
   countItems(spiderId: number): Promise<number>;
@@ -57,14 +57,14 @@ export interface Connection {
   search(spiderId: number, terms: SearchTerms): Promise<{ ids: number[]; snippetOf(id: number): Promise<string> }>;
   /** Brings the full-text index up to date, if it can be written. `search` finds every item either way. */
   updateSearch(): Promise<void>;
-  /** After deleting many rows, from one table or from any. */
+  /** Gives the space of deleted rows back to the disk, for one table or for all. */
   returnSpace(table?: "snapshots"): Promise<void>;
   /** Keeps a spider to one crawl at a time. The lock goes when its process dies. */
   lockSpider(spider: SpiderName): Promise<Unlock>;
   isLocked(spider: SpiderName): Promise<boolean>;
   /** For copying a database: its rows as they were at the start of `work`, and the highest id that each table has used. */
   dump<T>(work: (dump: Dump) => Promise<T>): Promise<T>;
-  /** Inside `write`. No later row gets that id or a lower one. */
+  /** Makes sure that no later row gets this id or a lower one. Call it inside `write`. */
   reserveIds(table: string, column: string, highest: number): Promise<void>;
   close(): Promise<void>;
 }

@@ -9,32 +9,59 @@ const BATCH_BYTES = 8 * 1024 * 1024;
 
 const sizeOf = (cell: unknown) => (typeof cell === "string" || cell instanceof Uint8Array ? cell.length : 0);
 
-async function copyTable(dump: Dump, target: Connection, table: SQLiteTable): Promise<number> {
-  const name = getTableName(table);
-  const columns = Object.entries(getTableColumns(table));
-  // A cursor has a `seq` too, which only refers to the feed's and must not set its counter back.
-  const counter = columns.find(([key, { primary }]) => primary && (key === "id" || key === "seq"))?.[1].name;
-  let [batch, bytes, copied] = [[] as RawRow[], 0, 0];
-  for await (const cells of dump.rows(
-    name,
-    columns.map(([, column]) => column.name),
-    counter,
-  )) {
-    batch.push(
-      Object.fromEntries(
-        columns.map(([key], at) => [key, typeof cells[at] === "boolean" ? Number(cells[at]) : cells[at]]),
-      ),
-    );
+/** PostgreSQL gives flags as booleans, and `insertAll` takes them as 0 and 1. */
+const rawValue = (cell: unknown) => (typeof cell === "boolean" ? Number(cell) : cell);
+
+/** The column that the database numbers by itself, if the table has one. */
+function counterOf(table: SQLiteTable): string | undefined {
+  // A cursor has a `seq` too, but not as its primary key: it only refers to the feed's.
+  const counter = Object.values(getTableColumns(table)).find(
+    ({ name, primary }) => primary && (name === "id" || name === "seq"),
+  );
+  return counter?.name;
+}
+
+async function* batchesOf(dump: Dump, table: SQLiteTable): AsyncGenerator<RawRow[]> {
+  const columns = getTableColumns(table);
+  const keys = Object.keys(columns);
+  const names = Object.values(columns).map(({ name }) => name);
+  let batch: RawRow[] = [];
+  let bytes = 0;
+  for await (const cells of dump.rows(getTableName(table), names, counterOf(table))) {
+    batch.push(Object.fromEntries(keys.map((key, index) => [key, rawValue(cells[index])])));
     bytes += cells.reduce((sum: number, cell) => sum + sizeOf(cell), 0);
-    copied++;
     if (batch.length < BATCH_ROWS && bytes < BATCH_BYTES) continue;
-    await target.insertAll(table, batch);
-    [batch, bytes] = [[], 0];
+    yield batch;
+    batch = [];
+    bytes = 0;
   }
-  await target.insertAll(table, batch);
-  const highest = counter ? await dump.highestId(name, counter) : 0;
-  if (counter && highest > 0) await target.reserveIds(name, counter, highest);
+  yield batch;
+}
+
+/** Returns how many rows it copied. */
+async function copyTable(dump: Dump, target: Connection, table: SQLiteTable): Promise<number> {
+  let copied = 0;
+  for await (const batch of batchesOf(dump, table)) {
+    await target.insertAll(table, batch);
+    copied += batch.length;
+  }
+  const counter = counterOf(table);
+  if (counter) {
+    const highest = await dump.highestId(getTableName(table), counter);
+    if (highest > 0) await target.reserveIds(getTableName(table), counter, highest);
+  }
   return copied;
+}
+
+async function requireEmpty({ db, tables, inspector }: Connection): Promise<void> {
+  for (const table of [tables.spiders, tables.crawlQueue]) {
+    const rows = await db.select({ id: table.id }).from(table).limit(1);
+    if (rows.length === 0) continue;
+    throw new ScrapaiError(
+      "database_not_empty",
+      `${inspector.location} has spiders or a queue already, and a copy keeps its ids. Point DATABASE_URL at an empty database.`,
+    );
+  }
 }
 
 /** One transaction on each side: a copy that breaks off leaves nothing, and crawls may go on in the source. */
@@ -47,13 +74,7 @@ export function copyDatabase(
   const tables: SQLiteTable[] = skipItems ? [spiders, spiderVersions, crawlQueue] : Object.values(target.tables);
   return source.dump((dump) =>
     target.write(undefined, async () => {
-      for (const table of [spiders, crawlQueue]) {
-        if ((await target.db.select({ id: table.id }).from(table).limit(1)).length === 0) continue;
-        throw new ScrapaiError(
-          "database_not_empty",
-          `${target.inspector.location} has spiders or a queue already, and a copy keeps its ids. Point DATABASE_URL at an empty database.`,
-        );
-      }
+      await requireEmpty(target);
       const copied: Record<string, number> = {};
       for (const table of tables) copied[getTableName(table)] = await copyTable(dump, target, table);
       return copied;

@@ -9,11 +9,13 @@ export async function capPauses({ db, tables: { hosts } }: Connection): Promise<
   await db.update(hosts).set({ pausedUntil: latest }).where(gt(hosts.pausedUntil, latest));
 }
 
+/** The hosts that are paused now, and until when. */
 export async function hostPauses({ db, tables: { hosts } }: Connection): Promise<Map<string, number>> {
   const paused = await db.select().from(hosts).where(gt(hosts.pausedUntil, Date.now())).orderBy(hosts.host);
   return new Map(paused.map((row) => [row.host, row.pausedUntil]));
 }
 
+/** A longer pause that is stored already stays. */
 export async function pauseHost({ db, tables: { hosts } }: Connection, host: string, until: number): Promise<void> {
   const pausedUntil = Math.min(Math.ceil(until), Date.now() + MAX_PAUSE_MS);
   await db.insert(hosts).values({ host, pausedUntil }).onConflictDoUpdate({
@@ -28,7 +30,8 @@ export function storedPauses(connection: Connection): HostPauses {
   return {
     async list() {
       const pauses = await read(() => hostPauses(connection));
-      if ([...pauses.values()].every((until) => until <= Date.now() + MAX_PAUSE_MS)) return pauses;
+      const needsCapping = [...pauses.values()].some((until) => until > Date.now() + MAX_PAUSE_MS);
+      if (!needsCapping) return pauses;
       await write(undefined, () => capPauses(connection));
       return read(() => hostPauses(connection));
     },

@@ -10,11 +10,15 @@ export function knownMigrations(dialect: "sqlite" | "postgres") {
   };
   const all = readMigrationFiles({ migrationsFolder });
   return {
-    /** `last` is the time of the last one that the database has had. */
+    /** The migrations that a database still needs. `last` is the time of the latest one that it has had. */
     after(last: number, location: string) {
-      if (last > (all.at(-1)?.folderMillis ?? 0)) throw newerDatabase(location);
+      const newestKnown = all.at(-1)?.folderMillis ?? 0;
+      if (last > newestKnown) throw newerDatabase(location);
       return all.filter(({ folderMillis }) => folderMillis > last);
     },
-    nameOf: (time: number) => entries[all.findIndex(({ folderMillis }) => folderMillis === time)]?.tag ?? "unknown",
+    nameOf(time: number): string {
+      const index = all.findIndex(({ folderMillis }) => folderMillis === time);
+      return entries[index]?.tag ?? "unknown";
+    },
   };
 }

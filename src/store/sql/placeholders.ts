@@ -5,7 +5,8 @@ export function placeholders<const Name extends string>(...names: Name[]): Recor
   return Object.fromEntries(names.map((name) => [name, sql`${sql.placeholder(name)}`])) as Record<Name, SQL>;
 }
 
+/** One named value of a prepared statement. */
 export const value = sql.placeholder;
 
-/** SQLite compiles a statement again each time that a bare parameter is its limit. */
+/** A limit for a prepared statement. Without the `+ 0`, SQLite would compile the statement again at each use. */
 export const limitOf = (rows: number | Placeholder) => sql`${rows} + 0` as unknown as Placeholder;

@@ -2,14 +2,14 @@
 import { and, eq, sql } from "drizzle-orm";
 import { nowInIso } from "../../core/clock.ts";
 import type { Connection } from "./connection.ts";
-import type { ItemWriter } from "./item-writer.ts";
-import type { UrlHistory } from "./url-history.ts";
+import type { ItemWriter } from "./items/item-writer.ts";
+import type { UrlHistory } from "./run/url-history.ts";
 
 export const NOT_FOUND = 404;
 export const GONE = 410;
 const PERMANENT_REDIRECTS = [301, 308];
 
-/** A URL with an item that did not give it. */
+/** A URL that has an item, but answered with a 404, a 410 or a permanent redirect. */
 export interface Absence {
   urlId: number;
   status: number;
@@ -19,8 +19,8 @@ export interface Absence {
 
 /** What a run must remember until its end. */
 export interface Absences {
-  /** They count only if the site as a whole was up. */
   missing: Absence[];
+  /** Whether a start page failed or the host was down. Then the site as a whole is at fault, and nothing is marked. */
   hasStartFailed: boolean;
 }
 
@@ -40,7 +40,7 @@ export function remover({ db, tables }: Connection, history: UrlHistory, items: 
   }
 
   /** One 404 may be a passing fault, so it takes a second one, or the word of a sitemap. */
-  async function confirmGone({ urlId, status }: Absence): Promise<boolean> {
+  async function markIfGone({ urlId, status }: Absence): Promise<boolean> {
     const [counted] = await db
       .update(urls)
       .set({ notFound: sql`${urls.notFound} + 1` })
@@ -54,20 +54,24 @@ export function remover({ db, tables }: Connection, history: UrlHistory, items: 
   }
 
   /** A redirect to a page that gives no item, such as a login, removes nothing. */
-  async function confirmMoved(urlId: number, targetKey: string): Promise<boolean> {
+  async function markIfMoved(urlId: number, targetKey: string): Promise<boolean> {
     const { key } = await history.get(urlId);
     const successorId = (await history.find(targetKey))?.itemId ?? null;
     const successor = successorId === null ? undefined : await items.withId(successorId);
-    if (!successor || successor.removed_at !== null || (await items.withKey(key))?.id === successor.id) return false;
+    if (!successor || successor.removed_at !== null) return false;
+    const isSameItem = (await items.withKey(key))?.id === successor.id;
+    if (isSameItem) return false;
     return items.markRemoved(key, nowInIso(), successor.url);
   }
 
   /** Returns how many items it marked. */
   return async ({ missing, hasStartFailed }: Absences): Promise<number> => {
+    if (hasStartFailed) return 0;
     let marked = 0;
-    for (const absence of hasStartFailed ? [] : missing) {
+    for (const absence of missing) {
       const { urlId, targetKey } = absence;
-      marked += Number(await (targetKey === undefined ? confirmGone(absence) : confirmMoved(urlId, targetKey)));
+      const isMarked = targetKey === undefined ? await markIfGone(absence) : await markIfMoved(urlId, targetKey);
+      if (isMarked) marked++;
     }
     return marked;
   };

@@ -5,6 +5,7 @@ import type { Reason } from "../../core/outcomes.ts";
 import type {
   Claim,
   Effects,
+  ItemChange,
   QueuedRequest,
   RequestResult,
   RunEnd,
@@ -17,20 +18,29 @@ import type {
 } from "../frontier.ts";
 import { advance, endStates, limitReached } from "../run-progress.ts";
 import type { Connection } from "./connection.ts";
-import { noEffects, tally } from "./effects.ts";
-import { KNOWN, LinkAdder } from "./link-adder.ts";
 import { placeholders } from "./placeholders.ts";
-import { type RequestQueue, requestQueue } from "./request-queue.ts";
-import { isStartPage, ResultRecorder } from "./result-recorder.ts";
-import { type Revisitor, revisitor } from "./revisitor.ts";
-import { beginRun } from "./runs.ts";
-import { dueUrls } from "./schedule.ts";
-import { sitemapWatcher } from "./sitemap-watcher.ts";
-import { TrapGuard } from "./trap-guard.ts";
-import { type UrlHistory, type UrlStanding, urlHistory } from "./url-history.ts";
+import { KNOWN } from "./run/earlier-fetch.ts";
+import { noEffects, tally } from "./run/effects.ts";
+import { LinkAdder } from "./run/link-adder.ts";
+import { type RequestQueue, requestQueue } from "./run/request-queue.ts";
+import { isStartPage, ResultRecorder } from "./run/result-recorder.ts";
+import { type Revisitor, revisitor } from "./run/revisitor.ts";
+import { beginRun } from "./run/runs.ts";
+import { dueUrls } from "./run/schedule.ts";
+import { sitemapWatcher } from "./run/sitemap-watcher.ts";
+import { type UrlHistory, type UrlStanding, urlHistory } from "./run/url-history.ts";
+import { TrapGuard } from "./traps/trap-guard.ts";
 
 /** A URL that was skipped for one of these has yet to be fetched. */
 const PUT_OFF: (string | null)[] = ["host_down", "rate_limited", "robots_unavailable"];
+
+type RedirectStep = Step & { next: "redirect" };
+
+/** Whether a run has had its answer from a URL, so that it need not ask again when it is resumed. */
+function isDoneInRun(standing: UrlStanding | undefined, runId: number): boolean {
+  if (standing?.takenRunId !== runId) return false;
+  return standing.outcome !== "queued" && standing.outcome !== "failed" && !PUT_OFF.includes(standing.reason);
+}
 
 export class RunWriter {
   readonly runId: number;
@@ -44,7 +54,7 @@ export class RunWriter {
   readonly #sitemaps: ReturnType<typeof sitemapWatcher>;
   readonly #traps: TrapGuard | undefined;
   readonly #addCount;
-  /** Start pages and where they redirect to, since this process began: a resumed run fetches them again. */
+  /** The start pages, and the pages that they have redirected to. It is not stored, since a resumed run fetches them again. */
   readonly #startKeys: Set<string>;
 
   /** Starts a run or resumes one, and queues what it begins with. The caller holds the spider's lock. */
@@ -89,122 +99,128 @@ export class RunWriter {
     return { requests: await this.#history.withConditions(claim.requests) };
   }
 
-  /** Moves `progress` on, and stops at the step that reaches a limit. */
+  /** Records the steps in order and moves `progress` on. It stops after the step that reaches a limit. */
   async record(batch: readonly Visited[], progress: RunProgress): Promise<Effects[]> {
-    const [all, total, now] = [[] as Effects[], noEffects(), nowInIso()];
+    const now = nowInIso();
+    const effectsOfSteps: Effects[] = [];
+    const total = noEffects();
     for (const visited of batch) {
       if (limitReached(this.#rules.limits, progress)) break;
-      const { request, step } = visited;
       const effects = noEffects();
-      if (step.next === "complete") await this.#complete(request, step.result, effects, now);
-      else if (step.next === "redirect") await this.#redirect(request, step, effects, now);
-      else {
-        await this.queue.retry(request, step);
-        await this.#history.settle(request.urlId, "queued", step.reason, null);
-        effects.hosts.add(new URL(request.url).host);
-      }
+      await this.#recordStep(visited, effects, now);
       advance(progress, visited, effects);
       for (const { outcome, detail, count } of effects.counts) tally(total, outcome, detail, "", undefined, count);
-      all.push(effects);
+      effectsOfSteps.push(effects);
     }
     for (const count of total.counts) await this.#addCount.execute({ ...count });
-    return all;
+    return effectsOfSteps;
   }
 
   async end(stopReason: StopReason | null, progress: RunProgress): Promise<RunEnd> {
-    const {
-      db,
-      tables: { runs },
-    } = this.#connection;
+    const { db, tables } = this.#connection;
+    const { runs } = tables;
     const { reported, recorded } = endStates(stopReason, progress);
     await db.update(runs).set({ state: recorded, stopReason, finishedAt: nowInIso() }).where(eq(runs.id, this.runId));
     return { state: reported, removed: await this.recorder.markRemoved() };
   }
 
+  /** Queues the start pages, the generated URLs, and the retries and revisits that are due. */
   async #seed(plan: RunPlan, resumed: boolean): Promise<void> {
-    const [unused, now] = [noEffects(), nowInIso()];
+    const now = nowInIso();
     await this.#links.addStarts(plan.starts, () => true, now);
-    const isDone = (met: UrlStanding | undefined) =>
-      met?.takenRunId === this.runId &&
-      met.outcome !== "queued" &&
-      met.outcome !== "failed" &&
-      !PUT_OFF.includes(met.reason);
-    await this.#links.addStarts(plan.generated, (key, met) => !isDone(met) && !this.#startKeys.has(key), now);
+    const isStillWanted = (key: string, standing: UrlStanding | undefined) =>
+      !isDoneInRun(standing, this.runId) && !this.#startKeys.has(key);
+    await this.#links.addStarts(plan.generated, isStillWanted, now);
     if (!plan.takesDue) return;
+    const unreported = noEffects();
     for await (const { id, key, route } of dueUrls(this.#connection, plan, resumed, Date.parse(now))) {
-      if (!this.#startKeys.has(key)) await this.#revisitor.enqueue(await this.#history.get(id), route, unused, now);
+      if (!this.#startKeys.has(key)) await this.#revisitor.enqueue(await this.#history.get(id), route, unreported, now);
     }
   }
 
-  async #redirect(
-    request: QueuedRequest,
-    { status, target: given, route }: Step & { next: "redirect" },
-    effects: Effects,
-    now: string,
-  ): Promise<void> {
-    const target = (await this.#traps?.targetOf(given, effects)) ?? given;
+  #recordStep({ request, step }: Visited, effects: Effects, now: string): Promise<void> {
+    switch (step.next) {
+      case "complete":
+        return this.#complete(request, step.result, effects, now);
+      case "redirect":
+        return this.#redirect(request, step, effects, now);
+      case "retry":
+        return this.#retry(request, step, effects);
+    }
+  }
+
+  async #retry(request: QueuedRequest, step: Step & { next: "retry" }, effects: Effects): Promise<void> {
+    await this.queue.retry(request, step);
+    await this.#history.settle(request.urlId, "queued", step.reason, null);
+    effects.hosts.add(new URL(request.url).host);
+  }
+
+  async #redirect(request: QueuedRequest, step: RedirectStep, effects: Effects, now: string): Promise<void> {
+    const { urlId, url, depth, via, quiet } = request;
+    const { status, route } = step;
+    const target = (await this.#traps?.targetOf(step.target, effects)) ?? step.target;
     const reply = { status, etag: undefined, lastModified: undefined };
-    await this.#history.fetched(
-      request.urlId,
-      { reply },
-      { attempts: request.attempts + 1, redirectTo: target.url },
-      now,
-    );
-    await this.#history.schedule(request.urlId, 0, null);
-    await this.#finish(request, effects);
+    await this.#history.recordFetch(urlId, { reply }, { attempts: request.attempts + 1, redirectTo: target.url }, now);
+    await this.#history.schedule(urlId, 0, null);
+    await this.#dequeue(request, effects);
     await this.recorder.noteRedirect(request, target);
-    const met = await this.#history.find(target.key);
-    const needless = met && (await this.#whyNeedless(request, met));
-    if (met && needless) {
-      await this.#history.settleChain(request, "skipped", needless, met.known ? met.itemId : null);
-      tally(effects, "skipped", needless.code, request.url, needless.message);
+    const standing = await this.#history.find(target.key);
+    const needless = standing && (await this.#whyNotToFollow(request, standing));
+    if (standing && needless) {
+      await this.#history.settleWithRedirects(request, "skipped", needless, standing.known ? standing.itemId : null);
+      tally(effects, "skipped", needless.code, url, needless.message);
       return;
     }
     if (isStartPage(request)) this.#startKeys.add(target.key);
-    const sighting = { ...target, foundOn: request.url, depth: request.depth, rule: route.rule };
-    await this.#links.enqueue(met, sighting, route, effects, now, {
-      via: [...request.via, request.urlId],
-      quiet: request.quiet,
-    });
+    const sighting = { ...target, foundOn: url, depth, rule: route.rule };
+    await this.#links.enqueue(standing, sighting, route, effects, now, { via: [...via, urlId], quiet });
   }
 
   async #complete(request: QueuedRequest, given: RequestResult, effects: Effects, now: string): Promise<void> {
     const result = (await this.#traps?.resultOf(request, given, effects)) ?? given;
     const { links: found, hasItem, triesNextRun } = await this.recorder.record(request, result, effects, now);
     const links = (await this.#traps?.linksOf(request, result, found, effects)) ?? found;
-    const { revisit, kind } = request.extra ?? {};
-    await this.#finish(request, effects, triesNextRun);
+    await this.#dequeue(request, effects, { triesNextRun });
+    const isSitemap = request.extra?.kind === "sitemap";
     // A 304 or an error brings no entries to compare.
-    const isCompared = kind === "sitemap" && result.links !== undefined;
-    const arrivals = isCompared ? await this.#sitemaps.compare(request, result, links, effects, now) : [];
-    if (!revisit) await this.#links.addAll(links, request, !hasItem && kind !== "sitemap", effects, now);
+    const hasEntries = isSitemap && result.links !== undefined;
+    const arrivals = hasEntries ? await this.#sitemaps.compare(request, result, links, effects, now) : [];
+    const isListing = !hasItem && !isSitemap;
+    if (!request.extra?.revisit) await this.#links.addAll(links, request, isListing, effects, now);
     await this.#sitemaps.remember(request, arrivals);
-    // Start pages and revisits must not use up a limit that is meant for what is new.
-    const isOld = effects.item === "unchanged" && (revisit || (this.#rules.skipKnown && request.depth === 0));
-    effects.isCounted = effects.item !== undefined && !isOld;
+    effects.isCounted = this.#countsTowardsLimit(request, effects.item);
   }
 
-  async #finish(request: QueuedRequest, effects: Effects, tryNextRun = false): Promise<void> {
-    await (tryNextRun ? this.queue.defer(request.id) : this.queue.remove(request.id));
+  /** An unchanged start page or revisit must not use up a limit that is meant for what is new. */
+  #countsTowardsLimit({ depth, extra }: QueuedRequest, change: ItemChange | undefined): boolean {
+    if (change !== "unchanged") return change !== undefined;
+    const isFetchedAlthoughKnown = extra?.revisit || (this.#rules.skipKnown && depth === 0);
+    return !isFetchedAlthoughKnown;
+  }
+
+  async #dequeue(request: QueuedRequest, effects: Effects, { triesNextRun = false } = {}): Promise<void> {
+    await (triesNextRun ? this.queue.defer(request.id) : this.queue.remove(request.id));
     effects.queuedDelta--;
   }
 
-  async #whyNeedless(request: QueuedRequest, target: UrlStanding): Promise<Reason | undefined> {
+  /** Why a redirect to a URL that has a history needs no request. Nothing if it does. */
+  async #whyNotToFollow(request: QueuedRequest, target: UrlStanding): Promise<Reason | undefined> {
     // A site may send a visitor away for a cookie and then back.
-    if (target.id === request.urlId || request.via.includes(target.id)) return undefined;
+    const leadsBack = target.id === request.urlId || request.via.includes(target.id);
+    if (leadsBack) return undefined;
     const duplicate: Reason = {
       code: "duplicate",
       message: `it redirects to ${target.url}, which this crawl has taken already`,
     };
-    const holder = await this.queue.holderOf(target.id);
-    if (holder?.state === "claimed") return duplicate;
+    const queued = await this.queue.requestFor(target.id);
+    if (queued?.state === "claimed") return duplicate;
     if (isStartPage(request)) return this.#startKeys.has(target.key) ? duplicate : undefined;
     const isTaken = target.takenRunId === this.runId;
+    if (isTaken && queued) return duplicate;
     // A URL that redirected before, such as a consent page, may lead somewhere else this time.
-    if (target.redirectTo !== null && !(isTaken && holder)) return undefined;
+    if (target.redirectTo !== null) return undefined;
     if (isTaken) return duplicate;
-    return this.#rules.skipKnown && target.known
-      ? { ...KNOWN, message: `it redirects to ${target.url}, which gave an item in an earlier crawl` }
-      : undefined;
+    if (!this.#rules.skipKnown || !target.known) return undefined;
+    return { ...KNOWN, message: `it redirects to ${target.url}, which gave an item in an earlier crawl` };
   }
 }

@@ -36,6 +36,34 @@ export function listSpiders(connection: Connection, project: string | undefined)
   return select(connection, project === undefined ? undefined : eq(connection.tables.spiders.project, project));
 }
 
+async function insertSpider(
+  { db, tables: { spiders } }: Connection,
+  project: string,
+  name: string,
+  now: string,
+): Promise<number> {
+  const [spider] = await db
+    .insert(spiders)
+    .values({ project, name, version: 1, createdAt: now, updatedAt: now })
+    .returning();
+  return spider?.id as number;
+}
+
+async function addVersion(
+  { db, tables: { spiders, spiderVersions } }: Connection,
+  spiderId: number,
+  definition: Record<string, unknown>,
+  now: string,
+): Promise<void> {
+  const [last] = await db
+    .select({ version: max(spiderVersions.version) })
+    .from(spiderVersions)
+    .where(eq(spiderVersions.spiderId, spiderId));
+  const version = (last?.version ?? 0) + 1;
+  await db.insert(spiderVersions).values({ spiderId, version, definition, createdAt: now });
+  await db.update(spiders).set({ version, updatedAt: now }).where(eq(spiders.id, spiderId));
+}
+
 export async function saveSpider(
   connection: Connection,
   project: string,
@@ -43,29 +71,16 @@ export async function saveSpider(
   definition: Record<string, unknown>,
   file: string | null,
 ): Promise<SavedSpider> {
-  const {
-    db,
-    tables: { spiders, spiderVersions },
-  } = connection;
+  const { db, tables } = connection;
   const now = nowInIso();
   const before = await findSpider(connection, project, name);
-  const spiderId =
-    before?.id ??
-    ((await db.insert(spiders).values({ project, name, version: 1, createdAt: now, updatedAt: now }).returning())[0]
-      ?.id as number);
+  const spiderId = before?.id ?? (await insertSpider(connection, project, name, now));
   const isSame = JSON.stringify(before?.definition) === JSON.stringify(definition);
-  if (!isSame) {
-    const [last] = await db
-      .select({ version: max(spiderVersions.version) })
-      .from(spiderVersions)
-      .where(eq(spiderVersions.spiderId, spiderId));
-    const version = (last?.version ?? 0) + 1;
-    await db.insert(spiderVersions).values({ spiderId, version, definition, createdAt: now });
-    await db.update(spiders).set({ version, updatedAt: now }).where(eq(spiders.id, spiderId));
-  }
-  await db.update(spiders).set({ file }).where(eq(spiders.id, spiderId));
+  if (!isSame) await addVersion(connection, spiderId, definition, now);
+  await db.update(tables.spiders).set({ file }).where(eq(tables.spiders.id, spiderId));
   const spider = (await findSpider(connection, project, name)) as StoredSpider;
-  return { spider, change: isSame ? "unchanged" : before ? "updated" : "created" };
+  if (!before) return { spider, change: "created" };
+  return { spider, change: isSame ? "unchanged" : "updated" };
 }
 
 export function versionsOf({ db, tables: { spiderVersions } }: Connection, spiderId: number) {

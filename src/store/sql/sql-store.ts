@@ -1,16 +1,16 @@
 import { eq, max } from "drizzle-orm";
 import type { Store } from "../store.ts";
-import { changesAfter, itemVersions } from "./change-feed.ts";
 import type { Connection } from "./connection.ts";
-import { openSoleFrontier } from "./frontier.ts";
 import { storedPauses } from "./host-pauses.ts";
-import { importItems } from "./item-importer.ts";
-import { readItems } from "./item-reader.ts";
-import { openJournal } from "./journal.ts";
-import { keptPages, keptSnapshot } from "./kept-pages.ts";
-import { nearCopies } from "./near-copies.ts";
-import { keptBytes, pruneSnapshots } from "./pruning.ts";
-import { rewriter } from "./rewriter.ts";
+import { changesAfter, itemVersions } from "./items/change-feed.ts";
+import { importItems } from "./items/item-importer.ts";
+import { readItems } from "./items/item-reader.ts";
+import { openJournal } from "./items/journal.ts";
+import { keptPages, keptSnapshot } from "./items/kept-pages.ts";
+import { nearCopies } from "./items/near-copies.ts";
+import { keptBytes, pruneSnapshots } from "./items/pruning.ts";
+import { rewriter } from "./items/rewriter.ts";
+import { openSoleFrontier } from "./run/frontier.ts";
 import { latestRuns } from "./run-reports.ts";
 import { siteQueue } from "./site-queue.ts";
 import { findSpider, listSpiders, saveSpider, versionsOf } from "./spiders.ts";
@@ -30,8 +30,9 @@ export function sqlStore(connection: Connection): Omit<Store, "fleet" | "copyFro
     findSpider: (project, name) => read(() => findSpider(connection, project, name)),
     listSpiders: (project) => read(() => listSpiders(connection, project)),
     spiderVersions: ({ id }) => read(() => versionsOf(connection, id)),
-    describeSpider: async ({ id }, facts) =>
-      void (await write(undefined, () => db.update(spiders).set(facts).where(eq(spiders.id, id)))),
+    async describeSpider({ id }, facts) {
+      await write(undefined, () => db.update(spiders).set(facts).where(eq(spiders.id, id)));
+    },
     async deleteSpider(spider) {
       const unlock = await lockSpider(spider);
       await write(spider.id, () => db.delete(spiders).where(eq(spiders.id, spider.id))).finally(unlock);
@@ -40,7 +41,7 @@ export function sqlStore(connection: Connection): Omit<Store, "fleet" | "copyFro
 
     async lastItemId(spider) {
       const [last] = await read(() => db.select({ id: max(items.id) }).from(items));
-      // A writer may still hold a lower id. Waiting for a turn waits for its commit.
+      // A crawl may have taken a lower id and not committed it yet. An empty write waits until it has.
       if (connection.hasManyWriters) await write(spider.id, async () => {});
       return last?.id ?? 0;
     },
@@ -57,8 +58,10 @@ export function sqlStore(connection: Connection): Omit<Store, "fleet" | "copyFro
     keptBytes: ({ id }) => read(() => keptBytes(connection, id)),
     pruneSnapshots: ({ id }, before) => pruneSnapshots(connection, id, before),
     returnSpace: () => connection.returnSpace(),
-    openRewriter: async (spider, { readOnly }) =>
-      rewriter(connection, spider.id, readOnly ? async () => {} : await lockSpider(spider)),
+    async openRewriter(spider, { readOnly }) {
+      const unlock = readOnly ? async () => {} : await lockSpider(spider);
+      return rewriter(connection, spider.id, unlock);
+    },
 
     findUrl: ({ id }, key) => read(() => findUrl(connection, id, key)),
     sitemapCounts: ({ id }) => read(() => sitemapCounts(connection, id)),

@@ -69,7 +69,7 @@ export function defineTables(kit: ColumnKit) {
       stopReason: text("stop_reason"),
       startedAt: text("started_at").notNull(),
       finishedAt: text("finished_at"),
-      /** Its changes up to this one are in the day's JSONL. */
+      /** The run's changes up to this `seq` need not be written to the day's JSONL. */
       journaledSeq: integer("journaled_seq").notNull().default(0),
     },
     (columns) => [index("runs_by_spider").on(columns.spiderId)],
@@ -87,6 +87,7 @@ export function defineTables(kit: ColumnKit) {
     (columns) => [primaryKey({ columns: [columns.runId, columns.outcome, columns.detail] })],
   );
 
+  /** The requests that runs have yet to finish. */
   const frontier = table(
     "frontier",
     {
@@ -157,10 +158,11 @@ export function defineTables(kit: ColumnKit) {
       /** Whether `DELTAFETCH_ENABLED` skips it. */
       known: flag("known").default(false),
       inSitemap: flag("in_sitemap").default(false),
-      /** The run in which it first came to an end. */
+      /** The first run that fetched it, or otherwise gave it an outcome. */
       firstRunId: integer("first_run_id"),
-      /** The fingerprint of the spider that fetched it last, and what that one did with it. */
+      /** The fingerprint of the spider that fetched it last. */
       fetchedUnder: text("fetched_under"),
+      /** The rule and callback that it was fetched with, for fetching it again without a link. */
       route: json("route").$type<Route>(),
       /** Fetches in a row that gave nothing, the 404s among them, and when to try again. */
       failures: integer("failures").notNull().default(0),
@@ -184,9 +186,9 @@ export function defineTables(kit: ColumnKit) {
         .references(() => urls.id, { onDelete: "cascade" }),
       urlId: integer("url_id").notNull(),
       listedDate: text("listed_date"),
-      /** An item's entry is kept when it leaves. */
+      /** An entry that has left its sitemap is kept if its URL has an item, as evidence that the page is gone. */
       hasLeft: flag("has_left").default(false),
-      /** The run that saw it arrive, move or leave. */
+      /** The run that saw it arrive, change its date or leave. */
       runId: integer("run_id").notNull(),
     },
     (columns) => [
@@ -208,6 +210,7 @@ export function defineTables(kit: ColumnKit) {
     pausedUntil: integer("paused_until").notNull(),
   });
 
+  /** Pages as they were fetched, kept apart from the items so that they can be pruned. */
   const snapshots = table(
     "snapshots",
     {
@@ -255,7 +258,7 @@ export function defineTables(kit: ColumnKit) {
       // The long columns come last, so that reading the others never walks their overflow pages.
       content: text("content"),
       metadata: json("metadata").$type<JsonObject>().notNull(),
-      /** The key of its canonical URL, if that is another. It is read through its index. */
+      /** The key of its canonical URL, if that is another. It may follow the long columns, since its index has it. */
       canonicalKey: text("canonical_key"),
       /** For a removed item: the URL of the item that has taken its place. */
       movedTo: text("moved_to"),
@@ -270,6 +273,7 @@ export function defineTables(kit: ColumnKit) {
     ],
   );
 
+  /** The pages that each item came from. */
   const itemPages = table(
     "item_pages",
     {
@@ -282,6 +286,7 @@ export function defineTables(kit: ColumnKit) {
     (columns) => [primaryKey({ columns: [columns.itemId, columns.position] })],
   );
 
+  /** The change feed: a row each time that an item is new, changed or removed. */
   const changes = table(
     "changes",
     {
@@ -315,7 +320,7 @@ export function defineTables(kit: ColumnKit) {
     (columns) => [primaryKey({ columns: [columns.spiderId, columns.reader] })],
   );
 
-  /** For items with enough text. The full-text index is only in the migrations, since drizzle cannot describe it. */
+  /** The MinHash sketch of each item that has enough text. The full-text index is only in the migrations, since drizzle cannot describe it. */
   const itemSketches = table(
     "item_sketches",
     {

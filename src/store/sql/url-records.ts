@@ -3,7 +3,7 @@ import type { ReasonCode } from "../../core/outcomes.ts";
 import { sessionIdsIn } from "../../core/session-ids.ts";
 import type { UrlRecord } from "../store.ts";
 import type { Connection } from "./connection.ts";
-import { sessionStripper } from "./session-keeper.ts";
+import { sessionStripper } from "./traps/session-keeper.ts";
 
 /** A URL with a session id is known under its own key if a crawl fetched it before the id was recognised. */
 export async function findUrl(connection: Connection, spiderId: number, key: string): Promise<UrlRecord | undefined> {
@@ -34,6 +34,7 @@ async function findByKey(
   };
 }
 
+/** The URLs that sitemaps and feeds have listed, counted by what came of them, each count with one example. */
 export function sitemapCounts({ db, tables: { urls } }: Connection, spiderId: number) {
   const hasItem = sql`${urls.itemId} is not null`.mapWith(Boolean);
   return db

@@ -6,7 +6,7 @@ const REMEMBERED_MARKS = 10_000;
 export class Novelty {
   readonly #seen = new QuickLRU<string, true>({ maxSize: REMEMBERED_MARKS });
 
-  /** Remembers them all. */
+  /** A mark is a string that stands for one thing that a page gives, such as its text or a link. All are remembered. */
   hasNew(marks: Iterable<string>): boolean {
     let hasNew = false;
     for (const mark of marks) {

@@ -1,5 +1,5 @@
 // Ends piles: pages that link to a longer address of themselves, through a relative link or a parameter.
-
+// A page's twins are the pages with the same text. An address's length is counted in pieces: segments and parameters.
 import QuickLRU from "quick-lru";
 import type { ItemValues } from "../../core/item.ts";
 import { hashText } from "../../core/random.ts";
@@ -12,25 +12,26 @@ import { refusing } from "./refusal.ts";
 const REMEMBERED_PAGES = 2000;
 /** One shorter twin is common on real sites: `/docs/` and `/docs/latest/` may have one index and different pages. */
 const MIN_SHORTER_TWINS = 2;
-/** For pages that show their own address or a counter, and so never have the same text. */
+/** A page that shows its own address or a counter has no twins. Its pile ends when so many pieces are repeats. */
 const MAX_IDLE_REPEATS = 4;
 
 export interface PiledPage {
   url: string;
   foundOn: string | null;
+  /** A hash of the page's text. */
   textPrint: string;
   item: ItemValues | undefined;
-  /** Their keys are without the session ids that are known to be such. */
+  /** The sure and the proven session ids have been taken out of their keys. */
   links: readonly FoundLink[];
 }
 
-/** It remembers only what this process has recorded. A process that knows less lets a pile grow a little higher. */
+/** Nothing here is stored. A process that has seen fewer of a pile's pages lets it grow a little higher. */
 export class Piles {
-  /** By a text's print, the first address that had it for each number of pieces. */
+  /** For each text's hash, the first address of each length that had the text. */
   readonly #twins = new QuickLRU<string, Map<number, string>>({ maxSize: REMEMBERED_PAGES });
   /** The pages that have a shorter twin. */
   readonly #copies = new QuickLRU<string, true>({ maxSize: REMEMBERED_PAGES });
-  /** By an item's title and length, the id of the first URL that had them. */
+  /** For each title and length of text, the id of the first URL whose item had them. */
   readonly #firstUrls = new QuickLRU<string, number>({ maxSize: REMEMBERED_PAGES });
   readonly #novelty = new Novelty();
 
@@ -47,31 +48,38 @@ export class Piles {
     { title, content }: ItemValues,
     links: readonly FoundLink[],
   ): number | undefined {
-    const look = `${title} ${content?.length}`;
-    const first = this.#firstUrls.get(look);
-    if (first === undefined) this.#firstUrls.set(look, urlId);
-    if (first === undefined || first === urlId) return undefined;
-    const linked = links.map((link) => link.url);
-    return repeatsIn(piecesOf(url)) > 0 || repeatedEnding(url, linked) !== undefined ? first : undefined;
+    const titleAndLength = `${title} ${content?.length}`;
+    const firstId = this.#firstUrls.get(titleAndLength);
+    if (firstId === undefined) this.#firstUrls.set(titleAndLength, urlId);
+    if (firstId === undefined || firstId === urlId) return undefined;
+    const linkedUrls = links.map((link) => link.url);
+    const mayBeOnPile = repeatsIn(piecesOf(url)) > 0 || repeatedEnding(url, linkedUrls) !== undefined;
+    return mayBeOnPile ? firstId : undefined;
+  }
+
+  /** Remembers the page, and returns its twins that have shorter addresses. */
+  #shorterTwins({ url, textPrint }: PiledPage, length: number): string[] {
+    const twins = this.#twins.get(textPrint) ?? new Map<number, string>();
+    if (!twins.has(length)) this.#twins.set(textPrint, twins.set(length, url));
+    const shorter = [...twins].filter(([twinLength]) => twinLength < length).map(([, twin]) => twin);
+    if (shorter.length > 0) this.#copies.set(url, true);
+    return shorter;
   }
 
   #whyPiled(page: PiledPage): string | undefined {
-    const { url, foundOn, textPrint } = page;
+    const { url, foundOn } = page;
     const pieces = piecesOf(url);
     const repeats = repeatsIn(pieces);
-    const twins = this.#twins.get(textPrint) ?? new Map<number, string>();
-    if (!twins.has(pieces.length)) this.#twins.set(textPrint, twins.set(pieces.length, url));
-    const shorter = [...twins].filter(([size]) => size < pieces.length).map(([, twin]) => twin);
-    if (shorter.length > 0) this.#copies.set(url, true);
-    if (shorter.length === 0 && repeats === 0) return undefined;
-    if (this.#novelty.hasNew(marksOf(page, pieces))) return undefined;
+    const shorterTwins = this.#shorterTwins(page, pieces.length);
+    const isSuspicious = shorterTwins.length > 0 || repeats > 0;
+    if (!isSuspicious || this.#novelty.hasNew(marksOf(page, pieces))) return undefined;
     // Stubs in unrelated folders are twins too, but one does not lead to the next.
     const isOnPile = repeats > 0 || (foundOn !== null && this.#copies.get(foundOn));
-    if (shorter.length >= MIN_SHORTER_TWINS && isOnPile)
-      return `its address piles up: it adds to that of a page which only repeats ${shorter[0]}`;
-    return repeats >= MAX_IDLE_REPEATS
-      ? "its address piles up: it adds to one that repeats itself, and whose page had nothing new"
-      : undefined;
+    if (isOnPile && shorterTwins.length >= MIN_SHORTER_TWINS) {
+      return `its address piles up: it adds to that of a page which only repeats ${shorterTwins[0]}`;
+    }
+    if (repeats < MAX_IDLE_REPEATS) return undefined;
+    return "its address piles up: it adds to one that repeats itself, and whose page had nothing new";
   }
 }
 
@@ -81,10 +89,15 @@ function growsFrom(pageUrl: string): (link: FoundLink) => boolean {
   return ({ url }) => grows(withoutRandomIds(url));
 }
 
-/** The page's text and links, without what only reflects its address. */
+/** A page that shows its address has more words at each level of a pile, but no other words. */
+function vocabularyPrint({ title, content }: ItemValues): string {
+  const words = new Set(`${title} ${content}`.match(/[\p{L}\p{N}]+/gu));
+  return String(hashText([...words].join(" ")));
+}
+
+/** What a page gives, for telling whether any of it is new: its text and links, without what only reflects its address. */
 function* marksOf({ url, item, links }: PiledPage, ownPieces: readonly string[]): Generator<string> {
-  // A page that shows its address has more words at each level, but no other ones.
-  if (item) yield String(hashText([...new Set(`${item.title} ${item.content}`.match(/[\p{L}\p{N}]+/gu))].join(" ")));
+  if (item) yield vocabularyPrint(item);
   const grows = growsFrom(url);
   for (const link of links) {
     if (!link.route) continue;

@@ -1,6 +1,6 @@
 import type { FoundLink } from "../frontier.ts";
 
-/** The links, with those that a rule took and that are `inTrap` refused. */
+/** Refuses the links that are `inTrap`. A link that is refused already keeps its own reason. */
 export function refusing(
   links: readonly FoundLink[],
   inTrap: (link: FoundLink) => boolean,

@@ -1,11 +1,13 @@
+// Gives `reextract` a spider's kept pages, and stores the items that it makes of them.
 import { and, asc, eq, gt, isNotNull, isNull, or, sql } from "drizzle-orm";
-import { nowInIso } from "../../core/clock.ts";
-import type { KeptForRewrite, Rewriter } from "../store.ts";
-import type { Connection, Unlock } from "./connection.ts";
-import { itemColumns } from "./item-reader.ts";
+import { nowInIso } from "../../../core/clock.ts";
+import type { KeptSnapshot } from "../../snapshot.ts";
+import type { KeptForRewrite, Rewriter } from "../../store.ts";
+import type { Connection, Unlock } from "../connection.ts";
+import { placeholders, value } from "../placeholders.ts";
+import { itemColumns } from "./item-columns.ts";
 import { itemWriter } from "./item-writer.ts";
 import { keptSnapshot } from "./kept-pages.ts";
-import { placeholders, value } from "./placeholders.ts";
 
 const BATCH_PAGES = 50;
 
@@ -13,8 +15,9 @@ export function rewriter(connection: Connection, spiderId: number, unlock: Unloc
   const { db, dialect, tables, read, write } = connection;
   const { itemPages, items, snapshots, urls } = tables;
   const writer = itemWriter(connection, spiderId, null);
-  // Not another address of an item, and not an item whose page is gone.
-  const isLive = and(isNull(items.removedAt), or(isNotNull(items.id), isNull(urls.itemId)));
+  // A URL that has an item, but not under its own key, is only another address of that item.
+  const isNoCopy = or(isNotNull(items.id), isNull(urls.itemId));
+  const isLive = and(isNull(items.removedAt), isNoCopy);
   const batchAfter = db
     .select({
       urlId: urls.id,
@@ -46,20 +49,28 @@ export function rewriter(connection: Connection, spiderId: number, unlock: Unloc
     })
     .where(eq(urls.id, value("urlId")))
     .prepare();
+
+  /** A page's latest snapshot, and the one that its item came from if that is an older one. */
+  async function snapshotsOf(
+    latest: KeptSnapshot,
+    itemSnapshotId: number | null,
+  ): Promise<KeptForRewrite["snapshots"]> {
+    if (itemSnapshotId === null || itemSnapshotId === latest.id) return [latest];
+    const older = await read(() => keptSnapshot(connection, itemSnapshotId));
+    return older ? [latest, older] : [latest];
+  }
+
   return {
     async *batches() {
-      for (let after = 0; ; ) {
+      let after = 0;
+      for (;;) {
         const rows = await read(() => batchAfter.execute({ after }));
         if (rows.length === 0) return;
-        yield Promise.all(
-          rows.map(async ({ latest, item, itemSnapshotId, ...page }): Promise<KeptForRewrite> => {
-            const older =
-              itemSnapshotId === null || itemSnapshotId === latest.id
-                ? undefined
-                : await read(() => keptSnapshot(connection, itemSnapshotId));
-            return { ...page, item: item ?? undefined, snapshots: older ? [latest, older] : [latest] };
-          }),
-        );
+        const pages: KeptForRewrite[] = [];
+        for (const { latest, item, itemSnapshotId, ...page } of rows) {
+          pages.push({ ...page, item: item ?? undefined, snapshots: await snapshotsOf(latest, itemSnapshotId) });
+        }
+        yield pages;
         after = rows.at(-1)?.urlId ?? after;
       }
     },
@@ -67,13 +78,12 @@ export function rewriter(connection: Connection, spiderId: number, unlock: Unloc
       write(spiderId, async () => {
         const now = nowInIso();
         for (const { page, snapshotId, item, attempts } of results) {
-          const { itemId } = await writer.saveItem(page.key, item, { urlId: page.urlId, snapshotId }, now);
-          if (snapshotId === page.snapshots[0]?.id)
-            await markStored.execute({
-              urlId: page.urlId,
-              itemId,
-              extraction: attempts?.length ? JSON.stringify(attempts) : null,
-            });
+          const { key, urlId } = page;
+          const { itemId } = await writer.saveItem(key, item, { urlId, snapshotId }, now);
+          // A URL's outcome is that of its latest fetch, which an item from an older snapshot does not change.
+          const isFromLatest = snapshotId === page.snapshots[0]?.id;
+          const extraction = attempts?.length ? JSON.stringify(attempts) : null;
+          if (isFromLatest) await markStored.execute({ urlId, itemId, extraction });
         }
       }),
     close: unlock,

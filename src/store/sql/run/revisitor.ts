@@ -1,22 +1,22 @@
 // Queues the pages that no link leads to in this run: retries and revisits. It works inside the caller's transaction.
 import { eq } from "drizzle-orm";
-import type { Route } from "../../spider/routing.ts";
-import type { Effects } from "../frontier.ts";
-import type { Connection } from "./connection.ts";
+import type { Route } from "../../../spider/routing.ts";
+import type { Effects } from "../../frontier.ts";
+import type { Connection } from "../connection.ts";
+import { value } from "../placeholders.ts";
 import type { LinkAdder } from "./link-adder.ts";
-import { value } from "./placeholders.ts";
 import type { RequestQueue } from "./request-queue.ts";
 import { revisitRoute } from "./schedule.ts";
 import type { UrlHistory, UrlStanding } from "./url-history.ts";
 
-interface RunParts {
+interface RevisitorParts {
   runId: number;
   queue: RequestQueue;
   history: UrlHistory;
   links: LinkAdder;
 }
 
-export function revisitor({ db, tables: { items } }: Connection, { runId, queue, history, links }: RunParts) {
+export function revisitor({ db, tables: { items } }: Connection, { runId, queue, history, links }: RevisitorParts) {
   const findItem = db
     .select({ key: items.key, metadata: items.metadata, runId: items.runId })
     .from(items)
@@ -24,12 +24,12 @@ export function revisitor({ db, tables: { items } }: Connection, { runId, queue,
     .prepare();
 
   /** A request that is in the frontier already stays as it is. */
-  async function enqueue(met: UrlStanding, route: Route, effects: Effects, now: string): Promise<void> {
-    if (await queue.holderOf(met.id)) return;
-    const { url, key, foundOn } = met;
-    const listedDate = met.listedDate ?? undefined;
-    const sighting = { url, key, foundOn, depth: Math.max(1, met.depth), rule: route.rule, listedDate };
-    await links.enqueue(met, sighting, route, effects, now, { isStale: true });
+  async function enqueue(standing: UrlStanding, route: Route, effects: Effects, now: string): Promise<void> {
+    if (await queue.requestFor(standing.id)) return;
+    const { url, key, foundOn } = standing;
+    const listedDate = standing.listedDate ?? undefined;
+    const sighting = { url, key, foundOn, depth: Math.max(1, standing.depth), rule: route.rule, listedDate };
+    await links.enqueue(standing, sighting, route, effects, now, { isStale: true });
   }
 
   return {
@@ -45,10 +45,11 @@ export function revisitor({ db, tables: { items } }: Connection, { runId, queue,
       if (page && route) await enqueue(page, route, effects, now);
     },
 
+    /** Takes back a revisit that is still waiting. */
     async callOff({ id, itemId }: UrlStanding, effects: Effects): Promise<void> {
-      const holder = await queue.holderOf(id);
-      if (holder?.state !== "waiting" || !holder.extra?.revisit) return;
-      await queue.remove(holder.id);
+      const queued = await queue.requestFor(id);
+      if (queued?.state !== "waiting" || !queued.extra?.revisit) return;
+      await queue.remove(queued.id);
       await history.settle(id, "stored", undefined, itemId);
       effects.queuedDelta--;
     },

@@ -1,14 +1,18 @@
 import { and, asc, eq, isNull, ne } from "drizzle-orm";
-import { likeness, MIN_LIKENESS, type Sketch, sketchOf } from "../sketch.ts";
-import type { Connection } from "./connection.ts";
-import { value } from "./placeholders.ts";
+import { likeness, MIN_LIKENESS, type Sketch, sketchOf } from "../../sketch.ts";
+import type { Connection } from "../connection.ts";
+import { value } from "../placeholders.ts";
 
-/** A site's pages may all share a band through their template. Only this many are listed under one. */
+/**
+ * A band is a part of a text's sketch, and items that share one are compared. All of a site's pages may share a band
+ * through their template, so only this many are listed under one.
+ */
 const MAX_BAND_ITEMS = 8;
 
 /** Marks the items of one spider whose text is nearly another's, inside the caller's transaction. */
 export function duplicateMarker({ db, dialect, insertAll, tables }: Connection, spiderId: number) {
   const { itemBands, itemSketches, items } = tables;
+  // An item that is a copy, has lost its sketch, or is the one being marked comes with no `minimums`.
   const listedUnder = db
     .select({ band: itemBands.band, id: itemBands.itemId, minimums: itemSketches.minimums })
     .from(itemBands)
@@ -42,12 +46,12 @@ export function duplicateMarker({ db, dialect, insertAll, tables }: Connection, 
     if (original) return;
     const hasRoom = (band: number) => {
       const under = listed.filter((row) => row.band === band);
-      return !under.some(({ id }) => id === itemId) && under.filter(({ minimums }) => minimums).length < MAX_BAND_ITEMS;
+      const isListedAlready = under.some(({ id }) => id === itemId);
+      const originals = under.filter(({ minimums }) => minimums);
+      return !isListedAlready && originals.length < MAX_BAND_ITEMS;
     };
-    await insertAll(
-      itemBands,
-      [...new Set(sketch.bands)].filter(hasRoom).map((band) => ({ spiderId, band, itemId })),
-    );
+    const rows = [...new Set(sketch.bands)].filter(hasRoom).map((band) => ({ spiderId, band, itemId }));
+    await insertAll(itemBands, rows);
   }
 
   return {
@@ -55,7 +59,8 @@ export function duplicateMarker({ db, dialect, insertAll, tables }: Connection, 
     /** After an item's text has changed, its copies may be the only ones left with the old text. */
     async markAgain(itemId: number, sketch: Sketch | undefined): Promise<void> {
       const copies = await copiesOf.execute({ itemId });
-      for (const { id } of [{ id: itemId }, ...copies]) await removeSketch.execute({ itemId: id });
+      await removeSketch.execute({ itemId });
+      for (const { id } of copies) await removeSketch.execute({ itemId: id });
       await mark(itemId, sketch);
       for (const { id, content } of copies) await mark(id, sketchOf(content ?? ""));
     },

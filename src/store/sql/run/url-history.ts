@@ -1,22 +1,25 @@
 import { gunzipSync, gzipSync } from "node:zlib";
 import { and, eq, sql } from "drizzle-orm";
-import type { Outcome, Reason } from "../../core/outcomes.ts";
-import type { Route } from "../../spider/routing.ts";
-import type { FoundLink, QueuedRequest, RequestResult, Target } from "../frontier.ts";
-import type { Connection } from "./connection.ts";
-import { placeholders, value } from "./placeholders.ts";
-import type { Tables } from "./tables.ts";
+import type { Outcome, Reason } from "../../../core/outcomes.ts";
+import type { Route } from "../../../spider/routing.ts";
+import type { FoundLink, QueuedRequest, RequestResult, Target } from "../../frontier.ts";
+import type { Connection } from "../connection.ts";
+import { placeholders, value } from "../placeholders.ts";
+import type { Tables } from "../tables.ts";
 
-export interface Sighting extends Target {
+export const NOT_MODIFIED = 304;
+
+/** Where and how a run came upon a URL. */
+export interface UrlSighting extends Target {
   foundOn: string | null;
   depth: number;
   rule: number | null;
   listedDate?: string | undefined;
-  /** By a sitemap or a feed. */
+  /** Whether a sitemap or a feed lists it. */
   isListed?: boolean;
 }
 
-const STANDING = [
+const STANDING_COLUMNS = [
   "id",
   "key",
   "url",
@@ -41,7 +44,43 @@ const STANDING = [
   "route",
 ] as const;
 
-export type UrlStanding = Pick<Tables["urls"]["$inferSelect"], (typeof STANDING)[number]>;
+/** What the store knows of a URL from this run and earlier ones. tables.ts describes each column. */
+export type UrlStanding = Pick<Tables["urls"]["$inferSelect"], (typeof STANDING_COLUMNS)[number]>;
+
+interface FetchDetails {
+  attempts: number;
+  redirectTo?: string | undefined;
+  snapshotId?: number | null;
+  /** Whether a later 304 may stand for this fetch. */
+  isReusable?: boolean;
+  /** The links that such a 304 would stand for, if they are to be kept. */
+  links?: readonly FoundLink[] | null;
+}
+
+interface Validators {
+  etag: string | null;
+  lastModified: string | null;
+  /** The size of the `links` column. */
+  linkBytes: number | null;
+}
+
+/** The `links` column: null if no 304 may stand for the fetch, and empty if one may but the links are not kept. */
+function packedLinks(reply: RequestResult["reply"], { isReusable, links }: FetchDetails): Buffer | null {
+  const hasValidator = (reply?.etag ?? reply?.lastModified) !== undefined;
+  if (!isReusable || !hasValidator) return null;
+  return links ? gzipSync(JSON.stringify(links)) : Buffer.alloc(0);
+}
+
+/** A 304 is enough of an answer if the page's links were kept, or if they are not needed, as on a revisit. */
+function withValidators(request: QueuedRequest, { etag, lastModified, linkBytes }: Validators): QueuedRequest {
+  const wouldBeEnough = linkBytes !== null && (linkBytes > 0 || request.extra?.revisit);
+  if (!wouldBeEnough || !(etag || lastModified)) return request;
+  const conditions = {
+    ...(etag && { "if-none-match": etag }),
+    ...(lastModified && { "if-modified-since": lastModified }),
+  };
+  return { ...request, conditions };
+}
 
 /** Writes what one run learns about URLs, inside the caller's transaction. */
 export function urlHistory(
@@ -50,7 +89,7 @@ export function urlHistory(
   runId: number,
   fingerprint: string,
 ) {
-  const standing = Object.fromEntries(STANDING.map((name) => [name, urls[name]])) as Pick<
+  const standingColumns = Object.fromEntries(STANDING_COLUMNS.map((name) => [name, urls[name]])) as Pick<
     typeof urls,
     keyof UrlStanding
   >;
@@ -58,11 +97,11 @@ export function urlHistory(
   const byIds = dialect.numberIn(urls.id, value("ids"));
   const keepUnlessGiven = (name: "itemId" | "snapshotId" | "route") => sql`coalesce(${value(name)}, ${urls[name]})`;
   const findByKeys = db
-    .select(standing)
+    .select(standingColumns)
     .from(urls)
     .where(and(eq(urls.spiderId, spiderId), dialect.keyIn(urls.key, value("keys"))))
     .prepare();
-  const findById = db.select(standing).from(urls).where(byId).prepare();
+  const findById = db.select(standingColumns).from(urls).where(byId).prepare();
   const setSighting = db
     .update(urls)
     .set(
@@ -81,7 +120,7 @@ export function urlHistory(
     )
     .where(byId)
     .prepare();
-  const pass = db.update(urls).set({ seenRunId: runId, takenRunId: runId }).where(byIds).prepare();
+  const setPassed = db.update(urls).set({ seenRunId: runId, takenRunId: runId }).where(byIds).prepare();
   const setListed = db.update(urls).set({ inSitemap: true }).where(byIds).prepare();
   const setFetch = db
     .update(urls)
@@ -116,7 +155,7 @@ export function urlHistory(
     .prepare();
   const setConfirmed = db
     .update(urls)
-    .set({ status: 304, ...placeholders("fetchedAt") })
+    .set({ status: NOT_MODIFIED, ...placeholders("fetchedAt") })
     .where(byId)
     .prepare();
   const findLinks = db.select({ links: urls.links }).from(urls).where(byId).prepare();
@@ -131,7 +170,7 @@ export function urlHistory(
     .where(and(byIds, eq(urls.fetchedUnder, fingerprint)))
     .prepare();
 
-  const rowOf = ({ url, foundOn, depth, rule, listedDate }: Sighting, refusal: Reason | undefined) => ({
+  const rowOf = ({ url, foundOn, depth, rule, listedDate }: UrlSighting, refusal: Reason | undefined) => ({
     url,
     foundOn,
     depth,
@@ -147,54 +186,47 @@ export function urlHistory(
   return {
     async findAll(keys: readonly string[]): Promise<Map<string, UrlStanding>> {
       const found = keys.length === 0 ? [] : await findByKeys.execute({ keys: dialect.list(keys) });
-      return new Map(found.map((met) => [met.key, met]));
+      return new Map(found.map((standing) => [standing.key, standing]));
     },
     find: async (key: string): Promise<UrlStanding | undefined> =>
       (await findByKeys.execute({ keys: dialect.list([key]) }))[0],
     get: async (id: number) => (await findById.execute({ id }))[0] as UrlStanding,
 
-    /** Records URLs that were never met as queued, or as refused, and returns their ids. */
-    add: (sightings: readonly { seen: Sighting; refusal?: Reason | undefined }[], now: string) =>
+    /** Records URLs that were never standing as queued, or as refused, and returns their ids. */
+    add: (sightings: readonly { sighting: UrlSighting; refusal?: Reason | undefined }[], now: string) =>
       insertAll(
         urls,
-        sightings.map(({ seen, refusal }) => ({
-          ...rowOf(seen, refusal),
+        sightings.map(({ sighting, refusal }) => ({
+          ...rowOf(sighting, refusal),
           spiderId,
-          key: seen.key,
+          key: sighting.key,
           firstSeenAt: now,
-          inSitemap: Number(seen.isListed ?? false),
+          inSitemap: Number(sighting.isListed ?? false),
         })),
       ),
 
-    /** The same for one that may have been. */
+    /** Records a URL as queued or as refused, whether it is new or not, and returns its id. */
     async meet(
-      met: UrlStanding | undefined,
-      seen: Sighting,
+      standing: UrlStanding | undefined,
+      sighting: UrlSighting,
       refusal: Reason | undefined,
       now: string,
     ): Promise<number> {
-      if (!met) return (await this.add([{ seen, refusal }], now))[0] as number;
-      await setSighting.execute({ ...rowOf(seen, refusal), id: met.id });
-      return met.id;
+      if (!standing) return (await this.add([{ sighting, refusal }], now))[0] as number;
+      await setSighting.execute({ ...rowOf(sighting, refusal), id: standing.id });
+      return standing.id;
     },
 
-    /** This run needs no fetch of them; what their last fetch gave still stands. */
-    passOver: async (ids: number[]) => ids.length > 0 && pass.execute({ ids: dialect.list(ids) }),
+    /** Marks URLs as dealt with by this run without a fetch, since what their last fetch gave still stands. */
+    passOver: async (ids: number[]) => ids.length > 0 && setPassed.execute({ ids: dialect.list(ids) }),
     markListed: async (ids: number[]) => ids.length > 0 && setListed.execute({ ids: dialect.list(ids) }),
 
-    /** `links` is absent if no 304 may stand for this fetch, and null if one may but its links are not kept. */
-    fetched(
+    recordFetch(
       id: number,
       { reply, extraction }: Pick<RequestResult, "reply" | "extraction">,
-      more: {
-        attempts: number;
-        redirectTo?: string | undefined;
-        snapshotId?: number | null;
-        links?: readonly FoundLink[] | null | undefined;
-      },
+      details: FetchDetails,
       now: string,
     ) {
-      const mayBeAsked = more.links !== undefined && (reply?.etag ?? reply?.lastModified) !== undefined;
       return setFetch.execute({
         id,
         fetchedAt: now,
@@ -202,13 +234,14 @@ export function urlHistory(
         etag: reply?.etag ?? null,
         lastModified: reply?.lastModified ?? null,
         extraction: extraction?.length ? JSON.stringify(extraction) : null,
-        attempts: more.attempts,
-        links: mayBeAsked ? (more.links ? gzipSync(JSON.stringify(more.links)) : Buffer.alloc(0)) : null,
-        redirectTo: more.redirectTo ?? null,
-        snapshotId: more.snapshotId ?? null,
+        attempts: details.attempts,
+        links: packedLinks(reply, details),
+        redirectTo: details.redirectTo ?? null,
+        snapshotId: details.snapshotId ?? null,
       });
     },
 
+    /** Records what came of a URL in this run. */
     settle: (id: number, outcome: Outcome | "queued", reason: Reason | undefined, itemId: number | null) =>
       setOutcome.execute({
         id,
@@ -219,8 +252,8 @@ export function urlHistory(
         hasItem: Number(itemId !== null),
       }),
 
-    /** The URLs that redirected here share the request's end. */
-    async settleChain(
+    /** Settles a request's URL, and likewise the URLs that redirected to it. */
+    async settleWithRedirects(
       { via, urlId }: QueuedRequest,
       outcome: Outcome,
       reason: Reason | undefined,
@@ -229,7 +262,7 @@ export function urlHistory(
       for (const id of new Set([...via, urlId])) await this.settle(id, outcome, reason, itemId);
     },
 
-    /** `route` is kept for fetching it again without a link. */
+    /** Sets when a URL is next tried. `route` is kept so that it can be fetched again without a link. */
     schedule: (id: number, failures: number, dueAt: number | null, route?: Route) =>
       setSchedule.execute({ id, failures, dueAt, route: route ? JSON.stringify(route) : null }),
 
@@ -237,19 +270,13 @@ export function urlHistory(
     async withConditions(requests: QueuedRequest[]): Promise<QueuedRequest[]> {
       const rows = await findValidators.execute({ ids: dialect.list(requests.map(({ urlId }) => urlId)) });
       return requests.map((request) => {
-        const { etag, lastModified, linkBytes = null } = rows.find(({ id }) => id === request.urlId) ?? {};
-        if (linkBytes === null || (linkBytes === 0 && !request.extra?.revisit) || !(etag || lastModified))
-          return request;
-        const conditions = {
-          ...(etag && { "if-none-match": etag }),
-          ...(lastModified && { "if-modified-since": lastModified }),
-        };
-        return { ...request, conditions };
+        const validators = rows.find(({ id }) => id === request.urlId);
+        return validators ? withValidators(request, validators) : request;
       });
     },
 
     /** Records a 304, and gives the links of the fetch that it stands for. */
-    async confirm(id: number, now: string): Promise<FoundLink[]> {
+    async recordNotModified(id: number, now: string): Promise<FoundLink[]> {
       await setConfirmed.execute({ id, fetchedAt: now });
       const links = (await findLinks.execute({ id }))[0]?.links;
       return links?.length ? JSON.parse(gunzipSync(links).toString()) : [];

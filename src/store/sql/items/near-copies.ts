@@ -1,11 +1,11 @@
-// Finds a spider's near copies anew, at a threshold of the user's.
-import { setImmediate as breathe } from "node:timers/promises";
+// Finds a spider's near copies anew, at a threshold that the user gives.
+import { setImmediate as yieldToEventLoop } from "node:timers/promises";
 import { and, asc, eq, isNull } from "drizzle-orm";
-import { exactLikeness, likeness, shinglesOf } from "../sketch.ts";
-import { SketchIndex } from "../sketch-index.ts";
-import type { CopyQuery } from "../store.ts";
-import type { Connection } from "./connection.ts";
-import { value } from "./placeholders.ts";
+import { exactLikeness, likeness, shinglesOf } from "../../sketch.ts";
+import { SketchIndex } from "../../sketch-index.ts";
+import type { CopyQuery } from "../../store.ts";
+import type { Connection } from "../connection.ts";
+import { value } from "../placeholders.ts";
 
 /** A sketch's estimate is seldom off by more than this, which is three standard errors. */
 const ESTIMATE_ERROR = 0.1;
@@ -14,7 +14,7 @@ const MAX_COMPARED_TEXTS = 5;
 /** Reading SQLite never waits, so a signal would go unnoticed without these pauses. */
 const ITEMS_BETWEEN_PAUSES = 500;
 
-type Sketched = { id: number; minimums: Uint8Array };
+type SketchedItem = { id: number; minimums: Uint8Array };
 
 /** The ids of the items that are at least `threshold` like an earlier item which is itself no copy. */
 export async function nearCopies(
@@ -22,7 +22,7 @@ export async function nearCopies(
   spiderId: number,
   { threshold, skipRemoved, signal }: CopyQuery,
 ): Promise<Set<number>> {
-  const sketches: Sketched[] = await read(() =>
+  const sketches: SketchedItem[] = await read(() =>
     db
       .select({ id: items.id, minimums: itemSketches.minimums })
       .from(items)
@@ -35,11 +35,15 @@ export async function nearCopies(
     .from(items)
     .where(eq(items.id, value("id")))
     .prepare();
-  const shinglesOfItem = async (id: number) => shinglesOf((await read(() => textOf.execute({ id })))[0]?.content ?? "");
   const originals = new SketchIndex(sketches.length);
 
-  async function isCopy({ id, minimums }: Sketched): Promise<boolean> {
-    const likeliest = Array.from(originals.candidates(minimums), (position) => sketches[position] as Sketched)
+  async function shinglesOfItem(id: number) {
+    const [item] = await read(() => textOf.execute({ id }));
+    return shinglesOf(item?.content ?? "");
+  }
+
+  async function isCopy({ id, minimums }: SketchedItem): Promise<boolean> {
+    const likeliest = Array.from(originals.candidates(minimums), (position) => sketches[position] as SketchedItem)
       .map((other) => ({ id: other.id, estimate: likeness(other.minimums, minimums) }))
       .filter(({ estimate }) => estimate >= threshold - ESTIMATE_ERROR)
       .sort((a, b) => b.estimate - a.estimate)
@@ -52,7 +56,7 @@ export async function nearCopies(
 
   const copies = new Set<number>();
   for (const [position, sketch] of sketches.entries()) {
-    if (position % ITEMS_BETWEEN_PAUSES === 0) await breathe();
+    if (position % ITEMS_BETWEEN_PAUSES === 0) await yieldToEventLoop();
     if (signal?.aborted) break;
     if (await isCopy(sketch)) copies.add(sketch.id);
     else originals.add(position, sketch.minimums);

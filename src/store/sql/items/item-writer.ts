@@ -1,16 +1,17 @@
 import { isDeepStrictEqual } from "node:util";
 import { and, eq, ne, notExists, sql } from "drizzle-orm";
-import { changedFields, differsOnlyInMedia } from "../../core/changed-fields.ts";
-import type { Item, ItemChangeRecord, ItemValues } from "../../core/item.ts";
-import { leftOutOf } from "../../core/left-out.ts";
-import { wellFormedJson } from "../../core/well-formed.ts";
-import type { ItemChange } from "../frontier.ts";
-import { digestOf, type ItemDigest, itemRow } from "../item-values.ts";
-import type { PackedSnapshot } from "../snapshot.ts";
-import type { Connection } from "./connection.ts";
+import { changedFields, differsOnlyInMedia } from "../../../core/changed-fields.ts";
+import type { ItemChangeRecord, ItemValues } from "../../../core/item.ts";
+import { leftOutOf } from "../../../core/left-out.ts";
+import { wellFormedJson } from "../../../core/well-formed.ts";
+import type { ItemChange } from "../../frontier.ts";
+import { digestOf, type ItemDigest, itemRow } from "../../item-values.ts";
+import type { PackedSnapshot } from "../../snapshot.ts";
+import type { Connection } from "../connection.ts";
+import { placeholders, value } from "../placeholders.ts";
+import type { Tables } from "../tables.ts";
 import { duplicateMarker } from "./duplicates.ts";
-import { itemColumns } from "./item-reader.ts";
-import { placeholders, value } from "./placeholders.ts";
+import { itemColumns } from "./item-columns.ts";
 
 const VALUES = placeholders(
   "url",
@@ -32,10 +33,13 @@ interface ItemPage {
   digest?: ItemDigest | undefined;
 }
 
-interface Edit {
+interface ItemEdit {
   before: ItemValues;
+  /** The watched fields that differ. With none, the new values are stored, but no change is reported. */
   fields: string[];
 }
+
+type StoredItem = Pick<Tables["items"]["$inferSelect"], "id" | "hash" | "source" | "metadata" | "removedAt">;
 
 /** Writes one run's items and snapshots, or those made outside any run, inside the caller's transaction. */
 export function itemWriter(
@@ -65,7 +69,7 @@ export function itemWriter(
     .set({ ...(runId !== null && { runId }), ...VALUES })
     .where(byId)
     .prepare();
-  const confirm = db.update(items).set({ runId }).where(byId).prepare();
+  const setRun = db.update(items).set({ runId }).where(byId).prepare();
   const setMetadata = db.update(items).set(placeholders("metadata")).where(byId).prepare();
   const setRemoved = db.update(items).set(placeholders("removedAt", "movedTo")).where(byId).prepare();
   const setKey = db
@@ -95,20 +99,21 @@ export function itemWriter(
     )
     .prepare();
 
-  function logChange(itemId: number, change: ItemChangeRecord["change"], at: string, edit?: Edit) {
+  function logChange(itemId: number, change: ItemChangeRecord["change"], at: string, edit?: ItemEdit) {
     const previous = edit ? JSON.stringify(edit.before) : null;
     const fields = edit ? JSON.stringify(edit.fields) : null;
     return insertAll(changes, [{ spiderId, runId, itemId, change, at, previous, fields }]);
   }
 
-  /** Nothing if the stored values are to stay. An edit without fields is stored, and is no change. */
-  async function editOf(itemId: number, item: ItemValues): Promise<Edit | undefined> {
+  /** How an item differs from the stored one. Nothing if the stored values are to stay. */
+  async function editOf(itemId: number, item: ItemValues): Promise<ItemEdit | undefined> {
     const [before] = await read.execute({ itemId });
     if (!before) return undefined;
     // Outside a run the page is the same as before, so any difference is meant.
     if (runId === null) return { before, fields: changedFields(before, item, "all") };
     const fields = changedFields(before, item, watchedFields);
-    return fields.length === 0 && differsOnlyInMedia(before, item) ? undefined : { before, fields };
+    const isNotWorthStoring = fields.length === 0 && differsOnlyInMedia(before, item);
+    return isNotWorthStoring ? undefined : { before, fields };
   }
 
   async function addItem(key: string, item: ItemValues, page: ItemPage, now: string): Promise<number> {
@@ -121,14 +126,41 @@ export function itemWriter(
     return itemId;
   }
 
-  /** An unchanged item keeps its values, but says what is left out of its page today. */
-  async function refreshLeftOut({ id, metadata }: Pick<Item, "id" | "metadata">, item: ItemValues): Promise<void> {
+  /** An unchanged item keeps its values, except for `left_out`, which tells what its text lacks of today's page. */
+  async function refreshLeftOut({ id, metadata }: StoredItem, item: ItemValues): Promise<void> {
     const leftOut = leftOutOf(item);
     if (!leftOut || isDeepStrictEqual(metadata.left_out, leftOut)) return;
     await setMetadata.execute({
       itemId: id,
       metadata: wellFormedJson(JSON.stringify({ ...metadata, left_out: leftOut })),
     });
+  }
+
+  /** Notes that this run has found the item, and puts its change, if it has one, in the feed. */
+  async function recordChange(stored: StoredItem, edit: ItemEdit | undefined, now: string): Promise<ItemChange> {
+    const itemId = stored.id;
+    const watchedEdit = edit?.fields.length ? edit : undefined;
+    // Only a fetch can show that a removed page is back.
+    const hasReturned = stored.removedAt !== null && runId !== null;
+    if (hasReturned) await setRemoved.execute({ itemId, removedAt: null, movedTo: null });
+    if (runId !== null) await setRun.execute({ itemId });
+    if (!hasReturned && !watchedEdit) return "unchanged";
+    const change = hasReturned ? "new" : "changed";
+    await logChange(itemId, change, now, watchedEdit);
+    return change;
+  }
+
+  async function updateItem(stored: StoredItem, item: ItemValues, page: ItemPage, now: string): Promise<ItemChange> {
+    const { urlId, snapshotId, digest = digestOf(item) } = page;
+    const itemId = stored.id;
+    const edit = stored.hash === digest.hash ? undefined : await editOf(itemId, item);
+    const change = await recordChange(stored, edit, now);
+    // Another extractor that finds the same values is no change to the item, but its name is kept.
+    if (edit || stored.source !== item.source) await update.execute({ ...itemRow(item, digest.hash), itemId });
+    else await refreshLeftOut(stored, item);
+    if (edit && edit.before.content !== item.content) await duplicates.markAgain(itemId, digest.sketch);
+    if (edit || snapshotId !== null) await setPage.execute({ itemId, urlId, snapshotId });
+    return change;
   }
 
   return {
@@ -170,23 +202,7 @@ export function itemWriter(
     ): Promise<{ itemId: number; change: ItemChange }> {
       const [stored] = await find.execute({ key });
       if (!stored) return { itemId: await addItem(key, item, page, now), change: "new" };
-      const { urlId, snapshotId, digest = digestOf(item) } = page;
-      const itemId = stored.id;
-      const edit = stored.hash === digest.hash ? undefined : await editOf(itemId, item);
-      const watchedEdit = edit?.fields.length ? edit : undefined;
-      let change: ItemChange = watchedEdit ? "changed" : "unchanged";
-      if (stored.removedAt !== null && runId !== null) {
-        change = "new";
-        await setRemoved.execute({ itemId, removedAt: null, movedTo: null });
-      }
-      if (runId !== null) await confirm.execute({ itemId });
-      if (change !== "unchanged") await logChange(itemId, change, now, watchedEdit);
-      // Another extractor that finds the same values is no change to the item, but its name is kept.
-      if (edit || stored.source !== item.source) await update.execute({ ...itemRow(item, digest.hash), itemId });
-      else await refreshLeftOut(stored, item);
-      if (edit && edit.before.content !== item.content) await duplicates.markAgain(itemId, digest.sketch);
-      if (edit || snapshotId !== null) await setPage.execute({ itemId, urlId, snapshotId });
-      return { itemId, change };
+      return { itemId: stored.id, change: await updateItem(stored, item, page, now) };
     },
   };
 }

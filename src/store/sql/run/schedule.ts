@@ -1,15 +1,15 @@
 // When a URL is fetched again without a link to it: retries at growing intervals, and items' revisits.
 import { and, between, eq, isNotNull, isNull, lte, ne, or, type SQL, sql } from "drizzle-orm";
-import type { JsonObject } from "../../core/article.ts";
-import { DAY_MS, HOUR_MS } from "../../core/clock.ts";
-import { ARTICLE_CALLBACK } from "../../core/extractor-names.ts";
-import type { Route } from "../../spider/routing.ts";
-import type { RunPlan } from "../frontier.ts";
-import type { Connection } from "./connection.ts";
+import type { JsonObject } from "../../../core/article.ts";
+import { DAY_MS, HOUR_MS } from "../../../core/clock.ts";
+import { ARTICLE_CALLBACK } from "../../../core/extractor-names.ts";
+import type { Route } from "../../../spider/routing.ts";
+import type { RunPlan } from "../../frontier.ts";
+import type { Connection } from "../connection.ts";
 
 const GROWTH = 4;
 const MAX_WAIT_MS = 30 * DAY_MS;
-/** After this many, a URL is tried again only when a page links to it, or the spider changes. */
+/** After this many failures, a URL is tried again only when a page links to it, or the spider changes. */
 const MAX_UNLINKED_TRIES = 6;
 /** Switching `REVISIT_AFTER` on must not refetch years of items. */
 const MAX_OVERDUE_MS = 30 * DAY_MS;
@@ -29,19 +29,18 @@ async function* retries(
   { spider, fingerprint }: RunPlan,
   now: number,
 ): AsyncGenerator<DueUrl> {
-  const isDue = or(
-    and(lte(urls.dueAt, now), lte(urls.failures, MAX_UNLINKED_TRIES)),
-    ne(urls.fetchedUnder, fingerprint),
-  );
+  const hasWaited = and(lte(urls.dueAt, now), lte(urls.failures, MAX_UNLINKED_TRIES));
+  const spiderHasChanged = ne(urls.fetchedUnder, fingerprint);
   const rows = await db
     .select({ id: urls.id, key: urls.key, route: urls.route })
     .from(urls)
-    .where(and(eq(urls.spiderId, spider.id), isNotNull(urls.dueAt), isDue));
+    .where(and(eq(urls.spiderId, spider.id), isNotNull(urls.dueAt), or(hasWaited, spiderHasChanged)));
   for (const { route, ...url } of rows) if (route) yield { ...url, route };
 }
 
 const iso = (time: number) => new Date(Math.max(0, time)).toISOString();
 
+/** `REVISIT_AFTER`: the item has reached one of the ages, and has not been fetched since it did. */
 function dueByAge({ dialect, tables: { items, urls } }: Connection, ages: readonly number[], now: number) {
   if (ages.length === 0) return undefined;
   const isDueAt = (age: number) =>
@@ -63,7 +62,10 @@ function dueForRevisit(connection: Connection, { revisitAges, revisitEvery }: Ru
   return and(isNull(items.removedAt), or(dueByAge(connection, revisitAges, now), dueAgain));
 }
 
-/** Nothing for a PDF's link, which is never fetched. An item that was copied from elsewhere has no route, but names its callback. */
+/**
+ * How to fetch an item's page again. Nothing for a PDF's link, which is never fetched. An item that was imported has no
+ * route, but its metadata names its callback.
+ */
 export function revisitRoute(route: Route | null, { _callback }: JsonObject): Route | undefined {
   if (route?.extra?.kind === "pdf_link") return undefined;
   const { rule, callback, extra } = route ?? { rule: null, callback: String(_callback ?? ARTICLE_CALLBACK) };
@@ -73,30 +75,29 @@ export function revisitRoute(route: Route | null, { _callback }: JsonObject): Ro
 async function* revisits(connection: Connection, plan: RunPlan, now: number): AsyncGenerator<DueUrl> {
   const { spider, revisitAges, revisitEvery, refresh } = plan;
   if (!refresh && revisitAges.length === 0 && revisitEvery === undefined) return;
-  const {
-    db,
-    dialect,
-    tables: { items, urls },
-  } = connection;
+  const { db, dialect, tables } = connection;
+  const { items, urls } = tables;
   const isWanted = and(
     eq(items.spiderId, spider.id),
     eq(urls.spiderId, spider.id),
     dialect.keyIs(urls.key, items.key),
     refresh ? undefined : dueForRevisit(connection, plan, now),
   );
+  // The metadata is long, and is needed only where there is no route.
   const metadata = sql<string | null>`case when ${urls.route} is null then ${items.metadata} end`;
-  for (let [afterTime, afterId] = ["", 0]; ; ) {
+  let last = { at: "", itemId: 0 };
+  for (;;) {
     const batch = await db
       .select({ id: urls.id, key: urls.key, route: urls.route, itemId: items.id, at: items.scrapedAt, metadata })
       .from(items)
       .crossJoin(urls)
-      .where(and(isWanted, sql`(${items.scrapedAt}, ${items.id}) > (${afterTime}, ${afterId})`))
+      .where(and(isWanted, sql`(${items.scrapedAt}, ${items.id}) > (${last.at}, ${last.itemId})`))
       .orderBy(items.scrapedAt, items.id)
       .limit(BATCH_URLS);
     for (const { id, key, route, metadata, itemId, at } of batch) {
       const again = revisitRoute(route, JSON.parse(metadata ?? "{}"));
       if (again) yield { id, key, route: again };
-      [afterTime, afterId] = [at, itemId];
+      last = { at, itemId };
     }
     if (batch.length < BATCH_URLS) return;
   }

@@ -1,14 +1,16 @@
 import { and, asc, eq, gt, sql } from "drizzle-orm";
-import type { Outcome } from "../../core/outcomes.ts";
-import type { KeptSnapshot } from "../snapshot.ts";
-import type { KeptPage } from "../store.ts";
-import type { Connection } from "./connection.ts";
+import type { Outcome } from "../../../core/outcomes.ts";
+import type { KeptSnapshot } from "../../snapshot.ts";
+import type { KeptPage } from "../../store.ts";
+import type { Connection } from "../connection.ts";
 
 const BATCH_PAGES = 500;
 
+/** Each URL's latest snapshot, with what came of it. */
 export async function* keptPages(connection: Connection, spiderId: number): AsyncGenerator<KeptPage> {
   const { items, snapshots, urls } = connection.tables;
-  for (let after = 0; ; ) {
+  let after = 0;
+  for (;;) {
     const batch = await connection.read(() =>
       connection.db
         .select({

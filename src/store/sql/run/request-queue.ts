@@ -1,23 +1,29 @@
 import { and, asc, count, desc, eq, lte, min, sql } from "drizzle-orm";
-import type { Route, RouteExtra } from "../../spider/routing.ts";
-import type { Claim, QueuedRequest, Step } from "../frontier.ts";
-import type { Connection } from "./connection.ts";
-import { limitOf, placeholders, value } from "./placeholders.ts";
+import type { Route, RouteExtra } from "../../../spider/routing.ts";
+import type { Claim, QueuedRequest, Step } from "../../frontier.ts";
+import type { Connection } from "../connection.ts";
+import { limitOf, placeholders, value } from "../placeholders.ts";
+import type { Tables } from "../tables.ts";
 
 /** A redirect is finished before anything new is begun. */
 const REDIRECT_PRIORITY = 10;
-/** An index's next sitemap is read only when the pages of the last one are under way, which keeps the frontier small. */
+/** A sitemap in an index waits until the pages of the one before it are under way, which keeps the frontier small. */
 const SITEMAP_PRIORITY = -100_000;
 /** What is new goes before retries and revisits. */
 const SCHEDULED_PRIORITY = -200_000;
+/** No spider has this version, so a request that is stored with it always counts as stale. */
 const NO_VERSION = 0;
+
+type FrontierRow = Tables["frontier"]["$inferSelect"];
 
 export interface NewRequest {
   urlId: number;
   url: string;
   depth: number;
   route: Route;
+  /** The ids of the URLs that redirected here. */
   via?: number[];
+  /** The listing pages in a row before it that had nothing new. */
   quiet?: number;
   /** Its route comes from an earlier run, and must be put to today's rules. */
   isStale?: boolean;
@@ -27,7 +33,22 @@ export interface NewRequest {
 function priorityOf({ depth, route, via, isStale }: NewRequest): number {
   if (via) return REDIRECT_PRIORITY;
   if (isStale) return SCHEDULED_PRIORITY;
-  return route.extra?.kind === "sitemap" && depth > 0 ? SITEMAP_PRIORITY : -2 * depth + Number(route.callback !== null);
+  if (route.extra?.kind === "sitemap" && depth > 0) return SITEMAP_PRIORITY;
+  const givesItem = route.callback !== null;
+  return -2 * depth + Number(givesItem);
+}
+
+/** A sitemap is claimed alone, since its pages must go before the next sitemap. */
+function upToSitemap(due: FrontierRow[]): FrontierRow[] {
+  const sitemapAt = due.findIndex(({ extra }) => extra?.kind === "sitemap");
+  return sitemapAt < 0 ? due : due.slice(0, Math.max(1, sitemapAt));
+}
+
+function requestOf(row: FrontierRow, versionId: number): QueuedRequest {
+  const { id, urlId, url, depth, attempts, via, rule, callback, follow, quiet } = row;
+  const extra = row.extra ?? undefined;
+  const isStale = row.versionId !== versionId;
+  return { id, urlId, url, depth, attempts, via, rule, callback, follow, quiet, extra, isStale };
 }
 
 /** One run's rows in the `frontier` table, changed inside the caller's transaction. */
@@ -39,14 +60,14 @@ export function requestQueue(
   const ofRun = eq(frontier.runId, runId);
   const byId = eq(frontier.id, value("id"));
   const waitingAtHost = and(ofRun, eq(frontier.host, value("host")), eq(frontier.state, "waiting"));
-  const next = db
+  const findDue = db
     .select()
     .from(frontier)
     .where(and(waitingAtHost, lte(frontier.notBefore, value("now"))))
     .orderBy(desc(frontier.priority), asc(frontier.id))
     .limit(limitOf(value("count")))
     .prepare();
-  const soonest = db
+  const findSoonest = db
     .select({ at: min(frontier.notBefore) })
     .from(frontier)
     .where(waitingAtHost)
@@ -91,14 +112,16 @@ export function requestQueue(
   }
 
   return {
-    holderOf: async (urlId: number) => (await findByUrl.execute({ urlId }))[0],
+    /** This run's request for a URL, if it has one. */
+    requestFor: async (urlId: number) => (await findByUrl.execute({ urlId }))[0],
     remove: (id: number) => remove.execute({ id }),
     setExtra: (id: number, extra: RouteExtra) => setExtra.execute({ id, extra: JSON.stringify(extra) }),
+    /** Leaves a request for the next run. */
     defer: (id: number) => setDeferred.execute({ id }),
     retry: ({ id, attempts }: QueuedRequest, { notBefore, isExcused }: Step & { next: "retry" }) =>
       setRetry.execute({ id, attempts: isExcused ? attempts : attempts + 1, notBefore: Math.ceil(notBefore) }),
 
-    /** Returns their hosts. */
+    /** Returns the hosts of the requests. */
     async add(requests: readonly NewRequest[]): Promise<string[]> {
       const rows = requests.map(rowOf);
       await insertAll(frontier, rows);
@@ -106,30 +129,13 @@ export function requestQueue(
     },
 
     async claim(host: string, now: number, count: number): Promise<Claim> {
-      const due = await next.execute({ host, now, count });
-      // A sitemap is claimed alone, since its pages must go before the next one.
-      const sitemapAt = due.findIndex(({ extra }) => extra?.kind === "sitemap");
-      const rows = sitemapAt < 0 ? due : due.slice(0, Math.max(1, sitemapAt));
-      if (rows.length === 0) return { requests: [], nextAt: (await soonest.execute({ host }))[0]?.at ?? undefined };
+      const rows = upToSitemap(await findDue.execute({ host, now, count }));
+      if (rows.length === 0) {
+        const [soonest] = await findSoonest.execute({ host });
+        return { requests: [], nextAt: soonest?.at ?? undefined };
+      }
       await setClaimed.execute({ ids: dialect.list(rows.map(({ id }) => id)) });
-      const requests = rows.map((row) => {
-        const { id, urlId, url, depth, attempts, via, rule, callback, follow, quiet } = row;
-        return {
-          id,
-          urlId,
-          url,
-          depth,
-          attempts,
-          via,
-          rule,
-          callback,
-          follow,
-          quiet,
-          extra: row.extra ?? undefined,
-          isStale: row.versionId !== versionId,
-        };
-      });
-      return { requests };
+      return { requests: rows.map((row) => requestOf(row, versionId)) };
     },
 
     async waitingByHost(): Promise<Map<string, number>> {

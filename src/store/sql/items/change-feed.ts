@@ -1,10 +1,10 @@
 import { and, asc, eq, gt, inArray, notExists, sql } from "drizzle-orm";
-import { changedFields } from "../../core/changed-fields.ts";
-import type { ItemChangeRecord, ItemValues } from "../../core/item.ts";
-import { wellFormedJson } from "../../core/well-formed.ts";
-import type { ItemVersion } from "../store.ts";
-import type { Connection } from "./connection.ts";
-import { itemColumns } from "./item-reader.ts";
+import { changedFields } from "../../../core/changed-fields.ts";
+import type { ItemChangeRecord, ItemValues } from "../../../core/item.ts";
+import { wellFormedJson } from "../../../core/well-formed.ts";
+import type { ItemVersion } from "../../store.ts";
+import type { Connection } from "../connection.ts";
+import { itemColumns } from "./item-columns.ts";
 
 const BATCH_CHANGES = 100;
 
@@ -16,6 +16,7 @@ async function fieldsChangedSince(
 ): Promise<Map<number, Set<string>>> {
   const byItem = new Map<number, Set<string>>();
   if (current.size === 0) return byItem;
+  // Rows from earlier releases do not name their fields, which must then be found from the values before the change.
   const previous = sql<string | null>`case when ${changes.fields} is null then ${changes.previous} end`;
   const rows = await db
     .select({ itemId: changes.itemId, fields: changes.fields, previous })
@@ -30,7 +31,8 @@ async function fieldsChangedSince(
 }
 
 /**
- * The next changes after `from`, each item at its latest only. One that was new after `since` is still called new.
+ * One batch of the changes after `since`, starting after `from`, where the last batch ended. An item appears only at its
+ * latest change, which is called new if the item was new at any time after `since`.
  * `seq` is in commit order, so a change can never appear below one that has been read.
  */
 export async function changesAfter(
@@ -43,11 +45,14 @@ export async function changesAfter(
   const { db, dialect, tables } = connection;
   const { changes, itemSketches, items, spiders } = tables;
   const other = dialect.alias(changes, "other");
-  const ofItem = (condition: ReturnType<typeof and>) =>
+  const otherChanges = (condition: ReturnType<typeof and>) =>
     db
       .select({ one: sql`1` })
       .from(other)
       .where(and(eq(other.itemId, changes.itemId), condition));
+  const wasNewSince = otherChanges(and(eq(other.change, "new"), gt(other.seq, since)));
+  const isLatestOfItem = notExists(otherChanges(gt(other.seq, changes.seq)));
+  // A plus keeps SQLite from choosing that column's index.
   const inProject = inArray(
     sql`+${changes.spiderId}`,
     db.select({ id: spiders.id }).from(spiders).where(eq(spiders.project, project)),
@@ -57,7 +62,7 @@ export async function changesAfter(
       seq: changes.seq,
       change: sql<
         ItemChangeRecord["change"]
-      >`case when ${changes.change} = 'changed' and exists ${ofItem(and(eq(other.change, "new"), gt(other.seq, since)))} then 'new' else ${changes.change} end`,
+      >`case when ${changes.change} = 'changed' and exists ${wasNewSince} then 'new' else ${changes.change} end`,
       spider: sql<string>`(select ${spiders.name} from ${spiders} where ${spiders.id} = ${changes.spiderId})`,
       item: { ...itemColumns(tables), duplicate_of: itemSketches.duplicateOf },
     })
@@ -69,7 +74,7 @@ export async function changesAfter(
         eq(items.id, changes.itemId),
         gt(changes.seq, from),
         spiderId === undefined ? inProject : eq(changes.spiderId, spiderId),
-        notExists(ofItem(gt(other.seq, changes.seq))),
+        isLatestOfItem,
       ),
     )
     .orderBy(asc(changes.seq))
@@ -79,7 +84,7 @@ export async function changesAfter(
   return rows.map((row) => ({ ...row, changed_fields: [...(fields.get(row.item.id) ?? [])] }));
 }
 
-/** Oldest first. A change keeps the values from before it, so each version's are in the next one. */
+/** Oldest first. A change keeps the values from before it, so each version's values are in the next change. */
 export async function itemVersions({ db, tables }: Connection, itemId: number): Promise<ItemVersion[]> {
   const { changes, items } = tables;
   const rows = await db.select().from(changes).where(eq(changes.itemId, itemId)).orderBy(asc(changes.seq));

@@ -1,8 +1,8 @@
 import { and, eq, type SQL, sql } from "drizzle-orm";
-import type { ImportedItem } from "../store.ts";
-import type { Connection } from "./connection.ts";
+import type { ImportedItem } from "../../store.ts";
+import type { Connection } from "../connection.ts";
+import { placeholders, value } from "../placeholders.ts";
 import { itemWriter } from "./item-writer.ts";
-import { placeholders, value } from "./placeholders.ts";
 
 /** The run of a URL that no crawl here has met. */
 const NO_RUN = 0;
@@ -13,12 +13,8 @@ export async function importItems(
   spiderId: number,
   imported: readonly ImportedItem[],
 ): Promise<number> {
-  const {
-    db,
-    dialect,
-    insertAll,
-    tables: { items, urls },
-  } = connection;
+  const { db, dialect, insertAll, tables } = connection;
+  const { items, urls } = tables;
   const writer = itemWriter(connection, spiderId, null);
   const byKey = (table: typeof items | typeof urls, ofSpider: SQL) =>
     db
@@ -37,12 +33,21 @@ export async function importItems(
     })
     .where(eq(urls.id, value("urlId")))
     .prepare();
-  let added = 0;
-  for (const { key: wanted, item, scrapedAt, snapshot } of imported) {
-    const [taken] = await findItem.execute({ key: wanted });
+
+  /** The key to store an item under. Nothing if it has been imported before. */
+  async function freeKeyFor({ key, item }: ImportedItem): Promise<string | undefined> {
+    const [occupant] = await findItem.execute({ key });
+    if (!occupant) return key;
+    if (occupant.url === item.url) return undefined;
     // URLs that differ only in tracking parameters were separate items there, and none may be lost.
-    const key = taken && taken.url !== item.url ? `${wanted} ${item.url}` : wanted;
-    if (taken && (await findItem.execute({ key })).length > 0) continue;
+    const longerKey = `${key} ${item.url}`;
+    const [twin] = await findItem.execute({ key: longerKey });
+    return twin ? undefined : longerKey;
+  }
+
+  async function urlIdFor(key: string, { item, scrapedAt }: ImportedItem): Promise<number> {
+    const [known] = await findUrl.execute({ key });
+    if (known) return known.id;
     const row = {
       spiderId,
       key,
@@ -53,13 +58,19 @@ export async function importItems(
       firstRunId: NO_RUN,
       outcome: "stored",
     };
-    const urlId = (await findUrl.execute({ key }))[0]?.id ?? ((await insertAll(urls, [row]))[0] as number);
+    const [urlId] = await insertAll(urls, [row]);
+    return urlId as number;
+  }
+
+  let added = 0;
+  for (const entry of imported) {
+    const key = await freeKeyFor(entry);
+    if (key === undefined) continue;
+    const { item, scrapedAt, snapshot } = entry;
+    const urlId = await urlIdFor(key, entry);
     const snapshotId = snapshot ? await writer.saveSnapshot(urlId, snapshot, scrapedAt) : null;
-    await markKnown.execute({
-      urlId,
-      snapshotId,
-      itemId: await writer.addItem(key, item, { urlId, snapshotId }, scrapedAt),
-    });
+    const itemId = await writer.addItem(key, item, { urlId, snapshotId }, scrapedAt);
+    await markKnown.execute({ urlId, snapshotId, itemId });
     added++;
   }
   return added;

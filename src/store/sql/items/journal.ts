@@ -1,9 +1,9 @@
-// The place in the change feed up to which the day's JSONL is written.
+// The journal is the day's JSONL. Its cursor is the place in the change feed up to which it has been written.
 import { setTimeout as sleep } from "node:timers/promises";
 import { and, eq, gt, gte, lte, max, min, ne } from "drizzle-orm";
-import { codeOf } from "../../core/errors.ts";
-import type { JournalCursor, JournalWork } from "../journal.ts";
-import type { Connection, SpiderName, Unlock } from "./connection.ts";
+import { codeOf } from "../../../core/errors.ts";
+import type { JournalCursor, JournalWork } from "../../journal.ts";
+import type { Connection, SpiderName, Unlock } from "../connection.ts";
 
 const READER = "journal";
 const LOCK_POLL_MS = 250;
@@ -21,7 +21,7 @@ async function lastSeq({ db, tables: { changes } }: Connection, spiderId: number
 
 /**
  * Gives the spider a cursor if it has none, inside the caller's transaction.
- * What earlier releases stored counts as written, but for what this run had not yet written when it was cut short.
+ * Earlier releases kept no cursor. All that they stored counts as written, except what a resumed run still owes.
  */
 export async function ensureJournalCursor(connection: Connection, spiderId: number, runId: number) {
   const { db, tables } = connection;
@@ -39,10 +39,22 @@ export async function ensureJournalCursor(connection: Connection, spiderId: numb
   return created;
 }
 
-/** Changes that were made outside any run, by `reextract` or a transfer, are not a crawl's and are left out. */
+/** The items that a run, or any later one, stored or found unchanged. */
+function itemsFromRunOn({ db, tables: { items, runs } }: Connection, spiderId: number, firstRunId: number) {
+  return db
+    .select({ id: items.id })
+    .from(runs)
+    .innerJoin(items, eq(items.runId, runs.id))
+    .where(and(eq(runs.spiderId, spiderId), gte(runs.id, firstRunId)));
+}
+
+/**
+ * The items that have yet to be written, newest first, and the place in the feed that they reach. Changes that were made
+ * outside any run, by `reextract` or a transfer, are not a crawl's and are left out.
+ */
 async function owedItems(connection: Connection, spiderId: number, after: number, { wholeFromRun }: JournalWork) {
   const { db, tables } = connection;
-  const { changes, items, runs } = tables;
+  const { changes, runs } = tables;
   const through = await lastSeq(connection, spiderId);
   const changed = await db
     .select({ id: changes.itemId })
@@ -57,19 +69,15 @@ async function owedItems(connection: Connection, spiderId: number, after: number
         ne(changes.change, "removed"),
       ),
     );
-  const fetched =
-    wholeFromRun === undefined
-      ? []
-      : await db
-          .select({ id: items.id })
-          .from(runs)
-          .innerJoin(items, eq(items.runId, runs.id))
-          .where(and(eq(runs.spiderId, spiderId), gte(runs.id, wholeFromRun)));
+  const fetched = wholeFromRun === undefined ? [] : await itemsFromRunOn(connection, spiderId, wholeFromRun);
   const ids = new Set([...changed, ...fetched].map(({ id }) => id));
   return { ids: [...ids].sort((a, b) => b - a), through };
 }
 
-/** The next crawl may start, and even end, while this one writes. So the files have a lock apart from the spider's, under its negated id. */
+/**
+ * The next crawl may start, and even end, while this one writes the journal. So the journal has a lock of its own, which
+ * is taken like a spider's, under the spider's negated id.
+ */
 async function waitForLock({ lockSpider }: Connection, { id, name }: SpiderName): Promise<Unlock> {
   for (;;) {
     try {
@@ -103,10 +111,10 @@ export async function openJournal(connection: Connection, spider: SpiderName, ru
       );
       seq = through;
     },
-    passOver: (passed) =>
+    passOver: (passedRunId) =>
       write(spider.id, async () => {
         const journaledSeq = await lastSeq(connection, spider.id);
-        await db.update(runs).set({ journaledSeq }).where(eq(runs.id, passed));
+        await db.update(runs).set({ journaledSeq }).where(eq(runs.id, passedRunId));
       }),
   };
 }

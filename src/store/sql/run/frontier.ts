@@ -1,11 +1,11 @@
 // The frontier of a crawl that has its spider to itself.
-import type { Frontier, RunPlan } from "../frontier.ts";
-import { noProgress } from "../run-progress.ts";
-import type { Connection, Unlock } from "./connection.ts";
-import { capPauses, hostPauses, pauseHost } from "./host-pauses.ts";
-import { RunWriter } from "./run-writer.ts";
+import type { Frontier, RunPlan } from "../../frontier.ts";
+import { noProgress } from "../../run-progress.ts";
+import type { Connection, Unlock } from "../connection.ts";
+import { capPauses, hostPauses, pauseHost } from "../host-pauses.ts";
+import { RunWriter } from "../run-writer.ts";
 
-/** It takes the spider's lock, or takes over the one that the caller holds. */
+/** Takes the spider's lock, or takes over the one that the caller holds. Closing the frontier frees it. */
 export async function openSoleFrontier(connection: Connection, plan: RunPlan, heldLock?: Unlock): Promise<Frontier> {
   const unlock = heldLock ?? (await connection.lockSpider(plan.spider));
   const write = <T>(operation: () => Promise<T>) => connection.write(plan.spider.id, operation);
@@ -26,7 +26,7 @@ export async function openSoleFrontier(connection: Connection, plan: RunPlan, he
         pauseHost: (host, until) => write(() => pauseHost(connection, host, until)),
         async close(reason) {
           const end = await write(() => writer.end(reason, progress)).finally(unlock);
-          // So that a search need not write. If this fails, the search tries again.
+          // Indexing now spares the next search the writing. If it fails, that search tries again.
           await connection.updateSearch().catch(() => {});
           return end;
         },

@@ -1,0 +1,129 @@
+import { and, desc, eq, type SQL, sql } from "drizzle-orm";
+import type { Item } from "../../../core/item.ts";
+import { searchTerms } from "../../search-terms.ts";
+import { snapshotHtml } from "../../snapshot.ts";
+import type { ItemQuery } from "../../store.ts";
+import type { Connection } from "../connection.ts";
+import { itemColumns } from "./item-columns.ts";
+import { filterOf, mentions } from "./item-filter.ts";
+
+const BATCH_ITEMS = 100;
+/** The index cuts text at spaces, so it cannot find a word in these scripts. */
+const UNSPACED_SCRIPT =
+  /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Thai}\p{Script=Lao}\p{Script=Khmer}\p{Script=Myanmar}]/u;
+const SNIPPET_CHARS = 40;
+
+function select({ db, tables }: Connection, where: SQL | undefined) {
+  const { items, itemSketches } = tables;
+  const columns = { ...itemColumns(tables), duplicate_of: itemSketches.duplicateOf };
+  return db.select(columns).from(items).leftJoin(itemSketches, eq(itemSketches.itemId, items.id)).where(where);
+}
+
+async function htmlOf(
+  { db, tables: { itemPages, snapshots } }: Connection,
+  item: Item,
+  { defaultCharset }: ItemQuery,
+): Promise<string | null> {
+  const [snapshot] = await db
+    .select({ body: snapshots.body, charset: snapshots.charset, rendered: snapshots.rendered })
+    .from(itemPages)
+    .innerJoin(snapshots, eq(snapshots.id, itemPages.snapshotId))
+    .where(and(eq(itemPages.itemId, item.id), eq(itemPages.position, 0)));
+  return snapshot ? snapshotHtml(snapshot, defaultCharset) : null;
+}
+
+/** Each batch starts after the last item of the one before, so a crawl that writes meanwhile shifts nothing. */
+async function* newestFirst(
+  connection: Connection,
+  filter: SQL | undefined,
+  { limit, offset = 0 }: ItemQuery,
+): AsyncGenerator<Item> {
+  const { items } = connection.tables;
+  let last: Item | undefined;
+  for (let left = limit ?? Number.POSITIVE_INFINITY; left > 0; left -= BATCH_ITEMS) {
+    const isAfterLastBatch = last && sql`(${items.scrapedAt}, ${items.id}) < (${last.scraped_at}, ${last.id})`;
+    const batch: Item[] = await connection.read(() =>
+      select(connection, and(filter, isAfterLastBatch))
+        .orderBy(desc(items.scrapedAt), desc(items.id))
+        .limit(Math.min(left, BATCH_ITEMS))
+        .offset(last ? 0 : offset),
+    );
+    last = batch.at(-1);
+    for (const item of batch) yield { ...item };
+    if (batch.length < BATCH_ITEMS) return;
+  }
+}
+
+/** Searches the full-text index, and applies the rest of the query to each item that it finds. */
+async function* bestFirst(
+  connection: Connection,
+  spiderId: number,
+  words: string,
+  query: ItemQuery,
+): AsyncGenerator<Item> {
+  const { offset = 0, limit = Number.POSITIVE_INFINITY } = query;
+  await connection.updateSearch();
+  const { ids, snippetOf } = await connection.read(() => connection.search(spiderId, searchTerms(words)));
+  const findIfWanted = select(
+    connection,
+    and(eq(connection.tables.items.id, sql.placeholder("id")), filterOf(connection, spiderId, query)),
+  ).prepare();
+  let found = 0;
+  for (const id of ids) {
+    if (found >= offset + limit) return;
+    const [item] = await connection.read(() => findIfWanted.execute({ id }));
+    if (!item) continue;
+    found++;
+    if (found > offset) yield { ...item, snippet: await connection.read(() => snippetOf(id)) };
+  }
+}
+
+/** The text around the first place that has the word, which is in lower case, with the word in bold. */
+function snippetAround({ content, title }: Item, word: string): string {
+  const text = [content, title].find((candidate) => candidate?.toLowerCase().includes(word)) ?? "";
+  const start = text.toLowerCase().indexOf(word);
+  const end = start + word.length;
+  const before = text.slice(Math.max(0, start - SNIPPET_CHARS), start);
+  const after = text.slice(end, end + SNIPPET_CHARS);
+  // Either end may have been cut through a character.
+  return `${before}**${text.slice(start, end)}**${after}`.replace(/\p{Surrogate}/gu, "").replace(/\s+/g, " ");
+}
+
+async function* bySubstring(
+  connection: Connection,
+  spiderId: number,
+  words: string[],
+  query: ItemQuery,
+): AsyncGenerator<Item> {
+  const [firstWord = ""] = words;
+  const filter = and(filterOf(connection, spiderId, query), ...words.map((word) => mentions(connection, word)));
+  for await (const item of newestFirst(connection, filter, query)) {
+    yield { ...item, snippet: snippetAround(item, firstWord) };
+  }
+}
+
+function matching(connection: Connection, spiderId: number, query: ItemQuery): AsyncGenerator<Item> {
+  const { search: words } = query;
+  if (words === undefined) return newestFirst(connection, filterOf(connection, spiderId, query), query);
+  if (!UNSPACED_SCRIPT.test(words)) return bestFirst(connection, spiderId, words, query);
+  return bySubstring(connection, spiderId, words.toLowerCase().match(/[^\s"]+/g) ?? [], query);
+}
+
+/** `without` may have too many ids for a statement, so it is applied here, and therefore the offset and the limit too. */
+async function* matchingWithout(connection: Connection, spiderId: number, query: ItemQuery): AsyncGenerator<Item> {
+  const { without, offset = 0, limit = Number.POSITIVE_INFINITY, ...filters } = query;
+  let found = 0;
+  for await (const item of matching(connection, spiderId, filters)) {
+    if (found >= offset + limit) return;
+    if (without?.has(item.id)) continue;
+    found++;
+    if (found > offset) yield item;
+  }
+}
+
+export async function* readItems(connection: Connection, spiderId: number, query: ItemQuery): AsyncGenerator<Item> {
+  const read = query.without ? matchingWithout : matching;
+  for await (const item of read(connection, spiderId, query)) {
+    yield query.includeHtml ? { ...item, html: await connection.read(() => htmlOf(connection, item, query)) } : item;
+  }
+}

@@ -1,0 +1,216 @@
+// Writes what came of a request: its item, its URL's history and its next try. Call it inside a transaction.
+import type { Reason } from "../../../core/outcomes.ts";
+import { whyCollapsed } from "../../collapse.ts";
+import type { Effects, FoundLink, ItemChange, QueuedRequest, RequestResult, RunRules, Target } from "../../frontier.ts";
+import type { Connection } from "../connection.ts";
+import { copyFinder } from "../items/copies.ts";
+import { type ItemWriter, itemWriter } from "../items/item-writer.ts";
+import { GONE, isPermanentRedirect, NOT_FOUND, noAbsences, remover } from "../removals.ts";
+import { tally } from "./effects.ts";
+import type { RequestQueue } from "./request-queue.ts";
+import { retryWaitMs } from "./schedule.ts";
+import { NOT_MODIFIED, type UrlHistory, type UrlStanding } from "./url-history.ts";
+
+interface RecordedPage {
+  /** After a 304, these are the links of the fetch that it stands for. */
+  links: FoundLink[];
+  hasItem: boolean;
+  /** Whether the request is left for the next run. */
+  triesNextRun: boolean;
+}
+
+/** What became of a page's item and its snapshot. */
+interface StoredPage {
+  saved?: { itemId: number; change: ItemChange } | undefined;
+  /** The item that this page is only another address of. Then nothing is stored. */
+  original?: { id: number; url: string };
+  snapshotId: number | null;
+}
+
+const copyOf = (url: string): Reason => ({ code: "copy", message: `its text is stored under ${url}` });
+
+export const isStartPage = ({ depth, extra }: QueuedRequest) => depth === 0 && extra?.source !== "template";
+
+const gaveNothing = ({ outcome }: RequestResult) => outcome === "failed" || outcome === "rejected";
+
+/** The links that a later 304 must stand for. Null for an article, which is asked for again only to check its text. */
+function linksToKeep({ depth, extra }: QueuedRequest, links: FoundLink[], hasItem: boolean): FoundLink[] | null {
+  if (extra?.revisit || (hasItem && depth > 0)) return null;
+  // A sitemap's pages are known or scheduled after one reading. Only the sitemaps in it must be met again.
+  if (extra?.kind === "sitemap") return links.filter(({ route }) => route?.extra?.kind === "sitemap");
+  return links.filter(({ route, refusal }) => route || refusal.code === "too_old" || refusal.code === "trap");
+}
+
+export class ResultRecorder {
+  /** The items whose pages were missing, to be marked at the end of the run. */
+  absences = noAbsences();
+  readonly #rules: RunRules;
+  readonly #queue: RequestQueue;
+  readonly #history: UrlHistory;
+  readonly #items: ItemWriter;
+  readonly #remove: ReturnType<typeof remover>;
+  readonly #findCopy: ReturnType<typeof copyFinder>;
+
+  constructor(connection: Connection, rules: RunRules, runId: number, queue: RequestQueue, history: UrlHistory) {
+    this.#rules = rules;
+    this.#queue = queue;
+    this.#history = history;
+    this.#items = itemWriter(connection, rules.spider.id, runId, rules.watchedFields);
+    this.#remove = remover(connection, history, this.#items);
+    this.#findCopy = copyFinder(connection, rules.spider.id);
+  }
+
+  async record(request: QueuedRequest, given: RequestResult, effects: Effects, now: string): Promise<RecordedPage> {
+    const standing = await this.#history.get(request.urlId);
+    const result = await this.#unlessWalled(given, standing);
+    const isUnmodified = result.reply?.status === NOT_MODIFIED && result.outcome === "followed";
+    const { links, hasItem } = isUnmodified
+      ? await this.#recordUnmodified(request, standing, result, effects, now)
+      : await this.#recordFetch(request, standing, result, effects, now);
+    this.#noteAbsence(request, standing, result);
+    return { links, hasItem, triesNextRun: await this.#reschedule(request, standing, result, now) };
+  }
+
+  /** At the end of the run. Returns how many items it marked. */
+  markRemoved(): Promise<number> {
+    return this.#remove(this.absences);
+  }
+
+  /** Whether an item has moved is known only at the end of the run, when the target has been fetched. */
+  async noteRedirect({ via, urlId }: QueuedRequest, target: Target): Promise<void> {
+    for (const id of new Set([...via, urlId])) {
+      const { itemId, status } = await this.#history.get(id);
+      if (itemId !== null && isPermanentRedirect(status))
+        this.absences.missing.push({ urlId: id, status: status as number, targetKey: target.key });
+    }
+  }
+
+  /**
+   * Rejects a page whose stored text has given way to a password form. The result then has no snapshot either, or
+   * `reextract` would put the form in the place of the item.
+   */
+  async #unlessWalled(result: RequestResult, { key }: UrlStanding): Promise<RequestResult> {
+    const { item, reply, links } = result;
+    if (!item || !result.asksForPassword) return result;
+    const stored = await this.#items.withKey(key);
+    const reason = stored && whyCollapsed(stored, item);
+    if (!reason) return result;
+    return { outcome: "rejected", reason, ...(reply && { reply }), ...(links && { links }) };
+  }
+
+  async #recordUnmodified(
+    request: QueuedRequest,
+    { itemId }: UrlStanding,
+    { reason }: RequestResult,
+    effects: Effects,
+    now: string,
+  ): Promise<Omit<RecordedPage, "triesNextRun">> {
+    const links = await this.#history.recordNotModified(request.urlId, now);
+    const hasItem = itemId !== null;
+    if (hasItem) await this.#history.settleWithRedirects(request, "stored", undefined, itemId);
+    else await this.#history.settleWithRedirects(request, "followed", reason, null);
+    tally(effects, "followed", "not_modified", request.url, reason?.message);
+    return { links, hasItem };
+  }
+
+  async #recordFetch(
+    request: QueuedRequest,
+    standing: UrlStanding,
+    result: RequestResult,
+    effects: Effects,
+    now: string,
+  ): Promise<Omit<RecordedPage, "triesNextRun">> {
+    const { urlId } = request;
+    const links = [...(result.links ?? [])];
+    const hasItem = result.item !== undefined;
+    const { saved, original, snapshotId } = await this.#store(request, standing, result, now);
+    const { outcome, reason } = original ? { outcome: "skipped" as const, reason: copyOf(original.url) } : result;
+    const wasRequested = result.reply !== undefined || outcome === "failed";
+    if (wasRequested) {
+      const details = {
+        attempts: request.attempts + 1,
+        redirectTo: result.refusedRedirect,
+        snapshotId,
+        isReusable: result.isReusable === true && !original,
+        links: linksToKeep(request, links, hasItem),
+      };
+      await this.#history.recordFetch(urlId, result, details, now);
+    }
+    await this.#history.settleWithRedirects(request, outcome, reason, saved?.itemId ?? original?.id ?? null);
+    if (snapshotId !== null && standing.snapshotId !== null) await this.#items.dropOlderSnapshots(urlId, snapshotId);
+    const source = saved && result.item?.source;
+    tally(effects, outcome, source ?? reason?.code ?? "", request.url, reason?.message);
+    effects.item = saved?.change;
+    if (saved) for (const part of result.parts ?? []) await this.#joinPart(part, request, saved.itemId, effects, now);
+    return { links, hasItem };
+  }
+
+  async #store(request: QueuedRequest, standing: UrlStanding, result: RequestResult, now: string): Promise<StoredPage> {
+    const { urlId } = request;
+    const { item, snapshot, canonicalKey, digest } = result;
+    const { key, itemId: earlierItemId } = standing;
+    const sameArticle =
+      item && (await this.#findCopy(item, { key, canonicalKey, earlierItemId, viaKeys: await this.#viaKeys(request) }));
+    if (sameArticle && !sameArticle.takesOver) return { original: sameArticle, snapshotId: null };
+    if (sameArticle) await this.#items.move(sameArticle.id, key);
+    const snapshotId = snapshot ? await this.#items.saveSnapshot(urlId, snapshot, now) : null;
+    const saved = item && (await this.#items.saveItem(key, item, { urlId, snapshotId, canonicalKey, digest }, now));
+    return { saved, snapshotId };
+  }
+
+  /** The keys of the URLs that redirected to the request's. */
+  async #viaKeys({ via }: QueuedRequest): Promise<string[]> {
+    const keys: string[] = [];
+    for (const id of via) keys.push((await this.#history.get(id)).key);
+    return keys;
+  }
+
+  /** A later page of an article is no item of its own, although a rule may take its link or have stored it already. */
+  async #joinPart(part: Target, first: QueuedRequest, itemId: number, effects: Effects, now: string): Promise<void> {
+    const sighting = { ...part, foundOn: first.url, depth: first.depth + 1, rule: null };
+    const urlId = await this.#history.meet(await this.#history.find(part.key), sighting, undefined, now);
+    const queued = await this.#queue.requestFor(urlId);
+    if (queued?.state === "waiting") {
+      await this.#queue.remove(queued.id);
+      effects.queuedDelta--;
+    }
+    await this.#items.markRemoved(part.key, now, first.url);
+    await this.#history.settle(urlId, "skipped", copyOf(first.url), itemId);
+  }
+
+  #noteAbsence(request: QueuedRequest, { itemId }: UrlStanding, result: RequestResult): void {
+    const { outcome, reason, reply, tryNextRun = false } = result;
+    const isFailedStart = isStartPage(request) && (outcome === "failed" || tryNextRun);
+    // A site on its way down may answer 404 or 410 for pages that it still has.
+    if (isFailedStart || reason?.code === "host_down") this.absences.hasStartFailed = true;
+    const isMissing = reply?.status === NOT_FOUND || reply?.status === GONE;
+    if (itemId !== null && isMissing) this.absences.missing.push({ urlId: request.urlId, status: reply.status });
+  }
+
+  /** Sets the URL's next try. Returns whether that is simply the next run. */
+  async #reschedule(
+    request: QueuedRequest,
+    standing: UrlStanding,
+    result: RequestResult,
+    now: string,
+  ): Promise<boolean> {
+    const { urlId, depth, rule, callback, follow, extra } = request;
+    const { outcome, tryNextRun, mayPass } = result;
+    // A listing that failed once may be the only way to what is new.
+    const isListingWithPassingFault = mayPass && callback === null;
+    if (tryNextRun || isListingWithPassingFault) return true;
+    const route = { rule, callback, follow, extra };
+    if (!gaveNothing(result)) {
+      await this.#history.schedule(urlId, 0, null, outcome === "stored" ? route : undefined);
+      return false;
+    }
+    // A changed spider starts with a clean record.
+    const failures = standing.fetchedUnder === this.#rules.fingerprint ? standing.failures + 1 : 1;
+    // After a fault that may pass, the first retry is in the next run, and the waits begin only after that.
+    const waits = mayPass ? failures - 1 : failures;
+    // A page at depth 0 is fetched by every run anyway.
+    const dueAt = waits > 0 && depth > 0 ? Date.parse(now) + retryWaitMs(waits) : null;
+    await this.#history.schedule(urlId, failures, dueAt, route);
+    return waits === 0;
+  }
+}
