@@ -1,7 +1,10 @@
+// The health report as Markdown.
 import { describeLostPages } from "../core/left-out.ts";
-import { comparisonOf, type SpiderHealth } from "../drift/health/summary.ts";
+import type { SpiderHealth } from "../drift/health/summary.ts";
 import { escapeText } from "../extract/write/markdown-inline.ts";
+import { comparisonRows } from "./health-table.ts";
 
+/** Text from a page or a user, on one line and safe in a table's cell. */
 const text = (given: string) => escapeText(given.replace(/\s+/g, " ")).replaceAll("|", "\\|");
 
 function table([header = [], ...rows]: string[][]): string {
@@ -26,7 +29,7 @@ export function markdownReport(title: string, spiders: SpiderHealth[]): string {
     health.findings.map(({ check, message }) => `- **${check}**: ${text(message)}`).join("\n"),
     text(health.advice ?? ""),
     ...lossParagraphs(health),
-    table(comparisonOf(health)),
+    table(comparisonRows(health)),
   ]);
   return `${[`# ${text(title)}`, overview, ...sections].filter(Boolean).join("\n\n")}\n`;
 }

@@ -1,15 +1,14 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { chanceOfSoFew } from "../../src/drift/health/findings.ts";
-import { health } from "../helpers/app/upkeep.ts";
+import { checkHealth, importSpider } from "../../src/app/index.ts";
+import { chanceOfSoFew } from "../../src/drift/health/significance.ts";
 import { reply, serve } from "../helpers/server.ts";
 import { DESIGNS, newsSite, newsSpider, shopSite } from "../helpers/sites.ts";
 import { ROOT, spiderFor, workspace } from "../helpers/workspace.ts";
 
 const BOT_CHECK = readFileSync(join(ROOT, "test/fixtures/cases/bot-check-as-article.html"), "utf8");
-const check = async (space, name = "test") =>
-  (await health(name, { ...space, limit: 5, minContentLength: 50 }, () => {})).spiders[0];
+const check = async (space) => (await space.run(checkHealth, { spider: "test" })).spiders[0];
 const changed = (edit) => newsSite(30, (own) => edit(DESIGNS.first(own), own)).routes;
 
 async function crawled(settings) {
@@ -99,7 +98,10 @@ test("products are judged by their own fields, and new prices are no drift", asy
 
 test("the command checks each active spider, writes both reports, and exits 1 if any fails", async () => {
   const { site, space } = await crawled();
-  expect((await space.cli(["health", "-p", "empty"])).status).toBe(1);
+  await expect(space.run(checkHealth, { project: "empty" })).rejects.toMatchObject({
+    name: "ScrapaiError",
+    code: "no_spiders",
+  });
   const passed = await space.cli(["health"]);
   expect([passed.status, passed.stdout]).toEqual([
     0,
@@ -118,7 +120,7 @@ test("the command checks each active spider, writes both reports, and exits 1 if
     MIN_CONTENT_CHARS: 1,
     CUSTOM_SELECTORS: { content: "a.section" },
   });
-  await space.cli(["spiders", "import", space.write("thin.json", { ...thin, name: "thin" }), "--skip-validation"]);
+  await space.run(importSpider, { spider: space.write("thin.json", { ...thin, name: "thin" }), skipValidation: true });
   Object.assign(
     site.routes,
     newsSite(24, (own) => DESIGNS.first({ ...own, title: "&lt;script>alert(1)&lt;/script>" })).routes,
@@ -141,6 +143,25 @@ test("the command checks each active spider, writes both reports, and exits 1 if
   expect(markdown).toContain("## thin: broken");
   expect(html).toMatch(/&lt;script.*<svg.*<rect.*<polyline/s);
   expect(html).not.toContain("<script");
+});
+
+test("each spider is reported as it is checked, and one that cannot start fails alone", async () => {
+  const { site, space } = await crawled();
+  const needsLogin = { ...newsSpider(site, { SESSION: "members" }), name: "members" };
+  await space.run(importSpider, { spider: { definition: needsLogin } });
+  const reported = [];
+  const { ok, spiders } = await space.run(checkHealth, {}, { onProgress: (health) => reported.push(health) });
+  expect(reported).toEqual(spiders);
+  expect([ok, Object.fromEntries(spiders.map(({ spider, diagnosis }) => [spider, diagnosis]))]).toEqual([
+    false,
+    { members: "broken", test: "healthy" },
+  ]);
+});
+
+test("the command takes a spider from standard input", async () => {
+  const { site, space } = await crawled();
+  const { status, stdout } = await space.cli(["health", "-"], { input: JSON.stringify(newsSpider(site)) });
+  expect([status, stdout]).toEqual([0, expect.stringMatching(/^test: healthy \(5 items/)]);
 });
 
 test("the chance of a sample as poor is the beta-binomial's", () => {

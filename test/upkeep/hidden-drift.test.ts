@@ -1,15 +1,14 @@
 // Changes that leave a spider's output looking plausible.
 import { expect, onTestFinished, test } from "vitest";
+import { checkHealth, repairSpider } from "../../src/app/index.ts";
 import { DAY_MS, setClock } from "../../src/core/clock.ts";
 import { alteredPairs } from "../../src/drift/health/alteration.ts";
-import { health, repair } from "../helpers/app/upkeep.ts";
 import { links, serve } from "../helpers/server.ts";
 import { AUTHORS, DESIGNS, layout, newsSite, newsSpider, PLEA, story } from "../helpers/sites.ts";
 import { spiderFor, workspace } from "../helpers/workspace.ts";
 
-const check = async (space) =>
-  (await health("test", { ...space, limit: 3, minContentLength: 50 }, () => {})).spiders[0];
-const mend = (space) => repair("test", { ...space, pages: 6, apply: true }, () => {});
+const check = async (space) => (await space.run(checkHealth, { spider: "test", limit: 3 })).spiders[0];
+const mend = (space) => space.run(repairSpider, { spider: "test", pages: 6, apply: true });
 const faultOf = ({ fields }, name) => fields.find(({ key }) => key.endsWith(name)).fault;
 
 const TOWNS = ["Leeds", "York", "Bath", "Derby", "Hull"];

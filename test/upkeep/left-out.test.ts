@@ -1,12 +1,12 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { checkHealth, reextractItems, writeHealthReports } from "../../src/app/index.ts";
 import { summaryLines } from "../../src/cli/summary.ts";
 import { readChanges } from "../../src/index.ts";
 import { hashValues } from "../../src/store/item-values.ts";
 import { runQuery } from "../helpers/app/data.ts";
 import { why } from "../helpers/app/pages.ts";
-import { health, reextract } from "../helpers/app/upkeep.ts";
 import { links, prose, serve } from "../helpers/server.ts";
 import { collect, spiderFor, workspace } from "../helpers/workspace.ts";
 
@@ -26,7 +26,7 @@ async function crawled(pages, space = workspace()) {
   return { site, space, spider, summary: await space.crawl(spider) };
 }
 
-const check = (space, more) => health("test", { ...space, limit: 5, minContentLength: 50, ...more }, () => {});
+const check = (space, more) => space.run(checkHealth, { spider: "test", ...more });
 const FEW_LONG = { "/a/1": longGuide("bridges"), "/a/2": guide("roads", ""), "/a/3": guide("ferries", "") };
 
 test("the summary, health and why name a page that lost much, and why's fix works", async () => {
@@ -36,7 +36,8 @@ test("the summary, health and why name a page that lost much, and why's fix work
   expect(summary.lost_much).toMatchObject(named);
   expect(summaryLines(summary).join("\n")).toMatch(/1 page lost much:\n {2}\S+\/a\/1 lacks 6\d% of the text\nWiden /);
 
-  const { ok, spiders, reports } = await check(space);
+  const { ok, spiders } = await check(space);
+  const reports = await writeHealthReports(spiders, { runtime: await space.runtime() });
   expect([ok, spiders[0].lost_much]).toMatchObject([true, named]);
   for (const report of Object.values(reports)) expect(readFileSync(report, "utf8")).toMatch(/\/a\/1 lacks .*Widen/s);
 
@@ -108,7 +109,7 @@ test("items of an earlier release gain left_out, and none of them is changed", a
   await strip();
   expect((await why("test", `${site.url}/a/1`, space.options)).lost_much).toBe(true);
   expect((await check(space)).spiders[0].findings).toEqual([]);
-  expect(await reextract("test", space.options)).toMatchObject({ changed: 0, unchanged: 3 });
+  expect(await space.run(reextractItems, { spider: "test" })).toMatchObject({ changed: 0, unchanged: 3 });
   expect(await space.items()).toEqual(items);
   await strip();
   expect((await space.crawl(spider)).changes).toMatchObject({ changed: 0, unchanged: 3 });

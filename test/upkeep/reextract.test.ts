@@ -1,16 +1,17 @@
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { findBoilerplate, reextractItems } from "../../src/app/index.ts";
 import { Page } from "../../src/html/page.ts";
 import { extract } from "../../src/index.ts";
 import { learnBoilerplate } from "../../src/selectors/template/boilerplate.ts";
 import { runQuery } from "../helpers/app/data.ts";
 import { evaluate } from "../helpers/app/pages.ts";
-import { findBoilerplate, reextract } from "../helpers/app/upkeep.ts";
 import { article, articleSite, links, reply, serve } from "../helpers/server.ts";
 import { DESIGNS, layout, newsSite, newsSpider, PLEA, SHARED, story } from "../helpers/sites.ts";
 import { spiderFor, workspace } from "../helpers/workspace.ts";
 
+const reextract = (spider, space, context) => space.run(reextractItems, { spider }, context);
 const selecting = (CUSTOM_SELECTORS) => ({ EXTRACTOR_ORDER: ["custom"], CUSTOM_SELECTORS });
 
 test("reextract gains, changes and never loses items, with no request; a dry run only tells", async () => {
@@ -82,7 +83,8 @@ test("an interrupted reextract keeps what it did, and the next one does the rest
   const [site, space] = [await serve(articleSite(70)), workspace()];
   await space.crawl(spiderFor(site, selecting({ content: "article" })));
   const file = space.write("test.json", spiderFor(site, selecting({ content: "article", menu: "nav" })));
-  const first = await reextract(file, { ...space, signal: AbortSignal.abort() });
+  const stop = new AbortController();
+  const first = await reextract(file, space, { signal: stop.signal, onProgress: () => stop.abort() });
   expect(first).toMatchObject({ interrupted: true, changed: 50 });
   expect(await reextract(file, space)).toMatchObject({ changed: 20, unchanged: 50 });
   expect((await space.items()).filter(({ metadata }) => metadata.menu)).toHaveLength(70);
@@ -92,7 +94,7 @@ test("boilerplate is learned from the kept pages, saved with a version, and then
   const [site, space] = [await serve(newsSite(20).routes), workspace()];
   const file = space.write("test.json", newsSpider(site));
   await space.crawl(file);
-  expect(await findBoilerplate(file, space)).toMatchObject({
+  expect(await space.run(findBoilerplate, { spider: file })).toMatchObject({
     found: [{ text: PLEA, at: "end", pages: 20 }],
     saved: null,
   });

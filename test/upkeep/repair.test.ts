@@ -2,15 +2,15 @@ import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { stringify } from "yaml";
+import { repairSpider, rollBackSpider } from "../../src/app/index.ts";
 import { differences } from "../../src/core/difference.ts";
 import { editSpiderFile } from "../../src/spider/edit-file.ts";
 import { parseSpiderFile } from "../../src/spider/file.ts";
-import { repair } from "../helpers/app/upkeep.ts";
 import { reply, serve } from "../helpers/server.ts";
 import { DESIGNS, newsSite, newsSpider, shopSite, story } from "../helpers/sites.ts";
 import { spiderFor, workspace } from "../helpers/workspace.ts";
 
-const mend = (space, options) => repair("test", { ...space, pages: 12, apply: true, ...options }, () => {});
+const mend = (space) => space.run(repairSpider, { spider: "test", apply: true });
 
 test("repair shows its evidence, saves only with --apply, keeps the file's comments, and can be rolled back", async () => {
   const [site, space] = [await serve(newsSite(16).routes), workspace()];
@@ -50,7 +50,9 @@ test("repair shows its evidence, saves only with --apply, keeps the file's comme
   );
   expect((await space.cli(["spiders", "rollback", "test"])).stdout).toContain("Saved as version 3");
   expect(parseSpiderFile(readFileSync(file), file)).toEqual(newsSpider(site));
-  expect((await space.cli(["spiders", "rollback", "test", "9"])).status).toBe(2);
+  await expect(space.run(rollBackSpider, { spider: "test", version: 9 })).rejects.toMatchObject({
+    name: "ConfigError",
+  });
 });
 
 test("what cannot be verified changes nothing", async () => {

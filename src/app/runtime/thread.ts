@@ -2,20 +2,23 @@
 import { availableParallelism } from "node:os";
 import { serialize } from "node:v8";
 import { MessageChannel } from "node:worker_threads";
-import pLimit from "p-limit";
+import pLimit, { type LimitFunction } from "p-limit";
 import type { Piscina } from "piscina";
+import { unlessAborted } from "../../core/abort.ts";
 import { now } from "../../core/clock.ts";
 import { codeOf, messageOf, ScrapaiError } from "../../core/errors.ts";
 import { packageFile } from "../../core/package-files.ts";
+import { pluginModules } from "../../core/plugins.ts";
 import type { Spider } from "../../spider/spider.ts";
 import type { Resource, Runtime } from "./runtime.ts";
 import { answerCalls, type CallService, servicesThrough, unpackEnding } from "./thread-port.ts";
 import { loadTask, type Task, type TaskName } from "./thread-tasks.ts";
-import type { ThreadOrder } from "./thread-worker.ts";
+import type { PlainSpider, ThreadOrder } from "./thread-worker.ts";
 
 /** A task mostly waits for its site's replies, so even a small machine runs several at once. */
 const MIN_THREADS = 4;
 const MAX_THREADS = 16;
+const THREAD_COUNT = Math.min(Math.max(availableParallelism(), MIN_THREADS), MAX_THREADS);
 const THREAD_HEAP_MB = 2048;
 /** A thread takes about a second to load, which the next task is spared if it comes within this time. */
 const IDLE_MS = 30_000;
@@ -33,14 +36,24 @@ type Callable<Service> =
     : object & { [Name in keyof Service]: Callable<Service[Name]> };
 
 export interface TaskCall<Name extends TaskName> {
-  /** Plain data. `input.spider` may be a Spider: it is built again from its recipe, so changes by spreading are lost. */
+  /**
+   * Plain data, except that `input.spider` may be a Spider. A thread builds that again from its recipe and its name, so
+   * any other change that was made by spreading it is lost.
+   */
   input: Parameters<Task<Name>>[0];
   /** Functions, and objects with methods, that stay on the main thread. They take and give plain data. */
   services?: Callable<Parameters<Task<Name>>[1]>;
   signal: AbortSignal;
 }
 
-const interrupted = () => new ScrapaiError("interrupted", "the work was interrupted, and nothing of it is kept.");
+/** @throws ScrapaiError `interrupted` */
+export function throwIfInterrupted(signal: AbortSignal): void {
+  if (signal.aborted) throw new ScrapaiError("interrupted", "the work was interrupted, and nothing of it is kept.");
+}
+
+function plainSpider({ name, recipe, root, plugins }: Spider): PlainSpider {
+  return { name, recipe, root, plugins: pluginModules(plugins) ?? [] };
+}
 
 function threadFailure(error: unknown): ScrapaiError {
   if (codeOf(error) === "ERR_WORKER_OUT_OF_MEMORY")
@@ -49,13 +62,15 @@ function threadFailure(error: unknown): ScrapaiError {
 }
 
 export class TaskThreads {
-  readonly #count = Math.min(Math.max(availableParallelism(), MIN_THREADS), MAX_THREADS);
+  readonly #count: number;
   /** Not Piscina's own queue, which stands still once its last thread has died. */
-  readonly #turns = pLimit(this.#count);
+  readonly #turns: LimitFunction;
   readonly #heapMb: number;
   #pool: Promise<Piscina> | undefined;
 
-  constructor(heapMb = THREAD_HEAP_MB) {
+  constructor({ count = THREAD_COUNT, heapMb = THREAD_HEAP_MB } = {}) {
+    this.#count = count;
+    this.#turns = pLimit(count);
     this.#heapMb = heapMb;
   }
 
@@ -67,7 +82,7 @@ export class TaskThreads {
       const pool = await this.#pool;
       const { port1: ownPort, port2: port } = new MessageChannel();
       answerCalls(ownPort, callService);
-      const order: ThreadOrder = { name, input, recipe: spider?.recipe, now: now(), port };
+      const order: ThreadOrder = { name, input, spider: spider && plainSpider(spider), now: now(), port };
       const ending = await pool
         .run(order, { transferList: [port] as never, signal })
         .catch((error) => Promise.reject(threadFailure(error)))
@@ -104,21 +119,10 @@ const TASK_THREADS: Resource<TaskThreads> = {
 /** No service is called after an abort, so an abandoned task changes nothing. */
 function callerOf(services: unknown, signal: AbortSignal): CallService {
   return (path, args) => {
-    if (signal.aborted) throw interrupted();
+    throwIfInterrupted(signal);
     const owner = path.slice(0, -1).reduce((object, name) => Reflect.get(object, name), services as object);
     return Reflect.apply(Reflect.get(owner, path.at(-1) as string), owner, args);
   };
-}
-
-function untilAborted<T>(signal: AbortSignal, work: () => Promise<T>): Promise<T> {
-  return new Promise((resolve, reject) => {
-    const onAbort = () => reject(interrupted());
-    if (signal.aborted) return onAbort();
-    signal.addEventListener("abort", onAbort);
-    work()
-      .then(resolve, reject)
-      .finally(() => signal.removeEventListener("abort", onAbort));
-  });
 }
 
 /**
@@ -126,16 +130,18 @@ function untilAborted<T>(signal: AbortSignal, work: () => Promise<T>): Promise<T
  * that another thread cannot load.
  * @throws what the task throws, with the same class and data; or a ScrapaiError `interrupted`, as soon as `signal` fires
  */
-export function inThread<Name extends TaskName>(
+export async function inThread<Name extends TaskName>(
   runtime: Runtime,
   name: Name,
   { input, services, signal }: TaskCall<Name>,
 ): Promise<Awaited<ReturnType<Task<Name>>>> {
   const callService = callerOf(services, signal);
-  const staysHere = runtime.mayBlock || runtime.plugins.length > 0;
-  const result = untilAborted(signal, async () => {
-    if (staysHere) return (await loadTask(name))(input, servicesThrough(callService));
+  const staysHere = runtime.mayBlock || pluginModules(runtime.plugins) === undefined;
+  async function run() {
+    if (staysHere) return (await loadTask(name))(input, servicesThrough(callService), signal);
     return runtime.use(TASK_THREADS).run(name, input as object, callService, signal);
-  });
-  return result as Promise<Awaited<ReturnType<Task<Name>>>>;
+  }
+  throwIfInterrupted(signal);
+  const result = await unlessAborted(run(), signal).finally(() => throwIfInterrupted(signal));
+  return result as Awaited<ReturnType<Task<Name>>>;
 }

@@ -1,18 +1,44 @@
 import type { Command } from "commander";
-import { HEALTH_DEFAULTS } from "../../app/upkeep/health/defaults.ts";
-import type { HealthOptions } from "../../app/upkeep/health/health.ts";
-import type { SpiderHealth } from "../../drift/health/summary.ts";
+import { checkHealth, HEALTH_DEFAULTS, type SpiderHealth, writeHealthReports } from "../../app/index.ts";
 import { createLog } from "../logging.ts";
 import { lostPageLines } from "../loss-lines.ts";
 import { type CommonFlags, jsonFlag, wholeNumber } from "../options.ts";
+import { runtime } from "../runtime.ts";
+import { spiderArgument } from "../standard-input.ts";
 import { oneLine, plural, print, report } from "../terminal.ts";
 
+interface HealthFlags extends CommonFlags {
+  limit: number;
+  minContentLength: number;
+  report?: string;
+  offline?: boolean;
+}
+
 function linesOf({ spider, diagnosis, findings, advice, sample, lost_much }: SpiderHealth): string[] {
-  return [
-    `${spider}: ${diagnosis}${sample.pages > 0 ? ` (${plural(sample.items, "item")} from ${plural(sample.pages, "page")})` : ""}`,
-    ...findings.map(({ check, message }) => `  ${check}: ${oneLine(message)}`),
-    ...[advice ?? [], lostPageLines(lost_much), lost_much.advice ?? []].flat().map((line) => `  ${line}`),
+  const fetched = sample.pages > 0 ? ` (${plural(sample.items, "item")} from ${plural(sample.pages, "page")})` : "";
+  const details = [
+    ...findings.map(({ check, message }) => `${check}: ${oneLine(message)}`),
+    advice,
+    ...lostPageLines(lost_much),
+    lost_much.advice,
   ];
+  return [`${spider}: ${diagnosis}${fetched}`, ...details.filter((line) => line !== null).map((line) => `  ${line}`)];
+}
+
+async function health(named: string | undefined, flags: HealthFlags): Promise<void> {
+  const { project, limit, minContentLength, offline } = flags;
+  const spider = named === undefined ? undefined : await spiderArgument(named);
+  const { ok, spiders } = await checkHealth(
+    runtime(),
+    { spider, project, limit, minContentLength, offline },
+    {
+      log: createLog({ logLevel: "info" }),
+      onProgress: flags.json ? undefined : (result) => print(...linesOf(result)),
+    },
+  );
+  const reports = await writeHealthReports(spiders, { runtime: runtime(), project, file: flags.report });
+  report(flags, { ok, spiders, reports }, () => [`Reports: ${reports.markdown}, ${reports.html}`]);
+  if (!ok) process.exitCode = 1;
 }
 
 export function addHealth(program: Command): void {
@@ -36,11 +62,5 @@ export function addHealth(program: Command): void {
     .option("--offline", "make no request; flag spiders that are too quiet, or have only part of their sitemap")
     .option("-p, --project <name>", 'the project (default: "default")')
     .addOption(jsonFlag())
-    .action(async (spider: string | undefined, flags: CommonFlags & HealthOptions) => {
-      const { health } = await import("../../app/upkeep/health/health.ts");
-      const onResult = (result: SpiderHealth) => flags.json || print(...linesOf(result));
-      const result = await health(spider, { ...flags, onResult }, createLog({ logLevel: "info" }));
-      report(flags, result, ({ reports }) => [`Reports: ${reports.markdown}, ${reports.html}`]);
-      if (!result.ok) process.exitCode = 1;
-    });
+    .action(health);
 }

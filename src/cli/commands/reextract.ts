@@ -1,46 +1,52 @@
 import type { Command } from "commander";
-import type { Reextraction } from "../../app/upkeep/reextract.ts";
+import { type Reextraction, reextractItems } from "../../app/index.ts";
 import { valueText } from "../change-lines.ts";
 import { catchInterrupts } from "../interrupt.ts";
 import { type CommonFlags, jsonFlag, projectFlag } from "../options.ts";
+import { runtime } from "../runtime.ts";
+import { spiderArgument } from "../standard-input.ts";
 import { oneLine, plural, report, table } from "../terminal.ts";
 
 const MAX_DETAIL_CHARS = 200;
 
-function linesOf(result: Reextraction): string[] {
-  const { spider, dry_run, interrupted, pages, gained, lost, changed, unchanged, rejected, needs_fetch } = result;
+/** A table of the fields that changed, and then an example of each. */
+function fieldLines(result: Reextraction): string[] {
   const fields = Object.entries(result.fields);
-  const notes: [applies: boolean, note: string][] = [
-    [lost > 0, "A lost item is one whose page now gives nothing. It stays as it was."],
-    [
-      needs_fetch > 0,
-      `${plural(needs_fetch, "item")} would need a browser, a model or an AJAX call. Crawl with --reset-deltafetch for those.`,
-    ],
-    [interrupted, "It was interrupted. Run it again for the rest."],
-    [dry_run, "Nothing was saved. Run it without --dry-run to save."],
-  ];
+  if (fields.length === 0) return [];
+  const rows = fields.map(([name, { gained, lost, changed }]) => [
+    oneLine(name),
+    ...[gained, lost, changed].map(String),
+  ]);
+  const examples = fields.flatMap(([name, { example }]) => [
+    `${oneLine(name)}, e.g. ${example.url}`,
+    `  - ${valueText(example.before)}`,
+    `  + ${valueText(example.after)}`,
+  ]);
+  return [...table([["field", "gained", "lost", "changed"], ...rows], (column) => column > 0), ...examples];
+}
+
+function* notes({ lost, needs_fetch, interrupted, dry_run }: Reextraction): Generator<string> {
+  if (lost > 0) yield "A lost item is one whose page now gives nothing. It stays as it was.";
+  if (needs_fetch > 0)
+    yield `${plural(needs_fetch, "item")} would need a browser, a model or an AJAX call. Crawl with --reset-deltafetch for those.`;
+  if (interrupted) yield "It was interrupted. Run it again for the rest.";
+  if (dry_run) yield "Nothing was saved. Run it without --dry-run to save.";
+}
+
+function linesOf(result: Reextraction): string[] {
+  const { spider, pages, gained, lost, changed, unchanged, rejected } = result;
   return [
     `${spider}, ${plural(pages, "kept page")}: ${gained} gained, ${lost} lost, ${changed} changed, ${unchanged} unchanged, ${rejected} still without an item`,
     ...result.examples.map(({ fate, url, detail }) => `  ${fate} ${url}: ${oneLine(detail, MAX_DETAIL_CHARS)}`),
-    ...(fields.length > 0
-      ? table(
-          [
-            ["field", "gained", "lost", "changed"],
-            ...fields.map(([name, counts]) => [
-              oneLine(name),
-              ...[counts.gained, counts.lost, counts.changed].map(String),
-            ]),
-          ],
-          (column) => column > 0,
-        )
-      : []),
-    ...fields.flatMap(([name, { example }]) => [
-      `${oneLine(name)}, e.g. ${example.url}`,
-      `  - ${valueText(example.before)}`,
-      `  + ${valueText(example.after)}`,
-    ]),
-    ...notes.filter(([applies]) => applies).map(([, note]) => note),
+    ...fieldLines(result),
+    ...notes(result),
   ];
+}
+
+async function reextract(named: string, flags: CommonFlags & { dryRun?: boolean }): Promise<void> {
+  const input = { spider: await spiderArgument(named), project: flags.project, dryRun: flags.dryRun };
+  const { signal, release } = catchInterrupts(() => {});
+  report(flags, await reextractItems(runtime(), input, { signal }).finally(release), linesOf);
 }
 
 export function addReextract(program: Command): void {
@@ -51,9 +57,5 @@ export function addReextract(program: Command): void {
     .option("--dry-run", "only show what would be gained, lost and changed")
     .addOption(projectFlag())
     .addOption(jsonFlag())
-    .action(async (spider: string, flags: CommonFlags & { dryRun?: boolean }) => {
-      const { reextract } = await import("../../app/upkeep/reextract.ts");
-      const { signal, release } = catchInterrupts(() => {});
-      report(flags, await reextract(spider, { ...flags, signal }).finally(release), linesOf);
-    });
+    .action(reextract);
 }

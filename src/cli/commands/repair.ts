@@ -1,36 +1,47 @@
 import type { Command } from "commander";
-import type { Repair, RepairOptions } from "../../app/upkeep/repair.ts";
+import { REPAIR_PAGES, type RepairReport, repairSpider } from "../../app/index.ts";
 import { changeLine, savedLine, valueText } from "../change-lines.ts";
 import { createLog } from "../logging.ts";
 import { type CommonFlags, jsonFlag, projectFlag, wholeNumber } from "../options.ts";
+import { runtime } from "../runtime.ts";
+import { spiderArgument } from "../standard-input.ts";
 import { oneLine, plural, report } from "../terminal.ts";
+
+interface RepairFlags extends CommonFlags {
+  apply?: boolean;
+  pages: number;
+}
+
+type RepairedField = RepairReport["fields"][number];
 
 const EXAMPLE_CHARS = 70;
 
+function describeEvidence({ learned_from, checked_on, agreed }: NonNullable<RepairedField["evidence"]>): string {
+  const right = `right on ${agreed} of ${checked_on}`;
+  return learned_from > 0 ? `learned from ${learned_from}, and ${right} others` : right;
+}
+
+/** For a selector that the repair removes. */
+function describeStandIn(key: string): string {
+  return key.endsWith("PLAYWRIGHT_WAIT_SELECTOR")
+    ? "without it the browser waits for the network to idle: "
+    : "without a selector, a fallback gives the field from the page's metadata or byline: ";
+}
+
 function fieldLines(
-  { key, state, fault, evidence, example }: Repair["fields"][number],
-  changes: Repair["changes"],
+  { key, state, fault, evidence, example }: RepairedField,
+  changes: RepairReport["changes"],
 ): string[] {
   if (state === "working") return [`${key} still works.`];
   if (!evidence) return [`${key} cannot be repaired: it ${fault}.`];
-  const { learned_from, checked_on, agreed } = evidence;
-  const basis =
-    learned_from > 0
-      ? `learned from ${learned_from}, and right on ${agreed} of ${checked_on} others`
-      : `right on ${agreed} of ${checked_on}`;
   const own = changes.filter((change) => change.key === key || change.key.startsWith(`${key}.`));
   const isRemoved = own.some((change) => change.key === key && change.after === null);
-  const instead = key.endsWith("PLAYWRIGHT_WAIT_SELECTOR")
-    ? "without it the browser waits for the network to idle: "
-    : "without a selector, a fallback gives the field from the page's metadata or byline: ";
-  return [
-    `${key} ${fault}.`,
-    ...own.map(changeLine),
-    `  ${isRemoved ? instead : ""}${basis}${example === null ? "" : `, e.g. ${oneLine(valueText(example), EXAMPLE_CHARS)}`}`,
-  ];
+  const standIn = isRemoved ? describeStandIn(key) : "";
+  const instance = example === null ? "" : `, e.g. ${oneLine(valueText(example), EXAMPLE_CHARS)}`;
+  return [`${key} ${fault}.`, ...own.map(changeLine), `  ${standIn}${describeEvidence(evidence)}${instance}`];
 }
 
-function ending({ spider, fields, changes, saved }: Repair): string {
+function ending({ spider, fields, changes, saved }: RepairReport): string {
   if (saved)
     return `${savedLine(saved)} "scrapai reextract ${spider}" mends what was stored meanwhile; "scrapai spiders rollback ${spider}" undoes it.`;
   if (changes.length > 0) return "Nothing was saved. Add --apply to save these changes.";
@@ -40,24 +51,34 @@ function ending({ spider, fields, changes, saved }: Repair): string {
     : "Nothing needs repair.";
 }
 
+function isStillBroken({ fields, saved }: RepairReport): boolean {
+  return fields.some(({ state }) => state === "unverified" || (state === "repaired" && !saved));
+}
+
+async function repair(named: string, flags: RepairFlags): Promise<void> {
+  const input = { spider: await spiderArgument(named), project: flags.project, apply: flags.apply, pages: flags.pages };
+  const result = await repairSpider(runtime(), input, { log: createLog({ logLevel: "info" }) });
+  report(flags, result, ({ pages, fields, changes }) => [
+    `Fetched ${plural(pages, "stored page")} again.`,
+    ...fields.flatMap((field) => fieldLines(field, changes)),
+    ending(result),
+  ]);
+  if (isStillBroken(result)) process.exitCode = 1;
+}
+
 export function addRepair(program: Command): void {
   program
     .command("repair")
     .description("find new selectors after a redesign, from the values that are stored")
     .argument("<spider>", "a stored name, a file's name in spiders/, or a path")
     .option("--apply", "save the verified changes, in the spider's file too")
-    .option("--pages <count>", "how many stored pages to fetch again", wholeNumber(3), 12)
+    .option(
+      "--pages <count>",
+      "how many stored pages to fetch again",
+      wholeNumber(REPAIR_PAGES.min),
+      REPAIR_PAGES.default,
+    )
     .addOption(projectFlag())
     .addOption(jsonFlag())
-    .action(async (spider: string, flags: CommonFlags & RepairOptions) => {
-      const { repair } = await import("../../app/upkeep/repair.ts");
-      const result = await repair(spider, flags, createLog({ logLevel: "info" }));
-      report(flags, result, ({ pages, fields, changes }) => [
-        `Fetched ${plural(pages, "stored page")} again.`,
-        ...fields.flatMap((field) => fieldLines(field, changes)),
-        ending(result),
-      ]);
-      if (result.fields.some(({ state }) => state === "unverified" || (state === "repaired" && !result.saved)))
-        process.exitCode = 1;
-    });
+    .action(repair);
 }

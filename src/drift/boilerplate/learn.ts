@@ -9,7 +9,7 @@ import type { Settings } from "../../spider/settings.ts";
 import { type Spider, settingPath } from "../../spider/spider.ts";
 import { snapshotHtml } from "../../store/snapshot.ts";
 import type { Store } from "../../store/store.ts";
-import type { Edit } from "../repair/mend.ts";
+import type { SpiderEdit } from "../repair/mending.ts";
 import type { SampledPage } from "./sample.ts";
 
 /** Comparing the pages' trees costs much more than comparing their texts. */
@@ -22,15 +22,7 @@ export interface LearnedBoilerplate {
   /** Parts of the site's template that get into its articles. */
   regions: { selector: string; kind: string; pages: number }[];
   /** What the spider's definition lacks of these. */
-  edits: Edit[];
-}
-
-interface BoilerplateInput {
-  spider: Spider;
-  /** The stored spider's. */
-  name: string;
-  definition: Record<string, unknown>;
-  sample: SampledPage[];
+  edits: SpiderEdit[];
 }
 
 type SnapshotReader = Pick<Store, "keptSnapshot">;
@@ -46,10 +38,10 @@ async function readPages(sample: SampledPage[], store: SnapshotReader, defaultCh
 
 /** The spider's own entries stay: the user may have written them, or they may be on older pages. */
 function textEdits(
-  definition: BoilerplateInput["definition"],
+  definition: Record<string, unknown>,
   own: Settings["SITE_BOILERPLATE"],
   learned: Settings["SITE_BOILERPLATE"],
-): Edit[] {
+): SpiderEdit[] {
   const entryByText = new Map([...learned, ...own].map((entry) => [entry.text, entry]));
   if (entryByText.size <= own.length) return [];
   return [{ path: settingPath(definition, "SITE_BOILERPLATE"), after: [...entryByText.values()] }];
@@ -57,9 +49,11 @@ function textEdits(
 
 /** @throws ScrapaiError if too few of the pages are articles */
 export async function learnFromKeptPages(
-  { spider: { settings }, name, definition, sample }: BoilerplateInput,
+  { spider, sample }: { spider: Spider; sample: SampledPage[] },
   store: SnapshotReader,
 ): Promise<LearnedBoilerplate> {
+  const { name, settings } = spider;
+  const [definition] = spider.recipe;
   const pages = await readPages(sample, store, settings.DEFAULT_CHARSET);
   const { removals, isManual } = learnLeftovers(pages.slice(0, PAGES_FOR_REGIONS), settings);
   const removed = [...settings.REMOVE_SELECTORS, ...removals.map(({ css }) => selectorOf(css))];

@@ -13,58 +13,64 @@ import {
   tokensOf,
 } from "../../selectors/likeness.ts";
 
+/** One field of one page, as it was stored and as it is now. */
 export interface ValuePair {
   before: Json;
   after: Json;
 }
 
-const MIN_KEPT_WORDS = 0.8;
-const MIN_OWN_WORDS = 0.88;
+/** A text that keeps less than this share of its old words has been cut or replaced. */
+const MIN_KEPT_SHARE = 0.8;
+/** A text of which less than this share is old has had something added. */
+const MIN_OLD_SHARE = 0.88;
+/** Two pages whose added words overlap by more than this have gained the same thing. */
+const SAME_ADDITION_OVERLAP = 0.4;
 
 function addedWords({ before, after }: ValuePair): string[] {
   const known = new Set(tokensOf(String(before)));
   return tokensOf(String(after)).filter((word) => !known.has(word));
 }
 
-/** A paragraph of the page's own is gone. One that all pages lose is a plea or a notice that the site has dropped. */
-function isCut(pair: ValuePair, others: ValuePair[]): boolean {
+/** A thread grows by replies of its own, but a selector that has become too wide adds the same menus to every page. */
+function gainedSameAsOthers(pair: ValuePair, others: ValuePair[]): boolean {
+  return others.some((other) => bagOverlap(addedWords(pair), addedWords(other)).f1 > SAME_ADDITION_OVERLAP);
+}
+
+/** A paragraph that most pages lose does not count: it is an appeal or a notice that the site has dropped. */
+function lostOwnParagraph(pair: ValuePair, others: ValuePair[]): boolean {
   const lostIn = ({ before, after }: ValuePair) => lostPassage(String(after), String(before));
   const lost = lostIn(pair);
   if (lost.length === 0) return false;
-  const elsewhere = others.map((other) => new Set(lostIn(other)));
-  const isOwn = (words: string) => elsewhere.filter((set) => set.has(words)).length * 2 <= others.length;
+  const lostElsewhere = others.map((other) => new Set(lostIn(other)));
+  const isOwn = (words: string) => lostElsewhere.filter((set) => set.has(words)).length * 2 <= others.length;
   return lost.filter(isOwn).length >= MIN_PASSAGE_WORDS;
 }
 
-function isAltered(name: string, pair: ValuePair, others: ValuePair[]): boolean {
+function isTextAltered(pair: ValuePair, others: ValuePair[]): boolean {
+  const { precision: oldShare, recall: keptShare } = textOverlap(String(pair.after), String(pair.before));
+  const gainedTemplate = oldShare < MIN_OLD_SHARE && gainedSameAsOthers(pair, others);
+  return keptShare < MIN_KEPT_SHARE || gainedTemplate || lostOwnParagraph(pair, others);
+}
+
+/** Prices change each in their own way. When values that differed have all become one, it is a default or another element. */
+function haveBecomeOne({ before, after }: ValuePair, others: ValuePair[]): boolean {
+  const areAllAlike = others.length > 1 && others.every((other) => other.after === after);
+  return areAllAlike && others.some((other) => other.before !== before);
+}
+
+function isAltered(field: string, pair: ValuePair, others: ValuePair[]): boolean {
   const { before, after } = pair;
-  if (typeof before === "object" || typeof before === "boolean" || likeness(after, before) === 1) return false;
-  if (name === "published_date") return Math.abs(Date.parse(String(after)) - Date.parse(String(before))) > DAY_MS;
-  if (String(before).length > SHORT_CHARS) {
-    const { precision, recall } = textOverlap(String(after), String(before));
-    // A thread grows by replies of its own; a wrapper adds the same menus to every page.
-    const gainedFurniture =
-      precision < MIN_OWN_WORDS && others.some((other) => bagOverlap(addedWords(pair), addedWords(other)).f1 > 0.4);
-    return recall < MIN_KEPT_WORDS || gainedFurniture || isCut(pair, others);
-  }
-  // Prices change each in their own way. One value on all pages is a default, or some other element.
-  const haveMerged =
-    others.length > 1 &&
-    others.every((other) => other.after === after) &&
-    others.some((other) => other.before !== before);
-  return haveMerged || name === "title" || !haveSameForm(before, after);
+  const isComparable = typeof before === "string" || typeof before === "number";
+  if (!isComparable || likeness(after, before) === 1) return false;
+  if (field === "published_date") return Math.abs(Date.parse(String(after)) - Date.parse(String(before))) > DAY_MS;
+  if (String(before).length > SHORT_CHARS) return isTextAltered(pair, others);
+  return haveBecomeOne(pair, others) || field === "title" || !haveSameForm(before, after);
 }
 
-/** The pairs whose change is suspect. Both sides of each are filled. */
-export function alteredPairs<Pair extends ValuePair>(name: string, pairs: readonly Pair[]): Pair[] {
-  return pairs.filter((pair) =>
-    isAltered(
-      name,
-      pair,
-      pairs.filter((other) => other !== pair),
-    ),
-  );
+/** The pairs whose change looks like a redesign's. Neither side of a pair may be blank. */
+export function alteredPairs<Pair extends ValuePair>(field: string, pairs: readonly Pair[]): Pair[] {
+  return pairs.filter((pair) => {
+    const others = pairs.filter((other) => other !== pair);
+    return isAltered(field, pair, others);
+  });
 }
-
-/** One page may have been edited; most of them were not. */
-export const isMost = (count: number, of: number) => count >= 2 && count >= of * 0.6;

@@ -2,22 +2,22 @@
 
 import { PageError } from "../../core/errors.ts";
 import { startOf } from "../../core/well-formed.ts";
-import type { Prober } from "../../crawl/prober.ts";
 import { matchText } from "../../html/match.ts";
 import { Page } from "../../html/page.ts";
 import { contentType } from "../../net/reply.ts";
 import { hashValues } from "../../store/item-values.ts";
 import { snapshotHtml } from "../../store/snapshot.ts";
 import { obstacleOf } from "./access.ts";
-import type { PastItem } from "./history.ts";
-import type { Visit } from "./sample.ts";
+import type { PageSource } from "./page-source.ts";
+import type { PageVisit, Revisit } from "./sample.ts";
 
-type Fetched = Visit & { past?: PastItem };
-
-interface Notice {
+/** A page with so little text that it may be such a notice. */
+interface PossibleNotice {
+  /** For comparing with other pages. */
   text: string;
+  /** For showing to the user. */
   quote: string;
-  saysSo: boolean;
+  mentionsDowntime: boolean;
 }
 
 const DOWNTIME =
@@ -25,55 +25,61 @@ const DOWNTIME =
 const MAX_NOTICE_CHARS = 600;
 const MAX_NOTICE_LINKS = 5;
 const QUOTED_CHARS = 80;
+/** How many pages must show the same text. */
+const MIN_COPIES = { mentioningDowntime: 2, other: 3 };
+/** Such as a time or a request's id, which differs on each copy of a notice. */
+const WORD_WITH_DIGIT = /\S*\d\S*/g;
 
-function noticeOn(page: Page): Notice | undefined {
+function noticeOn(page: Page): PossibleNotice | undefined {
   const lines = page.blocks.filter(({ text, linkChars }) => text.length > linkChars * 2).map(({ text }) => text);
   const whole = lines.join(" ");
   if (whole === "" || whole.length > MAX_NOTICE_CHARS) return undefined;
-  const admission = [...lines, ...page.named("title").map(matchText)].find((line) => DOWNTIME.test(line));
+  const downtimeLine = [...lines, ...page.named("title").map(matchText)].find((line) => DOWNTIME.test(line));
+  const mentionsDowntime = downtimeLine !== undefined;
   // Without such words, a page with a menu may be the home page that old addresses now lead to.
-  if (admission === undefined && page.named("a").length > MAX_NOTICE_LINKS) return undefined;
-  return {
-    // A time or a request's id differs each time.
-    text: whole.replace(/\S*\d\S*/g, "").trim(),
-    quote: startOf(admission ?? whole, QUOTED_CHARS),
-    saysSo: admission !== undefined,
-  };
+  if (!mentionsDowntime && page.named("a").length > MAX_NOTICE_LINKS) return undefined;
+  const text = whole.replace(WORD_WITH_DIGIT, "").trim();
+  return { text, quote: startOf(downtimeLine ?? whole, QUOTED_CHARS), mentionsDowntime };
 }
 
-/** Whether there is another reason for it to read like other pages. */
-function mayBeOwnPage(page: Page, { result: { reason, item }, past }: Fetched): boolean {
-  // Pages that scripts fill in are all alike before that, and records may differ in a number or a picture alone.
+/** Whether the page may read like other pages although it is the one that was asked for. */
+function mayBeOwnPage(page: Page, visit: PageVisit | Revisit): boolean {
+  const { reason, item } = visit.result;
+  // Pages that scripts fill in are all alike before the scripts have run.
   if (!item) return reason?.code === "soft_404" || page.named("script").length > 0;
-  return !past || hashValues(item) === hashValues(past.values) || page.blocks.some(({ text }) => /\d/.test(text));
+  if (!("past" in visit)) return true;
+  // Records may differ in a number or a picture alone.
+  return hashValues(item) === hashValues(visit.past.values) || page.blocks.some(({ text }) => /\d/.test(text));
 }
 
-function noticeIn(visit: Fetched, defaultCharset: string): Notice | undefined {
+function noticeIn(visit: PageVisit, defaultCharset: string): PossibleNotice | undefined {
   const { snapshot, reason } = visit.result;
   if (!snapshot || obstacleOf(visit) || reason?.code === "app_shell") return undefined;
   const page = new Page(snapshotHtml(snapshot, defaultCharset), snapshot.url);
   const notice = noticeOn(page);
-  return notice && (notice.saysSo || !mayBeOwnPage(page, visit)) ? notice : undefined;
+  return notice && (notice.mentionsDowntime || !mayBeOwnPage(page, visit)) ? notice : undefined;
 }
 
-/** Marks the pages that show one and the same notice, where each had a text of its own. They need their snapshots. */
-export function withNotices<Seen extends Fetched>(visits: readonly Seen[], defaultCharset = "UTF-8"): Seen[] {
+/** Sets `notice` on the visits whose pages show one and the same short text, where each should have its own. */
+export function withNotices<Visit extends PageVisit>(visits: readonly Visit[], defaultCharset: string): Visit[] {
   const notices = visits.map((visit) => noticeIn(visit, defaultCharset));
   return visits.map((visit, index) => {
     const notice = notices[index];
-    const copies = notices.filter((other) => other?.text === notice?.text).length;
-    return notice && copies >= (notice.saysSo ? 2 : 3) ? { ...visit, notice: notice.quote } : visit;
+    if (!notice) return visit;
+    const copies = notices.filter((other) => other?.text === notice.text).length;
+    const minCopies = notice.mentionsDowntime ? MIN_COPIES.mentioningDowntime : MIN_COPIES.other;
+    return copies >= minCopies ? { ...visit, notice: notice.quote } : visit;
   });
 }
 
-/** For a start page that led nowhere. It has no snapshot, so it is fetched again. */
-export async function withOwnNotice(visit: Visit, prober: Prober, defaultCharset = "UTF-8"): Promise<Visit> {
+/** Sets `notice` on the visit to a start page that led to no item. Such a page is not kept, so it is fetched again. */
+export async function withOwnNotice(visit: PageVisit, pages: PageSource, defaultCharset: string): Promise<PageVisit> {
   if (visit.result.outcome === "failed" || obstacleOf(visit)) return visit;
   try {
-    const { reply } = await prober.read(visit.url, "page");
+    const { reply } = await pages.read(visit.url, "page");
     const { charset } = contentType(reply.headers);
     const notice = noticeOn(Page.decode({ ...reply, charset }, defaultCharset));
-    return notice?.saysSo ? { ...visit, notice: notice.quote } : visit;
+    return notice?.mentionsDowntime ? { ...visit, notice: notice.quote } : visit;
   } catch (error) {
     if (error instanceof PageError) return visit;
     throw error;

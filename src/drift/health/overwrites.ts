@@ -1,136 +1,134 @@
 // Finds the items in which a crawl after a redesign has replaced right values by wrong ones.
-import type { Json } from "../../core/article.ts";
 import { DAY_MS, now } from "../../core/clock.ts";
-import { type Difference, differences } from "../../core/difference.ts";
 import { fieldsOf, type Item, type ItemValues, isBlank } from "../../core/item.ts";
 import { likeness, SHORT_CHARS } from "../../selectors/likeness.ts";
 import { pageKey } from "../../spider/identity.ts";
 import type { Spider } from "../../spider/spider.ts";
-import { isRecord } from "../../spider/values.ts";
-import type { ItemVersion, Store, StoredSpider } from "../../store/store.ts";
-import { alteredPairs, isMost } from "./alteration.ts";
-import { kindOf, storedName, watchedFields } from "./marks.ts";
+import type { ItemVersion } from "../../store/store.ts";
+import { alteredPairs, type ValuePair } from "./alteration.ts";
+import { kindOf, watchedFields } from "./marks.ts";
+import type { SpiderRecords } from "./records.ts";
+import { isMost } from "./significance.ts";
+import { editTimesOf, readRevisions } from "./spider-edits.ts";
 
-export interface Lineage {
+export interface VersionedItem {
   item: Item;
   /** Oldest first. */
   versions: ItemVersion[];
 }
 
-interface Rewrite {
-  lineage: Lineage;
-  before: Json;
-  after: Json;
-  wrong: ItemVersion[];
+/** A field of one item whose value has been replaced. */
+interface Overwrite extends ValuePair {
+  of: VersionedItem;
+  /** The first version with the new value, and all later ones. */
+  laterVersions: ItemVersion[];
   at: string;
 }
 
-const MIN_OVERWRITTEN = 3;
-const MAX_COMPARED = 30;
+const MIN_OVERWRITTEN_ITEMS = 3;
+/** Each is compared with all the others, which takes long for texts. */
+const MAX_COMPARED_ITEMS = 30;
 /** A site may have meant the change, so in the end its new values become the standard. */
 const REMEMBERED_DAYS = 60;
-const SHAPES_ALL_FIELDS = /^(?:EXTRACTOR_ORDER|REMOVE_SELECTORS)$/;
-const SHAPES_CONTENT = /^(?:CUSTOM_PARAGRAPHS|SITE_BOILERPLATE|NEXT_PAGE_SELECTOR|MAX_ARTICLE_PAGES|INCLUDE_\w+)$/;
 
-const keysIn = (value: unknown): string[] =>
-  Array.isArray(value)
-    ? value.flatMap(keysIn)
-    : isRecord(value)
-      ? Object.entries(value).flatMap(([key, inner]) => [key, ...keysIn(inner)])
-      : [];
+/** Only fields that a selector gave are judged, since an upgrade of scrapai changes what the generic extractors give. */
+function selectedFields(item: ItemValues, spider: Spider): string[] {
+  const isSelected = (name: string) => item.source === "custom" || Object.hasOwn(spider.settings.FIELDS, name);
+  return Object.keys(watchedFields(item, spider)).filter(isSelected);
+}
 
-const bearsOn = (field: string, { path, before, after }: Difference) =>
-  [...path.map(String), ...keysIn(before), ...keysIn(after)].some(
-    (key) =>
-      storedName(key) === field || SHAPES_ALL_FIELDS.test(key) || (field === "content" && SHAPES_CONTENT.test(key)),
-  );
-
-/** An upgrade changes what the generic extractors give, with no change to the site or the spider. */
-const selectedFields = (item: ItemValues, spider: Spider) =>
-  Object.keys(watchedFields(item, spider)).filter(
-    (name) => item.source === "custom" || Object.hasOwn(spider.settings.FIELDS, name),
-  );
-
-/** `versions` were all read in one way. Only the ends count, since a value may have come back. */
-function rewriteOf(lineage: Lineage, field: string, versions: ItemVersion[]): Rewrite | undefined {
-  const valueIn = ({ values }: ItemVersion) => fieldsOf(values)[field] ?? null;
-  const filled = versions.filter((version) => !isBlank(valueIn(version)));
+/** The versions of the remembered days, after the one that was in force when those began. */
+function remembered(versions: ItemVersion[]): ItemVersion[] {
   const since = new Date(now() - REMEMBERED_DAYS * DAY_MS).toISOString();
-  const recent = filled.slice(
-    Math.max(
-      0,
-      filled.findLastIndex(({ at }) => at < since),
-    ),
-  );
-  const [first, last] = [recent[0], recent.at(-1)];
-  if (!first || !last || first === last) return undefined;
-  const [before, after] = [valueIn(first), valueIn(last)];
-  const right = recent.findLastIndex((version) => likeness(valueIn(version), before) === 1);
-  const firstWrong = recent[right + 1];
-  return (
-    firstWrong && { lineage, before, after, wrong: versions.slice(versions.indexOf(firstWrong)), at: firstWrong.at }
-  );
+  const inForce = versions.findLastIndex(({ at }) => at < since);
+  return versions.slice(Math.max(0, inForce));
 }
 
-/** Stock runs out and jobs close, on many pages in time. But such a field has one value at first, or keeps to its few. */
-function isChangeOfState(rewrites: Rewrite[]): boolean {
-  const earlier = new Set(rewrites.map(({ before }) => String(before)));
-  const holdsEarlier = ({ before, after }: Rewrite) => String(after).includes(String(before));
-  if (rewrites.some(({ before }) => String(before).length > SHORT_CHARS) || rewrites.every(holdsEarlier)) return false;
-  return earlier.size === 1 || rewrites.filter(({ after }) => earlier.has(String(after))).length * 2 > rewrites.length;
+/** Only the first and the last value are compared, since a value may have come back. */
+function overwriteOf(versioned: VersionedItem, field: string): Overwrite | undefined {
+  const { versions } = versioned;
+  const valueIn = ({ values }: ItemVersion) => fieldsOf(values)[field] ?? null;
+  const recent = remembered(versions.filter((version) => !isBlank(valueIn(version))));
+  if (recent.length < 2) return undefined;
+  const before = valueIn(recent[0] as ItemVersion);
+  const after = valueIn(recent.at(-1) as ItemVersion);
+  const lastWithOldValue = recent.findLastIndex((version) => likeness(valueIn(version), before) === 1);
+  const firstChanged = recent[lastWithOldValue + 1];
+  if (!firstChanged) return undefined;
+  const laterVersions = versions.slice(versions.indexOf(firstChanged));
+  return { of: versioned, before, after, laterVersions, at: firstChanged.at };
 }
 
-/** The versions with wrong values. `lineages` are newest first. A change that came with an edit of the field's selector is its editor's doing. */
-export async function findOverwrites(
-  lineages: readonly Lineage[],
-  stored: StoredSpider,
+/**
+ * Stock runs out and jobs close, in time on many pages, and that is no redesign. Such a field is short, and either had
+ * one value on all pages or moves between its few values.
+ */
+function isChangeOfState(overwrites: Overwrite[]): boolean {
+  const hasLongText = overwrites.some(({ before }) => String(before).length > SHORT_CHARS);
+  const haveOnlyGrown = overwrites.every(({ before, after }) => String(after).includes(String(before)));
+  if (hasLongText || haveOnlyGrown) return false;
+  const oldValues = new Set(overwrites.map(({ before }) => String(before)));
+  const withOldValue = overwrites.filter(({ after }) => oldValues.has(String(after)));
+  return oldValues.size === 1 || withOldValue.length * 2 > overwrites.length;
+}
+
+/** How many of the items from before that time have been fetched since, and so could have been written over. */
+async function countRefetched(items: VersionedItem[], since: string, spider: Spider, records: SpiderRecords) {
+  let count = 0;
+  for (const { item } of items.filter((versioned) => versioned.item.scraped_at < since)) {
+    const record = await records.findUrl(pageKey(item.url, spider.settings));
+    if ((record?.fetchedAt ?? since) >= since) count++;
+  }
+  return count;
+}
+
+/** `peers` are newest first, and hold only versions in which one and the same selector read the field. */
+async function wrongVersions(
+  field: string,
+  peers: VersionedItem[],
   spider: Spider,
-  store: Store,
+  records: SpiderRecords,
+): Promise<ItemVersion[]> {
+  const overwrites = peers.flatMap((peer) => overwriteOf(peer, field) ?? []);
+  const compared = overwrites.slice(0, MAX_COMPARED_ITEMS);
+  const altered = alteredPairs(field, compared);
+  if (altered.length < MIN_OVERWRITTEN_ITEMS || isChangeOfState(altered)) return [];
+  const began = altered.map(({ at }) => at).sort()[0] as string;
+  const alteredAmongAll = (altered.length / compared.length) * overwrites.length;
+  if (!isMost(alteredAmongAll, await countRefetched(peers, began, spider, records))) return [];
+  // The items that the same selector has stored since have no earlier version to tell by, and are just as wrong.
+  const newer = peers.slice(0, peers.indexOf((overwrites[0] as Overwrite).of));
+  return [...overwrites.flatMap(({ laterVersions }) => laterVersions), ...newer.flatMap(({ versions }) => versions)];
+}
+
+/** The items that have a wanted version, each with only those versions. */
+function narrowedTo(items: readonly VersionedItem[], isWanted: (version: ItemVersion) => boolean): VersionedItem[] {
+  return items
+    .map(({ item, versions }) => ({ item, versions: versions.filter(isWanted) }))
+    .filter(({ versions }) => versions.length > 0);
+}
+
+/** The versions with wrong values. `items` are newest first. */
+export async function findOverwrites(
+  items: readonly VersionedItem[],
+  spider: Spider,
+  records: SpiderRecords,
 ): Promise<Set<ItemVersion>> {
-  const found = new Set<ItemVersion>();
-  const changed = lineages.filter(({ versions }) => versions.length > 1);
-  if (changed.length < MIN_OVERWRITTEN) return found;
-  const spiders = (await store.spiderVersions(stored)).sort((a, b) => a.version - b.version);
-  const edits = spiders.slice(1).map(({ createdAt, definition }, index) => ({
-    createdAt,
-    changes: differences(spiders[index]?.definition, definition),
-  }));
-
-  /** `peers` are of one kind, and had their field read by one selector. */
-  async function examine(field: string, peers: Lineage[], versionsOf: (lineage: Lineage) => ItemVersion[]) {
-    const rewrites = peers.flatMap((lineage) => rewriteOf(lineage, field, versionsOf(lineage)) ?? []);
-    const compared = rewrites.slice(0, MAX_COMPARED);
-    const altered = alteredPairs(field, compared);
-    if (altered.length < MIN_OVERWRITTEN || isChangeOfState(altered)) return;
-    const began = altered.map(({ at }) => at).sort()[0] as string;
-    let refetched = 0;
-    for (const { item } of peers.filter((lineage) => lineage.item.scraped_at < began)) {
-      const record = await store.findUrl(stored, pageKey(item.url, spider.settings));
-      refetched += Number((record?.fetchedAt ?? began) >= began);
-    }
-    if (!isMost((altered.length / compared.length) * rewrites.length, refetched)) return;
-    // What the same selector has stored since has no earlier version to tell by, and is as wrong.
-    const newer = peers.slice(0, peers.indexOf((rewrites[0] as Rewrite).lineage));
-    for (const version of [...rewrites.flatMap(({ wrong }) => wrong), ...newer.flatMap(versionsOf)]) found.add(version);
-  }
-
-  for (const field of new Set(
-    changed.flatMap(({ versions }) => versions.flatMap(({ values }) => selectedFields(values, spider))),
-  )) {
-    const editTimes = edits.filter(({ changes }) => changes.some((change) => bearsOn(field, change)));
-    const readingOf = ({ values, at }: ItemVersion) =>
-      `${kindOf(values)} ${values.source} ${editTimes.filter(({ createdAt }) => createdAt <= at).length}`;
-    const selected = changed
-      .flatMap(({ versions }) => versions)
-      .filter(({ values }) => selectedFields(values, spider).includes(field));
-    for (const reading of new Set(selected.map(readingOf))) {
-      const versionsOf = ({ versions }: Lineage) => versions.filter((version) => readingOf(version) === reading);
-      await examine(
-        field,
-        lineages.filter((lineage) => versionsOf(lineage).length > 0),
-        versionsOf,
-      );
+  const changed = items.filter(({ versions }) => versions.length > 1);
+  if (changed.length < MIN_OVERWRITTEN_ITEMS) return new Set();
+  const revisions = await readRevisions(records);
+  const changedVersions = changed.flatMap(({ versions }) => versions);
+  const wrong: ItemVersion[][] = [];
+  for (const field of new Set(changedVersions.flatMap(({ values }) => selectedFields(values, spider)))) {
+    const editTimes = editTimesOf(field, revisions);
+    // A value that changed with an edit of the spider is its editor's doing, so each edit starts a new group.
+    const groupOf = ({ values, at }: ItemVersion) =>
+      `${kindOf(values)} ${values.source} ${editTimes.filter((time) => time <= at).length}`;
+    const selected = changedVersions.filter(({ values }) => selectedFields(values, spider).includes(field));
+    for (const group of new Set(selected.map(groupOf))) {
+      const peers = narrowedTo(items, (version) => groupOf(version) === group);
+      wrong.push(await wrongVersions(field, peers, spider, records));
     }
   }
-  return found;
+  return new Set(wrong.flat());
 }

@@ -2,18 +2,19 @@
 import { ARTICLE_CALLBACK } from "../../core/extractor-names.ts";
 import { callbackOf, fieldsOf } from "../../core/item.ts";
 import { webUrl } from "../../core/urls.ts";
-import type { Prober } from "../../crawl/prober.ts";
 import { isCallback } from "../../crawl/replay.ts";
 import { generatedStartsOf, startsOf } from "../../crawl/starts.ts";
 import type { Route } from "../../spider/routing.ts";
 import type { Spider } from "../../spider/spider.ts";
-import type { RequestResult } from "../../store/frontier.ts";
+import type { RequestResult, Target } from "../../store/frontier.ts";
 import type { PastItem } from "./history.ts";
 import { rowFields } from "./marks.ts";
+import { MAX_SAMPLED_LINKS, type PageSource } from "./page-source.ts";
 
-export interface Visit {
+export interface PageVisit {
   url: string;
   isStart: boolean;
+  /** Whether a working spider would have made an item of the page. */
   wantsItem: boolean;
   callback: string | null;
   result: RequestResult;
@@ -21,7 +22,12 @@ export interface Visit {
   notice?: string;
 }
 
-interface Waiting {
+/** A visit to the page of a stored item. */
+export interface Revisit extends PageVisit {
+  past: PastItem;
+}
+
+interface SampleRequest {
   url: string;
   route: Route;
   depth: number;
@@ -29,55 +35,66 @@ interface Waiting {
 
 const REQUESTS_PER_ITEM = 4;
 const SPARE_REQUESTS = 15;
-const MAX_WAITING = 2000;
 /** A host that is down is not asked page after page. */
 const MAX_FAULTS_IN_A_ROW = 5;
+const NOT_FOUND = 404;
 
-/** A small crawl from the start pages, which takes the links to items first. */
-export async function crawlSample(prober: Prober, spider: Spider, wantedItems: number): Promise<Visit[]> {
-  const waiting: Waiting[] = [];
-  const seen = new Set<string>();
-  const add = ({ url, key }: { url: string; key: string }, route: Route, depth: number) => {
-    if (!seen.has(key) && route.extra?.kind !== "pdf_link") waiting.push({ url, route, depth });
-    seen.add(key);
-  };
-  for (const start of startsOf(spider)) add(start, start.route, 0);
-  for (const start of generatedStartsOf(spider)) {
-    if (waiting.length >= MAX_WAITING) break;
-    add(start, start.route, 0);
-  }
-  const visits: Visit[] = [];
-  let [items, faults] = [0, 0];
-  while (
-    waiting.length > 0 &&
-    items < wantedItems &&
-    faults < MAX_FAULTS_IN_A_ROW &&
-    visits.length < wantedItems * REQUESTS_PER_ITEM + SPARE_REQUESTS
-  ) {
-    const [{ url, route, depth }] = waiting.splice(
-      Math.max(
-        0,
-        waiting.findIndex((next) => next.route.callback !== null),
-      ),
-      1,
-    ) as [Waiting];
-    const { result } = await prober.visit(url, route, depth);
-    let added = 0;
-    for (const link of result.links ?? []) {
-      if (link.route) add(link, link.route, link.depth ?? depth + 1);
-      if (link.route && ++added >= MAX_WAITING) break;
+export const itemsOf = (visits: readonly PageVisit[]) => visits.flatMap(({ result }) => result.item ?? []);
+
+/** For a visit that gave no item. */
+export function describeVisit({ url, result }: PageVisit): string {
+  return `${url}: ${result.reason?.message ?? "none of its links leads to an item"}`;
+}
+
+function seemsDown(visits: readonly PageVisit[]): boolean {
+  const isFault = ({ result }: PageVisit) => result.outcome === "failed" && result.reply?.status !== NOT_FOUND;
+  return visits.length >= MAX_FAULTS_IN_A_ROW && visits.slice(-MAX_FAULTS_IN_A_ROW).every(isFault);
+}
+
+/** The requests that a sample has yet to make. Each page is asked for once. */
+class SampleQueue {
+  readonly #waiting: SampleRequest[] = [];
+  readonly #seenKeys = new Set<string>();
+
+  constructor(spider: Spider) {
+    for (const start of startsOf(spider)) this.#add(start, start.route, 0);
+    for (const start of generatedStartsOf(spider)) {
+      if (this.#waiting.length >= MAX_SAMPLED_LINKS) break;
+      this.#add(start, start.route, 0);
     }
+  }
+
+  addLinksOf({ links = [] }: RequestResult, pageDepth: number): void {
+    for (const link of links) if (link.route) this.#add(link, link.route, link.depth ?? pageDepth + 1);
+  }
+
+  /** A link to an item goes before any link to a listing. */
+  take(): SampleRequest | undefined {
+    const firstForItem = this.#waiting.findIndex(({ route }) => route.callback !== null);
+    return this.#waiting.splice(Math.max(0, firstForItem), 1)[0];
+  }
+
+  #add({ url, key }: Target, route: Route, depth: number): void {
+    if (!this.#seenKeys.has(key) && route.extra?.kind !== "pdf_link") this.#waiting.push({ url, route, depth });
+    this.#seenKeys.add(key);
+  }
+}
+
+/** A small crawl from the start pages. */
+export async function crawlSample(pages: PageSource, spider: Spider, wantedItems: number): Promise<PageVisit[]> {
+  const queue = new SampleQueue(spider);
+  const maxVisits = wantedItems * REQUESTS_PER_ITEM + SPARE_REQUESTS;
+  const visits: PageVisit[] = [];
+  while (itemsOf(visits).length < wantedItems && visits.length < maxVisits && !seemsDown(visits)) {
+    const request = queue.take();
+    if (!request) break;
+    const { url, route, depth } = request;
+    const { result } = await pages.visit(url, route, depth);
+    queue.addLinksOf(result, depth);
     // A link that robots.txt bars costs no request, and says nothing of the spider.
     if (result.outcome === "skipped" && depth > 0) continue;
-    visits.push({
-      url,
-      isStart: depth === 0,
-      wantsItem: route.callback !== null && result.outcome !== "followed",
-      callback: route.callback,
-      result,
-    });
-    items += Number(result.item !== undefined);
-    faults = result.outcome === "failed" && result.reply?.status !== 404 ? faults + 1 : 0;
+    const wantsItem = route.callback !== null && result.outcome !== "followed";
+    visits.push({ url, isStart: depth === 0, wantsItem, callback: route.callback, result });
   }
   return visits;
 }
@@ -89,28 +106,28 @@ export function routeOfItem({ values }: PastItem, spider: Spider): Route | undef
     (generated) => generated.method === "post" && (generated.callback ?? spider.defaultCallback) === callback,
   );
   if (!isCallback(callback, spider) || mayBePosted || !webUrl(values.url)) return undefined;
-  const own = Object.keys(spider.callbacks[callback]?.extract ?? {});
-  const row = Object.entries(fieldsOf(values)).filter(
-    ([name]) => rowFields(spider).includes(name) && !own.includes(name),
-  );
-  return { rule: null, callback, follow: false, extra: { row: Object.fromEntries(row) } };
+  // The listing is not fetched again, so the stored values stand in for its row.
+  const readFromPage = Object.keys(spider.callbacks[callback]?.extract ?? {});
+  const isFromRow = (name: string) => rowFields(spider).includes(name) && !readFromPage.includes(name);
+  const row = Object.fromEntries(Object.entries(fieldsOf(values)).filter(([name]) => isFromRow(name)));
+  return { rule: null, callback, follow: false, extra: { row } };
 }
 
-/** Fetches the pages of stored items again, unless the sample has them already. */
+/** Fetches the pages of stored items again, unless `sample` has them already. */
 export async function revisit(
-  prober: Prober,
+  pages: PageSource,
   spider: Spider,
   items: readonly PastItem[],
-  known: readonly Visit[] = [],
-): Promise<(Visit & { past: PastItem })[]> {
-  const visits = [];
-  let faults = 0;
+  sample: readonly PageVisit[] = [],
+): Promise<Revisit[]> {
+  const visits: Revisit[] = [];
   for (const past of items) {
-    const [{ url }, route] = [past.values, routeOfItem(past, spider)];
-    if (!route || faults >= MAX_FAULTS_IN_A_ROW) continue;
-    const { result } =
-      known.find((visit) => visit.wantsItem && visit.url === url) ?? (await prober.visit(url, route, 1));
-    faults = result.outcome === "failed" && result.reply?.status !== 404 ? faults + 1 : 0;
+    if (seemsDown(visits)) break;
+    const { url } = past.values;
+    const route = routeOfItem(past, spider);
+    if (!route) continue;
+    const sampled = sample.find((visit) => visit.wantsItem && visit.url === url);
+    const { result } = sampled ?? (await pages.visit(url, route, 1));
     visits.push({ url, isStart: false, wantsItem: true, callback: route.callback, result, past });
   }
   return visits;

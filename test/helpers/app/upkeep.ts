@@ -1,12 +1,18 @@
 // Temporary: the calls that older tests make, on top of today's app layer.
 
-import { findBoilerplate as findBoilerplateInner } from "../../../src/app/upkeep/boilerplate.ts";
-import { health as healthInner } from "../../../src/app/upkeep/health/health.ts";
-import { reextract as reextractInner } from "../../../src/app/upkeep/reextract.ts";
-import { repair as repairInner } from "../../../src/app/upkeep/repair.ts";
-import { withRuntime } from "./runtime.ts";
-export const reextract = withRuntime(reextractInner);
-export { HEALTH_DEFAULTS } from "../../../src/app/upkeep/health/defaults.ts";
-export const health = withRuntime(healthInner);
-export const repair = withRuntime(repairInner);
-export const findBoilerplate = withRuntime(findBoilerplateInner);
+import { checkHealth, findBoilerplate as find, reextractItems, repairSpider } from "../../../src/app/index.ts";
+import { inOldRuntime } from "./runtime.ts";
+
+export { HEALTH_DEFAULTS } from "../../../src/app/index.ts";
+
+const adapted = (useCase) => (spider, options, log) =>
+  inOldRuntime(options, async (runtime, { signal, ...others }) => {
+    const { input } = await useCase.schemas();
+    const known = Object.entries(others).filter(([name]) => name in input.shape);
+    return useCase(runtime, { ...Object.fromEntries(known), spider }, { signal, log });
+  });
+
+export const reextract = adapted(reextractItems);
+export const health = adapted(checkHealth);
+export const repair = adapted(repairSpider);
+export const findBoilerplate = adapted(find);

@@ -1,2 +1,2 @@
-/** Apart from `health` itself, so that `--help` loads none of it. */
-export const HEALTH_DEFAULTS = { limit: 5, minContentLength: 50 };
+// Temporary, until app/jobs/scheduled-job.ts calls checkHealth.
+export { HEALTH_DEFAULTS } from "../terms.ts";

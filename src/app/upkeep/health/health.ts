@@ -1,73 +1,85 @@
-import { extname } from "node:path";
-import { codeOf, messageOf, ScrapaiError } from "../../../core/errors.ts";
-import type { Log } from "../../../core/log.ts";
-import { strftime } from "../../../core/strftime.ts";
-import { type SpiderHealth, summarize } from "../../../drift/health/summary.ts";
-import { writeWholeFile } from "../../../export/write-file.ts";
-import { htmlReport } from "../../../reports/health-html.ts";
-import { markdownReport } from "../../../reports/health-markdown.ts";
-import { inOwnWorkspace, localTime, projectPath, type Workspace } from "../../runtime/workspace.ts";
+import { z } from "zod";
+import { ScrapaiError } from "../../../core/errors.ts";
+import { keepingPages, pageSourceOf } from "../../../drift/health/page-source.ts";
+import { recordsOf } from "../../../drift/health/records.ts";
+import { type SpiderHealth, summarizeFailure } from "../../../drift/health/summary.ts";
+import { type FileInput, projectInput, spiderInput } from "../../runtime/inputs.ts";
+import { withProber } from "../../runtime/probing.ts";
+import { inThread, throwIfInterrupted } from "../../runtime/thread.ts";
+import { type Context, useCase } from "../../runtime/use-case.ts";
+import { type Workspace, workspaceOf } from "../../runtime/workspace.ts";
 import { findSpiderSource } from "../../spiders/find-spider.ts";
 import { activeSpiders, findKnownSpider } from "../../spiders/known-spider.ts";
-import { type CheckOptions, checkSpider } from "./check-spider.ts";
-import { checkOffline } from "./offline.ts";
+import { HEALTH_DEFAULTS } from "../terms.ts";
+import { spiderHealthOutput } from "./output.ts";
 
-export interface HealthOptions extends CheckOptions {
-  report?: string | undefined;
-  /** Judge by the records alone, with no request. */
-  offline?: boolean | undefined;
-  onResult?(result: SpiderHealth): void;
+const input = z.object({
+  spider: spiderInput.optional().describe("A stored name, a file's name in spiders/, or a path. Default: all active."),
+  project: projectInput,
+  limit: z.int().min(1).default(HEALTH_DEFAULTS.limit).describe("How many fresh items, and stored pages, to fetch."),
+  minContentLength: z
+    .int()
+    .min(0)
+    .default(HEALTH_DEFAULTS.minContentLength)
+    .describe("The shortest content that passes, in characters."),
+  offline: z.boolean().default(false).describe("Judge by the records alone, with no request."),
+});
+
+const output = z.object({
+  ok: z.boolean().describe("Whether every spider is healthy."),
+  spiders: z.array(spiderHealthOutput),
+});
+
+export type HealthReport = z.output<typeof output>;
+
+async function spidersToCheck(named: FileInput | undefined, workspace: Workspace): Promise<FileInput[]> {
+  if (named === undefined) return (await activeSpiders(workspace)).map(({ name }) => name);
+  // A misspelt name is the user's fault and not a spider's, so it fails the whole call.
+  await findSpiderSource(named, workspace);
+  return [named];
 }
 
-export interface HealthReport {
-  ok: boolean;
-  spiders: SpiderHealth[];
-  reports: { markdown: string; html: string };
-}
-
-/** A spider that cannot even start fails alone. */
-async function healthOf(name: string, workspace: Workspace, options: HealthOptions, log: Log): Promise<SpiderHealth> {
-  try {
-    const known = await findKnownSpider(name, workspace);
-    return summarize(
-      known.spider.name,
-      await (options.offline
-        ? checkOffline(known, workspace.store)
-        : checkSpider(known, workspace.store, options, log)),
-    );
-  } catch (error) {
-    if (!(error instanceof ScrapaiError)) throw error;
-    const isLoggedOut = codeOf(error) === "session_expired";
-    return summarize(name, {
-      diagnosis: isLoggedOut ? "block" : "broken",
-      findings: [{ check: isLoggedOut ? "access" : "crawling", message: messageOf(error) }],
-      visits: [],
-      history: [],
-      runs: [],
-    });
-  }
-}
-
-/** Checks one spider, or each active one. It stores no item, and leaves the frontier alone. */
-export async function health(reference: string | undefined, options: HealthOptions, log: Log): Promise<HealthReport> {
-  const names = reference === undefined ? (await activeSpiders(options)).map(({ name }) => name) : [reference];
-  const spiders = await inOwnWorkspace(options, async (workspace) => {
-    // A misspelt name is the user's fault, not a spider's.
-    if (reference !== undefined) await findSpiderSource(reference, workspace);
-    const results = [];
-    for (const name of names) {
-      results.push(await healthOf(name, workspace, options, log));
-      options.onResult?.(results.at(-1) as SpiderHealth);
-    }
-    return results;
+async function checkSpider(
+  reference: FileInput,
+  workspace: Workspace,
+  { limit, minContentLength, offline }: z.output<typeof input>,
+  context: Context<SpiderHealth>,
+): Promise<SpiderHealth> {
+  const { runtime, store } = workspace;
+  const { signal } = context;
+  const { spider, stored } = await findKnownSpider(reference, workspace);
+  const records = recordsOf(store, stored);
+  if (offline) return inThread(runtime, "checkRecords", { input: { spider }, services: records, signal });
+  return withProber(runtime, keepingPages(spider), context, (prober) => {
+    const services = { pages: pageSourceOf(prober), records };
+    return inThread(runtime, "checkSite", { input: { spider, limit, minContentLength }, services, signal });
   });
-  const named = options.report ?? projectPath(options, "health", strftime(localTime(), "%Y%m%d"), "report.md");
-  const stem = named.slice(0, named.length - extname(named).length);
-  const reports = /^\.html?$/i.test(extname(named))
-    ? { markdown: `${stem}.md`, html: named }
-    : { markdown: named, html: `${stem}.html` };
-  const title = `Health of ${options.project ?? "default"}, ${strftime(localTime(), "%Y-%m-%d %H:%M")}`;
-  await writeWholeFile(reports.markdown, [markdownReport(title, spiders)]);
-  await writeWholeFile(reports.html, [htmlReport(title, spiders)]);
-  return { ok: spiders.every(({ diagnosis }) => diagnosis === "healthy"), spiders, reports };
+}
+
+/** Checks one spider, or each active one, and reports each as progress. It stores nothing but a host's pause. */
+export const checkHealth = useCase({ input, output }, async (runtime, asked, context: Context<SpiderHealth>) => {
+  const workspace = await workspaceOf({ runtime, project: asked.project });
+  const spiders: SpiderHealth[] = [];
+  for (const reference of await spidersToCheck(asked.spider, workspace)) {
+    const health = await checkSpider(reference, workspace, asked, context).catch((error) => {
+      throwIfInterrupted(context.signal);
+      // A spider that cannot even start fails alone.
+      if (!(error instanceof ScrapaiError)) throw error;
+      return summarizeFailure(typeof reference === "string" ? reference : reference.label, error);
+    });
+    spiders.push(health);
+    context.onProgress(health);
+  }
+  return { ok: spiders.every(({ diagnosis }) => diagnosis === "healthy"), spiders };
+});
+
+/** Temporary, until app/jobs/scheduled-job.ts calls checkHealth. */
+export async function health(
+  spider: string,
+  { runtime, project, report }: Pick<Workspace, "runtime" | "project"> & { report: string },
+  log: Context["log"],
+): Promise<HealthReport> {
+  const result = await checkHealth(runtime, { spider, project }, { log });
+  await (await import("./reports.ts")).writeHealthReports(result.spiders, { runtime, project, file: report });
+  return result;
 }

@@ -1,0 +1,44 @@
+// What a check or a repair reads of one spider in the database.
+import type { Item } from "../../core/item.ts";
+import type { KeptSnapshot } from "../../store/snapshot.ts";
+import type { ItemVersion, RunRecord, Store, StoredSpider, UrlRecord } from "../../store/store.ts";
+
+const RUNS_READ = 60;
+
+/** Some items in a row, counted from the newest. */
+export interface ItemStretch {
+  offset: number;
+  limit: number;
+}
+
+/** Each method is one short read that gives plain data, so a thread can ask for it without holding up the main one. */
+export interface SpiderRecords {
+  countItems(): Promise<number>;
+  /** Without the items whose pages are gone. */
+  items(stretch: ItemStretch): Promise<Item[]>;
+  itemVersions(itemId: number): Promise<ItemVersion[]>;
+  spiderVersions(): ReturnType<Store["spiderVersions"]>;
+  /** Newest first. */
+  latestRuns(): Promise<RunRecord[]>;
+  findUrl(key: string): Promise<UrlRecord | undefined>;
+  keptSnapshot(snapshotId: number): Promise<KeptSnapshot | undefined>;
+  sitemapCounts(): ReturnType<Store["sitemapCounts"]>;
+}
+
+/** A spider that has never been imported has no `stored`, and empty records. */
+export function recordsOf(store: Store, stored: StoredSpider | undefined): SpiderRecords {
+  return {
+    countItems: async () => (stored ? store.countItems(stored) : 0),
+    async items(stretch) {
+      const items: Item[] = [];
+      if (stored) for await (const item of store.readItems(stored, { ...stretch, skipRemoved: true })) items.push(item);
+      return items;
+    },
+    itemVersions: (itemId) => store.itemVersions(itemId),
+    spiderVersions: async () => (stored ? store.spiderVersions(stored) : []),
+    latestRuns: async () => (stored ? store.latestRuns(stored, RUNS_READ) : []),
+    findUrl: async (key) => stored && store.findUrl(stored, key),
+    keptSnapshot: (snapshotId) => store.keptSnapshot(snapshotId),
+    sitemapCounts: async () => (stored ? store.sitemapCounts(stored) : []),
+  };
+}

@@ -1,0 +1,23 @@
+// The table in both health reports that compares a spider's history with its fresh sample.
+import type { ItemFigures, SpiderHealth } from "../drift/health/summary.ts";
+
+function percent({ items }: ItemFigures, share = 0): string {
+  return items === 0 ? "" : `${Math.round(share * 100)}%`;
+}
+
+/** The first row is the header. */
+export function comparisonRows({ history, sample }: SpiderHealth): string[][] {
+  const shareRows = (key: "filled" | "sources", label: string) =>
+    Object.keys({ ...history[key], ...sample[key] }).map((name) => [
+      `${label} ${name}`,
+      percent(history, history[key][name]),
+      percent(sample, sample[key][name]),
+    ]);
+  return [
+    ["", "history", "sample"],
+    ["items", String(history.items), String(sample.items)],
+    ...shareRows("sources", "from"),
+    ...shareRows("filled", "with"),
+    ["median characters", String(history.median_chars ?? ""), String(sample.median_chars ?? "")],
+  ];
+}
