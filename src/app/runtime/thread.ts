@@ -9,11 +9,11 @@ import { now } from "../../core/clock.ts";
 import { codeOf, messageOf, ScrapaiError } from "../../core/errors.ts";
 import { packageFile } from "../../core/package-files.ts";
 import { pluginModules } from "../../core/plugins.ts";
-import type { Spider } from "../../spider/spider.ts";
+import { isAsBuilt, type Spider } from "../../spider/spider.ts";
 import type { Resource, Runtime } from "./runtime.ts";
 import { answerCalls, type CallService, servicesThrough, unpackEnding } from "./thread-port.ts";
 import { loadTask, type Task, type TaskName } from "./thread-tasks.ts";
-import type { PlainSpider, ThreadOrder } from "./thread-worker.ts";
+import type { ThreadOrder } from "./thread-worker.ts";
 
 /** A task mostly waits for its site's replies, so even a small machine runs several at once. */
 const MIN_THREADS = 4;
@@ -36,10 +36,7 @@ type Callable<Service> =
     : object & { [Name in keyof Service]: Callable<Service[Name]> };
 
 export interface TaskCall<Name extends TaskName> {
-  /**
-   * Plain data, except that `input.spider` may be a Spider. A thread builds that again from its recipe and its name, so
-   * any other change that was made by spreading it is lost.
-   */
+  /** Plain data, except that `input.spider` may be a Spider, which a thread builds again from its recipe. */
   input: Parameters<Task<Name>>[0];
   /** Functions, and objects with methods, that stay on the main thread. They take and give plain data. */
   services?: Callable<Parameters<Task<Name>>[1]>;
@@ -51,7 +48,7 @@ export function throwIfInterrupted(signal: AbortSignal): void {
   if (signal.aborted) throw new ScrapaiError("interrupted", "the work was interrupted, and nothing of it is kept.");
 }
 
-function plainSpider({ name, recipe, root, plugins }: Spider): PlainSpider {
+function plainSpider({ name, recipe, root, plugins }: Spider): ThreadOrder["spider"] {
   return { name, recipe, root, plugins: pluginModules(plugins) ?? [] };
 }
 
@@ -116,6 +113,11 @@ const TASK_THREADS: Resource<TaskThreads> = {
   close: (threads) => threads.close(),
 };
 
+/** A thread could not build a spider that was altered after it was built, nor load a plugin that was given as an object. */
+function canCross({ spider }: { spider?: Spider }): boolean {
+  return !spider || (isAsBuilt(spider) && pluginModules(spider.plugins) !== undefined);
+}
+
 /** No service is called after an abort, so an abandoned task changes nothing. */
 function callerOf(services: unknown, signal: AbortSignal): CallService {
   return (path, args) => {
@@ -126,8 +128,8 @@ function callerOf(services: unknown, signal: AbortSignal): CallService {
 }
 
 /**
- * Runs the task of that name in `thread-tasks.ts`. It stays on this thread if the runtime may block, or has a plugin
- * that another thread cannot load.
+ * Runs the task of that name in `thread-tasks.ts`. It stays on this thread if the runtime may block, or if another
+ * thread could not build its spider.
  * @throws what the task throws, with the same class and data; or a ScrapaiError `interrupted`, as soon as `signal` fires
  */
 export async function inThread<Name extends TaskName>(
@@ -136,7 +138,7 @@ export async function inThread<Name extends TaskName>(
   { input, services, signal }: TaskCall<Name>,
 ): Promise<Awaited<ReturnType<Task<Name>>>> {
   const callService = callerOf(services, signal);
-  const staysHere = runtime.mayBlock || pluginModules(runtime.plugins) === undefined;
+  const staysHere = runtime.mayBlock || !canCross(input as object);
   async function run() {
     if (staysHere) return (await loadTask(name))(input, servicesThrough(callService), signal);
     return runtime.use(TASK_THREADS).run(name, input as object, callService, signal);

@@ -1,8 +1,7 @@
 import { z } from "zod";
-import { keepingPages, pageSourceOf } from "../../drift/health/page-source.ts";
+import { pageSourceOf, spiderForRepair } from "../../drift/health/page-source.ts";
 import { recordsOf } from "../../drift/health/records.ts";
 import { MENDING_STATES } from "../../drift/repair/mending.ts";
-import type { Spider } from "../../spider/spider.ts";
 import { projectInput, spiderInput } from "../runtime/inputs.ts";
 import { withProber } from "../runtime/probing.ts";
 import { inThread, throwIfInterrupted } from "../runtime/thread.ts";
@@ -48,18 +47,12 @@ const output = z.object({
 
 export type RepairReport = z.output<typeof output>;
 
-/** The wait selector may be among what has broken, and would then fail every page. */
-function withoutWaitSelector(spider: Spider): Spider {
-  return { ...spider, settings: { ...spider.settings, PLAYWRIGHT_WAIT_SELECTOR: undefined } };
-}
-
 /** Finds the stored values in the pages as they are today. It stores no item, and saves the spider only with `apply`. */
 export const repairSpider = useCase({ input, output }, async (runtime, asked, context) => {
   const { signal } = context;
   const workspace = await workspaceOf({ runtime, project: asked.project });
   const { source, spider, stored } = await findCrawledSpider(asked.spider, workspace);
-  const fetching = withoutWaitSelector(keepingPages(spider));
-  const { pages, fields, mended } = await withProber(runtime, fetching, context, (prober) => {
+  const { pages, fields, mended } = await withProber(runtime, spiderForRepair(spider), context, (prober) => {
     const services = { pages: pageSourceOf(prober), records: recordsOf(workspace.store, stored) };
     const input = { spider: { ...spider, name: stored.name }, pagesPerKind: asked.pages };
     return inThread(runtime, "planRepair", { input, services, signal });

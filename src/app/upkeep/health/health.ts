@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { ScrapaiError } from "../../../core/errors.ts";
-import { keepingPages, pageSourceOf } from "../../../drift/health/page-source.ts";
+import { pageSourceOf, spiderForCheck } from "../../../drift/health/page-source.ts";
 import { recordsOf } from "../../../drift/health/records.ts";
 import { type SpiderHealth, summarizeFailure } from "../../../drift/health/summary.ts";
 import { type FileInput, projectInput, spiderInput } from "../../runtime/inputs.ts";
@@ -50,7 +50,7 @@ async function checkSpider(
   const { spider, stored } = await findKnownSpider(reference, workspace);
   const records = recordsOf(store, stored);
   if (offline) return inThread(runtime, "checkRecords", { input: { spider }, services: records, signal });
-  return withProber(runtime, keepingPages(spider), context, (prober) => {
+  return withProber(runtime, spiderForCheck(spider), context, (prober) => {
     const services = { pages: pageSourceOf(prober), records };
     return inThread(runtime, "checkSite", { input: { spider, limit, minContentLength }, services, signal });
   });
