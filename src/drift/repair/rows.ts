@@ -5,7 +5,7 @@ import { isBlank } from "../../core/item.ts";
 import { rawValue, rowsOf } from "../../extract/fields/evaluate.ts";
 import { matchText } from "../../html/match.ts";
 import { parentElement } from "../../html/tree.ts";
-import type { SelectorExample } from "../../selectors/choose.ts";
+import type { Example as SelectorExample } from "../../selectors/choose.ts";
 import { selectorOf, wordsFor } from "../../selectors/custom-fields.ts";
 import { directiveExample, endingOf, type Place } from "../../selectors/directive-fields.ts";
 import { squeezed } from "../../selectors/likeness.ts";

@@ -3,7 +3,7 @@ import type { Json } from "../../core/article.ts";
 import { type Path, valueAt } from "../../core/difference.ts";
 import { isBlank } from "../../core/item.ts";
 import { isDateOfUpdate } from "../../selectors/anchors.ts";
-import type { SelectorExample } from "../../selectors/choose.ts";
+import type { Example as SelectorExample } from "../../selectors/choose.ts";
 import { selectorOf, wordsFor } from "../../selectors/custom-fields.ts";
 import { directiveExample, directiveValue, type Finish, type Place } from "../../selectors/directive-fields.ts";
 import type { KnownText } from "../../selectors/fit.ts";
