@@ -72,7 +72,11 @@ async function judgeAll(url: string, site: string, root: string): Promise<Verdic
   writeFileSync(join(root, "manual.json"), spiderFor(url, selectors));
   // With another field, `reextract` has to save every item again.
   writeFileSync(join(root, "edited.json"), spiderFor(url, { ...selectors, footer: "div.footer" }));
-  inNewProcess(root, { useCase: "crawlSpider", input: { spider: "manual.json", limit: CRAWLED_PAGES }, mayBlock: true });
+  inNewProcess(root, {
+    useCase: "crawlSpider",
+    input: { spider: "manual.json", limit: CRAWLED_PAGES },
+    mayBlock: true,
+  });
 
   const settings = { AUTOTHROTTLE_ENABLED: false };
   const verdicts = [

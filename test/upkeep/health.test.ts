@@ -161,7 +161,7 @@ test("each spider is reported as it is checked, and one that cannot start fails 
 test("the command takes a spider from standard input", async () => {
   const { site, space } = await crawled();
   const { status, stdout } = await space.cli(["health", "-"], { input: JSON.stringify(newsSpider(site)) });
-  expect([status, stdout]).toEqual([0, expect.stringMatching(/^test: healthy \(5 items/)]);
+  expect([status, stdout]).toEqual([0, expect.stringMatching(/^test: healthy \(10 items/)]);
 });
 
 test("the chance of a sample as poor is the beta-binomial's", () => {

@@ -65,7 +65,7 @@ test("a thread reads a sitemap's links, and goes by the simulated time", async (
   await space.crawl({ ...newsSpider(site, { USE_SITEMAP: true }), start_urls: [`${site.url}/sitemap.xml`] });
   const threaded = await runtimeOf(space);
   const check = async (offline) => (await run(threaded, checkHealth, { offline })).spiders[0];
-  expect(await check(false)).toMatchObject({ diagnosis: "healthy", sample: { items: 5 } });
+  expect(await check(false)).toMatchObject({ diagnosis: "healthy", findings: [] });
   expect((await check(true)).diagnosis).toBe("healthy");
   clock.pass(24 * 3000);
   expect((await check(true)).findings[0].message).toContain("nothing new for 3000.0 days");
@@ -131,7 +131,7 @@ describe("reextract applies plugins", () => {
     });
     const space = workspace();
     await space.crawl(spiderFor(site));
-    const plugins = [space.write("desk.mjs", PLUGIN), ...(isObject ? [{ name: "idle" }] : [])];
+    const plugins = [space.write("desk.mjs", PLUGIN), ...(isObject ? [{ onItem: (item) => item }] : [])];
     const runtime = await runtimeOf(space, { mayBlock, plugins });
     const FIELDS = { menu: { css: "nav", to_text: true, processors: [{ type: "shout" }] } };
     const spider = space.write("test.json", spiderFor(site, { EXTRACTOR_ORDER: ["notice"], FIELDS }));

@@ -1,6 +1,6 @@
 // A mark is something that a spider's items have while it works, such as a filled field. Drift is the loss of marks.
 import type { JsonObject } from "../../core/article.ts";
-import { SOURCES } from "../../core/extractor-names.ts";
+import { sourceOf } from "../../core/extractor-names.ts";
 import { callbackOf, fieldsOf, type ItemValues, isBlank } from "../../core/item.ts";
 import { hasSelectors } from "../../spider/checks.ts";
 import type { Directives } from "../../spider/directives.ts";
@@ -69,7 +69,7 @@ export function watchedFields(item: ItemValues, spider: Spider): JsonObject {
 function firstSource({ settings }: Spider): string | undefined {
   const canGiveArticle = (name: string) => name !== "playwright" && (name !== "custom" || hasSelectors(settings));
   const name = settings.EXTRACTOR_ORDER.find(canGiveArticle);
-  return name && SOURCES[name];
+  return name && sourceOf(name);
 }
 
 export function marksOf(item: ItemValues, spider: Spider): Set<ItemMark> {

@@ -46,7 +46,8 @@ function withSettings(spider: Spider, changes: Partial<Settings>): Spider {
 }
 
 /** The spider for a check's prober: each visit comes with its page, whatever the spider keeps in a crawl. */
-export const spiderForCheck = (spider: Spider) => withSettings(spider, { KEEP_HTML: true, INCLUDE_HTML_IN_OUTPUT: false });
+export const spiderForCheck = (spider: Spider) =>
+  withSettings(spider, { KEEP_HTML: true, INCLUDE_HTML_IN_OUTPUT: false });
 
 /** The same for a repair's prober. The wait selector may be among what has broken, and would then fail every page. */
 export const spiderForRepair = (spider: Spider) =>
