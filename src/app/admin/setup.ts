@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { z } from "zod";
 import { makeFolder, writeWholeFile } from "../../export/write-file.ts";
-import { findBrowser, installBrowser } from "../../render/find-browser.ts";
-import { browserPath } from "../runtime/machine.ts";
+import { downloadBrowser, findBrowser } from "../../render/find-browser.ts";
+import { browserSetup } from "../runtime/machine.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import { useCase } from "../runtime/use-case.ts";
 import { ENV_FILE } from "../runtime/variables.ts";
@@ -28,8 +28,9 @@ const ENV_TEMPLATE = `# scrapai's settings for this folder. A variable in the en
 
 /** A browser that `SCRAPAI_BROWSER` names is the user's choice, even if it is missing. */
 async function needsBrowser(runtime: Runtime): Promise<boolean> {
-  if (browserPath(runtime) !== undefined) return false;
-  const found = await findBrowser(undefined).catch(() => undefined);
+  const setup = browserSetup(runtime);
+  if (setup.browserPath !== undefined) return false;
+  const found = await findBrowser(setup).catch(() => undefined);
   return found === undefined;
 }
 
@@ -47,7 +48,7 @@ export const setUp = useCase(
     await runtime.store();
     if (!skipDeps && (await needsBrowser(runtime))) {
       context.log("info", "Downloading Chromium into Playwright's cache.");
-      installBrowser();
+      await downloadBrowser(browserSetup(runtime), context);
     }
     return verifySetup(runtime, {}, context);
   },

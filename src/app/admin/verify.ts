@@ -3,7 +3,7 @@ import { z } from "zod";
 import { messageOf } from "../../core/errors.ts";
 import { findBrowser } from "../../render/find-browser.ts";
 import { configuredBucket } from "../runtime/bucket.ts";
-import { browserPath } from "../runtime/machine.ts";
+import { browserSetup } from "../runtime/machine.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import { useCase } from "../runtime/use-case.ts";
 import { ENV_FILE } from "../runtime/variables.ts";
@@ -62,7 +62,7 @@ const CHECKS: SetupCheck[] = [
   { name: "data folder", statusOnError: "failed", inspect: (runtime) => checkWritable(runtime.dataFolder) },
   { name: "database", statusOnError: "failed", inspect: databaseState },
   { name: ENV_FILE, statusOnError: "warning", inspect: envFileState },
-  { name: "browser", statusOnError: "warning", inspect: (runtime) => findBrowser(browserPath(runtime)) },
+  { name: "browser", statusOnError: "warning", inspect: (runtime) => findBrowser(browserSetup(runtime)) },
   { name: "S3", statusOnError: "warning", inspect: (runtime) => configuredBucket(runtime)?.name ?? "not set up" },
 ];
 

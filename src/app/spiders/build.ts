@@ -17,7 +17,7 @@ export function buildInProject(
   const file = projectPath(options, "project.json");
   const project = existsSync(file) ? parseProjectFile(readInputFile(file, MAX_SPIDER_FILE_BYTES), file) : undefined;
   // The project's settings are checked alone first, so that a fault in them is not blamed on the spider.
-  if (project) checkSettings(project.settings, file);
+  if (project) checkSettings(project.settings, file, options.runtime.plugins);
   const spider = buildSpider(source.definition, {
     file: source.label,
     plugins: options.runtime.plugins,
