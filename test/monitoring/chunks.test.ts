@@ -49,6 +49,12 @@ test("any text is kept whole, within the size, under distinct ids", () => {
   );
 });
 
+test("a term is followed by a paragraph that opens with an image which has no description and no room", () => {
+  const paragraph = "![](https://example.com/icon.png)Some words follow.";
+  const chunks = chunksOf(`**A term that takes room**\n\n${paragraph}`, 1, paragraph.length);
+  expect(chunks.map(({ text }) => text)).toEqual(["**A term that takes room**", paragraph]);
+});
+
 const word = fc.integer({ min: 0, max: 99_999 }).map((number) => `w${number}`);
 const words = (most) => fc.array(word, { minLength: 1, maxLength: most, size: "max" }).map((some) => some.join(" "));
 const several = (part, most) => fc.array(part, { minLength: 1, maxLength: most, size: "max" });

@@ -69,8 +69,8 @@ class Binder {
     const needed = Math.max(LONGEST_CHARACTER, Math.min(firstWord.length, this.#size * LONG_WORD_SHARE));
     if (room < needed) return false;
     const [start] = cutPiece(next, room) as [Piece];
-    // `cutPiece` turns an image that has no room into its description, which is no start of the text.
-    if (!next.text.startsWith(start.text)) return false;
+    // `cutPiece` turns an image that has no room into its description, which may be empty. That is no start of the text.
+    if (start.text === "" || !next.text.startsWith(start.text)) return false;
     const isLineEnd = start.text.endsWith("\n");
     const text = isLineEnd ? start.text.slice(0, -1) : start.text;
     const rest = { ...next, text: next.text.slice(start.text.length), gap: isLineEnd ? "\n" : "" };
