@@ -10,13 +10,43 @@ test("the schema and the reference pages are those of the code; `npm run referen
   for (const [path, text] of Object.entries(await referenceFiles())) expect(read(path), path).toBe(text);
 });
 
-test("every link between the docs leads to a file", () => {
-  const pages = readdirSync(join(ROOT, "docs"), { recursive: true }).filter((file) => file.endsWith(".md"));
-  const targets = ["README.md", ...pages.map((page) => join("docs", page))].flatMap((page) =>
-    Array.from(read(page).matchAll(/\]\((?!https?:|#)([^)#]+)/g), ([, target]) => join(dirname(page), target)),
+const MANUAL = readdirSync(join(ROOT, "docs"), { recursive: true })
+  .filter((file) => file.endsWith(".md"))
+  .map((file) => join("docs", file));
+
+const withoutCodeBlocks = (page) => read(page).replace(/^```[\s\S]*?^```$/gm, "");
+
+function linksOf(page) {
+  return Array.from(
+    withoutCodeBlocks(page).matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]+))?\)/g),
+    ([, path, anchor]) => ({
+      page,
+      file: path ? join(dirname(page), path) : page,
+      anchor,
+    }),
   );
-  expect(targets.length).toBeGreaterThan(10);
-  expect(targets.filter((target) => !existsSync(join(ROOT, target)))).toEqual([]);
+}
+
+/** The anchors that GitHub gives a page's headings. */
+function anchorsOf(page) {
+  return Array.from(withoutCodeBlocks(page).matchAll(/^#+ (.+)/gm), ([, heading]) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, "")
+      .replaceAll(" ", "-"),
+  );
+}
+
+test("every link between the docs leads to a file, and to a heading in it", () => {
+  const links = ["README.md", ...MANUAL].flatMap(linksOf);
+  expect(links.length).toBeGreaterThan(10);
+  expect(links.filter(({ file }) => !existsSync(join(ROOT, file)))).toEqual([]);
+  expect(links.filter(({ file, anchor }) => anchor && !anchorsOf(file).includes(anchor))).toEqual([]);
+});
+
+test("the index leads to every page, and the page on extractors to each of those", () => {
+  const listed = ["docs/README.md", "docs/choosing-an-order.md"].flatMap(linksOf).map(({ file }) => file);
+  expect(MANUAL.filter((page) => page !== "docs/README.md" && !listed.includes(page))).toEqual([]);
 });
 
 test("the lockfile names no registry", () => {
