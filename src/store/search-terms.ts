@@ -17,7 +17,7 @@ export interface SearchTerms {
 }
 
 /** Words and "phrases" must all occur; `OR` joins two, `-` excludes one, and `*` ends a prefix. Nothing else is syntax. */
-export function searchTerms(query: string): SearchTerms {
+export function searchTerms(query: string, key = "--search"): SearchTerms {
   const terms: SearchTerms = { wanted: [], excluded: [] };
   const tokens = [...query.matchAll(/(-?)(?:["“„]([^"“”]*)["“”]?|(\S+))/g)].slice(0, MAX_TERMS);
   let joinsNext = false;
@@ -34,7 +34,7 @@ export function searchTerms(query: string): SearchTerms {
   }
   if (terms.wanted.length > 0) return terms;
   throw new ConfigError({
-    key: "--search",
+    key,
     problem: "it has no word to look for",
     fix: "Give at least one that must occur.",
   });

@@ -83,13 +83,13 @@ export class FleetWorker {
   }
 
   async #runScheduledJob(job: ScheduledJob, ageMs: number): Promise<JobEnd> {
-    const { metrics, logAbout } = this.#options;
+    const { metrics, signal, logAbout } = this.#options;
     const { project, spider } = job;
     const log = logAbout({ project, spider });
     const onHealth = (isHealthy: boolean) => metrics.healthy.set({ project, spider }, Number(isHealthy));
     try {
       return await this.#asOneJob((workspace) =>
-        runScheduled({ job, ageMs, workspace: { ...workspace, project }, log, onHealth }),
+        runScheduled({ job, ageMs, workspace: { ...workspace, project }, signal, log, onHealth }),
       );
     } catch (error) {
       logFailure(log, error);

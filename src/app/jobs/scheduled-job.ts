@@ -7,7 +7,7 @@ import type { ScheduledJob } from "../../fleet/jobs.ts";
 import type { StoredSpider } from "../../store/store.ts";
 import { projectPath } from "../runtime/workspace.ts";
 import { storedSource } from "../spiders/find-spider.ts";
-import { HEALTH_DEFAULTS } from "../upkeep/health/defaults.ts";
+import { checkHealth, writeHealthReports } from "../upkeep/index.ts";
 import { DEFAULT_SHARDS, enqueue } from "./enqueue.ts";
 import type { FleetWorkspace } from "./in-fleet.ts";
 
@@ -17,6 +17,8 @@ export interface DueJob {
   /** How long ago it came due. */
   ageMs: number;
   workspace: FleetWorkspace;
+  /** Fires when the worker is to stop. */
+  signal: AbortSignal;
   log: Log;
   onHealth(isHealthy: boolean): void;
 }
@@ -25,14 +27,12 @@ export interface DueJob {
 const MAX_WAIT_MS = HOUR_MS;
 const RETRY_MS = 15_000;
 
-async function checkSpider(stored: StoredSpider, { workspace, log, onHealth }: DueJob): Promise<void> {
+async function checkSpider(stored: StoredSpider, { workspace, signal, log, onHealth }: DueJob): Promise<void> {
   const { runtime, project, store } = workspace;
-  const { health } = await import("../upkeep/health/health.ts");
   const unlock = await store.lockSpider(stored);
-  const report = projectPath(workspace, stored.name, "health", "report.md");
-  const { ok, spiders } = await health(stored.name, { runtime, project, ...HEALTH_DEFAULTS, report }, log).finally(
-    unlock,
-  );
+  const { ok, spiders } = await checkHealth(runtime, { spider: stored.name, project }, { signal, log }).finally(unlock);
+  const file = projectPath(workspace, stored.name, "health", "report.md");
+  await writeHealthReports(spiders, { runtime, project, file });
   const problems = spiders.flatMap(({ findings }) => findings.map(({ message }) => `; ${message}`));
   log(ok ? "info" : "error", `Health: ${spiders[0]?.diagnosis}${problems.join("")}`);
   onHealth(ok);
@@ -69,7 +69,9 @@ export async function runScheduled(due: DueJob): Promise<JobEnd> {
     else await submitSpider(stored, due);
     return undefined;
   } catch (error) {
-    if (codeOf(error) !== "already_running") throw error;
-    return putOffOrSkip(stored, due);
+    if (codeOf(error) === "already_running") return putOffOrSkip(stored, due);
+    if (codeOf(error) !== "interrupted") throw error;
+    log("info", "Handed the job back.");
+    return { afterMs: 0 };
   }
 }
