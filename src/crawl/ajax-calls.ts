@@ -59,7 +59,7 @@ function isFullPage(payload: unknown, { perPage }: AjaxCall): boolean {
   return perPage > 0 && Array.isArray(payload) && payload.length >= perPage;
 }
 
-/** A fault ends a list with the rows so far, and is logged. */
+/** A fault ends a list with the rows so far, and is logged. @throws PageError if the fault is a plugin's */
 async function bodiesOf(call: AjaxCall, options: AjaxOptions): Promise<string[]> {
   const bodies: string[] = [];
   const warn = (message: string) =>
@@ -76,7 +76,7 @@ async function bodiesOf(call: AjaxCall, options: AjaxOptions): Promise<string[]>
     }
     warn(`it has more than ${MAX_AJAX_PAGES} pages`);
   } catch (error) {
-    if (!(error instanceof PageError)) throw error;
+    if (!(error instanceof PageError) || error.code === "plugin_error") throw error;
     warn(error.message);
   }
   return bodies;

@@ -17,7 +17,8 @@ export class BatchWriter<T> {
   /** Resolves when the entry has been written, so that whoever waits for it cannot run ahead of the database. */
   add(entry: T): Promise<void> {
     this.#open ??= this.#begin();
-    if (this.#open.batch.push(entry) >= this.#enough()) this.#open.flush();
+    this.#open.batch.push(entry);
+    if (this.#open.batch.length >= this.#enough()) this.#open.flush();
     return this.#written;
   }
 

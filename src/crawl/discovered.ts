@@ -25,14 +25,12 @@ const LISTED_DEPTH = 1;
 
 /** A bare day may mean any time in it. */
 function isBefore(date: string | undefined, since: number | undefined): boolean {
-  return (
-    date !== undefined &&
-    since !== undefined &&
-    Date.parse(dateInUtc(date) ?? "") + (date.includes("T") ? 0 : DAY_MS - 1) < since
-  );
+  if (date === undefined || since === undefined) return false;
+  const restOfDayMs = date.includes("T") ? 0 : DAY_MS - 1;
+  return Date.parse(dateInUtc(date) ?? "") + restOfDayMs < since;
 }
 
-function verdictOn(
+function routeOfEntry(
   { url, isSitemap }: SitemapEntry,
   date: string | undefined,
   spider: Spider,
@@ -65,6 +63,7 @@ function feedFieldsOf({ published, authors = [] }: SitemapEntry): FeedFields | u
 /** @throws PageError */
 export function sitemapResult(reply: Reply, spider: Spider, router: Router): RequestResult {
   const { entries, breaksOff } = readSitemap(reply.body, contentType(reply.headers).charset, reply.url);
+  // Thousands of entries often share a few dates, and reading one is slow.
   const dates = new Map<string | undefined, string | undefined>();
   for (const { date } of entries) if (date !== undefined && !dates.has(date)) dates.set(date, findDate(date));
   const timed = entries.map((entry) => ({
@@ -78,7 +77,7 @@ export function sitemapResult(reply: Reply, spider: Spider, router: Router): Req
     .map(
       ({ entry, listedDate }): FoundLink => ({
         ...targetOf(spider, entry.url),
-        ...keepingFeed(verdictOn(entry, listedDate, spider, router), feedFieldsOf(entry)),
+        ...keepingFeed(routeOfEntry(entry, listedDate, spider, router), feedFieldsOf(entry)),
         depth: LISTED_DEPTH,
         listedDate,
       }),

@@ -1,7 +1,7 @@
 // Whether a host lets a request be sent at all: by its pause, and by its robots.txt.
 import { PageError } from "../core/errors.ts";
 import type { Log } from "../core/log.ts";
-import type { Reason } from "../core/outcomes.ts";
+import type { Reason, ReasonCode } from "../core/outcomes.ts";
 import { pauseReason } from "../net/pause-words.ts";
 import type { Throttle } from "../net/throttle.ts";
 import type { Guard } from "../render/guard.ts";
@@ -21,6 +21,9 @@ export interface GatekeeperOptions {
   log: Log;
 }
 
+/** These would have failed the page too, and are better reported as what they are. */
+const FAULTS_OF_ANY_REQUEST: readonly ReasonCode[] = ["network", "tls", "plugin_error"];
+
 type Barred = RequestResult & { reason: Reason };
 
 function barredByPause({ host, pausedUntil }: Throttle): Barred {
@@ -29,8 +32,7 @@ function barredByPause({ host, pausedUntil }: Throttle): Barred {
 
 function barredWithoutRobots({ reason }: PageError): Barred {
   if (reason.code === "private_address") return { outcome: "skipped", reason };
-  // A host that cannot be reached at all is better reported as that.
-  if (reason.code === "network" || reason.code === "tls") return { outcome: "failed", reason, tryNextRun: true };
+  if (FAULTS_OF_ANY_REQUEST.includes(reason.code)) return { outcome: "failed", reason, tryNextRun: true };
   const message = `robots.txt could not be read: ${reason.message}`;
   return { outcome: "skipped", reason: { ...reason, code: "robots_unavailable", message }, tryNextRun: true };
 }

@@ -46,7 +46,7 @@ async function fetchOne(url: string, { spider, fetcher, guard, signal }: LaterPa
   return rendering?.html === undefined ? fetched : new Page(rendering.html, url, fetched.encoding);
 }
 
-/** @throws PageError for a fault that may pass, so that the article is tried again whole rather than stored in part */
+/** @throws PageError for a fault that may pass, or a plugin's, so that the article is tried again whole rather than stored in part */
 export async function fetchLaterPages(first: string, second: string, options: LaterPagesOptions): Promise<LaterPage[]> {
   const { spider, pages, signal, log } = options;
   const { settings } = spider;
@@ -68,7 +68,7 @@ export async function fetchLaterPages(first: string, second: string, options: La
       url = await pages.run("nextPageUrl", fetched, spider, signal);
     }
   } catch (error) {
-    if (!(error instanceof PageError) || error.transient) throw error;
+    if (!(error instanceof PageError) || error.transient || error.code === "plugin_error") throw error;
     log("warning", `${first} is stored without ${url} and any pages after it: ${error.message}`);
   }
   return laterPages;

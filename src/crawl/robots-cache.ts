@@ -46,8 +46,8 @@ export class RobotsCache {
   async #read(origin: string, throttle: Throttle, signal: AbortSignal): Promise<Robots | PageError> {
     const answer = await this.#fetch(origin, throttle, signal);
     const failed = answer instanceof PageError;
-    // A pause says nothing of the file, and may be lifted.
-    if (failed && throttle.isPausedTooLong) return answer;
+    // Neither a pause, which may be lifted, nor a plugin's failure says anything of the file.
+    if (failed && (throttle.isPausedTooLong || answer.code === "plugin_error")) return answer;
     this.#known.set(origin, { answer, until: Date.now() + (failed ? FAILURE_KEPT_MS : KEPT_MS) });
     if (failed) return answer;
     throttle.crawlDelayMs = answer.crawlDelayMs;

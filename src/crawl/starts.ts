@@ -1,3 +1,4 @@
+// The requests that a crawl begins with.
 import { expandUrls } from "../spider/discovery.ts";
 import { pageAddress, pageKey } from "../spider/identity.ts";
 import { type Route, Router, SITEMAP_ROUTE } from "../spider/routing.ts";
@@ -16,12 +17,14 @@ export function listingRoute(index: number, pagesRead: number): Route {
 
 export function startsOf(spider: Spider): RunPlan["starts"] {
   const router = new Router(spider);
-  const routed: [string, Route][] = [
-    ...spider.startUrls.map((url): [string, Route] => [url, router.routeStart(pageAddress(url, spider.settings))]),
-    ...spider.settings.SITEMAP_URLS.map((url): [string, Route] => [url, SITEMAP_ROUTE]),
-    ...spider.settings.PAGINATED_LISTINGS.map(({ url }, index): [string, Route] => [url, listingRoute(index, 0)]),
+  const { startUrls, settings } = spider;
+  const routed = [
+    ...startUrls.map((url) => ({ url, route: router.routeStart(pageAddress(url, settings)) })),
+    ...settings.SITEMAP_URLS.map((url) => ({ url, route: SITEMAP_ROUTE })),
+    ...settings.PAGINATED_LISTINGS.map(({ url }, index) => ({ url, route: listingRoute(index, 0) })),
   ];
-  const starts = routed.map(([url, route]) => ({ ...targetOf(spider, url), route }));
+  const starts = routed.map(({ url, route }) => ({ ...targetOf(spider, url), route }));
+  // A URL that is named twice gets the later route.
   return [...new Map(starts.map((start) => [start.key, start])).values()];
 }
 

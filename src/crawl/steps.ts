@@ -31,7 +31,7 @@ const NOT_MODIFIED: Reason = { code: "not_modified", message: "the server says t
 /** The request was never sent. */
 const SKIPPING_CODES: readonly ReasonCode[] = ["private_address", "rate_limited"];
 /** The fault is not the URL's own. */
-const NEXT_RUN_CODES: readonly ReasonCode[] = ["no_browser", "rate_limited"];
+const NEXT_RUN_CODES: readonly ReasonCode[] = ["no_browser", "plugin_error", "rate_limited"];
 
 export function replyFacts({ status, headers }: Reply): NonNullable<RequestResult["reply"]> {
   // The date has whole seconds, so a page that has only just changed may change again under the same one.

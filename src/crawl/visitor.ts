@@ -1,4 +1,5 @@
-// Takes one request from its turn to the step that the frontier must record: check it, fetch it, read the reply.
+// Takes one request from its turn to the step that the frontier must record: check it, fetch it, read the reply,
+// and give its item to the plugins.
 import { PageError } from "../core/errors.ts";
 import { pdfLinkItem } from "../extract/pdf.ts";
 import { type Reply, redirectTarget } from "../net/reply.ts";
@@ -7,7 +8,8 @@ import { type Route, Router } from "../spider/routing.ts";
 import type { Spider } from "../spider/spider.ts";
 import type { Step } from "../store/frontier.ts";
 import { currentRoute } from "./current-route.ts";
-import { listingResult, sitemapResult } from "./discovered.ts";
+import { listingResult } from "./discovered.ts";
+import { afterItemHooks } from "./item-hooks.ts";
 import { type ReadingTools, readFetchedPage } from "./page-reading.ts";
 import { complete, failureStep, stepWithoutBody, type Visit } from "./steps.ts";
 import type { Contact, Turn, VisitEnd } from "./turn.ts";
@@ -40,7 +42,9 @@ export class Visitor {
   async visit(turn: Turn): Promise<VisitEnd> {
     const contact: Contact = { wasSent: false };
     const step = await this.#stepFor(turn, contact);
-    return { step, contact };
+    if (step.next !== "complete") return { step, contact };
+    const { spider, signal } = this.#tools;
+    return { step: complete(await afterItemHooks(step.result, spider, signal)), contact };
   }
 
   async #stepFor(turn: Turn, contact: Contact): Promise<Step> {
@@ -96,10 +100,10 @@ export class Visitor {
 
   /** It keeps the host to itself, so that a sitemap's pages are queued before the next sitemap is fetched. */
   async #visitSitemap(visit: Visit, contact: Contact): Promise<Step> {
-    const { spider, fetcher, signal } = this.#tools;
+    const { spider, fetcher, pages, signal } = this.#tools;
     const reply = await fetcher.fetchSitemap(visit.turn.request.url, { signal, ...freshnessOf(visit) });
     noteReply(reply, visit.turn, contact);
-    return stepWithoutBody(visit, reply) ?? complete(sitemapResult(reply, spider, this.#router));
+    return stepWithoutBody(visit, reply) ?? complete(await pages.run("sitemap", reply, spider, signal));
   }
 
   /** Clicks through one of `PAGINATED_LISTINGS` in the browser. */

@@ -41,6 +41,13 @@ export interface GetOptions {
   isPreliminary?: boolean;
 }
 
+interface SendOptions extends GetOptions {
+  /** All the headers, as the plugins have left them. */
+  editedHeaders: Record<string, string> | undefined;
+}
+
+const methodOf = ({ form }: GetOptions) => (form === undefined ? "GET" : "POST");
+
 /** Makes single requests under a time limit, a size cap, the address policy and each host's pace. */
 export class HttpClient {
   readonly #options: NetOptions;
@@ -81,6 +88,15 @@ export class HttpClient {
   }
 
   async #sendInTurn(url: URL, throttle: Throttle, options: GetOptions): Promise<Reply> {
+    const { editHeaders, isNamed } = this.#options;
+    checkLiteralAddress(hostOf(url), isNamed);
+    // Before the turn, so that a slow plugin holds up no other request.
+    const editedHeaders =
+      editHeaders &&
+      (await editHeaders(
+        { url: url.href, method: methodOf(options), headers: this.#headersFor(url, options) },
+        options.signal,
+      ));
     const endTurn = await throttle.awaitTurn(options.signal);
     let isSent = false;
     const onSent = () => {
@@ -91,12 +107,11 @@ export class HttpClient {
     };
     // A delay that was asked for counts from when the server sees the request, so the turn lasts until a connection stands.
     if (!throttle.isStrict && !options.isPreliminary) onSent();
-    return this.#send(url, { ...options, onSent }).finally(onSent);
+    return this.#send(url, { ...options, onSent, editedHeaders }).finally(onSent);
   }
 
-  async #send(url: URL, options: GetOptions): Promise<Reply> {
+  async #send(url: URL, options: SendOptions): Promise<Reply> {
     const { signal, timeoutMs = this.#options.timeoutMs } = options;
-    checkLiteralAddress(hostOf(url), this.#options.isNamed);
     const proxy = proxyFor(this.#options.proxy, url);
     if (proxy) await checkBeforeProxy(hostOf(url), this.#options.isNamed);
     signal?.throwIfAborted();
@@ -145,12 +160,12 @@ export class HttpClient {
     };
   }
 
-  async #exchange(url: URL, signal: AbortSignal, options: GetOptions): Promise<Reply> {
+  async #exchange(url: URL, signal: AbortSignal, options: SendOptions): Promise<Reply> {
     const { form, alsoTypes, firstBytes, maxBytes = this.#options.maxBytes } = options;
     const sentAt = performance.now();
     const response = await this.#connections.send(url, {
-      method: form === undefined ? "GET" : "POST",
-      headers: this.#headersFor(url, options),
+      method: methodOf(options),
+      headers: options.editedHeaders ?? this.#headersFor(url, options),
       body: form,
       signal,
       onSent: options.onSent,

@@ -1,4 +1,5 @@
 import { constants } from "node:buffer";
+import { type HeaderHook, headerHookOf } from "../spider/request-hooks.ts";
 import type { Spider } from "../spider/spider.ts";
 import type { IsNamed } from "./addresses.ts";
 import type { CacheOptions } from "./cache.ts";
@@ -22,6 +23,8 @@ export interface NetOptions extends Pick<Access, "proxy" | "login"> {
   userAgent: string;
   /** Names are in lower case. They go only to hosts that `isOwn` accepts. */
   headers: Record<string, string>;
+  /** The plugins' `onRequest`, if any has one. */
+  editHeaders: HeaderHook | undefined;
   cookies: boolean;
   timeoutMs: number;
   maxBytes: number;
@@ -29,7 +32,8 @@ export interface NetOptions extends Pick<Access, "proxy" | "login"> {
   isOwn(host: string): boolean;
 }
 
-export function netOptions({ settings, scope }: Spider, { paces, proxy, login, cacheFolder }: Access): NetOptions {
+export function netOptions(spider: Spider, { paces, proxy, login, cacheFolder }: Access): NetOptions {
+  const { settings, scope } = spider;
   const ignoredStatuses = [...settings.HTTPCACHE_IGNORE_HTTP_CODES, ...settings.RETRY_HTTP_CODES, 304];
   return {
     throttles: new Throttles(settings, paces),
@@ -43,6 +47,7 @@ export function netOptions({ settings, scope }: Spider, { paces, proxy, login, c
     headers: Object.fromEntries(
       Object.entries(settings.DEFAULT_REQUEST_HEADERS).map(([name, value]) => [name.toLowerCase(), value]),
     ),
+    editHeaders: headerHookOf(spider),
     cookies: settings.COOKIES_ENABLED,
     timeoutMs: settings.DOWNLOAD_TIMEOUT * 1000,
     // "No limit" still ends where a page could no longer be one string.

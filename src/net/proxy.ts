@@ -1,3 +1,5 @@
+// Finds the proxy that `PROXY_TYPE` names.
+import { unescape as decodeEscapes } from "node:querystring";
 import { ConfigError } from "../core/errors.ts";
 import { hostOf } from "../core/urls.ts";
 import { isExempt } from "./no-proxy.ts";
@@ -11,7 +13,8 @@ export interface ProxyServer {
   exempt?: string | undefined;
 }
 
-type Environment = (name: string) => string | undefined;
+/** Gives a variable's value. */
+type Lookup = (name: string) => string | undefined;
 
 const PARTS = ["USERNAME", "PASSWORD", "HOST", "PORT"];
 const AUTOMATIC = ["datacenter", "residential"];
@@ -19,12 +22,17 @@ const AUTOMATIC = ["datacenter", "residential"];
 const CUSTOMARY = ["https", "http", "all"];
 
 /** The variable that is set, if either is. As in curl, lower case comes first. */
-function inEitherCase(variable: string, environment: Environment): string | undefined {
-  return [variable, variable.toUpperCase()].find((spelling) => environment(spelling));
+function inEitherCase(variable: string, variableNamed: Lookup): string | undefined {
+  return [variable, variable.toUpperCase()].find((spelling) => variableNamed(spelling));
 }
 
-function exemptHosts(environment: Environment): string | undefined {
-  return environment("no_proxy") ?? environment("NO_PROXY");
+function exemptHosts(variableNamed: Lookup): string | undefined {
+  return variableNamed("no_proxy") ?? variableNamed("NO_PROXY");
+}
+
+/** A `%` that begins no escape stays as it is, where `decodeURIComponent` would throw. */
+function credentialsIn({ username, password }: URL): string | undefined {
+  return username ? decodeEscapes(`${username}:${password}`) : undefined;
 }
 
 function proxyOf(key: string, address: string, credentials?: string): ProxyServer {
@@ -37,28 +45,23 @@ function proxyOf(key: string, address: string, credentials?: string): ProxyServe
       fix: "Write http://USER:PASSWORD@HOST:PORT, with special characters percent-encoded.",
     });
   }
-  const login =
-    credentials ??
-    (url.username &&
-      new URLSearchParams(`login=${`${url.username}:${url.password}`.replace(/[+&]/g, encodeURIComponent)}`).get(
-        "login",
-      ));
+  const login = credentials ?? credentialsIn(url);
   return { origin: url.origin, authorization: login ? `Basic ${Buffer.from(login).toString("base64")}` : undefined };
 }
 
-function customary(name: string, environment: Environment): ProxyServer | undefined {
-  const variable = CUSTOMARY.includes(name) && inEitherCase(`${name}_proxy`, environment);
+function customary(name: string, variableNamed: Lookup): ProxyServer | undefined {
+  const variable = CUSTOMARY.includes(name) && inEitherCase(`${name}_proxy`, variableNamed);
   if (!variable) return undefined;
-  return { ...proxyOf(variable, environment(variable) ?? ""), exempt: exemptHosts(environment) };
+  return { ...proxyOf(variable, variableNamed(variable) ?? ""), exempt: exemptHosts(variableNamed) };
 }
 
-function configured(name: string, environment: Environment): ProxyServer | undefined {
+function configured(name: string, variableNamed: Lookup): ProxyServer | undefined {
   const prefix = `${name.toUpperCase()}_PROXY_`;
-  const url = environment(`${prefix}URL`);
+  const url = variableNamed(`${prefix}URL`);
   if (url) return proxyOf(`${prefix}URL`, url);
-  const [user, password, host, port] = PARTS.map((part) => environment(prefix + part));
-  const missing = PARTS.filter((part) => !environment(prefix + part));
-  if (missing.length === PARTS.length) return customary(name, environment);
+  const [user, password, host, port] = PARTS.map((part) => variableNamed(prefix + part));
+  const missing = PARTS.filter((part) => !variableNamed(prefix + part));
+  if (missing.length === PARTS.length) return customary(name, variableNamed);
   if (missing.length === 0) return proxyOf(`${prefix}HOST`, `${host}:${port}`, `${user}:${password}`);
   throw new ConfigError({
     key: missing.map((part) => prefix + part).join(", "),
@@ -68,10 +71,10 @@ function configured(name: string, environment: Environment): ProxyServer | undef
 }
 
 /** A crawl that was meant to use a proxy must never go without. @throws ConfigError */
-export function findProxy(type: string, environment: Environment): ProxyServer {
+export function findProxy(type: string, variableNamed: Lookup): ProxyServer {
   const names = type === "auto" ? AUTOMATIC : [type];
   for (const name of names) {
-    const proxy = configured(name, environment);
+    const proxy = configured(name, variableNamed);
     if (proxy) return proxy;
   }
   const variables = names
@@ -95,11 +98,11 @@ export function proxyFor(proxy: ProxyServer | undefined, url: URL): ProxyServer 
 }
 
 /** What to tell a user whose other programs would reach these URLs through a proxy. */
-export function unusedProxyNotice(urls: readonly string[], environment: Environment): string | undefined {
+export function unusedProxyNotice(urls: readonly string[], variableNamed: Lookup): string | undefined {
   for (const name of CUSTOMARY) {
-    const variable = inEitherCase(`${name}_proxy`, environment);
+    const variable = inEitherCase(`${name}_proxy`, variableNamed);
     if (!variable) continue;
-    const exempt = exemptHosts(environment);
+    const exempt = exemptHosts(variableNamed);
     if (urls.length > 0 && urls.every((url) => isExemptUrl(exempt, new URL(url)))) return undefined;
     return (
       `${variable} is set, but is not used. To use it, set PROXY_TYPE to "${name}" and PROXY_FROM_START to true ` +

@@ -30,6 +30,16 @@ function keyAndValue(line: string): { key: string; value: string } {
   return { key: key.trim().toLowerCase(), value: Buffer.from(rest.join(":").trim(), encoding).toString("latin1") };
 }
 
+/** Adds a line to its group, unless it is of a kind that we do not read. */
+function addLine(group: Group, key: string, value: string, line: number): void {
+  if (key === "user-agent") group.agents.add(productName(value));
+  if (key === "crawl-delay" && Number.isFinite(Number(value))) group.delaySeconds = Number(value);
+  if (isRule(key) && value) group.rules.push({ pattern: new RobotsPattern(value), allows: key === "allow", line });
+}
+
+const isRule = (key: string) => key === "allow" || key === "disallow";
+
+/** A group begins with one or more `User-agent` lines. After its first rule, such a line begins the next group. */
 function groupsOf(file: Buffer): Group[] {
   const groups: Group[] = [];
   let takesAgents = false;
@@ -41,17 +51,9 @@ function groupsOf(file: Buffer): Group[] {
       takesAgents = true;
     }
     const group = groups.at(-1);
-    if (!group) continue;
-    if (key === "user-agent") group.agents.add(productName(value));
-    if (key === "allow" || key === "disallow") {
-      takesAgents = false;
-      if (value) group.rules.push({ pattern: new RobotsPattern(value), allows: key === "allow", line: index + 1 });
-    }
-    if (key === "crawl-delay") {
-      if (Number.isFinite(Number(value))) group.delaySeconds = Number(value);
-      // The RFC lets no other record end a group, but a delay that stands apart is not meant for the next agent.
-      takesAgents &&= !isSetApart(lines, index);
-    }
+    if (group) addLine(group, key, value, index + 1);
+    // The RFC lets only a rule end the list of agents, but a delay that stands apart is not meant for the next agent.
+    if (isRule(key) || (key === "crawl-delay" && isSetApart(lines, index))) takesAgents = false;
   }
   return groups;
 }

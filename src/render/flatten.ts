@@ -81,20 +81,28 @@ export function flatten(url: string): Flattened {
     const isErrorPage = (navigation?.responseStatus ?? 0) >= 400;
     if (!content.body?.hasChildNodes() || isErrorPage || !/html|^text\/plain$/.test(content.contentType)) return;
     pieces.push(`<div${attribute("data-frame", content.URL)}>`);
-    for (const child of shownChildren(content.body)) write(child);
+    writeChildren(content.body);
     pieces.push("</div>");
+  }
+
+  /** Each copy of a component repeats its styles, and a frame's scripts would pass for the page's own data. */
+  function isLeftOut(element: Element, tag: string): boolean {
+    if (tag === "style") return element.getRootNode() !== document;
+    return tag === "script" && element.ownerDocument !== document;
+  }
+
+  function writeChildren(element: Element): void {
+    for (const child of shownChildren(element)) write(child);
   }
 
   function writeElement(element: Element): void {
     const tag = tagOf(element);
-    // Each copy of a component repeats its styles, and a frame's scripts would pass for the page's own data.
-    if (tag === "style" && element.getRootNode() !== document) return;
-    if (tag === "script" && element.ownerDocument !== document) return;
+    if (isLeftOut(element, tag)) return;
     const attributes = element.getAttributeNames().map((name) => attribute(name, attributeValue(element, name)));
     pieces.push(`<${tag}${attributes.join("")}>`);
     if (element === document.head) pieces.push(baseTag());
     if (VERBATIM.test(tag)) pieces.push(element.innerHTML);
-    else for (const child of shownChildren(element)) write(child);
+    else writeChildren(element);
     if (!VOID.test(tag)) pieces.push(`</${tag}>`);
     if (tag === "iframe" || tag === "frame") writeFrame(element as HTMLIFrameElement);
   }

@@ -8,16 +8,20 @@ const BLANKING_MS = 2000;
 /** The page leaves by itself, which keeps its process, and takes along what only its tab remembers. */
 const LEAVE = `window.name = ""; sessionStorage.clear(); setTimeout(() => location.replace("about:blank"))`;
 
+export async function newTab(context: BrowserContext): Promise<Page> {
+  const tab = await context.newPage();
+  tab.on("popup", (popup) => popup.close().catch(() => {}));
+  tab.on("crash", () => tab.close().catch(() => {}));
+  return tab;
+}
+
 export class IdleTabs {
   readonly #idle: Page[] = [];
   readonly #uses = new WeakMap<Page, number>();
 
   async take(context: BrowserContext): Promise<Page> {
     for (let tab = this.#idle.pop(); tab; tab = this.#idle.pop()) if (!tab.isClosed()) return tab;
-    const tab = await context.newPage();
-    tab.on("popup", (popup) => void popup.close().catch(() => {}));
-    tab.on("crash", () => void tab.close().catch(() => {}));
-    return tab;
+    return newTab(context);
   }
 
   /** Closes it unless its page leaves promptly. */

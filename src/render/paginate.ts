@@ -1,5 +1,6 @@
 // Clicks through a listing's pages, collecting its links.
 import { setTimeout as sleep } from "node:timers/promises";
+import type { Element } from "domhandler";
 import type { Page as Tab } from "playwright-core";
 import type { Reason } from "../core/outcomes.ts";
 import { withoutFragment } from "../core/urls.ts";
@@ -40,6 +41,12 @@ const POLL_MS = 250;
 export const clickingMs = ({ listing, delayMs }: Pagination) =>
   listing.click_delay * 1000 + delayMs + CLICK_TIMEOUT_MS + PATIENCE_MS;
 
+/** The selector may match the link itself, or a card around it. */
+function hrefIn(element: Element): string | undefined {
+  return element.attribs.href ?? findFirst(element, ({ name }) => name === "a")?.attribs.href;
+}
+
+/** Tells whether any was new. */
 async function addLinks({ tab, traffic, settings, signal }: OpenListing, pagination: Pagination): Promise<boolean> {
   const { listing, links } = pagination;
   const address = tab.url();
@@ -48,11 +55,7 @@ async function addLinks({ tab, traffic, settings, signal }: OpenListing, paginat
   const whyUnfollowed = nofollowRefusals(page, wishes, settings);
   const before = links.size;
   for (const match of listing.link_selector.select(page.document)) {
-    const link = page.resolve(
-      typeof match === "string"
-        ? match
-        : (match.attribs.href ?? findFirst(match, ({ name }) => name === "a")?.attribs.href),
-    );
+    const link = page.resolve(typeof match === "string" ? match : hrefIn(match));
     if (!link) continue;
     const url = withoutFragment(link);
     const refusal = whyUnfollowed(url);
@@ -63,6 +66,15 @@ async function addLinks({ tab, traffic, settings, signal }: OpenListing, paginat
     links.add(url);
   }
   return links.size > before;
+}
+
+/** Adds the links that the tab shows, and tells whether a new one came in time. */
+async function awaitNewLinks(open: OpenListing, pagination: Pagination): Promise<boolean> {
+  for (let waited = 0; !(await addLinks(open, pagination)); waited += POLL_MS) {
+    if (waited >= PATIENCE_MS) return false;
+    await sleep(POLL_MS, undefined, { signal: open.signal });
+  }
+  return true;
 }
 
 /** Stops at `max_pages`, when the next button is gone or disabled, or when a click brings no new link. */
@@ -76,11 +88,10 @@ export async function paginate(open: OpenListing, pagination: Pagination): Promi
       await inTime(
         tab.locator(`css=${wait_selector.forBrowser}`).first().waitFor({ state: "attached", timeout: waitMs }),
       );
-    for (let waited = 0; !(await addLinks(open, pagination)); waited += POLL_MS) {
-      if (waited >= PATIENCE_MS) return;
-      await sleep(POLL_MS, undefined, { signal });
-    }
-    if (++pagination.pagesRead >= max_pages || (await next.count()) === 0 || (await next.isDisabled())) return;
+    if (!(await awaitNewLinks(open, pagination))) return;
+    pagination.pagesRead++;
+    const hasNext = pagination.pagesRead < max_pages && (await next.count()) > 0 && !(await next.isDisabled());
+    if (!hasNext) return;
     // Each click is a request, so it keeps the host's delay.
     await sleep(Math.max(0, pagination.delayMs - click_delay * 1000), undefined, { signal });
     // A banner may cover the button.

@@ -8,7 +8,7 @@ import type { NetOptions } from "../net/options.ts";
 import { newContext } from "./browser.ts";
 import type { BrowserSetup } from "./find-browser.ts";
 import { Gate } from "./gate.ts";
-import { IdleTabs } from "./idle-tabs.ts";
+import { IdleTabs, newTab } from "./idle-tabs.ts";
 import { type BorrowedBrowser, MAX_TABS, type SharedBrowser } from "./shared-browser.ts";
 import { crashed, type Rendered, type RenderJob, renderInTab } from "./tab.ts";
 
@@ -24,6 +24,12 @@ interface Session extends BorrowedBrowser {
   commonContext: BrowserContext | undefined;
   idle: IdleTabs;
   onDeath(): void;
+}
+
+interface LentTab {
+  tab: Page;
+  /** `isSound` if its page was rendered without any trouble. */
+  giveBack(isSound: boolean): Promise<void>;
 }
 
 /** Renders one spider's pages, apart from every other's. It gets its browser on first use, and again if that dies. */
@@ -102,22 +108,42 @@ export class Renderer {
     return context.on("close", () => this.#contexts.delete(context));
   }
 
-  async #renderIn({ browser, commonContext, idle }: Session, job: RenderJob): Promise<Rendered> {
-    let tidyUp = async () => {};
-    const work = async () => {
-      const isOnItsOwn = commonContext === undefined || job.login !== undefined;
-      const context = isOnItsOwn ? await this.#newContext(browser, job.login ?? this.#net.login) : commonContext;
-      if (isOnItsOwn) tidyUp = () => context.close();
-      if (this.#isClosed) throw closed();
-      await addCookies(context, job);
-      const tab: Page = await (isOnItsOwn ? new IdleTabs() : idle).take(context);
-      if (!isOnItsOwn) tidyUp = () => tab.close();
+  /** A tab in the common context, which the next page may use again. */
+  async #commonTab(context: BrowserContext, idle: IdleTabs): Promise<LentTab> {
+    const tab = await idle.take(context);
+    return { tab, giveBack: (isSound) => (isSound ? idle.giveBack(tab) : tab.close()) };
+  }
+
+  /** A tab in a context of its own, for a page that is to share no cookies. */
+  async #privateTab(browser: Browser, login: Login | undefined): Promise<LentTab> {
+    const context = await this.#newContext(browser, login);
+    try {
+      return { tab: await newTab(context), giveBack: () => context.close() };
+    } catch (error) {
+      await context.close();
+      throw error;
+    }
+  }
+
+  async #renderInTab({ browser, commonContext, idle }: Session, job: RenderJob): Promise<Rendered> {
+    const { tab, giveBack } = await (commonContext && !job.login
+      ? this.#commonTab(commonContext, idle)
+      : this.#privateTab(browser, job.login ?? this.#net.login));
+    let isSound = false;
+    try {
+      await addCookies(tab.context(), job);
       job.signal?.throwIfAborted();
+      if (this.#isClosed) throw closed();
       const rendered = await renderInTab(tab, this.#net, job);
-      const isSound = rendered.rendering?.html !== undefined && !rendered.rendering.failure;
-      if (!isOnItsOwn && isSound) tidyUp = () => idle.giveBack(tab);
+      isSound = rendered.rendering?.html !== undefined && !rendered.rendering.failure;
       return rendered;
-    };
+    } finally {
+      await giveBack(isSound).catch(() => {});
+    }
+  }
+
+  async #renderIn(session: Session, job: RenderJob): Promise<Rendered> {
+    const { browser } = session;
     let onDeath = () => {};
     // Playwright leaves some calls pending for ever when the browser is killed under them.
     const death = new Promise<never>((_resolve, reject) => {
@@ -125,12 +151,11 @@ export class Renderer {
     });
     browser.on("disconnected", onDeath);
     try {
-      return await Promise.race([work(), death]);
+      return await Promise.race([this.#renderInTab(session, job), death]);
     } catch (error) {
       job.signal?.throwIfAborted();
       throw this.#explain(error, job.url);
     } finally {
-      await Promise.race([tidyUp(), death]).catch(() => {});
       browser.off("disconnected", onDeath);
     }
   }

@@ -8,8 +8,10 @@ import { clicksMs, clickThrough } from "./click.ts";
 import type { Traffic } from "./traffic.ts";
 import { inTime, whenResponsive } from "./waiting.ts";
 
-/** Pages with advertisements never idle. */
+/** For waits that cannot fail, such as for an idle network, which pages with advertisements never have. */
 const SOFT_WAIT_MS = 5000;
+/** What a scroll itself may take, beside `SCROLL_DELAY`. */
+const SCROLL_SECONDS = 0.5;
 
 async function awaitContent(tab: Page, settings: Settings, needsSelector: boolean): Promise<Reason | undefined> {
   const selector = settings.PLAYWRIGHT_WAIT_SELECTOR;
@@ -21,7 +23,8 @@ async function awaitContent(tab: Page, settings: Settings, needsSelector: boolea
   const matches = tab.locator(`css=${selector.forBrowser}`);
   if (await inTime(matches.first().waitFor({ state: "attached", timeout: needsSelector ? fullWait : softWait }))) {
     // The element may be an empty placeholder that is about to be filled, or a marker that never shows.
-    return void (await inTime(matches.filter({ visible: true }).first().waitFor({ timeout: softWait })));
+    await inTime(matches.filter({ visible: true }).first().waitFor({ timeout: softWait }));
+    return undefined;
   }
   const message = `PLAYWRIGHT_WAIT_SELECTOR "${selector.source}" did not appear within ${settings.PLAYWRIGHT_WAIT_TIMEOUT} s`;
   return needsSelector ? { code: "render_timeout", message } : undefined;
@@ -45,7 +48,7 @@ async function awaitLastDocument(
 
 /** The most that `settle` should take. */
 export function settlingMs(settings: Settings): number {
-  const scrolling = settings.INFINITE_SCROLL ? settings.MAX_SCROLLS * (settings.SCROLL_DELAY + 0.5) : 0;
+  const scrolling = settings.INFINITE_SCROLL ? settings.MAX_SCROLLS * (settings.SCROLL_DELAY + SCROLL_SECONDS) : 0;
   const waiting = settings.PLAYWRIGHT_WAIT_SELECTOR ? settings.PLAYWRIGHT_WAIT_TIMEOUT : 0;
   return (waiting + settings.PLAYWRIGHT_DELAY + scrolling) * 1000 + SOFT_WAIT_MS * 2 + clicksMs(settings);
 }

@@ -16,6 +16,7 @@ const READ_BYTES = 1024 * 1024;
 /** These describe the bytes on the wire, or are for us to act on. */
 const SPENT_HEADER = /^(?:content-(?:type|length|encoding|disposition)|transfer-encoding|set-cookie|x-robots-tag)$/;
 
+/** A request or a reply that the browser holds back until we say what is to become of it. */
 interface Paused {
   requestId: string;
   frameId: string;
@@ -78,8 +79,7 @@ export class Traffic {
       // These calls fail when the page drops a request or the tab closes, which is for the page's loading to notice.
       this.#onPaused(session, paused, mainFrame).catch(() => {});
     });
-    const hasHeaders = Object.keys(this.#net.headers).length > 0;
-    const requests = hasHeaders
+    const requests = changesHeaders(this.#net)
       ? [{ urlPattern: "*" }]
       : [...MEDIA_TYPES, "Document" as const].map((resourceType) => ({ resourceType }));
     await session.send("Fetch.enable", {
@@ -111,10 +111,11 @@ export class Traffic {
   async #onResource(session: CDPSession, paused: Paused): Promise<unknown> {
     const isMedia = MEDIA_TYPES.some((type) => type === paused.resourceType);
     if (isMedia && !this.#options.loadsMedia) return abort(session, paused);
-    const isFrame = paused.resourceType === "Document" && !isResponse(paused);
+    if (isResponse(paused)) return proceed(session, paused);
+    const isFrame = paused.resourceType === "Document";
     // An aborted frame would seem to be still on its way.
     if (isFrame && !(await this.#mayFrame(paused.request.url))) return abort(session, paused, "BlockedByClient");
-    return this.#proceed(session, paused);
+    return this.#send(session, paused);
   }
 
   /** A frame of the document's own origin becomes a part of its text, so robots.txt must allow it. */
@@ -134,26 +135,40 @@ export class Traffic {
     }
   }
 
-  /** The spider's headers may hold credentials, so other sites' scripts and frames do not get them. */
-  #proceed(session: CDPSession, paused: Paused): Promise<unknown> {
-    const { requestId, request } = paused;
+  /**
+   * Gives the headers to send instead of the browser's, if there are any. The spider's and the plugins' may hold credentials, so
+   * other sites' scripts and frames do not get them. @throws PageError if a plugin fails
+   */
+  async #headersFor({ request, resourceType }: Paused): Promise<Record<string, string> | undefined> {
     const url = webUrl(request.url);
-    const own = Object.entries(this.#net.headers);
-    if (isResponse(paused) || own.length === 0 || !url || !this.#net.isOwn(hostOf(url)))
-      return session.send("Fetch.continueRequest", { requestId });
-    const browsers = Object.entries(request.headers).map(([name, value]) => [name.toLowerCase(), value] as const);
+    if (!changesHeaders(this.#net) || !url || !this.#net.isOwn(hostOf(url))) return undefined;
+    const { headers: spiders, editHeaders } = this.#net;
+    const browsers = Object.fromEntries(
+      Object.entries(request.headers).map(([name, value]) => [name.toLowerCase(), value]),
+    );
     // What a page's script asks for in its own request must stand.
-    const merged = new Map(paused.resourceType === "Document" ? [...browsers, ...own] : [...own, ...browsers]);
-    return session.send("Fetch.continueRequest", {
-      requestId,
-      headers: Array.from(merged, ([name, value]) => ({ name, value })),
-    });
+    const headers = resourceType === "Document" ? { ...browsers, ...spiders } : { ...spiders, ...browsers };
+    return editHeaders?.({ url: request.url, method: request.method, headers }, this.#options.signal) ?? headers;
+  }
+
+  /** Lets a request go out. `beforeSending` comes last, so that a slow plugin holds up no other request. */
+  async #send(session: CDPSession, paused: Paused, beforeSending?: () => Promise<void>): Promise<unknown> {
+    let headers: Record<string, string> | undefined;
+    try {
+      headers = await this.#headersFor(paused);
+      await beforeSending?.();
+    } catch (error) {
+      this.#fail(error);
+      return abort(session, paused);
+    }
+    return this.#isOver ? abort(session, paused) : proceed(session, paused, headers);
   }
 
   async #onDocumentRequest(session: CDPSession, paused: Paused): Promise<unknown> {
-    const { url, fetched, onSent } = this.#options;
+    const { url, fetched, signal, onSent } = this.#options;
     const { request } = paused;
-    const leavesPage = this.#loads++ > 0 && withoutFragment(request.url) !== withoutFragment(url);
+    this.#loads++;
+    const leavesPage = this.#loads > 1 && withoutFragment(request.url) !== withoutFragment(url);
     if (leavesPage && request.method !== "POST") return this.#redirect(session, paused);
     if (this.#loads > 1 + MAX_RELOADS + this.#options.moreReloads) {
       this.awaitsDocument = false;
@@ -165,18 +180,20 @@ export class Traffic {
     this.awaitsDocument = true;
     clearTimeout(this.#deadline);
     if (leavesPage && !(await this.#mayPost(request.url))) return this.#redirect(session, paused);
-    if (!(await this.#passes(this.#takeTurn(request.url))) || this.#isOver) return abort(session, paused);
-    if (!leavesPage) onSent();
+    return this.#send(session, paused, async () => {
+      // The browser does not say when a request leaves, so the turn ends as it begins.
+      const endTurn = await this.#net.throttles.of(new URL(request.url).host).awaitTurn(signal);
+      endTurn();
+      if (!leavesPage) onSent();
+      this.#startDeadline();
+    });
+  }
+
+  #startDeadline(): void {
+    if (this.#isOver) return;
     this.#sentAt = performance.now();
     clearTimeout(this.#deadline);
     this.#deadline = setTimeout(() => this.#fail(timedOut(this.#net.timeoutMs)), this.#net.timeoutMs);
-    return this.#proceed(session, paused);
-  }
-
-  /** The browser does not say when a request leaves, so the turn ends as it begins. */
-  async #takeTurn(url: string): Promise<void> {
-    const endTurn = await this.#net.throttles.of(new URL(url).host).awaitTurn(this.#options.signal);
-    endTurn();
   }
 
   /**
@@ -207,14 +224,14 @@ export class Traffic {
       const message = `the browser could not load ${paused.request.url.slice(0, 200)} (${cause})`;
       this.#fail(new PageError("network", message, { transient: true }));
     }
-    return this.#proceed(session, paused);
+    return proceed(session, paused);
   }
 
   async #onReply(session: CDPSession, paused: Paused, status: number): Promise<unknown> {
     const headers = headersOf(paused);
     // The browser knows whether the next hop repeats the form, and that hop comes by here as well.
     const isFormsRedirect = paused.request.method === "POST" && REDIRECTS.includes(status) && "location" in headers;
-    if (isFormsRedirect) return this.#proceed(session, paused);
+    if (isFormsRedirect) return proceed(session, paused);
     const reply: Reply = {
       url: this.#options.url,
       status,
@@ -236,7 +253,8 @@ export class Traffic {
   async #readBody(session: CDPSession, { requestId }: Paused): Promise<Buffer> {
     const { stream } = await session.send("Fetch.takeResponseBodyAsStream", { requestId });
     const chunks: Buffer[] = [];
-    for (let size = 0, atEnd = false; !atEnd; ) {
+    let size = 0;
+    for (let atEnd = false; !atEnd; ) {
       const { data, base64Encoded, eof } = await session.send("IO.read", { handle: stream, size: READ_BYTES });
       const chunk = Buffer.from(data, base64Encoded ? "base64" : "utf8");
       chunks.push(chunk);
@@ -272,6 +290,15 @@ function headersOf({ responseHeaders = [] }: Paused): Reply["headers"] {
   const all = responseHeaders.map(({ name, value }) => [name.toLowerCase(), value] as const);
   const robotsTags = all.flatMap(([name, value]) => (name === "x-robots-tag" ? value : []));
   return { ...Object.fromEntries(all), ...(robotsTags.length > 0 && { "x-robots-tag": robotsTags.join("\n") }) };
+}
+
+function changesHeaders({ headers, editHeaders }: NetOptions): boolean {
+  return editHeaders !== undefined || Object.keys(headers).length > 0;
+}
+
+function proceed(session: CDPSession, { requestId }: Paused, headers?: Record<string, string>): Promise<unknown> {
+  const list = headers && Object.entries(headers).map(([name, value]) => ({ name, value }));
+  return session.send("Fetch.continueRequest", { requestId, ...(list && { headers: list }) });
 }
 
 function isResponse({ responseStatusCode, responseErrorReason }: Paused): boolean {

@@ -51,10 +51,11 @@ export class Watchdog {
     return { code: "render_timeout", message: this.#cause() };
   }
 
+  /** Asks the page for a sign of life, unless an earlier question is still open. */
   #ask(): void {
     if (this.#isAsking) return;
     this.#isAsking = true;
-    void whenResponsive(this.#tab).then(() => {
+    whenResponsive(this.#tab).then(() => {
       this.#isAsking = false;
       this.#silentMs = 0;
     });

@@ -88,9 +88,10 @@ test("the summary and why name a trap and say how to overrule it, and a pile's c
 test("paths and parameters that only look like piles are followed", async () => {
   const site = await siteOf(anchors("/docs/", "/find?tag=a", "/list?sort=new", "/v/", "/v/2/", "/v/2/en/"), (url) => {
     const count = (word) => url.split(word).length - 1;
-    if (url.startsWith("/docs/")) return anchors(`/a/api-${count("api")}`, count("api") < 7 ? "api/" : "api.html");
-    if (url.startsWith("/find")) return links(`/a/tag-${count("tag")}`, count("tag") < 7 ? `${url}&tag=b` : "/");
-    if (url.startsWith("/list")) return links(`/a/page-${count("sort")}`, count("sort") < 7 ? `${url}&sort=new` : "/");
+    const onward = (word, deeper, last) => (count(word) < 7 ? deeper : last);
+    if (url.startsWith("/docs/")) return anchors(`/a/api-${count("api")}`, onward("api", "api/", "api.html"));
+    if (url.startsWith("/find")) return links(`/a/tag-${count("tag")}`, onward("tag", `${url}&tag=b`, "/"));
+    if (url.startsWith("/list")) return links(`/a/page-${count("sort")}`, onward("sort", `${url}&sort=new`, "/"));
     // One index in three folders, each with a guide of its own.
     if (url.startsWith("/v/")) return url.endsWith("guide/") ? links(`/a/guide-${count("/")}`) : anchors("guide/");
     return undefined;
@@ -151,13 +152,16 @@ test("a calendar ends although its empty months are stored, and each links to a 
 });
 
 test("months whose days have the events, and numbered pages, are followed for as long as they give any", async () => {
+  const numbered = (page) => (page > 90 ? "" : links(`/a/${page + 100}`, `/page/${page + 1}`));
+  function calendar(url, year, month, day) {
+    if (day) return month === 6 ? links(`/a/fair-${year - 2000}`) : "<p>Nothing on this day.</p>";
+    const next = month === 12 ? `/cal/${year + 1}/1` : `/cal/${year}/${month + 1}`;
+    return year > 2008 ? "" : anchors(`${url}/1`, next);
+  }
   const site = await siteOf(anchors("/cal/2001/1", "/page/1"), (url) => {
-    const [, kind, first, second, day] = url.split("/");
-    if (kind === "page") return first > 90 ? "" : links(`/a/${Number(first) + 100}`, `/page/${Number(first) + 1}`);
-    if (kind !== "cal") return undefined;
-    if (day) return second === "6" ? links(`/a/fair-${first - 2000}`) : "<p>Nothing on this day.</p>";
-    const next = second === "12" ? `/cal/${Number(first) + 1}/1` : `/cal/${first}/${Number(second) + 1}`;
-    return first > 2008 ? "" : anchors(`${url}/1`, next);
+    const [, kind, ...parts] = url.split("/");
+    if (kind === "page") return numbered(Number(parts[0]));
+    return kind === "cal" ? calendar(url, ...parts.map(Number)) : undefined;
   });
   const space = workspace();
   const summary = await space.crawl(spiderFor(site));
