@@ -1,0 +1,66 @@
+// Crawlee's defaults that a crawl must not have.
+import { EventEmitter } from "node:events";
+import { existsSync } from "node:fs";
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import { setImmediate } from "node:timers/promises";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { crawlSpider } from "../../src/app/index.ts";
+import { Crawler } from "../../src/crawl/crawler.ts";
+import { articleSite, html, serve } from "../helpers/server.ts";
+import { spiderFor, workspace } from "../helpers/workspace.ts";
+
+const processState = () => ({
+  listeners: ["SIGINT", "SIGTERM"].map((signal) => process.listenerCount(signal)),
+  maxListeners: EventEmitter.defaultMaxListeners,
+});
+
+test("a crawl leaves the process's signals and limits alone, and ignores Crawlee's own variables", async () => {
+  const space = workspace();
+  const storage = join(space.folder, "storage");
+  vi.stubEnv("CRAWLEE_STORAGE_DIR", storage);
+  vi.stubEnv("CRAWLEE_PERSIST_STORAGE", "1");
+  vi.stubEnv("CRAWLEE_INTERNAL_TIMEOUT", "1");
+  onTestFinished(() => vi.unstubAllEnvs());
+  const before = processState();
+  const routes = articleSite(3);
+  let during: unknown;
+  const site = await serve({
+    ...routes,
+    "/a/1"(request, response) {
+      during = processState();
+      html(routes["/a/1"])(request, response);
+    },
+  });
+  expect((await space.run(crawlSpider, { spider: spiderFor(site) })).items).toBe(3);
+  expect([during, processState()]).toEqual([before, before]);
+  expect(existsSync(storage)).toBe(false);
+  expect(site.pages()).toHaveLength(4);
+});
+
+test("a request that wakes the next is not kept in memory by it", async () => {
+  const fromCrawlee = createRequire(createRequire(import.meta.url).resolve("@crawlee/basic"));
+  const { storage } = fromCrawlee("@apify/timeout");
+  const enclosing = [];
+  const total = 20;
+  let ready = 1;
+  let handedOut = 0;
+  const crawler = new Crawler({
+    requestQueue: {
+      isEmpty: async () => handedOut === ready,
+      isFinished: async () => handedOut === total,
+      fetchNextRequest: async () => (handedOut < ready ? { id: String(++handedOut), url: "", retryCount: 0 } : null),
+      markRequestHandled: async () => {},
+    },
+    async requestHandler() {
+      enclosing.push(storage.getStore().parent);
+      await setImmediate();
+      await setImmediate();
+      ready = Math.min(ready + 1, total);
+      crawler.wake();
+    },
+    concurrency: 4,
+  });
+  await crawler.runUntilFinished();
+  expect(enclosing).toEqual(Array(total).fill(undefined));
+});
