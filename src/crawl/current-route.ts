@@ -1,7 +1,7 @@
 // What today's spider makes of a waiting request, which an older version of it may have queued.
 import { ARTICLE_CALLBACK } from "../core/extractor-names.ts";
 import type { Reason } from "../core/outcomes.ts";
-import { keepingFeed, type Route, type Router, type Verdict, whyOutOfBounds } from "../spider/routing.ts";
+import { keepingFeed, type LinkVerdict, type Route, type Router, whyOutOfBounds } from "../spider/routing.ts";
 import type { Spider } from "../spider/spider.ts";
 import type { QueuedRequest } from "../store/frontier.ts";
 import { callbackFor } from "./replay.ts";
@@ -23,7 +23,7 @@ function bypassesRules({ extra }: Route): boolean {
 }
 
 /** A revisit's URL may be a redirect's target, which no rule need accept. */
-function rerouteRevisit(url: string, route: Route, spider: Spider, router: Router): Verdict {
+function rerouteRevisit(url: string, route: Route, spider: Spider, router: Router): LinkVerdict {
   if (bypassesRules(route)) return { route };
   const today = callbackFor(url, route.rule, route.callback ?? undefined, spider, router);
   return typeof today === "string" ? { route: { ...route, callback: today } } : { refusal: today };
@@ -37,7 +37,7 @@ function isStillWanted(route: Route, { settings, callbacks }: Spider): boolean {
   return bypassesRules(route) && (callback === ARTICLE_CALLBACK || Object.hasOwn(callbacks, callback ?? ""));
 }
 
-export function currentRoute(spider: Spider, router: Router, request: QueuedRequest): Verdict {
+export function currentRoute(spider: Spider, router: Router, request: QueuedRequest): LinkVerdict {
   const { url, rule, callback, follow, extra } = request;
   const route = { rule, callback, follow, extra };
   if (extra?.kind === "pdf_link") return { route };

@@ -8,9 +8,9 @@ import type { Pagination } from "../render/paginate.ts";
 import {
   type FeedFields,
   keepingFeed,
+  type LinkVerdict,
   type Router,
   SITEMAP_ROUTE,
-  type Verdict,
   whyOutOfBounds,
 } from "../spider/routing.ts";
 import type { Spider } from "../spider/spider.ts";
@@ -35,7 +35,7 @@ function routeOfEntry(
   date: string | undefined,
   spider: Spider,
   router: Router,
-): Verdict {
+): LinkVerdict {
   const { SITEMAP_SINCE, CRAWL_SINCE } = spider.settings;
   const datedByUrl = date === undefined && !isSitemap && whyTooOld(url, CRAWL_SINCE);
   if (datedByUrl) return { refusal: datedByUrl };

@@ -11,8 +11,6 @@ import type { Fetcher } from "./fetcher.ts";
 import type { PauseKeeper } from "./pause-keeper.ts";
 import { RobotsCache } from "./robots-cache.ts";
 
-export { whyTooDeep } from "./current-route.ts";
-
 export interface GatekeeperOptions {
   spider: Spider;
   fetcher: Fetcher;

@@ -1,4 +1,4 @@
-import { spawn, spawnSync } from "node:child_process";
+import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { accessSync, constants, statSync } from "node:fs";
 import { createRequire } from "node:module";
@@ -70,12 +70,4 @@ export async function downloadBrowser({ env }: BrowserSetup, { signal, log }: { 
   for (const input of [installer.stdout, installer.stderr])
     createInterface({ input }).on("line", (line) => log("info", line));
   await once(installer, "close");
-}
-
-/** Downloads Playwright's Chromium, with its progress on standard error. `findBrowser` tells whether that worked. */
-export function installBrowser(): void {
-  const folder = dirname(createRequire(import.meta.url).resolve("playwright-core/package.json"));
-  spawnSync(process.execPath, [join(folder, "cli.js"), "install", "--no-shell", "chromium"], {
-    stdio: ["ignore", 2, 2],
-  });
 }

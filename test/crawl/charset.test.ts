@@ -1,11 +1,8 @@
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { expect, test } from "vitest";
+import { reextractItems, writeSpider } from "../../src/app/index.ts";
 import { Page } from "../../src/html/page.ts";
 import { extract } from "../../src/index.ts";
-import { writeSpider } from "../helpers/app/authoring.ts";
 import { extractUrl, why } from "../helpers/app/pages.ts";
-import { reextract } from "../helpers/app/upkeep.ts";
 import { article, html, links, reply, serve } from "../helpers/server.ts";
 import { spiderFor, workspace } from "../helpers/workspace.ts";
 
@@ -37,7 +34,7 @@ test("the summary and why name the setting, and reextract then mends the item an
 
   const mended = space.write("test.json", spiderFor(site, LATIN));
   expect((await why(mended, url, space.options)).advice).toMatch(/as it is now.*reextract/);
-  expect(await reextract(mended, space.options)).toMatchObject({ changed: 1, unchanged: 1 });
+  expect(await space.run(reextractItems, { spider: mended })).toMatchObject({ changed: 1, unchanged: 1 });
   const [item] = await space.items("test", { url, includeHtml: true });
   expect([item.title, item.html]).toEqual(["Report on the café", article("the café")]);
 });
@@ -100,17 +97,16 @@ test("new names the setting, and writes it when given", async () => {
   const site = await siteOf(
     Object.fromEntries(topics.map((topic) => [`/a/${topic}`, inLatin1(article(`the café and ${topic}`))])),
   );
-  const output = join(workspace().folder, "test.yaml");
   const write = (settings) =>
-    writeSpider(
-      site.url,
-      { output, force: true, requests: 15, settings: { AUTOTHROTTLE_ENABLED: false, ...settings } },
-      quiet,
-    );
+    workspace().run(writeSpider, {
+      url: site.url,
+      requests: 15,
+      settings: { AUTOTHROTTLE_ENABLED: false, ...settings },
+    });
   const aboutCharset = expect.stringContaining("DEFAULT_CHARSET");
   expect((await write({})).warnings).toContainEqual(aboutCharset);
-  const { warnings, preview } = await write(LATIN);
+  const { warnings, preview, text } = await write(LATIN);
   expect(warnings).not.toContainEqual(aboutCharset);
   expect(preview[0].title).toContain("café");
-  expect(readFileSync(output, "utf8")).toContain("DEFAULT_CHARSET: latin-1");
+  expect(text).toContain("DEFAULT_CHARSET: latin-1");
 });

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { reextract } from "../helpers/app/upkeep.ts";
+import { reextractItems } from "../../src/app/index.ts";
 import { article, links, redirect, reply, serve } from "../helpers/server.ts";
 import { spiderFor, workspace } from "../helpers/workspace.ts";
 
@@ -77,7 +77,7 @@ test("a feed's values outlast the entry, through links, a refresh and reextract,
   await space.crawl(spider);
   await space.crawl(spider, { refresh: true });
   expect(site.hits("/a/1")).toBe(3);
-  expect(await reextract("test", space)).toMatchObject({ pages: 2, unchanged: 2 });
+  expect(await space.run(reextractItems, { spider: "test" })).toMatchObject({ pages: 2, unchanged: 2 });
   expect(await fieldsByPath(space)).toEqual(expected);
   expect(await space.query("select change from changes")).toEqual([{ change: "new" }, { change: "new" }]);
 });

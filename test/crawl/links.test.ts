@@ -1,8 +1,7 @@
-import { join } from "node:path";
 import { expect, test } from "vitest";
+import { writeSpider } from "../../src/app/index.ts";
 import { readSitemap } from "../../src/extract/sitemap.ts";
 import { linkUrl } from "../../src/html/link-url.ts";
-import { writeSpider } from "../helpers/app/authoring.ts";
 import { article, links, reply, serve } from "../helpers/server.ts";
 import { pathsOf, spiderFor, workspace } from "../helpers/workspace.ts";
 
@@ -86,10 +85,9 @@ test("a frameset's frames are read for their links, unless a rule denies them", 
 test("new finds the articles behind a frameset", async () => {
   const site = await framedSite();
   const space = workspace();
-  const output = join(space.folder, "test.json");
   const settings = { AUTOTHROTTLE_ENABLED: false, DOWNLOAD_DELAY: 0 };
-  await writeSpider(`${site.url}/`, { ...space.options, name: "test", output, requests: 30, settings }, () => {});
-  await space.crawl(output);
+  const { text } = await space.run(writeSpider, { url: `${site.url}/`, name: "test", requests: 30, settings });
+  await space.crawl(space.write("test.yaml", text));
   expect(pathsOf(await space.items())).toEqual(STORIES);
 });
 

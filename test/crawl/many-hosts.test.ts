@@ -1,6 +1,5 @@
 import { expect, test } from "vitest";
-import { crawlAll } from "../helpers/app/crawls.ts";
-import { importSpider } from "../helpers/app/data.ts";
+import { crawlAll, importSpider } from "../../src/app/index.ts";
 import { article, articleSite, html, reply, serve } from "../helpers/server.ts";
 import { spiderFor, workspace } from "../helpers/workspace.ts";
 
@@ -35,7 +34,7 @@ test("spiders whose sites do not answer hold up no other in crawl-all", async ()
   const space = workspace();
   const sites = [...(await Promise.all(Array.from({ length: 6 }, () => stalledSite(1, served)))), site];
   for (const [index, one] of sites.entries())
-    await importSpider(space.write("spider.json", { ...spiderFor(one), name: `site${index}` }), space.options);
-  const outcomes = await crawlAll({ ...space.options, jobs: 32 });
+    await space.run(importSpider, { spider: { ...spiderFor(one), name: `site${index}` } });
+  const outcomes = await space.run(crawlAll, { jobs: 32 });
   expect(outcomes.map(({ summary }) => summary.items)).toEqual([1, 1, 1, 1, 1, 1, 2]);
 });

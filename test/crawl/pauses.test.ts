@@ -1,11 +1,6 @@
-import { join } from "node:path";
 import { expect, test } from "vitest";
+import { checkHealth, liftPause, listPauses, repairSpider, writeSpider } from "../../src/app/index.ts";
 import { DAY_MS } from "../../src/core/clock.ts";
-import { silent } from "../../src/core/log.ts";
-import { writeSpider } from "../helpers/app/authoring.ts";
-import { liftPause, listPauses } from "../helpers/app/crawls.ts";
-import { inWorkspace } from "../helpers/app/runtime.ts";
-import { HEALTH_DEFAULTS, health, repair } from "../helpers/app/upkeep.ts";
 import { articleSite, reply, serve } from "../helpers/server.ts";
 import { spiderFor, workspace } from "../helpers/workspace.ts";
 
@@ -23,8 +18,8 @@ test("a year's pause lasts a day, and the crawl says how to lift it", async () =
   expect(daysOf(space)).toEqual([1]);
   expect(reasons[0].message).toContain(`24 hours; "scrapai pauses lift ${host}"`);
   expect((await space.cli(["pauses"])).stdout).toContain(host);
-  await expect(liftPause("other.example", space.options)).rejects.toThrow(/has no pause/);
-  await liftPause(`${site.url}/a/0`, space.options);
+  await expect(space.run(liftPause, { host: "other.example" })).rejects.toThrow(/has no pause/);
+  await space.run(liftPause, { host: `${site.url}/a/0` });
   Object.assign(site.routes, routes);
   expect((await space.crawl(spider)).items).toBe(3);
 });
@@ -34,21 +29,19 @@ test("a year's pause that an earlier release stored is cut to a day", async () =
   const space = workspace();
   const crawl = () => expect(space.crawl(spiderFor(site))).rejects.toThrow(/left alone/);
   await crawl();
-  for (const meet of [crawl, () => listPauses(space.options)]) {
+  const store = await (await space.runtime()).store();
+  for (const meet of [crawl, () => space.run(listPauses)]) {
     const lengthen = `update hosts set paused_until = ${Date.now() + 365 * DAY_MS}`;
-    await inWorkspace(space.options, ({ store }) => store.inspector.change(lengthen));
+    await store.inspector.change(lengthen);
     await meet();
     expect(daysOf(space)).toEqual([1]);
   }
 });
 
 test.each([
-  ["health", ({ options }) => health("test", { ...options, ...HEALTH_DEFAULTS }, silent).then(JSON.stringify)],
-  ["repair", ({ options }) => repair("test", { ...options, pages: 3 }, silent)],
-  [
-    "new",
-    ({ options, folder }, url) => writeSpider(url, { ...options, requests: 5, output: join(folder, "a.yaml") }, silent),
-  ],
+  ["health", (space) => space.run(checkHealth, { spider: "test" }).then(JSON.stringify)],
+  ["repair", (space) => space.run(repairSpider, { spider: "test", pages: 3 })],
+  ["new", (space, url) => space.run(writeSpider, { url, requests: 5 })],
 ])("%s records a pause, and obeys one that is stored", async (_name, command) => {
   const site = await serve(articleSite(3));
   const space = workspace();

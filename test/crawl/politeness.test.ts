@@ -8,10 +8,7 @@ const span = (requests) => requests.at(-1).at - requests[0].at;
 
 test("robots.txt that answers 503 allows nothing, and the crawl fails", async () => {
   const site = await serve({ ...articleSite(2), "/robots.txt": reply(503) });
-  const space = workspace();
-  const result = await space.cli(["crawl", space.write("s.json", spiderFor(site))]);
-  expect(result.status).toBe(1);
-  expect(result.stderr).toMatch(/robots\.txt could not be read: HTTP 503/);
+  await expect(workspace().crawl(spiderFor(site))).rejects.toThrow(/robots\.txt could not be read: HTTP 503/);
   expect(site.pages()).toEqual([]);
 });
 
@@ -83,7 +80,8 @@ test.each([
   [{ CONCURRENT_REQUESTS: 3 }, 3],
   [{ CONCURRENT_REQUESTS_PER_DOMAIN: 5 }, 5],
 ])("%o is reached and not passed", async (settings, expected) => {
-  let [open, most] = [0, 0];
+  let open = 0;
+  let most = 0;
   const site = await serve({
     "/": articleSite(20)["/"],
     "/robots.txt": reply(404),

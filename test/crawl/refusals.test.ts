@@ -1,7 +1,5 @@
 import { expect, test } from "vitest";
-import { crawlAll } from "../helpers/app/crawls.ts";
-import { importSpider } from "../helpers/app/data.ts";
-import { inWorkspace } from "../helpers/app/runtime.ts";
+import { crawlAll, importSpider } from "../../src/app/index.ts";
 import { articleSite, html, links, reply, serve } from "../helpers/server.ts";
 import { spiderFor, workspace } from "../helpers/workspace.ts";
 
@@ -9,13 +7,12 @@ test("a crawl that is refused leaves the stored spider as it is", async () => {
   const site = await serve(articleSite(1));
   const space = workspace();
   await space.crawl(spiderFor(site));
-  await inWorkspace(space.options, async ({ store, project }) => {
-    const before = await store.findSpider(project, "test");
-    const unlock = await store.lockSpider(before);
-    const edited = spiderFor(site, { DEPTH_LIMIT: 1 });
-    await expect(space.crawl(edited).finally(unlock)).rejects.toMatchObject({ code: "already_running" });
-    expect(await store.findSpider(project, "test")).toEqual(before);
-  });
+  const store = await (await space.runtime()).store();
+  const before = await store.findSpider("default", "test");
+  const unlock = await store.lockSpider(before);
+  const edited = spiderFor(site, { DEPTH_LIMIT: 1 });
+  await expect(space.crawl(edited).finally(unlock)).rejects.toMatchObject({ code: "already_running" });
+  expect(await store.findSpider("default", "test")).toEqual(before);
 });
 
 test("spiders whose USER_AGENT names one URL, and a browser, are not kept apart", async () => {
@@ -34,9 +31,9 @@ test("spiders whose USER_AGENT names one URL, and a browser, are not kept apart"
   };
   for (const name of names) {
     const spider = spiderFor(await serve({ "/": start }), settings, { name });
-    await importSpider(space.write(`${name}.json`, spider), space.options);
+    await space.run(importSpider, { spider });
   }
-  const outcomes = await crawlAll({ ...space.options, jobs: 8 });
+  const outcomes = await space.run(crawlAll, { jobs: 8 });
   expect(outcomes.map(({ summary }) => summary.state)).toEqual(names.map(() => "finished"));
 });
 

@@ -1,4 +1,6 @@
 import { describe, expect, test } from "vitest";
+import { crawlSpider } from "../../src/app/index.ts";
+import { run, runtimeIn } from "../helpers/runtime.ts";
 import { article, articleSite, links, prose, redirect, reply, serve } from "../helpers/server.ts";
 import { pathsOf, spiderFor, workspace } from "../helpers/workspace.ts";
 
@@ -109,12 +111,10 @@ describe("without a browser", () => {
       "/a/app": byScript(story("scripts")),
     });
     const space = workspace();
-    const args = [
-      "crawl",
-      space.write("s.json", spiderFor(site, { EXTRACTOR_ORDER: ["trafilatura", "playwright"] })),
-      "--json",
-    ];
-    expect((await space.cli(args, { env })).json()).toMatchObject({ items: 1, reasons: [{ reason: "no_browser" }] });
-    expect((await space.cli(args)).json().sources).toEqual({ playwright: 1 });
+    const spider = spiderFor(site, { EXTRACTOR_ORDER: ["trafilatura", "playwright"] });
+    const withoutBrowser = await runtimeIn(space.folder, { ...space.options, env });
+    const first = await run(withoutBrowser, crawlSpider, { spider });
+    expect(first).toMatchObject({ items: 1, reasons: [{ reason: "no_browser" }] });
+    expect((await space.run(crawlSpider, { spider })).sources).toEqual({ playwright: 1 });
   });
 });

@@ -1,12 +1,13 @@
 // All the work of one runtime shares each host's pace. The server's log is the evidence.
 import { expect, onTestFinished, test, vi } from "vitest";
-import { crawlSpider } from "../../src/app/index.ts";
+import { crawlSpider, liftPause, listPauses } from "../../src/app/index.ts";
 import { fetchPage, withFetcher } from "../../src/app/runtime/fetch-page.ts";
 import { HOST_PACES } from "../../src/app/runtime/host-paces.ts";
 import { withProber } from "../../src/app/runtime/probing.ts";
 import { silent } from "../../src/core/log.ts";
 import { HostPaces } from "../../src/net/host-paces.ts";
 import { buildSpider } from "../../src/spider/spider.ts";
+import { run, runtimeIn } from "../helpers/runtime.ts";
 import { article, articleSite, html, reply, serve } from "../helpers/server.ts";
 import { spiderFor, workspace } from "../helpers/workspace.ts";
 
@@ -134,7 +135,7 @@ test("a prober that waits for a host stops with the signal's reason, and leaves 
   expect(sendersOf(site.pages())).toEqual(["first", "last"]);
 });
 
-test("a pause holds for all the runtime's work, until another process lifts it", async () => {
+test("a pause holds for all the runtime's work, until another runtime lifts it", async () => {
   const routes = articleSite(1);
   const site = await serve({ "/": reply(429, { "retry-after": "86400" }) });
   const space = workspace();
@@ -148,9 +149,20 @@ test("a pause holds for all the runtime's work, until another process lifts it",
   await expect(fetchOne()).rejects.toMatchObject({ code: "rate_limited" });
   expect(site.pages()).toHaveLength(1);
 
-  expect((await space.cli(["pauses", "lift", site.url])).status).toBe(0);
+  await run(await runtimeIn(space.folder, space.options), liftPause, { host: site.url });
   expect((await fetchOne()).reply.status).toBe(200);
   expect((await crawl(space, named("two", site))).items).toBe(1);
+});
+
+test("lifting a pause lets a crawl that waits for its end go on", async () => {
+  const routes = articleSite(1);
+  const site = await serve({ "/": reply(429, { "retry-after": "590" }) });
+  const space = workspace();
+  const crawling = crawl(space, named("one", site));
+  await vi.waitFor(async () => expect(await space.run(listPauses)).toHaveLength(1), { timeout: 30_000 });
+  Object.assign(site.routes, routes);
+  await space.run(liftPause, { host: site.url });
+  expect((await crawling).items).toBe(1);
 });
 
 test("a host is forgotten once it is idle and has no pause", () => {

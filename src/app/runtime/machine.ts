@@ -15,8 +15,6 @@ const SHARED_BROWSER: Resource<SharedBrowser> = { open: () => new SharedBrowser(
 /** A notice holds for every spider, so a runtime that runs many gives it once. */
 const GIVEN_NOTICES: Resource<Set<string>> = { open: () => new Set() };
 
-export const browserPath = (runtime: Runtime) => runtime.variable("SCRAPAI_BROWSER");
-
 export function browserSetup(runtime: Runtime): BrowserSetup {
   const configured = runtime.variable("SCRAPAI_BROWSER");
   const isPath = configured !== undefined && basename(configured) !== configured;
