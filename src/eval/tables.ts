@@ -2,13 +2,13 @@
 import { STRUCTURES } from "./structure.ts";
 import type { Result } from "./summary.ts";
 
-export interface Table {
+export interface ScoreTable {
   title: string;
   /** The first is the header. */
   rows: string[][];
 }
 
-type Column = [heading: string, cell: (result: Result) => string];
+type ScoreColumn = [heading: string, cell: (result: Result) => string];
 
 const NONE = "-";
 
@@ -25,7 +25,7 @@ function gainCell({ gain }: Result): string {
 }
 
 /** Columns that no result has a figure for are left out, and so is a table without any. */
-function tableOf(title: string, results: Result[], columns: Column[]): Table[] {
+function tableOf(title: string, results: Result[], columns: ScoreColumn[]): ScoreTable[] {
   const used = columns.filter(([, cell]) => results.some((result) => cell(result) !== NONE));
   const rows = [
     ["", ...used.map(([heading]) => heading)],
@@ -34,7 +34,7 @@ function tableOf(title: string, results: Result[], columns: Column[]): Table[] {
   return used.length > 0 ? [{ title, rows }] : [];
 }
 
-export function tablesOf(results: Result[]): Table[] {
+export function tablesOf(results: Result[]): ScoreTable[] {
   const fields = [...new Set(results.flatMap((result) => Object.keys(result.fields)))];
   const types = Object.entries(results[0]?.by_type ?? {});
   return [
@@ -59,18 +59,20 @@ export function tablesOf(results: Result[]): Table[] {
     ...tableOf(
       "Structure kept",
       results,
-      STRUCTURES.map((name): Column => [name, ({ structure }) => percent(structure[name])]),
+      STRUCTURES.map((name): ScoreColumn => [name, ({ structure }) => percent(structure[name])]),
     ),
     ...tableOf("Fields right, and given where the page has none", results, [
-      ...fields.map((name): Column => [name, (result) => percent(result.fields[name]?.right)]),
-      ...fields.map((name): Column => [`spurious ${name}`, (result) => percent(result.fields[name]?.spurious)]),
+      ...fields.map((name): ScoreColumn => [name, (result) => percent(result.fields[name]?.right)]),
+      ...fields.map((name): ScoreColumn => [`spurious ${name}`, (result) => percent(result.fields[name]?.spurious)]),
     ]),
     ...tableOf(
       "F1 by page type",
       results,
       types.length < 2
         ? []
-        : types.map(([type, { pages }]): Column => [`${type} (${pages})`, ({ by_type }) => figure(by_type[type]?.f1)]),
+        : types.map(
+            ([type, { pages }]): ScoreColumn => [`${type} (${pages})`, ({ by_type }) => figure(by_type[type]?.f1)],
+          ),
     ),
   ];
 }

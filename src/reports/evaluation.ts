@@ -2,7 +2,7 @@
 
 import type { PageScore } from "../eval/score-page.ts";
 import { diagnose, type Result } from "../eval/summary.ts";
-import { figure, type Table, tablesOf } from "../eval/tables.ts";
+import { figure, type ScoreTable, tablesOf } from "../eval/tables.ts";
 import { escapeHtml } from "../extract/write/clean-html.ts";
 import { collapse } from "../html/tree.ts";
 import { differenceOf, snippetDifference } from "./difference.ts";
@@ -27,7 +27,7 @@ details{border-top:1px solid #ddd;padding:.4rem 0}summary{cursor:pointer;overflo
 pre{font:13px/1.4 system-ui,sans-serif;white-space:pre-wrap;overflow-wrap:anywhere;max-height:26rem;overflow:auto;background:#f7f7f7;padding:.6rem;margin:0}
 del,ins{text-decoration:none}del{background:#ffd0c8}ins{background:#c9e2ff}`;
 
-function tableHtml({ title, rows: [header = [], ...rows] }: Table): string {
+function tableHtml({ title, rows: [header = [], ...rows] }: ScoreTable): string {
   const cells = (row: string[], tag: string) =>
     `<tr>${row.map((cell) => `<${tag}>${escapeHtml(cell)}</${tag}>`).join("")}</tr>`;
   return `<table><caption>${escapeHtml(title)}</caption>${cells(header, "th")}${rows.map((row) => cells(row, "td")).join("")}</table>`;

@@ -11,14 +11,14 @@ const EPOCHS = 3;
 const BIAS_RATE = 0.02;
 const NEGLIGIBLE_WEIGHT = 0.02;
 
-interface Task {
+interface LexiconTask {
   bagsOf(example: ExamplePage): Bags;
   rate: number;
   /** The loss's gradient for each bag's score, and for the bias. */
   gradients(example: ExamplePage, scores: Float32Array, bias: number): { ofBags: Float32Array; ofBias: number };
 }
 
-function vocabulary(examples: readonly ExamplePage[], bagsOf: Task["bagsOf"]): number[] {
+function vocabulary(examples: readonly ExamplePage[], bagsOf: LexiconTask["bagsOf"]): number[] {
   const seen = new Map<number, { site: string; sites: number }>();
   for (const example of examples.toSorted((a, b) => Number(a.site > b.site) - Number(a.site < b.site))) {
     for (const word of bagsOf(example).words) {
@@ -70,7 +70,7 @@ class WordWeights {
 
 function fit(
   examples: readonly ExamplePage[],
-  { bagsOf, rate, gradients }: Task,
+  { bagsOf, rate, gradients }: LexiconTask,
   words = vocabulary(examples, bagsOf),
 ): Lexicon {
   const random = seededRandom(1);
@@ -106,7 +106,7 @@ function rowGradients({ view, targets, weights }: ExamplePage, logitOf: (row: nu
 
 const sum = (values: Float32Array) => values.reduce((total, value) => total + value, 0);
 
-const TEXT: Task = {
+const TEXT: LexiconTask = {
   bagsOf: ({ view }) => view.text,
   rate: 0.4,
   gradients(example, scores, bias) {
@@ -115,9 +115,9 @@ const TEXT: Task = {
   },
 };
 
-const CUES: Task = { ...TEXT, bagsOf: ({ view }) => view.cues };
+const CUES: LexiconTask = { ...TEXT, bagsOf: ({ view }) => view.cues };
 
-const NAMES: Task = {
+const NAMES: LexiconTask = {
   bagsOf: ({ view }) => view.regions.names,
   rate: 0.3,
   gradients(example, own, bias) {
@@ -139,7 +139,7 @@ const NAMES: Task = {
 
 const outlineOf = ({ view }: ExamplePage) => view.outline;
 
-function typeTask(type: string): Task {
+function typeTask(type: string): LexiconTask {
   return {
     bagsOf: outlineOf,
     rate: 0.3,

@@ -76,10 +76,8 @@ export function readStoredModel(file: string): StoredModel {
     // Whatever is wrong with it, the advice is the same.
   }
   const isNewer = (stored?.format ?? 0) > MODEL_FORMAT;
-  const [problem, fix] = isNewer
-    ? ["a newer scrapai wrote this model", "Upgrade scrapai."]
-    : ["this is not a model", 'Make one with "scrapai train".'];
-  throw new ConfigError({ file, problem, fix });
+  if (isNewer) throw new ConfigError({ file, problem: "a newer scrapai wrote this model", fix: "Upgrade scrapai." });
+  throw new ConfigError({ file, problem: "this is not a model", fix: 'Make one with "scrapai train".' });
 }
 
 const loaded = new QuickLRU<string, Model>({ maxSize: 8 });

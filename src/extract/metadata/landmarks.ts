@@ -16,7 +16,7 @@ interface Landmarks {
   end: number;
 }
 
-export interface PlacedBlock {
+export interface BylineAreaLine {
   block: Block;
   at: number;
 }
@@ -32,7 +32,7 @@ function readLandmarks(page: Page): Landmarks {
 
 export const landmarksOf = (page: Page) => page.derive(readLandmarks);
 
-function readBylineArea(page: Page): PlacedBlock[] {
+function readBylineArea(page: Page): BylineAreaLine[] {
   const { headline, start, end } = landmarksOf(page);
   const { linesBefore, linesAfter, maxLineChars } = BYLINE_AREA;
   const lines = page.blocks.map((block, at) => ({ block, at })).filter(({ block }) => block.text !== "");

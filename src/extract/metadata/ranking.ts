@@ -11,8 +11,6 @@ import type { Page } from "../../html/page.ts";
 import type { Forest } from "../learned/forest.ts";
 import { featureValues, pageKindFeatures, placeFeatures } from "./shared-features.ts";
 
-export { landmarksOf } from "./landmarks.ts";
-
 /** A field's value, and the kind of markup that it came from. */
 export interface Choice {
   value: string;

@@ -37,7 +37,10 @@ function densestRegion(
   for (const region of regions) {
     const score =
       ((sums[region.end] ?? 0) - (sums[region.start] ?? 0)) * (region.role === "content" ? CONTENT_BONUS : 1);
-    if (score >= bestScore && !region.pruned) [best, bestScore] = [region, score];
+    if (score >= bestScore && !region.pruned) {
+      best = region;
+      bestScore = score;
+    }
   }
   return best;
 }

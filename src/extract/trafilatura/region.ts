@@ -24,4 +24,3 @@ export interface Region {
   /** It is set apart within a text, or lies in a region that is. Then its markup does not make it an aside. */
   inset: Inset;
 }
-

@@ -6,7 +6,7 @@ import type { Page } from "../../../html/page.ts";
 import { findFirst } from "../../../html/tree.ts";
 import { findDate } from "../dates.ts";
 import { linkedTexts } from "../json-ld.ts";
-import { blockAt, bylineArea, isInAside, type PlacedBlock, placeOfElement } from "../landmarks.ts";
+import { type BylineAreaLine, blockAt, bylineArea, isInAside, placeOfElement } from "../landmarks.ts";
 import { hasRelation, metaValues } from "../meta-tags.ts";
 import { itemProperties } from "../microdata.ts";
 import { ANNOUNCEMENT, namesIn, PERSON, PROFILE_PATH } from "../names.ts";
@@ -152,7 +152,7 @@ function lookalikesIn(page: Page, block: Block): string[] {
   );
 }
 
-function* bylinesInLine(page: Page, { block, at }: PlacedBlock): Generator<Byline> {
+function* bylinesInLine(page: Page, { block, at }: BylineAreaLine): Generator<Byline> {
   const credit = creditIn(block);
   if (credit) yield { source: credit.opensLine ? "announced" : "announcedInLine", texts: [credit.names], at };
   const lineAbove = page.blocks[at - 1]?.text ?? "";
