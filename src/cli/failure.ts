@@ -1,5 +1,5 @@
 import { CommanderError } from "commander";
-import { ConfigError, messageOf, ScrapaiError } from "../core/errors.ts";
+import { ConfigError, messageOf, ScrapaiError } from "../app/index.ts";
 import { printAside, printJson } from "./terminal.ts";
 
 const FAILED = 1;

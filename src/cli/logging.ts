@@ -1,8 +1,6 @@
 import { appendFileSync, mkdirSync } from "node:fs";
 import { dirname } from "node:path";
-import { messageOf } from "../core/errors.ts";
-import { LOG_LEVELS, type Log } from "../core/log.ts";
-import { writeFailure } from "../export/write-file.ts";
+import { LOG_LEVELS, type Log, messageOf, writeFailure } from "../app/index.ts";
 import type { LogFlags } from "./options.ts";
 import { oneLine, printAside, printable } from "./terminal.ts";
 

@@ -2,14 +2,13 @@
 
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { Runtime } from "../app/index.ts";
-import { LOG_LEVELS, type LogLevel } from "../core/log.ts";
-import { suggest } from "../core/nearest.ts";
+import { LOG_LEVELS, type LogLevel, MIN_CHUNK_CHARS, suggest } from "../app/index.ts";
 
 export interface CommonFlags {
   // TODO: remove once every command calls use cases.
   runtime: Runtime;
   json?: boolean;
-  project?: string;
+  project?: string | undefined;
 }
 
 export interface LogFlags {
@@ -58,7 +57,9 @@ export const projectFlag = (description = 'the project (default: "default")') =>
   new Option("--project <name>", description);
 export const proxyFlag = () => new Option("--proxy-type <type>", "a proxy's name in the environment, none or auto");
 export const chunksFlag = () =>
-  new Option("--chunks <size>", "cut each text into chunks of at most this many characters").argParser(wholeNumber(20));
+  new Option("--chunks <size>", "cut each text into chunks of at most this many characters").argParser(
+    wholeNumber(MIN_CHUNK_CHARS),
+  );
 export const sinceFlag = () =>
   new Option("--since <age>", "leave out what a feed, a sitemap or its URL dates earlier: 2d, or a date");
 export const sessionFlag = () => new Option("--session <name>", "use this saved login");

@@ -12,7 +12,11 @@ export function runtime(): Runtime {
 /** An input that is one of the command's arguments is named as its usage line has it, such as `URL`. */
 function optionNameIn(command: Command): (input: string) => string {
   const argumentNames = command.registeredArguments.map((argument) => argument.name());
-  return (input) => (argumentNames.includes(input) ? input.toUpperCase() : asFlag(input));
+  const takesSet = command.options.some(({ long }) => long === "--set");
+  return (input) => {
+    if (argumentNames.includes(input)) return input.toUpperCase();
+    return input === "settings" && takesSet ? "--set" : asFlag(input);
+  };
 }
 
 export async function openRuntimeFor(command: Command): Promise<void> {

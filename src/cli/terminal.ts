@@ -1,6 +1,6 @@
 // Everything that the commands print goes through here, so that a page's text cannot drive the terminal.
 import { pipeline } from "node:stream/promises";
-import { wellFormedJson } from "../core/well-formed.ts";
+import { wellFormedJson } from "../app/index.ts";
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: control characters are what it removes
 const CONTROLS = /[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;

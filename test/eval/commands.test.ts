@@ -4,6 +4,7 @@ import { pathToFileURL } from "node:url";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { chromium } from "playwright-core";
 import { expect, onTestFinished, test } from "vitest";
+import { draftLabels, evaluate, trainModels } from "../../src/app/index.ts";
 import { extract } from "../../src/index.ts";
 import { findBrowser } from "../../src/render/find-browser.ts";
 import { article, articleSite, prose, serve } from "../helpers/server.ts";
@@ -25,9 +26,18 @@ test("chains and another tool's output are scored side by side, and each failure
   const space = simpleFolder();
   space.write("vendor/bridges.txt", prose("bridges")[0]);
   space.write("vendor/roads.json", { text: `${textOf("roads")} ${"Subscribe now. ".repeat(20)}` });
-  const args = ["eval", "pages", "--order", "custom,learned", "--extractors", "text", "--predictions", "vendor=vendor"];
-  const [json, shown] = await Promise.all([space.cli([...args, "--json"]), space.cli(args)]);
-  const [chain, text, vendor] = json.json().results;
+  const input = { folder: "pages", order: ["custom,learned"], extractors: ["text"], predictions: ["vendor=vendor"] };
+  const [chain, text, vendor] = (await space.run(evaluate, input)).results;
+  const shown = await space.cli([
+    "eval",
+    "pages",
+    "--order",
+    "custom,learned",
+    "--extractors",
+    "text",
+    "--predictions",
+    "vendor=vendor",
+  ]);
   expect(chain).toMatchObject({
     name: "custom,learned",
     f1: 1,
@@ -43,7 +53,7 @@ test("chains and another tool's output are scored side by side, and each failure
     ["bridges", "truncation"],
     ["roads", "boilerplate kept"],
   ]);
-  expect(json.stderr).toMatch(/without a prediction.*ferries/);
+  expect(shown.stderr).toMatch(/without a prediction.*ferries/);
   expect(shown.stdout).toMatch(/custom,learned +1\.000 +1\.000 +1\.000/);
 });
 
@@ -71,7 +81,7 @@ test("the nested layout gives snippets, fields, page types, walls and lost struc
     main_content: textOf("walls"),
   });
   space.write("flat/a.txt", tableText);
-  const [ours, flat] = (await space.cli(["eval", "set", "--predictions", "flat=flat", "--json"])).json().results;
+  const [ours, flat] = (await space.run(evaluate, { folder: "set", predictions: ["flat=flat"] })).results;
   expect(ours).toMatchObject({
     snippets: { precision: 1, recall: 0.5 },
     structure: { tables: 1 },
@@ -129,6 +139,7 @@ test("label writes drafts that eval warns of, scores a spider's fields by them, 
   const { id } = drafts.find(({ verdict }) => verdict === "custom");
   const draft = JSON.parse(readFileSync(join(space.folder, "drafts", `${id}.json`), "utf8"));
   space.write(`drafts/${id}.json`, { ...draft, reviewed: true, ground_truth: { fields: { section: "Another" } } });
+  expect(await space.read(draftLabels, { spider: "test", folder: "drafts" })).toHaveLength(5);
   await space.cli(["label", "test", "drafts"]);
   expect(readdirSync(join(space.folder, "drafts"))).toHaveLength(35 * 3);
   const scored = await space.cli(["eval", "drafts", "--spider", "test", "--json"]);
@@ -147,18 +158,23 @@ function quirkyFolder(space) {
   return pageOf("something new");
 }
 
-test.each([[[]], [["--from-scratch"]]])("train %j learns a site's quirk, the same way each time", async (flags) => {
-  const space = workspace();
-  const unseen = quirkyFolder(space);
-  await Promise.all(["one.json", "two.json"].map((file) => space.cli(["train", "own", "-o", file, ...flags])));
-  const [one, two] = ["one.json", "two.json"].map((file) => join(space.folder, file));
-  expect(readFileSync(one).equals(readFileSync(two))).toBe(true);
-  expect((await extract(unseen)).article.content).toContain("funding");
-  expect((await extract(unseen, { settings: { LEARNED_MODEL: one } })).article).toMatchObject({
-    source: "learned",
-    content: textOf("something new"),
-  });
-});
+test.each([false, true])(
+  "train learns a site's quirk, the same way each time; from scratch: %s",
+  async (fromScratch) => {
+    const space = workspace();
+    const unseen = quirkyFolder(space);
+    const inProcess = space.cli(["train", "own", "-o", "one.json", ...(fromScratch ? ["--from-scratch"] : [])]);
+    const [{ model }] = await space.read(trainModels, { folders: ["own"], fromScratch });
+    await inProcess;
+    const one = join(space.folder, "one.json");
+    expect(readFileSync(one, "utf8") === model).toBe(true);
+    expect((await extract(unseen)).article.content).toContain("funding");
+    expect((await extract(unseen, { settings: { LEARNED_MODEL: one } })).article).toMatchObject({
+      source: "learned",
+      content: textOf("something new"),
+    });
+  },
+);
 
 test("a model of format 1 still drops what it was taught to drop", async () => {
   const space = workspace();
@@ -175,9 +191,9 @@ test("train --folds and eval --folds cross-validate", async () => {
   const space = workspace();
   quirkyFolder(space);
   expect((await space.cli(["train", "own", "-o", "folds", "--folds", "3", "--json"])).json().files).toHaveLength(3);
-  const f1 = async (...flags) => (await space.cli(["eval", "own", "--json", ...flags])).json().results[0].f1;
+  const f1 = async (folds) => (await space.run(evaluate, { folder: "own", folds })).results[0].f1;
   expect(await f1()).toBeLessThan(0.9);
-  expect(await f1("--folds", "folds")).toBe(1);
+  expect(await f1("folds")).toBe(1);
 });
 
 test.each([

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { why } from "../helpers/app/pages.ts";
+import { explainUrl } from "../../src/app/index.ts";
 import { article, links, redirect, reply, serve } from "../helpers/server.ts";
 import { spiderFor, workspace } from "../helpers/workspace.ts";
 
@@ -32,7 +32,8 @@ test("each URL's story ends in its outcome, and in the change that would alter i
   );
   await space.crawl(spider);
   const requests = site.requests.length;
-  const about = (path) => why("test", new URL(path, site.url).href, space);
+  const about = (path, reference = "test") =>
+    space.run(explainUrl, { spider: reference, url: new URL(path, site.url).href });
   const cases = [
     ["/a/private", "skipped", "robots", "ROBOTSTXT_OBEY"],
     ["/a/draft", "skipped", "denied", "Remove that pattern"],
@@ -62,8 +63,8 @@ test("each URL's story ends in its outcome, and in the change that would alter i
   expect(site.requests).toHaveLength(requests);
 
   const edited = space.write("test.json", { ...spider, rules: [{ callback: "parse_article" }], settings: {} });
-  expect((await why(edited, `${site.url}/a/plain`, space)).advice).toContain('Run "scrapai reextract test"');
-  expect((await why(edited, `${site.url}/a/draft`, space)).advice).toContain("as it is now would take it");
+  expect((await about("/a/plain", edited)).advice).toContain('Run "scrapai reextract test"');
+  expect((await about("/a/draft", edited)).advice).toContain("as it is now would take it");
 });
 
 test.each([

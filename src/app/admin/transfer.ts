@@ -16,7 +16,7 @@ const countSchema = z.object({
 }) satisfies z.ZodType<CopyCount>;
 
 function addressOf(url: string, runtime: Runtime): DatabaseAddress {
-  if (url.includes("://")) return parseDatabaseUrl(url, runtime.root, runtime.optionName("url"));
+  if (url.includes("://")) return parseDatabaseUrl(url, runtime, runtime.optionName("url"));
   return { path: runtime.path(url) };
 }
 

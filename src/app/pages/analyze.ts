@@ -1,153 +1,40 @@
-// Helps a person find selectors in a saved page.
-
-import type { Element } from "domhandler";
+import { z } from "zod";
 import { PageError } from "../../core/errors.ts";
 import { MAX_PAGE_BYTES } from "../../core/limits.ts";
 import { withinPageTime } from "../../core/time-limit.ts";
-import { startOf } from "../../core/well-formed.ts";
-import { findDate } from "../../extract/metadata/dates.ts";
-import { documentTitle } from "../../extract/metadata/headline.ts";
-import { layoutOf } from "../../extract/trafilatura/regions.ts";
 import { decodeHtml } from "../../html/decode.ts";
-import { type Match, matchText } from "../../html/match.ts";
 import { Page } from "../../html/page.ts";
-import { selectorFor } from "../../html/selector-for.ts";
-import { collapse, isElement, isText } from "../../html/tree.ts";
+import { type Analysis, analyzePage } from "../../selectors/analysis.ts";
 import { cssSelector, text } from "../../spider/values.ts";
-import { checked } from "../runtime/check.ts";
-import type { FileInput } from "../runtime/inputs.ts";
+import { fileInput } from "../runtime/inputs.ts";
 import { readFileInput } from "../runtime/read-input.ts";
-import type { InProject } from "../runtime/workspace.ts";
+import { useCase } from "../runtime/use-case.ts";
 
-export interface Finding {
-  selector: string;
-  /** As `CUSTOM_SELECTORS` would read it, cut short. */
-  text: string;
-  chars: number;
-}
+const suggestions = z.array(z.object({ selector: z.string(), text: z.string(), chars: z.int() }));
 
-export interface AnalyzeOptions extends InProject {
-  test?: string | undefined;
-  find?: string | undefined;
-  findText?: string | undefined;
-}
+const input = z.object({
+  file: fileInput.describe("A saved page."),
+  test: cssSelector.optional().describe("Count this selector's matches, and give the first few."),
+  find: text.optional().describe("List the elements with this word in their class or id."),
+  findText: text.optional().describe("List the tightest elements that hold this text."),
+});
 
-export interface Analysis {
-  title: string;
-  structure?: Record<"h1" | "h2" | "content" | "dates" | "authors", Finding[]>;
-  test?: { selector: string; count: number; values: string[] };
-  find?: Finding[];
-  find_text?: Finding[];
-}
+const output = z.object({
+  title: z.string(),
+  structure: z
+    .object({ h1: suggestions, h2: suggestions, content: suggestions, dates: suggestions, authors: suggestions })
+    .optional(),
+  test: z.object({ selector: z.string(), count: z.int(), values: z.array(z.string()) }).optional(),
+  find: suggestions.optional(),
+  find_text: suggestions.optional(),
+}) satisfies z.ZodType<Analysis>;
 
-const SHOWN = { structure: 5, test: 3, find: 10, findText: 8 };
-const PREVIEW_CHARS = 200;
-const MAX_LABEL_CHARS = 150;
-/** Pages have thousands of elements with a class such as `date`; the page's own comes early. */
-const MAX_CANDIDATES = 200;
-
-function textOf(match: Match): string {
-  return collapse(
-    matchText(match) || (typeof match === "string" ? "" : (match.attribs.content ?? match.attribs.datetime ?? "")),
-  );
-}
-
-function findings(page: Page, elements: readonly Element[], limit: number): Finding[] {
-  return elements.slice(0, limit).map((element) => {
-    const whole = textOf(element);
-    return { selector: selectorFor(page, element), text: startOf(whole, PREVIEW_CHARS), chars: whole.length };
-  });
-}
-
-/** The regions with the most running text, without the wrappers that add none of their own. */
-function contentBlocks(page: Page): Element[] {
-  const { regions } = layoutOf(page);
-  const containers = regions.filter(
-    ({ prose, pruned, element }) => prose > 0 && !pruned && !/^(?:html|p|span|li)$/.test(element.name),
-  );
-  const wrappers = new Set(
-    containers.filter(({ prose, parent }) => prose === parent?.prose).map(({ parent }) => parent),
-  );
-  const density = ({ prose, chars }: (typeof regions)[number]) => (prose * prose) / Math.max(prose, chars);
-  return containers
-    .filter((region) => !wrappers.has(region) || region.role === "content")
-    .sort((a, b) => density(b) - density(a) || b.start - a.start)
-    .map(({ element }) => element);
-}
-
-function structureOf(page: Page): NonNullable<Analysis["structure"]> {
-  const marked = (names: RegExp, test: (element: Element, value: string) => boolean) =>
-    page.elements
-      .filter(({ name, attribs }) =>
-        names.test(
-          [name, attribs.class, attribs.id, attribs.itemprop, attribs.rel, attribs.name, attribs.property].join(" "),
-        ),
-      )
-      .slice(0, MAX_CANDIDATES)
-      .filter((element) => {
-        const value = textOf(element);
-        return value !== "" && value.length <= MAX_LABEL_CHARS && test(element, value);
-      })
-      .sort((a, b) => Number(a.name === "meta") - Number(b.name === "meta"));
-  const dates = marked(
-    /date|time|publish|posted/i,
-    ({ name, attribs }, value) => name === "time" || /date/i.test(attribs.class ?? "") || findDate(value) !== undefined,
-  );
-  const found = (elements: readonly Element[]) => findings(page, elements, SHOWN.structure);
-  return {
-    h1: found(page.named("h1")),
-    h2: found(page.named("h2")),
-    content: found(contentBlocks(page)),
-    dates: found(dates),
-    authors: found(marked(/author|byline|writer/i, () => true)),
-  };
-}
-
-/** The elements that hold the text and have no child that does, shortest first. */
-function tightestAround(page: Page, wanted: string): Element[] {
-  const squeeze = (piece: string) => piece.toLowerCase().replace(/\s+/g, "");
-  const needle = squeeze(wanted);
-  const found: { element: Element; chars: number }[] = [];
-  const visit = (element: Element): string | undefined => {
-    if (/^(?:script|style|template)$/.test(element.name)) return "";
-    const pieces = element.children.map((child) =>
-      isElement(child) ? visit(child) : isText(child) ? squeeze(child.data) : "",
-    );
-    if (pieces.includes(undefined)) return undefined;
-    const whole = pieces.join("");
-    if (!whole.includes(needle)) return whole;
-    found.push({ element, chars: whole.length });
-    return undefined;
-  };
-  page.document.children.filter(isElement).forEach(visit);
-  return found.sort((a, b) => a.chars - b.chars).map(({ element }) => element);
-}
-
-function analyzePage(page: Page, { test, find, findText }: AnalyzeOptions): Analysis {
-  const analysis: Analysis = { title: documentTitle(page) };
-  if (test !== undefined) {
-    const matches = checked(cssSelector, test, "--test").select(page.document);
-    analysis.test = { selector: test, count: matches.length, values: matches.slice(0, SHOWN.test).map(textOf) };
-  }
-  if (find !== undefined) {
-    const word = checked(text, find, "--find").trim().toLowerCase();
-    const named = page.elements.filter(({ attribs }) =>
-      `${attribs.class ?? ""} ${attribs.id ?? ""}`.toLowerCase().includes(word),
-    );
-    analysis.find = findings(page, named, SHOWN.find);
-  }
-  if (findText !== undefined)
-    analysis.find_text = findings(page, tightestAround(page, checked(text, findText, "--find-text")), SHOWN.findText);
-  if ((test ?? find ?? findText) === undefined) analysis.structure = structureOf(page);
-  return analysis;
-}
-
-export async function analyze(file: FileInput, options: AnalyzeOptions): Promise<Analysis> {
-  const { label, bytes } = readFileInput(options.runtime, file, MAX_PAGE_BYTES);
-  const page = new Page(decodeHtml(bytes));
+/** Suggests and tests selectors. */
+export const analyzeSavedPage = useCase({ input, output }, async (runtime, { file, ...questions }) => {
+  const { label, bytes } = readFileInput(runtime, file, MAX_PAGE_BYTES);
   try {
-    return withinPageTime(() => analyzePage(page, options));
+    return withinPageTime(() => analyzePage(new Page(decodeHtml(bytes)), questions));
   } catch (error) {
     throw error instanceof PageError ? new PageError(error.reason.code, `${label}: ${error.message}`) : error;
   }
-}
+});

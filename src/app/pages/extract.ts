@@ -1,203 +1,107 @@
-import type { Article, Attempt } from "../../core/article.ts";
-import { ConfigError, PageError, type Problem } from "../../core/errors.ts";
-import type { ExtractorName, Focus } from "../../core/extractor-names.ts";
+// The article in one page, without a spider and without the database.
+import { z } from "zod";
+import type { Article } from "../../core/article.ts";
+import { describeProblem } from "../../core/errors.ts";
 import { MAX_PAGE_BYTES } from "../../core/limits.ts";
-import { type Log, silent } from "../../core/log.ts";
-import { withinPageTime } from "../../core/time-limit.ts";
-import { webUrl } from "../../core/urls.ts";
-import { wellFormed } from "../../core/well-formed.ts";
-import type { Fetcher } from "../../crawl/fetcher.ts";
-import { type ChainInput, type ChainResult, runChain } from "../../extract/chain.ts";
-import { withSpiderFields } from "../../extract/fields/fielded-article.ts";
+import type { Reason } from "../../core/outcomes.ts";
 import type { MarkedRun } from "../../extract/marked-page.ts";
-import { Page } from "../../html/page.ts";
-import type { Reply } from "../../net/reply.ts";
-import type { Rendering } from "../../render/tab.ts";
-import type { SpiderSettings } from "../../spider/definition.ts";
-import { Scope } from "../../spider/scope.ts";
-import { settingsSchema } from "../../spider/settings.ts";
-import { buildSpider, type Spider } from "../../spider/spider.ts";
+import { allFailed } from "../../extract/one-page.ts";
+import type { Spider } from "../../spider/spider.ts";
 import { httpUrl } from "../../spider/values.ts";
-import { checked } from "../runtime/check.ts";
-import { checkModel } from "../runtime/check-model.ts";
-import type { Runtime } from "../runtime/runtime.ts";
+import { bytes } from "../runtime/inputs.ts";
+import { jsonObjectSchema } from "../runtime/item-schemas.ts";
+import { attemptSchema } from "../runtime/page-schemas.ts";
+import { useCase } from "../runtime/use-case.ts";
+import { runToEnd, spiderForPage } from "./extraction.ts";
 
-export interface ExtractOptions {
-  /** The page's address, for absolute links and as a source of metadata. */
-  url?: string | null | undefined;
-  /** As `EXTRACTOR_ORDER`. */
-  order?: readonly ExtractorName[] | undefined;
-  /** As `EXTRACTION_FOCUS`. */
-  focus?: Focus | undefined;
-  /** Any other settings of a spider, such as `CUSTOM_SELECTORS`. */
-  settings?: SpiderSettings | undefined;
-  /** Whether to give `marked`. */
-  explain?: boolean | undefined;
+const options = z.object({
+  order: z
+    .union([z.string(), z.array(z.string()).readonly()])
+    .nullish()
+    .describe("As EXTRACTOR_ORDER."),
+  focus: z.string().nullish().describe("As EXTRACTION_FOCUS."),
+  settings: z
+    .record(z.string(), z.unknown())
+    .nullish()
+    .describe("Any other settings of a spider, such as CUSTOM_SELECTORS."),
+  explain: z.boolean().default(false).describe("Also give `marked`."),
+});
+
+/** The metadata is open, since extractors and fields add keys of their own. */
+const articleSchema = z.object({
+  url: z.string().nullable(),
+  title: z.string(),
+  content: z.string().describe("Plain text, without the headline."),
+  markdown: z.string(),
+  author: z.string().nullable(),
+  published_date: z.string().nullable().describe("ISO 8601."),
+  source: z.string().describe("The extractor that won."),
+  extracted_at: z.string(),
+  metadata: jsonObjectSchema,
+  clean_html: z.string().optional(),
+}) as z.ZodType as z.ZodType<Article>;
+
+const markedRunSchema = z.object({
+  fate: z.enum(["kept", "lost", "dropped", "navigation"]),
+  place: z.string(),
+  html: z.string(),
+  chars: z.int(),
+}) satisfies z.ZodType<MarkedRun>;
+
+const output = z.object({
+  article: articleSchema.nullable().describe("Null when no extractor gave a valid result."),
+  attempts: z.array(attemptSchema),
+  marked: z
+    .array(markedRunSchema)
+    .optional()
+    .describe("The page's text in reading order, with what became of each part."),
+});
+
+export type Extraction = z.output<typeof output>;
+
+function whyTooLarge(html: string | Uint8Array, { settings: { DOWNLOAD_MAXSIZE } }: Spider): Reason | undefined {
+  if (DOWNLOAD_MAXSIZE === 0 || html.length <= DOWNLOAD_MAXSIZE) return undefined;
+  const limit = DOWNLOAD_MAXSIZE === MAX_PAGE_BYTES ? `${MAX_PAGE_BYTES / 2 ** 20} MiB` : `${DOWNLOAD_MAXSIZE} bytes`;
+  return { code: "too_large", message: `the page is over ${limit} (DOWNLOAD_MAXSIZE)` };
 }
 
-export interface Extraction {
-  /** `null` when no extractor gave a valid result. */
-  article: Article | null;
-  attempts: Attempt[];
-  /** With `explain`: the page's text in reading order, with what became of each part. */
-  marked?: MarkedRun[];
-}
+const pageInput = options.extend({
+  html: z.union([z.string(), bytes]).describe("The page. Bytes are decoded as a browser would."),
+  url: z.string().nullish().describe("The page's address, for absolute links and as a source of metadata."),
+});
 
-/** Where the browser is told that a page without an address comes from. The name never resolves. */
-const NO_ADDRESS = "http://page.invalid/";
-
-let defaultSpider: Spider | undefined;
-
-/** The settings for one page. A browser may reach `startUrls`' hosts even if they are private. */
-export function spiderForPage(
-  { plugins }: Runtime,
-  { order, focus, settings }: ExtractOptions,
-  startUrls: string[] = [],
-): Spider {
-  if (order == null && focus == null && settings == null && startUrls.length + plugins.length === 0) {
-    defaultSpider ??= buildSpider({});
-    return defaultSpider;
-  }
-  const chosen = {
-    ...(order != null && { EXTRACTOR_ORDER: checked(settingsSchema.shape.EXTRACTOR_ORDER, order, "order") }),
-    ...(focus != null && { EXTRACTION_FOCUS: checked(settingsSchema.shape.EXTRACTION_FOCUS, focus, "focus") }),
-  };
-  return checkModel(buildSpider({ settings }, { settings: chosen, startUrls, plugins }));
-}
-
-function allFailed({ settings }: Spider, { code, message }: PageError["reason"]): ChainResult {
-  const attempts = settings.EXTRACTOR_ORDER.map(
-    (extractor): Attempt => ({ extractor, outcome: "failed", reason: code, message }),
-  );
-  return { article: null, attempts };
-}
-
-function runWithFields(input: ChainInput, spider: Spider): ChainResult {
-  const result = runChain(input, spider.settings);
-  if (result.need) return result;
-  const { fetched, rendered } = input;
-  // Selectors read the rendered page, unless its wait failed.
-  const page = (!rendered?.failure && rendered?.page) || fetched;
-  return { ...result, article: withSpiderFields(result.article, page, spider) };
-}
-
-function runLimited(input: ChainInput, spider: Spider): ChainResult {
-  try {
-    return withinPageTime(() => runWithFields(input, spider));
-  } catch (error) {
-    if (!(error instanceof PageError)) throw error;
-    return allFailed(spider, error.reason);
-  }
-}
-
-/** Does the I/O that the chain may need. */
-export type WithFetcher = <T>(work: (fetcher: Fetcher) => Promise<T>) => Promise<T>;
-
-interface Known {
-  reply?: Reply;
-  rendering?: Rendering | undefined;
-  withCleanHtml?: boolean;
-  explain?: boolean | undefined;
-}
-
-async function render(fetcher: Fetcher, page: Page, fetched: Reply | undefined): Promise<Rendering> {
-  const url = webUrl(page.url ?? "")?.href ?? NO_ADDRESS;
-  const reply = fetched ?? {
-    url,
-    status: 200,
-    headers: { "content-type": "text/html; charset=utf-8" },
-    body: Buffer.from(page.html),
-    latencyMs: 0,
-  };
-  try {
-    const { rendering } = await fetcher.render(reply, { needsSelector: true });
-    return rendering ?? { failure: { code: "render_failed", message: "the page's script goes to another address" } };
-  } catch (error) {
-    if (error instanceof PageError) return { failure: error.reason };
-    throw error;
-  }
-}
-
-/** Runs the chain on one page to its end. */
-export async function extractPage(
-  fetched: Page,
-  spider: Spider,
-  io: WithFetcher,
-  known: Known = {},
-): Promise<Extraction> {
-  const viewOf = ({ html, failure }: Rendering) => ({
-    failure,
-    page: html === undefined ? undefined : new Page(html, fetched.url, fetched.encoding),
-  });
-  const input: ChainInput = {
-    fetched,
-    rendered: known.rendering && viewOf(known.rendering),
-    withCleanHtml: known.withCleanHtml ?? true,
-    explain: known.explain ?? false,
-  };
-  for (;;) {
-    const { need, ...extraction } = runLimited(input, spider);
-    if (!need) return wellFormed(extraction);
-    input.attempts = extraction.attempts;
-    if (need.kind === "answer") input.answer = await io((fetcher) => fetcher.ask(need.prompt));
-    else input.rendered = viewOf(await io((fetcher) => render(fetcher, fetched, known.reply)));
-  }
-}
-
-/** Starts a fetcher only if one is needed. It may reach the page's own host, even a private one. */
-export function ioFor(runtime: Runtime, page: Page, spider: Spider): WithFetcher {
-  return async (work) => {
-    const { withFetcher } = await import("../runtime/fetch-page.ts");
-    return withFetcher(
-      runtime,
-      { ...spider, scope: new Scope([webUrl(page.url ?? "")?.href ?? NO_ADDRESS], []) },
-      silent,
-      work,
-    );
-  };
-}
-
-/** `warn` is told of settings that have no effect. @throws ConfigError for a bad option */
-export async function extract(
-  runtime: Runtime,
-  html: string | Uint8Array,
-  options: ExtractOptions = {},
-  warn?: (problem: Problem) => void,
-): Promise<Extraction> {
-  if (typeof html !== "string" && !(html instanceof Uint8Array)) {
-    throw new ConfigError({ key: "html", problem: "must be a string or bytes", fix: "Read the page first." });
-  }
-  const spider = spiderForPage(runtime, options);
-  for (const warning of spider.warnings) warn?.(warning);
-  const maxBytes = spider.settings.DOWNLOAD_MAXSIZE || Number.POSITIVE_INFINITY;
-  if (html.length > maxBytes) {
-    const limit = maxBytes === MAX_PAGE_BYTES ? `${maxBytes / 2 ** 20} MiB` : `${maxBytes} bytes`;
-    const { article, attempts } = allFailed(spider, {
-      code: "too_large",
-      message: `the page is over ${limit} (DOWNLOAD_MAXSIZE)`,
-    });
-    return { article, attempts };
-  }
-  const url = options.url ? String(options.url) : null;
-  const page =
-    typeof html === "string"
-      ? new Page(html, url)
-      : Page.decode({ url, body: html, charset: null }, spider.settings.DEFAULT_CHARSET);
-  return extractPage(page, spider, ioFor(runtime, page, spider), { explain: options.explain });
-}
+/** Bad HTML never throws, and nothing is fetched unless the order reaches `playwright` or `readerlm`. */
+export const extractPage = useCase(
+  { input: pageInput, output },
+  async (runtime, input, { log, signal }): Promise<Extraction> => {
+    const { html, explain } = input;
+    const spider = spiderForPage(runtime, input);
+    for (const warning of spider.warnings) log("warning", describeProblem(warning));
+    const tooLarge = whyTooLarge(html, spider);
+    if (tooLarge) return allFailed(spider, tooLarge);
+    const url = input.url || null;
+    const page = typeof html === "string" ? { html, url } : { body: html, url, charset: null };
+    return runToEnd(runtime, { page, explain, withCleanHtml: true }, { spider, signal });
+  },
+);
 
 /** Fetches the page first. @throws PageError if it cannot be had */
-export async function extractUrl(
-  runtime: Runtime,
-  address: string,
-  options: ExtractOptions,
-  log: Log,
-): Promise<Extraction> {
-  const url = checked(httpUrl, address, "URL");
-  const spider = spiderForPage(runtime, options, [url]);
-  const { withFetcher, fetchPage } = await import("../runtime/fetch-page.ts");
-  return withFetcher(runtime, spider, log, async (fetcher) => {
-    const { page, reply, rendering } = await fetchPage(fetcher, spider, url);
-    return extractPage(page, spider, (work) => work(fetcher), { reply, rendering, explain: options.explain });
-  });
-}
+export const extractUrl = useCase(
+  { input: options.extend({ url: httpUrl }), output },
+  async (runtime, input, { log, signal }) => {
+    const { url, explain } = input;
+    const spider = spiderForPage(runtime, input, [url]);
+    const { withFetcher, fetchPage } = await import("../runtime/fetch-page.ts");
+    return withFetcher(runtime, spider, log, async (fetcher) => {
+      const { page, reply, rendering } = await fetchPage(fetcher, spider, url, { signal });
+      const job = { page, rendering, explain, withCleanHtml: true };
+      return runToEnd(runtime, job, { spider, signal, fetched: { fetcher, reply } });
+    });
+  },
+);
+
+/** For refusing bad options before a page is waited for. */
+export const checkExtractOptions = useCase(
+  { input: options, output: z.object({ warnings: z.array(z.string()) }) },
+  async (runtime, input) => ({ warnings: spiderForPage(runtime, input).warnings.map(describeProblem) }),
+);

@@ -1,6 +1,6 @@
 import type { Runtime, RuntimeOptions } from "./runtime.ts";
 
-export type { CallOptions, Schemas, Stream, UseCase } from "./use-case.ts";
+export type { CallOptions, InputOf, OutputOf, Schemas, Stream, UseCase } from "./use-case.ts";
 export type { Runtime, RuntimeOptions };
 
 /** @throws ConfigError if a plugin cannot be loaded */

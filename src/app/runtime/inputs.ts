@@ -1,13 +1,12 @@
 // Parts of an input that many use cases share.
 import { z } from "zod";
 
+export const bytes = z.custom<Uint8Array>((value) => value instanceof Uint8Array, "must be bytes");
+
 export const projectInput = z.string().optional().describe('A group of spiders. Default: "default".');
 
 /** A front end that has read the content itself, as from standard input, gives it with a label for messages. */
-export const fileInput = z.union([
-  z.string(),
-  z.object({ label: z.string(), bytes: z.custom<Uint8Array>((bytes) => bytes instanceof Uint8Array) }),
-]);
+export const fileInput = z.union([z.string(), z.object({ label: z.string(), bytes: bytes })]);
 
 export type FileInput = z.output<typeof fileInput>;
 

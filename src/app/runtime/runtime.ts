@@ -79,7 +79,7 @@ export class Runtime {
   /** @throws ConfigError */
   get databaseAddress(): DatabaseAddress {
     const url = this.#options.databaseUrl ?? this.variable("DATABASE_URL");
-    if (url !== undefined) return parseDatabaseUrl(url, this.root, "DATABASE_URL");
+    if (url !== undefined) return parseDatabaseUrl(url, this, "DATABASE_URL");
     return { path: resolve(this.root, this.dataFolder, "scrapai.db") };
   }
 

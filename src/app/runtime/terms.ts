@@ -2,7 +2,7 @@
 export { ConfigError, codeOf, describeProblem, messageOf, type Problem, ScrapaiError } from "../../core/errors.ts";
 export { FOCUSES } from "../../core/extractor-names.ts";
 export { isGarbled, LIKELIEST_CHARSET } from "../../core/garbled.ts";
-export { readInputStream } from "../../core/input.ts";
+export { readInputFile, readInputStream } from "../../core/input.ts";
 export { callbackOf, isBlank } from "../../core/item.ts";
 export { describeLoss, describeLostPages, leftOutOf, lostMuch } from "../../core/left-out.ts";
 export { MAX_PAGE_BYTES, MAX_SITEMAP_BYTES, MAX_SPIDER_FILE_BYTES } from "../../core/limits.ts";
@@ -11,5 +11,6 @@ export { suggest } from "../../core/nearest.ts";
 export { asFlag } from "../../core/option-names.ts";
 export { OUTCOMES } from "../../core/outcomes.ts";
 export { VERSION } from "../../core/package-files.ts";
+export { definePlugin } from "../../core/plugins.ts";
 export { wellFormedJson } from "../../core/well-formed.ts";
 export { writeFailure, writeUnderFreeName, writeWholeFile, writeWholeFolder } from "../../export/write-file.ts";

@@ -1,6 +1,6 @@
 // The one shape of everything that a front end can ask for. Its schemas are the source of every front end's JSON.
 import type { z } from "zod";
-import { ConfigError } from "../../core/errors.ts";
+import { ConfigError, codeOf, ScrapaiError } from "../../core/errors.ts";
 import { type Log, silent } from "../../core/log.ts";
 import { suggest } from "../../core/nearest.ts";
 import { problemsOf } from "../../spider/problems.ts";
@@ -40,6 +40,11 @@ export type UseCase<Input extends z.ZodObject, Output extends z.ZodType, Progres
 export type Stream<Input extends z.ZodObject, Output extends z.ZodType, Progress = never> = Described<Input, Output> &
   Callable<Input, AsyncGenerator<z.output<Output>>, Progress>;
 
+export type InputOf<Case> = Case extends Described<infer Input, z.ZodType> ? z.input<Input> : never;
+
+/** The result, or each value of a stream. */
+export type OutputOf<Case> = Case extends Described<z.ZodObject, infer Output> ? z.output<Output> : never;
+
 type Steps<Input extends z.ZodObject, Result, Progress> = (
   runtime: Runtime,
   input: z.output<Input>,
@@ -68,6 +73,12 @@ function contextOf<Progress>(signal: AbortSignal, { log, onProgress }: CallOptio
   return { signal, log: log ?? silent, onProgress: onProgress ?? (() => {}) };
 }
 
+/** Lower layers stop by throwing the signal's reason, or Node's AbortError. A caller gets one code for all of them. */
+function asInterruption(error: unknown, signal: AbortSignal): unknown {
+  const isFromAbort = signal.aborted && (error === signal.reason || codeOf(error) === "ABORT_ERR");
+  return isFromAbort ? new ScrapaiError("interrupted", "the work was interrupted.", { cause: signal.reason }) : error;
+}
+
 /** To report progress, give `steps` a third parameter of the type `Context<YourProgress>`. */
 export function useCase<Input extends z.ZodObject, Output extends z.ZodType, Progress = never>(
   schemas: Schemas<Input, Output>,
@@ -78,6 +89,8 @@ export function useCase<Input extends z.ZodObject, Output extends z.ZodType, Pro
     const call = runtime.beginCall(options.signal, { isAwaited: true });
     try {
       return await steps(runtime, checked, contextOf(call.signal, options));
+    } catch (error) {
+      throw asInterruption(error, call.signal);
     } finally {
       call.end();
     }
@@ -95,6 +108,8 @@ export function stream<Input extends z.ZodObject, Output extends z.ZodType, Prog
     const call = runtime.beginCall(options.signal, { isAwaited: false });
     try {
       yield* steps(runtime, checked, contextOf(call.signal, options));
+    } catch (error) {
+      throw asInterruption(error, call.signal);
     } finally {
       call.end();
     }

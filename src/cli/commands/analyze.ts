@@ -1,7 +1,8 @@
 import type { Command } from "commander";
-import { MAX_PAGE_BYTES } from "../../app/index.ts";
-import type { Analysis, AnalyzeOptions, Finding } from "../../app/pages/analyze.ts";
+import { analyzeSavedPage, MAX_PAGE_BYTES } from "../../app/index.ts";
+import type { Analysis, Suggestion } from "../../selectors/analysis.ts";
 import { type CommonFlags, jsonFlag } from "../options.ts";
+import { runtime } from "../runtime.ts";
 import { fileArgument } from "../standard-input.ts";
 import { oneLine, report } from "../terminal.ts";
 
@@ -9,7 +10,7 @@ const PREVIEW_CHARS = 100;
 const VALUE_CHARS = 300;
 const HEADINGS = { h1: "h1", h2: "h2", content: "Content blocks", dates: "Dates", authors: "Authors" };
 
-function section(heading: string, findings: Finding[]): string[] {
+function section(heading: string, findings: Suggestion[]): string[] {
   const lines = findings.flatMap(({ selector, text, chars }) => [
     `  ${selector}${chars > PREVIEW_CHARS ? `  (${chars} characters)` : ""}`,
     ...(text ? [`      ${oneLine(text, PREVIEW_CHARS)}`] : []),
@@ -42,8 +43,9 @@ export function addAnalyze(program: Command): void {
     .option("--find <word>", "list elements with this word in their class or id")
     .option("--find-text <text>", "list the tightest elements that hold this text")
     .addOption(jsonFlag())
-    .action(async (file: string, flags: AnalyzeOptions & CommonFlags) => {
-      const { analyze } = await import("../../app/pages/analyze.ts");
-      report(flags, await analyze(await fileArgument(file, MAX_PAGE_BYTES), flags), linesOf);
+    .action(async (path: string, flags: CommonFlags & { test?: string; find?: string; findText?: string }) => {
+      const { test, find, findText } = flags;
+      const file = await fileArgument(path, MAX_PAGE_BYTES);
+      report(flags, await analyzeSavedPage(runtime(), { file, test, find, findText }), linesOf);
     });
 }

@@ -1,14 +1,25 @@
 import { type Command, InvalidArgumentError } from "commander";
-import type { EvalOptions, Evaluation } from "../../app/upkeep/measuring/eval.ts";
-import { ScrapaiError } from "../../core/errors.ts";
-import { FOCUSES } from "../../core/extractor-names.ts";
-import { figure, tablesOf } from "../../eval/tables.ts";
+import {
+  type Evaluation,
+  evaluate,
+  FOCUSES,
+  figure,
+  type InputOf,
+  ScrapaiError,
+  TOKEN_KINDS,
+  tablesOf,
+  writeWholeFile,
+} from "../../app/index.ts";
 import { createLog } from "../logging.ts";
 import { type CommonFlags, choice, decimal, jsonFlag, projectFlag, repeatable } from "../options.ts";
+import { runtime } from "../runtime.ts";
 import { parseSettings } from "../scrapy-args.ts";
+import { spiderArgument } from "../standard-input.ts";
 import { oneLine, plural, print, printJson, table } from "../terminal.ts";
 
-interface Flags extends EvalOptions, CommonFlags {
+interface Flags extends CommonFlags, Omit<InputOf<typeof evaluate>, "folder" | "spider" | "report"> {
+  spider?: string[];
+  report?: string;
   minF1?: number;
   set?: string[];
 }
@@ -44,12 +55,26 @@ function share(value: string): number {
 }
 
 async function run(folder: string, flags: Flags): Promise<void> {
-  const { evaluate } = await import("../../app/upkeep/measuring/eval.ts");
-  const evaluation = await evaluate(
+  const { project, extractors, order, predictions, focus, siteAware, folds, tokens, withTitle } = flags;
+  const input = {
     folder,
-    { ...flags, settings: parseSettings(flags.set ?? [], "--set") },
-    createLog({ logLevel: "info" }),
-  );
+    project,
+    extractors,
+    order,
+    predictions,
+    focus,
+    siteAware,
+    folds,
+    tokens,
+    withTitle,
+    spider: await Promise.all((flags.spider ?? []).map(spiderArgument)),
+    settings: parseSettings(flags.set ?? [], "--set"),
+    report: flags.report !== undefined,
+  };
+  const { report_html = "", ...evaluation } = await evaluate(runtime(), input, {
+    log: createLog({ logLevel: "info" }),
+  });
+  if (flags.report !== undefined) await writeWholeFile(flags.report, [report_html]);
   if (!flags.json)
     print(...linesOf(evaluation), ...(flags.report === undefined ? [] : ["", `Report: ${flags.report}`]));
   // Other tools are there for comparison, and are not the user's to fix.
@@ -82,7 +107,7 @@ export function addEval(program: Command): void {
     .option("-s, --set <key=value>", "a setting for every chain; may be repeated", repeatable)
     .option("--site-aware", "also score each with what its site repeats taken out")
     .option("--folds <folder>", "cross-validate, with the models of train --folds")
-    .option("--tokens <kind>", "words, signs, whitespace", choice(["words", "signs", "whitespace"]), "words")
+    .option("--tokens <kind>", TOKEN_KINDS.join(", "), choice(TOKEN_KINDS), "words")
     .option("--with-title", "score the title and the content, for labels that have both", false)
     .option("--min-f1 <f1>", "exit 1 if a chain or a spider scores under this", share)
     .option("--report <file>", "also write an HTML report")

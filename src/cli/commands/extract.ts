@@ -1,11 +1,25 @@
+import { realpath } from "node:fs/promises";
 import type { Command } from "commander";
-import type { Extraction, ExtractOptions } from "../../app/pages/extract.ts";
+import {
+  ConfigError,
+  checkExtractOptions,
+  describeLoss,
+  type Extraction,
+  explanationPage,
+  extractPage,
+  extractUrl,
+  FOCUSES,
+  isGarbled,
+  LIKELIEST_CHARSET,
+  leftOutOf,
+  lostMuch,
+  MAX_PAGE_BYTES,
+  readInputFile,
+  ScrapaiError,
+  whyNoArticle,
+  writeWholeFile,
+} from "../../app/index.ts";
 import type { Article } from "../../core/article.ts";
-import { ScrapaiError } from "../../core/errors.ts";
-import { FOCUSES } from "../../core/extractor-names.ts";
-import { isGarbled, LIKELIEST_CHARSET } from "../../core/garbled.ts";
-import { describeLoss, leftOutOf, lostMuch } from "../../core/left-out.ts";
-import { MAX_PAGE_BYTES } from "../../core/limits.ts";
 import { createLog } from "../logging.ts";
 import { choice, jsonFlag } from "../options.ts";
 import { runtime } from "../runtime.ts";
@@ -14,7 +28,10 @@ import { print, printAside, printJson } from "../terminal.ts";
 
 const FORMATS = ["text", "markdown", "json"] as const;
 
-interface Flags extends Pick<ExtractOptions, "order" | "focus" | "url"> {
+interface Flags {
+  order?: string;
+  focus?: (typeof FOCUSES)[number];
+  url?: string;
   format: (typeof FORMATS)[number];
   json?: boolean;
   explain?: string;
@@ -25,26 +42,28 @@ interface Flags extends Pick<ExtractOptions, "order" | "focus" | "url"> {
 
 async function extractFrom(source: string, flags: Flags): Promise<Extraction> {
   const { order, focus, url, explain, links, images, defaultCharset } = flags;
-  const [{ extract, extractUrl, spiderForPage }, { readFileInput }] = await Promise.all([
-    import("../../app/pages/extract.ts"),
-    import("../../app/runtime/read-input.ts"),
-  ]);
   const settings = { INCLUDE_LINKS: links, INCLUDE_IMAGES: images, DEFAULT_CHARSET: defaultCharset };
-  const options = { order, focus, url, settings, explain: explain !== undefined };
-  if (/^https?:\/\//i.test(source)) return extractUrl(runtime(), source, options, createLog({ logLevel: "info" }));
+  const options = { order, focus, settings, explain: explain !== undefined };
+  if (/^https?:\/\//i.test(source))
+    return extractUrl(runtime(), { url: source, ...options }, { log: createLog({ logLevel: "info" }) });
   // A bad flag must be reported before standard input is waited for.
-  spiderForPage(runtime(), options);
-  return extract(
-    runtime(),
-    readFileInput(runtime(), await fileArgument(source, MAX_PAGE_BYTES), MAX_PAGE_BYTES).bytes,
-    options,
-  );
+  await checkExtractOptions(runtime(), options);
+  const file = await fileArgument(source, MAX_PAGE_BYTES);
+  const html = typeof file === "string" ? readInputFile(file, MAX_PAGE_BYTES) : file.bytes;
+  return extractPage(runtime(), { html, url, ...options });
 }
 
 /** `extract --explain PAGE`, with no other source, prints the marked page. */
 async function printExplanation(source: string, flags: Flags): Promise<void> {
-  const { explanationPage } = await import("../../app/pages/explain.ts");
-  print(explanationPage(source, await extractFrom(source, flags)));
+  print(await explanationPage(source, await extractFrom(source, flags)));
+}
+
+async function saveExplanation(file: string, source: string, extraction: Extraction): Promise<void> {
+  const [target, read] = await Promise.all([file, source].map((path) => realpath(path).catch(() => undefined)));
+  if (target !== undefined && target === read)
+    throw new ConfigError({ key: "--explain", problem: `${file} is the page that is read`, fix: "Name another file." });
+  await writeWholeFile(file, [await explanationPage(source, extraction)]);
+  printAside(`Wrote ${file}`);
 }
 
 function warnOfLoss(article: Article): void {
@@ -63,11 +82,7 @@ function warnOfCharset({ title, content }: Article): void {
 async function run(source: string, flags: Flags): Promise<void> {
   const extraction = await extractFrom(source, flags);
   const { article, attempts } = extraction;
-  if (flags.explain !== undefined) {
-    const { saveExplanation } = await import("../../app/pages/explain.ts");
-    await saveExplanation(flags.explain, source, extraction);
-    printAside(`Wrote ${flags.explain}`);
-  }
+  if (flags.explain !== undefined) await saveExplanation(flags.explain, source, extraction);
   const asJson = flags.json || flags.format === "json";
   if (article && asJson) return printJson({ article, attempts });
   if (article) {
@@ -75,7 +90,7 @@ async function run(source: string, flags: Flags): Promise<void> {
     warnOfCharset(article);
     return warnOfLoss(article);
   }
-  const { code, message } = (await import("../../extract/chain.ts")).whyNoArticle(attempts);
+  const { code, message } = await whyNoArticle(extraction);
   const error = new ScrapaiError(code, `${source}: no article was found. ${message}`);
   if (!asJson) throw error;
   printJson({ article, attempts, error: { code, message: error.message } });

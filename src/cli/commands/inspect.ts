@@ -1,5 +1,6 @@
+import { join } from "node:path";
 import type { Command } from "commander";
-import type { Inspection, InspectOptions } from "../../app/pages/inspect.ts";
+import { type InputOf, inspectPage, PAGE_DEFAULTS, writeWholeFile } from "../../app/index.ts";
 import { createLog } from "../logging.ts";
 import {
   type CommonFlags,
@@ -11,16 +12,43 @@ import {
   wholeNumber,
   withLogFlags,
 } from "../options.ts";
+import { runtime } from "../runtime.ts";
 import { report } from "../terminal.ts";
 
-function linesOf({ url, title, bytes, path, screenshot }: Inspection): string[] {
-  return [
+interface Flags extends CommonFlags, LogFlags, Omit<InputOf<typeof inspectPage>, "url"> {
+  outputDir?: string;
+  saveHtml: boolean;
+}
+
+async function run(address: string, flags: Flags): Promise<void> {
+  const { project, spider, browser, screenshotScreens, session, proxyType } = flags;
+  const input = {
+    url: address,
+    project,
+    spider,
+    browser,
+    screenshot: flags.screenshot,
+    screenshotScreens,
+    session,
+    proxyType,
+  };
+  const { url, status, title, rendered, html, png, analysis_folder } = await inspectPage(runtime(), input, {
+    log: createLog(flags),
+  });
+  async function save(name: string, content: Uint8Array): Promise<string> {
+    const file = join(flags.outputDir ?? analysis_folder, name);
+    await writeWholeFile(file, [content]);
+    return file;
+  }
+  const path = flags.saveHtml ? await save("page.html", html) : null;
+  const screenshot = png && (await save("page.png", png));
+  report(flags, { url, status, title, bytes: html.length, rendered, path, screenshot }, () => [
     `url: ${url}`,
     `title: ${title}`,
-    `size: ${bytes} bytes`,
+    `size: ${html.length} bytes`,
     ...(path ? [`saved: ${path}`] : []),
     ...(screenshot ? [`screenshot: ${screenshot}`] : []),
-  ];
+  ]);
 }
 
 export function addInspect(program: Command): void {
@@ -33,13 +61,15 @@ export function addInspect(program: Command): void {
     .option("--no-save-html", "save no page.html")
     .option("--browser", "render the page first")
     .option("--screenshot", "render the page, and save page.png")
-    .option("--screenshot-screens <count>", "how many screens the picture shows; 0 is all", wholeNumber(0), 2)
+    .option(
+      "--screenshot-screens <count>",
+      "how many screens the picture shows; 0 is all",
+      wholeNumber(0),
+      PAGE_DEFAULTS.screens,
+    )
     .addOption(sessionFlag())
     .addOption(proxyFlag())
     .addOption(projectFlag())
     .addOption(jsonFlag());
-  withLogFlags(command).action(async (url: string, flags: InspectOptions & CommonFlags & LogFlags) => {
-    const { inspect } = await import("../../app/pages/inspect.ts");
-    report(flags, await inspect(url, flags, createLog(flags)), linesOf);
-  });
+  withLogFlags(command).action(run);
 }

@@ -1,18 +1,22 @@
 import type { Command } from "commander";
-import { MAX_PAGE_BYTES, MAX_SITEMAP_BYTES } from "../../app/index.ts";
-import type { Trial } from "../../app/pages/saved-page.ts";
-import { writeWholeFile } from "../../export/write-file.ts";
+import {
+  compareExtractors,
+  type ExtractorComparison,
+  listLinks,
+  MAX_PAGE_BYTES,
+  MAX_SITEMAP_BYTES,
+  PAGE_DEFAULTS,
+  writeWholeFile,
+} from "../../app/index.ts";
 import { type CommonFlags, jsonFlag, wholeNumber } from "../options.ts";
 import { runtime } from "../runtime.ts";
 import { fileArgument } from "../standard-input.ts";
 import { oneLine, plural, printAside, report } from "../terminal.ts";
 
-const app = () => import("../../app/pages/saved-page.ts");
-
-function trialLines({ extractors, published_date, author }: Trial): string[] {
+function trialLines({ extractors, published_date, author }: ExtractorComparison): string[] {
   const results = extractors.flatMap((result) => {
     const lines =
-      result.failure === undefined
+      "title" in result
         ? [`title: ${result.title}`, `length: ${plural(result.length, "character")}`, `preview: ${result.preview}`]
         : [`no article: ${result.failure}`];
     return [result.extractor, ...lines.map((line) => `  ${oneLine(line)}`)];
@@ -25,15 +29,17 @@ export function addTry(program: Command): void {
     .command("try")
     .description("compare what the generic extractors find in a saved page")
     .argument("<file>", "an HTML file, or - for standard input")
-    .option("--content-preview <characters>", "how much of each result to show", wholeNumber(0), 300)
+    .option(
+      "--content-preview <characters>",
+      "how much of each result to show",
+      wholeNumber(0),
+      PAGE_DEFAULTS.contentPreview,
+    )
     .addOption(jsonFlag())
-    .action(async (file: string, flags: CommonFlags & { contentPreview: number }) =>
-      report(
-        flags,
-        await (await app()).tryExtractors(runtime(), await fileArgument(file, MAX_PAGE_BYTES), flags.contentPreview),
-        trialLines,
-      ),
-    );
+    .action(async (path: string, flags: CommonFlags & { contentPreview: number }) => {
+      const file = await fileArgument(path, MAX_PAGE_BYTES);
+      report(flags, await compareExtractors(runtime(), { file, contentPreview: flags.contentPreview }), trialLines);
+    });
 }
 
 export function addExtractUrls(program: Command): void {
@@ -44,7 +50,7 @@ export function addExtractUrls(program: Command): void {
     .option("-o, --output <file>", "write the list here")
     .addOption(jsonFlag())
     .action(async ({ file, output = "-", json }: CommonFlags & { file: string; output?: string }) => {
-      const urls = await (await app()).extractUrls(runtime(), await fileArgument(file, MAX_SITEMAP_BYTES));
+      const urls = await listLinks(runtime(), { file: await fileArgument(file, MAX_SITEMAP_BYTES) });
       if (output === "-")
         return urls.length > 0 || json
           ? report({ json }, urls, () => [urls.join("\n")])

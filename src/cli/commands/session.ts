@@ -1,27 +1,41 @@
 import type { Command } from "commander";
-import type { SessionOptions, SessionRow } from "../../app/pages/sessions.ts";
-import { ConfigError } from "../../core/errors.ts";
+import { ConfigError, checkSession, listSessions, logIn, removeSession, type SessionRow } from "../../app/index.ts";
 import { ask } from "../confirm.ts";
 import { createLog } from "../logging.ts";
 import { type CommonFlags, jsonFlag, proxyFlag } from "../options.ts";
+import { runtime } from "../runtime.ts";
 import { minuteOf, plural, report, table } from "../terminal.ts";
 
-const app = () => import("../../app/pages/sessions.ts");
-
-type Flags = CommonFlags & SessionOptions;
+interface Flags extends CommonFlags {
+  proxyType?: string;
+  headless?: boolean;
+  signal?: string;
+}
 
 const contents = ({ cookies, hosts }: SessionRow) => `${plural(cookies, "cookie")} for ${hosts.join(", ")}`;
 
-async function login(name: string, url: string, flags: Flags & { headless?: boolean }): Promise<void> {
-  async function whenDone() {
-    if (flags.headless || (await ask("Log in in the browser's window, then press Enter here.")) !== undefined) return;
-    throw new ConfigError({ problem: "standard input ended before Enter was pressed", fix: "Run this in a terminal." });
+async function waitForEnter(): Promise<void> {
+  if ((await ask("Log in in the browser's window, then press Enter here.")) !== undefined) return;
+  throw new ConfigError({ problem: "standard input ended before Enter was pressed", fix: "Run this in a terminal." });
+}
+
+async function login(name: string, url: string, flags: Flags): Promise<void> {
+  const { headless, proxyType } = flags;
+  const log = createLog({ logLevel: "info" });
+  for await (const event of logIn(runtime(), { name, url, headless, proxyType }, { log })) {
+    if (event.step === "open" && !headless) await waitForEnter();
+    if (event.step === "saved")
+      report(flags, event.session, (row) => [
+        `Saved ${contents(row)} in ${row.path}`,
+        `Use it with "SESSION": "${name}" in a spider's settings.`,
+      ]);
   }
-  const row = await (await app()).logIn(name, url, flags, whenDone, createLog({ logLevel: "info" }));
-  report(flags, row, () => [
-    `Saved ${contents(row)} in ${row.path}`,
-    `Use it with "SESSION": "${name}" in a spider's settings.`,
-  ]);
+}
+
+async function check(name: string, url: string | undefined, flags: Flags): Promise<void> {
+  const input = { name, url, loggedOutText: flags.signal, proxyType: flags.proxyType };
+  const row = await checkSession(runtime(), input, { log: createLog({ logLevel: "info" }) });
+  report(flags, row, () => [`"${name}" ${url ? "works" : "has not expired"}: ${contents(row)}`]);
 }
 
 export function addSession(program: Command): void {
@@ -39,13 +53,9 @@ export function addSession(program: Command): void {
     .argument("[url]", "a page that needs it; without one, only the cookies' dates are checked")
     .option("--signal <text>", "text that the page shows when logged out")
     .addOption(proxyFlag())
-    .action(async (name: string, url: string | undefined, flags: Flags) =>
-      report(flags, await (await app()).checkSession(name, url, flags, createLog({ logLevel: "info" })), (row) => [
-        `"${name}" ${url ? "works" : "has not expired"}: ${contents(row)}`,
-      ]),
-    );
+    .action(check);
   command("list", "list the saved logins").action(async (flags: Flags) =>
-    report(flags, (await app()).listSessions(flags), (rows) =>
+    report(flags, await listSessions(runtime(), {}), (rows) =>
       rows.length === 0
         ? ["No login is saved."]
         : table([
@@ -57,7 +67,6 @@ export function addSession(program: Command): void {
   command("remove", "delete a saved login")
     .argument("<name>", "the login's name")
     .action(async (name: string, flags: Flags) => {
-      (await app()).removeSession(name, flags);
-      report(flags, { name, removed: true }, () => [`Removed the login "${name}".`]);
+      report(flags, await removeSession(runtime(), { name }), () => [`Removed the login "${name}".`]);
     });
 }

@@ -1,5 +1,8 @@
 import type { Command } from "commander";
+import { explainUrl } from "../../app/index.ts";
 import { type CommonFlags, jsonFlag, projectFlag } from "../options.ts";
+import { runtime } from "../runtime.ts";
+import { spiderArgument } from "../standard-input.ts";
 import { oneLine, report } from "../terminal.ts";
 
 export function addWhy(program: Command): void {
@@ -11,8 +14,8 @@ export function addWhy(program: Command): void {
     .addOption(projectFlag())
     .addOption(jsonFlag())
     .action(async (spider: string, address: string, flags: CommonFlags) => {
-      const { why } = await import("../../app/upkeep/why/why.ts");
-      report(flags, await why(spider, address, flags), ({ url, outcome, reason, lost_much, story, advice }) => [
+      const input = { spider: await spiderArgument(spider), url: address, project: flags.project };
+      report(flags, await explainUrl(runtime(), input), ({ url, outcome, reason, lost_much, story, advice }) => [
         `${url}: ${outcome}${reason ? ` (${reason})` : ""}${lost_much ? ", but it lost much" : ""}`,
         ...story.map((sentence) => `  ${oneLine(sentence)}`),
         ...(advice ? [oneLine(advice)] : []),

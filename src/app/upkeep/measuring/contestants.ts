@@ -3,9 +3,7 @@
 import type { JsonObject } from "../../../core/article.ts";
 import { ConfigError } from "../../../core/errors.ts";
 import { ARTICLE_CALLBACK } from "../../../core/extractor-names.ts";
-import { namesIn } from "../../../core/input.ts";
 import type { ItemValues } from "../../../core/item.ts";
-import type { Log } from "../../../core/log.ts";
 import { type LabelledPage, readHtml } from "../../../eval/corpus.ts";
 import { predictionsIn } from "../../../eval/predictions.ts";
 import type { Prediction } from "../../../eval/score-page.ts";
@@ -18,31 +16,27 @@ import { without } from "../../../html/without.ts";
 import { learnBoilerplate, MIN_BOILERPLATE_PAGES } from "../../../selectors/template/boilerplate.ts";
 import { Router } from "../../../spider/routing.ts";
 import { buildSpider, type Spider } from "../../../spider/spider.ts";
+import { foldFile, foldFilesIn } from "../../../train/fold-files.ts";
 import { foldOf } from "../../../train/folds.ts";
-import { type ExtractOptions, extractPage, ioFor, spiderForPage } from "../../pages/extract.ts";
+import { runToEnd, spiderForPage } from "../../pages/extraction.ts";
 import { checkModel } from "../../runtime/check-model.ts";
+import type { FileInput } from "../../runtime/inputs.ts";
 import type { Runtime } from "../../runtime/runtime.ts";
-import { type InProject, inOwnWorkspace } from "../../runtime/workspace.ts";
+import type { Context } from "../../runtime/use-case.ts";
+import { workspaceOf } from "../../runtime/workspace.ts";
 import { findSpiderSource } from "../../spiders/find-spider.ts";
-import { FOLD_FILE, foldFile } from "./labelled.ts";
+import type { EvalInput } from "./eval-schemas.ts";
 
 export interface Contestant {
   name: string;
   predict(page: LabelledPage, html: string): Promise<Prediction>;
 }
 
-export interface ContestantOptions extends InProject, Pick<ExtractOptions, "focus" | "settings"> {
-  /** Each is scored alone. */
-  extractors?: string[] | undefined;
-  /** Each is a chain, with commas between its names. */
-  order?: string[] | undefined;
-  spider?: string[] | undefined;
-  /** Each is `NAME=DIR`. */
-  predictions?: string[] | undefined;
-  /** The folder that `train --folds` wrote. Each page gets the model that has not seen its site. */
-  folds?: string | undefined;
-  /** Also score each chain with the boilerplate that it learns, without the labels, from the pages of each site. */
-  siteAware?: boolean | undefined;
+/** What all contestants share. */
+interface Contest extends Context {
+  runtime: Runtime;
+  pages: readonly LabelledPage[];
+  input: EvalInput;
 }
 
 const NOTHING = { content: "", markdown: "", title: null, author: null, date: null, fields: {} };
@@ -52,7 +46,12 @@ function predictionOf({ title, content, author, published_date, metadata }: Omit
   return { content: content ?? "", markdown, title, author, date: published_date, fields: metadata as JsonObject };
 }
 
-async function predictWith(runtime: Runtime, spider: Spider, router: Router, page: Page): Promise<Prediction> {
+async function predictWith(
+  { runtime, signal }: Contest,
+  spider: Spider,
+  router: Router,
+  page: Page,
+): Promise<Prediction> {
   const name = router.routeStart(page.url ?? "").callback ?? spider.defaultCallback;
   const callback = name === ARTICLE_CALLBACK ? undefined : spider.callbacks[name];
   const input = { page: without(page, spider.settings.REMOVE_SELECTORS), url: page.url ?? "" };
@@ -63,22 +62,23 @@ async function predictWith(runtime: Runtime, spider: Spider, router: Router, pag
       : { ...NOTHING, failure: { code: "no_match", message: `no selector of ${name} matched` } };
   }
   // A saved page is scored as it is: it stands for its own rendering.
-  const { article, attempts } = await extractPage(page, spider, ioFor(runtime, page, spider), {
-    rendering: { html: page.html },
-    withCleanHtml: false,
-  });
+  const job = { page, rendering: { html: page.html } };
+  const { article, attempts } = await runToEnd(runtime, job, { spider, signal });
   const item = articleItem(article, input, spider);
   return item ? predictionOf(item) : { ...NOTHING, failure: whyNoArticle(attempts) };
 }
 
-function foldModels(folder: string): string[] {
-  const models = namesIn(folder)
-    .filter((name) => FOLD_FILE.test(name))
-    .map((_, fold) => foldFile(folder, fold));
-  if (models.length > 1) return models;
+/** The spider with each fold's model, in the order of the folds. Without folds, the spider alone. */
+function foldSpiders(spider: Spider, { runtime, input }: Contest): Spider[] {
+  if (input.folds === undefined) return [spider];
+  const folder = runtime.path(input.folds);
+  const spiders = foldFilesIn(folder).map((_, fold) =>
+    checkModel({ ...spider, settings: { ...spider.settings, LEARNED_MODEL: foldFile(folder, fold) } }),
+  );
+  if (spiders.length > 1) return spiders;
   throw new ConfigError({
     file: folder,
-    key: "--folds",
+    key: runtime.optionName("folds"),
     problem: "it holds no folds",
     fix: 'Write them with "scrapai train --folds 5 -o FOLDER".',
   });
@@ -92,42 +92,56 @@ function boilerplateBySite(pages: readonly LabelledPage[], { settings }: Spider)
   return new Map([...bySite].map(([site, own]) => [site, own.length < MIN_BOILERPLATE_PAGES ? [] : learn(own)]));
 }
 
-function running(
-  runtime: Runtime,
-  name: string,
-  spider: Spider,
-  folds: string | undefined,
-  boilerplate?: Map<string, Boilerplate>,
-): Contestant {
+function running(name: string, spider: Spider, contest: Contest, boilerplate?: Map<string, Boilerplate>): Contestant {
   const router = new Router(spider);
-  const spiders =
-    folds === undefined
-      ? [spider]
-      : foldModels(folds).map((LEARNED_MODEL) =>
-          checkModel({ ...spider, settings: { ...spider.settings, LEARNED_MODEL } }),
-        );
+  const spiders = foldSpiders(spider, contest);
   return {
     name,
     async predict({ site, url }, html) {
       const startedAt = performance.now();
       const own = spiders[foldOf(site, spiders.length)] as Spider;
-      const SITE_BOILERPLATE = boilerplate?.get(site) ?? own.settings.SITE_BOILERPLATE;
-      const prediction = await predictWith(
-        runtime,
-        { ...own, settings: { ...own.settings, SITE_BOILERPLATE } },
-        router,
-        new Page(html, url),
-      );
+      const SITE_BOILERPLATE = boilerplate?.get(site);
+      const cleaning = SITE_BOILERPLATE ? { ...own, settings: { ...own.settings, SITE_BOILERPLATE } } : own;
+      const prediction = await predictWith(contest, cleaning, router, new Page(html, url));
       return { ...prediction, ms: performance.now() - startedAt };
     },
   };
 }
 
-function recorded(given: string, pages: readonly LabelledPage[], log: Log): Contestant {
+/** The spider as it is, and with `siteAware` also with the boilerplate that it learns from each site's pages. */
+function entriesOf(name: string, spider: Spider, contest: Contest): Contestant[] {
+  const plain = running(name, spider, contest);
+  if (!contest.input.siteAware) return [plain];
+  return [plain, running(`${name}, site-aware`, spider, contest, boilerplateBySite(contest.pages, spider))];
+}
+
+async function spiderEntries(reference: FileInput, contest: Contest): Promise<Contestant[]> {
+  const { runtime, input } = contest;
+  const { definition, label } = await findSpiderSource(
+    reference,
+    await workspaceOf({ runtime, project: input.project }),
+  );
+  const settings = { ...input.settings, ...(input.focus && { EXTRACTION_FOCUS: input.focus }) };
+  const spider = buildSpider(definition, { file: label, settings, plugins: runtime.plugins, root: runtime.root });
+  return entriesOf(typeof reference === "string" ? reference : label, checkModel(spider, label), contest);
+}
+
+function chainEntries(name: string, contest: Contest): Contestant[] {
+  const { focus, settings } = contest.input;
+  const order = name.toLowerCase() === "default" ? undefined : name;
+  return entriesOf(name, spiderForPage(contest.runtime, { order, focus, settings }), contest);
+}
+
+/** Another tool's output. `given` is `NAME=FOLDER`. */
+function recorded(given: string, { runtime, pages, log }: Contest): Contestant {
   const [, name, folder] = /^([^=]+)=(.+)$/s.exec(given) ?? [];
   if (!name || !folder)
-    throw new ConfigError({ key: "--predictions", problem: `"${given}" has no name`, fix: "Write it as NAME=DIR." });
-  const { read, missing } = predictionsIn(folder, pages);
+    throw new ConfigError({
+      key: runtime.optionName("predictions"),
+      problem: `"${given}" has no name`,
+      fix: "Write it as NAME=DIR.",
+    });
+  const { read, missing } = predictionsIn(runtime.path(folder), pages);
   if (missing.length > 0)
     log(
       "warning",
@@ -136,33 +150,17 @@ function recorded(given: string, pages: readonly LabelledPage[], log: Log): Cont
   return { name, predict: async (page) => read(page) };
 }
 
-/** The default chain, unless chains or spiders are named. */
-export async function contestantsFor(
-  pages: readonly LabelledPage[],
-  options: ContestantOptions,
-  log: Log,
-): Promise<Contestant[]> {
-  const { runtime, extractors = [], order = [], predictions = [], focus, settings, folds } = options;
-  const entered = (name: string, spider: Spider) => [
-    running(runtime, name, spider, folds),
-    ...(options.siteAware
-      ? [running(runtime, `${name}, site-aware`, spider, folds, boilerplateBySite(pages, spider))]
-      : []),
-  ];
+/** The default chain, unless chains or spiders are named. Other tools come last. */
+export async function contestantsOf(contest: Contest): Promise<Contestant[]> {
+  const { extractors, order, predictions, spider } = contest.input;
   const spiders: Contestant[] = [];
-  for (const reference of options.spider ?? []) {
-    const { definition, label } = await inOwnWorkspace(options, (workspace) => findSpiderSource(reference, workspace));
-    const spider = buildSpider(definition, {
-      file: label,
-      plugins: runtime.plugins,
-      settings: { ...settings, ...(focus && { EXTRACTION_FOCUS: focus }) },
-    });
-    spiders.push(...entered(reference, checkModel(spider, label)));
-  }
-  const named = [...order, ...extractors.flatMap((list) => list.split(",").filter((name) => name.trim() !== ""))];
-  const chains = (named.length + spiders.length > 0 ? named : ["default"]).flatMap((name) => {
-    const chain = name.trim().toLowerCase() === "default" ? undefined : (name as unknown as ExtractOptions["order"]);
-    return entered(name.trim(), spiderForPage(runtime, { order: chain, focus, settings }));
-  });
-  return [...spiders, ...chains, ...predictions.map((given) => recorded(given, pages, log))];
+  for (const reference of spider) spiders.push(...(await spiderEntries(reference, contest)));
+  const alone = extractors.flatMap((list) => list.split(",").filter((name) => name.trim() !== ""));
+  const named = [...order, ...alone].map((name) => name.trim());
+  const chains = named.length + spiders.length > 0 ? named : ["default"];
+  return [
+    ...spiders,
+    ...chains.flatMap((name) => chainEntries(name, contest)),
+    ...predictions.map((given) => recorded(given, contest)),
+  ];
 }

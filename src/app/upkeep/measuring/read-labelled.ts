@@ -1,11 +1,7 @@
-// What `eval` and `train` share: reading a labelled folder, and the files of a cross-validation.
-import { join } from "node:path";
 import type { Log } from "../../../core/log.ts";
 import { type LabelledPage, readCorpus } from "../../../eval/corpus.ts";
 
-export const FOLD_FILE = /^fold-\d+\.json$/;
-export const foldFile = (folder: string, fold: number) => join(folder, `fold-${fold + 1}.json`);
-
+/** Warns of pages without a label, and of labels that are still drafts. */
 export function readLabelled(folder: string, log: Log): LabelledPage[] {
   const { pages, unlabelled } = readCorpus(folder);
   if (unlabelled.length > 0)

@@ -1,12 +1,13 @@
 // Why a stored item holds replacement characters, and the change that would mend it.
-import { ARTICLE_CALLBACK } from "../../../core/extractor-names.ts";
-import { CHARSET_FIX, isGarbledItem, LIKELIEST_CHARSET } from "../../../core/garbled.ts";
-import { callbackOf, type Item } from "../../../core/item.ts";
-import { replay } from "../../../crawl/replay.ts";
-import { htmlEncoding } from "../../../html/decode.ts";
-import { Router } from "../../../spider/routing.ts";
-import type { Spider } from "../../../spider/spider.ts";
-import { type KeptSnapshot, unpackSnapshot } from "../../../store/snapshot.ts";
+
+import { ARTICLE_CALLBACK } from "../../core/extractor-names.ts";
+import { CHARSET_FIX, isGarbledItem, LIKELIEST_CHARSET } from "../../core/garbled.ts";
+import { callbackOf, type Item } from "../../core/item.ts";
+import type { OptionName } from "../../core/option-names.ts";
+import { htmlEncoding } from "../../html/decode.ts";
+import type { Spider } from "../../spider/spider.ts";
+import { type KeptSnapshot, unpackSnapshot } from "../../store/snapshot.ts";
+import { trialsOn } from "./trial.ts";
 
 export const GARBLED_STORY = "Its text holds replacement characters (U+FFFD).";
 
@@ -18,22 +19,26 @@ function declaredCharset(snapshot: KeptSnapshot): string | undefined {
 }
 
 /** For an item that is garbled. */
-export function charsetRemedy(item: Item, snapshot: KeptSnapshot | undefined, spider: Spider): string {
-  const fetchAgain = `"scrapai crawl ${spider.name} --reset-deltafetch"`;
+export async function charsetRemedy(
+  item: Item,
+  snapshot: KeptSnapshot | undefined,
+  spider: Spider,
+  optionName: OptionName,
+): Promise<string> {
+  const fetchAgain = `"scrapai crawl ${spider.name} ${optionName("resetDeltafetch")}"`;
   if (!snapshot) return `If the page declares no charset, ${CHARSET_FIX}, and run ${fetchAgain}.`;
-  const router = new Router(spider);
-  const isCleanWith = (DEFAULT_CHARSET: string) => {
-    const changed = { ...spider, settings: { ...spider.settings, DEFAULT_CHARSET } };
-    const replayed = replay(snapshot, callbackOf(item) ?? ARTICLE_CALLBACK, changed, router).item;
+  const tryWith = trialsOn(snapshot, callbackOf(item) ?? ARTICLE_CALLBACK, spider);
+  const isCleanWith = async (DEFAULT_CHARSET: string) => {
+    const replayed = (await tryWith({ DEFAULT_CHARSET })).item;
     return replayed !== undefined && !isGarbledItem(replayed);
   };
   const reextract = `"scrapai reextract ${spider.name}"`;
-  if (isCleanWith(spider.settings.DEFAULT_CHARSET))
+  if (await isCleanWith(spider.settings.DEFAULT_CHARSET))
     return `The spider as it is now reads the kept page without replacement characters. Run ${reextract}.`;
   const declared = declaredCharset(snapshot);
   if (declared)
     return `The page declares ${declared}, so DEFAULT_CHARSET does not apply to it: a browser shows the same characters.`;
   // A rendering, later pages and AJAX replies are kept as text, so only a new fetch can decode them again.
-  const command = isCleanWith(LIKELIEST_CHARSET) ? reextract : fetchAgain;
+  const command = (await isCleanWith(LIKELIEST_CHARSET)) ? reextract : fetchAgain;
   return `The page declares no charset: ${CHARSET_FIX}, and run ${command}.`;
 }

@@ -1,20 +1,20 @@
 // What a stored article lacks of its page, and the change that would keep it.
-import { ARTICLE_CALLBACK } from "../../../core/extractor-names.ts";
-import { callbackOf, type Item } from "../../../core/item.ts";
-import { type LeftOut, leftOutOf, lossFix, lostMuch } from "../../../core/left-out.ts";
-import { replay } from "../../../crawl/replay.ts";
-import { fatesOf, measureLeftOut, selectionOfText } from "../../../extract/left-out.ts";
-import { layoutOf } from "../../../extract/trafilatura/regions.ts";
-import { CssSelector } from "../../../html/css.ts";
-import { Page } from "../../../html/page.ts";
-import { selectorFor } from "../../../html/selector-for.ts";
-import { without } from "../../../html/without.ts";
-import { Router } from "../../../spider/routing.ts";
-import type { Spider } from "../../../spider/spider.ts";
-import { type KeptSnapshot, snapshotHtml } from "../../../store/snapshot.ts";
 
-interface Change {
-  settings: Partial<Spider["settings"]>;
+import { ARTICLE_CALLBACK } from "../../core/extractor-names.ts";
+import { callbackOf, type Item } from "../../core/item.ts";
+import { type LeftOut, leftOutOf, lossFix, lostMuch } from "../../core/left-out.ts";
+import { fatesOf, measureLeftOut, selectionOfText } from "../../extract/left-out.ts";
+import { layoutOf } from "../../extract/trafilatura/regions.ts";
+import { CssSelector } from "../../html/css.ts";
+import { Page } from "../../html/page.ts";
+import { selectorFor } from "../../html/selector-for.ts";
+import { without } from "../../html/without.ts";
+import type { Spider } from "../../spider/spider.ts";
+import { type KeptSnapshot, snapshotHtml } from "../../store/snapshot.ts";
+import { type SettingsChange, trialsOn } from "./trial.ts";
+
+interface Remedy {
+  settings: SettingsChange;
   inWords: string;
 }
 
@@ -40,14 +40,14 @@ function widerSelector(page: Page, content: string): string | undefined {
 }
 
 /** Those that let in the least else come first. */
-function changesFor(page: Page, item: Item, { settings }: Spider): Change[] {
+function remediesFor(page: Page, item: Item, { settings }: Spider): Remedy[] {
   const { CUSTOM_SELECTORS, EXTRACTOR_ORDER } = settings;
-  const focusAll: Change = { settings: { EXTRACTION_FOCUS: "all" }, inWords: 'Set EXTRACTION_FOCUS to "all"' };
+  const focusAll: Remedy = { settings: { EXTRACTION_FOCUS: "all" }, inWords: 'Set EXTRACTION_FOCUS to "all"' };
   const selector = widerSelector(page, item.content ?? "");
   if (selector === undefined) return [focusAll];
   const usesSelectors = EXTRACTOR_ORDER[0] === "custom";
   const more = usesSelectors ? "" : ', with "custom" first in EXTRACTOR_ORDER and CUSTOM_PARAGRAPHS on';
-  const select: Change = {
+  const select: Remedy = {
     settings: {
       CUSTOM_SELECTORS: { ...CUSTOM_SELECTORS, content: new CssSelector(selector) },
       CUSTOM_PARAGRAPHS: settings.CUSTOM_PARAGRAPHS || !usesSelectors,
@@ -59,17 +59,17 @@ function changesFor(page: Page, item: Item, { settings }: Spider): Change[] {
 }
 
 /** For an item that lost much. Tries changes on the kept page, and names the first that keeps the text. */
-export function lossRemedy(item: Item, snapshot: KeptSnapshot | undefined, spider: Spider): string {
+export async function lossRemedy(item: Item, snapshot: KeptSnapshot | undefined, spider: Spider): Promise<string> {
   if (Object.hasOwn(spider.settings.FIELDS, "content")) return 'Widen the "content" directive of FIELDS.';
   if (!snapshot) return lossFix(item.source);
-  const router = new Router(spider);
-  const isWholeWith = (settings: Change["settings"]) => {
-    const changed = { ...spider, settings: { ...spider.settings, ...settings } };
-    const { leftOut } = replay(snapshot, ARTICLE_CALLBACK, changed, router);
+  const tryWith = trialsOn(snapshot, ARTICLE_CALLBACK, spider);
+  const isWholeWith = async (change: SettingsChange) => {
+    const { leftOut } = await tryWith(change);
     return leftOut !== undefined && !lostMuch(leftOut);
   };
-  const again = `"scrapai reextract ${spider.name}"`;
-  if (isWholeWith({})) return `The spider as it is now keeps the text of the kept page. Run ${again}.`;
-  const change = changesFor(pageOf(snapshot, spider), item, spider).find(({ settings }) => isWholeWith(settings));
-  return change ? `${change.inWords}, and run ${again}: the kept page then gives that text too.` : lossFix(item.source);
+  const reextract = `"scrapai reextract ${spider.name}"`;
+  if (await isWholeWith({})) return `The spider as it is now keeps the text of the kept page. Run ${reextract}.`;
+  for (const { settings, inWords } of remediesFor(pageOf(snapshot, spider), item, spider))
+    if (await isWholeWith(settings)) return `${inWords}, and run ${reextract}: the kept page then gives that text too.`;
+  return lossFix(item.source);
 }

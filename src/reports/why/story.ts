@@ -1,9 +1,9 @@
 // A URL's record, as sentences.
-import { fieldsOf, type Item, isBlank } from "../../../core/item.ts";
-import { statusText } from "../../../net/robots.ts";
-import type { Verdict } from "../../../spider/routing.ts";
-import type { Spider } from "../../../spider/spider.ts";
-import type { UrlRecord } from "../../../store/store.ts";
+import { fieldsOf, type Item, isBlank } from "../../core/item.ts";
+import { statusText } from "../../net/reply.ts";
+import type { Router } from "../../spider/routing.ts";
+import type { Spider } from "../../spider/spider.ts";
+import type { UrlRecord } from "../../store/store.ts";
 
 const ORIGINS: Record<string, string> = {
   "json-ld": "the page's JSON-LD",
@@ -26,7 +26,7 @@ function ruleText(index: number | null, { rules }: Spider): string {
   return `${rule.key} (${rule.allow.length > 0 ? `allow: ${rule.allow.map(({ source }) => source).join(", ")}` : "any URL"})`;
 }
 
-export function forecast({ route, refusal }: Verdict, spider: Spider): string {
+export function forecast({ route, refusal }: ReturnType<Router["routeEntry"]>, spider: Spider): string {
   if (refusal) return `The spider would refuse it: ${refusal.message}.`;
   return `${ruleText(route.rule, spider)} would take it, ${route.callback ? `for ${route.callback}` : "only to follow its links"}.`;
 }
@@ -69,18 +69,24 @@ export function originsOf(item: Item, { settings }: Spider): Record<string, stri
   );
 }
 
-export function* endOf(
-  { outcome, message, extraction }: UrlRecord,
-  item: Item | undefined,
-  origins: Record<string, string>,
-): Generator<string> {
-  for (const attempt of extraction)
-    yield `The extractor ${attempt.extractor}: ${attempt.outcome}${attempt.message ? `, as ${attempt.message}` : ""}.`;
-  if (outcome === "queued") yield `It is waiting for the next crawl${message ? `, after this fault: ${message}` : ""}.`;
-  else if (outcome === "followed") yield `It was fetched only for its links${message ? `: ${message}` : ""}.`;
-  else if (outcome !== "stored")
-    yield `It ${outcome === "failed" ? "failed" : `was ${outcome}`}${extraction.length > 0 || !message ? "" : `: ${message}`}.`;
+/** Nothing for a stored page, of whose item there is more to tell. */
+function outcomeSentence({ outcome, message, extraction }: UrlRecord): string | undefined {
+  const afterColon = message ? `: ${message}` : "";
+  if (outcome === "stored") return undefined;
+  if (outcome === "queued")
+    return `It is waiting for the next crawl${message ? `, after this fault${afterColon}` : ""}.`;
+  if (outcome === "followed") return `It was fetched only for its links${afterColon}.`;
+  const verb = outcome === "failed" ? "failed" : `was ${outcome}`;
+  // The extractors' own sentences have given the cause already.
+  return `It ${verb}${extraction.length > 0 ? "" : afterColon}.`;
+}
+
+export function* endOf(record: UrlRecord, item: Item | undefined, origins: Record<string, string>): Generator<string> {
+  for (const { extractor, outcome, message } of record.extraction)
+    yield `The extractor ${extractor}: ${outcome}${message ? `, as ${message}` : ""}.`;
+  const sentence = outcomeSentence(record);
+  if (sentence) yield sentence;
   if (!item) return;
-  yield `${outcome === "stored" ? "It is stored as" : "An earlier fetch gave"} item ${item.id}, with source ${item.source}.`;
+  yield `${record.outcome === "stored" ? "It is stored as" : "An earlier fetch gave"} item ${item.id}, with source ${item.source}.`;
   for (const [name, origin] of Object.entries(origins)) yield `Its ${name} came from ${ORIGINS[origin] ?? origin}.`;
 }

@@ -1,0 +1,25 @@
+// What came of a page, for the output of any use case that tells it.
+import { z } from "zod";
+import type { Attempt } from "../../core/article.ts";
+import type { LeftOut } from "../../core/left-out.ts";
+import { REASONS, type ReasonCode } from "../../core/outcomes.ts";
+
+export const reasonCodeSchema = z.enum(Object.keys(REASONS) as ReasonCode[]);
+
+export const attemptSchema = z.object({
+  extractor: z.string(),
+  outcome: z.enum(["accepted", "rejected", "failed", "skipped", "rendered"]),
+  reason: reasonCodeSchema.nullable(),
+  message: z.string().nullable(),
+}) satisfies z.ZodType<Attempt>;
+
+const lossSchema = z.object({
+  text: z.number().describe("The share of the text that was left out, from 0 to 1."),
+  chars: z.int(),
+  code_blocks: z.int(),
+  tables: z.int(),
+});
+
+export const leftOutSchema = lossSchema.extend({
+  body: lossSchema.describe("The part that looks like the article's own text."),
+}) satisfies z.ZodType<LeftOut>;
