@@ -72,8 +72,11 @@ export function selectors(): Promise<Verdict[]> {
 }
 
 export async function rendered(): Promise<Verdict[]> {
-  const browser = await (await built("render/find-browser.js")).findBrowser(process.env.SCRAPAI_BROWSER);
-  const { MAX_TABS } = await built("render/renderer.js");
+  const browser = await (await built("render/find-browser.js")).findBrowser({
+    browserPath: process.env.SCRAPAI_BROWSER,
+    env: process.env,
+  });
+  const { MAX_TABS } = await built("render/shared-browser.js");
   return withServer(["rendered", String(RENDERED_PAGES)], async (url) => {
     const settings = { EXTRACTOR_ORDER: ["playwright", "learned"], PLAYWRIGHT_WAIT_SELECTOR: "article" };
     const ours = await measureScrapai("rendered pages, scrapai", `${url}/pages/0`, { settings });

@@ -10,7 +10,7 @@ import { buildIfStale, fail, install, installDebianPackage, ROOT, say, succeeds 
 /** @returns {Promise<boolean>} */
 async function hasBrowser() {
   const { findBrowser } = await import(pathToFileURL(join(ROOT, "dist/render/find-browser.js")).href);
-  return findBrowser(process.env.SCRAPAI_BROWSER).then(Boolean, () => false);
+  return findBrowser({ browserPath: process.env.SCRAPAI_BROWSER, env: process.env }).then(Boolean, () => false);
 }
 
 async function installBrowser() {

@@ -15,7 +15,7 @@ export const DATA_OPTIONS = { project: true, dataDir: true, databaseUrl: true } 
 type Place = Pick<RuntimeOptions, "dataDir" | "databaseUrl" | "plugins">;
 
 /** These functions have always named these options as flags, and programs may compare a problem's `key`. */
-const NAMED_AS_FLAGS = ["project", "url", "since", "resetDeltafetch"];
+const NAMED_AS_FLAGS = ["project", "url", "since", "search", "resetDeltafetch"];
 
 export function openHere({ dataDir, databaseUrl, plugins }: Place): Promise<Runtime> {
   return openRuntime({

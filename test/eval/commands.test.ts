@@ -115,7 +115,9 @@ test("the report shows missed and extra text in a browser, as text, and loads no
     `${prose("bridges")[0]} <img src=x onerror="document.title='run'"></pre><h1>injected`,
   );
   await space.cli(["eval", "pages", "--predictions", "<b>vendor</b>=vendor", "--report", "report.html"]);
-  const browser = await chromium.launch({ executablePath: await findBrowser(process.env.SCRAPAI_BROWSER) });
+  const browser = await chromium.launch({
+    executablePath: await findBrowser({ browserPath: process.env.SCRAPAI_BROWSER, env: process.env }),
+  });
   onTestFinished(() => browser.close());
   const tab = await browser.newPage();
   const requests = [];

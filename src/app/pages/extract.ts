@@ -93,7 +93,7 @@ export const extractUrl = useCase(
     const spider = spiderForPage(runtime, input, [url]);
     const { withFetcher, fetchPage } = await import("../runtime/fetch-page.ts");
     return withFetcher(runtime, spider, log, async (fetcher) => {
-      const { page, reply, rendering } = await fetchPage(fetcher, spider, url, { signal });
+      const { page, reply, rendering } = await fetchPage(fetcher, spider, url, { runtime, signal });
       const job = { page, rendering, explain, withCleanHtml: true };
       return runToEnd(runtime, job, { spider, signal, fetched: { fetcher, reply } });
     });

@@ -43,7 +43,7 @@ export const inspectPage = useCase({ input, output }, async (runtime, given, { l
   for (const warning of spider.warnings) log("warning", describeProblem(warning));
   const screenshotScreens = screenshot ? given.screenshotScreens : undefined;
   const fetched = await withFetcher(runtime, spider, log, (fetcher) =>
-    fetchPage(fetcher, spider, url, { screenshotScreens, signal }),
+    fetchPage(fetcher, spider, url, { runtime, screenshotScreens, signal }),
   );
   const { page, reply, rendering } = fetched;
   if (rendering?.failure) throw new PageError(rendering.failure.code, `${url}: ${rendering.failure.message}`);

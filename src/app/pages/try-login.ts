@@ -30,7 +30,7 @@ export async function whyLoggedOut(
   const spider = buildSpider({ settings }, { startUrls: [url], plugins: runtime.plugins });
   try {
     const { page, rendering } = await withFetcher(runtime, spider, log, (fetcher) =>
-      fetchPage(fetcher, spider, url, { signal }),
+      fetchPage(fetcher, spider, url, { runtime, signal }),
     );
     const shown = new Page(rendering?.html ?? page.html, page.url);
     if (showsExpiry(shown, loggedOutText)) return `${page.url} shows "${loggedOutText}"`;

@@ -3,7 +3,7 @@ import type { OptionName } from "../../core/option-names.ts";
 import type { Reason, ReasonCode } from "../../core/outcomes.ts";
 import { adviceFor, restoreReason, ruleAdvice } from "../../crawl/advice.ts";
 import { pageKey } from "../../spider/identity.ts";
-import { Router } from "../../spider/routing.ts";
+import { type LinkVerdict, Router } from "../../spider/routing.ts";
 import type { Spider } from "../../spider/spider.ts";
 import type { KeptSnapshot } from "../../store/snapshot.ts";
 import type { UrlRecord } from "../../store/store.ts";
@@ -15,7 +15,7 @@ const UNLINKED =
   "No page that was crawled links to it. Add it, or a page that links to it, to start_urls, or name the site's sitemap in SITEMAP_URLS.";
 
 /** What the spider's rules would do with the URL if a crawl met it now. */
-export function routeToday(url: string, spider: Spider): ReturnType<Router["routeEntry"]> {
+export function routeToday(url: string, spider: Spider): LinkVerdict {
   const router = new Router(spider);
   const isStart = spider.startUrls.some((start) => pageKey(start, spider.settings) === pageKey(url, spider.settings));
   if (isStart) return { route: router.routeStart(url) };

@@ -1,7 +1,7 @@
 // A URL's record, as sentences.
 import { fieldsOf, type Item, isBlank } from "../../core/item.ts";
 import { statusText } from "../../net/reply.ts";
-import type { Router } from "../../spider/routing.ts";
+import type { LinkVerdict } from "../../spider/routing.ts";
 import type { Spider } from "../../spider/spider.ts";
 import type { UrlRecord } from "../../store/store.ts";
 
@@ -15,6 +15,7 @@ const ORIGINS: Record<string, string> = {
   url: "the URL",
   selector: "a selector",
   model: "the language model",
+  plugin: "a plugin",
   feed: "the feed that listed it",
 };
 
@@ -26,7 +27,7 @@ function ruleText(index: number | null, { rules }: Spider): string {
   return `${rule.key} (${rule.allow.length > 0 ? `allow: ${rule.allow.map(({ source }) => source).join(", ")}` : "any URL"})`;
 }
 
-export function forecast({ route, refusal }: ReturnType<Router["routeEntry"]>, spider: Spider): string {
+export function forecast({ route, refusal }: LinkVerdict, spider: Spider): string {
   if (refusal) return `The spider would refuse it: ${refusal.message}.`;
   return `${ruleText(route.rule, spider)} would take it, ${route.callback ? `for ${route.callback}` : "only to follow its links"}.`;
 }

@@ -30,10 +30,16 @@ const ID_BYTES = 8;
 
 const failureOf = (error: unknown) => ({ error: { code: codeOf(error) ?? "internal", message: messageOf(error) } });
 
-async function shoot(fetcher: Fetcher, spider: Spider & { scope: MovingScope }, { url, screens, login }: ShotRequest) {
+async function shoot(
+  runtime: Runtime,
+  fetcher: Fetcher,
+  spider: Spider & { scope: MovingScope },
+  { url, screens, login }: ShotRequest,
+) {
   spider.scope.current = new Scope([url], []);
   // A login of its own, even an empty one, keeps each picture's cookies and connections apart.
   const { reply, rendering, screenshot } = await fetchPage(fetcher, spider, url, {
+    runtime,
     screenshotScreens: screens,
     login: login ?? { cookies: [], origins: [] },
   });
@@ -63,7 +69,7 @@ export async function serveBackgroundBrowser(runtime: Runtime, { signal, report 
     async function answer(request: IncomingMessage): Promise<object> {
       if (request.url === "/shot") {
         const shot = (await json(request)) as ShotRequest;
-        return oneAtATime(() => shoot(fetcher, spider, shot));
+        return oneAtATime(() => shoot(runtime, fetcher, spider, shot));
       }
       if (request.url !== "/stop") return { proof: secrets.proof };
       stopping.abort();
