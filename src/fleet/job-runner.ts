@@ -3,13 +3,14 @@ import { once } from "node:events";
 import { createPostgresBackend, DelayedError, type Job, WaitingError, Worker } from "bullmq";
 import { codeOf, messageOf } from "../core/errors.ts";
 import type { Log } from "../core/log.ts";
+import type { DriverSettings } from "../store/fleet.ts";
 import { connectionTo, type JobData, QUEUE_NAME } from "./jobs.ts";
 
 /** Undefined if the job is done. `afterMs` puts it back in the queue, for after that long. */
 export type JobEnd = { afterMs: number } | undefined;
 
 export interface JobRunnerOptions {
-  url: string;
+  driverSettings: DriverSettings;
   name: string;
   concurrency: number;
   leaseMs: number;
@@ -33,7 +34,7 @@ export function mayPass(error: unknown): boolean {
 
 /** Runs until `signal` is aborted and the jobs under way have ended. */
 export async function runJobs({
-  url,
+  driverSettings,
   name,
   concurrency,
   leaseMs,
@@ -56,7 +57,7 @@ export async function runJobs({
     QUEUE_NAME,
     runJob,
     {
-      connection: connectionTo(url),
+      connection: connectionTo(driverSettings),
       name,
       concurrency,
       lockDuration: leaseMs,

@@ -2,6 +2,7 @@
 import { createPostgresBackend, Queue } from "bullmq";
 import { ConfigError, codeOf, messageOf } from "../core/errors.ts";
 import type { OptionName } from "../core/option-names.ts";
+import type { DriverSettings } from "../store/fleet.ts";
 import type { Timetable } from "./cron.ts";
 
 /** BullMQ takes any connection of this name for a worker, so the store's connections must have another. */
@@ -34,11 +35,11 @@ const JOB_OPTIONS = {
 
 const PENDING_STATES = ["active", "waiting", "delayed", "prioritized"];
 
-export const connectionTo = (url: string) => ({
-  connectionString: url,
+export const connectionTo = (driverSettings: DriverSettings) => ({
   migrate: true,
   max: 2,
   connectionTimeoutMillis: 10_000,
+  ...driverSettings,
 });
 
 const shardId = (crawlId: number, shard: number) => `crawl-${crawlId}-shard-${shard}`;
@@ -47,10 +48,10 @@ const scheduleId = ({ kind, project, spider }: ScheduledJob) => `${kind}/${proje
 export class Jobs {
   readonly #queue;
 
-  constructor(url: string) {
+  constructor(driverSettings: DriverSettings) {
     this.#queue = new Queue(
       QUEUE_NAME,
-      { connection: connectionTo(url), defaultJobOptions: JOB_OPTIONS },
+      { connection: connectionTo(driverSettings), defaultJobOptions: JOB_OPTIONS },
       createPostgresBackend,
     );
     // The call that meets a broken connection fails with the same error.

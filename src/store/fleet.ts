@@ -1,15 +1,18 @@
 // Crawls that several processes share. The queue of jobs and their leases are BullMQ's; this is the state that they work on.
 import type { Frontier, RunEnd, RunPlan, RunProgress, Sharing, StopReason } from "./frontier.ts";
-import type { StoredSpider } from "./store.ts";
 
+/** The configuration of a `pg` client, with the password and with the TLS settings that the server took. */
+export type DriverSettings = Readonly<Record<string, unknown>>;
+
+/** How a submitted crawl ended. */
 export interface Ending extends RunEnd {
   reason: StopReason | null;
-  /** The one that does what follows a crawl. */
+  /** The shard that is to do what follows a crawl, such as writing the day's JSONL. */
   shard: number;
   error?: string | undefined;
 }
 
-/** One submission. A resumed run has a new one. */
+/** One submission of a crawl. A run that is resumed is submitted anew. */
 export interface FleetCrawl {
   id: number;
   spiderId: number;
@@ -23,6 +26,7 @@ export interface FleetCrawl {
   isWrappedUp: boolean;
 }
 
+/** A worker's place in a submitted crawl. */
 export interface Seat {
   crawlId: number;
   shard: number;
@@ -49,16 +53,18 @@ export interface ActiveShard {
 }
 
 export interface Fleet {
-  /** For the driver: with its password, and the TLS settings that the server took. */
-  url: string;
+  /** How the store connected, so that the queue of jobs can connect in the same way. */
+  driverSettings: DriverSettings;
   /** Starts a run or resumes one, for shards to join. Fails if the spider is being crawled. */
   submit(plan: RunPlan, terms: { shards: number; timeoutSeconds: number; orders: unknown }): Promise<FleetCrawl>;
   find(crawlId: number): Promise<FleetCrawl | undefined>;
-  openCrawlOf(spider: StoredSpider): Promise<FleetCrawl | undefined>;
+  /** The spider's submitted crawl that has not ended, if it has one. */
+  openCrawlOf(spider: { id: number }): Promise<FleetCrawl | undefined>;
   /** Takes the shard from whoever had it, and puts their requests back. */
   join(seat: Seat): Promise<ShardFrontier>;
-  /** Does nothing to one that has ended. */
+  /** Does nothing to a crawl that has ended. */
   stop(crawlId: number, reason: StopReason, more?: { shard: number; error: string }): Promise<void>;
+  /** Records that what follows the crawl has been done, or has failed with this error. */
   markWrappedUp(crawlId: number, error: string | undefined): Promise<void>;
   activeShards(): Promise<ActiveShard[]>;
 }

@@ -1,18 +1,11 @@
-// Any database, read without knowing its tables, for `db transfer`. It is not changed.
+// Opens any database for `db transfer`, to be read without knowing its tables. Nothing in it is changed.
+import type { ForeignDatabase } from "./foreign-rows.ts";
 import type { DatabaseAddress } from "./store.ts";
 
-export type PythonRow = Record<string, string | number | boolean | null | undefined>;
-
-export interface ForeignDatabase {
-  location: string;
-  tables: string[];
-  /** In the order of their ids. Read one table at a time. */
-  rows(table: string): AsyncIterable<PythonRow>;
-  close(): Promise<void>;
-}
+export type { ForeignDatabase, PythonRow } from "./foreign-rows.ts";
 
 export async function openForeignDatabase(address: DatabaseAddress): Promise<ForeignDatabase> {
   return address.url === undefined
     ? (await import("./sqlite/foreign-database.ts")).openForeignFile(address.path)
-    : (await import("./postgres/foreign-database.ts")).openForeignServer(address.url);
+    : (await import("./postgres/foreign-database.ts")).openForeignServer(address);
 }

@@ -24,12 +24,13 @@ export interface RunRules {
   spider: { id: number; versionId: number; name: string };
   limits: RunLimits;
   starts: (Target & { route: Route })[];
-  /** What was fetched under another is fetched again at once, and whole. */
+  /** The spider's fingerprint. A URL that was fetched under another one is fetched again at once, and unconditionally. */
   fingerprint: string;
+  /** Whether links that gave an item in an earlier run are skipped. */
   skipKnown: boolean;
   /** Whether what earlier runs found may spare requests: by conditional ones, by `lastmod`, and by waiting to retry. */
   trustsHistory: boolean;
-  /** 0 means no limit. */
+  /** Paging ends after this many listings in a row with nothing new. 0 means no limit. */
   stopAfterKnownPages: number;
   /** Absent in a fleet's crawl that an earlier release submitted. */
   escapesTraps?: boolean;
@@ -44,7 +45,7 @@ export interface RunPlan extends RunRules {
   overrides: Record<string, unknown>;
   /** Whether to add the retries and revisits that are due, which a crawl of some other URLs does not. */
   takesDue: boolean;
-  /** In milliseconds. */
+  /** The ages at which an item's page is fetched again, in milliseconds. */
   revisitAges: readonly number[];
   revisitEvery?: number | undefined;
   /** Fetch every item's page again. */
@@ -87,7 +88,7 @@ export interface RequestResult {
   item?: ItemValues | undefined;
   /** What the item's text lacks of its page. A project's fields may leave that out of the item itself. */
   leftOut?: LeftOut | undefined;
-  /** Saves the store some work, if a thread has done it. */
+  /** The item's hash and sketch, if a thread has worked them out already. */
   digest?: ItemDigest | undefined;
   snapshot?: PackedSnapshot | undefined;
   links?: Iterable<FoundLink>;
@@ -140,7 +141,7 @@ export interface ClaimWish {
   count: number;
   /** The most that the host may have under way, whoever sends them. */
   maxActive: number;
-  /** With this, nobody else may claim at the host until `pass` is called, or for so long after the request is recorded. */
+  /** If set, nobody else may claim at the host until `pass` is called, or else until this long after the request is recorded. */
   holdMs: number | undefined;
 }
 
@@ -148,7 +149,7 @@ export interface Claim {
   requests: QueuedRequest[];
   /** Without requests: when to ask again, if the host has any waiting. */
   nextAt?: number | undefined;
-  /** From a `Retry-After` that another process got. */
+  /** The end of a pause that the host asked another process for. */
   pausedUntil?: number | undefined;
 }
 

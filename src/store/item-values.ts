@@ -4,12 +4,12 @@ import { withoutLeftOut } from "../core/left-out.ts";
 import { wellFormedJson } from "../core/well-formed.ts";
 import { type Sketch, sketchOf } from "./sketch.ts";
 
-/** Covers what was extracted, not how or when. Hashes are stored, so a change here marks every item as changed. */
+/** The hash covers what was extracted, not how or when. Hashes are stored, so a change here marks every item as changed. */
 export function hashValues({ title, content, author, published_date, metadata }: ItemValues): string {
   const { rendered, provenance, ...extracted } = withoutLeftOut(metadata);
-  const fields = Object.entries(metadata._callback === undefined ? extracted : metadata).sort(([a], [b]) =>
-    a < b ? -1 : 1,
-  );
+  // In a callback's item, every key of the metadata is one of the spider's own fields.
+  const isFromCallback = metadata._callback !== undefined;
+  const fields = Object.entries(isFromCallback ? metadata : extracted).sort(([a], [b]) => (a < b ? -1 : 1));
   return createHash("sha256")
     .update(JSON.stringify([title, content, author, published_date, fields]))
     .digest("hex");

@@ -21,15 +21,15 @@ export type JournalWork = {
   lastWholeRun?: number;
 };
 
-/** One process at a time has it open. */
+/** How far the files have come in the spider's changes. One process at a time has it open. */
 export interface JournalCursor {
-  /** Change it, and then `save`. */
+  /** The caller changes this in place, and then calls `save`. */
   work: JournalWork;
   /** The items that the files still lack, newest first, and the last change that they cover. */
   owed(): Promise<{ ids: number[]; through: number }>;
   /** Saves `work` and, in the same transaction, moves the cursor if `through` is given. */
   save(through?: number): Promise<void>;
-  /** What this run has stored so far is never owed. */
+  /** Keeps what this run has stored so far out of the files, for good. */
   passOver(runId: number): Promise<void>;
   close(): Promise<void>;
 }

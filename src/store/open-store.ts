@@ -16,7 +16,7 @@ async function connect(
     import("./postgres/connection.ts"),
     import("./postgres/fleet.ts"),
   ]);
-  const connection = await connectPostgres(address.url);
+  const connection = await connectPostgres(address);
   return { connection, fleet: postgresFleet(connection) };
 }
 

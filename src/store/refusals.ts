@@ -1,6 +1,7 @@
 // What both databases refuse, in the same words.
 import { ConfigError, ScrapaiError } from "../core/errors.ts";
 
+/** The reassurance that ends the message of a failure in mid-crawl. */
 export const KEPT = "What was stored is safe, and a crawl resumes when you run it again.";
 
 export const alreadyRunning = ({ name }: { name: string }, how = "Wait for that crawl, or stop it.") =>

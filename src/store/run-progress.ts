@@ -3,15 +3,17 @@ import type { Effects, RequestResult, RunLimits, RunProgress, RunState, StopReas
 
 export const noProgress = (): RunProgress => ({ items: 0, pages: 0, successes: 0, skipped: 0 });
 
-/** A URL that was requested and came to an end. */
+/** Whether its URL was requested and came to an end. */
 export const countsAsPage = (result: RequestResult | undefined) =>
   result?.reply?.status !== undefined || result?.outcome === "failed";
 
+const isSuccess = (status: number | undefined) => status !== undefined && (status < 300 || status === 304);
+
+/** Counts one visited request into the progress. */
 export function advance(progress: RunProgress, { step }: Visited, { isCounted, counts }: Effects): void {
   const result = step.next === "complete" ? step.result : undefined;
-  const status = result?.reply?.status;
   if (countsAsPage(result)) progress.pages++;
-  if (status !== undefined && (status < 300 || status === 304)) progress.successes++;
+  if (isSuccess(result?.reply?.status)) progress.successes++;
   if (result?.reason?.code === "host_down") progress.hostDown = (progress.hostDown ?? 0) + 1;
   if (isCounted) progress.items++;
   for (const { outcome, count } of counts) if (outcome === "skipped") progress.skipped += Math.max(0, count);
@@ -28,7 +30,7 @@ export function limitReached(
 /** The stop reason of a run that has no request left to make. */
 export const whyDrained = ({ hostDown }: RunProgress) => (hostDown ? "host_down" : null);
 
-/** What a run that ended for that reason tells its user. */
+/** What a run that ended with `host_down` tells its user. */
 export function leftForHostDown(count: number, hosts = "a host"): string {
   const requests = count === 1 ? "1 request is" : `${count} requests are`;
   return `The crawl is incomplete: ${hosts} went down and did not come back, so ${requests} left for the next crawl.`;
@@ -41,14 +43,18 @@ function stateAfter(reason: StopReason | null): EndState {
   return reason.endsWith("_limit") || reason === "host_down" ? "stopped" : "interrupted";
 }
 
-/** A run that was cut short is `recorded` as resumable, whatever its last invocation achieved. */
+/**
+ * The state to tell the user, and the one to store. They differ for a run that timed out with nothing fetched, which
+ * has failed and can still be resumed.
+ */
 export function endStates(
   reason: StopReason | null,
   progress: RunProgress,
 ): { reported: EndState; recorded: EndState } {
   const state = stateAfter(reason);
   const hadWork = progress.pages + progress.skipped > 0 || reason !== null;
-  const fetchedNothing = hadWork && progress.successes === 0 && (state !== "interrupted" || reason === "timeout");
+  const hadItsChance = state !== "interrupted" || reason === "timeout";
+  const fetchedNothing = hadWork && hadItsChance && progress.successes === 0;
   return {
     reported: fetchedNothing ? "failed" : state,
     recorded: fetchedNothing && state !== "interrupted" ? "failed" : state,

@@ -1,40 +1,34 @@
 import type { ItemValues } from "../core/item.ts";
-import { eachShingle } from "../core/word-hashes.ts";
+import { countShared, shinglesOf } from "./sketch.ts";
 
 /** A print or AMP copy may have a few lines more or less. */
 const MIN_CONTAINED_SHARE = 0.85;
 const MIN_LENGTH_RATIO = 0.6;
 
-type Text = Pick<ItemValues, "title" | "content">;
+const NO_TITLE = "(none)";
 
-function shinglesOf(text: string | null): Set<number> {
-  const shingles = new Set<number>();
-  eachShingle(text ?? "", (shingle) => void shingles.add(shingle));
-  return shingles;
+type TitledText = Pick<ItemValues, "title" | "content">;
+
+/** The title's words in lower case, with a space around each, so that `includes` finds only whole words. */
+function spacedWords({ title }: TitledText): string {
+  const words = (title ?? "").toLowerCase().match(/[\p{L}\p{N}]+/gu);
+  // A title without words agrees only with another such title.
+  return words ? ` ${words.join(" ")} ` : NO_TITLE;
 }
 
-function titlesAgree(first: Text, second: Text): boolean {
-  const [shorter = "", longer = ""] = [first, second]
-    .map(
-      ({ title }) =>
-        ` ${(title ?? "")
-          .toLowerCase()
-          .match(/[\p{L}\p{N}]+/gu)
-          ?.join(" ")} `,
-    )
-    .sort((a, b) => a.length - b.length);
-  return longer.includes(shorter);
+function titlesAgree(first: TitledText, second: TitledText): boolean {
+  const firstWords = spacedWords(first);
+  const secondWords = spacedWords(second);
+  return firstWords.includes(secondWords) || secondWords.includes(firstWords);
 }
 
 /** Notices from one template can share most of their text, so the titles must agree too. */
-export function isSameArticle(first: Text, second: Text): boolean {
+export function isSameArticle(first: TitledText, second: TitledText): boolean {
   if (!titlesAgree(first, second)) return false;
-  const [smaller, larger] = [shinglesOf(first.content), shinglesOf(second.content)].sort((a, b) => a.size - b.size) as [
-    Set<number>,
-    Set<number>,
-  ];
-  const shared = [...smaller].filter((shingle) => larger.has(shingle)).length;
-  return (
-    smaller.size > 0 && smaller.size >= larger.size * MIN_LENGTH_RATIO && shared >= smaller.size * MIN_CONTAINED_SHARE
-  );
+  const firstRuns = shinglesOf(first.content ?? "");
+  const secondRuns = shinglesOf(second.content ?? "");
+  const smaller = Math.min(firstRuns.size, secondRuns.size);
+  const larger = Math.max(firstRuns.size, secondRuns.size);
+  const areAlikeInLength = smaller > 0 && smaller >= larger * MIN_LENGTH_RATIO;
+  return areAlikeInLength && countShared(firstRuns, secondRuns) >= smaller * MIN_CONTAINED_SHARE;
 }

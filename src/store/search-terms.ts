@@ -16,21 +16,37 @@ export interface SearchTerms {
   excluded: Term[];
 }
 
+/** An optional minus, and then a phrase in quotes or a word. */
+const TOKEN = /(-?)(?:["“„]([^"“”]*)["“”]?|(\S+))/g;
+
+interface QueryToken {
+  term: Term;
+  isOr: boolean;
+  isExcluded: boolean;
+}
+
+/** Leaves out `AND`, which goes without saying, and whatever has no letter or digit. */
+function tokensOf(query: string): QueryToken[] {
+  return [...query.matchAll(TOKEN)].slice(0, MAX_TERMS).flatMap(([whole, minus, phrase, word]) => {
+    const text = phrase ?? word ?? "";
+    if (whole === "AND" || !/[\p{L}\p{N}]/u.test(text)) return [];
+    const term = { text: text.replace(/["\0]/g, " "), isPrefix: word?.endsWith("*") ?? false };
+    return { term, isOr: whole === "OR", isExcluded: minus === "-" };
+  });
+}
+
 /** Words and "phrases" must all occur; `OR` joins two, `-` excludes one, and `*` ends a prefix. Nothing else is syntax. */
 export function searchTerms(query: string, key = "--search"): SearchTerms {
   const terms: SearchTerms = { wanted: [], excluded: [] };
-  const tokens = [...query.matchAll(/(-?)(?:["“„]([^"“”]*)["“”]?|(\S+))/g)].slice(0, MAX_TERMS);
-  let joinsNext = false;
-  for (const [whole, minus, phrase, word] of tokens) {
-    const text = phrase ?? word ?? "";
-    if (whole === "AND" || !/[\p{L}\p{N}]/u.test(text)) continue;
-    const term = { text: text.replace(/["\0]/g, " "), isPrefix: word?.endsWith("*") ?? false };
-    if (whole === "OR" && terms.wanted.length > 0) joinsNext = true;
-    else if (minus) terms.excluded.push(term);
-    else {
-      terms.wanted.push([...((joinsNext && terms.wanted.pop()) || []), term]);
-      joinsNext = false;
-    }
+  /** After an `OR`: the list that the next wanted term joins. */
+  let alternatives: Term[] | undefined;
+  for (const { term, isOr, isExcluded } of tokensOf(query)) {
+    if (isOr && terms.wanted.length > 0) alternatives = terms.wanted.at(-1);
+    else if (isExcluded) terms.excluded.push(term);
+    else if (alternatives) {
+      alternatives.push(term);
+      alternatives = undefined;
+    } else terms.wanted.push([term]);
   }
   if (terms.wanted.length > 0) return terms;
   throw new ConfigError({

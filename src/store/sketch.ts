@@ -15,13 +15,15 @@ export const MIN_LIKENESS = 0.8;
 export const LOWEST_THRESHOLD = 0.3;
 
 export interface Sketch {
+  /** The lowest hash in each bin, in two bytes. */
   minimums: Uint8Array;
   /** Texts that share none of these are not compared. */
   bands: number[];
 }
 
-/** Nothing for a text that is too short to be told from another. */
+/** Undefined for a text that is too short to be told from another. */
 export function sketchOf(text: string): Sketch | undefined {
+  // The fine bins are compared. The coarse ones, which even a short text fills, make the bands.
   const fine = new Uint16Array(BINS).fill(EMPTY);
   const coarse = new Uint32Array(BANDS * BAND_BINS).fill(0xffffffff);
   let shingles = 0;
@@ -40,14 +42,19 @@ export function sketchOf(text: string): Sketch | undefined {
   return { minimums, bands: Array.from({ length: BANDS }, (_, index) => band(index)) };
 }
 
+const minimumIn = (minimums: Uint8Array, bin: number) =>
+  (minimums[bin * 2] as number) | ((minimums[bin * 2 + 1] as number) << 8);
+
+/** Estimates, from two sketches' minimums, the share of their runs that the texts have in common. */
 export function likeness(first: Uint8Array, second: Uint8Array): number {
-  let [same, used] = [0, 0];
-  for (let at = 0; at < BINS * 2; at += 2) {
-    const a = (first[at] as number) | ((first[at + 1] as number) << 8);
-    const b = (second[at] as number) | ((second[at + 1] as number) << 8);
-    if (a === EMPTY && b === EMPTY) continue;
+  let same = 0;
+  let used = 0;
+  for (let bin = 0; bin < BINS; bin++) {
+    const ofFirst = minimumIn(first, bin);
+    const ofSecond = minimumIn(second, bin);
+    if (ofFirst === EMPTY && ofSecond === EMPTY) continue;
     used++;
-    if (a === b) same++;
+    if (ofFirst === ofSecond) same++;
   }
   return same / used;
 }
@@ -56,21 +63,27 @@ export function likeness(first: Uint8Array, second: Uint8Array): number {
 export function filledBins(minimums: Uint8Array, most: number): number[] {
   const filled: number[] = [];
   for (let bin = 0; bin < BINS && filled.length < most; bin++) {
-    const value = (minimums[bin * 2] as number) | ((minimums[bin * 2 + 1] as number) << 8);
+    const value = minimumIn(minimums, bin);
     if (value !== EMPTY) filled.push((bin << 16) | value);
   }
   return filled;
 }
 
+/** The hashes of the text's three-word runs, which are called shingles. */
 export function shinglesOf(text: string): Set<number> {
   const shingles = new Set<number>();
   eachShingle(text, (shingle) => shingles.add(shingle | 0));
   return shingles;
 }
 
-/** What `likeness` estimates: of all the runs in either text, the share that both have. */
-export function exactLikeness(first: Set<number>, second: Set<number>): number {
+export function countShared(first: Set<number>, second: Set<number>): number {
   let shared = 0;
   for (const shingle of first) if (second.has(shingle)) shared++;
+  return shared;
+}
+
+/** What `likeness` estimates: of all the runs in either text, the share that both have. */
+export function exactLikeness(first: Set<number>, second: Set<number>): number {
+  const shared = countShared(first, second);
   return shared / (first.size + second.size - shared);
 }

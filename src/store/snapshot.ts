@@ -12,17 +12,20 @@ const compress = (data: Uint8Array | string) => gzipSync(data, { level: GZIP_LEV
 export interface Snapshot {
   url: string;
   body: Uint8Array;
-  /** The Content-Type header's. */
+  /** As the Content-Type header gave it. */
   charset: string | null;
   renderedHtml: string | undefined;
   /** The user asked for the HTML as part of the item, so it is more than a cache. */
   pinned: boolean;
-  /** The listing's row, the feed's fields, the AJAX replies, the article's later pages and, where no rule chose it, the callback that the item was made with. */
+  /** What else the item was made with. */
   extras?:
     | {
+        /** The listing's row that linked to the page. */
         row?: JsonObject | undefined;
         feed?: FeedFields | undefined;
+        /** The AJAX replies. */
         replies?: Record<string, string[]> | undefined;
+        /** Only where no rule chose the callback. */
         callback?: string | undefined;
         laterPages?: { url: string; html: string }[] | undefined;
       }

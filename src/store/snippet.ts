@@ -37,7 +37,7 @@ function bestStart(words: Word[], matches: Match[]): number {
   return best.start;
 }
 
-/** In the text's own spelling, with `**` around each match. Nothing if there is none. `matches` are in the text's order. */
+/** The passage in the text's own spelling, with `**` around each match. `matches` must be in the text's order. */
 export function snippetFrom(text: string, words: Word[], matches: Match[]): string | undefined {
   if (matches.length === 0) return undefined;
   const from = bestStart(words, matches);

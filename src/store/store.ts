@@ -13,9 +13,9 @@ import type { KeptSnapshot, PackedSnapshot } from "./snapshot.ts";
 export interface ServerAddress {
   url: string;
   /** The variables that psql would read, such as `PGPASSWORD`, `PGSSLMODE` and `HOME`. */
-  env?: Readonly<Record<string, string | undefined>>;
+  env: Readonly<Record<string, string | undefined>>;
   /** The folder from which the relative paths of certificates count. */
-  root?: string;
+  root: string;
 }
 
 /** A SQLite file, or a PostgreSQL server. */
@@ -126,7 +126,7 @@ export interface KeptForRewrite {
   key: string;
   rule: number | null;
   item: ItemValues | undefined;
-  /** The latest, and then the one that the item came from, if that is another. */
+  /** The page's latest snapshot, and then the one that the item came from, if that is another. */
   snapshots: KeptSnapshot[];
 }
 
@@ -171,11 +171,11 @@ export interface Selection {
 
 /** The database as tables, for the `db` commands. SQL that is wrong or not allowed throws a ConfigError. */
 export interface Inspector {
-  /** Safe to show. */
+  /** The file's path or the server's address, without any secret. */
   location: string;
   revision(): Promise<string>;
   bytes(): Promise<number>;
-  /** With their indexes. */
+  /** Each table's size includes its indexes. */
   bytesByTable(): Promise<{ table: string; bytes: number }[]>;
   tables(): Promise<string[]>;
   rowCount(table: string): Promise<number>;
@@ -190,7 +190,7 @@ export interface Store {
   queue: SiteQueue;
   pauses: HostPauses;
   inspector: Inspector;
-  /** Only on PostgreSQL. */
+  /** Undefined on SQLite. */
   fleet: Fleet | undefined;
   describeSpider(
     spider: StoredSpider,
@@ -198,9 +198,9 @@ export interface Store {
   ): Promise<void>;
   /** Newest first. */
   latestRuns(spider: StoredSpider, limit: number): Promise<RunRecord[]>;
-  /** At the end of that run. Waits while another process has it open. */
+  /** Call it at the end of that run. It waits while another process has the spider's journal open. */
   openJournal(spider: StoredSpider, runId: number): Promise<JournalCursor>;
-  /** Returns how many were not here yet. */
+  /** Returns how many of the items were not here yet. */
   importItems(spider: StoredSpider, items: readonly ImportedItem[]): Promise<number>;
   /** Creates the spider, or gives it a new version if the definition differs. Its items stay. */
   saveSpider(
@@ -212,7 +212,7 @@ export interface Store {
   findSpider(project: string, name: string): Promise<StoredSpider | undefined>;
   listSpiders(project?: string): Promise<StoredSpider[]>;
   deleteSpider(spider: StoredSpider): Promise<void>;
-  /** Every item of the spider with this id or a lower one has been committed. */
+  /** Gives an id up to which every item of the spider has been committed. */
   lastItemId(spider: StoredSpider): Promise<number>;
   countItems(spider: StoredSpider): Promise<number>;
   /** Newest first, read a batch at a time. */
@@ -221,7 +221,7 @@ export interface Store {
   nearCopies(spider: StoredSpider, query: CopyQuery): Promise<Set<number>>;
   /** Oldest first, read a batch at a time. */
   keptPages(spider: StoredSpider): AsyncGenerator<KeptPage>;
-  /** What the chain saw. Nothing if a crawl has replaced it meanwhile. */
+  /** What the chain saw of a page. Undefined if a crawl has replaced it meanwhile. */
   keptSnapshot(snapshotId: number): Promise<KeptSnapshot | undefined>;
   findUrl(spider: StoredSpider, key: string): Promise<UrlRecord | undefined>;
   /** Oldest first. */

@@ -19,7 +19,7 @@ export async function inFleet<T>(where: InProject, work: (workspace: FleetWorksp
   const { Jobs } = await import("../../fleet/jobs.ts");
   return inOwnWorkspace(where, async (workspace) => {
     const fleet = workspace.store.fleet as Fleet;
-    const jobs = new Jobs(fleet.url);
+    const jobs = new Jobs(fleet.driverSettings);
     return work({ ...workspace, fleet, jobs }).finally(() => jobs.close());
   });
 }

@@ -50,7 +50,7 @@ export const runWorker = useCase({ input, output: z.object({ name: z.string() })
       metricsPort === undefined ? undefined : await metrics.serve(metricsHost, metricsPort, runtime.optionName);
     const worker = new FleetWorker({ runtime, name, leaseMs, jobs, metrics, signal, logAbout });
     await runJobs({
-      url: fleet.url,
+      driverSettings: fleet.driverSettings,
       name,
       concurrency: options.jobs,
       leaseMs,

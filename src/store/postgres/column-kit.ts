@@ -15,7 +15,7 @@ import type { ColumnKit } from "../sqlite/column-kit.ts";
 export const integer = (name: string) => bigint(name, { mode: "number" });
 export const identity = () => integer("id").primaryKey().generatedByDefaultAsIdentity();
 
-/** Not `jsonb`, which reorders keys and refuses `\u0000`. */
+/** JSON is kept as text, since `jsonb` reorders keys and refuses `\u0000`. */
 export const json = customType<{ data: unknown; driverData: string }>({
   dataType: () => "text",
   toDriver: (value) => JSON.stringify(value),

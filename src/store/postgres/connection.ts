@@ -3,6 +3,7 @@ import { drizzle, type NodePgDatabase } from "drizzle-orm/node-postgres";
 import { alias } from "drizzle-orm/pg-core";
 import pLimit from "p-limit";
 import { type Connection, type Dialect, type Dump, type Queries, quoted, selectAll } from "../sql/connection.ts";
+import type { ServerAddress } from "../store.ts";
 import { counts } from "./counts.ts";
 import { crawlLock } from "./crawl-lock.ts";
 import { driverError } from "./failures.ts";
@@ -13,13 +14,13 @@ import { tables } from "./schema.ts";
 import { search } from "./search.ts";
 import { Session } from "./session.ts";
 
-/** The protocol counts them in 16 bits. */
+/** The protocol counts a statement's parameters in 16 bits. */
 const MAX_PARAMETERS = 30_000;
 
 export interface WriteTerms {
   /** The server ends a transaction that stands still for this long. */
   idleMs?: number;
-  /** It does not wait for the disk, so a crash of the server may undo it. */
+  /** The commit does not wait for the disk, so a crash of the server may undo it. */
   isDispensable?: boolean | undefined;
 }
 
@@ -52,11 +53,13 @@ const dialect: Dialect = {
 
 function inserter(session: Session): Connection["insertAll"] {
   return async (table, rows) => {
-    const [columns, keys, ids] = [getTableColumns(table), Object.keys(rows[0] ?? {}), [] as number[]];
+    const columns = getTableColumns(table);
+    const keys = Object.keys(rows[0] ?? {});
+    const ids: number[] = [];
     const into = `insert into ${quoted(getTableName(table))} (${keys.map((key) => quoted(columns[key]?.name ?? key))})`;
-    const size = Math.floor(MAX_PARAMETERS / keys.length);
-    for (let from = 0; from < rows.length; from += size) {
-      const part = rows.slice(from, from + size);
+    const rowsPerStatement = Math.floor(MAX_PARAMETERS / keys.length);
+    for (let from = 0; from < rows.length; from += rowsPerStatement) {
+      const part = rows.slice(from, from + rowsPerStatement);
       const tuples = part.map((_row, at) => `(${keys.map((_key, column) => `$${at * keys.length + column + 1}`)})`);
       const text = `${into} values ${tuples}${columns.id ? " returning id" : ""}`;
       const added = await session.query(
@@ -77,15 +80,31 @@ function dumpOf(session: Session): Dump {
     async *rows(...wanted) {
       yield* (await session.cursor(selectAll(...wanted))).rows;
     },
-    highestId: async (table, column) =>
-      (await session.all<{ id: number | null }>(`select pg_sequence_last_value(${SEQUENCE}) as id`, table, column))[0]
-        ?.id ?? 0,
+    async highestId(table, column) {
+      const lastValue = `select pg_sequence_last_value(${SEQUENCE}) as id`;
+      const [highest] = await session.all<{ id: number | null }>(lastValue, table, column);
+      return highest?.id ?? 0;
+    },
   };
 }
 
+/** The statements that begin a transaction, and wait for the spider's other writers. */
+function beginning(spiderId: number | undefined, { idleMs, isDispensable }: WriteTerms): string {
+  const statements = [
+    "begin isolation level read committed",
+    // A plan that is kept must not depend on a table being small when it was made.
+    spiderId !== undefined && "set local enable_seqscan = off; set local plan_cache_mode = force_generic_plan",
+    idleMs !== undefined && `set local idle_in_transaction_session_timeout = ${Math.ceil(idleMs)}`,
+    isDispensable && "set local synchronous_commit = off",
+    `select pg_advisory_xact_lock(${WRITING}, ${spiderId ?? 0})`,
+  ];
+  return statements.filter(Boolean).join("; ");
+}
+
 /** Connects, and migrates the database as needed. */
-export async function connectPostgres(url: string): Promise<PostgresConnection> {
-  const [session, turns] = [new Session(url), pLimit(1)];
+export async function connectPostgres(address: ServerAddress): Promise<PostgresConnection> {
+  const session = new Session(address);
+  const turns = pLimit(1);
   const read: Connection["read"] = (operation) =>
     turns(async () => {
       try {
@@ -95,22 +114,13 @@ export async function connectPostgres(url: string): Promise<PostgresConnection> 
         throw driverError(error);
       }
     });
-  const write: PostgresConnection["write"] = (spiderId, operation, { idleMs, isDispensable } = {}) => {
-    const begin = [
-      "begin isolation level read committed",
-      // A plan that is kept must not depend on a table being small when it was made.
-      spiderId !== undefined && "set local enable_seqscan = off; set local plan_cache_mode = force_generic_plan",
-      idleMs !== undefined && `set local idle_in_transaction_session_timeout = ${Math.ceil(idleMs)}`,
-      isDispensable && "set local synchronous_commit = off",
-      `select pg_advisory_xact_lock(${WRITING}, ${spiderId ?? 0})`,
-    ];
-    return read(() => {
+  const write: PostgresConnection["write"] = (spiderId, operation, terms = {}) =>
+    read(() => {
       session.prepares = spiderId !== undefined;
-      return session.transaction(begin.filter(Boolean).join("; "), operation).finally(() => {
+      return session.transaction(beginning(spiderId, terms), operation).finally(() => {
         session.prepares = false;
       });
     });
-  };
   await read(() => migrate(session)).catch(async (error) => {
     await session.close();
     throw error;
@@ -138,8 +148,9 @@ export async function connectPostgres(url: string): Promise<PostgresConnection> 
     ...crawlLock(session, read),
     dump: (work) =>
       read(() => session.transaction("begin isolation level repeatable read, read only", () => work(dumpOf(session)))),
-    reserveIds: async (table, column, highest) =>
-      void (await session.all(`select setval(${SEQUENCE}, $3)`, table, column, highest)),
+    async reserveIds(table, column, highest) {
+      await session.all(`select setval(${SEQUENCE}, $3)`, table, column, highest);
+    },
     close: () => turns(() => session.close()),
   };
 }

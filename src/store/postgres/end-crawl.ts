@@ -6,7 +6,7 @@ import type { PostgresConnection } from "./connection.ts";
 import { dropClaims } from "./fleet-claims.ts";
 import { fleetClaims, fleetCrawls } from "./fleet-schema.ts";
 
-/** Inside the spider's transaction. Requests that were claimed stay so, and the next run takes them up. */
+/** Call it inside the spider's transaction. Requests that were claimed stay so, and the next run takes them up. */
 export async function endCrawl(
   connection: PostgresConnection,
   id: number,

@@ -13,26 +13,30 @@ export async function delayHost({ pg }: PostgresConnection, host: string, waitMs
   await pg.update(fleetHosts).set({ nextAt }).where(eq(fleetHosts.host, host));
 }
 
-/** Gives the ids of the requests. */
+/** Forgets the claims, starts the delay of each host that one of them held, and gives their requests' ids. */
 export async function dropClaims(connection: PostgresConnection, which: SQL | undefined): Promise<number[]> {
   const dropped = await connection.pg.delete(fleetClaims).where(which).returning();
   for (const { host, holdMs } of dropped) if (holdMs !== null) await delayHost(connection, host, holdMs);
   return dropped.map(({ requestId }) => requestId);
 }
 
+/** Forgets the claims, and lets their requests wait for a shard again. */
 export async function putBack(connection: PostgresConnection, which: SQL | undefined): Promise<void> {
   const { frontier } = connection.tables;
   const ids = await dropClaims(connection, which);
   if (ids.length > 0) await connection.db.update(frontier).set({ state: "waiting" }).where(inArray(frontier.id, ids));
 }
 
-interface HostStanding {
+export interface HostStanding {
+  /** How long until the host's delay is over. */
   waitMs: number;
-  /** Its claims: all, this shard's, and those that hold it. */
+  /** The claims at the host, whichever crawl has them. */
   active: number;
+  /** How many of those are this shard's. */
   own: number;
+  /** How many of those keep everyone else from claiming at the host. */
   holds: number;
-  /** Of this crawl, that are at work. */
+  /** The shards of this crawl that are at work. */
   shards: number;
   pausedUntil: number | null;
 }

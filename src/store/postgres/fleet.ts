@@ -18,11 +18,12 @@ export function postgresFleet(connection: PostgresConnection): Fleet {
   const find = async (where: SQL | undefined) => (await read(() => pg.select().from(fleetCrawls).where(where)))[0];
   const byId = (id: number) => eq(fleetCrawls.id, id);
   return {
-    url: connection.session.driverUrl,
+    driverSettings: connection.session.driverSettings,
     find: (id) => find(byId(id)),
     openCrawlOf: ({ id }) => find(and(eq(fleetCrawls.spiderId, id), isNull(fleetCrawls.ending))),
 
     async submit(plan, { shards, timeoutSeconds, orders }) {
+      // What only the start of a run needs is not stored.
       const { generated, overrides, takesDue, revisitAges, refresh, reset, ...lasting } = plan;
       const { id, versionId, name } = plan.spider;
       const rules = { ...lasting, spider: { id, versionId, name } };
@@ -31,16 +32,13 @@ export function postgresFleet(connection: PostgresConnection): Fleet {
         const ofSpider = eq(fleetCrawls.spiderId, id);
         const oldestKept = sql`(select id from ${fleetCrawls} where ${ofSpider} order by id desc offset ${KEPT_SUBMISSIONS} limit 1)`;
         await pg.delete(fleetCrawls).where(and(ofSpider, lt(fleetCrawls.id, oldestKept)));
-        const {
-          writer: { runId },
-          resumed,
-        } = await RunWriter.begin(connection, plan);
+        const { writer, resumed } = await RunWriter.begin(connection, plan);
         const timeoutMs = Math.min(Math.ceil(timeoutSeconds * 1000), Number.MAX_SAFE_INTEGER);
         const [crawl] = await pg
           .insert(fleetCrawls)
           .values({
             spiderId: id,
-            runId,
+            runId: writer.runId,
             resumed,
             shards,
             timeoutMs,

@@ -10,11 +10,13 @@ import type { Session } from "./session.ts";
 
 const OUR_TABLES = "pg_tables where schemaname = 'public' and tablename not like '\\_%'";
 
-/** Whatever the server finds wrong with the user's own SQL is theirs to fix. */
+/** The SQLSTATEs of unsupported features, bad data, broken constraints, bad syntax and exceeded limits. */
+const USERS_FAULT = /^(?:0A|2[0-35]|42|54|08P01)/;
+
+/** Turns a fault in the user's own SQL into a ConfigError. */
 function asUsage(error: unknown): never {
   const cause = (error as Error).cause ?? error;
-  const isTheirs = /^(?:0A|2[0-35]|42|54|08P01)/.test(codeOf(cause) ?? "");
-  throw isTheirs ? wrongSql(messageOf(cause)) : error;
+  throw USERS_FAULT.test(codeOf(cause) ?? "") ? wrongSql(messageOf(cause)) : error;
 }
 
 function plain(value: unknown): string | number | null {

@@ -1,2 +1,4 @@
-/** The first halves of our advisory locks' keys. The migration's trigger uses the number before these. */
-export const [MIGRATING, WRITING, CRAWLING] = [1_935_897_202, 1_935_897_203, 1_935_897_204];
+// The first halves of our advisory locks' keys. The migration's trigger uses the number before these.
+export const MIGRATING = 1_935_897_202;
+export const WRITING = 1_935_897_203;
+export const CRAWLING = 1_935_897_204;

@@ -13,7 +13,8 @@ export async function lastMigration(session: Session): Promise<number> {
 
 /** drizzle's own migrator takes no lock, so workers that start together would collide. */
 export async function migrate(session: Session): Promise<void> {
-  const [known, location] = [knownMigrations("postgres"), locationOf(session.url)];
+  const known = knownMigrations("postgres");
+  const location = locationOf(session.url);
   const pending = async () => {
     const [facts] = await session.all<{ ours: boolean; used: boolean; usable: boolean }>(`
       select count(*) filter (where tablename = '__drizzle_migrations') > 0 as ours,

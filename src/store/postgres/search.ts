@@ -4,14 +4,20 @@ import { snippetFrom, wordsOf } from "../snippet.ts";
 import type { Connection } from "../sql/connection.ts";
 import type { Session } from "./session.ts";
 
-/** Not `ts_headline`, which cannot find a word whose accents the index has dropped. */
+/** A stem this short would match too many words as their start, so it must be the whole word. */
+const MAX_WHOLE_WORD_STEM = 2;
+/** A longer stem may end in a letter that the stemmer put there, as "ferri" does for "ferry". */
+const MAX_LITERAL_STEM = 3;
+
+function hasStem(word: string, stem: string): boolean {
+  if (stem.length <= MAX_WHOLE_WORD_STEM) return word === stem;
+  return word.startsWith(stem.length <= MAX_LITERAL_STEM ? stem : stem.replace(/[ie]$/, ""));
+}
+
+/** This does without `ts_headline`, which cannot find a word whose accents the index has dropped. */
 function snippetWith(stems: string[], prefixes: string[], text: string): string | undefined {
   const isMatch = (word: string) =>
-    prefixes.some((prefix) => word.startsWith(prefix)) ||
-    stems.some(
-      (stem) =>
-        word.startsWith(stem.length > 3 ? stem.replace(/[ie]$/, "") : stem) && (stem.length > 2 || word === stem),
-    );
+    prefixes.some((prefix) => word.startsWith(prefix)) || stems.some((stem) => hasStem(word, stem));
   const words = wordsOf(text);
   const matches = words.flatMap(({ plain }, at) => (plain.split(" ").some(isMatch) ? [{ first: at, last: at }] : []));
   return snippetFrom(text, words, matches);
@@ -23,6 +29,7 @@ export async function search(
   { wanted, excluded }: SearchTerms,
 ): ReturnType<Connection["search"]> {
   const texts: string[] = [];
+  // $1 is the spider's id, and each term's text becomes the next parameter.
   const written = ({ text, isPrefix }: Term) => `scrapai_phrase($${texts.push(text) + 1}, ${isPrefix})`;
   const query = [
     ...wanted.map((terms) => `(${terms.map(written).join(" || ")})`),

@@ -1,9 +1,12 @@
 // One connection to PostgreSQL, which is made again after it breaks.
 import pg from "pg";
 import { ScrapaiError } from "../../core/errors.ts";
+import type { DriverSettings } from "../fleet.ts";
 import { KEPT } from "../refusals.ts";
+import type { ServerAddress } from "../store.ts";
+import { waysToConnect } from "./driver-settings.ts";
 import { explain, isUnreachable, locationOf, mostTelling } from "./failures.ts";
-import { connectionAttempts } from "./tls.ts";
+import { escaped, types } from "./values.ts";
 
 const CONNECT_TIMEOUT_MS = 10_000;
 const FETCHED_ROWS = 100;
@@ -11,54 +14,39 @@ const FETCHED_ROWS = 100;
 const MAX_PREPARED_VALUES = 40;
 const MAX_PREPARED = 300;
 
-/** PostgreSQL's text cannot hold NUL. It is stored as this noncharacter and a zero, and the noncharacter itself doubled. */
-const ESCAPE = "\uFDD0";
-
-function escaped(value: unknown): unknown {
-  if (Array.isArray(value)) return value.map(escaped);
-  return typeof value === "string" ? value.replaceAll(ESCAPE, ESCAPE + ESCAPE).replaceAll("\0", `${ESCAPE}0`) : value;
-}
-
-const unescaped = (text: string) => text.replace(/\uFDD0([\uFDD00])/g, (_all, next) => (next === "0" ? "\0" : ESCAPE));
-
-const { INT2, INT4, INT8, FLOAT4, FLOAT8, NUMERIC, BOOL, BYTEA } = pg.types.builtins;
-const asNumber = (text: string) => (Math.abs(Number(text)) <= Number.MAX_SAFE_INTEGER ? Number(text) : text);
-
-/** Whatever SQLite has no type for stays text. */
-const types = {
-  getTypeParser: (id: number) =>
-    [INT2, INT4, INT8, FLOAT4, FLOAT8, NUMERIC].includes(id)
-      ? asNumber
-      : id === BOOL || id === BYTEA
-        ? pg.types.getTypeParser(id)
-        : unescaped,
-} as pg.CustomTypesConfig;
-
 export class Session {
   readonly url: string;
-  /** The URL with the TLS settings that last connected, for other users of the driver. */
-  driverUrl: string;
-  /** The locks that would go with the connection. While there are any, a broken one stays broken. */
+  /** The settings that last connected, for other users of the driver. */
+  driverSettings: DriverSettings = {};
+  /** The number of locks that would go with the connection. While there are any, a broken one stays broken. */
   locks = 0;
   /** Whether statements keep their plans. Planning takes longer than running does for those that write a page. */
   prepares = false;
+  readonly #address: ServerAddress;
+  /** The names of the statements that keep their plans, by their text. */
   readonly #names = new Map<string, string>();
   #client: pg.Client | undefined;
+  /** The connection has lain idle since an earlier operation, so the server may have gone away unnoticed. */
+  #mayBeStale = false;
+  #isClosed = false;
 
-  constructor(url: string) {
-    this.url = url;
-    this.driverUrl = url;
+  constructor(address: ServerAddress) {
+    this.url = address.url;
+    this.#address = address;
   }
 
-  /** Call it between transactions only. */
+  /** Call it before each operation, and never inside a transaction. */
   async connect(): Promise<void> {
+    if (this.#isClosed) throw new ScrapaiError("closed", `${locationOf(this.url)}: the connection has been closed.`);
+    this.#mayBeStale = this.#client !== undefined;
     if (this.#client) return;
     if (this.locks > 0) throw this.#lost();
     const errors: unknown[] = [];
-    for (const attempt of connectionAttempts(this.url)) {
+    for (const makeSettings of waysToConnect(this.#address)) {
       try {
-        this.#client = await this.#open(attempt);
-        this.driverUrl = attempt;
+        const settings = makeSettings();
+        this.#client = await this.#open(settings);
+        this.driverSettings = settings;
         return;
       } catch (error) {
         errors.push(error);
@@ -68,18 +56,22 @@ export class Session {
     throw explain(this.url, mostTelling(errors));
   }
 
-  /** As drizzle calls it. */
+  /** It has the signature that drizzle calls. */
   async query(config: pg.QueryConfig & { rowMode?: "array" }, values: unknown[] = []): Promise<pg.QueryResult> {
     const client = this.#client;
     if (!client) throw this.#lost();
+    // An operation's first statement only reads, begins a transaction or is harmless to repeat.
+    const mayRepeat = this.#mayBeStale && this.locks === 0;
+    this.#mayBeStale = false;
     try {
-      return await client.query(
-        { ...config, name: this.#nameFor(config.text, values.length), types },
-        values.map(escaped),
-      );
+      const name = this.#nameFor(config.text, values.length);
+      return await client.query({ ...config, name, types }, values.map(escaped));
     } catch (error) {
-      if (!(error instanceof pg.DatabaseError) || error.severity === "FATAL") this.#drop(client);
-      throw explain(this.url, error);
+      const isBroken = !(error instanceof pg.DatabaseError) || error.severity === "FATAL";
+      if (isBroken) this.#drop(client);
+      if (!isBroken || !mayRepeat) throw explain(this.url, error);
+      await this.connect();
+      return this.query(config, values);
     }
   }
 
@@ -87,7 +79,7 @@ export class Session {
     return (await this.query({ text }, values)).rows;
   }
 
-  /** Exactly one statement, whatever the text holds. */
+  /** Runs exactly one statement: the server refuses a text that holds more. */
   single(text: string): Promise<pg.QueryResult> {
     return this.query({ text, rowMode: "array", queryMode: "extended" } as pg.QueryConfig);
   }
@@ -104,7 +96,7 @@ export class Session {
     }
   }
 
-  /** Inside a transaction, one at a time. */
+  /** Call it inside a transaction. Opening a cursor closes the one before it. */
   async cursor(select: string): Promise<{ columns: string[]; rows: AsyncIterable<unknown[]> }> {
     await this.all("close all");
     await this.single(`declare reading no scroll cursor for ${select}`);
@@ -117,17 +109,19 @@ export class Session {
   }
 
   async close(): Promise<void> {
+    this.#isClosed = true;
     await this.#client?.end();
   }
 
-  async #open(connectionString: string): Promise<pg.Client> {
+  async #open(settings: DriverSettings): Promise<pg.Client> {
     const client = new pg.Client({
-      connectionString,
       connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
       keepAlive: true,
       keepAliveInitialDelayMillis: CONNECT_TIMEOUT_MS,
-      fallback_application_name: "scrapai",
+      ...settings,
     });
+    // The driver cannot be told that there are no options. It would send those in the process's PGOPTIONS.
+    Object.assign(Reflect.get(client, "connectionParameters"), { options: settings.options });
     client.on("error", () => this.#drop(client)).on("end", () => this.#drop(client));
     try {
       await client.connect();
@@ -140,6 +134,7 @@ export class Session {
     }
   }
 
+  /** "" is the name of a statement that keeps no plan. */
   #nameFor(text: string, values: number): string {
     if (!this.prepares || values === 0 || values > MAX_PREPARED_VALUES) return "";
     if (!this.#names.has(text) && this.#names.size < MAX_PREPARED) this.#names.set(text, `s${this.#names.size}`);

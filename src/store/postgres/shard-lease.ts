@@ -12,11 +12,19 @@ import { fleetClaims, fleetCrawls, fleetShards, serverNow } from "./fleet-schema
 const RECONNECT_MS = 500;
 const MAX_OUTAGE_MS = 5 * 60_000;
 
-/** Of the crawl, when a transaction begins. */
+/** How the crawl stands when a transaction begins. */
 export interface Standing {
   progress: RunProgress;
   ending: Ending | null;
   isOverdue: boolean;
+}
+
+export interface WriteHooks<T> {
+  /** As in `WriteTerms`. */
+  isDispensable: boolean;
+  onCommit(result: T, standing: Standing): void;
+  /** Called after each try that fails. */
+  onFailure(): void;
 }
 
 export const claimsOf = (crawlId: number, shard: number) =>
@@ -26,10 +34,25 @@ export const rowOf = (crawlId: number, shard: number) =>
 const leaseLost = () =>
   new ScrapaiError("lease_lost", "this shard's lease ran out, and its work has gone to another worker.");
 
+/** Tries again while the database is down, unless the signal fires or the outage goes on for too long. */
+async function throughOutage<T>(attempt: () => Promise<T>, onFailure: () => void, signal: AbortSignal): Promise<T> {
+  const giveUpAt = Date.now() + MAX_OUTAGE_MS;
+  for (;;) {
+    try {
+      return await attempt();
+    } catch (error) {
+      onFailure();
+      if (codeOf(error) !== "database_unavailable" || signal.aborted || Date.now() > giveUpAt) throw error;
+    }
+    await sleep(RECONNECT_MS);
+  }
+}
+
 export class ShardLease {
   readonly seat: Seat;
   readonly crawl: typeof fleetCrawls.$inferSelect;
   readonly #connection: PostgresConnection;
+  /** This query finds no row once the shard's epoch has moved on. */
   readonly #standing;
   readonly #turns = pLimit(1);
 
@@ -76,13 +99,13 @@ export class ShardLease {
   }
 
   async silentShards(): ReturnType<ShardFrontier["silentShards"]> {
-    const { pg } = this.#connection;
+    const { pg, read } = this.#connection;
     const { crawlId } = this.seat;
     const claims = pg
       .select()
       .from(fleetClaims)
       .where(and(eq(fleetClaims.crawlId, crawlId), eq(fleetClaims.shard, fleetShards.shard)));
-    const silent = await this.write(() =>
+    const silent = await read(() =>
       pg
         .select()
         .from(fleetShards)
@@ -103,30 +126,19 @@ export class ShardLease {
   }
 
   /** A transaction that runs only while the shard is still this process's, and again if the connection breaks. */
-  write<T>(
-    operation: (standing: Standing) => PromiseLike<T>,
-    hooks?: { onCommit(result: T, standing: Standing): void; onFailure(): void; isDispensable: boolean },
-  ): Promise<T> {
+  write<T>(operation: (standing: Standing) => PromiseLike<T>, hooks?: WriteHooks<T>): Promise<T> {
     const { leaseMs, signal } = this.seat;
     const fenced = async () => {
       const [standing] = await this.#standing.execute();
       if (!standing) throw leaseLost();
       return { result: await operation(standing), standing };
     };
-    return this.#turns(async () => {
-      for (const giveUpAt = Date.now() + MAX_OUTAGE_MS; ; await sleep(RECONNECT_MS)) {
-        try {
-          const { result, standing } = await this.#connection.write(this.crawl.spiderId, fenced, {
-            idleMs: leaseMs,
-            isDispensable: hooks?.isDispensable,
-          });
-          hooks?.onCommit(result, standing);
-          return result;
-        } catch (error) {
-          hooks?.onFailure();
-          if (codeOf(error) !== "database_unavailable" || signal.aborted || Date.now() > giveUpAt) throw error;
-        }
-      }
-    });
+    const attempt = async () => {
+      const terms = { idleMs: leaseMs, isDispensable: hooks?.isDispensable };
+      const { result, standing } = await this.#connection.write(this.crawl.spiderId, fenced, terms);
+      hooks?.onCommit(result, standing);
+      return result;
+    };
+    return this.#turns(() => throughOutage(attempt, () => hooks?.onFailure(), signal));
   }
 }

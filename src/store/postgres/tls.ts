@@ -2,8 +2,9 @@
 // checks, but it never falls back to a second attempt, and looks for files only in the URL.
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { ConfigError } from "../../core/errors.ts";
+import type { ServerAddress } from "../store.ts";
 
 /** For each of psql's modes, the driver's modes to try in turn. */
 const ATTEMPTS = new Map([
@@ -26,32 +27,48 @@ const DRIVER_SWITCH = new Map([
 /** The value of `sslrootcert` that stands for the authorities which Node trusts. */
 const SYSTEM_ROOTS = "system";
 
-function settingOf(query: URLSearchParams, name: string): string | undefined {
-  return query.getAll(name).at(-1) || process.env[`PG${name.toUpperCase()}`] || undefined;
+/** The address, with the parameters of its URL. */
+interface TlsSource extends ServerAddress {
+  query: URLSearchParams;
 }
 
-/** As in psql, a file that does not exist counts as none. */
-function fileOf(query: URLSearchParams, name: string, defaultName: string): string {
-  const folder =
-    process.platform === "win32" ? join(process.env.APPDATA ?? "", "postgresql") : join(homedir(), ".postgresql");
-  const path = settingOf(query, name) ?? join(folder, defaultName);
+/** The path of one of the files that psql keeps for its user. */
+export function userFile({ env, root }: ServerAddress, names: { unix: string; windows: string }): string {
+  if (process.platform === "win32") return resolve(root, env.APPDATA ?? "", "postgresql", names.windows);
+  return resolve(root, env.HOME || homedir(), names.unix);
+}
+
+function settingOf({ query, env }: TlsSource, name: string): string | undefined {
+  return query.getAll(name).at(-1) || env[`PG${name.toUpperCase()}`] || undefined;
+}
+
+/** Gives "" for no file. As in psql, a file that does not exist counts as none. */
+function fileOf(source: TlsSource, name: string, defaultName: string): string {
+  const named = settingOf(source, name);
+  const path = named
+    ? resolve(source.root, named)
+    : userFile(source, { unix: join(".postgresql", defaultName), windows: defaultName });
   return existsSync(path) ? path : "";
 }
 
-function modeOf(query: URLSearchParams): string {
+function modeOf(source: TlsSource): string {
+  const { query } = source;
   const switched = query.has("sslmode") ? undefined : DRIVER_SWITCH.get(query.get("ssl") ?? "");
-  const asked = switched ?? settingOf(query, "sslmode");
+  const asked = switched ?? settingOf(source, "sslmode");
   if (asked) return asked;
-  if (settingOf(query, "sslrootcert") === SYSTEM_ROOTS) return "verify-full";
-  return settingOf(query, "sslnegotiation") === "direct" ? "require" : "prefer";
+  if (settingOf(source, "sslrootcert") === SYSTEM_ROOTS) return "verify-full";
+  return settingOf(source, "sslnegotiation") === "direct" ? "require" : "prefer";
 }
 
-function isUnixSocket(url: string, query: URLSearchParams): boolean {
-  const host = query.get("host") || URL.parse(url)?.hostname || process.env.PGHOST || "";
+function isUnixSocket({ url, query, env }: TlsSource): boolean {
+  const host = query.get("host") || URL.parse(url)?.hostname || env.PGHOST || "";
   return /^(?:\/|%2f)/i.test(host);
 }
 
-/** The driver takes a parameter's last value. It escapes a URL with a space once more, so as little as can be is escaped. */
+/**
+ * The driver takes a parameter's last value, so these win over the user's. It escapes a URL that holds a space once
+ * more, so as little as possible is escaped here.
+ */
 function withParameters(url: string, parameters: Record<string, string>): string {
   const added = Object.entries(parameters).map(
     ([name, value]) => `${name}=${value.replace(/[%&#+]/g, encodeURIComponent)}`,
@@ -60,15 +77,16 @@ function withParameters(url: string, parameters: Record<string, string>): string
 }
 
 /** The URLs to give the driver, until one of them connects. @throws ConfigError */
-export function connectionAttempts(url: string): string[] {
-  const query = new URLSearchParams(/\?(.*)/s.exec(url)?.[1]);
+export function connectionAttempts(address: ServerAddress): string[] {
+  const { url } = address;
+  const source = { ...address, query: new URLSearchParams(/\?(.*)/s.exec(url)?.[1]) };
   const plain = withParameters(url, { sslmode: "disable", sslrootcert: "", sslcert: "", sslkey: "" });
-  if (isUnixSocket(url, query)) return [plain];
+  if (isUnixSocket(source)) return [plain];
 
-  const mode = modeOf(query);
+  const mode = modeOf(source);
   const client = {
-    sslcert: fileOf(query, "sslcert", "postgresql.crt"),
-    sslkey: fileOf(query, "sslkey", "postgresql.key"),
+    sslcert: fileOf(source, "sslcert", "postgresql.crt"),
+    sslkey: fileOf(source, "sslkey", "postgresql.key"),
   };
   const encrypted = (sslmode: string, sslrootcert = "") => withParameters(url, { sslmode, sslrootcert, ...client });
   // psql has no such mode, but the driver has.
@@ -79,13 +97,13 @@ export function connectionAttempts(url: string): string[] {
     throw new ConfigError({ key: "sslmode", problem: `"${mode}" is no mode of PostgreSQL's`, fix });
   }
 
-  const named = settingOf(query, "sslrootcert");
+  const named = settingOf(source, "sslrootcert");
   if (named === SYSTEM_ROOTS) {
     if (mode === "verify-full") return [encrypted(mode)];
     const problem = `"${mode}" does not check the host's name, which sslrootcert=system needs`;
     throw new ConfigError({ key: "sslmode", problem, fix: "Use verify-full." });
   }
-  const roots = fileOf(query, "sslrootcert", "root.crt");
+  const roots = fileOf(source, "sslrootcert", "root.crt");
   if (!roots && mode.startsWith("verify-")) {
     // Anyone can get a certificate from a public authority, so with those the name is always checked.
     if (!named) return [encrypted("verify-full")];

@@ -26,7 +26,7 @@ export const sqliteKit = {
   lastingId: () => integer("id").primaryKey({ autoIncrement: true }),
   /** There is one writer at a time, so any rising number is in commit order. */
   commitOrder: (name: string) => integer(name).primaryKey({ autoIncrement: true }),
-  /** A text of any length, as an index holds it. */
+  /** What an index holds of a column whose text may have any length. */
   indexed: (column: SQLiteColumn): SQLiteColumn | SQL => column,
   /** The columns of an index that finds a row or two within a spider or a run. Query it with the dialect's `within`. */
   pinpoint: (scope: SQLiteColumn, narrow: SQLiteColumn | SQL): [SQLiteColumn | SQL, SQLiteColumn | SQL] => [

@@ -7,29 +7,29 @@ import type { Connection } from "../sql/connection.ts";
 /** A slice takes a few milliseconds. */
 const SLICE_ROWS = 10_000;
 
-/** Each query takes a spider's or a run's id, and the place in an index after which its slice begins. */
+/** Each query takes a spider's or a run's id, and the place in an index at which its slice begins. It gives the next place. */
 const SLICE_OF_ITEMS = `
-  select count(*) as rows, count(*) as counted, max(key) as last
-  from (select key from items where spider_id = ? and key > ? order by key limit ${SLICE_ROWS})`;
+  select count(*) as rows, count(*) as counted, max(key) || char(1) as next
+  from (select key from items where spider_id = ? and key >= ? order by key limit ${SLICE_ROWS})`;
 const SLICE_OF_QUEUED = `
-  select count(*) as rows, count(*) filter (where state != 'deferred') as counted, max(url_id) as last
-  from (select url_id, state from frontier where run_id = ? and url_id > ? order by url_id limit ${SLICE_ROWS})`;
+  select count(*) as rows, count(*) filter (where state != 'deferred') as counted, max(url_id) + 1 as next
+  from (select url_id, state from frontier where run_id = ? and url_id >= ? order by url_id limit ${SLICE_ROWS})`;
 
 interface Slice {
   rows: number;
   counted: number;
-  last: string | number;
+  next: string | number;
 }
 
 export function counts(sqlite: Database.Database, read: Connection["read"]) {
-  async function countInSlices(query: string, id: number, start: Slice["last"]): Promise<number> {
+  async function countInSlices(query: string, id: number, start: Slice["next"]): Promise<number> {
     let total = 0;
-    let after = start;
+    let from = start;
     for (;;) {
-      const slice = await read(async () => sqlite.prepare(query).get(id, after) as Slice);
+      const slice = await read(async () => sqlite.prepare(query).get(id, from) as Slice);
       total += slice.counted;
       if (slice.rows < SLICE_ROWS) return total;
-      after = slice.last;
+      from = slice.next;
       await nextTurn();
     }
   }

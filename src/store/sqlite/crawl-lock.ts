@@ -1,40 +1,55 @@
+// A spider's lock is SQLite's own, on an empty file, so the system drops it with the process and none is ever stale.
 import { existsSync, mkdirSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
 import Database from "better-sqlite3";
 import { codeOf } from "../../core/errors.ts";
 import { alreadyRunning } from "../refusals.ts";
 import type { SpiderName, Unlock } from "../sql/connection.ts";
+import { retryWhileLocked } from "./turns.ts";
 
+/** `isLocked` holds the file for an instant, which must not make a crawl give up. */
 const LOCK_WAIT_MS = 200;
 
-/** The lock is SQLite's own, on an empty file, so the system drops it with the process and there is never a stale one. */
+const isBusy = (error: unknown) => codeOf(error) === "SQLITE_BUSY";
+
 const lockFile = (databasePath: string, spider: SpiderName) =>
   join(`${realpathSync(databasePath)}-locks`, String(spider.id));
 
-export function lockSpider(databasePath: string, spider: SpiderName): Unlock {
-  const file = lockFile(databasePath, spider);
-  mkdirSync(dirname(file), { recursive: true });
-  const lock = new Database(file, { timeout: LOCK_WAIT_MS });
+function takeLock(file: string): Unlock {
+  const lock = new Database(file, { timeout: 0 });
   try {
     lock.pragma("journal_mode = memory");
     lock.exec("begin exclusive");
-    return async () => void lock.close();
   } catch (error) {
     lock.close();
-    throw codeOf(error) === "SQLITE_BUSY" ? alreadyRunning(spider) : error;
+    throw error;
+  }
+  return async () => {
+    lock.close();
+  };
+}
+
+/** @throws ScrapaiError `already_running` */
+export async function lockSpider(databasePath: string, spider: SpiderName): Promise<Unlock> {
+  const file = lockFile(databasePath, spider);
+  mkdirSync(dirname(file), { recursive: true });
+  try {
+    return await retryWhileLocked(() => takeLock(file), isBusy, LOCK_WAIT_MS);
+  } catch (error) {
+    throw isBusy(error) ? alreadyRunning(spider) : error;
   }
 }
 
-/** A locked file cannot be read, so finding out takes no right to write. */
+/** A locked file cannot be read, so finding out takes no right to write, and no waiting. */
 export function isLocked(databasePath: string, spider: SpiderName): boolean {
   const file = lockFile(databasePath, spider);
   if (!existsSync(file)) return false;
-  const lock = new Database(file, { readonly: true, timeout: LOCK_WAIT_MS });
+  const lock = new Database(file, { readonly: true, timeout: 0 });
   try {
     lock.pragma("schema_version");
     return false;
   } catch (error) {
-    if (codeOf(error) !== "SQLITE_BUSY") throw error;
+    if (!isBusy(error)) throw error;
     return true;
   } finally {
     lock.close();

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import Database from "better-sqlite3";
 import { ConfigError, codeOf, ScrapaiError } from "../../core/errors.ts";
-import type { ForeignDatabase, PythonRow } from "../foreign-database.ts";
+import type { ForeignDatabase, PythonRow } from "../foreign-rows.ts";
 import { quoted } from "../sql/connection.ts";
 import { isWritable, type OpenFile, openCopy, openInPlace } from "./read-only.ts";
 
@@ -10,7 +10,7 @@ const LOCK_WAIT_MS = 5000;
 function open(file: string): OpenFile {
   if (existsSync(file) && !isWritable(file)) return openInPlace(file, LOCK_WAIT_MS) ?? openCopy(file);
   const sqlite = new Database(file, { readonly: true, fileMustExist: true, timeout: LOCK_WAIT_MS });
-  return { sqlite, close: () => void sqlite.close() };
+  return { sqlite, close: () => sqlite.close() };
 }
 
 export function openForeignFile(file: string): ForeignDatabase {

@@ -8,14 +8,14 @@ import type { Inspector } from "../store.ts";
 import { lastMigration } from "./migrations.ts";
 
 function prepare(sqlite: Database.Database, text: string): Database.Statement {
-  // First, since a PRAGMA may act as it is prepared.
+  // This check comes first, since a PRAGMA may act as it is prepared.
   const mayWrite = announcesWrite(text);
   const statement = sqlite.prepare(text);
   if (!mayWrite && !statement.readonly) throw unwantedSql();
   return statement;
 }
 
-/** What is wrong with the user's own SQL is theirs to fix. */
+/** Turns a fault in the user's own SQL into a ConfigError. */
 async function asUsage<T>(operation: () => T): Promise<T> {
   try {
     return operation();
@@ -47,19 +47,19 @@ export function inspector(
     bytesByTable: () =>
       all(`select iif(tbl_name glob 'items_search*', 'items_search', tbl_name) as "table", sum(pgsize) as bytes
         from dbstat('main', 1) join sqlite_master using (name) group by 1 order by 2 desc`),
-    tables: async () =>
-      (
-        await all<{ name: string }>(`select name from pragma_table_list where schema = 'main' and type = 'table'
-          and name not like 'sqlite%' and name not glob '_*' order by name`)
-      ).map(({ name }) => name),
+    async tables() {
+      const found = await all<{ name: string }>(`select name from pragma_table_list
+        where schema = 'main' and type = 'table' and name not like 'sqlite%' and name not glob '_*' order by name`);
+      return found.map(({ name }) => name);
+    },
     rowCount: (table) => number(`select count(*) from ${quoted(table)}`),
-    columns: async (table) =>
-      (
-        await all<{ name: string; type: string; nullable: number }>(
-          'select name, lower(type) as type, not "notnull" as nullable from pragma_table_info(?)',
-          table,
-        )
-      ).map((column) => ({ ...column, nullable: Boolean(column.nullable) })),
+    async columns(table) {
+      const found = await all<{ name: string; type: string; nullable: number }>(
+        'select name, lower(type) as type, not "notnull" as nullable from pragma_table_info(?)',
+        table,
+      );
+      return found.map((column) => ({ ...column, nullable: Boolean(column.nullable) }));
+    },
     writes: (text) => read(() => asUsage(() => !prepare(sqlite, text).readonly)),
     change: (text) => write(undefined, () => asUsage(() => prepare(sqlite, text).run().changes)),
     async select(text, onResult) {

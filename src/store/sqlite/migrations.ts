@@ -5,13 +5,13 @@ import { knownMigrations } from "../sql/migration-files.ts";
 const hasTable = (sqlite: Database.Database, name: string) =>
   sqlite.prepare("select 1 from sqlite_master where name = ?").get(name) !== undefined;
 
-/** Its time, or 0 if there has been none. */
+/** The time of the last migration that was applied, or 0 if there has been none. */
 export function lastMigration(sqlite: Database.Database): number {
   if (!hasTable(sqlite, "__drizzle_migrations")) return 0;
   return Number(sqlite.prepare("select max(created_at) from __drizzle_migrations").pluck().get());
 }
 
-/** Refuses a database of another program's, or of a newer release. */
+/** Refuses a database that another program or a newer release wrote. */
 export function pendingMigrations(sqlite: Database.Database, path: string) {
   return sqlite.transaction(() => {
     if (!hasTable(sqlite, "__drizzle_migrations") && hasTable(sqlite, "spiders")) throw foreignDatabase(path);

@@ -1,25 +1,24 @@
 // Opens the database's file: for writing if it can, and else for reading.
 import { existsSync, mkdirSync } from "node:fs";
 import { dirname } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import Database from "better-sqlite3";
-import type { LimitFunction } from "p-limit";
-import { codeOf } from "../../core/errors.ts";
 import type { Purpose } from "../sql/connection.ts";
-import { explain, isOutOfRoom, unwritable } from "./failures.ts";
+import { explain, isLockedOut, isOutOfRoom, unwritable } from "./failures.ts";
 import { lastMigration, migrate, pendingMigrations } from "./migrations.ts";
 import { isWritable, leaveReadable, type OpenFile, openCopy, openInPlace } from "./read-only.ts";
 import { lendReserve } from "./room.ts";
+import { retryWhileLocked, turnsAt } from "./turns.ts";
 
-const LOCK_WAIT_MS = 10_000;
+/** How long another program may hold the database before we give up. */
+export const LOCK_WAIT_MS = 10_000;
 
-/** Each checkpoint waits for the disk, and a crawl rewrites the same few pages many times between two. */
+/** Each checkpoint waits for the disk, and a crawl rewrites the same few pages many times between checkpoints. */
 const CHECKPOINT_PAGES = 10_000;
 
 export interface DatabaseFile extends OpenFile {
   /** Why it cannot be written, if it cannot. */
   refusal?: unknown;
-  /** The file's own last migration, where a copy of it has had more. */
+  /** When a migrated copy is read in the file's place: the time of the file's own last migration. */
   migratedAt?: number;
 }
 
@@ -84,21 +83,12 @@ function open(path: string, purpose: Purpose | undefined): DatabaseFile {
   }
 }
 
-/** Creates or migrates it as needed. */
-export async function openFile(
-  path: string,
-  purpose: Purpose | undefined,
-  turns: LimitFunction,
-): Promise<DatabaseFile> {
-  const giveUpAt = Date.now() + LOCK_WAIT_MS;
-  for (;;) {
-    try {
-      return await turns(async () => open(path, purpose));
-    } catch (thrown) {
-      const error = explain(path, thrown);
-      // SQLite does not wait for the lock that switching a new file to WAL needs.
-      if (codeOf(error) !== "database_locked" || Date.now() > giveUpAt) throw error;
-      await sleep(20 + Math.random() * 50);
-    }
-  }
+/** Creates or migrates the database as needed. */
+export function openFile(path: string, purpose: Purpose | undefined): Promise<DatabaseFile> {
+  const attempt = () =>
+    turnsAt(path)(async () => open(path, purpose)).catch((error) => {
+      throw explain(path, error);
+    });
+  // SQLite itself does not wait for the lock that switching a new file to WAL needs.
+  return retryWhileLocked(attempt, isLockedOut, LOCK_WAIT_MS);
 }

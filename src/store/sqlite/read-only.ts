@@ -30,7 +30,7 @@ export interface OpenFile {
   close(): void;
 }
 
-/** Of a file that exists. A write needs its folder too, for the log. */
+/** For a file that exists. A write needs the right to write its folder too, for the log. */
 export function isWritable(path: string): boolean {
   try {
     for (const needed of [path, dirname(path)]) accessSync(needed, constants.W_OK);
@@ -54,7 +54,10 @@ function openReadOnly(path: string, timeout: number): Database.Database | undefi
 
 const sideFiles = (path: string) => [`${path}-wal`, `${path}-shm`];
 
-/** The last connection to close removes the two files, unless it is read-only. */
+/**
+ * Puts `-wal` and `-shm` back after a writer has closed, for users who may only read. The last connection to close
+ * removes them, unless it is read-only.
+ */
 export function leaveReadable(path: string): void {
   try {
     const { uid, gid } = statSync(path);
@@ -79,14 +82,14 @@ function isInWalMode(path: string): boolean {
   }
 }
 
-/** It never makes the two files, which would be this user's and shut the database's owner out. */
+/** It never makes `-wal` and `-shm`, which would be this user's and shut the database's owner out. */
 export function openInPlace(path: string, timeout: number): OpenFile | undefined {
   const canBeRead = sideFiles(path).every(existsSync) || !isInWalMode(path);
   const sqlite = canBeRead ? openReadOnly(path, timeout) : undefined;
-  return sqlite && { sqlite, close: () => void sqlite.close() };
+  return sqlite && { sqlite, close: () => sqlite.close() };
 }
 
-/** It changes with every write. An empty log is the same as none. */
+/** A text that changes with every write to the database. An empty log is the same as none. */
 function stateOf(path: string): string {
   const files = [path, `${path}-wal`].map((file) => statSync(file, { throwIfNoEntry: false }));
   return files.map((file) => (file?.size ? `${file.size} ${file.mtimeMs}` : "")).join();

@@ -24,7 +24,7 @@ export const hasLittleRoom = (path: string) => freeBytes(path) < LITTLE_ROOM_BYT
 const sizeOf = (file: string) => statSync(file, { throwIfNoEntry: false })?.size ?? 0;
 const reservedBytes = (path: string) => sizeOf(reserveOf(path));
 
-/** What pruning needs beside the reserve: the log must first fit into the file. */
+/** The free room that pruning needs. The log must first fit into the file, before anything can be deleted. */
 export const bytesNeededToPrune = (path: string) => sizeOf(`${path}-wal`) + RESERVE_BYTES;
 
 function writeReserve(path: string): void {
@@ -36,7 +36,7 @@ function writeReserve(path: string): void {
   }
 }
 
-/** Unless it would take most of the room that is left. */
+/** Makes the reserve, unless it would take most of the room that is left. */
 export function keepReserve(path: string): void {
   if (reservedBytes(path) < RESERVE_BYTES && freeBytes(path) > 2 * RESERVE_BYTES) writeReserve(path);
 }

@@ -4,11 +4,11 @@
 import type Database from "better-sqlite3";
 import { plainSpelling } from "../search-words.ts";
 
-/** A search first indexes whatever is left over, so this many cost it a moment. */
+/** Items are indexed once this many are waiting. A search first indexes the rest, which takes it only a moment. */
 const BATCH_ITEMS = 1000;
 const MERGED_PAGES = 64;
 
-/** As in the migration. `plainSpelling` has dealt with all that is not ASCII. */
+/** The same as in the migration. `plainSpelling` has dealt with all that is not ASCII. */
 export const TOKENIZER = "porter ascii";
 
 export type SearchIndex = ReturnType<typeof searchIndex>;

@@ -5,12 +5,14 @@ import { type Match, snippetFrom, type Word, wordsOf } from "../snippet.ts";
 import type { Connection } from "../sql/connection.ts";
 import { TOKENIZER } from "./search-index.ts";
 
+/** Control characters, which no word holds. `highlight` puts the first two around each match. */
 const OPENS = "\x02";
 const CLOSES = "\x03";
 const BETWEEN_WORDS = "\x01";
 
 const written = ({ text, isPrefix }: Term) => `"${plainSpelling(text)}"${isPrefix ? "*" : ""}`;
 
+/** The query in FTS5's own syntax. */
 function expressionOf({ wanted, excluded }: SearchTerms, spiderId: number): string {
   const all = wanted.map((terms) => `(${terms.map(written).join(" OR ")})`).join(" AND ");
   const none = excluded.map((term) => ` NOT ${written(term)}`).join("");
@@ -30,7 +32,8 @@ function matcher(sqlite: Database.Database, { wanted }: SearchTerms): (words: Wo
     let first: number | undefined;
     for (const [at, word] of marked.entries()) {
       if (word.includes(OPENS)) first ??= at;
-      if (first === undefined || word.lastIndexOf(CLOSES) <= word.lastIndexOf(OPENS)) continue;
+      const endsMatch = word.lastIndexOf(CLOSES) > word.lastIndexOf(OPENS);
+      if (first === undefined || !endsMatch) continue;
       matches.push({ first, last: at });
       first = undefined;
     }
@@ -45,6 +48,7 @@ export async function search(
   spiderId: number,
   terms: SearchTerms,
 ): ReturnType<Connection["search"]> {
+  // The weights of bm25 are those of spider_id, title, content and fields.
   const ranked = sqlite.prepare<[string], number>(`
     select id from (
       select rowid as id, bm25(${index}, 0, 5, 1, 1) as score from ${index}
