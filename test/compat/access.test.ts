@@ -5,26 +5,27 @@ import { generate } from "selfsigned";
 import { expect, test } from "vitest";
 import { startProxy } from "../helpers/proxy.ts";
 import { article, articleSite, html, links, reply, serve } from "../helpers/server.ts";
-import { crawlFile } from "../helpers/spider-run.ts";
+import { crawlFile, crawlFileWithCli } from "../helpers/spider-run.ts";
 import { spiderFor, workspace } from "../helpers/workspace.ts";
 
 const PASSWORD = "s3cret#p@ss";
-const DEBUG = ["--log-level", "debug"];
 
 test.each([
-  [{ PROXY_FROM_START: true }, [], "DATACENTER"],
-  [{ PROXY_TYPE: "residential" }, [], "RESIDENTIAL"],
-  [{ PROXY_FROM_START: true, BROWSER_ENABLED: true }, ["--proxy-type", "office"], "OFFICE"],
-])("%j with %j sends every request through the proxy", async (settings, args, name) => {
-  const [site, proxy, space] = [await serve(articleSite(2)), await startProxy("ada", PASSWORD), workspace()];
+  { settings: { PROXY_FROM_START: true }, name: "DATACENTER" },
+  { settings: { PROXY_TYPE: "residential" }, name: "RESIDENTIAL" },
+  { settings: { PROXY_FROM_START: true, BROWSER_ENABLED: true, PROXY_TYPE: "office" }, name: "OFFICE" },
+])("$settings sends every request through the proxy", async ({ settings, name }) => {
+  const site = await serve(articleSite(2));
+  const proxy = await startProxy("ada", PASSWORD);
+  const space = workspace();
   const parts = `${name}_PROXY_USERNAME=ada\n${name}_PROXY_PASSWORD=${PASSWORD}\n${name}_PROXY_HOST=127.0.0.1\n${name}_PROXY_PORT=${proxy.port}\n`;
   space.write(".env", name === "RESIDENTIAL" ? parts : `${name}_PROXY_URL=${proxy.url}`);
-  const { rows, stderr } = await crawlFile(spiderFor(site, settings), { space, args: [...args, ...DEBUG] });
+  const { rows, said } = await crawlFile(spiderFor(site, settings), { space });
   expect(rows).toHaveLength(2);
   expect(site.requests.filter(({ headers }) => headers.via !== "test-proxy" || headers["proxy-authorization"])).toEqual(
     [],
   );
-  expect(stderr + JSON.stringify(rows)).not.toContain("s3cret");
+  expect(said + JSON.stringify(rows)).not.toContain("s3cret");
 });
 
 test("HTTPS is tunnelled, by the client and by the browser", async () => {
@@ -36,11 +37,12 @@ test("HTTPS is tunnelled, by the client and by the browser", async () => {
     scheme: "https",
     create: (handler) => createServer({ key, cert }, handler),
   });
-  const [proxy, space] = [await startProxy("ada", PASSWORD), workspace()];
+  const proxy = await startProxy("ada", PASSWORD);
+  const space = workspace();
   const env = { OFFICE_PROXY_URL: proxy.url, NODE_EXTRA_CA_CERTS: space.write("ca.pem", cert) };
-  expect(
-    (await crawlFile(spiderFor(site, { PROXY_TYPE: "office", PROXY_FROM_START: true }), { space, env })).rows,
-  ).toHaveLength(1);
+  // Node reads NODE_EXTRA_CA_CERTS only when a process starts.
+  const spider = spiderFor(site, { PROXY_FROM_START: true });
+  expect((await crawlFileWithCli(spider, { space, env, args: ["--proxy-type", "office"] })).rows).toHaveLength(1);
   expect(new Set(proxy.seen.splice(0))).toEqual(new Set([`127.0.0.1:${site.port}`]));
   // The browser does not know that authority, and can only find that out through the tunnel.
   expect((await space.cli(["inspect", site.url, "--browser", "--proxy-type", "office"], { env })).stderr).toContain(
@@ -50,15 +52,16 @@ test("HTTPS is tunnelled, by the client and by the browser", async () => {
 });
 
 test("a crawl that needs a proxy never goes without it, and never shows its password", async () => {
-  const [site, proxy] = [await serve(articleSite(1)), await startProxy("ada", "another")];
+  const site = await serve(articleSite(1));
+  const proxy = await startProxy("ada", "another");
   const spider = spiderFor(site, { PROXY_TYPE: "residential", RETRY_ENABLED: false });
-  expect((await crawlFile(spider, { status: 2 })).stderr).toContain("Set RESIDENTIAL_PROXY_URL");
+  expect((await crawlFile(spider, { failsWith: "config" })).said).toContain("Set RESIDENTIAL_PROXY_URL");
   const env = { RESIDENTIAL_PROXY_URL: `http://ada:s3cret@127.0.0.1:${proxy.port}` };
-  const { stderr } = await crawlFile(spider, { status: 1, env, args: DEBUG });
-  expect(stderr).toMatch(/407/);
-  expect(stderr).not.toContain("s3cret");
+  const { said } = await crawlFile(spider, { failsWith: "nothing_fetched", env });
+  expect(said).toMatch(/407/);
+  expect(said).not.toContain("s3cret");
   expect(site.requests).toEqual([]);
-  expect((await crawlFile(spider, { env, args: ["--proxy-type", "none"] })).rows).toHaveLength(1);
+  expect((await crawlFile(spider, { env, input: { settings: { PROXY_TYPE: "none" } } })).rows).toHaveLength(1);
 });
 
 test("a saved login is private, reaches its own host alone, and stops the crawl when it expires", async () => {
@@ -82,7 +85,7 @@ test("a saved login is private, reaches its own host alone, and stops the crawl 
       { SESSION: "club", SESSION_EXPIRED_SIGNAL: "please sign in", DELTAFETCH_ENABLED: false, ...more },
       { allowed_domains: ["127.0.0.1", "127.0.0.2"] },
     );
-  expect((await crawlFile(spider(), { space, status: 2 })).stderr).toContain("scrapai session login club");
+  expect((await crawlFile(spider(), { space, failsWith: "config" })).said).toContain("scrapai session login club");
 
   const saved = await session("login", "club", `${site.url}/enter`, "--headless");
   const file = join(space.dataDir, "sessions/club.json");
@@ -90,9 +93,9 @@ test("a saved login is private, reaches its own host alone, and stops the crawl 
   const listed = await session("list", "--json");
   expect(listed.json()).toMatchObject([{ name: "club", cookies: 1, hosts: ["127.0.0.1"] }]);
   for (const BROWSER_ENABLED of [true, false]) {
-    const { rows, stderr } = await crawlFile(spider({ BROWSER_ENABLED }), { space, args: DEBUG });
+    const { rows, said } = await crawlFile(spider({ BROWSER_ENABLED }), { space });
     expect(rows.map(({ title }) => title)).toEqual(["Report on members", "Report on elsewhere"]);
-    expect(JSON.stringify([rows, stderr, saved, listed, other.requests])).not.toContain("t0ken");
+    expect(JSON.stringify([rows, said, saved, listed, other.requests])).not.toContain("t0ken");
   }
   expect((await space.cli(["inspect", `${site.url}/a/1`, "--session", "club"])).stdout).toContain(
     "title: Report on members",
@@ -102,7 +105,7 @@ test("a saved login is private, reaches its own host alone, and stops the crawl 
 
   token = "renewed";
   expect(await check()).toMatchObject({ status: 1, stderr: expect.stringContaining("no longer works") });
-  expect((await crawlFile(spider(), { space, status: 1 })).stderr).toContain("the login has expired");
+  expect((await crawlFile(spider(), { space, failsWith: "session_expired" })).said).toContain("the login has expired");
   expect(await space.items()).toHaveLength(2);
   expect((await session("remove", "../scrapai")).status).toBe(2);
   await session("remove", "club");
@@ -111,7 +114,8 @@ test("a saved login is private, reaches its own host alone, and stops the crawl 
 
 test("the background browser starts, takes pictures, restarts and stops", async () => {
   const other = await serve({ "*": "" }, { host: "127.0.0.2" });
-  const [site, space] = [await serve({ "/": `<h1>Hello</h1><img src="${other.url}/picture">` }), workspace()];
+  const site = await serve({ "/": `<h1>Hello</h1><img src="${other.url}/picture">` });
+  const space = workspace();
   const browser = async (...args) => (await space.cli(["browser", ...args, "--json"])).json();
   expect(await browser("shot", site.url)).toMatchObject({ error: { code: "browser_not_running" } });
   try {

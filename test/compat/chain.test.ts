@@ -8,9 +8,9 @@ const PAGE = article("bridges", {
   after: '<span class="price">£4</span><a href="/files/plan%20b.pdf">The plan</a>',
 });
 
-async function rowWith(settings, options) {
+async function rowWith(settings) {
   const site = await serve({ "/": PAGE });
-  return (await crawlFile({ start_urls: [site.url], settings }, options)).rows[0];
+  return (await crawlFile({ start_urls: [site.url], settings })).rows[0];
 }
 
 test.each([

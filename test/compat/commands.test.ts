@@ -6,8 +6,9 @@ import { AwsClient } from "aws4fetch";
 import { parse } from "csv-parse/sync";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { s3ServerCommand } from "../../scripts/s3-server.mjs";
+import { crawlAll, crawlSpider, crawlStatus, importSpider, setSpiderActive } from "../../src/app/index.ts";
 import { article, articleSite, links, reply, serve } from "../helpers/server.ts";
-import { crawlFile, jsonLines } from "../helpers/spider-run.ts";
+import { crawlFile, crawlFileWithCli, jsonLines } from "../helpers/spider-run.ts";
 import { spiderFor, workspace } from "../helpers/workspace.ts";
 
 async function startS3(folder) {
@@ -22,13 +23,14 @@ async function startS3(folder) {
 }
 
 test("a crawl without a limit appends to the day's JSONL, and uploads it", async () => {
-  const [site, space] = [await serve(articleSite(3)), workspace()];
+  const site = await serve(articleSite(3));
+  const space = workspace();
   const env = await startS3(join(space.folder, "s3"));
   const folder = join(space.dataDir, "default/test/crawls");
-  await crawlFile(spiderFor(site), { space, env, args: ["--limit", "1"] });
+  await crawlFile(spiderFor(site), { space, env, input: { limit: 1 } });
   expect(existsSync(folder)).toBe(false);
 
-  const refused = await crawlFile(spiderFor(site), { space, env: { ...env, S3_ACCESS_KEY: "wr0ng" }, status: 1 });
+  const refused = await crawlFileWithCli(spiderFor(site), { space, env: { ...env, S3_ACCESS_KEY: "wr0ng" }, status: 1 });
   expect(refused.stderr).toMatch(/Added 2 items.*was not uploaded: HTTP 403/s);
   expect(refused.stderr).not.toContain("wr0ng");
   Object.assign(site.routes, articleSite(4));
@@ -48,14 +50,16 @@ test("a crawl without a limit appends to the day's JSONL, and uploads it", async
 });
 
 test("crawl-all crawls each active spider past one that fails, and crawl-status tells of it", async () => {
-  const [site, down, space] = [await serve(articleSite(3)), await serve({ "/": reply(404) }), workspace()];
-  expect((await space.cli(["crawl-all"])).status).toBe(1);
+  const site = await serve(articleSite(3));
+  const down = await serve({ "/": reply(404) });
+  const space = workspace();
+  await expect(space.run(crawlAll)).rejects.toMatchObject({ code: "no_spiders" });
   for (const [name, target] of Object.entries({ down, off: site, up: site }))
-    await space.cli(["spiders", "import", space.write("s.json", spiderFor(target, {}, { name }))]);
-  await space.cli(["db", "query", "update spiders set active = 0 where name = 'off'", "-y"]);
+    await space.run(importSpider, { spider: { definition: spiderFor(target, {}, { name }) } });
+  await space.run(setSpiderActive, { spider: "off", active: false });
   const { status, stdout } = await space.cli(["crawl-all", "--limit", "2"]);
   expect([status, stdout]).toEqual([1, expect.stringContaining("Crawled 2 spiders; 1 failed: down.")]);
-  expect((await space.cli(["crawl-status", "--json"])).json()).toMatchObject([
+  expect(await space.run(crawlStatus)).toMatchObject([
     { spider: "down", state: "failed", items: 0 },
     { spider: "up", state: "stopped", items: 2, queued: 1, finished_at: expect.any(String) },
   ]);
@@ -68,7 +72,20 @@ test("crawl-all crawls each active spider past one that fails, and crawl-status 
   );
   child.kill("SIGKILL");
   await done;
-  expect((await space.cli(["crawl-status", "up"])).stdout).toContain("interrupted (killed)");
+  expect((await space.run(crawlStatus, { spider: "up" }))[0]).toMatchObject({
+    state: "interrupted",
+    stop_reason: "killed",
+  });
+});
+
+test("crawl - reads the spider from standard input, and a bad input is named as its caller knows it", async () => {
+  const spider = spiderFor(await serve(articleSite(2)));
+  const space = workspace();
+  const piped = await space.cli(["crawl", "-", "--json"], { input: JSON.stringify(spider) });
+  expect(piped.json()).toMatchObject({ spider: "test", items: 2 });
+  await expect(space.run(crawlSpider, { spider, url: "example.com" })).rejects.toThrow(/^url\[0\]: .*https:/);
+  await expect(space.run(crawlSpider, { spider, since: "soon" })).rejects.toThrow(/^since: /);
+  await expect(space.run(crawlSpider, { spider: 7 })).rejects.toThrow("spider: must be a name, a path or a definition");
 });
 
 test("try compares the extractors on a file", async () => {

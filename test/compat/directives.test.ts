@@ -6,12 +6,12 @@ const json = (value) => reply(200, { "content-type": "application/json" }, JSON.
 
 async function fieldsOf(page, extract, routes = {}) {
   const site = await serve({ "/p/1": page, ...routes });
-  const { rows, stderr } = await crawlFile({
+  const { rows, said } = await crawlFile({
     start_urls: [`${site.url}/p/1`],
     callbacks: { parse_it: { extract } },
     settings: { EXTRACTOR_ORDER: [] },
   });
-  return { row: rows[0], site, stderr };
+  return { row: rows[0], site, said };
 }
 
 test("each directive key gives its value", async () => {
@@ -174,7 +174,8 @@ test("each AJAX key has its effect", async () => {
   ];
   const paged = (request, response) => {
     const query = new URL(request.url, "http://x").searchParams;
-    const [page, size] = ["page", "per_page"].map((name) => Number(query.get(name)));
+    const page = Number(query.get("page"));
+    const size = Number(query.get("per_page"));
     json(query.get("post") === "77" ? comments.slice((page - 1) * size, page * size) : [])(request, response);
   };
   const ajax = { type: "ajax_nested_list", post_id_css: "body::attr(class)", post_id_regex: "postid-(\\d+)" };
@@ -186,7 +187,7 @@ test("each AJAX key has its effect", async () => {
     ajax_per_page: 2,
     extract: { id: { json_path: "id" }, up: { json_path: "parent" }, text: { json_path: "body.text" } },
   };
-  const { row, stderr } = await fieldsOf(
+  const { row, said } = await fieldsOf(
     '<body class="single postid-77"><h1>Kettle</h1>',
     {
       title: { css: "h1::text" },
@@ -244,7 +245,7 @@ test("each AJAX key has its effect", async () => {
     cut: [{ id: 1 }, { id: 2 }],
     likes: 12,
   });
-  expect(stderr).toMatch(/"cut" may be incomplete.*HTTP 500/);
+  expect(said).toMatch(/"cut" may be incomplete.*HTTP 500/);
 });
 
 test.each(["parse_detail", "parse_article"])("iterate hands a row and its URL's context on to %s", async (callback) => {

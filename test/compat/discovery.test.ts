@@ -64,7 +64,7 @@ test("sitemaps are read as servers send them, and a bad child costs only itself"
     "/gone.xml": reply(404),
     "/cut.xml": as("text/xml", urlset("/a/before-cut", "/a/after-cut").slice(0, -25)),
   });
-  const { paths, stderr } = await crawlFile({
+  const { paths, said } = await crawlFile({
     start_urls: [`${site.url}/robots.txt`],
     settings: { USE_SITEMAP: true },
   });
@@ -77,7 +77,7 @@ test("sitemaps are read as servers send them, and a bad child costs only itself"
     "/a/packed",
     "/a/unpacked",
   ]);
-  expect(stderr).toMatch(/failed +3\n +bad_sitemap +2 .*\n +http_status +1 .*gone.xml: HTTP 404/);
+  expect(said).toMatch(/failed +3\n +bad_sitemap +2 .*\n +http_status +1 .*gone.xml: HTTP 404/);
   expect(site.hits("/index.xml")).toBe(1);
 });
 

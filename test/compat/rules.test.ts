@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { importSpider, listSpiders } from "../../src/app/index.ts";
 import { article, links, serve } from "../helpers/server.ts";
 import { crawlFile, importProblems } from "../helpers/spider-run.ts";
 import { workspace } from "../helpers/workspace.ts";
@@ -24,7 +25,7 @@ test("a file with every key is imported, and listed with its source URL", async 
   expect(imported.stdout).toMatch(
     /"paper" created in project "news".*domains: example.com.*1 start URL, 2 rules, 1 callback/s,
   );
-  expect((await space.cli(["spiders", "list", "--json"])).json()).toMatchObject([
+  expect(await space.run(listSpiders)).toMatchObject([
     { name: "paper", project: "news", active: true, source_url: file.source_url },
   ]);
 });
@@ -79,8 +80,10 @@ test.each([
   ["bad.yaml", "rules:\n  - allow: [a]\n   callback: parse_article\n", "line 3, column"],
 ])("%s is refused with its line and column", async (file, text, place) => {
   const space = workspace();
-  const { status, stderr } = await space.cli(["spiders", "import", space.write(file, text)]);
-  expect([status, stderr]).toEqual([2, expect.stringContaining(place)]);
+  await expect(space.run(importSpider, { spider: space.write(file, text) })).rejects.toMatchObject({
+    code: "config",
+    message: expect.stringContaining(place),
+  });
 });
 
 test("every key of a rule has its effect", async () => {

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { article, articleSite, html, links, redirect, reply, serve } from "../helpers/server.ts";
-import { crawlFile } from "../helpers/spider-run.ts";
+import { crawlFile, crawlFileWithCli } from "../helpers/spider-run.ts";
 import { spiderFor } from "../helpers/workspace.ts";
 
 const gapsOf = (requests) => requests.slice(1).map(({ at }, index) => at - requests[index].at);
@@ -8,7 +8,8 @@ const gapsOf = (requests) => requests.slice(1).map(({ at }, index) => at - reque
 test.each([{ CONCURRENT_REQUESTS: 3 }, { CONCURRENT_REQUESTS_PER_DOMAIN: 3 }])(
   "%j caps the requests in flight",
   async (settings) => {
-    let [open, most] = [0, 0];
+    let open = 0;
+    let most = 0;
     const slow = (request, response) => {
       most = Math.max(most, ++open);
       setTimeout(() => {
@@ -57,7 +58,8 @@ test("robots.txt, depth, retries, limits, cookies and headers", async () => {
     "/a/1": article("one", { after: links("/a/deep") }),
     "/a/deep": article("depth"),
   };
-  const [strict, loose] = [await serve(routes), await serve(routes)];
+  const strict = await serve(routes);
+  const loose = await serve(routes);
   const limits = {
     DEPTH_LIMIT: 1,
     RETRY_TIMES: 1,
@@ -67,10 +69,10 @@ test("robots.txt, depth, retries, limits, cookies and headers", async () => {
     USER_AGENT: "archive/1",
     DEFAULT_REQUEST_HEADERS: { "X-Team": "maps" },
   };
-  const { paths, stderr } = await crawlFile(spiderFor(strict, { DOWNLOAD_TIMEOUT: 2, ...limits }));
+  const { paths, said } = await crawlFile(spiderFor(strict, { DOWNLOAD_TIMEOUT: 2, ...limits }));
   expect(paths).toEqual(["/a/1"]);
   for (const reason of ["robots", "depth", "timeout", "too_large", "too_many_redirects"])
-    expect(stderr).toMatch(new RegExp(` ${reason} +1 `));
+    expect(said).toMatch(new RegExp(` ${reason} +1 `));
   expect(strict.hits("/a/teapot")).toBe(2);
   expect(strict.pages().at(-1).headers).toMatchObject({
     cookie: "seen=1",
@@ -97,46 +99,52 @@ test("robots.txt, depth, retries, limits, cookies and headers", async () => {
 });
 
 test.each([
-  [{ CLOSESPIDER_ITEMCOUNT: 2 }, [], 2],
-  [{ CLOSESPIDER_ITEMCOUNT: 2 }, ["--limit", "3"], 3],
-  [{ CLOSESPIDER_PAGECOUNT: 2 }, [], 1],
-  [{}, ["--scrapy-args", "-s CLOSESPIDER_ITEMCOUNT=4"], 4],
-])("%j with %j stores %i items", async (settings, args, count) => {
-  expect((await crawlFile(spiderFor(await serve(articleSite(6)), settings), { args })).rows).toHaveLength(count);
+  { settings: { CLOSESPIDER_ITEMCOUNT: 2 }, input: {}, count: 2 },
+  { settings: { CLOSESPIDER_ITEMCOUNT: 2 }, input: { limit: 3 }, count: 3 },
+  { settings: { CLOSESPIDER_PAGECOUNT: 2 }, input: {}, count: 1 },
+])("$settings with $input stores $count items", async ({ settings, input, count }) => {
+  expect((await crawlFile(spiderFor(await serve(articleSite(6)), settings), { input })).rows).toHaveLength(count);
+});
+
+test("--scrapy-args gives settings, and --reset-deltafetch fetches stored items again", async () => {
+  const spider = spiderFor(await serve(articleSite(6)));
+  const { space, rows } = await crawlFileWithCli(spider, { args: ["--scrapy-args", "-s CLOSESPIDER_ITEMCOUNT=4"] });
+  expect(rows).toHaveLength(4);
+  expect((await crawlFileWithCli(spider, { space, args: ["--reset-deltafetch"] })).rows).toHaveLength(6);
 });
 
 test("a timeout keeps the checkpoint, and its flag wins over the setting", async () => {
   const site = await serve({ ...articleSite(2), "/a/1": () => {} });
   const spider = spiderFor(site, { CLOSESPIDER_TIMEOUT: 3 });
-  const { space, paths, stderr } = await crawlFile(spider);
-  expect([paths, stderr]).toEqual([["/a/0"], expect.stringContaining("stopped at its timeout")]);
+  const { space, paths, said } = await crawlFile(spider);
+  expect([paths, said]).toEqual([["/a/0"], expect.stringContaining("stopped at its timeout")]);
   site.routes["/a/1"] = (request, response) => setTimeout(() => html(article("late"))(request, response), 3500);
-  expect((await crawlFile(spider, { space, args: ["--timeout", "60"] })).paths).toEqual(["/a/0", "/a/1"]);
+  expect((await crawlFileWithCli(spider, { space, args: ["--timeout", "60"] })).paths).toEqual(["/a/0", "/a/1"]);
   expect(site.hits("/a/0")).toBe(1);
 });
 
 test("DELTAFETCH_ENABLED skips what is stored, until it is reset or off; the HTTP cache spares the requests", async () => {
   const site = await serve(articleSite(1));
   const { space } = await crawlFile(spiderFor(site));
-  const hitsAfter = async (settings, args) => {
-    const { rows } = await crawlFile(spiderFor(site, settings), { space, args });
+  const hitsAfter = async (settings, input) => {
+    const { rows } = await crawlFile(spiderFor(site, settings), { space, input });
     return [site.hits("/"), site.hits("/a/0"), rows.length];
   };
   expect(await hitsAfter({})).toEqual([2, 1, 0]);
-  expect(await hitsAfter({}, ["--reset-deltafetch"])).toEqual([3, 2, 1]);
+  expect(await hitsAfter({}, { resetDeltafetch: true })).toEqual([3, 2, 1]);
   const cached = { DELTAFETCH_ENABLED: false, HTTPCACHE_ENABLED: true };
   expect(await hitsAfter(cached)).toEqual([4, 3, 1]);
   expect(await hitsAfter(cached)).toEqual([4, 3, 1]);
 });
 
 test.each([
-  [{ BROWSER_ENABLED: true, INCLUDE_HTML_IN_OUTPUT: true }, []],
-  [{}, ["--browser", "--save-html"]],
-])("%j with %j fetches through the browser and keeps the HTML", async (settings, args) => {
+  { how: "settings", crawl: (spider) => crawlFile({ ...spider, settings: { BROWSER_ENABLED: true, INCLUDE_HTML_IN_OUTPUT: true } }) },
+  { how: "flags", crawl: (spider) => crawlFileWithCli(spider, { args: ["--browser", "--save-html"] }) },
+])("$how fetch through the browser and keep the HTML", async ({ crawl }) => {
   const site = await serve({
     "/": `<body><script>document.body.innerHTML = ${JSON.stringify(article("scripts"))}</script>`,
   });
-  const { rows } = await crawlFile({ start_urls: [site.url], settings }, { args });
+  const { rows } = await crawl({ start_urls: [site.url] });
   expect(rows).toMatchObject([
     { title: "Report on scripts", source: "learned", html: expect.stringContaining("<h1>Report on scripts") },
   ]);
@@ -152,9 +160,9 @@ test("evasion settings and unknown ones are warned about, and change nothing", a
     PROXY_TYPE: "datacenter",
     DOWNLOAD_DELY: 1,
   };
-  const { paths, stderr } = await crawlFile(spiderFor(site, settings));
+  const { paths, said } = await crawlFile(spiderFor(site, settings));
   expect(paths).toEqual(["/a/0"]);
   expect(site.hits("/a/1")).toBe(1);
-  for (const name of Object.keys(settings)) expect(stderr).toMatch(new RegExp(`warning: .*${name}`));
-  expect(stderr).toContain('Did you mean "DOWNLOAD_DELAY"?');
+  for (const name of Object.keys(settings)) expect(said).toMatch(new RegExp(`warning: .*${name}`));
+  expect(said).toContain('Did you mean "DOWNLOAD_DELAY"?');
 });

@@ -1,8 +1,9 @@
 // The tests share three workers, and the last one kills one of them.
+import { tmpdir } from "node:os";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { startPostgres } from "../../scripts/postgres-server.mjs";
 import { readChanges } from "../../src/index.ts";
-import { crawlStatus } from "../helpers/app/crawls.ts";
+import { crawlStatus, openRuntime } from "../../src/app/index.ts";
 import { eventually, startWorker, submitTo, treeSite, treeSpider } from "../helpers/fleet.ts";
 import { postgresDatabase } from "../helpers/postgres.ts";
 import { reply, serve } from "../helpers/server.ts";
@@ -10,23 +11,29 @@ import { collect, workspace } from "../helpers/workspace.ts";
 
 /** `FULL_FLEET_TEST=1` takes the default lease, and larger crawls. */
 const IS_FULL = Boolean(process.env.FULL_FLEET_TEST);
-const [LEASE, PAGES] = IS_FULL ? [30, 1500] : [8, 200];
+const LEASE = IS_FULL ? 30 : 8;
+const PAGES = IS_FULL ? 1500 : 200;
 const PER_HOST = 6;
 
-let [server, database, workers] = [];
+let server: Awaited<ReturnType<typeof startPostgres>>;
+let database: ReturnType<typeof postgresDatabase>;
+let workers: Awaited<ReturnType<typeof startWorker>>[];
+let onlooker: Awaited<ReturnType<typeof openRuntime>>;
 
 beforeAll(async () => {
   server = await startPostgres();
   database = postgresDatabase(server);
+  onlooker = await openRuntime({ root: tmpdir(), databaseUrl: database.url });
   workers = await Promise.all(["a", "b", "c"].map((name) => startWorker(database.url, name, "--lease", String(LEASE))));
 }, 120_000);
 
-afterAll(() => {
+afterAll(async () => {
   for (const { child } of workers) child.kill("SIGKILL");
+  await onlooker.close();
   server.remove();
 });
 
-const workersOn = async (name) => (await crawlStatus(name, { databaseUrl: database.url }))[0].workers;
+const workersOn = async (name) => (await crawlStatus(onlooker, { spider: name }))[0].workers;
 
 /** Its first page is answered once all three have joined. */
 function servedToThree(name, routes) {
@@ -40,13 +47,15 @@ function servedToThree(name, routes) {
 /** Gives how many requests were sent again. */
 async function crawlThrough(name, mishap) {
   const { routes, load } = treeSite(PAGES, 20);
-  const [site, space] = [await servedToThree(name, routes), workspace(database)];
+  const site = await servedToThree(name, routes);
+  const space = workspace(database);
   const done = submitTo(space, treeSpider(site, name, { CONCURRENT_REQUESTS_PER_DOMAIN: PER_HOST }), {
     shards: 3,
     wait: true,
   });
   // From a third of the way, nothing is answered until the mishap, so that it strikes with requests in flight.
-  const [page, held] = [routes["*"], []];
+  const page = routes["*"];
+  const held = [];
   routes["*"] = (...exchange) => (site.pages().length > PAGES / 3 ? held.push(exchange) : page(...exchange));
   await eventually(() => held.length).toBe(PER_HOST);
   expect(load.most).toBeLessThanOrEqual(PER_HOST);

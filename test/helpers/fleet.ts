@@ -4,7 +4,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { submit } from "./app/crawls.ts";
+import { submitCrawl } from "../../src/app/index.ts";
 import { html, links } from "./server.ts";
 import { CLI, spiderFor } from "./workspace.ts";
 
@@ -64,4 +64,4 @@ export function treeSpider(site, name, settings = {}) {
 }
 
 export const submitTo = (space, spider, options) =>
-  submit(space.write(`${spider.name}.json`, spider), { ...space.options, ...options }, () => {});
+  space.run(submitCrawl, { spider: space.write(`${spider.name}.json`, spider), ...options });

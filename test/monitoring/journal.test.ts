@@ -5,7 +5,6 @@ import { gunzipSync } from "node:zlib";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { localTime } from "../../src/app/runtime/workspace.ts";
 import { JournalWriter } from "../../src/export/journal/journal-writer.ts";
-import { inWorkspace } from "../helpers/app/runtime.ts";
 import { articleSite, serve } from "../helpers/server.ts";
 import { jsonLines } from "../helpers/spider-run.ts";
 import { fakeClock } from "../helpers/time.ts";

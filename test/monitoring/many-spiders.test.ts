@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { statSync } from "node:fs";
 import { expect, test } from "vitest";
-import { crawlAll } from "../helpers/app/crawls.ts";
+import { addSites, crawlAll, setSpiderActive } from "../../src/app/index.ts";
 import { health } from "../helpers/app/upkeep.ts";
 import { article, articleSite, html, links, reply, serve } from "../helpers/server.ts";
 import { newsSite } from "../helpers/sites.ts";
@@ -38,13 +38,13 @@ test("a list of sites becomes spiders, ranked by doubt, which a folder imports",
     stdout: expect.stringContaining("Imported 2 spiders."),
   });
   await space.cli(["spiders", "disable", `127_0_0_1_${small.port}`]);
-  expect(await crawlAll({ ...space.options, jobs: 2 })).toMatchObject([{ summary: { items: 20 } }]);
-  expect((await space.cli(["spiders", "enable", `127_0_0_1_${small.port}`, "--json"])).json().active).toBe(true);
+  expect(await space.run(crawlAll, { jobs: 2 })).toMatchObject([{ summary: { items: 20 } }]);
+  expect((await space.run(setSpiderActive, { spider: `127_0_0_1_${small.port}`, active: true })).active).toBe(true);
 });
 
 test("the queue's entries are written, imported and completed, or failed with the reason", async () => {
   const [site, down, space] = [await serve(articleSite(4)), await serve({ "/": reply(403) }), workspace()];
-  await space.cli(["queue", "bulk", space.write("sites.txt", `${site.url}\n${down.url}`)]);
+  await space.run(addSites, { file: space.write("sites.txt", `${site.url}\n${down.url}`) });
   await space.cli(["new", "--from-queue", ...QUICK]);
   expect(space.query("select status, error_message from crawl_queue")).toMatchObject([
     { status: "completed" },
@@ -63,7 +63,7 @@ test("a project's settings apply under each spider's own, and spiders of one hos
   space.write("data/default/project.json", { settings: { USER_AGENT: "project/1", autothrottle_enabled: false } });
   for (const [name, settings] of Object.entries({ one: {}, two: { USER_AGENT: "own/1" } }))
     await space.crawl({ name, start_urls: [site.url], settings });
-  await crawlAll({ ...space.options, jobs: 2 });
+  await space.run(crawlAll, { jobs: 2 });
   expect([
     most,
     site

@@ -35,9 +35,8 @@ const input = z.object({
 export const runWorker = useCase({ input, output: z.object({ name: z.string() }) }, (runtime, options, context) =>
   inFleet({ runtime }, async ({ store, fleet, jobs }) => {
     const { name = `${hostname().slice(0, MAX_HOSTNAME_CHARS)}-${process.pid}`, metricsHost, metricsPort } = options;
-    const { signal } = context;
+    const { signal, log } = context;
     const leaseMs = options.lease * 1000;
-    const log: (...line: [...Parameters<Log>, object?]) => void = context.log;
     function logAbout(facts: Record<string, string | number>): Log {
       return (level, message) => log(level, message, { worker: name, ...facts });
     }

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from "commander";
-import { LOG_LEVELS, type LogLevel, runWorker, WORKER_DEFAULTS, WORKER_NAME } from "../../app/index.ts";
+import { LOG_LEVELS, type Log, type LogLevel, runWorker, WORKER_DEFAULTS, WORKER_NAME } from "../../app/index.ts";
 import { catchInterrupts } from "../interrupt.ts";
 import { choice, jsonFlag, wholeNumber } from "../options.ts";
 import { runtime } from "../runtime.ts";
@@ -20,7 +20,7 @@ function workerName(value: string): string {
 }
 
 async function run({ name, jobs, lease, metricsPort, metricsHost, logLevel }: Flags): Promise<void> {
-  const log = (level: LogLevel, message: string, about?: object) => {
+  const log: Log = (level, message, about) => {
     if (LOG_LEVELS.indexOf(level) >= LOG_LEVELS.indexOf(logLevel))
       printAside(JSON.stringify({ time: new Date().toISOString(), level, ...about, message }));
   };
