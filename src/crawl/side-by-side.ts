@@ -9,8 +9,8 @@ import { startsOf } from "./starts.ts";
 const STEADY_CRAWLS = 4;
 const MAX_BUSY_SHARE = 0.8;
 const MEASURE_MS = 100;
-/** Each crawl that renders pages has a Chromium of its own. */
-const MAX_BROWSERS = 4;
+/** Crawls share one Chromium, but each keeps tabs of its own open in it. */
+const MAX_RENDERING_CRAWLS = 4;
 
 /** What a spider's crawl would have to share with another's. */
 export interface CrawlNeeds {
@@ -41,10 +41,13 @@ async function hasTimeToSpare(): Promise<boolean> {
   return performance.eventLoopUtilization(before).utilization < MAX_BUSY_SHARE;
 }
 
-/** Takes the first waiting crawl whose hosts are free, and that has a browser if it needs one. */
+/**
+ * Takes the first waiting crawl whose hosts are free, and that can have the browser if it needs it. Two crawls of one
+ * host would share its pace, so neither would end sooner, and each would get less done before its timeout.
+ */
 function takeNext(waiting: PendingCrawl[], running: PendingCrawl[]): PendingCrawl | undefined {
   const busyHosts = new Set(running.flatMap(({ hosts }) => hosts));
-  const isBrowserFree = running.filter(({ mayUseBrowser }) => mayUseBrowser).length < MAX_BROWSERS;
+  const isBrowserFree = running.filter(({ mayUseBrowser }) => mayUseBrowser).length < MAX_RENDERING_CRAWLS;
   const index = waiting.findIndex(
     ({ hosts, mayUseBrowser }) => (isBrowserFree || !mayUseBrowser) && !hosts.some((host) => busyHosts.has(host)),
   );

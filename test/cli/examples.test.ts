@@ -12,12 +12,21 @@ const EXAMPLES = [
     name: "custom-selectors",
     path: "",
     count: 6,
-    item: { ...story, source: "custom", metadata: expect.objectContaining({ byline: expect.stringContaining(author) }) },
+    item: {
+      ...story,
+      source: "custom",
+      metadata: expect.objectContaining({ byline: expect.stringContaining(author) }),
+    },
   },
   { name: "infinite-scroll", path: "latest/", count: 6, item: story },
   { name: "news", path: "", count: 6, item: { ...story, content: paragraphs.join("\n\n") } },
   { name: "rendered-selectors", path: "app/", count: 6, item: { ...story, source: "custom" } },
-  { name: "rendered", path: "app/", count: 6, item: { ...story, metadata: expect.objectContaining({ rendered: true }) } },
+  {
+    name: "rendered",
+    path: "app/",
+    count: 6,
+    item: { ...story, metadata: expect.objectContaining({ rendered: true }) },
+  },
   {
     name: "shop",
     path: "shop/",

@@ -30,7 +30,11 @@ test("a crawl without a limit appends to the day's JSONL, and uploads it", async
   await crawlFile(spiderFor(site), { space, env, input: { limit: 1 } });
   expect(existsSync(folder)).toBe(false);
 
-  const refused = await crawlFileWithCli(spiderFor(site), { space, env: { ...env, S3_ACCESS_KEY: "wr0ng" }, status: 1 });
+  const refused = await crawlFileWithCli(spiderFor(site), {
+    space,
+    env: { ...env, S3_ACCESS_KEY: "wr0ng" },
+    status: 1,
+  });
   expect(refused.stderr).toMatch(/Added 2 items.*was not uploaded: HTTP 403/s);
   expect(refused.stderr).not.toContain("wr0ng");
   Object.assign(site.routes, articleSite(4));

@@ -138,7 +138,10 @@ test("DELTAFETCH_ENABLED skips what is stored, until it is reset or off; the HTT
 });
 
 test.each([
-  { how: "settings", crawl: (spider) => crawlFile({ ...spider, settings: { BROWSER_ENABLED: true, INCLUDE_HTML_IN_OUTPUT: true } }) },
+  {
+    how: "settings",
+    crawl: (spider) => crawlFile({ ...spider, settings: { BROWSER_ENABLED: true, INCLUDE_HTML_IN_OUTPUT: true } }),
+  },
   { how: "flags", crawl: (spider) => crawlFileWithCli(spider, { args: ["--browser", "--save-html"] }) },
 ])("$how fetch through the browser and keep the HTML", async ({ crawl }) => {
   const site = await serve({

@@ -1,7 +1,16 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { cancelCrawl, crawlStatus, listSchedules, removeSchedule, runWorker, scheduleSpider, submitCrawl, workerStatus } from "../../src/app/index.ts";
+import {
+  cancelCrawl,
+  crawlStatus,
+  listSchedules,
+  removeSchedule,
+  runWorker,
+  scheduleSpider,
+  submitCrawl,
+  workerStatus,
+} from "../../src/app/index.ts";
 import { eventually, startWorker, submitTo, treeSite, treeSpider } from "../helpers/fleet.ts";
 import { postgresDatabase } from "../helpers/postgres.ts";
 import { articleSite, serve } from "../helpers/server.ts";

@@ -8,7 +8,8 @@ import { read, run, runtimeIn } from "../helpers/runtime.ts";
 import { workspace } from "../helpers/workspace.ts";
 
 const PASSWORD = "s3:cr\\et";
-const WHO_AM_I = "select concat_ws(' ', current_user, current_setting('application_name'), current_setting('work_mem'))";
+const WHO_AM_I =
+  "select concat_ws(' ', current_user, current_setting('application_name'), current_setting('work_mem'))";
 
 let server: Awaited<ReturnType<typeof startPostgres>>;
 let url: URL;

@@ -2,8 +2,8 @@
 import { tmpdir } from "node:os";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { startPostgres } from "../../scripts/postgres-server.mjs";
-import { readChanges } from "../../src/index.ts";
 import { crawlStatus, openRuntime } from "../../src/app/index.ts";
+import { readChanges } from "../../src/index.ts";
 import { eventually, startWorker, submitTo, treeSite, treeSpider } from "../helpers/fleet.ts";
 import { postgresDatabase } from "../helpers/postgres.ts";
 import { reply, serve } from "../helpers/server.ts";

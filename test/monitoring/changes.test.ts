@@ -16,7 +16,8 @@ const feedOf = async (space, options) =>
   );
 
 test("changes gives each item once, at its latest change, for a spider or the project", async () => {
-  const [site, space] = [await serve(articleSite(3)), workspace()];
+  const site = await serve(articleSite(3));
+  const space = workspace();
   const spider = spiderFor(site, { CONCURRENT_REQUESTS: 1 });
   await space.crawl(spider);
   await space.crawl({ ...spider, name: "other" }, { limit: 1 });
@@ -47,7 +48,8 @@ test("changes gives each item once, at its latest change, for a spider or the pr
 });
 
 test("--follow misses nothing while two crawls write", async () => {
-  const [site, space] = [await serve(articleSite(60)), workspace()];
+  const site = await serve(articleSite(60));
+  const space = workspace();
   const { output } = space.start(["changes", "--follow"]);
   await Promise.all(["one", "two"].map((name) => space.crawl(spiderFor(site, {}, { name }))));
   await vi.waitUntil(() => output.stdout.split("\n").length > 120, { timeout: 30_000 });
@@ -64,7 +66,8 @@ test("REVISIT_AFTER refetches at each age, and a counter or an advertisement mak
     "/a/noisy": noisy,
     "/a/tagged": tagged(article("tags")),
   });
-  const [space, clock] = [workspace(), fakeClock()];
+  const space = workspace();
+  const clock = fakeClock();
   const revisitsAfter = async (hours) => {
     clock.pass(hours);
     return (
@@ -86,7 +89,9 @@ test("REVISIT_AFTER refetches at each age, and a counter or an advertisement mak
 });
 
 test("a 404 removes an item the second time; an outage or a wall never does, even one that answers 404", async () => {
-  const [site, space, clock] = [await serve(articleSite(4)), workspace(), fakeClock()];
+  const site = await serve(articleSite(4));
+  const space = workspace();
+  const clock = fakeClock();
   const spider = spiderFor(site, { RETRY_ENABLED: false });
   await space.crawl(spider);
   const before = await space.items();
@@ -138,15 +143,19 @@ test.each(["/", "/home"])("a site whose every page names %s as canonical loses n
       "Report on the bridge",
       `Notice ${number}`,
     );
-  const [site, space] = [
-    await serve({ "/": links("/a/1", "/a/2", "/a/12"), "/a/1": page(1), "/a/2": page(2), "/a/12": page(12) }),
-    workspace(),
-  ];
+  const site = await serve({
+    "/": links("/a/1", "/a/2", "/a/12"),
+    "/a/1": page(1),
+    "/a/2": page(2),
+    "/a/12": page(12),
+  });
+  const space = workspace();
   expect((await space.crawl(spiderFor(site))).items).toBe(3);
 });
 
 test("an article that moves keeps its item", async () => {
-  const [site, space] = [await serve(articleSite(1)), workspace()];
+  const site = await serve(articleSite(1));
+  const space = workspace();
   await space.crawl(spiderFor(site));
   Object.assign(site.routes, { "/a/0": redirect("/moved", 301), "/moved": article("item 0") });
   await space.crawl("test", { refresh: true });

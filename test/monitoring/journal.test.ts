@@ -3,6 +3,7 @@ import { dirname, join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { gunzipSync } from "node:zlib";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { changeRows } from "../../src/app/index.ts";
 import { localTime } from "../../src/app/runtime/workspace.ts";
 import { JournalWriter } from "../../src/export/journal/journal-writer.ts";
 import { articleSite, serve } from "../helpers/server.ts";
@@ -55,16 +56,17 @@ async function fakeBucket() {
   return bucket;
 }
 
+const storeOf = async (space) => (await space.runtime()).store();
+
 /** Leaves what a kill does: the first bytes of the owed lines in the file, and a cursor that has not moved. */
-async function appendAndDie({ options }, path, bytes) {
-  await inWorkspace(options, async ({ store }) => {
-    const spider = await store.findSpider("default", "test");
-    const cursor = await store.openJournal(spider, 1);
-    const save = (through) => (through === undefined ? cursor.save() : Promise.reject(new Error("killed")));
-    const place = { spiderFolder: dirname(dirname(path)), localTime, wantsUploads: () => false };
-    await expect(new JournalWriter({ ...cursor, save }, store, spider, place).append({})).rejects.toThrow("killed");
-    await cursor.close();
-  });
+async function appendAndDie(space, path, bytes) {
+  const store = await storeOf(space);
+  const spider = await store.findSpider("default", "test");
+  const cursor = await store.openJournal(spider, 1);
+  const save = (through) => (through === undefined ? cursor.save() : Promise.reject(new Error("killed")));
+  const place = { spiderFolder: dirname(dirname(path)), localTime, wantsUploads: () => false };
+  await expect(new JournalWriter({ ...cursor, save }, store, spider, place).append({})).rejects.toThrow("killed");
+  await cursor.close();
   writeFileSync(path, readFileSync(path).subarray(0, bytes));
 }
 
@@ -103,7 +105,7 @@ test("with DELTAFETCH_ENABLED off, each crawl writes all that it fetched, once",
 test("history from before the cursor is not written again, and a half line from then is dropped", async () => {
   const world = await setUp();
   await world.crawl();
-  await inWorkspace(world.space.options, ({ store }) => store.inspector.change("delete from feed_cursors"));
+  await world.space.run(changeRows, { sql: "delete from feed_cursors" });
   writeFileSync(join(world.folder, FIRST_DAY), '{"id":9,"url":"ht', { flag: "a" });
   world.publish(3);
   await world.crawl();

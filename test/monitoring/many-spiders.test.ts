@@ -11,11 +11,9 @@ import { spiderFor, workspace } from "../helpers/workspace.ts";
 const QUICK = ["-s", "AUTOTHROTTLE_ENABLED=false", "--requests", "60", "--json"];
 
 test("a list of sites becomes spiders, ranked by doubt, which a folder imports", async () => {
-  const [large, small, down] = [
-    await serve(newsSite(20).routes),
-    await serve(articleSite(2)),
-    await serve({ "/": reply(403) }),
-  ];
+  const large = await serve(newsSite(20).routes);
+  const small = await serve(articleSite(2));
+  const down = await serve({ "/": reply(403) });
   const space = workspace();
   space.write("sites.txt", `# Papers\r\n${[large, small, down, large].map(({ url }) => url).join("\r\n")}\r\n\r\n`);
   const written = await space.cli(["new", "--from", "sites.txt", ...QUICK]);
@@ -43,7 +41,9 @@ test("a list of sites becomes spiders, ranked by doubt, which a folder imports",
 });
 
 test("the queue's entries are written, imported and completed, or failed with the reason", async () => {
-  const [site, down, space] = [await serve(articleSite(4)), await serve({ "/": reply(403) }), workspace()];
+  const site = await serve(articleSite(4));
+  const down = await serve({ "/": reply(403) });
+  const space = workspace();
   await space.run(addSites, { file: space.write("sites.txt", `${site.url}\n${down.url}`) });
   await space.cli(["new", "--from-queue", ...QUICK]);
   expect(space.query("select status, error_message from crawl_queue")).toMatchObject([
@@ -54,12 +54,14 @@ test("the queue's entries are written, imported and completed, or failed with th
 });
 
 test("a project's settings apply under each spider's own, and spiders of one host take turns", async () => {
-  let [open, most] = [0, 0];
+  let open = 0;
+  let most = 0;
   const slow = (request, response) => {
     most = Math.max(most, ++open);
     setTimeout(() => html(article(String(open--)))(request, response), 100);
   };
-  const [site, space] = [await serve({ "/": slow }), workspace()];
+  const site = await serve({ "/": slow });
+  const space = workspace();
   space.write("data/default/project.json", { settings: { USER_AGENT: "project/1", autothrottle_enabled: false } });
   for (const [name, settings] of Object.entries({ one: {}, two: { USER_AGENT: "own/1" } }))
     await space.crawl({ name, start_urls: [site.url], settings });
@@ -76,8 +78,11 @@ test("a project's settings apply under each spider's own, and spiders of one hos
 });
 
 test("health --offline flags a spider that is too quiet for its own history, and one with part of its sitemap", async () => {
-  const [daily, weekly, mapped] = [await serve({}), await serve({}), await serve({ "*": article("maps") })];
-  const [space, clock] = [workspace(), fakeClock()];
+  const daily = await serve({});
+  const weekly = await serve({});
+  const mapped = await serve({ "*": article("maps") });
+  const space = workspace();
+  const clock = fakeClock();
   for (let day = 0; day < 5; day++) {
     Object.assign(daily.routes, articleSite(day + 1));
     await space.crawl(spiderFor(daily, {}, { name: "daily" }));
@@ -115,11 +120,14 @@ test("health --offline flags a spider that is too quiet for its own history, and
 test("old HTML is pruned and its space returned, but never an item, a URL or the newest pages", async () => {
   const heavy = (request, response) =>
     html(`${article(request.url)}<!--${randomBytes(60_000).toString("base64")}-->`)(request, response);
-  const [site, space, clock] = [await serve({ "/": articleSite(40)["/"], "*": heavy }), workspace(), fakeClock()];
+  const site = await serve({ "/": articleSite(40)["/"], "*": heavy });
+  const space = workspace();
+  const clock = fakeClock();
   const kept = () => space.query("select count(*) as pages from snapshots")[0].pages;
   await space.crawl(spiderFor(site, { KEEP_HTML_DAYS: 30 }));
   await space.crawl(spiderFor(site, {}, { name: "unlimited" }));
-  const [items, bytes] = [await space.items(), statSync(space.database).size];
+  const items = await space.items();
+  const bytes = statSync(space.database).size;
   site.routes["/"] = links("/a/0");
   clock.pass(24 * 29);
   await space.crawl("test");

@@ -55,7 +55,8 @@ test("sitemaps go newest first, and a child whose lastmod has not moved is left 
     "/2024.xml": list("urlset", "url", { "/a/old": "2024-12-01" }),
     "/undated.xml": list("urlset", "url", {}),
   });
-  const [space, clock] = [workspace(), fakeClock()];
+  const space = workspace();
+  const clock = fakeClock();
   const crawl = (options) =>
     fetchedBy(site, () => space.crawl(spiderFor(site, { USE_SITEMAP: true, CONCURRENT_REQUESTS: 1 }), options));
   publish({}, "2025-05-01");
@@ -132,7 +133,8 @@ test("what gave no item is tried again at growing intervals, without a link, and
     // A 503 could be the host's outage, which the crawl would check with a request of its own.
     "/a/down": reply(500),
   });
-  const [space, clock] = [workspace(), fakeClock()];
+  const space = workspace();
+  const clock = fakeClock();
   const crawl = async (hours, settings) => {
     clock.pass(hours);
     return (await fetchedBy(site, () => space.crawl(spiderFor(site, { RETRY_ENABLED: false, ...settings }))))

@@ -43,7 +43,8 @@ test("pages that never end stop at the cap, with a warning", async () => {
         `<h1>Endless</h1><article>${prose(`page ${hits}`)[0]}</article><a rel="next" href="?page=${hits + 1}">Next</a>`,
       ),
   });
-  const [space, warnings] = [workspace(), []];
+  const space = workspace();
+  const warnings = [];
   await space.crawl(spiderFor(site, { ...SETTINGS, MAX_ARTICLE_PAGES: 4 }, { rules: [] }), {
     log: (level, message) => level === "warning" && warnings.push(message),
   });

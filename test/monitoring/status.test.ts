@@ -63,7 +63,7 @@ test.each([
   // A process loses its locks on a file when it closes the file, so the asking above might have freed the spider.
   expect((await space.cli(["crawl-status", "--json"])).json()).toMatchObject(running);
 
-  const states = new Set();
+  const states = new Set(["running"]);
   const finishing = finish();
   while (!states.has("finished")) {
     states.add((await space.run(crawlStatus))[0].state);

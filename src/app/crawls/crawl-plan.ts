@@ -38,11 +38,11 @@ function hasSomewhereToStart({ startUrls, settings }: Spider): boolean {
 
 /** @throws ConfigError */
 export function spiderToCrawl(source: SpiderSource, options: PlanOptions, where: InProject, log: Log): Spider {
-  const { optionName } = where.runtime;
+  const { optionName, plugins } = where.runtime;
   const settings = settingsOf(options);
   // The options are checked on their own first, so that a fault in them is not blamed on the file.
   if (options.since !== undefined) checked(since, options.since, optionName("since"));
-  if (settings) checkSettings(settings, "the settings given for this crawl");
+  if (settings) checkSettings(settings, "the settings given for this crawl", plugins);
   const spider = buildInProject(source, where, { startUrls: options.url, settings });
   for (const warning of spider.warnings) log("warning", describeProblem(warning));
   if (hasSomewhereToStart(spider)) return spider;

@@ -2,6 +2,7 @@
 import { z } from "zod";
 import { ConfigError } from "../../core/errors.ts";
 import { webUrl } from "../../core/urls.ts";
+import { HOST_PACES } from "../runtime/host-paces.ts";
 import { storedPauses } from "../runtime/pause-record.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import { useCase } from "../runtime/use-case.ts";
@@ -19,7 +20,7 @@ async function pausesOf(runtime: Runtime): Promise<Pause[]> {
 
 export const listPauses = useCase({ input: z.object({}), output: z.array(pauseOutput) }, pausesOf);
 
-/** @throws ConfigError if the host has no pause */
+/** It also ends the pause for this runtime's work that is under way. @throws ConfigError if the host has no pause */
 export const liftPause = useCase(
   { input: z.object({ host: z.string().describe("The host, or any URL on it.") }), output: pauseOutput },
   async (runtime, { host: given }) => {
@@ -31,6 +32,7 @@ export const liftPause = useCase(
       throw new ConfigError({ problem: `"${given}" has no pause`, fix });
     }
     await (await runtime.store()).pauses.lift(pause.host);
+    runtime.use(HOST_PACES).liftPause(pause.host);
     return pause;
   },
 );
