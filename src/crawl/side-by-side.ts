@@ -21,7 +21,6 @@ export interface CrawlNeeds {
 export const NO_NEEDS: CrawlNeeds = { hosts: [], mayUseBrowser: false };
 
 export interface PendingCrawl extends CrawlNeeds {
-  /** It must not reject. */
   run(): Promise<void>;
 }
 
@@ -54,10 +53,14 @@ function takeNext(waiting: PendingCrawl[], running: PendingCrawl[]): PendingCraw
   return index < 0 ? undefined : waiting.splice(index, 1)[0];
 }
 
-/** Runs at most `maxAtOnce` crawls at a time. After `signal` has fired it starts no more, and waits for the others. */
+/**
+ * Runs at most `maxAtOnce` crawls at a time. After `signal` has fired it starts no more, and waits for the others.
+ * @throws the first error of a crawl's, once all have ended
+ */
 export async function runSideBySide(crawls: PendingCrawl[], maxAtOnce: number, signal: AbortSignal): Promise<void> {
   const waiting = [...crawls];
   const running = new Set<PendingCrawl>();
+  const errors: unknown[] = [];
   let room = STEADY_CRAWLS;
   let onEnd = () => {};
   while (running.size > 0 || (waiting.length > 0 && !signal.aborted)) {
@@ -65,7 +68,8 @@ export async function runSideBySide(crawls: PendingCrawl[], maxAtOnce: number, s
     const next = mayStart ? takeNext(waiting, [...running]) : undefined;
     if (next) {
       running.add(next);
-      next.run().finally(() => {
+      const ended = next.run().catch((error) => errors.push(error));
+      ended.then(() => {
         running.delete(next);
         onEnd();
       });
@@ -77,4 +81,5 @@ export async function runSideBySide(crawls: PendingCrawl[], maxAtOnce: number, s
     const mayGrow = await Promise.race([anyEnd, hasTimeToSpare()]);
     room = mayGrow ? running.size + 1 : STEADY_CRAWLS;
   }
+  if (errors.length > 0) throw errors[0];
 }

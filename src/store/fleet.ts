@@ -5,7 +5,7 @@ import type { Frontier, RunEnd, RunPlan, RunProgress, Sharing, StopReason } from
 export type DriverSettings = Readonly<Record<string, unknown>>;
 
 /** How a submitted crawl ended. */
-export interface Ending extends RunEnd {
+export interface CrawlEnding extends RunEnd {
   reason: StopReason | null;
   /** The shard that is to do what follows a crawl, such as writing the day's JSONL. */
   shard: number;
@@ -22,7 +22,7 @@ export interface FleetCrawl {
   /** Whatever its workers need to know. */
   orders: unknown;
   progress: RunProgress;
-  ending: Ending | null;
+  ending: CrawlEnding | null;
   isWrappedUp: boolean;
 }
 

@@ -12,7 +12,7 @@ export interface Word {
 }
 
 /** A word or a phrase that the search asked for, by the numbers of its words. */
-export interface Match {
+export interface WordMatch {
   first: number;
   last: number;
 }
@@ -26,7 +26,7 @@ export function wordsOf(text: string): Word[] {
 }
 
 /** The first word of the earliest passage with the most different matches. */
-function bestStart(words: Word[], matches: Match[]): number {
+function bestStart(words: Word[], matches: WordMatch[]): number {
   let best = { start: 0, different: 0 };
   for (const [at, { first }] of matches.entries()) {
     const start = Math.max(0, Math.min(first - WORDS_BEFORE, words.length - SNIPPET_WORDS));
@@ -38,7 +38,7 @@ function bestStart(words: Word[], matches: Match[]): number {
 }
 
 /** The passage in the text's own spelling, with `**` around each match. `matches` must be in the text's order. */
-export function snippetFrom(text: string, words: Word[], matches: Match[]): string | undefined {
+export function snippetFrom(text: string, words: Word[], matches: WordMatch[]): string | undefined {
   if (matches.length === 0) return undefined;
   const from = bestStart(words, matches);
   const to = Math.min(from + SNIPPET_WORDS, words.length) - 1;

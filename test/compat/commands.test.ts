@@ -6,7 +6,17 @@ import { AwsClient } from "aws4fetch";
 import { parse } from "csv-parse/sync";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { s3ServerCommand } from "../../scripts/s3-server.mjs";
-import { crawlAll, crawlSpider, crawlStatus, importSpider, setSpiderActive } from "../../src/app/index.ts";
+import {
+  crawlAll,
+  crawlSpider,
+  crawlStatus,
+  databaseStats,
+  describeTable,
+  importSpider,
+  migrateDatabase,
+  selectRows,
+  setSpiderActive,
+} from "../../src/app/index.ts";
 import { article, articleSite, links, reply, serve } from "../helpers/server.ts";
 import { crawlFile, crawlFileWithCli, jsonLines } from "../helpers/spider-run.ts";
 import { spiderFor, workspace } from "../helpers/workspace.ts";
@@ -125,10 +135,10 @@ test("extract-urls lists a page's raw links, or a sitemap's", async () => {
 test("the db commands describe and query the database", async () => {
   const { space } = await crawlFile(spiderFor(await serve(articleSite(2))));
   const db = (...args) => space.cli(["db", ...args]);
-  const { revision } = (await db("migrate", "--json")).json();
+  const { revision } = await space.run(migrateDatabase);
   expect(readdirSync(new URL("../../migrations/sqlite", import.meta.url))).toContain(`${revision}.sql`);
   expect((await db("current")).stdout).toBe(`${revision}\n`);
-  expect((await db("stats", "--json")).json()).toMatchObject({
+  expect(await space.run(databaseStats)).toMatchObject({
     spiders: 1,
     items: 2,
     projects: 1,
@@ -136,7 +146,10 @@ test("the db commands describe and query the database", async () => {
   });
   expect((await db("tables")).stdout).toMatch(/\nitems +2\n/);
   expect((await db("inspect", "items")).stdout).toMatch(/^items: 2 rows\n.*\n {2}url +text +not null\n/s);
-  expect(await db("inspect", "itmes")).toMatchObject({ status: 2, stderr: expect.stringContaining('"items"') });
+  await expect(space.run(describeTable, { table: "itmes" })).rejects.toMatchObject({
+    code: "config",
+    message: expect.stringContaining('"items"'),
+  });
 
   const sql = `select id, 'a,"b"' || char(10) || 'c' as text from items order by id limit 1`;
   expect((await db("query", sql)).stdout).toBe('id  text\n1   a,"b" c\n(1 row)\n');
@@ -145,8 +158,10 @@ test("the db commands describe and query the database", async () => {
     ["id", "text"],
     ["1", 'a,"b"\nc'],
   ]);
-  for (const refused of ["drop table items", "select 1; delete from items", "delete from items", "select nothing"])
-    expect((await db("query", refused)).status, refused).toBe(2);
+  for (const refused of ["drop table items", "select 1; delete from items", "select nothing"])
+    await expect(space.read(selectRows, { sql: refused }), refused).rejects.toMatchObject({ code: "config" });
+  // Nobody has confirmed it.
+  expect((await db("query", "delete from items")).status).toBe(2);
   expect((await space.cli(["db", "query", "delete from items where id = 1"], { input: "y\n" })).stdout).toBe(
     "Changed 1 row.\n",
   );

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
+import { reextractItems } from "../../src/app/index.ts";
 import { readChanges } from "../../src/index.ts";
-import { reextract } from "../helpers/app/upkeep.ts";
 import { article, articleSite, links, prose, redirect, reply, serve } from "../helpers/server.ts";
 import { jsonLines } from "../helpers/spider-run.ts";
 import { fakeClock, fetchedBy, tagged } from "../helpers/time.ts";
@@ -40,7 +40,9 @@ test("changes gives each item once, at its latest change, for a spider or the pr
   );
   expect(pathsOf(await space.items("test", { skipRemoved: true }))).toEqual(["/a/0", "/a/2"]);
 
-  await reextract(space.write("test.json", spiderFor(site, { FIELDS: { menu: { css: "nav" } } })), space);
+  await space.run(reextractItems, {
+    spider: space.write("test.json", spiderFor(site, { FIELDS: { menu: { css: "nav" } } })),
+  });
   expect(await feedOf(space, { after: 9 })).toEqual(["changed /a/0", "changed /a/2"]);
   site.routes["/a/1"] = article("item 1");
   await space.crawl("test", { refresh: true });
@@ -133,7 +135,7 @@ test.each([[["/a/amp", "/a/print", "/a/story"]], [["/a/story", "/a/amp", "/a/pri
     await space.crawl(spider);
     expect(await feedOf(space)).toEqual(["new /a/story", "new /a/page2"]);
     expect(space.record(`${site.url}/a/amp`)).toMatchObject({ reason: "copy", item_id: 1 });
-    expect(await reextract("test", space)).toMatchObject({ gained: 0, pages: 2 });
+    expect(await space.run(reextractItems, { spider: "test" })).toMatchObject({ gained: 0, pages: 2 });
   },
 );
 

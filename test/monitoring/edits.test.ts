@@ -1,12 +1,9 @@
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
+import { reextractItems, writeSpider } from "../../src/app/index.ts";
 import { changedFields } from "../../src/core/changed-fields.ts";
 import { extract, readChanges } from "../../src/index.ts";
 import { buildSpider } from "../../src/spider/spider.ts";
-import { writeSpider } from "../helpers/app/authoring.ts";
-import { reextract } from "../helpers/app/upkeep.ts";
 import { article, articleSite, links, prose, redirect, reply, serve } from "../helpers/server.ts";
 import { newsSite } from "../helpers/sites.ts";
 import { fakeClock, fetchedBy } from "../helpers/time.ts";
@@ -187,7 +184,7 @@ test.each([
   site.routes["/a/0"] = locked;
   expect((await day({ refresh: true })).events).toEqual([]);
   expect(space.record(`${site.url}/a/0`)).toMatchObject({ outcome: "rejected", reason: "login_wall" });
-  await reextract("test", space);
+  await space.run(reextractItems, { spider: "test" });
   expect(await space.items()).toMatchObject([{ content: FULL }]);
 });
 
@@ -234,9 +231,9 @@ test("a watched field that no item has is named", () => {
 
 test("new writes a revisit plan and the fields to watch", async () => {
   const site = await serve(newsSite(12).routes);
-  const output = join(workspace().folder, "test.yaml");
-  await writeSpider(site.url, { output, requests: 30, settings: { AUTOTHROTTLE_ENABLED: false } }, () => {});
-  expect(parse(readFileSync(output, "utf8")).settings).toMatchObject({
+  const input = { url: site.url, requests: 30, settings: { AUTOTHROTTLE_ENABLED: false } };
+  const { text } = await workspace().run(writeSpider, input);
+  expect(parse(text).settings).toMatchObject({
     REVISIT_AFTER: ["1h", "1d", "7d"],
     REVISIT_EVERY: "30d",
     WATCH_FIELDS: ["title", "content"],

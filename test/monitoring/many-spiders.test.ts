@@ -1,8 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { statSync } from "node:fs";
 import { expect, test } from "vitest";
-import { addSites, crawlAll, setSpiderActive } from "../../src/app/index.ts";
-import { health } from "../helpers/app/upkeep.ts";
+import { addSites, checkHealth, crawlAll, setSpiderActive } from "../../src/app/index.ts";
 import { article, articleSite, html, links, reply, serve } from "../helpers/server.ts";
 import { newsSite } from "../helpers/sites.ts";
 import { fakeClock } from "../helpers/time.ts";
@@ -100,7 +99,7 @@ test("health --offline flags a spider that is too quiet for its own history, and
   clock.pass(24 * 4);
   const requests = () => [daily, weekly, mapped].map((site) => site.requests.length);
   const before = requests();
-  const { spiders } = await health(undefined, { ...space.options, offline: true }, () => {});
+  const { spiders } = await space.run(checkHealth, { offline: true });
   expect(spiders).toMatchObject([
     {
       spider: "daily",

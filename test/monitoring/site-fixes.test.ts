@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
+import { reextractItems } from "../../src/app/index.ts";
 import { extract } from "../../src/index.ts";
-import { reextract } from "../helpers/app/upkeep.ts";
 import { article, links, prose, reply, serve } from "../helpers/server.ts";
 import { spiderFor, workspace } from "../helpers/workspace.ts";
 
@@ -33,7 +33,7 @@ test("an article's pages are joined in order before validation, whole or not at 
     { title: "A long story", content: PARTS.join("\n\n"), metadata: { pages: expect.objectContaining({ length: 3 }) } },
   ]);
   expect(site.requests.filter(({ url }) => url.endsWith("page=2"))).toHaveLength(2);
-  expect(await reextract("test", space)).toMatchObject({ pages: 1, unchanged: 1 });
+  expect(await space.run(reextractItems, { spider: "test" })).toMatchObject({ pages: 1, unchanged: 1 });
 });
 
 test("pages that never end stop at the cap, with a warning", async () => {

@@ -1,5 +1,5 @@
 import { eq } from "drizzle-orm";
-import type { Ending } from "../fleet.ts";
+import type { CrawlEnding } from "../fleet.ts";
 import type { RunEnd } from "../frontier.ts";
 import { RunWriter } from "../sql/run-writer.ts";
 import type { PostgresConnection } from "./connection.ts";
@@ -10,7 +10,7 @@ import { fleetClaims, fleetCrawls } from "./fleet-schema.ts";
 export async function endCrawl(
   connection: PostgresConnection,
   id: number,
-  how: Omit<Ending, keyof RunEnd>,
+  how: Omit<CrawlEnding, keyof RunEnd>,
 ): Promise<void> {
   const [crawl] = await connection.pg.select().from(fleetCrawls).where(eq(fleetCrawls.id, id));
   if (!crawl || crawl.ending) return;

@@ -1,7 +1,7 @@
 // The tables that only PostgreSQL has. Times are milliseconds since 1970 by the server's clock, which all workers share.
 import { sql } from "drizzle-orm";
 import { boolean, index, pgTable, primaryKey, text, uniqueIndex } from "drizzle-orm/pg-core";
-import type { Ending } from "../fleet.ts";
+import type { CrawlEnding } from "../fleet.ts";
 import type { RunProgress, RunRules } from "../frontier.ts";
 import type { Absences } from "../sql/removals.ts";
 import { identity, integer, json } from "./column-kit.ts";
@@ -29,7 +29,7 @@ export const fleetCrawls = pgTable(
     timeoutMs: integer("timeout_ms").notNull(),
     joinedAt: integer("joined_at"),
     progress: json("progress").$type<RunProgress>().notNull(),
-    ending: json("ending").$type<Ending>(),
+    ending: json("ending").$type<CrawlEnding>(),
     isWrappedUp: boolean("is_wrapped_up").notNull().default(false),
     absences: json("absences").$type<Absences>().notNull(),
     rules: json("rules").$type<RunRules>().notNull(),

@@ -1,7 +1,7 @@
 // Reads psql's password file. The driver would find it by the process's variables, and not by the runtime's.
 import { readFile, stat } from "node:fs/promises";
 
-export interface Login {
+export interface ServerLogin {
   host: string;
   port: number;
   database: string;
@@ -15,7 +15,7 @@ const GROUP_AND_OTHERS = 0o077;
 
 const unescaped = (field: string) => field.replace(/\\([:\\])/g, "$1");
 
-function passwordIn(line: string, { host, port, database, user }: Login): string | undefined {
+function passwordIn(line: string, { host, port, database, user }: ServerLogin): string | undefined {
   const fields = ENTRY.exec(line)?.slice(1).map(unescaped);
   if (!fields) return undefined;
   const matches = [host, String(port), database, user].every((wanted, at) => [wanted, "*"].includes(fields[at] ?? ""));
@@ -23,7 +23,7 @@ function passwordIn(line: string, { host, port, database, user }: Login): string
 }
 
 /** The password of the first entry that matches. Undefined if there is none, or no file. */
-export async function passwordFromFile(path: string, login: Login): Promise<string | undefined> {
+export async function passwordFromFile(path: string, login: ServerLogin): Promise<string | undefined> {
   const file = await stat(path).catch(() => undefined);
   if (!file?.isFile()) return undefined;
   if (process.platform !== "win32" && file.mode & GROUP_AND_OTHERS)

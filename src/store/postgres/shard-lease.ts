@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { and, eq, exists, not, sql } from "drizzle-orm";
 import pLimit from "p-limit";
 import { codeOf, ScrapaiError } from "../../core/errors.ts";
-import type { Ending, Seat, ShardFrontier } from "../fleet.ts";
+import type { CrawlEnding, Seat, ShardFrontier } from "../fleet.ts";
 import type { RunProgress } from "../frontier.ts";
 import type { PostgresConnection } from "./connection.ts";
 import { isHeardFrom, putBack } from "./fleet-claims.ts";
@@ -13,16 +13,16 @@ const RECONNECT_MS = 500;
 const MAX_OUTAGE_MS = 5 * 60_000;
 
 /** How the crawl stands when a transaction begins. */
-export interface Standing {
+export interface CrawlStanding {
   progress: RunProgress;
-  ending: Ending | null;
+  ending: CrawlEnding | null;
   isOverdue: boolean;
 }
 
 export interface WriteHooks<T> {
   /** As in `WriteTerms`. */
   isDispensable: boolean;
-  onCommit(result: T, standing: Standing): void;
+  onCommit(result: T, standing: CrawlStanding): void;
   /** Called after each try that fails. */
   onFailure(): void;
 }
@@ -126,7 +126,7 @@ export class ShardLease {
   }
 
   /** A transaction that runs only while the shard is still this process's, and again if the connection breaks. */
-  write<T>(operation: (standing: Standing) => PromiseLike<T>, hooks?: WriteHooks<T>): Promise<T> {
+  write<T>(operation: (standing: CrawlStanding) => PromiseLike<T>, hooks?: WriteHooks<T>): Promise<T> {
     const { leaseMs, signal } = this.seat;
     const fenced = async () => {
       const [standing] = await this.#standing.execute();

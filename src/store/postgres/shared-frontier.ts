@@ -22,7 +22,7 @@ import type { PostgresConnection } from "./connection.ts";
 import { endCrawl } from "./end-crawl.ts";
 import { delayHost, dropClaims, type HostStanding, hostStanding, putBack } from "./fleet-claims.ts";
 import { fleetClaims, fleetCrawls, fleetShards, serverNow } from "./fleet-schema.ts";
-import { claimsOf, rowOf, type ShardLease, type Standing } from "./shard-lease.ts";
+import { type CrawlStanding, claimsOf, rowOf, type ShardLease } from "./shard-lease.ts";
 
 /** How soon a host that others are using is looked at again. */
 const BUSY_HOST_MS = 50;
@@ -169,7 +169,7 @@ export class SharedFrontier implements ShardFrontier {
 
   #poll(): Promise<{ hosts: string[]; isOver: boolean }> {
     const { crawlId, shard } = this.#seat;
-    const poll = async (standing: Standing) => {
+    const poll = async (standing: CrawlStanding) => {
       if (standing.ending) return { hosts: [], isOver: true };
       await this.#connection.pg.update(fleetShards).set({ seenAt: serverNow }).where(rowOf(crawlId, shard));
       if (this.#hadOutage) await this.#putBackUnknownClaims();
@@ -201,7 +201,7 @@ export class SharedFrontier implements ShardFrontier {
   }
 
   /** Ends the crawl if no request is waiting or claimed, or if its time is up, and says whether it did. */
-  async #endIfOver({ isOverdue, progress }: Standing, waitingHosts: string[]): Promise<boolean> {
+  async #endIfOver({ isOverdue, progress }: CrawlStanding, waitingHosts: string[]): Promise<boolean> {
     const { crawlId, shard } = this.#seat;
     const countClaims = () => this.#connection.pg.$count(fleetClaims, eq(fleetClaims.crawlId, crawlId));
     const isDrained = waitingHosts.length === 0 && (await countClaims()) === 0;
@@ -242,7 +242,7 @@ export class SharedFrontier implements ShardFrontier {
   }
 
   #write<T>(
-    operation: (standing: Standing) => PromiseLike<T>,
+    operation: (standing: CrawlStanding) => PromiseLike<T>,
     { onCommit, isDispensable = false }: { onCommit?(result: T): void; isDispensable?: boolean } = {},
   ): Promise<T> {
     return this.#lease.write(operation, {

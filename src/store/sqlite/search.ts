@@ -1,7 +1,7 @@
 import type Database from "better-sqlite3";
 import { MAX_RANKED, type SearchTerms, type Term } from "../search-terms.ts";
 import { plainSpelling } from "../search-words.ts";
-import { type Match, snippetFrom, type Word, wordsOf } from "../snippet.ts";
+import { snippetFrom, type Word, type WordMatch, wordsOf } from "../snippet.ts";
 import type { Connection } from "../sql/connection.ts";
 import { TOKENIZER } from "./search-index.ts";
 
@@ -20,7 +20,7 @@ function expressionOf({ wanted, excluded }: SearchTerms, spiderId: number): stri
 }
 
 /** The index holds no text to highlight, so one text at a time goes through a table of its own. */
-function matcher(sqlite: Database.Database, { wanted }: SearchTerms): (words: Word[]) => Match[] {
+function matcher(sqlite: Database.Database, { wanted }: SearchTerms): (words: Word[]) => WordMatch[] {
   sqlite.exec(`create virtual table if not exists temp.one_text using fts5(words, tokenize = '${TOKENIZER}')`);
   const put = sqlite.prepare("replace into one_text (rowid, words) values (1, ?)");
   const highlight = sqlite.prepare<string[], string>("select highlight(one_text, 0, ?, ?) from one_text(?)").pluck();
@@ -28,7 +28,7 @@ function matcher(sqlite: Database.Database, { wanted }: SearchTerms): (words: Wo
   return (words) => {
     put.run(words.map(({ plain }) => plain).join(BETWEEN_WORDS));
     const marked = highlight.get(OPENS, CLOSES, anyTerm)?.split(BETWEEN_WORDS) ?? [];
-    const matches: Match[] = [];
+    const matches: WordMatch[] = [];
     let first: number | undefined;
     for (const [at, word] of marked.entries()) {
       if (word.includes(OPENS)) first ??= at;
