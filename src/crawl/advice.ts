@@ -1,5 +1,5 @@
 // For each reason that a URL gives no item, the change that would alter it.
-import { asFlag, type OptionName } from "../core/option-names.ts";
+import type { OptionName } from "../core/option-names.ts";
 import type { Reason, ReasonCode } from "../core/outcomes.ts";
 import { hostOf } from "../core/urls.ts";
 import { Router } from "../spider/routing.ts";
@@ -69,7 +69,7 @@ export function adviceFor(
   { code, data = {} }: Reason,
   address: string,
   spider: Spider,
-  optionName: OptionName = asFlag,
+  optionName: OptionName,
 ): string | undefined {
   const reset = optionName("resetDeltafetch");
   switch (code) {

@@ -10,8 +10,6 @@ const MAX_REDIRECTS = 5;
 
 const ALLOW_ALL: Robots = { disallowingLine: () => undefined, crawlDelayMs: 0 };
 
-export { statusText };
-
 /** A rule that the size limit has cut short would cover more than it was meant to. */
 function wholeLines(body: Uint8Array): Buffer {
   const bytes = Buffer.from(body);

@@ -43,8 +43,7 @@ function isProgram(path: string): boolean {
  * The path of a Chromium: the configured one, one on PATH, or one that Playwright has downloaded.
  * @throws PageError that says how to install one
  */
-export async function findBrowser(setup: BrowserSetup | string | undefined): Promise<string> {
-  const { browserPath: configured, env } = typeof setup === "object" ? setup : { browserPath: setup, env: process.env };
+export async function findBrowser({ browserPath: configured, env }: BrowserSetup): Promise<string> {
   const onPath = (command: string) =>
     (env.PATH ?? "")
       .split(delimiter)

@@ -72,12 +72,3 @@ export async function openLoginWindow(
     throw error;
   }
 }
-
-export async function loginByHand(
-  { whenDone, ...rest }: { url: string; browserPath: string | undefined; headless: boolean; whenDone(): Promise<void> },
-  net: NetOptions,
-  log: Log,
-): Promise<Login> {
-  const window = await openLoginWindow(rest, { ...rest, env: process.env }, net, log);
-  return whenDone().then(window.save).finally(window.close);
-}

@@ -12,8 +12,6 @@ import { IdleTabs, newTab } from "./idle-tabs.ts";
 import { type BorrowedBrowser, MAX_TABS, type SharedBrowser } from "./shared-browser.ts";
 import { crashed, type Rendered, type RenderJob, renderInTab } from "./tab.ts";
 
-export { MAX_TABS };
-
 /** How a renderer gets a browser. */
 export interface BrowserAccess extends BrowserSetup {
   sharedBrowser: SharedBrowser;

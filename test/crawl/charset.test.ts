@@ -1,8 +1,7 @@
 import { expect, test } from "vitest";
-import { reextractItems, writeSpider } from "../../src/app/index.ts";
+import { explainUrl, extractUrl, reextractItems, writeSpider } from "../../src/app/index.ts";
 import { Page } from "../../src/html/page.ts";
 import { extract } from "../../src/index.ts";
-import { extractUrl, why } from "../helpers/app/pages.ts";
 import { article, html, links, reply, serve } from "../helpers/server.ts";
 import { spiderFor, workspace } from "../helpers/workspace.ts";
 
@@ -10,7 +9,6 @@ const LATIN = { DEFAULT_CHARSET: "latin-1" };
 const latin1 = (text) => Buffer.from(text, "latin1");
 const inLatin1 = (text) => html(latin1(text));
 const siteOf = (pages) => serve({ "/": links(...Object.keys(pages)), ...pages });
-const quiet = () => {};
 
 test.each([
   ["nothing", latin1("<p>año"), null, "windows-1252"],
@@ -29,11 +27,13 @@ test("the summary and why name the setting, and reextract then mends the item an
   const summary = await space.crawl(spiderFor(site));
   expect(summary.garbled).toEqual({ count: 1, url });
   expect(summary.hints).toContainEqual(expect.stringMatching(/^1 item holds .*DEFAULT_CHARSET/));
-  expect((await why("test", url, space.options)).advice).toMatch(/declares no charset.*DEFAULT_CHARSET.*reextract/);
-  expect((await why("test", `${site.url}/a/2`, space.options)).advice).toBeNull();
+  expect((await space.run(explainUrl, { spider: "test", url })).advice).toMatch(
+    /declares no charset.*DEFAULT_CHARSET.*reextract/,
+  );
+  expect((await space.run(explainUrl, { spider: "test", url: `${site.url}/a/2` })).advice).toBeNull();
 
   const mended = space.write("test.json", spiderFor(site, LATIN));
-  expect((await why(mended, url, space.options)).advice).toMatch(/as it is now.*reextract/);
+  expect((await space.run(explainUrl, { spider: mended, url })).advice).toMatch(/as it is now.*reextract/);
   expect(await space.run(reextractItems, { spider: mended })).toMatchObject({ changed: 1, unchanged: 1 });
   const [item] = await space.items("test", { url, includeHtml: true });
   expect([item.title, item.html]).toEqual(["Report on the café", article("the café")]);
@@ -44,7 +44,7 @@ test("why says that the setting cannot help a page that declares the wrong chars
   const site = await siteOf({ "/a/1": wrong });
   const space = workspace();
   await space.crawl(spiderFor(site, LATIN));
-  expect((await why("test", `${site.url}/a/1`, space.options)).advice).toMatch(/declares UTF-8/);
+  expect((await space.run(explainUrl, { spider: "test", url: `${site.url}/a/1` })).advice).toMatch(/declares UTF-8/);
 });
 
 test("a project's default charset counts for later pages and for the kept HTML", async () => {
@@ -86,8 +86,8 @@ test("extract takes the default charset for bytes, for a URL and in the browser"
   const site = await serve({ "/": html(bytes) });
   const extractions = [
     await extract(bytes, { settings: LATIN }),
-    await extractUrl(site.url, { settings: LATIN }, quiet),
-    await extractUrl(site.url, { settings: LATIN, order: ["playwright"] }, quiet),
+    await workspace().run(extractUrl, { url: site.url, settings: LATIN }),
+    await workspace().run(extractUrl, { url: site.url, settings: LATIN, order: ["playwright"] }),
   ];
   expect(extractions.map(({ article }) => article.title)).toEqual(Array(3).fill("Report on the café"));
 });

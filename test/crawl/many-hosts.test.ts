@@ -34,7 +34,7 @@ test("spiders whose sites do not answer hold up no other in crawl-all", async ()
   const space = workspace();
   const sites = [...(await Promise.all(Array.from({ length: 6 }, () => stalledSite(1, served)))), site];
   for (const [index, one] of sites.entries())
-    await space.run(importSpider, { spider: { ...spiderFor(one), name: `site${index}` } });
+    await space.run(importSpider, { spider: { definition: { ...spiderFor(one), name: `site${index}` } } });
   const outcomes = await space.run(crawlAll, { jobs: 32 });
   expect(outcomes.map(({ summary }) => summary.items)).toEqual([1, 1, 1, 1, 1, 1, 2]);
 });

@@ -31,7 +31,7 @@ test("spiders whose USER_AGENT names one URL, and a browser, are not kept apart"
   };
   for (const name of names) {
     const spider = spiderFor(await serve({ "/": start }), settings, { name });
-    await space.run(importSpider, { spider });
+    await space.run(importSpider, { spider: { definition: spider } });
   }
   const outcomes = await space.run(crawlAll, { jobs: 8 });
   expect(outcomes.map(({ summary }) => summary.state)).toEqual(names.map(() => "finished"));

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
+import { explainUrl } from "../../src/app/index.ts";
 import { robotsWishes } from "../../src/extract/robots-tags.ts";
 import { Page } from "../../src/html/page.ts";
 import { buildSpider } from "../../src/spider/spider.ts";
-import { why } from "../helpers/app/pages.ts";
 import { article, links, reply, serve } from "../helpers/server.ts";
 import { pathsOf, spiderFor, workspace } from "../helpers/workspace.ts";
 
@@ -56,7 +56,7 @@ test("ROBOTS_META_OBEY keeps nothing of a noindex page, asks for no nofollow lin
     ["/a/behind", /nofollow.*linking page/],
     ["/a/unendorsed", /nofollow.*rel=/],
   ])
-    expect(JSON.stringify(await why("test", site.url + path, space.options))).toMatch(words);
+    expect(JSON.stringify(await space.run(explainUrl, { spider: "test", url: site.url + path }))).toMatch(words);
 });
 
 test("a noindex listing still gives its rows, but for those marked nofollow, and a noindex PDF gives no item", async () => {

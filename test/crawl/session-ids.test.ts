@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { expect, test } from "vitest";
+import { explainUrl } from "../../src/app/index.ts";
 import { withoutSessionIds } from "../../src/core/session-ids.ts";
-import { why } from "../helpers/app/pages.ts";
 import { article, html, links, serve } from "../helpers/server.ts";
 import { pathsOf, spiderFor, workspace } from "../helpers/workspace.ts";
 
@@ -36,7 +36,7 @@ test.each(Object.keys(SPELLINGS))("a fresh session id in each link (%s) gives ea
   const spider = spiderFor(site, BOUNDED);
   expect(await space.crawl(spider)).toMatchObject({ state: "finished", changes: { new: 3, changed: 0 } });
   expect(afterHost(await space.items())).toEqual(["/a/1", "/a/2", "/a/3"]);
-  expect(await why("test", site.url + SPELLINGS[name]("/a/2", 9999), space.options)).toMatchObject({
+  expect(await space.run(explainUrl, { spider: "test", url: site.url + SPELLINGS[name]("/a/2", 9999) })).toMatchObject({
     outcome: "stored",
   });
 
@@ -83,7 +83,8 @@ test.each(["sid", "PHPSESSID"])("items that were stored with a %s keep their ids
     reasons: expect.arrayContaining([expect.objectContaining({ reason: "trap" })]),
   });
   expect(await space.items()).toEqual(before);
-  for (const { id, url } of before) expect(await why("test", url, space.options)).toMatchObject({ item_id: id });
+  for (const { id, url } of before)
+    expect(await space.run(explainUrl, { spider: "test", url })).toMatchObject({ item_id: id });
   await space.crawl(spiderFor(site, BOUNDED), { refresh: true });
   expect((await space.items()).map(({ id }) => id)).toEqual(before.map(({ id }) => id));
 });

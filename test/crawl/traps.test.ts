@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { expect, test } from "vitest";
-import { why } from "../helpers/app/pages.ts";
+import { explainUrl } from "../../src/app/index.ts";
 import { article, html, links, reply, serve } from "../helpers/server.ts";
 import { pathsOf, spiderFor, workspace } from "../helpers/workspace.ts";
 
@@ -75,7 +75,7 @@ test("the summary and why name a trap and say how to overrule it, and a pile's c
   const { first, space } = await escapeTwice(site, spiderFor(site, BOUNDED, STORES_ALL));
   expect(pathsOf(await space.items())).toEqual(["/news/"]);
   expect(first.hints.join()).toContain("set ESCAPE_TRAPS to false");
-  expect(await why("test", trapOf(first).url, space.options)).toMatchObject({
+  expect(await space.run(explainUrl, { spider: "test", url: trapOf(first).url })).toMatchObject({
     reason: "trap",
     message: expect.stringContaining(`only repeats ${site.url}/news/`),
     advice: expect.stringContaining("ESCAPE_TRAPS"),

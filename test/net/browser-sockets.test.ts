@@ -4,9 +4,10 @@ import { createServer, request } from "node:http";
 import { connect, Socket } from "node:net";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { browserStatus, startBrowser, stopBrowser } from "../../src/app/index.ts";
+import { socketAddress } from "../../src/app/pages/background-browser/socket.ts";
 import { ADDRESS_ATTEMPT_MS } from "../../src/net/addresses.ts";
 import { Gate } from "../../src/render/gate.ts";
-import { browserStatus, socketAddress, startBrowser, stopBrowser } from "../helpers/app/pages.ts";
 import { serve } from "../helpers/server.ts";
 import { workspace } from "../helpers/workspace.ts";
 
@@ -15,7 +16,7 @@ test.each(["directly", "through a proxy"])("the gate gives each address time to 
   const gate = new Gate(() => true, route === "directly" ? undefined : { origin: server.url });
   onTestFinished(() => gate.close());
   const client = connect(Number(new URL(await gate.open()).port), "127.0.0.1");
-  onTestFinished(() => void client.destroy());
+  onTestFinished(() => client.destroy());
   const connecting = vi.spyOn(Socket.prototype, "connect");
   onTestFinished(() => connecting.mockRestore());
   const greeting = [5, 1, 0];
@@ -39,13 +40,13 @@ test("the background browser listens on a named pipe on Windows, and in a folder
 });
 
 test("the background browser obeys nobody who lacks its token", async () => {
-  const { options, dataDir } = workspace();
-  await startBrowser(options);
-  onTestFinished(() => stopBrowser(options));
-  const { socket } = JSON.parse(readFileSync(join(dataDir, "browser.json"), "utf8"));
+  const space = workspace();
+  await space.run(startBrowser);
+  onTestFinished(() => space.run(stopBrowser));
+  const { socket } = JSON.parse(readFileSync(join(space.dataDir, "browser.json"), "utf8"));
   const [response] = await once(request({ socketPath: socket, path: "/stop", agent: false }).end(), "response");
   expect(response.resume().statusCode).toBe(403);
-  expect(await browserStatus(options)).toMatchObject({ running: true });
+  expect(await space.run(browserStatus)).toMatchObject({ running: true });
 });
 
 test("another program at a dead browser's address is not taken for it", async () => {
@@ -53,7 +54,7 @@ test("another program at a dead browser's address is not taken for it", async ()
   const socket = join(space.folder, "socket");
   const stranger = createServer((_request, response) => response.end("{}"));
   await once(stranger.listen(socket), "listening");
-  onTestFinished(() => void stranger.close());
+  onTestFinished(() => stranger.close());
   space.write("data/browser.json", { pid: 1, started_at: "", socket, token: "token", proof: "proof" });
-  expect(await browserStatus(space.options)).toEqual({ running: false });
+  expect(await space.run(browserStatus)).toEqual({ running: false });
 });

@@ -1,11 +1,11 @@
 // One page that the user asks for by its address. As with a browser, robots.txt is not consulted.
+// The request keeps the host's pace with the runtime's other work.
 
 import { PageError } from "../../core/errors.ts";
 import type { Log } from "../../core/log.ts";
 import { withoutFragment } from "../../core/urls.ts";
 import { Fetcher } from "../../crawl/fetcher.ts";
 import { Page } from "../../html/page.ts";
-import { refreshTarget } from "../../html/refresh.ts";
 import { contentType, isHtml, isSuccess, redirectTarget, statusReason, whyNotHtml } from "../../net/reply.ts";
 import type { Rendered, RenderJob } from "../../render/tab.ts";
 import type { Spider } from "../../spider/spider.ts";
@@ -16,7 +16,7 @@ import { followStoredPauses } from "./pause-record.ts";
 import type { Runtime } from "./runtime.ts";
 
 interface PageOptions extends Pick<RenderJob, "screenshotScreens" | "login" | "signal"> {
-  runtime?: Runtime;
+  runtime: Runtime;
 }
 
 export async function withFetcher<T>(
@@ -41,19 +41,23 @@ async function follow(
   start: string,
   { runtime, ...options }: PageOptions,
 ): Promise<Rendered & { page: Page }> {
+  const pages = runtime.use(PAGE_POOL);
   let url = start;
   for (let redirects = 0; redirects <= spider.settings.REDIRECT_MAX_TIMES; redirects++) {
     const fetched = await fetcher.fetch(withoutFragment(url), { needsSelector: true, ...options });
     const { reply } = fetched;
+    const target = redirectTarget(reply);
+    if (target) {
+      url = target.href;
+      continue;
+    }
+    if (!isSuccess(reply.status)) throw PageError.from(statusReason(reply.status));
     const { charset } = contentType(reply.headers);
     const page = Page.decode({ ...reply, charset }, spider.settings.DEFAULT_CHARSET);
-    const next =
-      redirectTarget(reply)?.href ??
-      (runtime ? await runtime.use(PAGE_POOL).run("refreshTarget", page, spider, options.signal) : refreshTarget(page));
-    if (next !== undefined) url = next;
-    else if (!isSuccess(reply.status)) throw PageError.from(statusReason(reply.status));
-    else if (!isHtml(reply)) throw new PageError("not_html", whyNotHtml(reply));
-    else return { ...fetched, page };
+    const refreshTarget = await pages.run("refreshTarget", page, spider, options.signal);
+    if (refreshTarget !== undefined) url = refreshTarget;
+    else if (isHtml(reply)) return { ...fetched, page };
+    else throw new PageError("not_html", whyNotHtml(reply));
   }
   throw new PageError("too_many_redirects", `more than ${spider.settings.REDIRECT_MAX_TIMES} redirects in a row`);
 }
@@ -63,7 +67,7 @@ export async function fetchPage(
   fetcher: Fetcher,
   spider: Spider,
   url: string,
-  options: PageOptions = {},
+  options: PageOptions,
 ): Promise<Rendered & { page: Page }> {
   try {
     return await follow(fetcher, spider, url, options);
