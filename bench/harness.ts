@@ -66,6 +66,18 @@ export async function inEmptyFolder<T>(work: (folder: string) => T | Promise<T>)
   }
 }
 
+/** The library's client, whose types only the build has. */
+export type Client = Awaited<ReturnType<typeof built>>;
+
+/** Gives `work` a client in an empty folder. It gets few variables, so that it cannot reach a developer's own data. */
+export function withClient<T>(work: (scrapai: Client, root: string) => Promise<T>): Promise<T> {
+  return inEmptyFolder(async (root) => {
+    const { PATH, SCRAPAI_BROWSER } = process.env;
+    const scrapai = await (await built("index.js")).open({ root, env: { PATH, SCRAPAI_BROWSER } });
+    return work(scrapai, root).finally(() => scrapai.close());
+  });
+}
+
 export function runMeasured(label: string, args: string[], folder: string) {
   const startedAt = performance.now();
   const { status, output } = spawnSync(

@@ -1,6 +1,7 @@
 // npm run bench [-- NAME ...]
 
 import { cleaning } from "./cleaning.ts";
+import { eventLoop } from "./event-loop.ts";
 import { extraction, growth } from "./extraction.ts";
 import { database, workers } from "./fleet.ts";
 import type { Verdict } from "./harness.ts";
@@ -28,6 +29,7 @@ const BENCHMARKS: Record<string, () => Promise<Verdict[]>> = {
   sites,
   memory,
   rendering,
+  "event-loop": eventLoop,
   growth,
   extraction,
   trees,

@@ -28,19 +28,24 @@ const roleOf = (element: Element) =>
 const isTemplate = (element: Element) =>
   element.classList.length > 0 || /^(?:h1|article|main|header|footer|time|address)$/.test(element.localName);
 
+const HOOKS = ["itemprop", "role", "rel", "data-md-component"];
+/** A new design rarely keeps all of the old one's hooks. */
+const HOOK_LOSS_CHANCE = 0.7;
+
 function renamed(rename: (name: string, draw: Draw) => string): Mutation {
-  return (document, draw) => {
-    for (const element of all(document)) {
-      for (const key of ["class", "id"])
-        if (element.getAttribute(key))
-          element.setAttribute(
-            key,
-            (element.getAttribute(key) ?? "").replace(/\S+/g, (name) => rename(name, draw)),
-          );
-      // A new design rarely keeps all of the old one's hooks.
-      for (const key of ["itemprop", "role", "rel", "data-md-component"])
-        if (draw(key) < 0.7) element.removeAttribute(key);
+  function renameOn(element: Element, draw: Draw): void {
+    for (const key of ["class", "id"]) {
+      const names = element.getAttribute(key);
+      if (names)
+        element.setAttribute(
+          key,
+          names.replace(/\S+/g, (name) => rename(name, draw)),
+        );
     }
+    for (const key of HOOKS) if (draw(key) < HOOK_LOSS_CHANCE) element.removeAttribute(key);
+  }
+  return (document, draw) => {
+    for (const element of all(document)) renameOn(element, draw);
   };
 }
 

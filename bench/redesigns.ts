@@ -1,8 +1,8 @@
 // Whether `health` finds the redesigns that break a field, and `repair` restores the fields.
-import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileFor, type GeneratedSite, generatedSites, isWanted, serveFolder } from "./generated-sites.ts";
-import { atLeast, atMost, built, inEmptyFolder, type Verdict } from "./harness.ts";
+import { atLeast, atMost, built, type Client, type Verdict, withClient } from "./harness.ts";
 import { MUTATIONS, redesignOf } from "./mutations.ts";
 
 type Selectors = Record<string, string>;
@@ -22,6 +22,9 @@ const RECIPES = [
 ];
 const SEED = process.env.BENCH_SEED ?? "1";
 const JUDGED_PAGES = 20;
+/** A field is broken if it is right on less than this share of those pages, and restored from the second on. */
+const BROKEN_SHARE = 0.5;
+const RESTORED_SHARE = 0.9;
 const CONTROL_LIMITS = [3, 4, 5, 8];
 
 const counts = {
@@ -75,53 +78,119 @@ async function valuesOf(
   return values;
 }
 
-async function trial(
+type Values = Record<string, string | undefined>;
+
+/** One site with one spider, which has been crawled once. */
+interface Trial {
+  scrapai: Client;
+  server: Awaited<ReturnType<typeof serveFolder>>;
+  /** The spider's file, and its text before any repair. */
+  file: string;
+  original: string;
+  selectors: Selectors;
+  /** The pages that are judged, and their values in the original design. */
+  paths: string[];
+  right: Values[];
+}
+
+const selectorsIn = (file: string): Selectors => JSON.parse(readFileSync(file, "utf8")).settings.CUSTOM_SELECTORS ?? {};
+
+/** What the selectors give on the judged pages, as the server has them now. */
+function readNow({ server, paths }: Pick<Trial, "server" | "paths">, selectors: Selectors, fields: string[]) {
+  const pageAt = (path: string) => server.redesign(readFileSync(fileFor(server.root, path) ?? "", "utf8"));
+  return Promise.all(paths.map((path) => valuesOf(pageAt(path), server.url + path, selectors, fields)));
+}
+
+function shareRight({ right }: Trial, values: Values[], field: string): number {
+  const isRight = (wanted: Values, index: number) =>
+    wanted[field] === undefined || agrees(field, values[index]?.[field], wanted[field]);
+  return right.filter(isRight).length / right.length;
+}
+
+/** A selector that finds nothing leaves the page to the fallback; one that finds another value is wrong. */
+function givesWrongValue({ right }: Trial, values: Values[], field: string): boolean {
+  return right.some((wanted, index) => {
+    const given = values[index]?.[field];
+    return given !== undefined && wanted[field] !== undefined && !agrees(field, given, wanted[field]);
+  });
+}
+
+const checkHealth = async ({ scrapai, file }: Trial, limit = 5) =>
+  (await scrapai.health(file, { limit, minContentLength: 50 })).spiders[0];
+
+async function judgeRepair(trial: Trial, design: string, broken: string[]): Promise<void> {
+  const report = await trial.scrapai.repair(trial.file, { apply: true });
+  const mended = selectorsIn(trial.file);
+  const changed = Object.keys(trial.selectors).filter((field) => mended[field] !== trial.selectors[field]);
+  const after = await readNow(trial, mended, changed);
+  counts.broken += broken.length;
+  counts.changed += changed.length;
+  for (const field of new Set([...broken, ...changed])) {
+    const share = shareRight(trial, after, field);
+    const isRight = changed.includes(field) && share >= RESTORED_SHARE;
+    const isWrong = changed.includes(field) && givesWrongValue(trial, after, field);
+    counts.restored += Number(broken.includes(field) && isRight);
+    counts.wrong += Number(isWrong);
+    const fault = report.fields.find(({ key }: { key: string }) => key.endsWith(field))?.fault;
+    if (isWrong || !isRight) note(isWrong ? "WRONG" : "NOT RESTORED", design, field, mended[field], share, fault);
+  }
+}
+
+/** For the design that the server has now. */
+async function judgeDesign(trial: Trial, design: string): Promise<void> {
+  writeFileSync(trial.file, trial.original);
+  const fields = Object.keys(trial.selectors);
+  const before = await readNow(trial, trial.selectors, fields);
+  const broken = fields.filter((field) => shareRight(trial, before, field) < BROKEN_SHARE);
+  counts.redesigns++;
+  if (broken.length > 0) {
+    counts.breaking++;
+    const { diagnosis } = await checkHealth(trial);
+    if (diagnosis === "redesign") counts.found++;
+    else note("NOT FOUND", design, broken, diagnosis);
+  }
+  await judgeRepair(trial, design, broken);
+}
+
+async function prepare(
+  scrapai: Client,
+  server: Trial["server"],
+  site: GeneratedSite,
+  written: Selectors | undefined,
+): Promise<Trial> {
+  const settings = { AUTOTHROTTLE_ENABLED: false };
+  const { path: file, text } = await scrapai.new(`${server.url}/`, { output: "site.json", settings });
+  const definition = JSON.parse(text);
+  if (written)
+    Object.assign(definition.settings, { CUSTOM_SELECTORS: written, EXTRACTOR_ORDER: ["custom", "learned"] });
+  const original = JSON.stringify(definition);
+  writeFileSync(file, original);
+  await scrapai.crawl(file);
+  // The newest are those that no crawl has stored, and so no repair has seen.
+  const paths = Object.keys(site.truth.articles)
+    .sort((a, b) => Number(site.truth.articles[b]?.isNew) - Number(site.truth.articles[a]?.isNew))
+    .slice(0, JUDGED_PAGES);
+  server.root = join(site.folder, "after");
+  const selectors = selectorsIn(file);
+  const right = await readNow({ server, paths }, selectors, Object.keys(selectors));
+  return { scrapai, server, file, original, selectors, paths, right };
+}
+
+/** `others` are the same site in other themes. */
+async function tryDesigns(
+  scrapai: Client,
   site: GeneratedSite,
   others: GeneratedSite[],
   written: Selectors | undefined,
-  dataDir: string,
 ): Promise<void> {
-  const [{ writeSpider }, { crawl }, { health }, { repair }] = await Promise.all(
-    ["app/spiders/new/new.js", "index.js", "app/upkeep/health/health.js", "app/upkeep/repair.js"].map(built),
-  );
   const server = await serveFolder(join(site.folder, "before"));
-  const [file, original] = [join(dataDir, "site.json"), join(dataDir, "original.json")];
-  const read = () => JSON.parse(readFileSync(file, "utf8"));
-  const check = async (limit = 5) =>
-    (await health(file, { dataDir, limit, minContentLength: 50 }, () => {})).spiders[0];
   try {
-    await writeSpider(
-      `${server.url}/`,
-      { output: file, requests: 60, settings: { AUTOTHROTTLE_ENABLED: false } },
-      () => {},
-    );
-    const definition = read();
-    if (written)
-      Object.assign(definition.settings, { CUSTOM_SELECTORS: written, EXTRACTOR_ORDER: ["custom", "learned"] });
-    const selectors: Selectors = definition.settings.CUSTOM_SELECTORS ?? {};
-    for (const path of [file, original]) writeFileSync(path, JSON.stringify(definition));
-    await crawl(file, { dataDir });
-
-    // The newest are those that no crawl has stored, and so no repair has seen.
-    const paths = Object.keys(site.truth.articles)
-      .sort((a, b) => Number(site.truth.articles[b]?.isNew) - Number(site.truth.articles[a]?.isNew))
-      .slice(0, JUDGED_PAGES);
-    const pagesNow = () => paths.map((path) => server.redesign(readFileSync(fileFor(server.root, path) ?? "", "utf8")));
-    const readAll = (pages: string[], own: Selectors, fields: string[]) =>
-      Promise.all(pages.map((html, index) => valuesOf(html, server.url + paths[index], own, fields)));
-    server.root = join(site.folder, "after");
-    const fields = Object.keys(selectors);
-    const right = await readAll(pagesNow(), selectors, fields);
-    const shareRight = (values: typeof right, field: string) =>
-      right.filter((wanted, index) =>
-        wanted[field] === undefined ? true : agrees(field, values[index]?.[field], wanted[field]),
-      ).length / right.length;
+    const trial = await prepare(scrapai, server, site, written);
     for (const limit of CONTROL_LIMITS) {
-      const { diagnosis, findings } = await check(limit);
+      const { diagnosis, findings } = await checkHealth(trial, limit);
       counts.controls++;
       if (diagnosis !== "healthy") note("FALSE ALARM", counts.alarms++, findings);
     }
-
     const designs = [
       ...RECIPES.map((kinds) => ({
         name: kinds.join(" + "),
@@ -132,48 +201,9 @@ async function trial(
     ];
     for (const { name, root, redesign } of designs) {
       Object.assign(server, { root, redesign });
-      copyFileSync(original, file);
-      const pages = pagesNow();
-      const before = await readAll(pages, selectors, fields);
-      const broken = fields.filter((field) => shareRight(before, field) < 0.5);
-      counts.redesigns++;
-      if (broken.length > 0) {
-        counts.breaking++;
-        const { diagnosis } = await check();
-        if (diagnosis === "redesign") counts.found++;
-        else note("NOT FOUND", name, broken, diagnosis);
-      }
-      const report = await repair(file, { dataDir, pages: 12, apply: true }, () => {});
-      const mended: Selectors = read().settings.CUSTOM_SELECTORS ?? {};
-      const changed = fields.filter((field) => mended[field] !== selectors[field]);
-      const after = await readAll(pages, mended, changed);
-      for (const field of new Set([...broken, ...changed])) {
-        const isRight = changed.includes(field) && shareRight(after, field) >= 0.9;
-        // A selector that finds nothing leaves the page to the fallback; one that finds another value is wrong.
-        const isWrong =
-          changed.includes(field) &&
-          right.some(
-            (wanted, index) =>
-              after[index]?.[field] !== undefined &&
-              wanted[field] !== undefined &&
-              !agrees(field, after[index]?.[field], wanted[field]),
-          );
-        counts.broken += Number(broken.includes(field));
-        counts.restored += Number(broken.includes(field) && isRight);
-        counts.changed += Number(changed.includes(field));
-        counts.wrong += Number(isWrong);
-        if (isWrong || !isRight)
-          note(
-            isWrong ? "WRONG" : "NOT RESTORED",
-            name,
-            field,
-            mended[field],
-            shareRight(after, field),
-            report.fields.find(({ key }: { key: string }) => key.endsWith(field))?.fault,
-          );
-      }
+      await judgeDesign(trial, name);
     }
-    console.log(`${site.name}, ${written ? "written" : "learned"} selectors ${JSON.stringify(selectors)}`);
+    console.log(`${site.name}, ${written ? "written" : "learned"} selectors ${JSON.stringify(trial.selectors)}`);
   } finally {
     server.stop();
   }
@@ -184,7 +214,7 @@ export async function redesigns(): Promise<Verdict[]> {
   for (const site of sites.filter(({ name }) => isWanted(name))) {
     const themes = sites.filter(({ name }) => name !== site.name && name.split("-")[0] === site.name.split("-")[0]);
     for (const written of [undefined, WRITTEN[site.name]])
-      await inEmptyFolder((folder) => trial(site, themes, written, folder));
+      await withClient((scrapai) => tryDesigns(scrapai, site, themes, written));
   }
   console.log(counts);
   return [

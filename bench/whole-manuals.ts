@@ -2,7 +2,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileFor, isWanted, serveFolder } from "./generated-sites.ts";
-import { atLeast, built, inEmptyFolder, type Verdict } from "./harness.ts";
+import { atLeast, type Verdict, withClient } from "./harness.ts";
 import { unpacked } from "./manuals/files.ts";
 import { DEVELOPMENT, HELD_OUT } from "./manuals/manuals.ts";
 import { pagesOf } from "./manuals/sample.ts";
@@ -28,18 +28,32 @@ function reachableFiles(root: string, start: URL): Set<string> {
 
 /** By the files that they came from. */
 function storedItems(root: string, start: URL): Promise<Map<string | undefined, Extracted>> {
-  return inEmptyFolder(async (dataDir) => {
-    const { writeSpider } = await built("app/spiders/new/new.js");
-    const { crawl, readItems } = await built("index.js");
-    const output = join(dataDir, "site.yaml");
+  return withClient(async (scrapai) => {
     const settings = { AUTOTHROTTLE_ENABLED: false, KEEP_HTML: false };
-    await writeSpider(start.href, { output, requests: 60, dataDir, settings }, () => {});
-    if (process.env.BENCH_VERBOSE) console.log(readFileSync(output, "utf8"));
-    await crawl(output, { dataDir });
+    const { text } = await scrapai.new(start.href, { name: "site", settings });
+    if (process.env.BENCH_VERBOSE) console.log(text);
+    await scrapai.crawl("site");
     const items = new Map<string | undefined, Extracted>();
-    for await (const item of readItems("site", { dataDir })) items.set(fileAt(root, new URL(item.url)), item);
+    for await (const item of scrapai.items("site")) items.set(fileAt(root, new URL(item.url)), item);
     return items;
   });
+}
+
+/** Adds the manual's pages to each of the tallies. */
+async function tallyManual(
+  manual: (typeof HELD_OUT)[number],
+  tallies: [own: ManualTally, all: ManualTally],
+): Promise<void> {
+  const root = unpacked(manual);
+  const { url, stop } = await serveFolder(root);
+  const start = new URL(existsSync(join(root, "index.html")) ? "/" : `/${pagesOf(manual).next().value?.path}`, url);
+  const items = await storedItems(root, start).finally(stop);
+  const reachable = reachableFiles(root, start);
+  for (const { path, label } of pagesOf(manual)) {
+    const file = join(root, path);
+    if (reachable.has(file)) for (const tally of tallies) tally.add(label, items.get(file));
+    if (tallies[0].pages === PAGES_PER_MANUAL) break;
+  }
 }
 
 /** On the held-out manuals, or on any that `BENCH_ONLY` names. A page that is not stored counts as lost. */
@@ -49,17 +63,8 @@ export async function wholeManuals(): Promise<Verdict[]> {
     : HELD_OUT;
   const all = new ManualTally();
   for (const manual of manuals) {
-    const root = unpacked(manual);
-    const { url, stop } = await serveFolder(root);
-    const start = new URL(existsSync(join(root, "index.html")) ? "/" : `/${pagesOf(manual).next().value?.path}`, url);
-    const items = await storedItems(root, start).finally(stop);
-    const reachable = reachableFiles(root, start);
     const own = new ManualTally();
-    for (const { path, label } of pagesOf(manual)) {
-      if (reachable.has(join(root, path)))
-        for (const tally of [own, all]) tally.add(label, items.get(join(root, path)));
-      if (own.pages === PAGES_PER_MANUAL) break;
-    }
+    await tallyManual(manual, [own, all]);
     console.log(`${manual.name}: ${own}`);
   }
   console.log(`all: ${all}`);

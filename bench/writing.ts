@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { parseHTML } from "linkedom";
 import { generatedSites, isWanted, serveFolder, sitesFolder } from "./generated-sites.ts";
 import { serveWordPress } from "./generators/wordpress.ts";
-import { atLeast, atMost, built, inEmptyFolder, type Verdict } from "./harness.ts";
+import { atLeast, atMost, type Verdict, withClient } from "./harness.ts";
 
 const MANUALS = {
   "python3.11-doc": "/usr/share/doc/python3.11/html",
@@ -30,25 +30,17 @@ function contentOfManual(folder: string): string[] {
 }
 
 function score(name: string, url: string, content: string[]): Promise<Verdict[]> {
-  return inEmptyFolder(async (dataDir) => {
-    const [{ writeSpider }, { crawl, readItems }] = await Promise.all([
-      built("app/spiders/new/new.js"),
-      built("index.js"),
-    ]);
-    const output = join(dataDir, "site.yaml");
-    const { requests } = await writeSpider(`${url}/`, { output, requests: 60, dataDir }, () => {});
-    const { pages, sources } = await crawl(output, { dataDir });
+  return withClient(async (scrapai) => {
+    const { requests, text } = await scrapai.new(`${url}/`, { name: "site" });
+    const { pages, sources } = await scrapai.crawl("site");
     const stored: string[] = [];
-    for await (const item of readItems("site", { dataDir })) stored.push(item.url.slice(url.length));
-    const [missed, others] = [
-      content.filter((path) => !stored.includes(path)),
-      stored.filter((path) => !content.includes(path)),
-    ];
+    for await (const item of scrapai.items("site")) stored.push(item.url.slice(url.length));
+    const missed = content.filter((path) => !stored.includes(path));
+    const others = stored.filter((path) => !content.includes(path));
     console.log(
       `${name}: ${requests} requests to write, ${pages} to crawl; ${content.length - missed.length} of ${content.length} content pages, ${others.length} others; ${JSON.stringify(sources)}`,
     );
-    if (process.env.BENCH_VERBOSE)
-      console.log(readFileSync(output, "utf8"), "missed:", missed.join(" "), "\nothers:", others.join(" "));
+    if (process.env.BENCH_VERBOSE) console.log(text, "missed:", missed.join(" "), "\nothers:", others.join(" "));
     return [
       atLeast(`content pages stored, ${name}`, 1 - missed.length / content.length, 0.95),
       atMost(`other pages among the items, ${name}`, others.length / stored.length, 0.02),

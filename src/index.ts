@@ -21,4 +21,5 @@ export * from "./library/chunks.ts";
 export * from "./library/crawl.ts";
 export * from "./library/extract.ts";
 export * from "./library/items.ts";
+export * from "./library/open.ts";
 export type { SpiderDefinition, SpiderSettings } from "./spider/definition.ts";

@@ -9,6 +9,8 @@ export async function mirror(origin: string, output: string, excluded: RegExp): 
   const host = new RegExp(`${hostname.replaceAll(".", "\\.")}((:|%3A)${port})?`, "g");
   const placeholderHost = new URL(BASE_URL).host;
   const link = new RegExp(`${origin.replaceAll(".", "\\.")}(/[^\\s"'<>?#)]*)`, "g");
+  const linksIn = (text: string) =>
+    Array.from(text.matchAll(link), ([, path = "/"]) => path).filter((path) => !excluded.test(path));
   const paths = new Set(["/", "/robots.txt"]);
 
   for (const path of paths) {
@@ -19,7 +21,7 @@ export async function mirror(origin: string, output: string, excluded: RegExp): 
 
     if (/text|xml/.test(response.headers.get("content-type") ?? "")) {
       const text = body.toString();
-      for (const [, linked] of text.matchAll(link)) if (linked && !excluded.test(linked)) paths.add(linked);
+      for (const linked of linksIn(text)) paths.add(linked);
       body = Buffer.from(text.replaceAll(host, placeholderHost));
     }
     const file = join(output, path.endsWith("/") ? `${path}index.html` : path);

@@ -4,9 +4,10 @@ import { built } from "../harness.ts";
 const [dataDir, morning] = process.argv.slice(2);
 const startedAt = Date.now();
 (await built("core/clock.js")).setClock(() => Number(morning) + Date.now() - startedAt);
-const outcomes: { error?: { code: string } }[] = await (await built("app/crawls/crawl-all.js")).crawlAll({
-  dataDir,
-  jobs: 8,
-});
-const faults = outcomes.filter(({ error }) => error && error.code !== "nothing_fetched");
+const { openRuntime, crawlAll } = await built("app/index.js");
+// As the command opens it.
+const runtime = await openRuntime({ root: process.cwd(), dataDir, mayBlock: true });
+const outcomes: { error?: { code: string } }[] = await crawlAll(runtime, { jobs: 8 }).finally(() => runtime.close());
+// The simulated sites have days on which they are down.
+const faults = outcomes.filter(({ error }) => error && !["nothing_fetched", "host_down"].includes(error.code));
 if (faults.length > 0) throw new Error(JSON.stringify(faults));

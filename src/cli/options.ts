@@ -1,12 +1,9 @@
 // Flags that several commands share, and the readers of their values.
 
 import { type Command, InvalidArgumentError, Option } from "commander";
-import type { Runtime } from "../app/index.ts";
 import { LOG_LEVELS, type LogLevel, MIN_CHUNK_CHARS, suggest } from "../app/index.ts";
 
 export interface CommonFlags {
-  // TODO: remove once every command calls use cases.
-  runtime: Runtime;
   json?: boolean;
   project?: string | undefined;
 }

@@ -27,8 +27,6 @@ export async function openRuntimeFor(command: Command): Promise<void> {
     mayBlock: true,
     optionName: optionNameIn(command),
   });
-  // TODO: remove once every command calls use cases.
-  command.setOptionValue("runtime", opened);
 }
 
 export async function closeRuntime(): Promise<void> {

@@ -5,6 +5,7 @@ import { silent } from "../../core/log.ts";
 import { webUrl } from "../../core/urls.ts";
 import { wellFormed } from "../../core/well-formed.ts";
 import type { Fetcher } from "../../crawl/fetcher.ts";
+import type { ChainResult } from "../../extract/chain.ts";
 import { type ExtractJob, pageOf } from "../../extract/one-page.ts";
 import type { Reply } from "../../net/reply.ts";
 import type { Rendering } from "../../render/tab.ts";
@@ -16,7 +17,6 @@ import { checked } from "../runtime/check.ts";
 import { checkModel } from "../runtime/check-model.ts";
 import { PAGE_POOL } from "../runtime/page-pool.ts";
 import type { Runtime } from "../runtime/runtime.ts";
-import type { Extraction } from "./extract.ts";
 
 /** Where the browser is told that a page without an address comes from. The name never resolves. */
 const NO_ADDRESS = "http://page.invalid/";
@@ -87,7 +87,7 @@ async function render(fetcher: Fetcher, reply: Reply, signal: AbortSignal): Prom
   }
 }
 
-export async function runToEnd(runtime: Runtime, first: ExtractJob, run: PageRun): Promise<Extraction> {
+export async function runToEnd(runtime: Runtime, first: ExtractJob, run: PageRun): Promise<Omit<ChainResult, "need">> {
   const { spider, signal, fetched } = run;
   const job = { ...first };
   for (;;) {

@@ -29,7 +29,7 @@ async function run(flags: Flags): Promise<void> {
   report(flags, summary, summaryLines);
   if (flags.json) return;
   print("");
-  await showList(DEMO_SPIDER, { runtime: runtime(), project, limit: SHOWN_ITEMS });
+  await showList(DEMO_SPIDER, { project, limit: SHOWN_ITEMS });
   const command = process.env.npm_lifecycle_event === "start" ? "npm start --" : "scrapai";
   print("", `Read one whole with: ${command} show ${DEMO_SPIDER} 1${project ? ` --project ${project}` : ""}`);
 }
