@@ -9,7 +9,7 @@ const CHARS_PER_CELL = 16;
 
 type ColumnType = "BOOLEAN" | "INT64" | "DOUBLE" | "STRING" | "JSON";
 
-interface Column {
+interface ParquetColumn {
   name: string;
   type: ColumnType;
 }
@@ -27,7 +27,7 @@ function widest(first: ColumnType | undefined, second: ColumnType | undefined): 
   return [first, second].every((type) => type === "INT64" || type === "DOUBLE") ? "DOUBLE" : "STRING";
 }
 
-function cellOf(row: JsonObject, { name, type }: Column): Json | bigint {
+function cellOf(row: JsonObject, { name, type }: ParquetColumn): Json | bigint {
   const value = Object.hasOwn(row, name) ? (row[name] ?? null) : null;
   if (value === null) return null;
   if (widest(type, typeOf(value)) !== type)
@@ -42,7 +42,7 @@ function charsOf(value: Json): number {
 }
 
 /** A column that is always null is text. */
-async function columnsOf(rows: AsyncIterable<JsonObject>): Promise<Column[]> {
+async function columnsOf(rows: AsyncIterable<JsonObject>): Promise<ParquetColumn[]> {
   const types = new Map<string, ColumnType | undefined>();
   for await (const row of rows)
     for (const [name, value] of Object.entries(row)) types.set(name, widest(types.get(name), typeOf(value)));

@@ -60,6 +60,8 @@ test("search ranks, stems, folds accents, gives snippets, and follows changes", 
     { numRuns: 60 },
   );
 
+  await expect(ids({ search: "-ferry" })).rejects.toMatchObject({ problems: [{ key: "search" }] });
+
   site.routes["/a/1"] = page("Bridge opens", filler(1));
   await space.crawl(spiderFor(site, SETTINGS));
   await space.crawl(spiderFor(site, SETTINGS, { name: "other" }));

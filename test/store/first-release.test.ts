@@ -13,7 +13,8 @@ const fixture = (name) => readFileSync(join(ROOT, "test/fixtures/first-release",
 
 test("a database of the first release opens whole, and moves to PostgreSQL whole", async () => {
   const items = JSON.parse(fixture("items.json"));
-  const [file, server] = [workspace(), workspace(postgresDatabase())];
+  const file = workspace();
+  const server = workspace(postgresDatabase());
   file.write("data/scrapai.db", gunzipSync(fixture("scrapai.db.gz")));
   await server.run(transferDatabase, { url: file.database });
   const site = await serve({ "/a/9": article("the new lighthouse") });

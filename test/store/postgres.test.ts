@@ -8,7 +8,9 @@ import { collect, spiderFor, workspace } from "../helpers/workspace.ts";
 
 test("db transfer moves everything to PostgreSQL and back, and crawls go on where they were", async () => {
   const site = await serve(articleSite(6));
-  const [first, server, second] = [workspace(), workspace(postgresDatabase()), workspace()];
+  const first = workspace();
+  const server = workspace(postgresDatabase());
+  const second = workspace();
   await first.crawl(spiderFor(site, { CONCURRENT_REQUESTS: 1 }), { limit: 3 });
   site.routes["/a/0"] = article("a correction");
   await first.crawl("test", { url: `${site.url}/a/0`, settings: { DEPTH_LIMIT: 1 } });

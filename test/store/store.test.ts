@@ -125,10 +125,14 @@ test("a reader of changes misses nothing while writers commit out of turn", asyn
   const writing = Promise.all(writers.map(write)).finally(() => {
     isWriting = false;
   });
-  const [reader, seen] = [await storeOf(space), []];
-  for (let isLast = false, batch = []; !isLast || batch.length > 0; seen.push(...batch)) {
-    isLast = !isWriting;
-    batch = await reader.changesAfter("default", undefined, 0, seen.at(-1)?.seq ?? 0);
+  const reader = await storeOf(space);
+  const seen = [];
+  let hasReadAll = false;
+  while (!hasReadAll) {
+    const wasWriting = isWriting;
+    const batch = await reader.changesAfter("default", undefined, 0, seen.at(-1)?.seq ?? 0);
+    seen.push(...batch);
+    hasReadAll = !wasWriting && batch.length === 0;
   }
   await writing;
   expect(new Set(seen.map(({ item }) => item.id)).size).toBe(360);

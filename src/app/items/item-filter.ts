@@ -3,6 +3,7 @@ import { setImmediate as letEventLoopTurn } from "node:timers/promises";
 import { z } from "zod";
 import { ScrapaiError } from "../../core/errors.ts";
 import type { Item } from "../../core/item.ts";
+import { searchTerms } from "../../store/search-terms.ts";
 import { LOWEST_THRESHOLD, MIN_LIKENESS } from "../../store/sketch.ts";
 import type { ItemQuery, StoredSpider } from "../../store/store.ts";
 import { projectInput, storedSpiderInput } from "../runtime/inputs.ts";
@@ -48,6 +49,8 @@ export async function queryFor(
   signal: AbortSignal,
 ): Promise<ItemQuery> {
   const { run, dedupeThreshold: threshold, ...asGiven } = filter;
+  // The store would refuse a bad search too, but does not know what the caller calls it.
+  if (filter.search !== undefined) searchTerms(filter.search, workspace.runtime.optionName("search"));
   const defaultCharset = filter.includeHtml ? await defaultCharsetOf(spider, workspace) : undefined;
   const query = { ...asGiven, runId: run, defaultCharset };
   if (threshold === undefined) return query;

@@ -7,6 +7,7 @@ export type { SpiderVersion } from "./history.ts";
 export type { ImportReport } from "./import-spiders.ts";
 export * from "./queue/defaults.ts";
 export type { SpiderRow } from "./stored-spiders.ts";
+export type { DefinitionChange, SavedVersion } from "./versions.ts";
 
 export const importSpider = lazyUseCase(async () => (await import("./import-spiders.ts")).importSpider);
 export const importSpiders = lazyUseCase(async () => (await import("./import-spiders.ts")).importSpiders);

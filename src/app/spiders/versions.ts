@@ -12,12 +12,12 @@ import { readSpiderFile } from "./find-spider.ts";
 import { ownFile } from "./own-file.ts";
 import type { definitionChangeSchema, savedVersionSchema } from "./schemas.ts";
 
-export type Change = z.output<typeof definitionChangeSchema>;
-export type Saved = z.output<typeof savedVersionSchema>;
+export type DefinitionChange = z.output<typeof definitionChangeSchema>;
+export type SavedVersion = z.output<typeof savedVersionSchema>;
 
 type Definition = Record<string, unknown>;
 
-export function changesBetween(earlier: Definition, later: Definition): Change[] {
+export function changesBetween(earlier: Definition, later: Definition): DefinitionChange[] {
   return differences(earlier, later).map(({ path, before, after }) => ({
     key: pathText(path),
     before: before ?? null,
@@ -39,7 +39,7 @@ export async function saveVersion(
   before: Definition,
   after: Definition,
   workspace: Workspace,
-): Promise<Saved> {
+): Promise<SavedVersion> {
   const file = fileToEdit(stored, workspace);
   let definition = after;
   if (file !== null) {

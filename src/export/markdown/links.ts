@@ -1,6 +1,6 @@
 // Finds the links and images in stored Markdown.
 
-export interface Link {
+export interface MarkdownLink {
   start: number;
   end: number;
   isImage: boolean;
@@ -12,9 +12,9 @@ export interface Link {
 const TOKEN = /\\.|(?<!`)(`+)(?!`).*?(?<!`)\1(?!`)|!?\[|\](?:\(https?:[^\s()]*\))?/g;
 
 /** The outermost links and images of text that has no code block, in order. */
-export function linksIn(text: string): Link[] {
+export function linksIn(text: string): MarkdownLink[] {
   if (!text.includes("](")) return [];
-  const links: Link[] = [];
+  const links: MarkdownLink[] = [];
   const openings: number[] = [];
   for (const match of text.matchAll(TOKEN)) {
     const [token] = match;
@@ -31,7 +31,7 @@ export function linksIn(text: string): Link[] {
   return links;
 }
 
-function replaceLinks(text: string, write: (link: Link, written: string) => string): string {
+function replaceLinks(text: string, write: (link: MarkdownLink, written: string) => string): string {
   let replaced = "";
   let end = 0;
   for (const link of linksIn(text)) {
