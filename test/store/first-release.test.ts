@@ -2,9 +2,8 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { crawlStatus, transferDatabase } from "../../src/app/index.ts";
+import { crawlStatus, explainUrl, transferDatabase } from "../../src/app/index.ts";
 import { readChanges } from "../../src/index.ts";
-import { why } from "../helpers/app/pages.ts";
 import { postgresDatabase } from "../helpers/postgres.ts";
 import { article, serve } from "../helpers/server.ts";
 import { collect, ROOT, workspace } from "../helpers/workspace.ts";
@@ -31,7 +30,9 @@ test("a database of the first release opens whole, and moves to PostgreSQL whole
       { state: "finished" },
       { state: "stopped", items: 3, queued: 2 },
     ]);
-    expect(await why("test", new URL("/a/2", items[0].url).href, space.options)).toMatchObject({ outcome: "failed" });
+    expect(await space.run(explainUrl, { spider: "test", url: new URL("/a/2", items[0].url).href })).toMatchObject({
+      outcome: "failed",
+    });
     expect(space.query("select version from spider_versions order by 1")).toEqual([{ version: 1 }, { version: 2 }]);
     await space.crawl("test", { url: `${site.url}/a/9` });
     expect((await space.items("test", { search: "lighthouse" })).map(({ id }) => id).sort()).toEqual([1, 4]);
