@@ -45,7 +45,7 @@ function emptyHome() {
 }
 
 async function connect(url) {
-  const session = new Session(url);
+  const session = new Session({ url, env: process.env, root: process.cwd() });
   await session.connect();
   const [{ kind }] = await session.all(IS_ENCRYPTED);
   await session.close();

@@ -1,15 +1,15 @@
 import { z } from "zod";
-import { ConfigError, ScrapaiError } from "../../core/errors.ts";
+import { ConfigError } from "../../core/errors.ts";
 import { exportParts } from "../../export/export-parts.ts";
 import { markdownFieldsReader } from "../../export/markdown-fields.ts";
 import { EXPORT_FORMATS } from "../../export/terms.ts";
 import { flag, isRecord } from "../../spider/values.ts";
-import type { ItemQuery, Store, StoredSpider } from "../../store/store.ts";
+import type { StoredSpider } from "../../store/store.ts";
 import { stream } from "../runtime/use-case.ts";
 import { workspaceOf } from "../runtime/workspace.ts";
 import { findStoredSpider } from "../spiders/find-spider.ts";
 import { chunksInput } from "./chunks-input.ts";
-import { itemsInput, queryFor, untilAborted } from "./item-filter.ts";
+import { itemsInput, queryFor, readMatching } from "./item-filter.ts";
 
 const exportInput = itemsInput.extend({
   format: z.enum(EXPORT_FORMATS).describe("markdown gives a file for each item. The others give one file."),
@@ -30,18 +30,13 @@ const exportEventSchema = z.discriminatedUnion("kind", [
 export type ExportInput = z.input<typeof exportInput>;
 export type ExportEvent = z.output<typeof exportEventSchema>;
 
-const interrupted = () => new ScrapaiError("interrupted", "the export was interrupted, and nothing of it is kept.");
+const IF_ABORTED = "the export was interrupted, and nothing of it is kept.";
 
 /** Read from the definition alone, so that a spider which is no longer valid can still be exported. */
 function asksForHtml({ definition: { settings } }: StoredSpider): boolean {
   const given = Object.entries(isRecord(settings) ? settings : {});
   const [, value] = given.find(([name]) => name.trim().toUpperCase() === "INCLUDE_HTML_IN_OUTPUT") ?? [];
   return flag.safeParse(value).data ?? false;
-}
-
-async function hasItems(store: Store, spider: StoredSpider, query: ItemQuery): Promise<boolean> {
-  const first = await store.readItems(spider, { ...query, limit: Math.min(1, query.limit ?? 1) }).next();
-  return !first.done;
 }
 
 /** A spider's items in a file format, newest first and in constant memory. `saveExport` writes them to disk. */
@@ -58,7 +53,9 @@ export const exportItems = stream(
     const spider = await findStoredSpider(name, workspace);
     const includeHtml = filter.includeHtml || asksForHtml(spider);
     const query = await queryFor(spider, { ...filter, includeHtml }, workspace, signal);
-    if (!(await hasItems(store, spider, query))) {
+    const reading = { workspace, spider, signal, ifAborted: IF_ABORTED };
+    const first = await readMatching({ ...query, limit: Math.min(1, query.limit ?? 1) }, reading).next();
+    if (first.done) {
       yield { kind: "end", count: 0 };
       return;
     }
@@ -68,7 +65,7 @@ export const exportItems = stream(
     let count = 0;
     async function* items() {
       count = 0;
-      for await (const item of untilAborted(store.readItems(spider, { ...query, lastId }), signal, interrupted)) {
+      for await (const item of readMatching({ ...query, lastId }, reading)) {
         count++;
         yield { item, isMarkdown: markdownFieldsOf(item) };
       }

@@ -1,9 +1,8 @@
 // Which of a spider's items are wanted, and reading those from the store.
 import { setImmediate as letEventLoopTurn } from "node:timers/promises";
 import { z } from "zod";
-import { ScrapaiError } from "../../core/errors.ts";
+import { ConfigError, ScrapaiError } from "../../core/errors.ts";
 import type { Item } from "../../core/item.ts";
-import { searchTerms } from "../../store/search-terms.ts";
 import { LOWEST_THRESHOLD, MIN_LIKENESS } from "../../store/sketch.ts";
 import type { ItemQuery, StoredSpider } from "../../store/store.ts";
 import { projectInput, storedSpiderInput } from "../runtime/inputs.ts";
@@ -49,8 +48,6 @@ export async function queryFor(
   signal: AbortSignal,
 ): Promise<ItemQuery> {
   const { run, dedupeThreshold: threshold, ...asGiven } = filter;
-  // The store would refuse a bad search too, but does not know what the caller calls it.
-  if (filter.search !== undefined) searchTerms(filter.search, workspace.runtime.optionName("search"));
   const defaultCharset = filter.includeHtml ? await defaultCharsetOf(spider, workspace) : undefined;
   const query = { ...asGiven, runId: run, defaultCharset };
   if (threshold === undefined) return query;
@@ -59,20 +56,35 @@ export async function queryFor(
   return { ...query, dedupe: false, without: copies };
 }
 
-export const readingInterrupted = () => new ScrapaiError("interrupted", "reading the items was interrupted.");
+/** The store refuses a bad search without knowing what the caller calls that option. */
+function inCallersTerms(error: unknown, { runtime }: Workspace): unknown {
+  const [problem] = error instanceof ConfigError ? error.problems : [];
+  return problem?.key?.endsWith("search") ? new ConfigError({ ...problem, key: runtime.optionName("search") }) : error;
+}
 
-/** An abort throws, so that nobody takes the items so far for all of them. */
-export async function* untilAborted(
-  items: AsyncIterable<Item>,
-  signal: AbortSignal,
-  interrupted: () => ScrapaiError = readingInterrupted,
-): AsyncGenerator<Item> {
+interface ItemReading {
+  workspace: Workspace;
+  spider: StoredSpider;
+  signal: AbortSignal;
+  /** The message of the error that an abort throws, so that nobody takes the items so far for all of them. */
+  ifAborted: string;
+}
+
+export async function* readMatching(query: ItemQuery, reading: ItemReading): AsyncGenerator<Item> {
+  const { workspace, spider, signal, ifAborted } = reading;
+  function stopIfAborted(): void {
+    if (signal.aborted) throw new ScrapaiError("interrupted", ifAborted);
+  }
   let read = 0;
-  if (signal.aborted) throw interrupted();
-  for await (const item of items) {
-    yield item;
-    if (++read % ITEMS_BETWEEN_PAUSES === 0) await letEventLoopTurn();
-    // This comes before the next read, since a runtime that aborts because it is closing has closed the database too.
-    if (signal.aborted) throw interrupted();
+  try {
+    stopIfAborted();
+    for await (const item of workspace.store.readItems(spider, query)) {
+      yield item;
+      if (++read % ITEMS_BETWEEN_PAUSES === 0) await letEventLoopTurn();
+      // This comes before the next read, since a runtime that aborts because it is closing has closed the database too.
+      stopIfAborted();
+    }
+  } catch (error) {
+    throw inCallersTerms(error, workspace);
   }
 }

@@ -2,7 +2,7 @@ import { itemSchema } from "../runtime/item-schemas.ts";
 import { stream } from "../runtime/use-case.ts";
 import { workspaceOf } from "../runtime/workspace.ts";
 import { findStoredSpider } from "../spiders/find-spider.ts";
-import { itemsInput, queryFor, untilAborted } from "./item-filter.ts";
+import { itemsInput, queryFor, readMatching } from "./item-filter.ts";
 
 /** A spider's items, newest first, in constant memory. It is safe while a crawl writes. */
 export const readItems = stream(
@@ -11,6 +11,6 @@ export const readItems = stream(
     const workspace = await workspaceOf({ runtime, project });
     const spider = await findStoredSpider(name, workspace);
     const query = await queryFor(spider, filter, workspace, signal);
-    yield* untilAborted(workspace.store.readItems(spider, query), signal);
+    yield* readMatching(query, { workspace, spider, signal, ifAborted: "reading the items was interrupted." });
   },
 );
