@@ -72,14 +72,3 @@ export const checkHealth = useCase({ input, output }, async (runtime, asked, con
   }
   return { ok: spiders.every(({ diagnosis }) => diagnosis === "healthy"), spiders };
 });
-
-/** Temporary, until app/jobs/scheduled-job.ts calls checkHealth. */
-export async function health(
-  spider: string,
-  { runtime, project, report }: Pick<Workspace, "runtime" | "project"> & { report: string },
-  log: Context["log"],
-): Promise<HealthReport> {
-  const result = await checkHealth(runtime, { spider, project }, { log });
-  await (await import("./reports.ts")).writeHealthReports(result.spiders, { runtime, project, file: report });
-  return result;
-}
