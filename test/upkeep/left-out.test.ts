@@ -1,12 +1,10 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { checkHealth, reextractItems, writeHealthReports } from "../../src/app/index.ts";
+import { changeRows, checkHealth, explainUrl, reextractItems, writeHealthReports } from "../../src/app/index.ts";
 import { summaryLines } from "../../src/cli/summary.ts";
 import { readChanges } from "../../src/index.ts";
 import { hashValues } from "../../src/store/item-values.ts";
-import { runQuery } from "../helpers/app/data.ts";
-import { why } from "../helpers/app/pages.ts";
 import { links, prose, serve } from "../helpers/server.ts";
 import { collect, spiderFor, workspace } from "../helpers/workspace.ts";
 
@@ -27,6 +25,7 @@ async function crawled(pages, space = workspace()) {
 }
 
 const check = (space, more) => space.run(checkHealth, { spider: "test", ...more });
+const why = (space, url) => space.run(explainUrl, { spider: "test", url });
 const FEW_LONG = { "/a/1": longGuide("bridges"), "/a/2": guide("roads", ""), "/a/3": guide("ferries", "") };
 
 test("the summary, health and why name a page that lost much, and why's fix works", async () => {
@@ -41,8 +40,8 @@ test("the summary, health and why name a page that lost much, and why's fix work
   expect([ok, spiders[0].lost_much]).toMatchObject([true, named]);
   for (const report of Object.values(reports)) expect(readFileSync(report, "utf8")).toMatch(/\/a\/1 lacks .*Widen/s);
 
-  expect(await why("test", `${site.url}/a/2`, space.options)).toMatchObject({ lost_much: false, advice: null });
-  expect(await why("test", url, space.options)).toMatchObject({
+  expect(await why(space, `${site.url}/a/2`)).toMatchObject({ lost_much: false, advice: null });
+  expect(await why(space, url)).toMatchObject({
     lost_much: true,
     advice: expect.stringContaining('Set "content" in CUSTOM_SELECTORS to "div#guide"'),
   });
@@ -66,7 +65,7 @@ test("the loss is reported when the project's fields leave left_out out of the i
   const { site, summary } = await crawled(FEW_LONG, space);
   expect((await space.items())[0].metadata).toEqual({});
   expect(summary.lost_much.count).toBe(1);
-  expect((await why("test", `${site.url}/a/1`, space.options)).lost_much).toBe(true);
+  expect((await why(space, `${site.url}/a/1`)).lost_much).toBe(true);
 });
 
 test("the text that FIELDS give is the one that is measured", async () => {
@@ -102,12 +101,12 @@ test("items of an earlier release gain left_out, and none of them is changed", a
     } of items) {
       const json = JSON.stringify(metadata).replaceAll("'", "''");
       const sql = `update items set metadata = '${json}', hash = '${hashValues({ ...item, metadata })}' where id = ${id}`;
-      await runQuery(sql, space.options, { confirmWrite: async () => true });
+      await space.run(changeRows, { sql });
     }
     expect((await space.items())[0].metadata).not.toHaveProperty("left_out");
   };
   await strip();
-  expect((await why("test", `${site.url}/a/1`, space.options)).lost_much).toBe(true);
+  expect((await why(space, `${site.url}/a/1`)).lost_much).toBe(true);
   expect((await check(space)).spiders[0].findings).toEqual([]);
   expect(await space.run(reextractItems, { spider: "test" })).toMatchObject({ changed: 0, unchanged: 3 });
   expect(await space.items()).toEqual(items);

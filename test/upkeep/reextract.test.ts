@@ -1,12 +1,10 @@
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { findBoilerplate, reextractItems } from "../../src/app/index.ts";
+import { changeRows, evaluate, findBoilerplate, reextractItems } from "../../src/app/index.ts";
 import { Page } from "../../src/html/page.ts";
 import { extract } from "../../src/index.ts";
 import { learnBoilerplate } from "../../src/selectors/template/boilerplate.ts";
-import { runQuery } from "../helpers/app/data.ts";
-import { evaluate } from "../helpers/app/pages.ts";
 import { article, articleSite, links, reply, serve } from "../helpers/server.ts";
 import { DESIGNS, layout, newsSite, newsSpider, PLEA, SHARED, story } from "../helpers/sites.ts";
 import { spiderFor, workspace } from "../helpers/workspace.ts";
@@ -70,9 +68,7 @@ test("a row, AJAX replies and the day of the fetch are those that were kept", as
     },
   });
   await space.crawl(spider());
-  await runQuery("update snapshots set created_at = '2025-03-10T12:00:00.000Z'", space, {
-    confirmWrite: async () => true,
-  });
+  await space.run(changeRows, { sql: "update snapshots set created_at = '2025-03-10T12:00:00.000Z'" });
   await reextract(space.write("test.json", spider({ published_date: { css: "time::text" } })), space);
   expect(await space.items()).toMatchObject([
     { published_date: "2025-03-08", metadata: { rank: "7", stars: 4, _callback: "parse_it" } },
@@ -148,6 +144,6 @@ test("eval --site-aware shows the gain", async () => {
     siteAware: true,
     tokens: "words",
   };
-  const [plain, aware] = (await evaluate(`${space.folder}/labels`, options, () => {})).results;
+  const [plain, aware] = (await space.run(evaluate, { folder: "labels", ...options })).results;
   expect([plain.f1 < 0.98, aware.name, aware.f1]).toEqual([true, "custom, site-aware", 1]);
 });

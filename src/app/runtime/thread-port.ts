@@ -17,7 +17,8 @@ interface PlainError {
   properties: object;
 }
 
-type Ending = { value: unknown } | { error: PlainError };
+/** How a task, or a call of a service, ended. */
+type WorkEnding = { value: unknown } | { error: PlainError };
 
 function toPlainError(error: unknown): PlainError {
   const ourClass = OUR_ERRORS.find((errorClass) => error instanceof errorClass)?.name;
@@ -35,15 +36,15 @@ function fromPlainError({ ourClass, message, properties }: PlainError): Error {
 /** What `work` returns or throws, as bytes. A port alone would lose an error's class, and make a Buffer a Uint8Array. */
 export async function packEnding(work: () => unknown): Promise<Uint8Array> {
   try {
-    return serialize({ value: await work() } satisfies Ending);
+    return serialize({ value: await work() } satisfies WorkEnding);
   } catch (error) {
-    return serialize({ error: toPlainError(error) } satisfies Ending);
+    return serialize({ error: toPlainError(error) } satisfies WorkEnding);
   }
 }
 
 /** Returns or throws what the work did. */
 export function unpackEnding(bytes: Uint8Array): unknown {
-  const ending: Ending = deserialize(bytes);
+  const ending: WorkEnding = deserialize(bytes);
   if ("error" in ending) throw fromPlainError(ending.error);
   return ending.value;
 }

@@ -30,16 +30,16 @@ type Asynchronous<Service, Result> =
   Result extends Promise<unknown> ? Service : undefined extends Result ? Service : never;
 
 /** Refuses the services that would not work from another thread, such as an object with a plain property. */
-type Callable<Service> =
+type CallableFromThread<Service> =
   Service extends Method<infer Result>
     ? Asynchronous<Service, Result>
-    : object & { [Name in keyof Service]: Callable<Service[Name]> };
+    : object & { [Name in keyof Service]: CallableFromThread<Service[Name]> };
 
 export interface TaskCall<Name extends TaskName> {
   /** Plain data, except that `input.spider` may be a Spider, which a thread builds again from its recipe. */
   input: Parameters<Task<Name>>[0];
   /** Functions, and objects with methods, that stay on the main thread. They take and give plain data. */
-  services?: Callable<Parameters<Task<Name>>[1]>;
+  services?: CallableFromThread<Parameters<Task<Name>>[1]>;
   signal: AbortSignal;
 }
 
@@ -48,6 +48,7 @@ export function throwIfInterrupted(signal: AbortSignal): void {
   if (signal.aborted) throw new ScrapaiError("interrupted", "the work was interrupted, and nothing of it is kept.");
 }
 
+/** For a spider of which `canCross` holds. */
 function plainSpider({ name, recipe, root, plugins }: Spider): ThreadOrder["spider"] {
   return { name, recipe, root, plugins: pluginModules(plugins) ?? [] };
 }

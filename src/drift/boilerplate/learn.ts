@@ -10,7 +10,7 @@ import { type Spider, settingPath } from "../../spider/spider.ts";
 import { snapshotHtml } from "../../store/snapshot.ts";
 import type { Store } from "../../store/store.ts";
 import type { SpiderEdit } from "../repair/mending.ts";
-import type { SampledPage } from "./sample.ts";
+import type { DrawnPage } from "./sample.ts";
 
 /** Comparing the pages' trees costs much more than comparing their texts. */
 const PAGES_FOR_REGIONS = 60;
@@ -27,7 +27,7 @@ export interface LearnedBoilerplate {
 
 type SnapshotReader = Pick<Store, "keptSnapshot">;
 
-async function readPages(sample: SampledPage[], store: SnapshotReader, defaultCharset: string): Promise<Page[]> {
+async function readPages(sample: DrawnPage[], store: SnapshotReader, defaultCharset: string): Promise<Page[]> {
   const pages: Page[] = [];
   for (const { snapshotId, url } of sample) {
     const snapshot = await store.keptSnapshot(snapshotId);
@@ -49,7 +49,7 @@ function textEdits(
 
 /** @throws ScrapaiError if too few of the pages are articles */
 export async function learnFromKeptPages(
-  { spider, sample }: { spider: Spider; sample: SampledPage[] },
+  { spider, sample }: { spider: Spider; sample: DrawnPage[] },
   store: SnapshotReader,
 ): Promise<LearnedBoilerplate> {
   const { name, settings } = spider;

@@ -7,13 +7,13 @@ const SAMPLED_PAGES = 200;
 /** SQLite answers at once, so reading a long list would otherwise hold the event loop to its end. */
 const PAGES_BETWEEN_BREAKS = 100;
 
-export type SampledPage = Pick<KeptPage, "snapshotId" | "url">;
+export type DrawnPage = Pick<KeptPage, "snapshotId" | "url">;
 
 /**
  * The pages that gave items are drawn by their URLs' hashes, so that the order of fetching makes no difference.
  * When the signal fires, it draws among those that it has read.
  */
-export async function sampleKeptPages(keptPages: AsyncIterable<KeptPage>, signal: AbortSignal): Promise<SampledPage[]> {
+export async function sampleKeptPages(keptPages: AsyncIterable<KeptPage>, signal: AbortSignal): Promise<DrawnPage[]> {
   const candidates = [];
   let pagesRead = 0;
   for await (const { outcome, snapshotId, url } of keptPages) {

@@ -13,7 +13,7 @@ import type { PageSource } from "../health/page-source.ts";
 import { revisit } from "../health/sample.ts";
 import { allMarks, itemsToRevisit, usualMarks, whileItWorked } from "../health/usual-marks.ts";
 
-export interface Witness {
+export interface RepairWitness {
   past: PastItem;
   page: Page;
 }
@@ -23,7 +23,7 @@ export interface StoredKind {
   /** Its callback's name, or `ARTICLE_KIND`. */
   kind: string;
   history: PastItem[];
-  witnesses: Witness[];
+  witnesses: RepairWitness[];
 }
 
 /** The right value of one field on a witness's page. */
@@ -52,7 +52,7 @@ export function chooseItems(history: PastItem[], count: number): PastItem[] {
 }
 
 /** Leaves out the items whose pages are gone. @throws ScrapaiError if the site is down, or keeps the crawler out */
-export async function fetchWitnesses(items: PastItem[], spider: Spider, pages: PageSource): Promise<Witness[]> {
+export async function fetchWitnesses(items: PastItem[], spider: Spider, pages: PageSource): Promise<RepairWitness[]> {
   const { DEFAULT_CHARSET } = spider.settings;
   const visits = withNotices(await revisit(pages, spider, items), DEFAULT_CHARSET);
   const hindrance = prevailingObstacle(visits);
