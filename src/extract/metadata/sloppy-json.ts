@@ -1,7 +1,10 @@
 // Reads JSON as templates write it, where JSON.parse gives up.
 import { Parser } from "htmlparser2";
 
-/** Templates forget to escape quotes inside a string, so a quote ends one only if what follows it could follow a string. */
+/**
+ * Templates forget to escape quotes inside a string, so a quote ends one only if what follows it could follow a
+ * string.
+ */
 const STRING = String.raw`"((?:[^"\\]|\\[\s\S]?|"(?![ \t]*(?:[:}\]\r\n]|,\s*(?:["'{}[\]/\d-]|null|true|false|\w+\s*:)|/[/*]|$)))*)(?:"|$)`;
 const SINGLE_QUOTED = String.raw`'((?:[^'\\]|\\[\s\S]?)*)(?:'|$)`;
 /** Comments, and the wrappers that once hid scripts from old browsers. */

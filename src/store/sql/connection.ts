@@ -49,7 +49,10 @@ export interface Connection {
   write<T>(spiderId: number | undefined, operation: () => PromiseLike<T>): Promise<T>;
   /** Gives the new rows' ids, if the table has such a column. Every row must have the same keys as the first. */
   insertAll(table: SQLiteTable, rows: readonly RawRow[]): Promise<number[]>;
-  /** These two take their own turns, so call them outside `read`. They leave the event loop free, however many rows there are. */
+  /**
+   * These two take their own turns, so call them outside `read`. They leave the event loop free, however many rows
+   * there are.
+   */
   countItems(spiderId: number): Promise<number>;
   /** The run's requests that are waiting or under way. */
   countQueued(runId: number): Promise<number>;

@@ -54,7 +54,10 @@ export class RunWriter {
   readonly #sitemaps: ReturnType<typeof sitemapWatcher>;
   readonly #traps: TrapGuard | undefined;
   readonly #addCount;
-  /** The start pages, and the pages that they have redirected to. It is not stored, since a resumed run fetches them again. */
+  /**
+   * The start pages, and the pages that they have redirected to. It is not stored, since a resumed run fetches them
+   * again.
+   */
   readonly #startKeys: Set<string>;
 
   /** Starts a run or resumes one, and queues what it begins with. The caller holds the spider's lock. */

@@ -320,7 +320,10 @@ export function defineTables(kit: ColumnKit) {
     (columns) => [primaryKey({ columns: [columns.spiderId, columns.reader] })],
   );
 
-  /** The MinHash sketch of each item that has enough text. The full-text index is only in the migrations, since drizzle cannot describe it. */
+  /**
+   * The MinHash sketch of each item that has enough text. The full-text index is only in the migrations, since drizzle
+   * cannot describe it.
+   */
   const itemSketches = table(
     "item_sketches",
     {

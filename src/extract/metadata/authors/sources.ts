@@ -1,6 +1,9 @@
 import type { FieldSighting } from "../ranking.ts";
 
-/** Where an author can be seen, the most trusted first, each with the origin that is reported. Models rely on the order. */
+/**
+ * Where an author can be seen, the most trusted first, each with the origin that is reported. Models rely on the
+ * order.
+ */
 export const AUTHOR_SOURCES = {
   /** JSON-LD's `author`. */
   linked: "json-ld",

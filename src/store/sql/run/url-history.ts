@@ -192,7 +192,7 @@ export function urlHistory(
       (await findByKeys.execute({ keys: dialect.list([key]) }))[0],
     get: async (id: number) => (await findById.execute({ id }))[0] as UrlStanding,
 
-    /** Records URLs that were never standing as queued, or as refused, and returns their ids. */
+    /** Records new URLs as queued or as refused, and returns their ids. */
     add: (sightings: readonly { sighting: UrlSighting; refusal?: Reason | undefined }[], now: string) =>
       insertAll(
         urls,
