@@ -3,6 +3,7 @@ import { createServer } from "node:https";
 import { join } from "node:path";
 import { generate } from "selfsigned";
 import { expect, test } from "vitest";
+import { browserStatus, checkSession, removeSession, takeShot } from "../../src/app/index.ts";
 import { startProxy } from "../helpers/proxy.ts";
 import { article, articleSite, html, links, reply, serve } from "../helpers/server.ts";
 import { crawlFile, crawlFileWithCli } from "../helpers/spider-run.ts";
@@ -100,14 +101,17 @@ test("a saved login is private, reaches its own host alone, and stops the crawl 
   expect((await space.cli(["inspect", `${site.url}/a/1`, "--session", "club"])).stdout).toContain(
     "title: Report on members",
   );
-  const check = () => session("check", "club", `${site.url}/a/1`, "--signal", "Please sign in");
-  expect((await check()).status).toBe(0);
+  const check = { name: "club", url: `${site.url}/a/1`, signal: "Please sign in" };
+  expect(await space.run(checkSession, check)).toMatchObject({ name: "club" });
 
   token = "renewed";
-  expect(await check()).toMatchObject({ status: 1, stderr: expect.stringContaining("no longer works") });
+  expect(await session("check", check.name, check.url, "--signal", check.signal)).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("no longer works"),
+  });
   expect((await crawlFile(spider(), { space, failsWith: "session_expired" })).said).toContain("the login has expired");
   expect(await space.items()).toHaveLength(2);
-  expect((await session("remove", "../scrapai")).status).toBe(2);
+  await expect(space.run(removeSession, { name: "../scrapai" })).rejects.toMatchObject({ code: "config" });
   await session("remove", "club");
   expect(existsSync(file)).toBe(false);
 });
@@ -117,7 +121,7 @@ test("the background browser starts, takes pictures, restarts and stops", async 
   const site = await serve({ "/": `<h1>Hello</h1><img src="${other.url}/picture">` });
   const space = workspace();
   const browser = async (...args) => (await space.cli(["browser", ...args, "--json"])).json();
-  expect(await browser("shot", site.url)).toMatchObject({ error: { code: "browser_not_running" } });
+  await expect(space.run(takeShot, { url: site.url })).rejects.toMatchObject({ code: "browser_not_running" });
   try {
     const { pid } = await browser("start");
     expect(await browser("status")).toMatchObject({ running: true, pid });
@@ -129,5 +133,5 @@ test("the background browser starts, takes pictures, restarts and stops", async 
   } finally {
     await browser("stop");
   }
-  expect(await browser("status")).toEqual({ running: false });
+  expect(await space.run(browserStatus)).toEqual({ running: false });
 });

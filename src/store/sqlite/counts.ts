@@ -7,34 +7,48 @@ import type { Connection } from "../sql/connection.ts";
 /** A slice takes a few milliseconds. */
 const SLICE_ROWS = 10_000;
 
-/** Each query takes a spider's or a run's id, and the place in an index at which its slice begins. It gives the next place. */
-const SLICE_OF_ITEMS = `
-  select count(*) as rows, count(*) as counted, max(key) || char(1) as next
-  from (select key from items where spider_id = ? and key >= ? order by key limit ${SLICE_ROWS})`;
-const SLICE_OF_QUEUED = `
-  select count(*) as rows, count(*) filter (where state != 'deferred') as counted, max(url_id) + 1 as next
-  from (select url_id, state from frontier where run_id = ? and url_id >= ? order by url_id limit ${SLICE_ROWS})`;
+const KEY_AFTER_SLICE = `select key from items where spider_id = ? and key >= ? order by key limit 1 offset ${SLICE_ROWS}`;
+const ITEMS_FROM_KEY = "select count(*) from items where spider_id = ? and key >= ?";
+const SLICE_OF_REQUESTS = `
+  select count(*) as requests, count(*) filter (where state != 'deferred') as queued, max(url_id) as lastUrlId
+  from (select url_id, state from frontier where run_id = ? and url_id > ? order by url_id limit ${SLICE_ROWS})`;
 
-interface Slice {
-  rows: number;
-  counted: number;
-  next: string | number;
+interface RequestSlice {
+  requests: number;
+  queued: number;
+  lastUrlId: number;
 }
 
-export function counts(sqlite: Database.Database, read: Connection["read"]) {
-  async function countInSlices(query: string, id: number, start: Slice["next"]): Promise<number> {
-    let total = 0;
-    let from = start;
+export function counts(
+  sqlite: Database.Database,
+  read: Connection["read"],
+): Pick<Connection, "countItems" | "countQueued"> {
+  /** Skipping a whole slice in the index is quicker than counting it, so only the last slice is counted. */
+  async function countItems(spiderId: number): Promise<number> {
+    let skipped = 0;
+    let fromKey = "";
+    const ask = <Value>(query: string) =>
+      read(async () => sqlite.prepare(query).pluck().get(spiderId, fromKey) as Value);
     for (;;) {
-      const slice = await read(async () => sqlite.prepare(query).get(id, from) as Slice);
-      total += slice.counted;
-      if (slice.rows < SLICE_ROWS) return total;
-      from = slice.next;
+      const nextKey = await ask<string | undefined>(KEY_AFTER_SLICE);
+      if (nextKey === undefined) return skipped + (await ask<number>(ITEMS_FROM_KEY));
+      skipped += SLICE_ROWS;
+      fromKey = nextKey;
       await nextTurn();
     }
   }
-  return {
-    countItems: (spiderId: number) => countInSlices(SLICE_OF_ITEMS, spiderId, ""),
-    countQueued: (runId: number) => countInSlices(SLICE_OF_QUEUED, runId, 0),
-  };
+
+  async function countQueued(runId: number): Promise<number> {
+    let queued = 0;
+    let afterUrlId = 0;
+    for (;;) {
+      const slice = await read(async () => sqlite.prepare(SLICE_OF_REQUESTS).get(runId, afterUrlId) as RequestSlice);
+      queued += slice.queued;
+      if (slice.requests < SLICE_ROWS) return queued;
+      afterUrlId = slice.lastUrlId;
+      await nextTurn();
+    }
+  }
+
+  return { countItems, countQueued };
 }
