@@ -101,11 +101,11 @@ test("a saved login is private, reaches its own host alone, and stops the crawl 
   expect((await space.cli(["inspect", `${site.url}/a/1`, "--session", "club"])).stdout).toContain(
     "title: Report on members",
   );
-  const check = { name: "club", url: `${site.url}/a/1`, signal: "Please sign in" };
+  const check = { name: "club", url: `${site.url}/a/1`, loggedOutText: "Please sign in" };
   expect(await space.run(checkSession, check)).toMatchObject({ name: "club" });
 
   token = "renewed";
-  expect(await session("check", check.name, check.url, "--signal", check.signal)).toMatchObject({
+  expect(await session("check", check.name, check.url, "--signal", check.loggedOutText)).toMatchObject({
     status: 1,
     stderr: expect.stringContaining("no longer works"),
   });
