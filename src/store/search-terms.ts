@@ -36,7 +36,7 @@ function tokensOf(query: string): QueryToken[] {
 }
 
 /** Words and "phrases" must all occur; `OR` joins two, `-` excludes one, and `*` ends a prefix. Nothing else is syntax. */
-export function searchTerms(query: string, key = "--search"): SearchTerms {
+export function searchTerms(query: string): SearchTerms {
   const terms: SearchTerms = { wanted: [], excluded: [] };
   /** After an `OR`: the list that the next wanted term joins. */
   let alternatives: Term[] | undefined;
@@ -50,7 +50,7 @@ export function searchTerms(query: string, key = "--search"): SearchTerms {
   }
   if (terms.wanted.length > 0) return terms;
   throw new ConfigError({
-    key,
+    key: "search",
     problem: "it has no word to look for",
     fix: "Give at least one that must occur.",
   });

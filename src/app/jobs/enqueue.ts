@@ -8,6 +8,7 @@ import { type PlanOptions, planOf, spiderToCrawl, timeoutOf } from "../crawls/cr
 import type { SpiderSource } from "../spiders/find-spider.ts";
 import { lockAndSave } from "../spiders/spider-lock.ts";
 import { nameOf } from "../spiders/spiders.ts";
+import { DEFAULT_SHARDS } from "./defaults.ts";
 import type { FleetWorkspace } from "./in-fleet.ts";
 
 /** All that a worker needs, so that every shard runs the same spider whatever files its machine has. It is stored. */
@@ -23,7 +24,6 @@ export interface QueuedCrawl {
   crawl: FleetCrawl;
 }
 
-export const DEFAULT_SHARDS = 1;
 const MAX_SHARDS = 256;
 
 export const shardsInput = z

@@ -1,7 +1,7 @@
 import { lazyUseCase } from "../runtime/lazy.ts";
 
 export type { Schedule } from "../../fleet/jobs.ts";
-export { WORKER_DEFAULTS, WORKER_NAME } from "./defaults.ts";
+export { DEFAULT_SHARDS, DEFAULT_TIMEZONE, WORKER_DEFAULTS, WORKER_NAME } from "./defaults.ts";
 export type { Submission } from "./submit.ts";
 export type { WorkerStatus } from "./worker-status.ts";
 

@@ -8,7 +8,8 @@ import type { StoredSpider } from "../../store/store.ts";
 import { projectPath } from "../runtime/workspace.ts";
 import { storedSource } from "../spiders/find-spider.ts";
 import { checkHealth, writeHealthReports } from "../upkeep/index.ts";
-import { DEFAULT_SHARDS, enqueue } from "./enqueue.ts";
+import { DEFAULT_SHARDS } from "./defaults.ts";
+import { enqueue } from "./enqueue.ts";
 import type { FleetWorkspace } from "./in-fleet.ts";
 
 /** A scheduled job that has come due, in its spider's project. */

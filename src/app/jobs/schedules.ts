@@ -8,6 +8,7 @@ import { sourceToCrawl, spiderToCrawl } from "../crawls/crawl-plan.ts";
 import { projectInput } from "../runtime/inputs.ts";
 import { useCase } from "../runtime/use-case.ts";
 import { saveSource } from "../spiders/spiders.ts";
+import { DEFAULT_TIMEZONE } from "./defaults.ts";
 import { shardsInput } from "./enqueue.ts";
 import { inFleet } from "./in-fleet.ts";
 
@@ -27,7 +28,7 @@ const addInput = z.object({
   spider: spiderOrDefinitionInput,
   project: projectInput,
   cron: z.string().describe('When it comes due, like "0 6 * * *".'),
-  timezone: z.string().default("UTC").describe("The zone of the cron expression, such as Europe/Berlin."),
+  timezone: z.string().default(DEFAULT_TIMEZONE).describe("The zone of the cron expression, such as Europe/Berlin."),
   health: healthInput,
   shards: shardsInput,
   since: planInputs.since,

@@ -1,5 +1,12 @@
 import type { Command } from "commander";
-import { listSchedules, removeSchedule, type Schedule, scheduleSpider } from "../../app/index.ts";
+import {
+  DEFAULT_SHARDS,
+  DEFAULT_TIMEZONE,
+  listSchedules,
+  removeSchedule,
+  type Schedule,
+  scheduleSpider,
+} from "../../app/index.ts";
 import { createLog } from "../logging.ts";
 import { type CommonFlags, jsonFlag, projectFlag, sinceFlag, wholeNumber } from "../options.ts";
 import { runtime } from "../runtime.ts";
@@ -50,8 +57,8 @@ export function addSchedule(program: Command): void {
     .argument("<spider>", "a stored name, a file's name in spiders/, or a path")
     .argument("<cron>", 'in quotes, like "0 6 * * *"')
     .option("--health", "check its health, instead of crawling it")
-    .option("--shards <workers>", "how many workers may share each crawl (default: 1)", wholeNumber(1))
-    .option("--timezone <zone>", "such as Europe/Berlin (default: UTC)")
+    .option("--shards <workers>", `how many workers may share each crawl (default: ${DEFAULT_SHARDS})`, wholeNumber(1))
+    .option("--timezone <zone>", `such as Europe/Berlin (default: ${DEFAULT_TIMEZONE})`)
     .addOption(sinceFlag())
     .action(add);
   command("list", "list the schedules", projectFlag("only this project's")).action(async (flags: Flags) =>

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { cancelCrawl, type Submission, submitCrawl } from "../../app/index.ts";
+import { cancelCrawl, DEFAULT_SHARDS, type Submission, submitCrawl } from "../../app/index.ts";
 import { createLog } from "../logging.ts";
 import { type CommonFlags, jsonFlag, projectFlag, wholeNumber } from "../options.ts";
 import { type PlanFlags, planInput, withPlanFlags } from "../plan-flags.ts";
@@ -29,7 +29,7 @@ async function run(spider: string, flags: PlanFlags & { shards?: number; wait?: 
 
 export function addSubmit(program: Command): void {
   withPlanFlags(program.command("submit").description("queue a crawl for the workers"))
-    .option("--shards <workers>", "how many workers may share it (default: 1)", wholeNumber(1))
+    .option("--shards <workers>", `how many workers may share it (default: ${DEFAULT_SHARDS})`, wholeNumber(1))
     .option("--wait", "wait for its end, and print its counts")
     .action(run);
   program
