@@ -65,7 +65,8 @@ function hasNothingNew(result: RunResult): boolean {
 }
 
 function reachedNoCallback(result: RunResult): boolean {
-  return isEmpty(result) && !isQuiet(result) && met(result, "no_rule") && result.outcomes.rejected === 0;
+  const reachedOne = result.outcomes.rejected > 0 || met(result, "plugin_error");
+  return isEmpty(result) && !isQuiet(result) && met(result, "no_rule") && !reachedOne;
 }
 
 function mayNeedBrowser({ settings }: Spider, result: RunResult): boolean {

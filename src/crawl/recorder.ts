@@ -24,6 +24,8 @@ function levelOf({ depth, extra }: QueuedRequest, { outcome, reason, reply }: Re
   const isStart = depth === 0 && extra?.source !== "template";
   const isDeadLink = reply?.status === 404 || reply?.status === 410 || reason?.code === "soft_404";
   if (isDeadLink && !isStart) return "debug";
+  // The user's own plugin has asked for that.
+  if (reason?.code === "dropped") return "debug";
   return outcome === "failed" || outcome === "rejected" ? "error" : "debug";
 }
 
