@@ -16,8 +16,8 @@ import {
 import type { Spider } from "../spider/spider.ts";
 import type { FoundLink, RequestResult } from "../store/frontier.ts";
 import { dateInUtc } from "../store/item-values.ts";
-import { listingRoute, targetOf } from "./starts.ts";
-import { replyFacts } from "./steps.ts";
+import { replyFacts } from "./reply-facts.ts";
+import { listingRoute, targetOf } from "./targets.ts";
 import { whyTooOld } from "./url-dates.ts";
 
 /** However deep an index nests, or a listing pages, what it lists is one step from the start. */

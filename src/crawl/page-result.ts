@@ -11,7 +11,7 @@ import { digestOf } from "../store/item-values.ts";
 import { packSnapshot, type Snapshot } from "../store/snapshot.ts";
 import { whyTooDeep } from "./current-route.ts";
 import type { PageJob, PageResult } from "./process-page.ts";
-import { targetOf } from "./starts.ts";
+import { targetOf } from "./targets.ts";
 import { whyTooOld } from "./url-dates.ts";
 import type { PageVerdict } from "./verdict.ts";
 

@@ -1,19 +1,10 @@
 // The requests that a crawl begins with.
 import { expandUrls } from "../spider/discovery.ts";
-import { pageAddress, pageKey } from "../spider/identity.ts";
+import { pageAddress } from "../spider/identity.ts";
 import { type Route, Router, SITEMAP_ROUTE } from "../spider/routing.ts";
 import type { Spider } from "../spider/spider.ts";
-import type { RunPlan, Target } from "../store/frontier.ts";
-
-/** Two POSTs to one URL are two pages. */
-export function targetOf({ settings }: Spider, url: string, route?: Route): Target {
-  const form = route?.extra?.form;
-  return { url: pageAddress(url, settings), key: pageKey(url, settings) + (form === undefined ? "" : ` ${form}`) };
-}
-
-export function listingRoute(index: number, pagesRead: number): Route {
-  return { rule: null, callback: null, follow: true, extra: { kind: "listing", listing: { index, pagesRead } } };
-}
+import type { RunPlan } from "../store/frontier.ts";
+import { listingRoute, targetOf } from "./targets.ts";
 
 export function startsOf(spider: Spider): RunPlan["starts"] {
   const router = new Router(spider);

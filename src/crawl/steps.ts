@@ -6,8 +6,9 @@ import { isSuccess, type Reply, redirectTarget, retryAfterMs, statusReason } fro
 import { isPlainLink, type Route, type Router, whyOutOfBounds, withFeed } from "../spider/routing.ts";
 import type { Spider } from "../spider/spider.ts";
 import type { RequestResult, Step } from "../store/frontier.ts";
+import { replyFacts } from "./reply-facts.ts";
 import { backoffMs, retriesOf } from "./retries.ts";
-import { targetOf } from "./starts.ts";
+import { targetOf } from "./targets.ts";
 import type { Turn } from "./turn.ts";
 
 /** One request that is being visited. */
@@ -32,12 +33,6 @@ const NOT_MODIFIED: Reason = { code: "not_modified", message: "the server says t
 const SKIPPING_CODES: readonly ReasonCode[] = ["private_address", "rate_limited"];
 /** The fault is not the URL's own. */
 const NEXT_RUN_CODES: readonly ReasonCode[] = ["no_browser", "plugin_error", "rate_limited"];
-
-export function replyFacts({ status, headers }: Reply): NonNullable<RequestResult["reply"]> {
-  // The date has whole seconds, so a page that has only just changed may change again under the same one.
-  const hasJustChanged = Date.parse(headers.date ?? "") - Date.parse(headers["last-modified"] ?? "") < 1000;
-  return { status, etag: headers.etag, lastModified: hasJustChanged ? undefined : headers["last-modified"] };
-}
 
 function routeAfterRedirect({ router, turn, route }: Visit, url: string, status: number): Route {
   if (!isPlainLink(route.extra))

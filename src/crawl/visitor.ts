@@ -10,7 +10,7 @@ import type { Step } from "../store/frontier.ts";
 import { currentRoute } from "./current-route.ts";
 import { listingResult } from "./discovered.ts";
 import { afterItemHooks } from "./item-hooks.ts";
-import { type ReadingTools, readFetchedPage } from "./page-reading.ts";
+import { type ReadingTools, readFetchedPage } from "./reading-loop.ts";
 import { complete, failureStep, stepWithoutBody, type Visit } from "./steps.ts";
 import type { Contact, Turn, VisitEnd } from "./turn.ts";
 

@@ -16,7 +16,8 @@ import { fetchLaterPages } from "./later-pages.ts";
 import type { PagePool } from "./page-pool.ts";
 import type { PageTask } from "./page-result.ts";
 import type { PageReader } from "./read-page.ts";
-import { complete, redirectStep, replyFacts, stepWithoutBody, type Visit } from "./steps.ts";
+import { replyFacts } from "./reply-facts.ts";
+import { complete, redirectStep, stepWithoutBody, type Visit } from "./steps.ts";
 import type { IoRequest, Resumption } from "./verdict.ts";
 
 /** What a crawl or a prober uses for all its visits. */
