@@ -28,6 +28,12 @@ function valuesOf({ type, enum: choices, minimum, maximum, items }) {
     : ({ boolean: "true, false", string: "text", integer: "whole number" }[type ?? ""] ?? type ?? "");
 }
 
+/** @param {{ description: string, shape: { type: { value: string } } }} step */
+function processorRow({ description, shape: { type, ...options } }) {
+  const names = Object.keys(options).map((name) => `\`${name}\``);
+  return [`\`${type.value}\``, names.join(", "), description];
+}
+
 /** @returns {Promise<Record<string, string>>} each file's path and text */
 export async function referenceFiles() {
   const schema = (await built("spider/schema.js")).spiderJsonSchema();
@@ -40,6 +46,8 @@ export async function referenceFiles() {
     setting.default === undefined ? "" : `\`${JSON.stringify(setting.default)}\``,
     setting.description ?? "",
   ]);
+  const { BUILT_IN_STEPS } = await built("spider/processors.js");
+  const processors = BUILT_IN_STEPS.map(processorRow);
   const note = "<!-- Made by `npm run reference`. Edit the source, not this file. -->";
   return {
     "spider.schema.json": `${JSON.stringify(schema, null, 2)}\n`,
@@ -50,6 +58,14 @@ These go under \`settings\` in a [spider file](spider-files.md), or on one crawl
 An unknown setting is ignored with a warning that names the nearest known one.
 
 ${table(["setting", "values", "default", "meaning"], rows)}
+`,
+    "docs/processors.md": `${note}
+# Processors
+
+A [field](fields.md) cleans its value with these steps, in order and on null too:
+\`processors: [{type: regex, pattern: '([\\d.]+)'}, {type: cast, to: float}]\`. A [plugin](plugins.md) can add more.
+
+${table(["type", "options", "does"], processors)}
 `,
     "docs/reasons.md": `${note}
 # Reasons

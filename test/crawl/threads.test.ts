@@ -1,7 +1,12 @@
-import { expect, onTestFinished, test } from "vitest";
+import { copyFileSync, existsSync } from "node:fs";
+import { join } from "node:path";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { extractPage } from "../../src/app/index.ts";
 import { PagePool } from "../../src/crawl/page-pool.ts";
 import { buildSpider } from "../../src/spider/spider.ts";
+import { run, runtimeIn } from "../helpers/runtime.ts";
 import { article, links } from "../helpers/server.ts";
+import { ROOT, workspace } from "../helpers/workspace.ts";
 
 const spider = buildSpider({ start_urls: ["https://example.com/"], rules: [{ callback: "parse_article" }] });
 
@@ -39,4 +44,76 @@ test("a thread gives what the main one does, and a page that kills it fails alon
   // A Buffer arrives from a thread as a plain array of bytes.
   expect([local, before].map(({ result }) => Buffer.isBuffer(result.snapshot.body))).toEqual([true, false]);
   for (const result of [before, after, await read(taskOf(page))]) expect(comparable(result)).toEqual(comparable(local));
+});
+
+/** A spider whose items say which thread read them. On a page about "spin", it leaves a file and never ends. */
+async function watchedSpider() {
+  const space = workspace();
+  const spinning = join(space.folder, "spinning");
+  const source = `import { writeFileSync } from "node:fs";
+    import { threadId } from "node:worker_threads";
+    function thread(title) {
+      if (!title.includes("spin")) return threadId;
+      writeFileSync(${JSON.stringify(spinning)}, "");
+      for (;;);
+    }
+    export default { processors: { thread } };`;
+  const { plugins } = await runtimeIn(space.folder, { plugins: [space.write("watch.mjs", source)] });
+  const settings = { FIELDS: { thread: { css: "h1::text", processors: ["thread"] } } };
+  const pool = new PagePool({ mayBlock: false, threads: 1 });
+  onTestFinished(() => pool.close());
+  return {
+    pool,
+    spider: buildSpider({ start_urls: ["https://example.com/"], settings }, { plugins }),
+    untilSpinning: () => vi.waitUntil(() => existsSync(spinning), { timeout: 60_000 }),
+  };
+}
+
+const jobOf = (topic) => ({ page: { html: article(topic), url: null } });
+
+test("a pool that may not block reads every page in a thread, and keeps that thread for the next call", async () => {
+  const { pool, spider } = await watchedSpider();
+  const read = pool.readerFor(spider, () => 0);
+  const threadOfRead = async () => (await read(taskOf(article("tides")))).result.item.metadata.thread;
+  const threadOfExtract = async () => (await pool.extract(jobOf("tides"), spider)).article.metadata.thread;
+  const first = await threadOfExtract();
+  expect(first).toBeGreaterThan(0);
+  expect([await threadOfExtract(), await threadOfRead()]).toEqual([first, first]);
+  await pool.start();
+  expect(await threadOfRead()).toBeGreaterThan(0);
+});
+
+test("an abort stops a page that is being read, and the pool goes on", async () => {
+  const { pool, spider, untilSpinning } = await watchedSpider();
+  const stop = new AbortController();
+  const extracting = pool.extract(jobOf("spin"), spider, stop.signal);
+  const reading = pool.readerFor(spider, () => 0, stop.signal)(taskOf(article("spin")));
+  const waitingForItsTurn = pool.extract(jobOf("spin"), spider, stop.signal);
+  await untilSpinning();
+  stop.abort(new Error("enough"));
+  expect(await Promise.allSettled([extracting, reading, waitingForItsTurn])).toMatchObject([
+    { reason: { message: "enough" } },
+    { value: { result: { outcome: "failed", reason: { message: "enough" } } } },
+    { reason: { message: "enough" } },
+  ]);
+  expect((await pool.extract(jobOf("tides"), spider)).article.title).toBe("Report on tides");
+});
+
+test("a copy of a spider with other settings is read with those, and not with its recipe's", async () => {
+  const pool = new PagePool({ mayBlock: false });
+  onTestFinished(() => pool.close());
+  const copy = { ...spider, settings: { ...spider.settings, EXTRACTOR_ORDER: ["text"] } };
+  expect((await pool.extract(jobOf("tides"), copy)).article.source).toBe("text");
+});
+
+test("a relative LEARNED_MODEL counts from the root, in a thread too, and leaves the fingerprint as it is", async () => {
+  const { folder } = workspace();
+  copyFileSync(join(ROOT, "test/fixtures/models/format-1.json.gz"), join(folder, "own.json.gz"));
+  const runtime = await runtimeIn(folder, { mayBlock: false });
+  const extractWith = (LEARNED_MODEL) =>
+    run(runtime, extractPage, { html: article("tides"), order: ["learned"], settings: { LEARNED_MODEL } });
+  expect((await extractWith("own.json.gz")).article.source).toBe("learned");
+  await expect(extractWith("gone.json")).rejects.toThrow(/^settings\.LEARNED_MODEL: gone\.json: /);
+  const definition = { settings: { LEARNED_MODEL: "own.json.gz" } };
+  expect(buildSpider(definition, { root: folder }).fingerprint).toBe(buildSpider(definition).fingerprint);
 });
