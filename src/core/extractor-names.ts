@@ -33,9 +33,6 @@ export function sourceOf(name: ExtractorName): Source {
   return name === "newspaper" ? "newspaper4k" : name;
 }
 
-/** Only for drift/health/marks.ts, until it calls `sourceOf`. */
-export const SOURCES: Record<string, Source> = new Proxy({}, { get: (_, name) => sourceOf(String(name)) });
-
 export const DEFAULT_ORDER: readonly ExtractorName[] = ["learned", "trafilatura", "newspaper"];
 
 export const FOCUSES = ["balanced", "precision", "recall", "all"] as const;
