@@ -64,8 +64,6 @@ export const isPlainLink = (extra: RouteExtra | null | undefined) =>
 /** The route that a URL is given, or the reason that it is refused. */
 export type LinkVerdict = { route: Route; refusal?: undefined } | { route?: undefined; refusal: Reason };
 
-export type Verdict = LinkVerdict;
-
 export function keepingFeed(verdict: LinkVerdict, feed: FeedFields | undefined): LinkVerdict {
   return verdict.route ? { route: withFeed(verdict.route, feed) } : verdict;
 }

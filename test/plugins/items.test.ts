@@ -163,5 +163,5 @@ test.each([true, false])("`reextract` and `health` use the plugin as a crawl doe
     ["2", "learned", undefined],
   ]);
   expect(await mended.run(reextractItems, { spider })).toMatchObject({ gained: 0, changed: 0, unchanged: 2 });
-  expect(JSON.stringify(await mended.run(checkHealth, { spiders: ["test"] }))).toContain('"paragraphs"');
+  expect(JSON.stringify(await mended.run(checkHealth, { spider: "test" }))).toContain('"paragraphs"');
 });

@@ -27,7 +27,7 @@ test("a worker uses its own copy of the plugin, and one that lacks it ends the c
   const submitter = await withPlugin(SOURCE, { space: workspace(postgres) });
 
   expect(await submitTo(workspace(postgres), submitter, spiderFor(site))).toMatchObject({
-    state: "failed",
+    state: "interrupted",
     error: expect.stringContaining('it was submitted with the plugin "ports", which this process has not loaded.'),
   });
   expect(site.requests).toEqual([]);
