@@ -1,5 +1,6 @@
-import { copyFileSync, existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { gunzipSync } from "node:zlib";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { extractPage } from "../../src/app/index.ts";
 import { PagePool } from "../../src/crawl/page-pool.ts";
@@ -107,13 +108,13 @@ test("a copy of a spider with other settings is read with those, and not with it
 });
 
 test("a relative LEARNED_MODEL counts from the root, in a thread too, and leaves the fingerprint as it is", async () => {
-  const { folder } = workspace();
-  copyFileSync(join(ROOT, "test/fixtures/models/format-1.json.gz"), join(folder, "own.json.gz"));
+  const { folder, write } = workspace();
+  write("own.json", gunzipSync(readFileSync(join(ROOT, "test/fixtures/models/format-1.json.gz"))));
   const runtime = await runtimeIn(folder, { mayBlock: false });
   const extractWith = (LEARNED_MODEL) =>
     run(runtime, extractPage, { html: article("tides"), order: ["learned"], settings: { LEARNED_MODEL } });
-  expect((await extractWith("own.json.gz")).article.source).toBe("learned");
+  expect((await extractWith("own.json")).article.source).toBe("learned");
   await expect(extractWith("gone.json")).rejects.toThrow(/^settings\.LEARNED_MODEL: gone\.json: /);
-  const definition = { settings: { LEARNED_MODEL: "own.json.gz" } };
+  const definition = { settings: { LEARNED_MODEL: "own.json" } };
   expect(buildSpider(definition, { root: folder }).fingerprint).toBe(buildSpider(definition).fingerprint);
 });

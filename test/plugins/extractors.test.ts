@@ -49,7 +49,10 @@ test.each([
 });
 
 test("`$` is cheerio as people know it", async () => {
-  const html = notice("Café", '<table><tr><td>1</td><td class="b">é &amp; <b>2</b></td></tr></table><input checked>');
+  const html = notice(
+    "Café",
+    '<table><tr><td>1</td><td class="b">é &amp; <b>2</b></td></tr></table><input type="radio" checked>',
+  );
   let seen: unknown;
   await extractWith(({ $, url, html: source }) => {
     seen = {

@@ -111,7 +111,7 @@ test("a crawl stores what the hook gives, follows a dropped page's links, and `w
   const url = `${site.url}/a/dropped`;
   expect(space.record(url)).toMatchObject({ outcome: "rejected", reason: "dropped" });
   const told = await space.run(explainUrl, { spider: "test", url });
-  expect(JSON.stringify(told)).toContain('plugin \\"ports\\": onItem dropped the item');
+  expect(told.story).toContain('It was rejected: plugin "ports": onItem dropped the item.');
 });
 
 test("a hook that spins or never answers fails that page alone, and the next crawl tries it again", async () => {
