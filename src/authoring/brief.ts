@@ -1,6 +1,5 @@
 // What `new` is asked to do. It is plain data, so that it can be handed to a worker thread.
-import type { Plugins } from "../core/plugins.ts";
-import { buildSpider, type Spider } from "../spider/spider.ts";
+import { type BuildOptions, buildSpider, type Spider } from "../spider/spider.ts";
 
 /** A value that the user has seen on a page, such as "£40" for `price`. */
 export interface FieldExample {
@@ -21,14 +20,13 @@ export interface SpiderBrief {
   /** They apply to the sample, and are then written into the spider. */
   settings: Record<string, unknown>;
   /** How the user spells these options, for errors and advice. */
-  optionNames: Record<"example" | "exampleUrl" | "requests" | "settings", string>;
+  optionNames: Record<"example" | "exampleUrl" | "requests", string>;
 }
 
 /** Nothing is known of the site yet, so the sample keeps fragments, takes any title and does not wait long. */
 const SCOUT_SETTINGS = { HASH_ROUTES: true, MIN_TITLE_CHARS: 1, DOWNLOAD_TIMEOUT: 30 };
 
 /** The spider that fetches the sample. It has one start URL and no rules. @throws ConfigError for a bad setting */
-export function scoutFor({ url, name, settings, optionNames }: SpiderBrief, plugins: Plugins): Spider {
-  const definition = { name, start_urls: [url], settings: { ...SCOUT_SETTINGS, ...settings } };
-  return buildSpider(definition, { file: optionNames.settings, plugins });
+export function scoutFor({ url, name, settings }: SpiderBrief, options: BuildOptions): Spider {
+  return buildSpider({ name, start_urls: [url], settings: { ...SCOUT_SETTINGS, ...settings } }, options);
 }

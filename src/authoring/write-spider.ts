@@ -1,26 +1,30 @@
-// Writes a spider from a small sample of a site.
-import { valueAt } from "../core/difference.ts";
-import { ConfigError, ScrapaiError } from "../core/errors.ts";
-import { CHARSET_FIX, isGarbledItem } from "../core/garbled.ts";
+// Writes a spider from a small sample of a site. The way through, by folder:
+//
+// 1. `sample/` fetches a few dozen pages, each chosen for what it may teach. After each page:
+//    - `pages/` says what that page shows: an article, teasers, a wall, a product;
+//    - `urls/` sorts all the URLs seen so far into groups of one shape;
+//    - `judge/` says what each group is: content, a listing, a login, a copy and so on.
+// 2. `rules/` turns the judged groups into rules, and `fields/` learns selectors from the content pages.
+// 3. `draft/` puts these into a spider file with comments, and tries that file on the sample.
+import { ScrapaiError } from "../core/errors.ts";
 import type { ItemValues } from "../core/item.ts";
 import type { LostPages } from "../core/left-out.ts";
-import { processPage } from "../crawl/process-page.ts";
 import { parseSpiderFile } from "../spider/file.ts";
-import { Router } from "../spider/routing.ts";
 import { buildSpider, type Spider } from "../spider/spider.ts";
 import type { SpiderBrief } from "./brief.ts";
-import { weighLosses } from "./draft/articles.ts";
-import { type Choice, Draft } from "./draft/draft.ts";
-import { callbackOfGroup, draftFields, type ShownExample } from "./draft/fields.ts";
-import { draftLinks, weighRules } from "./draft/links.ts";
-import { spiderText } from "./draft/spider-text.ts";
+import { groupsByCallback } from "./draft/callbacks.ts";
+import { type SpiderChoice, SpiderDraft } from "./draft/draft.ts";
+import { examplePagesOf, locateExamples } from "./draft/examples.ts";
+import { draftFields } from "./draft/fields.ts";
+import { draftGivenSettings } from "./draft/given-settings.ts";
+import { draftLinks } from "./draft/links.ts";
+import { asJson, asYaml } from "./draft/spider-text.ts";
+import { trySpider } from "./draft/trial.ts";
 import { draftWatch } from "./draft/watch.ts";
-import { holdersOf } from "./site/examples.ts";
-import { Explorer, type SiteReader } from "./site/explorer.ts";
-import type { PageFacts } from "./site/page-facts.ts";
-import { planLinks } from "./site/rules.ts";
-import { type Survey, surveySite } from "./site/survey.ts";
-import { contentFacts } from "./site/verdicts.ts";
+import { contentPagesOf, isContent } from "./judge/kinds.ts";
+import { Explorer } from "./sample/explorer.ts";
+import type { SiteReader } from "./sample/site-reader.ts";
+import { type SiteSurvey, surveySite } from "./sample/survey.ts";
 
 export interface WrittenSpider {
   name: string;
@@ -28,7 +32,7 @@ export interface WrittenSpider {
   text: string;
   /** How many the sample took. */
   requests: number;
-  choices: Choice[];
+  choices: SpiderChoice[];
   /** The first few items that the spider makes of the sample. */
   preview: ItemValues[];
   /** The sampled pages of which the spider leaves much out. */
@@ -36,130 +40,63 @@ export interface WrittenSpider {
   warnings: string[];
 }
 
-const PREVIEWED = 3;
-const KEEP_HTML_DAYS = 30;
+const PREVIEWED_ITEMS = 3;
 
-/** `-s` gives text, and a file should have the flag, number or list that the text was `read` as. */
-function asTyped(given: unknown, read: unknown): unknown {
-  if (typeof given !== "string") return given;
-  if (typeof read === "boolean" || read === Number(given)) return read;
-  const words = given.split(/[\s,;]+/).filter(Boolean);
-  return Array.isArray(read) && read.length === words.length && read.every((word, at) => String(word) === words[at])
-    ? read
-    : given;
-}
-
-/** Content pages first: a listing shows the same price beside a dozen others. */
-function locateExamples(
-  { examples, optionNames }: SpiderBrief,
-  { groups, samples }: Survey,
-  named: PageFacts[],
-): ShownExample[] {
-  const pages = [...named, ...contentFacts(groups, samples)];
-  return examples.map((example) => {
-    const facts = pages.find(({ page }) => holdersOf(page, example.value).length > 0);
-    if (facts) return { ...example, facts };
-    throw new ConfigError({
-      key: optionNames.example,
-      problem: `no sampled page shows "${example.value}"`,
-      fix: `Give the page that does as the URL, or with ${optionNames.exampleUrl}, and copy the value exactly.`,
-    });
-  });
-}
-
-/** What the spider stores of the sampled content pages, those of the largest group first. */
-function sampledItems({ groups, samples }: Survey, spider: Spider): ItemValues[] {
-  const router = new Router(spider);
-  const items: ItemValues[] = [];
-  for (const { page } of contentFacts(
-    [...groups].sort((a, b) => b.urls.length - a.urls.length),
-    samples,
-  )) {
-    const { route } = router.routeLink(page.url ?? "", () => true);
-    const job = route && {
-      url: page.url ?? "",
-      body: Buffer.from(page.html),
-      charset: "utf-8",
-      route: { ...route, follow: false },
-      isStart: false,
-      rendering: { html: page.html },
-      laterPages: [],
-    };
-    const result = job && processPage(job, spider, router);
-    if (result?.next === "store" && result.item) items.push(result.item);
-  }
-  return items;
-}
-
-function charsetWarnings(items: readonly ItemValues[]): string[] {
-  const garbled = items.filter(isGarbledItem);
-  if (garbled.length === 0) return [];
-  const found = `Replacement characters (U+FFFD) are in ${garbled.length} of ${items.length} sampled pages, like ${garbled[0]?.url}.`;
-  return [
-    `${found} If they declare no charset, ${CHARSET_FIX}: run this again with "--force -s DEFAULT_CHARSET=NAME".`,
-  ];
-}
-
-function nothingFound({ url, optionNames }: SpiderBrief, explorer: Explorer): ScrapaiError {
-  const walled = [...explorer.samples.values()].find(({ facts }) => facts?.wall)?.facts?.wall;
-  const cause = explorer.browserFault ?? walled?.message ?? "none has a text of its own";
+function noContentFound({ url, optionNames }: SpiderBrief, { samples, browserFault }: Explorer): ScrapaiError {
+  const [wall] = [...samples.values()].flatMap(({ profile }) => profile?.wall ?? []);
+  const cause = browserFault ?? wall?.message ?? "none has a text of its own";
+  const fix = `Give one such page as the URL, or an ${optionNames.example} from it.`;
   return new ScrapaiError(
     "no_content",
-    `${url}: no content page was found among ${explorer.samples.size} sampled: ${cause}. Give one such page as the URL, or an ${optionNames.example} from it.`,
+    `${url}: no content page was found among ${samples.size} sampled: ${cause}. ${fix}`,
   );
 }
 
+function draftSpider(brief: SpiderBrief, survey: SiteSurvey, explorer: Explorer, scout: Spider): SpiderDraft {
+  // Only content pages are searched for the examples, since a listing shows the same price beside a dozen others.
+  const searched = [...examplePagesOf(brief, explorer), ...contentPagesOf(survey.groups, survey.samples)];
+  const examples = locateExamples(brief, searched);
+  const byCallback = groupsByCallback(survey, examples.length > 0);
+  const draft = new SpiderDraft();
+  draft.set(["name"], brief.name);
+  draft.set(["source_url"], brief.url);
+  draftLinks(draft, survey, byCallback, explorer);
+  draftFields(draft, { brief, survey, explorer, byCallback, examples });
+  draftWatch(draft, survey);
+  draftGivenSettings(draft, brief.settings, scout.settings);
+  return draft;
+}
+
+/**
+ * `spider` is the one that `scoutFor` gives for the brief, and that `reader` fetches with.
+ * @throws PageError if the first page cannot be had; ScrapaiError if the sample has no content; ConfigError for a bad example
+ */
 export async function writeSpiderFor(
   { brief, spider: scout }: { brief: SpiderBrief; spider: Spider },
-  prober: SiteReader,
+  reader: SiteReader,
 ): Promise<WrittenSpider> {
-  const { url, name, exampleUrls: pages } = brief;
-  const showsValue = ({ page }: PageFacts) => brief.examples.some(({ value }) => holdersOf(page, value).length > 0);
-  const explorer = new Explorer(scout, prober);
-  // A site's first page is a listing, whatever it shows.
-  const named = () =>
-    [...pages, ...(new URL(url).pathname + new URL(url).search === "/" ? [] : [url])]
-      .flatMap((page) => explorer.samples.get(explorer.own(page) ?? page)?.facts ?? [])
-      .filter((facts) => showsValue(facts) && facts.teasers < 2);
-  const survey = await surveySite(url, explorer, { requests: brief.requests, pages, examples: named });
-  if (!survey.groups.some(({ kind }) => kind === "content")) throw nothingFound(brief, explorer);
-  const examples = locateExamples(brief, survey, named());
-  const draft = new Draft();
-  draft.set(["name"], name);
-  draft.set(["source_url"], url);
-  draftLinks(
-    draft,
-    survey,
-    planLinks(survey, (group) => callbackOfGroup(group, survey, examples)),
-    explorer,
-  );
-  draftFields(draft, survey, examples, explorer.startNeedsBrowser);
-  draftWatch(draft, survey);
-  draft.set(
-    ["settings", "KEEP_HTML_DAYS"],
-    KEEP_HTML_DAYS,
-    "Pages are kept this long for reextract. Items are kept for ever.",
-  );
-  for (const [setting, value] of Object.entries(brief.settings))
-    draft.set(["settings", setting], asTyped(value, valueAt(scout.settings, [setting])));
-  const requests = await prober.requestCount();
-  const text = spiderText(
-    draft,
-    `Written by "scrapai new" from ${requests} requests. "scrapai why ${name} URL" tells what it does with a page.`,
-    brief.format === "json",
-  );
-  const file = `${name}.${brief.format}`;
-  const spider = buildSpider(parseSpiderFile(Buffer.from(text), file), { file, plugins: scout.plugins });
-  weighRules(draft, survey, spider);
-  const items = sampledItems(survey, spider);
-  const lost = weighLosses(draft, items);
-  return {
-    name,
-    text,
-    requests,
-    choices: draft.choices,
-    preview: items.slice(0, PREVIEWED),
-    lost_much: lost,
-    warnings: [...draft.warnings, ...charsetWarnings(items)],
-  };
+  const { url, name, format } = brief;
+  const explorer = new Explorer(scout, reader);
+  const survey = await surveySite(url, explorer, {
+    requests: brief.requests,
+    exampleUrls: brief.exampleUrls,
+    examplePages: () => examplePagesOf(brief, explorer),
+  });
+  if (!survey.groups.some(isContent)) throw noContentFound(brief, explorer);
+
+  const draft = draftSpider(brief, survey, explorer, scout);
+  const requests = await reader.requestCount();
+  const heading = `Written by "scrapai new" from ${requests} requests. "scrapai why ${name} URL" tells what it does with a page.`;
+  const text = format === "json" ? asJson(draft) : asYaml(draft, heading);
+
+  // The spider is built from the text, so that what is tried is what the user gets.
+  const file = `${name}.${format}`;
+  const spider = buildSpider(parseSpiderFile(Buffer.from(text), file), {
+    file,
+    plugins: scout.plugins,
+    root: scout.root,
+  });
+  const { items, lost } = trySpider(spider, draft, survey, brief);
+  const { choices, warnings } = draft;
+  return { name, text, requests, choices, preview: items.slice(0, PREVIEWED_ITEMS), lost_much: lost, warnings };
 }

@@ -1,83 +1,137 @@
-import type { Element, ParentNode } from "domhandler";
+// Makes many selectors for one element: by its own names, by what stands before it, and by its ancestors.
+import type { AnyNode, Element, ParentNode } from "domhandler";
 import { matchText } from "../html/match.ts";
 import { collapse, isElement, isText, parentElement } from "../html/tree.ts";
-import { type Candidate, stepsFor, tagOf } from "./steps.ts";
+import { ancestorsOf, previousElement } from "./relatives.ts";
+import { type CandidateSelector, stepsFor, tagOf } from "./steps.ts";
 
 const MAX_ANCESTORS = 10;
+/** Only the parent and the grandparent are also found by their labels. */
+const MAX_LABELLED_ANCESTORS = 2;
+/** So many of an element's cheapest steps are joined to others: for the element itself, and for one around it. */
 const OWN_STEPS = 6;
 const OUTER_STEPS = 3;
-/** A neighbour is some other thing, so any name suits it. */
+/** A neighbour is some other thing than the field, so any name suits it. */
 const ANY_NAME = /./;
 const LABEL = /^[\p{L}][\p{L}\p{M} .&/-]{1,28}:?$/u;
 
-const joined = (outer: Candidate[], combinator: string, inner: Candidate[], cost: number) =>
-  outer.flatMap((first) =>
+/** Two steps together are more exact than either, so each costs only this share of what it does alone. */
+const JOINED_STEP_WEIGHT = 0.7;
+/** The same for a step that has a label's `:contains()` added. */
+const LABELLED_STEP_WEIGHT = 0.5;
+/** What each way of joining two steps costs. */
+const JOIN_COST = {
+  afterLabel: 0.8,
+  descendant: 0.9,
+  childOfLabel: 1,
+  child: 1.1,
+  byTags: 1.5,
+  byPlaces: 2,
+  withinLabelled: 2,
+  ownLabel: 2,
+  afterSibling: 2.5,
+  /** For each further ancestor between the two steps. */
+  eachLevel: 0.05,
+};
+/** The costs of the steps that are made here, and not by `stepsFor`. A path costs 1 more for each level. */
+const STEP_COST = { labelBefore: 0.5, labelledParent: 1, labelledAncestor: 3, pathOfTags: 4, pathOfPlaces: 6 };
+
+/** Each outer step with each inner one. */
+function joined(outer: CandidateSelector[], combinator: string, inner: CandidateSelector[], cost: number) {
+  return outer.flatMap((first) =>
     inner.map((second) => ({
       css: `${first.css}${combinator}${second.css}`,
-      cost: first.cost * 0.7 + second.cost * 0.7 + cost,
+      cost: first.cost * JOINED_STEP_WEIGHT + second.cost * JOINED_STEP_WEIGHT + cost,
     })),
   );
+}
 
-const siblingsOf = (element: Element) => element.parent?.children.filter(isElement) ?? [];
+const isFilledText = (node: AnyNode | null) => node !== null && isText(node) && node.data.trim() !== "";
 
-function ownLabel(element: Element | undefined): string | undefined {
-  const first = element?.children.find((node) => isElement(node) || (isText(node) && node.data.trim() !== ""));
-  if (first && isElement(first)) {
-    // `<b>Company:</b> Acme`
-    const isBeforeText = first.next !== null && isText(first.next) && first.next.data.trim() !== "";
-    return isBeforeText && LABEL.test(matchText(first)) ? matchText(first) : undefined;
-  }
-  const text = first && isText(first) ? collapse(first.data).replace(/:.*/, ":") : "";
+/** The label that the element starts with, as in `<b>Company:</b> Acme` or `Company: Acme`. */
+function leadingLabel(element: Element): string | undefined {
+  const first = element.children.find((node) => isElement(node) || isFilledText(node));
+  let text = "";
+  if (first && isText(first)) text = collapse(first.data).replace(/:.*/, ":");
+  if (first && isElement(first) && isFilledText(first.next)) text = matchText(first);
   return LABEL.test(text) ? text : undefined;
 }
 
-/** By what stands before it: `dt:contains("Price") + dd`. */
-function* byNeighbour(element: Element, own: Candidate[]): Generator<Candidate> {
-  const siblings = siblingsOf(element);
-  const previous = siblings[siblings.indexOf(element) - 1];
-  const label = previous && matchText(previous);
-  if (previous) yield* joined(stepsFor(previous, ANY_NAME).slice(0, OUTER_STEPS), " + ", own, 2.5);
-  if (previous && label && LABEL.test(label))
-    yield* joined([{ css: `${tagOf(previous)}:contains("${label}")`, cost: 0.5 }], " + ", own, 0.8);
-  const parent = parentElement(element);
-  const [inner, outer] = [ownLabel(element), ownLabel(parent)];
-  if (
-    inner &&
-    (inner.endsWith(":") || element.children.some((child) => isElement(child) && matchText(child) === inner))
-  )
-    yield* own.map(({ css, cost }) => ({ css: `${css}:contains("${inner}")`, cost: cost * 0.5 + 2 }));
-  if (parent && outer) yield* joined([{ css: `${tagOf(parent)}:contains("${outer}")`, cost: 1 }], " > ", own, 1);
+const containing = (element: Element, label: string, cost: number) => [
+  { css: `${tagOf(element)}:contains("${label}")`, cost },
+];
+
+/** Such as `.title + p` and `dt:contains("Price") + dd`. */
+function afterSibling(element: Element, own: CandidateSelector[]): CandidateSelector[] {
+  const previous = previousElement(element);
+  if (!previous) return [];
+  const text = matchText(previous);
+  const byLabel = LABEL.test(text) ? containing(previous, text, STEP_COST.labelBefore) : [];
+  return [
+    ...joined(stepsFor(previous, ANY_NAME).slice(0, OUTER_STEPS), " + ", own, JOIN_COST.afterSibling),
+    ...joined(byLabel, " + ", own, JOIN_COST.afterLabel),
+  ];
 }
 
-function position(element: Element): string {
-  const same = siblingsOf(element).filter(({ name }) => name === element.name);
-  return same.length === 1 ? tagOf(element) : `${tagOf(element)}:nth-of-type(${same.indexOf(element) + 1})`;
+/** Such as `p:contains("Company:")`. */
+function withOwnLabel(element: Element, own: CandidateSelector[]): CandidateSelector[] {
+  const label = leadingLabel(element);
+  if (!label) return [];
+  // Without a colon or an element of its own, the text may be the value itself.
+  const isSetApart =
+    label.endsWith(":") || element.children.some((child) => isElement(child) && matchText(child) === label);
+  if (!isSetApart) return [];
+  return own.map(({ css, cost }) => ({
+    css: `${css}:contains("${label}")`,
+    cost: cost * LABELLED_STEP_WEIGHT + JOIN_COST.ownLabel,
+  }));
+}
+
+/** Such as `p:contains("Company:") > span`. */
+function withParentsLabel(element: Element, own: CandidateSelector[]): CandidateSelector[] {
+  const parent = parentElement(element);
+  const label = parent && leadingLabel(parent);
+  if (!parent || !label) return [];
+  return joined(containing(parent, label, STEP_COST.labelledParent), " > ", own, JOIN_COST.childOfLabel);
+}
+
+function byWhatPrecedes(element: Element, own: CandidateSelector[]): CandidateSelector[] {
+  return [...afterSibling(element, own), ...withOwnLabel(element, own), ...withParentsLabel(element, own)];
+}
+
+/** Such as `td:nth-of-type(2)`. */
+function placeOf(element: Element): string {
+  const alike = element.parent?.children.filter((node) => isElement(node) && node.name === element.name) ?? [];
+  return alike.length === 1 ? tagOf(element) : `${tagOf(element)}:nth-of-type(${alike.indexOf(element) + 1})`;
+}
+
+/** `way` leads down from the ancestor's child to the wanted element, whose cheapest steps are `own`. */
+function underAncestor(ancestor: Element, way: Element[], own: CandidateSelector[], words: RegExp) {
+  const levelsBetween = way.length - 1;
+  const steps = stepsFor(ancestor, words).slice(0, OUTER_STEPS);
+  const byTags = { css: way.map(tagOf).join(" > "), cost: STEP_COST.pathOfTags + levelsBetween };
+  const byPlaces = { css: way.map(placeOf).join(" > "), cost: STEP_COST.pathOfPlaces + levelsBetween };
+  const byTag = { css: tagOf(ancestor), cost: STEP_COST.labelledAncestor };
+  const labelled = levelsBetween < MAX_LABELLED_ANCESTORS ? byWhatPrecedes(ancestor, [byTag]) : [];
+  return [
+    ...joined(steps, " ", own, JOIN_COST.descendant + levelsBetween * JOIN_COST.eachLevel),
+    ...(levelsBetween === 0
+      ? joined(steps, " > ", own, JOIN_COST.child)
+      : joined(steps, " > ", [byTags], JOIN_COST.byTags)),
+    ...joined(labelled, " ", own.slice(0, OUTER_STEPS), JOIN_COST.withinLabelled),
+    ...joined(steps, " > ", [byPlaces], JOIN_COST.byPlaces),
+  ];
 }
 
 /** Selectors that find the element within `root`, though perhaps not first and not alone. */
-export function candidatesFor(element: Element, root: ParentNode, words: RegExp): Candidate[] {
-  const all = stepsFor(element, words);
-  const own = [...new Set([...all.slice(0, OWN_STEPS), ...all.filter(({ css }) => css === tagOf(element))])];
-  const candidates = [...all, ...byNeighbour(element, own)];
-  let [path, tags] = [position(element), tagOf(element)];
-  const ancestors: Element[] = [];
-  for (
-    let outer = element === root ? undefined : parentElement(element);
-    outer && ancestors.length < MAX_ANCESTORS;
-    outer = outer === root ? undefined : parentElement(outer)
-  )
-    ancestors.push(outer);
-  for (const [distance, outer] of ancestors.entries()) {
-    const steps = stepsFor(outer, words).slice(0, OUTER_STEPS);
-    candidates.push(...joined(steps, " ", own, 0.9 + distance * 0.05));
-    if (distance === 0) candidates.push(...joined(steps, " > ", own, 1.1));
-    else candidates.push(...joined(steps, " > ", [{ css: tags, cost: 4 + distance }], 1.5));
-    if (distance < 2)
-      candidates.push(
-        ...joined([...byNeighbour(outer, [{ css: tagOf(outer), cost: 3 }])], " ", own.slice(0, OUTER_STEPS), 2),
-      );
-    candidates.push(...joined(steps, " > ", [{ css: path, cost: 6 + distance }], 2));
-    [path, tags] = [`${position(outer)} > ${path}`, `${tagOf(outer)} > ${tags}`];
+export function candidatesFor(element: Element, root: ParentNode, words: RegExp): CandidateSelector[] {
+  const steps = stepsFor(element, words);
+  const own = steps.filter(({ css }, rank) => rank < OWN_STEPS || css === tagOf(element));
+  const candidates = [...steps, ...byWhatPrecedes(element, own)];
+  const way = [element];
+  for (const ancestor of ancestorsOf(element, MAX_ANCESTORS, root)) {
+    candidates.push(...underAncestor(ancestor, way, own, words));
+    way.unshift(ancestor);
   }
   return candidates;
 }

@@ -1,34 +1,44 @@
-// Picks the selector that gives the wanted values on some pages, and checks it on others.
+// Picks the selector that gives the wanted values on some pages, and checks it on others. The way through:
+//
+// 1. An example is a page with a known value (`custom-fields.ts`, `directive-fields.ts`). Its anchors are the elements
+//    that hold the value (`anchors.ts`).
+// 2. Each anchor gives many candidate selectors, each with a cost (`candidates.ts`, `steps.ts`).
+// 3. The cheapest candidate that does best on half of the examples is checked on the other half (`learnSelector`).
 import type { Element, ParentNode } from "domhandler";
 import { candidatesFor } from "./candidates.ts";
+import { countOf, splitInHalves } from "./counting.ts";
 import { SAME } from "./likeness.ts";
 
-export interface Example {
+export interface SelectorExample {
   root: ParentNode;
   /** The value is known to be absent here, so a selector must find nothing. */
   isEmpty?: boolean;
   /** The elements that hold the wanted value. */
   anchors(): Element[];
-  /** How like the wanted value the selector's is, from 0 to 1. Nothing if it finds none. */
+  /** How like the wanted value the selector's is, from 0 to 1. Undefined if it finds none. */
   score(css: string): number | undefined;
 }
 
-export interface Evidence {
+export interface SelectorEvidence {
   learned_from: number;
-  /** Pages that played no part in the choice, and how many of them agreed. */
+  /** How many pages played no part in the choice. */
   checked_on: number;
+  /** On how many of those the selector gave the wanted value. */
   agreed: number;
 }
 
-export interface Learned extends Evidence {
+export type { SelectorEvidence as Evidence, SelectorExample as Example };
+
+export interface LearnedSelector extends SelectorEvidence {
   css: string;
 }
 
-export interface Demands {
+export interface SelectorDemands {
   /** Matches the names that suit the field. */
   words: RegExp;
-  /** The shares of pages on which it may find nothing, and something else. */
+  /** The share of the examples on which a selector may find nothing. */
   mayMiss: number;
+  /** The share of the examples on which it may find something else. */
   mayDiffer: number;
   accepts?: ((css: string) => boolean) | undefined;
   /** A costlier test, made only of a selector that would otherwise be the best so far. */
@@ -36,101 +46,107 @@ export interface Demands {
 }
 
 const MIN_CHECKED = 2;
-const PAGES_FOR_CANDIDATES = 3;
+/** A selector must agree on this many of the checked examples for each one that refutes it. */
+const AGREEMENTS_PER_REFUTATION = 2;
+/** Candidates are made from the anchors of so many examples. */
+const EXAMPLES_FOR_CANDIDATES = 3;
 const MAX_ANCHORS = 8;
 const MAX_CANDIDATES = 1500;
-const PATIENCE = 300;
-/** Scores this close are the same, and the cheaper selector wins. */
-const SCORE_STEP = 0.01;
+/** Once a candidate fits, a better one is looked for only among so many that follow it. */
+const CANDIDATES_AFTER_FIT = 300;
+/** Merits this close are the same, and the cheaper selector wins. */
+const MERIT_STEP = 0.01;
 
-type Verdict = "agrees" | "misses" | "differs";
+type ExampleResult = "agrees" | "misses" | "differs";
 
-function verdictOn({ isEmpty }: Example, score: number | undefined): Verdict {
+const isFilled = ({ isEmpty }: SelectorExample) => !isEmpty;
+
+function resultOn({ isEmpty }: SelectorExample, score: number | undefined): ExampleResult {
   if (score === undefined) return isEmpty ? "agrees" : "misses";
   return !isEmpty && score >= SAME ? "agrees" : "differs";
 }
 
-/** The mean score, or nothing as soon as it is past the tolerances, which are counted on `of` pages. */
-function meritOf(
-  css: string,
-  examples: Example[],
-  { mayMiss, mayDiffer }: Demands,
-  of = examples.length,
-): number | undefined {
+/**
+ * The mean of the examples' points: the score where the selector agrees, 0 where it misses, and -1 where it differs.
+ * Undefined as soon as it fails more often than it may on all `exampleCount` examples.
+ */
+function meritOf(css: string, examples: readonly SelectorExample[], demands: SelectorDemands, exampleCount: number) {
   const counts = { agrees: 0, misses: 0, differs: 0 };
-  let sum = 0;
+  let points = 0;
   for (const example of examples) {
     const score = example.score(css);
-    const verdict = verdictOn(example, score);
-    counts[verdict]++;
-    if (counts.misses > of * mayMiss || counts.differs > of * mayDiffer) return undefined;
-    sum += verdict === "agrees" ? (score ?? 1) : verdict === "misses" ? 0 : -1;
+    const result = resultOn(example, score);
+    counts[result]++;
+    if (counts.misses > exampleCount * demands.mayMiss || counts.differs > exampleCount * demands.mayDiffer)
+      return undefined;
+    points += { agrees: score ?? 1, misses: 0, differs: -1 }[result];
   }
-  return sum / examples.length;
+  return points / examples.length;
 }
 
+/** The cheapest first, and among equals the shortest. */
 export function rankedCandidates(
-  examples: Example[],
-  { words, accepts }: Pick<Demands, "words" | "accepts">,
+  examples: readonly Omit<SelectorExample, "score">[],
+  { words, accepts }: Pick<SelectorDemands, "words" | "accepts">,
 ): string[] {
   const costs = new Map<string, number>();
-  let pages = 0;
-  for (const { root, anchors, isEmpty } of examples) {
-    const found = isEmpty ? [] : anchors().slice(0, MAX_ANCHORS);
-    for (const { css, cost } of found.flatMap((anchor) => candidatesFor(anchor, root, words)))
+  let examplesUsed = 0;
+  for (const example of examples) {
+    const anchors = example.isEmpty ? [] : example.anchors().slice(0, MAX_ANCHORS);
+    for (const { css, cost } of anchors.flatMap((anchor) => candidatesFor(anchor, example.root, words)))
       costs.set(css, Math.min(cost, costs.get(css) ?? cost));
-    if (found.length > 0 && ++pages === PAGES_FOR_CANDIDATES) break;
+    if (anchors.length > 0) examplesUsed++;
+    if (examplesUsed === EXAMPLES_FOR_CANDIDATES) break;
   }
-  const ranked = [...costs].sort(
-    ([a, first], [b, second]) => first - second || a.length - b.length || (a < b ? -1 : 1),
-  );
-  return ranked
-    .map(([css]) => css)
+  return [...costs]
+    .map(([css, cost]) => ({ css, cost }))
+    .sort((a, b) => a.cost - b.cost || a.css.length - b.css.length || (a.css < b.css ? -1 : 1))
+    .map(({ css }) => css)
     .filter((css) => accepts?.(css) ?? true)
     .slice(0, MAX_CANDIDATES);
 }
 
-function bestOn(examples: Example[], demands: Demands, of: number): string | undefined {
-  let best: { css: string; merit: number } | undefined;
-  // Once one fits, a better one is looked for only among the next few.
-  let patience = Number.POSITIVE_INFINITY;
-  for (const css of rankedCandidates(examples, demands)) {
-    const merit = meritOf(css, examples, demands, of);
-    if (merit !== undefined && merit > (best?.merit ?? 0) + SCORE_STEP && !demands.refuses?.(css))
-      [best, patience] = [{ css, merit }, merit > 1 - SCORE_STEP ? 0 : PATIENCE];
-    if (patience-- <= 0) break;
+function bestOn(examples: SelectorExample[], demands: SelectorDemands, exampleCount: number): string | undefined {
+  let best: { css: string; merit: number; rank: number } | undefined;
+  for (const [rank, css] of rankedCandidates(examples, demands).entries()) {
+    if (best && rank > best.rank + CANDIDATES_AFTER_FIT) break;
+    const merit = meritOf(css, examples, demands, exampleCount);
+    const isBetter = merit !== undefined && merit > (best?.merit ?? 0) + MERIT_STEP;
+    if (!isBetter || demands.refuses?.(css)) continue;
+    if (merit > 1 - MERIT_STEP) return css;
+    best = { css, merit, rank };
   }
   return best?.css;
 }
 
-/** Nothing unless a selector holds on pages that it was not learned from. A page that refutes one is learned from next. */
-export function learnSelector(examples: readonly Example[], demands: Demands): Learned | undefined {
-  const [filled, empty] = [examples.filter(({ isEmpty }) => !isEmpty), examples.filter(({ isEmpty }) => isEmpty)];
-  const learning = [...filled.filter((_, index) => index % 2 === 1), ...empty.filter((_, index) => index % 2 === 1)];
-  let checking = examples.filter((example) => !learning.includes(example));
-  while (checking.filter(({ isEmpty }) => !isEmpty).length >= MIN_CHECKED) {
-    const css = bestOn(learning, demands, examples.length);
+/** Undefined unless a selector holds on examples that it was not learned from. One that refutes it is learned from next. */
+export function learnSelector(
+  examples: readonly SelectorExample[],
+  demands: SelectorDemands,
+): LearnedSelector | undefined {
+  const learnFrom = (some: SelectorExample[]) => bestOn(some, demands, examples.length);
+  const empty = examples.filter(({ isEmpty }) => isEmpty);
+  const learning = [...splitInHalves(examples.filter(isFilled)).learning, ...splitInHalves(empty).learning];
+  for (;;) {
+    const checking = examples.filter((example) => !learning.includes(example));
+    const css = countOf(checking, isFilled) >= MIN_CHECKED ? learnFrom(learning) : undefined;
     if (css === undefined) return undefined;
-    const refuting = checking.filter((example) => verdictOn(example, example.score(css)) !== "agrees");
-    const agreeing = checking.filter((example) => !example.isEmpty && !refuting.includes(example));
-    const holds =
-      agreeing.length >= Math.max(MIN_CHECKED, refuting.length * 2) &&
-      meritOf(css, [...examples], demands) !== undefined;
-    // With pages to spare, one that disagrees is worth another look even if it is tolerated.
-    const rival =
-      refuting.length > 0 && checking.length - 1 > MIN_CHECKED
-        ? bestOn([...learning, refuting[0] as Example], demands, examples.length)
-        : undefined;
-    if (holds && (rival === undefined || rival === css))
+    const refuting = checking.filter((example) => resultOn(example, example.score(css)) !== "agrees");
+    const agreements = countOf(checking, (example) => isFilled(example) && !refuting.includes(example));
+    const isBorneOut = agreements >= Math.max(MIN_CHECKED, refuting.length * AGREEMENTS_PER_REFUTATION);
+    const holds = isBorneOut && meritOf(css, examples, demands, examples.length) !== undefined;
+    const [refuter] = refuting;
+    // With examples to spare, one that disagrees is worth another look even if it is tolerated.
+    const hasSpareExample = checking.length - 1 > MIN_CHECKED;
+    const rival = holds && refuter && hasSpareExample ? learnFrom([...learning, refuter]) : undefined;
+    if (holds && (rival ?? css) === css)
       return {
         css,
         learned_from: learning.length,
         checked_on: checking.length,
         agreed: checking.length - refuting.length,
       };
-    if (refuting.length === 0) return undefined;
-    learning.push(refuting[0] as Example);
-    checking = checking.filter((example) => example !== refuting[0]);
+    if (!refuter) return undefined;
+    learning.push(refuter);
   }
-  return undefined;
 }

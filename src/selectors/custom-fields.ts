@@ -1,5 +1,4 @@
-// Examples for the selectors of `CUSTOM_SELECTORS`, read as `custom` reads them.
-
+// Examples for the selectors of `CUSTOM_SELECTORS`, read as the `custom` extractor reads them.
 import type { Element } from "domhandler";
 import QuickLRU from "quick-lru";
 import { dateOf, textOf } from "../extract/custom.ts";
@@ -12,98 +11,124 @@ import type { Match } from "../html/match.ts";
 import type { Page } from "../html/page.ts";
 import { closest, contains } from "../html/tree.ts";
 import { containersOf, isDateOfUpdate, menusLast, smallElements } from "./anchors.ts";
-import type { Example } from "./choose.ts";
-import { isSameDay, likeness, SAME, SHORT_CHARS, textOverlap, tokensOf } from "./likeness.ts";
+import type { SelectorExample } from "./choose.ts";
+import { dayOf, isSameDay, likeness, plainWords, SAME, SHORT_CHARS, textOverlap } from "./likeness.ts";
 
-const WORDS: Record<string, RegExp> = {
+const USUAL_WORDS: Record<string, RegExp> = {
   title: /title|headline/i,
   content: /content|body|text|story|article|entry|prose|markdown|post\b/i,
   author: /author|byline|writer|creator|\bfn\b/i,
   date: /date|time|publish|posted/i,
 };
+const CSS_WORD = /^(?:div|span|class|nth|type|child|contains)$/;
+/** The right day without its time is good enough, but loses to an element that has the time too. */
+const SCORE_WITHOUT_TIME = 0.95;
 
 const compiled = new QuickLRU<string, CssSelector>({ maxSize: 2000 });
 
+/** Learning tries each selector on many pages, so the compiled ones are kept. */
 export function selectorOf(css: string): CssSelector {
   const selector = compiled.get(css) ?? new CssSelector(css);
   compiled.set(css, selector);
   return selector;
 }
 
-/** The words of the field's name, and of the selector that it had. */
-export function wordsFor(field: string, earlier = ""): RegExp {
-  const own =
-    `${field} ${earlier.replace(/::.*/, "")}`
-      .toLowerCase()
-      .match(/[a-z]{3,}/g)
-      ?.filter((word) => !/^(?:div|span|class|nth|type|child|contains)$/.test(word)) ?? [];
-  return new RegExp([WORDS[field.replace("published_", "")]?.source, ...own].filter(Boolean).join("|") || "^$", "i");
+/** For a selector of elements, with no `::text` or `::attr`. */
+export const firstMatch = (css: string, page: Page) =>
+  selectorOf(css).select(page.document, 1)[0] as Element | undefined;
+
+/** Matches the names that suit a field: the usual ones, and the words of its name and of the selector that it had. */
+export function wordsFor(field: string, earlierCss = ""): RegExp {
+  const text = `${field} ${earlierCss.replace(/::.*/, "")}`.toLowerCase();
+  const own = (text.match(/[a-z]{3,}/g) ?? []).filter((word) => !CSS_WORD.test(word));
+  const usual = USUAL_WORDS[field.replace("published_", "")];
+  const options = usual ? [usual.source, ...own] : own;
+  return new RegExp(options.join("|") || "^$", "i");
 }
 
 export function customValue(field: string, match: Match | undefined, page: Page): string | undefined {
   return (field === "date" ? dateOf(match, declaredLanguage(page)) : textOf(match)) || undefined;
 }
 
-/** A menu or a trail of breadcrumbs names the page too, but may shorten its title. */
-function isMenuEntry(element: Element): boolean {
-  return closest(element, ({ name }) => /^(?:h\d|nav|li)$/.test(name))?.name.startsWith("h") === false;
-}
-
-const smallOf = (page: Page) => smallElements(page.document);
-
 export interface CustomDemands {
-  /** A selector that gives only the day would lose the time that is wanted. */
+  /** A selector that gives only the day is wrong, if the wanted date has a time. */
   keepsTime?: boolean;
+  /** Text that the content's element may hold although the wanted content lacks it. */
   boilerplate?: Boilerplate;
 }
 
+/** Says how like the wanted value an element's is, from 0 to 1. */
+type ValueScorer = (value: string, element: Element) => number;
+
+/** The wanted content may lack the headline and the boilerplate, which its element holds. */
+function contentScorer(wanted: string, page: Page, boilerplate: Boilerplate): ValueScorer {
+  const leftOut = [headlineOf(page).title, ...boilerplate.map(({ text }) => text)].map(plainWords);
+  const ownWords = (text: string) => leftOut.reduce((rest, part) => rest.replace(part, ""), plainWords(text));
+  const wantedWords = ownWords(wanted);
+  return (value) => textOverlap(ownWords(value), wantedWords).f1;
+}
+
+function dateScorer(wanted: string, keepsTime: boolean): ValueScorer {
+  return (value, element) => {
+    if (!isSameDay(value, wanted) || isDateOfUpdate(element)) return 0;
+    const losesTime = wanted !== dayOf(wanted) && value === dayOf(value);
+    if (!losesTime) return 1;
+    return keepsTime ? 0 : SCORE_WITHOUT_TIME;
+  };
+}
+
+/** A menu or a trail of breadcrumbs names the page too, but may shorten its title. */
+function isMenuEntry(element: Element): boolean {
+  const holder = closest(element, ({ name }) => /^(?:h\d|nav|li)$/.test(name));
+  return holder?.name === "nav" || holder?.name === "li";
+}
+
+function scorerFor(field: string, wanted: string | null, page: Page, demands: CustomDemands): ValueScorer {
+  if (wanted === null) return () => 0;
+  if (field === "content") return contentScorer(wanted, page, demands.boilerplate ?? []);
+  if (field === "date") return dateScorer(wanted, demands.keepsTime ?? false);
+  return (value, element) => (field === "title" && isMenuEntry(element) ? 0 : likeness(value, wanted));
+}
+
+const smallElementsOf = (page: Page) => smallElements(page.document);
+
+function possibleHolders(field: string, wanted: string, page: Page): Element[] {
+  if (field === "content" || wanted.length > SHORT_CHARS) return containersOf(page.document, wanted);
+  const small = page.derive(smallElementsOf);
+  if (field !== "date") return small;
+  // `custom` also reads looser dates, such as "today" in a sentence, which would be found anywhere.
+  const showsDate = (element: Element) =>
+    findDate(element.attribs.datetime ?? textOf(element) ?? "", declaredLanguage(page)) !== undefined;
+  return small.filter(showsDate);
+}
+
+/** Of a heading and a link within it that have the same text, the heading is the better anchor. */
+function withoutPartsOfHeadings(elements: Element[]): Element[] {
+  const headings = elements.filter(({ name }) => /^h\d$/.test(name));
+  return elements.filter((element) => !headings.some((heading) => heading !== element && contains(heading, element)));
+}
+
+/** `wanted` is null for a page that is known to have no value for the field. */
 export function customExample(
   page: Page,
   field: string,
   wanted: string | null,
-  { keepsTime, boilerplate = [] }: CustomDemands = {},
-): Example {
-  // The stored content may lack the headline and the boilerplate, which its element holds.
-  const leftOut =
-    field === "content"
-      ? [headlineOf(page).title, ...boilerplate.map(({ text }) => text)].map((text) => tokensOf(text).join(" "))
-      : [];
-  const own = (text: string) => leftOut.reduce((rest, part) => rest.replace(part, ""), tokensOf(text).join(" "));
-  const scores = new Map<Match, number | undefined>();
-  const scoreOf = (match: Match) => {
-    const value = customValue(field, match, page);
-    if (value === undefined || wanted === null) return value === undefined ? undefined : 0;
-    if (field === "content") return textOverlap(own(value), own(wanted)).f1;
-    if (field !== "date") return field === "title" && isMenuEntry(match as Element) ? 0 : likeness(value, wanted);
-    const losesTime = wanted.length > 10 && value.length === 10;
-    return !isSameDay(value, wanted) || isDateOfUpdate(match as Element) || (losesTime && keepsTime)
-      ? 0
-      : losesTime
-        ? 0.95
-        : 1;
-  };
-  const score = (match: Match | undefined) => {
-    if (match !== undefined && !scores.has(match)) scores.set(match, scoreOf(match));
-    return match === undefined ? undefined : scores.get(match);
-  };
-  // Looser readings, such as "today" in a sentence, would find a date anywhere.
-  const mayHold = (element: Element) =>
-    field !== "date" ||
-    findDate(element.attribs.datetime ?? textOf(element) ?? "", declaredLanguage(page)) !== undefined;
-  const anchors = () => {
-    const pool =
-      field === "content" || (wanted ?? "").length > SHORT_CHARS
-        ? containersOf(page.document, wanted ?? "")
-        : page.derive(smallOf).filter(mayHold);
-    const found = pool.filter((element) => (score(element) ?? 0) >= SAME);
-    const isInHeading = (element: Element) =>
-      found.some((outer) => outer !== element && /^h\d$/.test(outer.name) && contains(outer, element));
-    return menusLast(found.filter((element) => !isInHeading(element)));
-  };
-  return {
-    root: page.document,
-    isEmpty: wanted === null,
-    anchors,
-    score: (css) => score(selectorOf(css).select(page.document, 1)[0]),
-  };
+  demands: CustomDemands = {},
+): SelectorExample {
+  const scoreValue = scorerFor(field, wanted, page, demands);
+  // Many selectors find the same element.
+  const scores = new Map<Element, number | undefined>();
+  function scoreOf(element: Element | undefined): number | undefined {
+    if (element === undefined) return undefined;
+    if (!scores.has(element)) {
+      const value = customValue(field, element, page);
+      scores.set(element, value === undefined ? undefined : scoreValue(value, element));
+    }
+    return scores.get(element);
+  }
+  function anchors(): Element[] {
+    const holders = possibleHolders(field, wanted ?? "", page).filter((element) => (scoreOf(element) ?? 0) >= SAME);
+    return menusLast(withoutPartsOfHeadings(holders));
+  }
+  return { root: page.document, isEmpty: wanted === null, anchors, score: (css) => scoreOf(firstMatch(css, page)) };
 }

@@ -8,82 +8,111 @@ import { matchText } from "../html/match.ts";
 import type { Page } from "../html/page.ts";
 import type { ValueDirective } from "../spider/directives.ts";
 import { containersOf, menusLast, smallElements } from "./anchors.ts";
-import type { Example } from "./choose.ts";
+import type { SelectorExample } from "./choose.ts";
 import { selectorOf } from "./custom-fields.ts";
 import { likeness, SAME, SHORT_CHARS, squeezed, withoutMarkup } from "./likeness.ts";
+import { tagOf } from "./steps.ts";
 
-export interface Place {
+/** Where a directive is read. */
+export interface DirectiveScope {
   page: Page;
   /** The page's document, or a row. */
   root: ParentNode;
 }
 
+export type { DirectiveScope as Place };
+
 /** Makes of a directive's value what is stored, such as a date from its text. */
 export type Finish = (value: Json, page: Page) => Json;
 
-export const textsIn = (value: Json): string[] =>
-  value === null
-    ? []
-    : typeof value === "object"
-      ? Object.values(value).flatMap(textsIn)
-      : [withoutMarkup(String(value))];
+const XPATH_ENDING = /(\/\/?)(?:text\(\)|@([\w:-]+))$/;
+const XPATH_OF_ALL_TEXT = /^(?:normalize-space|string)\(/;
+const CSS_ENDING = / ?::(?:text|attr\([^)]*\))$/;
 
-/** What a selector takes from its element: `::text`, `::attr(href)`, or nothing for the element itself. */
-export function endingOf({ selector }: ValueDirective): string {
-  const source = selector?.source.trim() ?? "";
-  const [, slashes, attribute] = /(\/\/?)(?:text\(\)|@([\w:-]+))$/.exec(source) ?? [];
-  if (slashes) return attribute ? `::attr(${attribute})` : slashes === "//" ? " ::text" : "::text";
-  return /^(?:normalize-space|string)\(/.test(source)
-    ? " ::text"
-    : (/ ?::(?:text|attr\([^)]*\))$/.exec(source)?.[0] ?? "");
+/** All the texts within a value, at any depth. */
+export function textsIn(value: Json): string[] {
+  if (value === null) return [];
+  return typeof value === "object" ? Object.values(value).flatMap(textsIn) : [withoutMarkup(String(value))];
 }
 
-/** Nothing if the selector matches nothing. */
-export function directiveValue({ page, root }: Place, directive: ValueDirective, finish?: Finish): Json | undefined {
+/**
+ * What a selector takes from its element, as CSS would say it: `::attr(href)`, `::text` for its own text, ` ::text` for
+ * its descendants' too, or nothing for the element itself.
+ */
+export function endingOf({ selector }: ValueDirective): string {
+  const source = selector?.source.trim() ?? "";
+  const [, slashes, attribute] = XPATH_ENDING.exec(source) ?? [];
+  if (attribute) return `::attr(${attribute})`;
+  if (slashes === "/") return "::text";
+  if (slashes === "//" || XPATH_OF_ALL_TEXT.test(source)) return " ::text";
+  return CSS_ENDING.exec(source)?.[0] ?? "";
+}
+
+/** Undefined if the selector matches nothing. */
+export function directiveValue(
+  { page, root }: DirectiveScope,
+  directive: ValueDirective,
+  finish?: Finish,
+): Json | undefined {
   const raw = rawValue(page, root, directive);
   if (isUnmatched(raw)) return undefined;
   const value = process(raw, directive.processors);
   return finish ? finish(value, page) : value;
 }
 
+/** A `default` processor's value says that nothing matched. */
+function meansNoMatch(value: Json, directive: ValueDirective): boolean {
+  const unmatched = process(directive.gives === "all" ? [] : null, directive.processors);
+  return isBlank(value) || likeness(unmatched, value) === 1;
+}
+
+/** `ending` is the one that each selector is to have. */
 export function directiveExample(
-  place: Place,
+  scope: DirectiveScope,
   directive: ValueDirective,
   ending: string,
   wanted: Json,
   finish?: Finish,
-): Example {
-  const read = (root: ParentNode, css: string) =>
-    directiveValue({ ...place, root }, { ...directive, selector: selectorOf(css) }, finish);
-  const whole = textsIn(wanted).join(" ");
-  const holds = (element: Element) => {
-    // The element is the first match of `*` within itself.
-    const own = ending.startsWith("::") ? `${element.name.replace(/[^\w-]/g, "\\$&")}${ending}` : `*${ending}`;
-    const value =
-      directive.gives === "text" && ending === ""
-        ? process(matchText(element), directive.processors)
-        : read(element, own);
-    if (value === undefined || isBlank(value)) return false;
-    if (likeness(finish ? finish(value, place.page) : value, wanted) >= SAME) return true;
-    // It may be the first of several that make up the value.
+): SelectorExample {
+  const { page, root } = scope;
+  const wantedText = textsIn(wanted).join(" ");
+  const isEmpty = meansNoMatch(wanted, directive);
+  const read = (within: ParentNode, css: string) =>
+    directiveValue({ page, root: within }, { ...directive, selector: selectorOf(css + ending) }, finish);
+
+  function valueOfElement(element: Element): Json | undefined {
+    if (directive.gives === "text" && ending === "") return process(matchText(element), directive.processors);
+    // A search within an element starts at the element itself.
+    return read(element, ending.startsWith("::") ? tagOf(element) : "*");
+  }
+
+  /** Whether the value may be the first of several matches that make up the wanted one. */
+  function beginsWanted(value: Json): boolean {
+    const joinsMatches = directive.gives === "all" || directive.gives === "text";
     const start = squeezed(textsIn(value)[0] ?? "");
-    return (
-      (directive.gives === "all" || directive.gives === "text") && start.length > 1 && squeezed(whole).startsWith(start)
-    );
-  };
-  const anchors = () => {
-    const containers =
-      whole.length > SHORT_CHARS && !ending.includes("attr")
-        ? containersOf(place.root, whole).filter((element) => directive.gives === "markdown" || holds(element))
-        : [];
-    return [...containers, ...menusLast(smallElements(place.root).filter(holds))];
-  };
-  // A `default` processor's value says that nothing matched.
-  const isEmpty =
-    isBlank(wanted) || likeness(process(directive.gives === "all" ? [] : null, directive.processors), wanted) === 1;
-  const score = (css: string) => {
-    const value = read(place.root, css + ending);
-    return value === undefined || (isEmpty && likeness(value, wanted) === 1) ? undefined : likeness(value, wanted);
-  };
-  return { root: place.root, isEmpty, anchors, score };
+    return joinsMatches && start.length > 1 && squeezed(wantedText).startsWith(start);
+  }
+
+  function holdsWanted(element: Element): boolean {
+    const value = valueOfElement(element);
+    if (value === undefined || isBlank(value)) return false;
+    return likeness(finish ? finish(value, page) : value, wanted) >= SAME || beginsWanted(value);
+  }
+
+  function anchors(): Element[] {
+    const isLongText = wantedText.length > SHORT_CHARS && !ending.includes("attr");
+    const containers = isLongText ? containersOf(root, wantedText) : [];
+    const holdingContainers = directive.gives === "markdown" ? containers : containers.filter(holdsWanted);
+    return [...holdingContainers, ...menusLast(smallElements(root).filter(holdsWanted))];
+  }
+
+  function score(css: string): number | undefined {
+    const value = read(root, css);
+    if (value === undefined) return undefined;
+    const alike = likeness(value, wanted);
+    // A match that gives the empty value is as good as none.
+    return isEmpty && alike === 1 ? undefined : alike;
+  }
+
+  return { root, isEmpty, anchors, score };
 }

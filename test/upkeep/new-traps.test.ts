@@ -1,10 +1,8 @@
 import { createHash } from "node:crypto";
-import { join } from "node:path";
 import { expect, test } from "vitest";
-import { writeSpider } from "../helpers/app/authoring.ts";
+import { newSpider } from "../helpers/new-spider.ts";
 import { html, reply, serve } from "../helpers/server.ts";
 import { newsSite } from "../helpers/sites.ts";
-import { workspace } from "../helpers/workspace.ts";
 
 let ids = 0;
 const freshId = () => createHash("md5").update(String(++ids)).digest("hex");
@@ -24,10 +22,9 @@ test.each(Object.keys(TRAPS))("new writes a spider that stores each article once
     const route = routes[request.url.replace(/[?;].*/, "").replace(/(?:more\/)+$/, "")] ?? reply(404);
     (typeof route === "function" ? route : html(TRAPS[name](route, request.url)))(request, response);
   };
-  const [site, space] = [await serve({ "*": page }), workspace()];
-  const output = join(space.folder, "test.yaml");
-  await writeSpider(site.url, { output, requests: 40, settings: { AUTOTHROTTLE_ENABLED: false } }, () => {});
-  const summary = await space.crawl(output, { settings: { CLOSESPIDER_PAGECOUNT: 300 } });
+  const site = await serve({ "*": page });
+  const { space, file } = await newSpider(site.url, { requests: 40 });
+  const summary = await space.crawl(file, { settings: { CLOSESPIDER_PAGECOUNT: 300 } });
   expect(summary.state).toBe("finished");
   expect((await space.items()).map(({ url }) => url).sort()).toEqual(stories.map(({ path }) => site.url + path).sort());
 });

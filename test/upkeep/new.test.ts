@@ -2,34 +2,23 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { groupUrls } from "../../src/authoring/site/url-shapes.ts";
-import { writeSpider } from "../helpers/app/authoring.ts";
-import { repair } from "../helpers/app/upkeep.ts";
+import { repairSpider } from "../../src/app/index.ts";
+import { groupUrls } from "../../src/authoring/urls/groups.ts";
+import { newSpider, newSpiderCrawled } from "../helpers/new-spider.ts";
 import { links, reply, serve } from "../helpers/server.ts";
 import { AUTHORS, DESIGNS, layout, newsSite, PLEA, SHARED, shopSite, story } from "../helpers/sites.ts";
 import { pathsOf, workspace } from "../helpers/workspace.ts";
 
-async function written(url, options = {}) {
-  const space = workspace();
-  const output = join(space.folder, "test.yaml");
-  const result = await writeSpider(
-    url,
-    { output, requests: 60, settings: { AUTOTHROTTLE_ENABLED: false }, ...options },
-    () => {},
-  );
-  await space.crawl(output);
-  return { ...result, items: await space.items(), spider: parse(readFileSync(output, "utf8")) };
-}
-
 test("new writes a commented spider that stores a news site's articles, whole, and nothing else", async () => {
   const { routes, stories } = newsSite(40);
-  const [site, space] = [await serve(routes), workspace()];
+  const site = await serve(routes);
+  const space = workspace();
   const orphan = story(77);
   site.routes[orphan.path] = layout(orphan.title, DESIGNS.first(orphan));
   site.routes["/robots.txt"] = `User-agent: *\nDisallow: /author/Mei/\nSitemap: ${site.url}/map.xml`;
   site.routes["/map.xml"] =
     `<urlset>${[orphan.path, "/about/", "/town/"].map((path) => `<url><loc>${site.url}${path}</loc></url>`).join("")}</urlset>`;
-  const { status, stdout } = await space.cli(["new", site.url, "--name", "test"]);
+  const { status, stdout } = await space.cli(["new", site.url, "--name", "test", "-s", "AUTOTHROTTLE_ENABLED=0"]);
   expect([status, stdout]).toEqual([
     0,
     expect.stringMatching(/^1\. New .*\n3\. New .*\d+% +content: .story-body .*Next: scrapai crawl test --limit 5\n$/s),
@@ -63,16 +52,16 @@ test("new writes a commented spider that stores a news site's articles, whole, a
 test("a folder's URL keeps the spider in it, and an article's URL means the whole site", async () => {
   const { routes, stories } = newsSite(18);
   const site = await serve(routes);
-  expect(pathsOf((await written(`${site.url}/town/`)).items)).toEqual(
+  expect(pathsOf((await newSpiderCrawled(`${site.url}/town/`)).items)).toEqual(
     stories.flatMap(({ section, path }) => (section === "town" ? path : [])).sort(),
   );
-  expect((await written(site.url + stories[3].path)).items).toHaveLength(18);
+  expect((await newSpiderCrawled(site.url + stories[3].path)).items).toHaveLength(18);
 });
 
 test("where no element holds just the text, no selectors are written", async () => {
   const design = (own) =>
     `<h1>${own.title}</h1><p>Filed by ${own.author} on ${own.date}</p>${own.paragraphs.map((text) => `<p>${text}</p>`).join("")}<ul class="tags"><li><a href="/${own.section}/">More ${own.section} from ${own.date}</a></ul>`;
-  const { spider, items } = await written((await serve(newsSite(14, design).routes)).url);
+  const { spider, items } = await newSpiderCrawled((await serve(newsSite(14, design).routes)).url);
   expect(spider.settings).not.toHaveProperty("CUSTOM_SELECTORS");
   expect(items).toHaveLength(14);
 });
@@ -84,7 +73,7 @@ test("an example teaches a field, also on pages with too little text for an arti
       `<h1>${name}</h1><table><tr><th>Colour<td>${colours[0]}<tr><th>Weight<td>2 kg</table><p class="cost">Now only £${price} with tax</p>`,
   );
   const site = await serve(routes);
-  const { items, choices } = await written(site.url + products[10].path, {
+  const { items, choices } = await newSpiderCrawled(site.url + products[10].path, {
     example: ["price=£50", `colour=${products[10].colours[0]}`],
   });
   expect(items.map(({ title, metadata }) => [title, metadata.price, metadata.colour]).sort()).toEqual(
@@ -93,7 +82,9 @@ test("an example teaches a field, also on pages with too little text for an arti
   expect(choices).toContainEqual(
     expect.objectContaining({ choice: "price: .cost", basis: expect.stringContaining("11 of 11") }),
   );
-  await expect(written(site.url + products[0].path, { example: ["price=£999"] })).rejects.toThrow(/£999|--example/);
+  await expect(newSpiderCrawled(site.url + products[0].path, { example: ["price=£999"] })).rejects.toThrow(
+    /£999|or an example from it/,
+  );
 });
 
 const jsonLd = (value) => `<script type="application/ld+json">${JSON.stringify(value)}</script>`;
@@ -134,7 +125,7 @@ test.each([
   ],
 ])("%s in schema.org gives typed fields", async (_kind, markup, metadata) => {
   const { routes, products } = shopSite(6, (own) => `<h1>${own.name}</h1>${markup(own)}`);
-  const { items } = await written((await serve(routes)).url);
+  const { items } = await newSpiderCrawled((await serve(routes)).url);
   expect(items).toHaveLength(6);
   expect(items.find(({ title }) => title === products[0].name)).toMatchObject({ metadata });
 });
@@ -148,7 +139,7 @@ test("a site that only a browser can show, and that routes by fragment, gets a b
   const site = await serve({
     "/": `<title>Guide</title><div id="app"></div><script>setTimeout(() => { app.innerHTML = ${JSON.stringify(`<nav>${menu}</nav>`)} + (${JSON.stringify(pages)}[location.hash.split("?")[0]] ?? ""); }, 50)</script>`,
   });
-  const { spider, items } = await written(site.url, { requests: 12 });
+  const { spider, items } = await newSpiderCrawled(site.url, { requests: 12 });
   expect(spider.settings).toMatchObject({ HASH_ROUTES: true, PLAYWRIGHT_WAIT_SELECTOR: ".story-body p" });
   expect(spider.settings.EXTRACTOR_ORDER[0]).toBe("playwright");
   expect(items.map(({ url, title }) => [url, title]).sort()).toEqual(
@@ -160,16 +151,16 @@ test.each([
   [{ "/": reply(403) }, "HTTP 403"],
   [{ "/robots.txt": "User-agent: *\nDisallow: /" }, "robots.txt disallows"],
   [{ "/": "<h1>Coming soon</h1>" }, "no content page was found"],
-])("a site like %j gives a reason, and no file", async (routes, message) => {
-  const output = join(workspace().folder, "test.yaml");
-  await expect(
-    writeSpider(
-      (await serve(routes)).url,
-      { output, requests: 9, settings: { AUTOTHROTTLE_ENABLED: false } },
-      () => {},
-    ),
-  ).rejects.toThrow(message);
-  expect(existsSync(output)).toBe(false);
+])("a site like %j gives a reason", async (routes, message) => {
+  await expect(newSpider((await serve(routes)).url, { requests: 9 })).rejects.toThrow(message);
+});
+
+test("a site that gives no spider leaves no file", async () => {
+  const site = await serve({ "/": reply(403) });
+  const space = workspace();
+  const { status, stderr } = await space.cli(["new", site.url, "-o", "test.yaml"]);
+  expect([status, stderr]).toEqual([1, expect.stringMatching(/HTTP 403.*The site refuses the crawler/)]);
+  expect(existsSync(join(space.folder, "test.yaml"))).toBe(false);
 });
 
 // Sites on which the obvious reading of a page, or of an address, is wrong.
@@ -189,15 +180,9 @@ const newsPath = ({ number }) => `/news/${100 + number}`;
 const plain = ({ title, paragraphs }) => `<main><h1>${title}</h1><div class="text">${text(paragraphs)}</div></main>`;
 
 async function writtenFor(routes, settings = {}) {
-  const [site, space] = [await serve(routes), workspace()];
-  const output = join(space.folder, "test.yaml");
-  const { warnings } = await writeSpider(
-    site.url,
-    { output, requests: 30, settings: { AUTOTHROTTLE_ENABLED: "false", ...settings } },
-    () => {},
-  );
-  await space.crawl(output);
-  return { site, space, warnings, items: await space.items(), spider: parse(readFileSync(output, "utf8")) };
+  const site = await serve(routes);
+  const input = { requests: 30, settings: { AUTOTHROTTLE_ENABLED: "false", ...settings } };
+  return { site, ...(await newSpiderCrawled(site.url, input)) };
 }
 
 test("a forum's threads are content, although a linked name heads each post", async () => {
@@ -257,7 +242,7 @@ test("a copy is told by a prefix or a query too, and a manual's page about print
     [...copies, "/a", "/news/1?ref=x", "/cli", "/cli/print"].map((path) => `http://site.test${path}`),
     "/",
   );
-  expect(groups.flatMap(({ role, urls }) => (role === "copy" ? urls : []))).toEqual(
+  expect(groups.flatMap(({ hint, urls }) => (hint === "copy" ? urls : []))).toEqual(
     copies.map((path) => `http://site.test${path}`),
   );
 });
@@ -289,7 +274,7 @@ test("dates are read in the order that other pages prove, also after a repair", 
   const datesOf = (stored) => stored.map(({ published_date }) => published_date).sort();
   expect(datesOf(items)).toEqual(STORIES.map(({ date }) => date));
   Object.assign(site.routes, pagesOf(newsPath, design("posted")));
-  const { changes } = await repair("test", { ...space, pages: 8 }, () => {});
+  const { changes } = await space.run(repairSpider, { spider: "test", pages: 8 });
   expect(changes.map(({ key, after }) => [key, after])).toEqual([
     ["settings.CUSTOM_SELECTORS.date", ".posted"],
     ["settings.FIELDS.published_date.css", ".posted"],

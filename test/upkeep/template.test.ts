@@ -1,10 +1,7 @@
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { expect, test } from "vitest";
-import { parse } from "yaml";
+import { findBoilerplate, repairSpider } from "../../src/app/index.ts";
 import { extract } from "../../src/index.ts";
-import { writeSpider } from "../helpers/app/authoring.ts";
-import { findBoilerplate, repair } from "../helpers/app/upkeep.ts";
+import { newSpider, newSpiderCrawled } from "../helpers/new-spider.ts";
 import { links, serve } from "../helpers/server.ts";
 import { AUTHORS, story } from "../helpers/sites.ts";
 import { pathsOf, workspace } from "../helpers/workspace.ts";
@@ -39,12 +36,8 @@ function manual(draw, topics = TOPICS) {
 
 async function writtenFor(routes, start = "/docs/") {
   const site = await serve(routes);
-  const space = workspace();
-  const output = join(space.folder, "test.yaml");
-  const settings = { AUTOTHROTTLE_ENABLED: false };
-  const result = await writeSpider(site.url + start, { output, requests: 40, settings }, () => {});
-  await space.crawl(output);
-  return { ...result, site, space, items: await space.items(), settings: parse(readFileSync(output, "utf8")).settings };
+  const written = await newSpiderCrawled(site.url + start, { requests: 40 });
+  return { ...written, site, settings: written.spider.settings };
 }
 
 const contentsOf = (items) => Object.fromEntries(items.map(({ title, content }) => [title, words(content)]));
@@ -134,7 +127,7 @@ test("repair learns a new template where no element holds just the stored text",
   const { site, space } = await writtenFor(manual(DESIGNS["a list of languages in the content"]));
   const changesAfter = async (design) => {
     Object.assign(site.routes, manual(design));
-    const { changes } = await repair("test", { ...space, pages: 10, apply: true }, () => {});
+    const { changes } = await space.run(repairSpider, { spider: "test", pages: 10, apply: true });
     return changes.flatMap(({ after }) => after);
   };
   expect(await changesAfter(DESIGNS["no wrapper and no names"])).toEqual(
@@ -161,7 +154,7 @@ test("boilerplate finds the navigation in a spider's articles, and leaves a manu
       CUSTOM_PARAGRAPHS: true,
     },
   });
-  const { found, regions, saved } = await findBoilerplate("test", { ...space, apply: true });
+  const { found, regions, saved } = await space.run(findBoilerplate, { spider: "test", apply: true });
   expect([found, regions.map(({ selector, pages }) => [selector, pages]).sort()]).toEqual([
     [],
     [
@@ -170,7 +163,7 @@ test("boilerplate finds the navigation in a spider's articles, and leaves a manu
     ],
   ]);
   expect(saved).not.toBeNull();
-  expect((await findBoilerplate("test", space)).regions).toEqual([]);
+  expect((await space.run(findBoilerplate, { spider: "test" })).regions).toEqual([]);
 });
 
 // Blogs.
@@ -253,13 +246,8 @@ test("more comments, and a next post with a number in its address, are no next p
 
 test("a sampled page that loses much is named with the fix, and lowers the confidence", async () => {
   const site = await serve(manual(({ title, paragraphs }) => `<h1>${title}</h1>${prose(paragraphs)}`));
-  const output = join(workspace().folder, "test.yaml");
   const settings = { AUTOTHROTTLE_ENABLED: false, MIN_CONTENT_CHARS: 10, CUSTOM_SELECTORS: { content: "h1 + p" } };
-  const { lost_much, warnings, choices } = await writeSpider(
-    `${site.url}/docs/`,
-    { output, requests: 20, settings },
-    () => {},
-  );
+  const { lost_much, warnings, choices } = await newSpider(`${site.url}/docs/`, { requests: 20, settings });
   expect(lost_much.count).toBeGreaterThan(5);
   expect(warnings).toContainEqual(expect.stringMatching(/\.html loses \d+% of the text.*CUSTOM_SELECTORS/));
   expect(choices.find(({ choice }) => choice.startsWith("content")).confidence).toBeLessThan(0.5);

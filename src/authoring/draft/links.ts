@@ -1,110 +1,107 @@
 // The parts of a new spider that decide which pages it fetches.
-import { escapeRegex } from "../../crawl/advice.ts";
-import { Router } from "../../spider/routing.ts";
-import type { Spider } from "../../spider/spider.ts";
-import { idleKeys } from "../site/copies.ts";
-import type { Explorer } from "../site/explorer.ts";
-import { afterHost, type LinkPlan, type RulePlan } from "../site/rules.ts";
-import { areDated } from "../site/site-kind.ts";
-import type { Survey } from "../site/survey.ts";
-import { contentFacts, type Kind } from "../site/verdicts.ts";
-import type { Draft } from "./draft.ts";
+import { idleKeys } from "../judge/idle-queries.ts";
+import { isContent, type JudgedGroup, type PageKind, sampledAs, urlsOf } from "../judge/kinds.ts";
+import { planLinks, type RulePlan } from "../rules/plan.ts";
+import { legendFor, type SpellingGuide, spellRule } from "../rules/spelling.ts";
+import type { Explorer } from "../sample/explorer.ts";
+import { isNews, type SiteSurvey } from "../sample/survey.ts";
+import { largestFirst } from "../urls/groups.ts";
+import { afterHost } from "../urls/url-parts.ts";
+import type { GroupsByCallback } from "./callbacks.ts";
+import type { SpiderDraft } from "./draft.ts";
 
-const SKIPPED: Partial<Record<Kind, string>> = {
-  login: "logins, searches and carts",
-  calendar: "calendars",
-  filter: "filters and sort orders",
-  copy: "second addresses of stored pages",
-  standing: "pages about the site",
-  file: "feeds and files",
-};
+const SKIPPED_KINDS: { kind: PageKind; inWords: string }[] = [
+  { kind: "login", inWords: "logins, searches and carts" },
+  { kind: "calendar", inWords: "calendars" },
+  { kind: "filter", inWords: "filters and sort orders" },
+  { kind: "copy", inWords: "second addresses of stored pages" },
+  { kind: "standing", inWords: "pages about the site" },
+  { kind: "file", inWords: "feeds and files" },
+];
+/** On a news site, a crawl stops paging after this many listing pages with nothing new. */
+const KNOWN_PAGES_BEFORE_STOP = 2;
 
-const exampleOf = ({ groups }: Survey, wanted: Kind) =>
-  groups.filter(({ kind }) => kind === wanted).sort((a, b) => b.urls.length - a.urls.length)[0]?.urls[0];
+const withExample = (words: string, url: string | undefined) => (url ? `${words}, like ${afterHost(url)}` : words);
 
-export function draftLinks(draft: Draft, survey: Survey, plan: LinkPlan, explorer: Explorer): void {
-  const { groups, listed, samples } = survey;
-  const host = `^https?://(?:www\\.)?${escapeRegex(new URL(survey.folder).host.replace(/^www\./, ""))}`;
-  const idle = idleKeys(groups, samples);
-  // A page may be linked only with such a parameter.
-  const spare = [...(explorer.hasTrackedLinks ? ["utm_"] : []), ...idle.map((key) => `${escapeRegex(key)}=`)];
-  const end = spare.length > 0 ? `(?:$|${spare.map((start) => `[?&]${start}`).join("|")})` : "$";
-  const written = ({ allow, deny }: RulePlan) => ({
-    allow: allow.map((pattern) => host + pattern + end),
-    ...(deny.length > 0 && { deny: deny.map((pattern) => host + pattern + end) }),
-  });
-  draft.set(["start_urls"], survey.startUrls);
-  const rules = [...plan.content].map(([callback, rule]): [object, string] => {
-    const example = groups.find(
-      ({ kind, urls }) =>
-        kind === "content" && new RegExp(`^(?:${rule.allow.join("|")})$`).test(afterHost(urls[0] ?? "")),
-    )?.urls[0];
-    return [{ ...written(rule), callback }, `Pages to store, like ${afterHost(example ?? "/")}`];
-  });
-  if (plan.follow.allow.length > 0)
-    rules.push([
-      written(plan.follow),
-      `Listings and their further pages, fetched only for their links, like ${afterHost(exampleOf(survey, "listing") ?? "/")}`,
-    ]);
-  const skipped = Object.entries(SKIPPED).flatMap(([kind, words]) =>
-    exampleOf(survey, kind as Kind) ? `  ${words}, like ${afterHost(exampleOf(survey, kind as Kind) ?? "")}` : [],
-  );
-  draft.set(
-    ["rules"],
-    [],
-    [
-      `A link goes to the first rule that accepts it. The others are skipped${skipped.length > 0 ? ":" : "."}`,
-      ...skipped,
-    ].join("\n"),
-  );
-  for (const [index, [rule, comment]] of rules.entries()) draft.set(["rules", index], rule, comment);
+const typicalUrl = (groups: readonly JudgedGroup[], wanted: PageKind) =>
+  largestFirst(groups.filter(({ kind }) => kind === wanted))[0]?.urls[0];
 
-  const content = new Set(groups.flatMap(({ kind, urls }) => (kind === "content" ? urls : [])));
-  const useful = listed.filter(({ pages }) => pages.some((page) => content.has(page))).map(({ url }) => url);
-  if (useful.length > 0)
-    draft.set(["settings", "SITEMAP_URLS"], useful, "Read at each crawl, for pages that no listing links to.");
-  if (plan.skipsListings)
-    draft.set(
-      ["settings", "SKIP_LISTINGS"],
-      true,
-      "Some listings have URLs like the content's. This tells them by their pages.",
-    );
-  if (!survey.isManual && areDated(contentFacts(groups, samples)))
-    draft.set(["settings", "STOP_AFTER_KNOWN_PAGES"], 2, "Later crawls stop paging once they have caught up.");
-  if (explorer.usesHashRoutes) draft.set(["settings", "HASH_ROUTES"], true, "The site names its pages after the #.");
-  const ignored = [...new Set([...idle, ...explorer.sessionParameters])];
-  if (ignored.length > 0)
-    draft.set(["settings", "IGNORE_QUERY_PARAMS"], ignored, "The sampled pages are the same without these.");
+function typicalContentUrl(groups: readonly JudgedGroup[]): string | undefined {
+  const urls = largestFirst(groups).flatMap((group) => sampledAs(group, "content"));
+  return urls.find((url) => !url.includes("?")) ?? urls[0];
 }
 
-/** Puts the sampled URLs to the finished rules. */
-export function weighRules(draft: Draft, { groups, samples }: Survey, spider: Spider): void {
-  const router = new Router(spider);
-  const isStored = (url: string) =>
-    Boolean(router.routeLink(url, () => true).route?.callback) &&
-    !(spider.settings.SKIP_LISTINGS && samples.get(url)?.facts?.isMostlyLinks);
-  const sampled = groups.flatMap(({ kind, kinds }) =>
-    [...kinds].flatMap(([url, own]) =>
-      own === undefined || own === "gone" ? [] : { url, isContent: own === "content" && kind === "content" },
-    ),
-  );
-  const [content, others] = [true, false].map((wanted) => sampled.filter(({ isContent }) => isContent === wanted)) as [
-    typeof sampled,
-    typeof sampled,
-  ];
-  const [stored, spared] = [
-    content.filter(({ url }) => isStored(url)).length,
-    others.filter(({ url }) => !isStored(url)).length,
-  ];
-  draft.weigh(
-    "which pages to store",
-    stored + spared,
-    sampled.length,
-    `the rules store ${stored} of ${content.length} sampled content pages, and ${others.length - spared} of ${others.length} others`,
-  );
-  const unknown = groups.filter(({ kind, kinds }) => kind === undefined && kinds.size === 0);
-  if (unknown.length > 0)
-    draft.warnings.push(
-      `${unknown.length} of ${groups.length} kinds of URL were not sampled, such as ${unknown[0]?.urls[0]}. More --requests would look at them.`,
+function linesOnSkipped(groups: readonly JudgedGroup[]): string[] {
+  const skipped = SKIPPED_KINDS.flatMap(({ kind, inWords }) => {
+    const url = typicalUrl(groups, kind);
+    return url ? `  ${withExample(inWords, url)}` : [];
+  });
+  const end = skipped.length > 0 ? ":" : ".";
+  return [`A link goes to the first rule that accepts it. The others are skipped${end}`, ...skipped];
+}
+
+/** Whether an earlier rule takes every link that this one would. */
+function isNeedless(rule: RulePlan, earlier: RulePlan[]): boolean {
+  const covers = ({ allow, deny }: RulePlan) =>
+    rule.allow.every((pattern) => allow.includes(pattern)) && String(deny) === String(rule.deny);
+  return rule.allow.length === 0 || earlier.some(covers);
+}
+
+function draftRules(draft: SpiderDraft, survey: SiteSurvey, byCallback: GroupsByCallback, guide: SpellingGuide): void {
+  const { content, follow, skipsListings } = planLinks(survey, byCallback);
+  const written = (plan: RulePlan) => {
+    const { allow, deny } = spellRule(plan, guide);
+    return deny.length > 0 ? { allow, deny } : { allow };
+  };
+  const legend = legendFor([...content.values(), follow], guide);
+  draft.set(["rules"], [], [...linesOnSkipped(survey.groups), ...legend].join("\n"));
+  for (const [callback, plan] of content) {
+    const comment = withExample("Pages to store", typicalContentUrl(byCallback.get(callback) ?? []));
+    draft.append(["rules"], { ...written(plan), callback }, comment);
+  }
+  if (!isNeedless(follow, [...content.values()])) {
+    const comment = withExample("Pages to fetch only for their links", typicalUrl(survey.groups, "listing"));
+    draft.append(["rules"], written(follow), comment);
+  }
+  const { host } = new URL(survey.folder);
+  draft.setting("INCLUDE_SUBDOMAINS", false, `The rules take only links to ${host}.`);
+  if (skipsListings)
+    draft.setting(
+      "SKIP_LISTINGS",
+      true,
+      "A page that is mainly links is only followed, even if its URL is like the content's.",
     );
+}
+
+function draftSitemaps(draft: SpiderDraft, { groups, sitemaps }: SiteSurvey): void {
+  const content = new Set(urlsOf(groups.filter(isContent)));
+  const useful = sitemaps.filter(({ pages }) => pages.some((page) => content.has(page))).map(({ url }) => url);
+  if (useful.length > 0)
+    draft.setting("SITEMAP_URLS", useful, "Read at each crawl, for pages that no listing links to.");
+}
+
+export function draftLinks(
+  draft: SpiderDraft,
+  survey: SiteSurvey,
+  byCallback: GroupsByCallback,
+  explorer: Explorer,
+): void {
+  const idle = idleKeys(survey.groups, survey.samples);
+  draft.set(["start_urls"], survey.startUrls);
+  draftRules(draft, survey, byCallback, {
+    seenUrls: [...explorer.known, ...explorer.piled],
+    idleKeys: idle,
+    hasTrackedLinks: explorer.hasTrackedLinks,
+  });
+  draftSitemaps(draft, survey);
+  if (isNews(survey))
+    draft.setting(
+      "STOP_AFTER_KNOWN_PAGES",
+      KNOWN_PAGES_BEFORE_STOP,
+      "Later crawls stop paging once they have caught up.",
+    );
+  if (explorer.usesHashRoutes) draft.setting("HASH_ROUTES", true, "The site names its pages after the #.");
+  const ignored = [...new Set([...idle, ...explorer.sessionParameters])];
+  if (ignored.length > 0)
+    draft.setting("IGNORE_QUERY_PARAMS", ignored, "The sampled pages are the same without these.");
 }

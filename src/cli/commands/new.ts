@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import {
   ConfigError,
+  MAX_LIST_FILE_BYTES,
   MIN_SAMPLE_REQUESTS,
   NEW_SPIDERS_FOLDER,
   neediestFirst,
@@ -18,6 +19,7 @@ import { createLog } from "../logging.ts";
 import { type CommonFlags, jsonFlag, projectFlag, repeatable, wholeNumber } from "../options.ts";
 import { runtime } from "../runtime.ts";
 import { parseSettings } from "../scrapy-args.ts";
+import { fileArgument } from "../standard-input.ts";
 import { oneLine, plural, report, table } from "../terminal.ts";
 
 interface NewFlags extends CommonFlags {
@@ -83,7 +85,8 @@ async function forSite(url: string, flags: NewFlags): Promise<void> {
 
 async function forList(from: string, flags: NewFlags): Promise<void> {
   const { output, force, requests } = flags;
-  const input = { from, output, force, requests, settings: settingsOf(flags) };
+  const list = await fileArgument(from, MAX_LIST_FILE_BYTES);
+  const input = { from: list, output, force, requests, settings: settingsOf(flags) };
   const sites: SiteResult[] = [];
   for await (const { text, ...site } of writeSpidersForList(runtime(), input, withLog())) {
     if (site.path !== null && text !== null) await writeWholeFile(site.path, [text]);

@@ -1,157 +1,167 @@
-// Finds the text that a site repeats in the same place in its articles.
+// Finds the text that a site repeats in the same place in its articles, for `SITE_BOILERPLATE`.
+import type { Element } from "domhandler";
 import { type Boilerplate, EDGE_BLOCKS, placesOf, withoutBoilerplate } from "../../extract/site-boilerplate.ts";
 import { essence, wordsOf } from "../../extract/words.ts";
 import type { Block } from "../../html/block.ts";
 import { classesOf, collapse, parentElement } from "../../html/tree.ts";
+import { countOf, holdsForMost, shareOf, splitInHalves, sumOf, tally } from "../counting.ts";
 
 export const MIN_BOILERPLATE_PAGES = 5;
-const MIN_REPEATS = 4;
-/** In an ordinary paragraph, text must be on this share of the pages. In markup that holds nothing else, less will do. */
-const PLAIN_SHARE = 0.4;
-const OWN_MARKUP_SHARE = 0.2;
-const MANUAL_SHARE = 0.7;
-const SAME_PLACE_SHARE = 0.8;
+const MIN_PAGES_WITH_TEXT = 4;
+/** The share of the pages that must have a text. Less will do in markup that holds nothing but repeated text. */
+const MIN_PAGE_SHARE = { inOwnMarkup: 0.2, inPlainParagraph: 0.4, inManual: 0.7 };
+/** What is true of this share of a text's occurrences is true of the text. */
+const USUAL_SHARE = 0.8;
 /** Shorter texts are mostly labels, which belong to what follows them. */
 const MIN_WORDS = 5;
 /** What leaves less than this of the usual article is its content, however often it is repeated. */
 const MIN_KEPT_SHARE = 0.4;
 
-type Article = readonly Block[];
+type ArticleBlocks = readonly Block[];
+type BoilerplatePlace = Boilerplate[number]["at"];
 
 export interface BoilerplateOptions {
   /** A manual repeats notes, labels and closing sections on purpose, so only what frames nearly every page counts. */
   isManual?: boolean;
 }
 
-interface Sighting {
+/** A repeated text in one article. */
+interface TextOccurrence {
   block: Block;
-  start: boolean;
-  end: boolean;
-  /** The page's own blocks before it. */
-  after: number;
+  isNearStart: boolean;
+  isNearEnd: boolean;
+  /** How many blocks of the page's own come before it. */
+  ownBlocksBefore: number;
+  /** Nothing of the page's own follows it. */
   isLast: boolean;
   /** It is a heading, or stands right under one. */
   isHeaded: boolean;
 }
 
+interface RepeatedText {
+  /** There is at least one. */
+  occurrences: TextOccurrence[];
+  /** The share of the articles that have it. */
+  pageShare: number;
+  /** Its markup is used for no article's own text. */
+  hasOwnMarkup: boolean;
+}
+
+const keyOf = ({ text }: Block) => essence(text);
+
+/** The tags and classes of the block's element and of its parent, such as `div.box p.plea`. */
 function markupOf({ element }: Block): string {
-  const step = (outer: typeof element | undefined) =>
-    outer ? [outer.name, ...classesOf(outer).filter((name) => !/\d/.test(name))].join(".") : "";
-  return `${step(parentElement(element))} ${step(element)}`;
+  const describe = (own: Element | undefined) =>
+    own ? [own.name, ...classesOf(own).filter((name) => !/\d/.test(name))].join(".") : "";
+  return `${describe(parentElement(element))} ${describe(element)}`;
 }
 
-function countsOf(keys: Iterable<string>): Map<string, number> {
-  const counts = new Map<string, number>();
-  for (const key of keys) counts.set(key, (counts.get(key) ?? 0) + 1);
-  return counts;
-}
-
-const shareOf = <T>(list: T[], test: (entry: T) => boolean) => list.filter(test).length / list.length;
-
-function sightingsIn(articles: Article[], repeated: Set<string>): Map<string, Sighting[]> {
-  const sightings = new Map<string, Sighting[]>();
-  for (const blocks of articles) {
-    const isRepeated = blocks.map(({ text }) => repeated.has(essence(text)));
-    const [places, lastOwn] = [placesOf(isRepeated), isRepeated.lastIndexOf(false)];
-    let after = 0;
-    for (const [index, block] of blocks.entries()) {
-      if (!isRepeated[index]) after++;
-      else {
-        const sighting = {
-          block,
-          ...(places[index] as { start: boolean; end: boolean }),
-          after,
-          isLast: index > lastOwn,
-          isHeaded: block.kind === "heading" || blocks[index - 1]?.kind === "heading",
-        };
-        if (!sightings.get(essence(block.text))?.push(sighting)) sightings.set(essence(block.text), [sighting]);
-      }
-    }
+function occurrencesIn(blocks: ArticleBlocks, isRepeated: (block: Block) => boolean): TextOccurrence[] {
+  const areRepeated = blocks.map(isRepeated);
+  const places = placesOf(areRepeated);
+  const lastOwn = areRepeated.lastIndexOf(false);
+  const occurrences: TextOccurrence[] = [];
+  for (const [index, block] of blocks.entries()) {
+    if (!areRepeated[index]) continue;
+    occurrences.push({
+      block,
+      isNearStart: places[index]?.start === true,
+      isNearEnd: places[index]?.end === true,
+      ownBlocksBefore: index - occurrences.length,
+      isLast: index > lastOwn,
+      isHeaded: block.kind === "heading" || blocks[index - 1]?.kind === "heading",
+    });
   }
-  return sightings;
+  return occurrences;
 }
 
-function placeOf(
-  sightings: Sighting[],
-  pageShare: number,
-  hasOwnMarkup: boolean,
-): Boilerplate[number]["at"] | undefined {
-  const [{ block, after }] = sightings as [Sighting];
-  if (block.kind === "row" || block.kind === "code" || pageShare < (hasOwnMarkup ? OWN_MARKUP_SHARE : PLAIN_SHARE))
-    return undefined;
-  const mostly = (test: (sighting: Sighting) => boolean) => shareOf(sightings, test) >= SAME_PLACE_SHARE;
-  if (block.kind === "heading" || wordsOf(block.text).length < MIN_WORDS || /:$/.test(block.text))
-    return mostly(({ isLast }) => isLast) ? "end" : undefined;
-  if (mostly(({ end }) => end)) return "end";
-  if (mostly(({ start }) => start)) return "start";
-  return hasOwnMarkup || (after > EDGE_BLOCKS && mostly((sighting) => sighting.after === after))
-    ? "anywhere"
-    : undefined;
+const usually = (occurrences: TextOccurrence[], test: (occurrence: TextOccurrence) => boolean) =>
+  shareOf(occurrences, test) >= USUAL_SHARE;
+
+function repeatedTextsIn(articles: ArticleBlocks[]): RepeatedText[] {
+  const pagesWith = tally(articles.flatMap((blocks) => [...new Set(blocks.map(keyOf))]));
+  const enoughPages = Math.max(MIN_PAGES_WITH_TEXT, articles.length * MIN_PAGE_SHARE.inOwnMarkup);
+  const isRepeated = (block: Block) => (pagesWith.get(keyOf(block)) ?? 0) >= enoughPages;
+  const ownBlocks = articles.flat().filter((block) => !isRepeated(block));
+  const markupOfOwnText = new Set(ownBlocks.map(markupOf));
+  const byKey = new Map<string, TextOccurrence[]>();
+  for (const occurrence of articles.flatMap((blocks) => occurrencesIn(blocks, isRepeated))) {
+    const key = keyOf(occurrence.block);
+    const occurrences = byKey.get(key) ?? [];
+    occurrences.push(occurrence);
+    byKey.set(key, occurrences);
+  }
+  return [...byKey].map(([key, occurrences]) => {
+    const isInListOrQuote = Boolean(occurrences[0]?.block.nesting);
+    const hasOwnMarkup = !isInListOrQuote && usually(occurrences, ({ block }) => !markupOfOwnText.has(markupOf(block)));
+    return { occurrences, pageShare: (pagesWith.get(key) ?? 0) / articles.length, hasOwnMarkup };
+  });
 }
 
-function placeInManual(sightings: Sighting[], pageShare: number): Boilerplate[number]["at"] | undefined {
-  const isContent = ({ block, isHeaded }: Sighting) => isHeaded || block.kind === "code" || block.text.endsWith(":");
-  if (pageShare < MANUAL_SHARE || shareOf(sightings, isContent) > 0.5) return undefined;
-  if (shareOf(sightings, ({ isLast }) => isLast) >= SAME_PLACE_SHARE) return "end";
-  const isOpeningLink = ({ after, block }: Sighting) => after === 0 && block.linkChars > 0;
-  return shareOf(sightings, isOpeningLink) >= SAME_PLACE_SHARE ? "start" : undefined;
+const isLabel = ({ kind, text }: Block) => kind === "heading" || wordsOf(text).length < MIN_WORDS || text.endsWith(":");
+
+/** Where the text is to be left out of a post. Undefined if it is to stay. */
+function placeInPost({ occurrences, pageShare, hasOwnMarkup }: RepeatedText): BoilerplatePlace | undefined {
+  const first = occurrences[0] as TextOccurrence;
+  const neededShare = hasOwnMarkup ? MIN_PAGE_SHARE.inOwnMarkup : MIN_PAGE_SHARE.inPlainParagraph;
+  if (pageShare < neededShare || first.block.kind === "row" || first.block.kind === "code") return undefined;
+  if (isLabel(first.block)) return usually(occurrences, ({ isLast }) => isLast) ? "end" : undefined;
+  if (usually(occurrences, ({ isNearEnd }) => isNearEnd)) return "end";
+  if (usually(occurrences, ({ isNearStart }) => isNearStart)) return "start";
+  // Such as an advert that always follows the fifth paragraph.
+  const hasFixedSlot =
+    first.ownBlocksBefore > EDGE_BLOCKS &&
+    usually(occurrences, ({ ownBlocksBefore }) => ownBlocksBefore === first.ownBlocksBefore);
+  return hasOwnMarkup || hasFixedSlot ? "anywhere" : undefined;
 }
 
-const charsOf = (blocks: Article) => blocks.reduce((sum, { text }) => sum + text.length, 0);
+/** The same for a manual's page. */
+function placeInManual({ occurrences, pageShare }: RepeatedText): BoilerplatePlace | undefined {
+  const isContent = ({ block, isHeaded }: TextOccurrence) =>
+    isHeaded || block.kind === "code" || block.text.endsWith(":");
+  if (pageShare < MIN_PAGE_SHARE.inManual || holdsForMost(occurrences, isContent)) return undefined;
+  if (usually(occurrences, ({ isLast }) => isLast)) return "end";
+  const isOpeningLink = ({ ownBlocksBefore, block }: TextOccurrence) => ownBlocksBefore === 0 && block.linkChars > 0;
+  return usually(occurrences, isOpeningLink) ? "start" : undefined;
+}
 
-/** Each article is its blocks, as extracted. Their order makes no difference. */
-export function learnBoilerplate(given: readonly Article[], { isManual }: BoilerplateOptions = {}): Boilerplate {
-  const byText = new Map(
-    given.map((blocks) => [
-      blocks.map(({ text }) => text).join("\n"),
-      blocks.filter(({ text }) => essence(text) !== ""),
-    ]),
-  );
-  const articles = [...byText.keys()].sort().map((text) => byText.get(text) as Article);
+/** Each article once and in a fixed order, without the blocks that have no words. */
+function distinctArticles(articles: readonly ArticleBlocks[]): ArticleBlocks[] {
+  const byText = new Map(articles.map((blocks) => [blocks.map(({ text }) => text).join("\n"), blocks]));
+  return [...byText.keys()].sort().map((text) => (byText.get(text) ?? []).filter((block) => keyOf(block) !== ""));
+}
+
+function leavesEnough(boilerplate: Boilerplate, articles: ArticleBlocks[]): boolean {
+  const charsOf = (blocks: ArticleBlocks) => sumOf(blocks, ({ text }) => text.length);
+  const keepsEnough = (blocks: ArticleBlocks) =>
+    charsOf(withoutBoilerplate(blocks, boilerplate)) >= charsOf(blocks) * MIN_KEPT_SHARE;
+  return countOf(articles, keepsEnough) * 2 >= articles.length;
+}
+
+/** Each article is its blocks, as extracted. The articles' order makes no difference. */
+export function learnBoilerplate(given: readonly ArticleBlocks[], { isManual }: BoilerplateOptions = {}): Boilerplate {
+  const articles = distinctArticles(given);
   if (articles.length < MIN_BOILERPLATE_PAGES) return [];
-  const pagesWith = countsOf(articles.flatMap((blocks) => [...new Set(blocks.map(({ text }) => essence(text)))]));
-  const repeated = new Set(
-    [...pagesWith]
-      .filter(([, pages]) => pages >= Math.max(MIN_REPEATS, articles.length * OWN_MARKUP_SHARE))
-      .map(([text]) => text),
-  );
-  const ownUses = countsOf(
-    articles
-      .flat()
-      .filter(({ text }) => !repeated.has(essence(text)))
-      .map(markupOf),
-  );
-  const found = [...sightingsIn(articles, repeated)].flatMap(([text, sightings]) => {
-    const { block } = sightings[0] as Sighting;
-    const hasOwnMarkup =
-      shareOf(sightings, (sighting) => !ownUses.has(markupOf(sighting.block))) >= SAME_PLACE_SHARE && !block.nesting;
-    const pageShare = (pagesWith.get(text) ?? 0) / articles.length;
-    const at = isManual ? placeInManual(sightings, pageShare) : placeOf(sightings, pageShare, hasOwnMarkup);
+  const found = repeatedTextsIn(articles).flatMap((repeated) => {
+    const { block } = repeated.occurrences[0] as TextOccurrence;
+    const at = isManual ? placeInManual(repeated) : placeInPost(repeated);
     return at ? { text: collapse(block.text), at } : [];
   });
-  const keepsEnough =
-    shareOf(articles, (blocks) => charsOf(withoutBoilerplate(blocks, found)) >= charsOf(blocks) * MIN_KEPT_SHARE) >=
-    0.5;
-  return keepsEnough ? found.sort((a, b) => (a.text < b.text ? -1 : 1)) : [];
+  return leavesEnough(found, articles) ? found.sort((a, b) => (a.text < b.text ? -1 : 1)) : [];
 }
 
-/** On how many of the articles each entry takes something out. */
-export function boilerplateHits(articles: readonly Article[], boilerplate: Boilerplate): number[] {
-  const dropped = articles.map((blocks) => {
+/** For each entry, on how many of the articles it takes something out. */
+export function boilerplateHits(articles: readonly ArticleBlocks[], boilerplate: Boilerplate): number[] {
+  const droppedByArticle = articles.map((blocks) => {
     const kept = new Set(withoutBoilerplate(blocks, boilerplate));
-    return new Set(blocks.filter((block) => !kept.has(block)).map(({ text }) => essence(text)));
+    return new Set(blocks.filter((block) => !kept.has(block)).map(keyOf));
   });
-  return boilerplate.map(({ text }) => dropped.filter((texts) => texts.has(essence(text))).length);
+  return boilerplate.map(({ text }) => countOf(droppedByArticle, (dropped) => dropped.has(essence(text))));
 }
 
 /** What both halves of the articles bear out, so that it is no accident of the sample. */
-export function confirmedBoilerplate(articles: readonly Article[], options?: BoilerplateOptions): Boilerplate {
+export function confirmedBoilerplate(articles: readonly ArticleBlocks[], options?: BoilerplateOptions): Boilerplate {
   const found = learnBoilerplate(articles, options);
-  const halves = [0, 1].map((half) =>
-    boilerplateHits(
-      articles.filter((_, index) => index % 2 === half),
-      found,
-    ),
-  );
-  return found.filter((_, index) => halves.every((hits) => (hits[index] ?? 0) > 0));
+  const hitsByHalf = Object.values(splitInHalves(articles)).map((half) => boilerplateHits(half, found));
+  return found.filter((_, index) => hitsByHalf.every((hits) => (hits[index] ?? 0) > 0));
 }

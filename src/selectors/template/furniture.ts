@@ -1,198 +1,153 @@
-// Whether the regions that one selector finds on several pages belong to the site's template.
-import { findFirst } from "../../html/tree.ts";
-import { CONTENTS_NAME, isCalled, LANGUAGES_NAME, NAVIGATION_NAME, namesOf, neighbourMark } from "./names.ts";
-import { type Line, linesOf, MIN_REPEATS, placeOf, type Run, type Sighting, sizeOf, sumOf } from "./readings.ts";
+// Decides whether the regions that one selector finds on several pages are furniture: a part of the site's template.
+import { holdsForMost, sumOf } from "../counting.ts";
+import { MIN_REPEATS, sizeOf, type TextRun } from "./lines.ts";
+import { CONTENTS_NAME, LANGUAGES_NAME, NAVIGATION_NAME } from "./names.ts";
+import { linesOf, type RegionSighting, type SampleTraits } from "./readings.ts";
+import { RegionGroup } from "./region-group.ts";
 import {
-  followsRule,
   framesPage,
+  hasLink,
+  hasName,
+  hasOwnHeading,
   headsOwnText,
   holdsText,
-  isClosingLinks,
+  isBarOfLinks,
   isKicker,
   isLoneHeading,
   isSection,
+  isSetApart,
   isTeasers,
+  linksToNeighbour,
   listsHeadings,
   NEARLY_ALL,
-  shareOf,
   staysInPage,
 } from "./signs.ts";
 
-export type Furniture = "navigation" | "table of contents" | "repeated text" | "comments" | "not the page's text";
+export type FurnitureKind = "navigation" | "table of contents" | "repeated text" | "comments" | "not the page's text";
 
-export interface Site {
-  pages: number;
-  /** Posts, stories or products, around which a site puts text that differs from page to page and is no content. */
-  isEditorial: boolean;
-}
-
-const MOST_PAGES = 0.5;
-const MAX_OWN_SHARE = 0.15;
+/** A share of a region's size that counts as little, and one that counts as the bulk of it. */
+const SMALL_SHARE = 0.15;
+const BULK_SHARE = 2 / 3;
 const MIN_MENU_LINK_SHARE = 0.3;
+const SEE_ALSO_NAME = /related.?(?:links|topics)|see.?also/i;
 
-/** What is known of all the regions together. */
-class Group {
-  readonly sightings: readonly Sighting[];
-  readonly lines: readonly Line[];
-  readonly pages: number;
-  readonly isUsual: boolean;
-  readonly #size: number;
+/** The first rule that applies gives the kind. Without a kind, or without a rule, the regions stay in the content. */
+const FURNITURE_RULES: { when(group: RegionGroup): boolean; kind: FurnitureKind | undefined }[] = [
+  { when: isTableOfContents, kind: "table of contents" },
+  { when: isTooRareToTell, kind: undefined },
+  { when: isSeeAlsoOfManual, kind: undefined },
+  { when: isKickerOfManual, kind: undefined },
+  { when: isNavigation, kind: "navigation" },
+  { when: isRepeatedText, kind: "repeated text" },
+  // What is left differs from page to page. Repetition says nothing of it, so the markup and the extractors decide.
+  { when: isComments, kind: "comments" },
+  { when: isVaryingMenu, kind: "navigation" },
+  { when: intrudesOnPost, kind: "not the page's text" },
+  { when: isRefusedBesideText, kind: "not the page's text" },
+];
 
-  constructor(sightings: readonly Sighting[], site: Site) {
-    this.sightings = sightings;
-    this.lines = sightings.flatMap(linesOf);
-    this.pages = new Set(sightings.map(({ reading }) => reading)).size;
-    this.isUsual = this.pages >= Math.max(MIN_REPEATS, site.pages * MOST_PAGES);
-    this.#size = sumOf(this.lines, ({ size }) => size) || 1;
-  }
+const hasLittleOwnText = (group: RegionGroup) => group.ownShare <= SMALL_SHARE;
 
-  share(measure: (line: Line) => number): number {
-    return sumOf(this.lines, measure) / this.#size;
-  }
-
-  mostly(test: (sighting: Sighting) => boolean): boolean {
-    return shareOf(this.sightings, test) >= NEARLY_ALL;
-  }
-
-  isNamed(words: RegExp): boolean {
-    return this.mostly(({ region }) => isCalled(region.element, words));
-  }
-
-  get hasProse(): boolean {
-    return this.lines.some(({ isProse }) => isProse);
-  }
-
-  get isLinks(): boolean {
-    return this.share(({ linked }) => linked) > 0.5;
-  }
-
-  /** It says the same on most of the pages that have it. */
-  get isFixed(): boolean {
-    const enough = Math.max(MIN_REPEATS, this.pages / 2);
-    const fixedSize = ({ runs, stamp }: Line) => sumOf(runs, (run) => (stamp || run.pages >= enough ? sizeOf(run) : 0));
-    return this.mostly((sighting) => {
-      const lines = linesOf(sighting);
-      return sumOf(lines, fixedSize) >= sumOf(lines, ({ size }) => size) * NEARLY_ALL;
-    });
-  }
-
-  get isAtEdge(): boolean {
-    return this.sightings.every((sighting) => placeOf(sighting) !== "within");
-  }
-
-  get isAbove(): boolean {
-    return this.mostly(
-      (sighting) => placeOf(sighting) === "above" || (sighting.region.start === 0 && !isLoneHeading(sighting)),
-    );
-  }
-
-  /** Such as a document's author and copyright, under its headline. */
-  get isTitlePage(): boolean {
-    return this.sightings.some(
-      (sighting) =>
-        placeOf(sighting) === "opening" &&
-        (sighting.region.role === "trimming" || linesOf(sighting).some(({ stamp }) => stamp)),
-    );
-  }
-
-  get hasFurnitureName(): boolean {
-    return this.mostly(({ region }) => region.role !== undefined && region.role !== "content");
-  }
-}
-
-function isContents(group: Group): boolean {
-  if (group.share(({ linked }) => linked) < 2 / 3) return false;
+function isTableOfContents(group: RegionGroup): boolean {
+  if (group.linkShare < BULK_SHARE) return false;
   // A chapter's list of its pages is what that page is for, and without it a crawl could not tell the page for a listing.
   if (group.isNamed(CONTENTS_NAME)) return group.isUsual || group.sightings.every(staysInPage);
-  const isList =
-    group.lines.every(({ block }) => block.kind !== "row") && group.share(({ own }) => own) < MAX_OWN_SHARE;
+  const isList = !group.has("row") && group.ownShare < SMALL_SHARE;
   const isAttested = group.pages >= MIN_REPEATS || group.isNamed(/contents/i);
-  return isList && isAttested && shareOf(group.sightings, listsHeadings) > 0.5;
+  return isList && isAttested && holdsForMost(group.sightings, listsHeadings);
+}
+
+function isTooRareToTell(group: RegionGroup): boolean {
+  return group.pages < MIN_REPEATS;
+}
+
+function isSeeAlsoOfManual(group: RegionGroup): boolean {
+  return !group.isEditorial && group.isNamed(SEE_ALSO_NAME) && group.nearlyAll(isSection);
+}
+
+function isKickerOfManual(group: RegionGroup): boolean {
+  return !group.isEditorial && !group.isFixed && !group.hasFurnitureName && group.nearlyAll(isKicker);
+}
+
+function isNamedAsMenu(group: RegionGroup): boolean {
+  const isMenu = group.isNamed(NAVIGATION_NAME) && group.linkShare > MIN_MENU_LINK_SHARE;
+  const isListOfLanguages = group.isNamed(LANGUAGES_NAME) && group.isUsual && group.linkShare > 0;
+  return isMenu || isListOfLanguages;
 }
 
 /** It has links into the page beside links that every page has, and little else. */
-function isMenuOfPage({ sightings, lines, pages }: Group): boolean {
-  const runs = lines.flatMap((line) => line.runs);
-  const isLocal = ({ href }: Run) => href?.startsWith("#") === true;
-  const isUsual = (run: Run) => run.pages >= pages / 2;
-  const isNamed = sightings.every(({ region }) => namesOf(region.element).length > 0);
-  const isTable = lines.some(({ block }) => block.kind === "row");
-  const share = (test: (run: Run) => boolean) => sumOf(runs.filter(test), sizeOf) / sumOf(runs, sizeOf);
-  return (
-    isNamed &&
-    !isTable &&
-    share(isLocal) > MAX_OWN_SHARE &&
-    share(isUsual) > MAX_OWN_SHARE &&
-    share((run) => isLocal(run) || isUsual(run)) > 2 / 3
-  );
+function isMenuOfPage(group: RegionGroup): boolean {
+  const isLocal = ({ href }: TextRun) => href?.startsWith("#") === true;
+  const isCommon = (run: TextRun) => run.pages >= group.pages / 2;
+  const shareOfRuns = (test: (run: TextRun) => boolean) => group.share(({ runs }) => sumOf(runs.filter(test), sizeOf));
+  const hasBoth = shareOfRuns(isLocal) > SMALL_SHARE && shareOfRuns(isCommon) > SMALL_SHARE;
+  const hasLittleElse = shareOfRuns((run) => isLocal(run) || isCommon(run)) > BULK_SHARE;
+  return group.sightings.every(hasName) && !group.has("row") && hasBoth && hasLittleElse;
 }
 
-function isNavigation(group: Group): boolean {
-  const hasNeighbourLink = ({ region }: Sighting) =>
-    findFirst(region.element, (inner) => neighbourMark(inner) !== undefined) !== undefined;
-  const isOwnHeading = ({ block, own, linked }: Line) => block.kind === "heading" && own > 0 && linked === 0;
-  const hasOwnHeading = !group.mostly((sighting) => !linesOf(sighting).some(isOwnHeading));
-  if (hasOwnHeading || group.sightings.some(isLoneHeading))
-    return group.isAbove && group.share(({ own }) => own) <= MAX_OWN_SHARE;
-  if (group.mostly(hasNeighbourLink)) return true;
-  const linked = group.share((line) => line.linked);
-  if (group.isNamed(NAVIGATION_NAME) && linked > MIN_MENU_LINK_SHARE) return true;
-  if (group.isNamed(LANGUAGES_NAME) && group.isUsual && linked > 0) return true;
-  if (group.share(({ own }) => own) > MAX_OWN_SHARE) return false;
-  if (group.isAbove || (group.isAtEdge && group.isUsual && group.hasFurnitureName && !group.isTitlePage)) return true;
-  if (group.isUsual && group.isLinks && isMenuOfPage(group)) return true;
-  const isBelow = group.sightings.every((sighting) => (placeOf(sighting) ?? "below") === "below");
-  return group.isUsual && group.isLinks && isBelow && group.mostly(isClosingLinks);
+function standsWhereMenusDo(group: RegionGroup): boolean {
+  if (group.isAbove) return true;
+  if (!group.isUsual) return false;
+  if (group.isAtEdge && group.hasFurnitureName && !group.isTitlePage) return true;
+  const closesPage = group.isBelow && group.nearlyAll(isBarOfLinks);
+  return group.isMostlyLinks && (closesPage || isMenuOfPage(group));
 }
 
-/** Headings, labels and notes recur within the text too, and mean something there. Links such as "Top" do not. */
-function isRepeatedText(group: Group, site: Site): boolean {
-  const isButton = group.mostly(({ region }) => region.element.name === "button");
-  if (isButton) return group.share(({ own }) => own) <= MAX_OWN_SHARE;
-  if (!group.isFixed || group.lines.some(({ block }) => block.kind === "code")) return false;
-  const isControl = group.share(({ block, size, linked }) => (block.text === "" ? size : linked)) >= NEARLY_ALL;
-  const leadsSomewhere = group.mostly(
-    ({ region: { element } }) => findFirst(element, ({ attribs }) => attribs.href !== undefined) !== undefined,
-  );
-  if (group.isUsual && isControl && leadsSomewhere) return true;
-  const isStamp = group.mostly((sighting) => linesOf(sighting).every(({ stamp }) => stamp));
+function isNavigation(group: RegionGroup): boolean {
+  if (group.hasProse) return false;
+  // What has a heading may be a section of the text, unless it stands over the headline.
+  const hasHeading = group.sightings.some(isLoneHeading) || !group.nearlyAll((one) => !hasOwnHeading(one));
+  if (hasHeading) return group.isAbove && hasLittleOwnText(group);
+  if (group.nearlyAll(linksToNeighbour) || isNamedAsMenu(group)) return true;
+  return hasLittleOwnText(group) && standsWhereMenusDo(group);
+}
+
+/** Such as "Top" after each section. It is all links and images. */
+function isControl(group: RegionGroup): boolean {
+  const clickableShare = group.share(({ block, size, linked }) => (block.text === "" ? size : linked));
+  return group.isUsual && clickableShare >= NEARLY_ALL && group.nearlyAll(hasLink);
+}
+
+/** Such as a footer. The group is known to say the same on each page. */
+function isNoticeAtEdge(group: RegionGroup): boolean {
   if (!group.isAtEdge || group.isTitlePage) return false;
-  if (!group.isUsual) return isStamp;
-  const isSetApart = (sighting: Sighting) =>
-    followsRule(sighting) ||
-    linesOf(sighting).some(({ stamp }) => stamp) ||
-    (namesOf(sighting.region.element).length > 0 && !isSection(sighting));
-  if (!site.isEditorial && !group.isLinks && !group.mostly(framesPage)) return false;
-  return group.hasFurnitureName || group.mostly(isSetApart);
+  if (!group.isUsual) return group.nearlyAll((sighting) => linesOf(sighting).every(({ stamp }) => stamp));
+  const isNoteOfManual = !group.isEditorial && !group.isMostlyLinks && !group.nearlyAll(framesPage);
+  return !isNoteOfManual && (group.hasFurnitureName || group.nearlyAll(isSetApart));
 }
 
-/** For what differs from page to page, repetition says nothing, so the generic extractors and the markup decide. */
-function foreignKind(group: Group, site: Site): Furniture | undefined {
-  if (!group.isAtEdge) {
-    const intrudes = site.isEditorial && group.hasFurnitureName && (group.isLinks || group.isFixed);
-    return intrudes ? "not the page's text" : undefined;
-  }
-  const isComments = ({ region }: Sighting) => region.pruned === "comments";
-  if (group.pages >= MIN_REPEATS && group.mostly(isComments)) return "comments";
-  if (group.isLinks && group.isNamed(NAVIGATION_NAME)) return "navigation";
-  const isRefused = group.share(({ size, isExtracted }) => (isExtracted ? size : 0)) < MAX_OWN_SHARE;
-  if (!group.isUsual || !isRefused) return undefined;
-  const isAside = group.mostly(({ region }) => region.role === "aside");
-  if (group.isAbove || isAside || group.mostly(isTeasers)) return "not the page's text";
-  const hasCode = group.lines.some(({ block }) => block.kind === "code" || block.kind === "row");
-  const isApart = group.hasFurnitureName || (!group.hasProse && !hasCode);
-  return site.isEditorial && isApart ? "not the page's text" : undefined;
+/** Headings, labels and notes recur within the text too, and mean something there. Buttons and controls do not. */
+function isRepeatedText(group: RegionGroup): boolean {
+  if (group.nearlyAll(({ region }) => region.element.name === "button")) return hasLittleOwnText(group);
+  return group.isFixed && !group.has("code") && (isControl(group) || isNoticeAtEdge(group));
 }
 
-/** Nothing if the regions are content, or if too few pages have them to tell. */
-export function furnitureOf(sightings: readonly Sighting[], site: Site): Furniture | undefined {
+function isComments(group: RegionGroup): boolean {
+  return group.isAtEdge && group.nearlyAll(({ region }) => region.pruned === "comments");
+}
+
+function isVaryingMenu(group: RegionGroup): boolean {
+  return group.isAtEdge && group.isMostlyLinks && group.isNamed(NAVIGATION_NAME);
+}
+
+/** Such as a box of related links between a post's paragraphs. */
+function intrudesOnPost(group: RegionGroup): boolean {
+  return !group.isAtEdge && group.isEditorial && group.hasFurnitureName && (group.isMostlyLinks || group.isFixed);
+}
+
+/** Such as teasers and tags, which the generic extractors leave out. */
+function isRefusedBesideText(group: RegionGroup): boolean {
+  const isRefused = group.share(({ size, isExtracted }) => (isExtracted ? size : 0)) < SMALL_SHARE;
+  if (!group.isAtEdge || !group.isUsual || !isRefused) return false;
+  if (group.isAbove || group.nearlyAll(({ region }) => region.role === "aside") || group.nearlyAll(isTeasers))
+    return true;
+  const hasSubstance = group.hasProse || group.has("code") || group.has("row");
+  return group.isEditorial && (group.hasFurnitureName || !hasSubstance);
+}
+
+/** Undefined if the regions are content, or if too few pages have them to tell. */
+export function furnitureOf(sightings: readonly RegionSighting[], sample: SampleTraits): FurnitureKind | undefined {
   if (sightings.some(holdsText) || sightings.some(headsOwnText)) return undefined;
-  const group = new Group(sightings, site);
-  if (isContents(group)) return "table of contents";
-  const isSeeAlso =
-    !site.isEditorial && group.isNamed(/related.?(?:links|topics)|see.?also/i) && group.mostly(isSection);
-  const isOverline = !site.isEditorial && !group.isFixed && !group.hasFurnitureName && group.mostly(isKicker);
-  if (group.pages < MIN_REPEATS || isSeeAlso || isOverline) return undefined;
-  if (!group.hasProse && isNavigation(group)) return "navigation";
-  return isRepeatedText(group, site) ? "repeated text" : foreignKind(group, site);
+  const group = new RegionGroup(sightings, sample);
+  return FURNITURE_RULES.find(({ when }) => when(group))?.kind;
 }

@@ -3,16 +3,20 @@ import type { Element } from "domhandler";
 import { roleOf } from "../../extract/trafilatura/furniture.ts";
 import { classesOf, collapse, findFirst, isElement, parentElement } from "../../html/tree.ts";
 import { isGenerated, isLayoutName, tagOf } from "../steps.ts";
-import { linesOf, MIN_REPEATS, type Sighting } from "./readings.ts";
+import { MIN_REPEATS, type PageLine } from "./lines.ts";
+import { linesOf, type RegionSighting } from "./readings.ts";
 
 const IDENTIFIER = /^[A-Za-z_][\w-]{0,60}$/;
 const LANDMARK_TAG = /^(?:body|main|article|nav|header|footer|aside|address|form|button)$/;
 const MAX_CLASSES = 3;
-const MAX_STEPS_TO_NAME = 3;
-/** Each table of a layout takes four. */
+const MAX_ADDRESSES_OF_PARENT = 3;
+/** The longest selector that still counts as a name, as `#page > div > div.menu` does. */
+const MAX_STEPS_OF_NAME = 3;
+/** So many unnamed elements may lie between an element and one with a name. Each table of a layout takes four. */
 const MAX_UNNAMED_STEPS = 20;
 /** A place further than this from both ends of its parent is an accident of one page. */
 const MAX_RANK = 3;
+/** Matches as much of a text's start as can stand in `:contains()`. */
 const LABEL = /^[\p{L}\p{N}][\p{L}\p{N} .,:-]{1,29}/u;
 
 export const NAVIGATION_NAME = /nav|crumb|menu|pager|pagination|prev(?!iew)/i;
@@ -22,7 +26,12 @@ export const CONTENTS_NAME = /(?:^|[^a-z])toc(?:tree)?(?![a-z])|table.?of.?conte
 export const isCalled = ({ name, attribs }: Element, words: RegExp) =>
   words.test(`${name} ${attribs.id ?? ""} ${attribs.class ?? ""} ${attribs.role ?? ""}`);
 
-/** By its id, its classes, its role or a tag that says what it is. */
+/** Whether the element's name alone suggests that it is furniture. */
+export const hasTellingName = (element: Element) =>
+  /^(?:aside|comments|trimming)$/.test(roleOf(element) ?? "") ||
+  [NAVIGATION_NAME, LANGUAGES_NAME, CONTENTS_NAME].some((words) => isCalled(element, words));
+
+/** Selectors by the element's id, its classes, its role, or a tag that says what it is. */
 export function namesOf(element: Element): string[] {
   const { id, role, itemprop } = element.attribs;
   if (element.name === "body") return ["body"];
@@ -38,101 +47,108 @@ export function namesOf(element: Element): string[] {
   ];
 }
 
-/** Its rank among the siblings with its tag, counted from either end. */
-function ranksOf(element: Element): string[] {
-  const rankBy = (side: "prev" | "next") => {
-    let rank = 1;
-    for (let node = element[side]; node && rank <= MAX_RANK; node = node[side])
-      if (isElement(node) && node.name === element.name) rank++;
-    return rank;
-  };
-  const tag = tagOf(element);
-  if (tag === "tbody") return [tag];
-  const fromStart = rankBy("prev");
-  const fromEnd = rankBy("next");
-  if (fromStart === 1 && fromEnd === 1 && /^t(?:able|r|d)$/.test(tag)) return [tag];
-  return [
-    ...(fromStart > MAX_RANK ? [] : [fromStart === 1 ? `${tag}:first-of-type` : `${tag}:nth-of-type(${fromStart})`]),
-    ...(fromEnd > MAX_RANK ? [] : [fromEnd === 1 ? `${tag}:last-of-type` : `${tag}:nth-last-of-type(${fromEnd})`]),
-  ];
+/** The element's place among the siblings with its tag, from 1. The count stops once it is past `MAX_RANK`. */
+function rankOf(element: Element, side: "prev" | "next"): number {
+  let rank = 1;
+  for (let node = element[side]; node && rank <= MAX_RANK; node = node[side])
+    if (isElement(node) && node.name === element.name) rank++;
+  return rank;
 }
 
-/** Its names, or else the way to it from the nearest element that has one. */
-function addressesOf(element: Element | undefined, steps = 0): string[] {
-  if (!element || steps > MAX_UNNAMED_STEPS) return [];
+/** Selectors by the element's place, counted from either end, such as `p:first-of-type`. */
+function placesOf(element: Element): string[] {
+  const tag = tagOf(element);
+  const fromStart = rankOf(element, "prev");
+  const fromEnd = rankOf(element, "next");
+  const isOnlyPartOfTable = fromStart === 1 && fromEnd === 1 && /^t(?:able|r|d)$/.test(tag);
+  if (tag === "tbody" || isOnlyPartOfTable) return [tag];
+  const byStart = fromStart === 1 ? `${tag}:first-of-type` : `${tag}:nth-of-type(${fromStart})`;
+  const byEnd = fromEnd === 1 ? `${tag}:last-of-type` : `${tag}:nth-last-of-type(${fromEnd})`;
+  return [...(fromStart <= MAX_RANK ? [byStart] : []), ...(fromEnd <= MAX_RANK ? [byEnd] : [])];
+}
+
+const childSelectors = (outer: string[], inner: string[]) =>
+  outer.flatMap((parent) => inner.map((child) => `${parent} > ${child}`));
+
+/** The element's names, or else the ways to it from the nearest element that has one. */
+function addressesOf(element: Element | undefined, stepsUp = 0): string[] {
+  if (!element || stepsUp > MAX_UNNAMED_STEPS) return [];
   const names = namesOf(element);
   if (names.length > 0) return names;
-  return addressesOf(parentElement(element), steps + 1)
-    .slice(0, MAX_CLASSES)
-    .flatMap((outer) =>
-      ranksOf(element)
-        .slice(0, steps === 0 ? 2 : 1)
-        .map((rank) => `${outer} > ${rank}`),
-    );
+  const ofParent = addressesOf(parentElement(element), stepsUp + 1).slice(0, MAX_ADDRESSES_OF_PARENT);
+  // Only the last step is tried from both ends, or the ways would double at each level.
+  const places = stepsUp === 0 ? placesOf(element) : placesOf(element).slice(0, 1);
+  return childSelectors(ofParent, places);
 }
 
-const asChild = (element: Element, steps: string[]) =>
-  addressesOf(parentElement(element)).flatMap((outer) => steps.map((step) => `${outer} > ${step}`));
+/** Each of these steps for the element, after each address of its parent. */
+const underParent = (element: Element, steps: string[]) => childSelectors(addressesOf(parentElement(element)), steps);
 
 /** For the element that holds a page's text. */
 export function containerSelectors(element: Element): string[] {
   const names = namesOf(element);
   if (element.name === "html" || element.name === "body") return names;
   // Only in a table layout does a place among siblings tell the text from the menu beside it.
-  const isCell = element.name === "td";
-  return [...names, ...asChild(element, isCell ? [...names, ...ranksOf(element)] : names)];
+  const places = element.name === "td" ? placesOf(element) : [];
+  return [...names, ...underParent(element, [...names, ...places])];
 }
 
-/** The attribute by which a link says that it leads to a neighbouring page. */
+/** A selector for the attribute by which a link says that it leads to a neighbouring page, if it has one. */
 export function neighbourMark({ name, attribs: { rel = "", accesskey = "" } }: Element): string | undefined {
   if (name !== "a") return undefined;
   if (/^(?:next|prev|previous|up|home|contents)$/.test(rel)) return `a[rel="${rel}"]`;
   return /^[npuh]$/i.test(accesskey) ? "a[accesskey]" : undefined;
 }
 
-/** Conditions on what the region holds, which keep a selector off the text of a page that lacks the region. */
-function guardsOf(sighting: Sighting): string[] {
-  const { element } = sighting.region;
-  const lines = linesOf(sighting);
-  const runs = lines.flatMap((line) => line.runs);
-  const [commonest] = runs
+/** A few words that the lines have on other pages too: their stamp, or else their commonest text. */
+function fixedWordsOf(lines: PageLine[]): string | undefined {
+  const [commonest] = lines
+    .flatMap(({ runs }) => runs)
     .filter(({ text, pages }) => pages >= MIN_REPEATS && LABEL.test(text.trim()))
     .sort((a, b) => b.pages - a.pages);
-  const label =
-    lines.find(({ stamp }) => stamp)?.stamp ?? (commonest && LABEL.exec(collapse(commonest.text))?.[0].trim());
-  const image = findFirst(element, ({ name }) => name === "img")?.attribs.src?.match(/[\w.-]+$/)?.[0];
+  const stamp = lines.find((line) => line.stamp)?.stamp;
+  return stamp ?? (commonest && LABEL.exec(collapse(commonest.text))?.[0].trim());
+}
+
+/** A guard is a condition on what the region holds. It keeps a selector off the text of a page that lacks the region. */
+function guardsOf(sighting: RegionSighting): string[] {
+  const { element } = sighting.region;
   const link = findFirst(element, (inner) => neighbourMark(inner) !== undefined);
+  const words = fixedWordsOf(linesOf(sighting));
+  const imageName = findFirst(element, ({ name }) => name === "img")?.attribs.src?.match(/[\w.-]+$/)?.[0];
   return [
     ...(link ? [`:has(${neighbourMark(link)})`] : []),
-    ...(label ? [`:contains("${label}")`] : []),
-    ...(image ? [`:has(img[src$="${image}"])`] : []),
+    ...(words ? [`:contains("${words}")`] : []),
+    ...(imageName ? [`:has(img[src$="${imageName}"])`] : []),
   ];
 }
 
-export const hasTellingName = (element: Element) =>
-  /^(?:aside|comments|trimming)$/.test(roleOf(element) ?? "") ||
-  [NAVIGATION_NAME, LANGUAGES_NAME, CONTENTS_NAME].some((words) => isCalled(element, words));
+const guarded = (selectors: string[], guards: string[]) =>
+  selectors.flatMap((css) => guards.map((guard) => css + guard));
+
+/** A place is never enough without a guard, and words are too weak a guard for a bare tag. */
+function guardedPlacesOf(element: Element, guards: string[]): string[] {
+  const guardsByMarkup = guards.filter((guard) => guard.startsWith(":has"));
+  return [
+    ...guarded(underParent(element, placesOf(element)), guards),
+    ...guarded(underParent(element, [tagOf(element)]), guardsByMarkup),
+  ];
+}
 
 /** For a region to take out. In each list, those least likely to match something else on an unseen page come first. */
-export function removalSelectors(sighting: Sighting): { byName: string[]; byPlace: string[] } {
+export function removalSelectors(sighting: RegionSighting): { byName: string[]; byPlace: string[] } {
   const { element } = sighting.region;
+  if (element.name === "button") return { byName: ["button"], byPlace: [] };
   const names = namesOf(element);
   const ids = names.filter((name) => name.startsWith("#"));
-  const others = names.filter((name) => !ids.includes(name));
-  const placed = asChild(element, others).filter((css) => css.split(" > ").length <= MAX_STEPS_TO_NAME);
+  const bare = names.filter((name) => !ids.includes(name));
+  const withParent = underParent(element, bare).filter((css) => css.split(" > ").length <= MAX_STEPS_OF_NAME);
+  // A table of contents is one wherever it stands.
+  if (isCalled(element, CONTENTS_NAME)) return { byName: [...ids, ...bare, ...withParent], byPlace: [] };
+  if (hasTellingName(element)) return { byName: [...ids, ...withParent, ...bare], byPlace: [] };
   const guards = guardsOf(sighting);
-  const guarded = (selectors: string[], some = guards) => selectors.flatMap((css) => some.map((guard) => css + guard));
-  const byPlace = [
-    ...guarded(asChild(element, ranksOf(element))),
-    ...guarded(
-      asChild(element, [tagOf(element)]),
-      guards.filter((guard) => guard.startsWith(":has")),
-    ),
-  ];
-  if (element.name === "button") return { byName: ["button"], byPlace: [] };
-  if (isCalled(element, CONTENTS_NAME)) return { byName: [...ids, ...others, ...placed], byPlace: [] };
-  const byName = hasTellingName(element)
-    ? [...ids, ...placed, ...others]
-    : [...ids, ...guarded(placed), ...guarded(others), ...placed, ...others];
-  return { byName, byPlace: ids.length > 0 || hasTellingName(element) ? [] : byPlace };
+  return {
+    byName: [...ids, ...guarded([...withParent, ...bare], guards), ...withParent, ...bare],
+    byPlace: ids.length > 0 ? [] : guardedPlacesOf(element, guards),
+  };
 }

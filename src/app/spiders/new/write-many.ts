@@ -5,14 +5,14 @@ import { z } from "zod";
 import type { WrittenSpider } from "../../../authoring/write-spider.ts";
 import { describeProblem, messageOf } from "../../../core/errors.ts";
 import { writeWholeFile } from "../../../export/write-file.ts";
-import { projectInput } from "../../runtime/inputs.ts";
+import { fileInput, projectInput } from "../../runtime/inputs.ts";
 import type { Runtime } from "../../runtime/runtime.ts";
 import { type Context, stream } from "../../runtime/use-case.ts";
 import { type InProject, projectPath, workspaceOf } from "../../runtime/workspace.ts";
 import { readSpiderFile } from "../find-spider.ts";
-import { claimSite, completeSite, failSite } from "../queue.ts";
-import { readSiteList } from "../queue-file.ts";
-import { importSpider } from "../spiders.ts";
+import { importSpider } from "../import-spiders.ts";
+import { claimSite, completeSite, failSite } from "../queue/change-entry.ts";
+import { readSiteFile } from "../queue/site-file.ts";
 import { destinationOf, existsAlready, nameAfterAddress } from "./destination.ts";
 import { NEW_SPIDERS_FOLDER, type SampleProgress } from "./terms.ts";
 import { sampleInputs, writeSpider } from "./write-spider.ts";
@@ -61,7 +61,7 @@ function siteWriter(runtime: Runtime, input: z.output<typeof manyInput>, context
       takenPaths.add(path);
       return { url, name, path, ...doubtOf(written), text: written.text };
     } catch (error) {
-      context.signal.throwIfAborted();
+      if (context.signal.aborted) throw error;
       return { url, name, path: null, confidence: 0, doubt: messageOf(error), text: null };
     }
   };
@@ -82,11 +82,11 @@ function startInTurns<Result>(urls: string[], work: (url: string) => Promise<Res
 /** Gives each site's spider, in the list's order, with the path that the caller is to write it to. */
 export const writeSpidersForList = stream(
   {
-    input: manyInput.extend({ from: z.string().describe("A .txt, .csv or .json file that lists the sites.") }),
+    input: manyInput.extend({ from: fileInput.describe("A .txt, .csv or .json file that lists the sites.") }),
     output: siteWithText,
   },
   async function* (runtime, input, context: Context<SampleProgress>) {
-    const { sites, skipped } = readSiteList(runtime.path(input.from));
+    const { sites, skipped } = readSiteFile(runtime, input.from);
     for (const problem of skipped) context.log("warning", describeProblem(problem));
     const distinctUrls = [...new Map(sites.map(({ url }) => [new URL(url).href, url])).values()];
     const readerHasLeft = new AbortController();
@@ -104,7 +104,7 @@ export const writeSpidersForList = stream(
 
 /** Imports the file, and leaves the copy that `queue complete` asks for. */
 async function importForQueue(name: string, path: string, where: InProject): Promise<void> {
-  await importSpider(path, where);
+  await importSpider(where.runtime, { spider: path, project: where.project });
   const { definition } = readSpiderFile(where.runtime, path);
   const copy = projectPath(where, name, "analysis", "final_spider.json");
   await writeWholeFile(copy, [JSON.stringify(definition, null, 2)]);
@@ -116,13 +116,13 @@ async function settleEntry(id: number, site: SiteResult, where: InProject): Prom
   try {
     if (site.path !== null) {
       await importForQueue(site.name, site.path, where);
-      await completeSite(id, { ...where, spider: site.name });
+      await completeSite(where.runtime, { id, spider: site.name });
       return site;
     }
   } catch (error) {
     doubt = messageOf(error);
   }
-  await failSite(id, { ...where, message: doubt });
+  await failSite(where.runtime, { id, message: doubt });
   return { ...site, doubt };
 }
 
@@ -145,7 +145,7 @@ export const writeSpidersForQueue = stream(
     }
     for (;;) {
       context.signal.throwIfAborted();
-      const entry = await claimSite(where);
+      const entry = await claimSite(runtime, { project: input.project });
       if (!entry) return;
       const site = await writeFileFor(entry.website_url).catch(async (error) => {
         await putBack(entry.id, where);

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { type FieldExample, type SpiderBrief, scoutFor } from "../../../authoring/brief.ts";
-import type { SiteReader } from "../../../authoring/site/explorer.ts";
+import type { SiteReader } from "../../../authoring/sample/site-reader.ts";
 import type { WrittenSpider } from "../../../authoring/write-spider.ts";
 import { ConfigError, PageError, ScrapaiError } from "../../../core/errors.ts";
 import { adviceFor } from "../../../crawl/advice.ts";
@@ -8,6 +8,7 @@ import type { Prober } from "../../../crawl/prober.ts";
 import { spiderName } from "../../../spider/schema.ts";
 import type { Spider } from "../../../spider/spider.ts";
 import { httpUrl } from "../../../spider/values.ts";
+import { itemValuesSchema } from "../../runtime/item-schemas.ts";
 import { withProber } from "../../runtime/probing.ts";
 import type { Runtime } from "../../runtime/runtime.ts";
 import { inThread } from "../../runtime/thread.ts";
@@ -37,20 +38,7 @@ const output = z.object({
   text: z.string().describe("What the spider's file is to hold."),
   requests: z.number().describe("How many the sample took."),
   choices: z.array(z.object({ choice: z.string(), confidence: z.number(), basis: z.string() })),
-  preview: z
-    .array(
-      z.object({
-        url: z.string(),
-        title: z.string().nullable(),
-        content: z.string().nullable(),
-        author: z.string().nullable(),
-        published_date: z.string().nullable(),
-        source: z.string(),
-        extracted_at: z.string(),
-        metadata: z.record(z.string(), z.unknown()) as z.ZodType<WrittenSpider["preview"][number]["metadata"]>,
-      }),
-    )
-    .describe("The first few items that the spider makes of the sample."),
+  preview: z.array(itemValuesSchema).describe("The first few items that the spider makes of the sample."),
   lost_much: z
     .object({
       count: z.number(),
@@ -87,7 +75,6 @@ function briefOf(runtime: Runtime, asked: z.output<typeof input>): SpiderBrief {
       example: optionName("example"),
       exampleUrl: optionName("exampleUrl"),
       requests: optionName("requests"),
-      settings: optionName("settings"),
     },
   };
 }
@@ -111,7 +98,7 @@ export const writeSpider = useCase({ input, output }, async (runtime, asked, con
   const { signal, log, onProgress } = context;
   const { url, requests } = asked;
   const brief = briefOf(runtime, asked);
-  const scout = scoutFor(brief, runtime.plugins);
+  const scout = scoutFor(brief, { file: runtime.optionName("settings"), plugins: runtime.plugins, root: runtime.root });
   log("info", `Sampling ${new URL(url).host} with up to ${requests} requests.`);
   try {
     return await withProber(runtime, scout, context, (prober) => {

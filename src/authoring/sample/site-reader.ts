@@ -1,0 +1,18 @@
+import { PageError } from "../../core/errors.ts";
+import type { Prober } from "../../crawl/prober.ts";
+
+/** The way to the site. It stays on the main thread, where each host's pace is kept. */
+export interface SiteReader extends Pick<Prober, "read" | "render"> {
+  /** How many requests have been made so far. */
+  requestCount(): Promise<number>;
+}
+
+/** For a page that the sample can do without. Gives undefined if it cannot be had, and throws any other error. */
+export async function unlessPageFails<T>(fetching: Promise<T>): Promise<T | undefined> {
+  try {
+    return await fetching;
+  } catch (error) {
+    if (error instanceof PageError) return undefined;
+    throw error;
+  }
+}
