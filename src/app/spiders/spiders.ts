@@ -3,9 +3,8 @@ import { ConfigError } from "../../core/errors.ts";
 import { fileStem } from "../../spider/file.ts";
 import { spiderName } from "../../spider/schema.ts";
 import type { SavedSpider } from "../../store/store.ts";
-import { type InProject, type Workspace, workspaceOf } from "../runtime/workspace.ts";
-import { buildInProject } from "./build.ts";
-import { readSpiderFile, type SpiderSource } from "./find-spider.ts";
+import type { Workspace } from "../runtime/workspace.ts";
+import type { SpiderSource } from "./find-spider.ts";
 
 /** The definition's `name`, or else its file's. @throws ConfigError */
 export function nameOf({ definition, label, path }: SpiderSource): string {
@@ -23,11 +22,4 @@ export function nameOf({ definition, label, path }: SpiderSource): string {
 export async function saveSource(source: SpiderSource, { store, project }: Workspace): Promise<SavedSpider> {
   if (source.stored) return { spider: source.stored, change: "unchanged" };
   return store.saveSpider(project, nameOf(source), source.definition, source.path ?? null);
-}
-
-/** Temporary: until `new` calls the use case. */
-export async function importSpider(file: string, options: InProject): Promise<void> {
-  const source = readSpiderFile(options.runtime, file);
-  buildInProject(source, options);
-  await saveSource(source, await workspaceOf(options));
 }
