@@ -69,7 +69,8 @@ function draftSpider(brief: SpiderBrief, survey: SiteSurvey, explorer: Explorer,
 
 /**
  * `spider` is the one that `scoutFor` gives for the brief, and that `reader` fetches with.
- * @throws PageError if the first page cannot be had; ScrapaiError if the sample has no content; ConfigError for a bad example
+ * @throws PageError if the first page cannot be had
+ * @throws ScrapaiError if the sample has no content, or does not show an example
  */
 export async function writeSpiderFor(
   { brief, spider: scout }: { brief: SpiderBrief; spider: Spider },

@@ -119,7 +119,10 @@ function bestOn(examples: SelectorExample[], demands: SelectorDemands, exampleCo
   return best?.css;
 }
 
-/** Undefined unless a selector holds on examples that it was not learned from. One that refutes it is learned from next. */
+/**
+ * Undefined unless a selector holds on examples that it was not learned from. One that refutes it is learned from
+ * next.
+ */
 export function learnSelector(
   examples: readonly SelectorExample[],
   demands: SelectorDemands,

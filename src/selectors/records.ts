@@ -72,7 +72,9 @@ const RECORD_TYPES = Object.keys(RECORDS) as RecordType[];
 
 const fieldsOf = (type: RecordType): RecordField[] => RECORDS[type].fields;
 
-/** A page with several such records is a listing, unless one is named in its headline and the others are suggestions. */
+/**
+ * A page with several such records is a listing, unless one is named in its headline and the others are suggestions.
+ */
 function isAboutOne(page: Page, type: RecordType): boolean {
   const names = ["name", "title"].flatMap((property) => recordValues(page, `${type}.${property}`));
   if (names.length === 0) return false;

@@ -43,7 +43,10 @@ export function isGenerated(name: string): boolean {
   return BUILD_TOOL_PREFIX.test(name) || name.split(/[-_]+/).some(isHash);
 }
 
-/** A name from a build tool, a place among siblings, or being the first `div`, would not outlast the site's next release. */
+/**
+ * A name from a build tool, a place among siblings, or being the first `div`, would not outlast the site's next
+ * release.
+ */
 export function isLasting(css: string): boolean {
   const goesByPlace = /:nth-|^(?:div|span|head)$/.test(css);
   const names = css.match(/(?<=[.#])[\w-]+/g) ?? [];

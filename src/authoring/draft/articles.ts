@@ -105,7 +105,7 @@ export function draftArticles(draft: SpiderDraft, pages: PageProfile[], unjudged
       "The content includes a byline or a date, since no element holds the text alone. REMOVE_SELECTORS can take it out, but the author and date must then come from the page's metadata.",
     );
 
-  // Without a selector for the content, none was looked for for the date either.
+  // The date has a selector already only if the content has one.
   const dateCss = (content ? date : learnField("date", articles))?.css;
   if (dateCss) draftDateOrder(draft, dateCss, articles);
   return selectors;

@@ -73,7 +73,10 @@ function draftRecordCallback(draft: SpiderDraft, type: RecordType, pages: PagePr
   draft.addChoice(callback, { agreed, checked: pages.length }, basis);
 }
 
-/** For any callback but the articles'. One that reads no record starts with a title, and gets the examples' fields later. */
+/**
+ * For any callback but the articles'. One that reads no record starts with a title, and gets the examples' fields
+ * later.
+ */
 export function draftCallback(draft: SpiderDraft, callback: string, pages: PageProfile[], samples: SampledUrls): void {
   const type = pages.find(({ record }) => record && callbackFor(record) === callback)?.record;
   if (type) draftRecordCallback(draft, type, pages, samples);

@@ -99,7 +99,10 @@ function contentByTemplate(template: SiteTemplate, pages: readonly PageProfile[]
   return isClean || isNeeded ? choice : undefined;
 }
 
-/** Adds the selectors for the title, the author and the date. They are learned from the pages as a crawl will clean them. */
+/**
+ * Adds the selectors for the title, the author and the date. They are learned from the pages as a crawl will clean
+ * them.
+ */
 function withOtherFields(content: LearnedSelector, removals: TemplateRemoval[], pages: readonly PageProfile[]) {
   const cleaned = pages.map((profile) => ({ ...profile, page: withoutRemovals(profile.page, removals) }));
   const title = learnField("title", cleaned);

@@ -31,7 +31,9 @@ interface FieldRecipe {
 }
 
 const MAX_HOLDERS = 8;
-/** For each holder, so many selectors are tried on the example's pages, and so many of those that work on the others. */
+/**
+ * For each holder, so many selectors are tried on the example's pages, and so many of those that work on the others.
+ */
 const MAX_TRIED = 200;
 const MAX_CHECKED = 15;
 const MAX_LABEL_CHARS = 60;

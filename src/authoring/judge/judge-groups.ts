@@ -24,7 +24,9 @@ const KIND_BY_HINT: Partial<Record<UrlHint, PageKind>> = {
   filter: "filter",
 };
 
-/** A group is content if more than this share of its votes say so. It is low, since a lost article is the worse fault. */
+/**
+ * A group is content if more than this share of its votes say so. It is low, since a lost article is the worse fault.
+ */
 const MIN_CONTENT_SHARE = 1 / 3;
 /** The share that it takes if the URLs suggest something else, by a hint or by being hubs. */
 const MIN_CONTENT_SHARE_AGAINST_URL = 2 / 3;

@@ -28,15 +28,17 @@ const PERSON_CLASS = /user|author|poster|member|profile/i;
 const BLOCKS_NEAR_HEADING = 5;
 const MAX_DATE_LINE_CHARS = 80;
 
-type Heading = Block & { kind: "heading" };
+type HeadingBlock = Block & { kind: "heading" };
 
 const hrefsIn = (block: Block) =>
   inlinesOf(block).flatMap((inline) => (inline.kind === "text" && inline.marks.href) || []);
 
 const asFolder = (url: string) => url.replace(/(?:\/index\.\w+|\/)?$/, "/");
 
-/** Two linked headings do not lead away: the site's name links to a page above, and a headline often to its own page. */
-function leadsAway(heading: Heading, page: Page, settings: Settings): boolean {
+/**
+ * Two linked headings do not lead away: the site's name links to a page above, and a headline often to its own page.
+ */
+function leadsAway(heading: HeadingBlock, page: Page, settings: Settings): boolean {
   if (!(linkShare(heading) > MIN_HEADLINE_LINK_SHARE)) return false;
   const url = page.url ?? "";
   const ownFolder = asFolder(urlKey(url));
@@ -53,14 +55,14 @@ function showsDate({ text, element }: Block): boolean {
 }
 
 /** In a forum, a writer's linked name heads each post as a headline does a teaser. A list of staff has no dates. */
-function headsPost(heading: Heading, index: number, { blocks }: Page): boolean {
+function headsPost(heading: HeadingBlock, index: number, { blocks }: Page): boolean {
   const namesPerson =
     PERSON_CLASS.test(heading.element.attribs.class ?? "") || hrefsIn(heading).some((href) => PROFILE_PATH.test(href));
   return namesPerson && blocks.slice(index, index + BLOCKS_NEAR_HEADING).some(showsDate);
 }
 
 /** Whether the two share an element that has no other heading, as a teaser's headline and its text do. */
-function areOneCard(heading: Heading, text: Block, { blocks }: Page): boolean {
+function areOneCard(heading: HeadingBlock, text: Block, { blocks }: Page): boolean {
   const card = closest(heading.element, (outer) => contains(outer, text.element));
   if (card === undefined) return false;
   return !blocks.some((other) => other.kind === "heading" && other !== heading && contains(card, other.element));
@@ -71,7 +73,7 @@ function sortLinkedHeadings(page: Page, extracted: ReadonlySet<Block>, settings:
   const { ofBlock } = layoutOf(page);
   const isInContent = (index: number) => !ofBlock[index]?.pruned;
   // A headline that passes for furniture still counts if the text of its card is extracted.
-  const hasExtractedCard = (heading: Heading, index: number) =>
+  const hasExtractedCard = (heading: HeadingBlock, index: number) =>
     page.blocks
       .slice(index + 1, index + BLOCKS_NEAR_HEADING)
       .some((next) => extracted.has(next) && areOneCard(heading, next, page));
@@ -89,11 +91,11 @@ function sortLinkedHeadings(page: Page, extracted: ReadonlySet<Block>, settings:
 
 export function countTeasers(page: Page, extracted: ReadonlySet<Block>, settings: Settings): TeaserCount {
   const { headlines, postHeadings, posts } = sortLinkedHeadings(page, extracted, settings);
-  const teasersWithText = new Set<Heading>();
+  const teasersWithText = new Set<HeadingBlock>();
   let charsOutsideTeasers = 0;
-  let teaser: Heading | undefined;
+  let teaser: HeadingBlock | undefined;
   // A post that is shown whole has subheadings of its own, so only a higher heading ends a teaser.
-  const endsTeaser = (heading: Heading) => !postHeadings.has(heading) && heading.level < (teaser?.level ?? 0);
+  const endsTeaser = (heading: HeadingBlock) => !postHeadings.has(heading) && heading.level < (teaser?.level ?? 0);
   for (const block of page.blocks) {
     if (block.kind === "heading" && headlines.has(block)) teaser = block;
     else if (block.kind === "heading" && endsTeaser(block)) teaser = undefined;

@@ -34,7 +34,9 @@ function hasTellingPattern(group: JudgedGroup): boolean {
   return hasTellingPath || paging !== "" || keys.length > 0;
 }
 
-/** A whole group is denied by its pattern where that spares the wanted URLs. Otherwise its URLs are named one by one. */
+/**
+ * A whole group is denied by its pattern where that spares the wanted URLs. Otherwise its URLs are named one by one.
+ */
 export function exclusions(allow: string[], { wantedUrls, unwantedGroups, unwantedUrls }: RuleSubjects): string[] {
   const isAllowed = matcherFor(allow);
   const patterns: string[] = [];

@@ -97,7 +97,9 @@ function mayBeContent({ kind, hint, form }: JudgedGroup, { storesWholeFolder }: 
   return kind === "gone" || (kind === undefined && (storesWholeFolder || form !== "hub"));
 }
 
-/** In a manual, a folder's first page may be a real one. The crawl can tell, if it could for those that were sampled. */
+/**
+ * In a manual, a folder's first page may be a real one. The crawl can tell, if it could for those that were sampled.
+ */
 function isLeftToCrawl(group: JudgedGroup, site: SiteOutline): boolean {
   if (!site.storesWholeFolder || !isUnhintedListing(group)) return false;
   const areToldByLinks =

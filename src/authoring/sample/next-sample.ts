@@ -46,7 +46,9 @@ function worthOf(group: JudgedGroup): number {
   return (size * weightOf(group)) / (1 + group.sampledKinds.size) ** DIMINISHING_RETURN;
 }
 
-/** A place in a shuffled order. It is a hash of the path, so the choice is spread over the site and the same each time. */
+/**
+ * A place in a shuffled order. It is a hash of the path, so the choice is spread over the site and the same each time.
+ */
 const lotOf = (url: string) => hashText(afterHost(url).split("").reverse().join(""));
 
 /** Undefined once no group wants another sample. `contentPages` is how many have been sampled so far. */

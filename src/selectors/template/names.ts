@@ -110,7 +110,9 @@ function fixedWordsOf(lines: PageLine[]): string | undefined {
   return stamp ?? (commonest && LABEL.exec(collapse(commonest.text))?.[0].trim());
 }
 
-/** A guard is a condition on what the region holds. It keeps a selector off the text of a page that lacks the region. */
+/**
+ * A guard is a condition on what the region holds. It keeps a selector off the text of a page that lacks the region.
+ */
 function guardsOf(sighting: RegionSighting): string[] {
   const { element } = sighting.region;
   const link = findFirst(element, (inner) => neighbourMark(inner) !== undefined);

@@ -62,7 +62,9 @@ function leadsIntoPage({ href = "" }: TextRun, { reading: { page } }: RegionSigh
 export const staysInPage = (sighting: RegionSighting) =>
   holdsForMost(linksOf(sighting), (link) => leadsIntoPage(link, sighting));
 
-/** Its links repeat the page's own headings. A summary of a class's methods also links into its page, and is content. */
+/**
+ * Its links repeat the page's own headings. A summary of a class's methods also links into its page, and is content.
+ */
 export function listsHeadings(sighting: RegionSighting): boolean {
   const unnumbered = (key: string) => key.replace(/^\d+/, "");
   const headingLines = sighting.reading.lines.filter(({ block }) => block.kind === "heading");
@@ -75,7 +77,10 @@ export function listsHeadings(sighting: RegionSighting): boolean {
 /** It follows an `<hr>`, which parts a footer from the text. */
 const followsRule = ({ region }: RegionSighting) => previousElement(region.element)?.name === "hr";
 
-/** It is a few links, or one row of them under an `<hr>`, with no heading such as "See also" and no sentence around them. */
+/**
+ * It is a few links, or one row of them under an `<hr>`, with no heading such as "See also" and no sentence around
+ * them.
+ */
 export function isBarOfLinks(sighting: RegionSighting): boolean {
   const lines = linesOf(sighting);
   const hasSentence = lines.some(({ block }) => block.text.endsWith("."));
@@ -83,7 +88,9 @@ export function isBarOfLinks(sighting: RegionSighting): boolean {
   return isBar && !hasSentence && !isSection(sighting);
 }
 
-/** It is over the headline, or nothing of the page's own follows it. A manual repeats notes such as "Stable" between. */
+/**
+ * It is over the headline, or nothing of the page's own follows it. A manual repeats notes such as "Stable" between.
+ */
 export function framesPage(sighting: RegionSighting): boolean {
   const { reading, region } = sighting;
   const isAbove = placeOf(sighting) === "above" || region.start === 0;

@@ -21,7 +21,9 @@ interface LayoutContainer {
   members: ComparedPage[];
 }
 
-/** The selectors of the page's furniture. A table of contents says nothing of a layout, since only long pages have one. */
+/**
+ * The selectors of the page's furniture. A table of contents says nothing of a layout, since only long pages have one.
+ */
 function furnitureOn(reading: ComparedPage, removals: readonly TemplateRemoval[]): string[] {
   const isOnPage = ({ sightings }: TemplateRemoval) => sightings.some((sighting) => sighting.reading === reading);
   return removals.filter((removal) => removal.kind !== "table of contents" && isOnPage(removal)).map(({ css }) => css);
@@ -52,7 +54,9 @@ function overshadows(css: string, other: LayoutContainer): boolean {
   return other.css !== css && other.members.some(takesFirstPlace);
 }
 
-/** One list of selectors for all the layouts. Each steps back on the pages of another, as in `body:not(:has(#text))`. */
+/**
+ * One list of selectors for all the layouts. Each steps back on the pages of another, as in `body:not(:has(#text))`.
+ */
 function joinContainers(containers: LayoutContainer[]): string {
   const distinct = [...new Set(containers.map(({ css }) => css))];
   const exclusive = distinct.map((css) => {
@@ -74,7 +78,9 @@ const linesOutside = ({ lines }: ComparedPage, span: LineSpan, excluded: LineSpa
   ...lines.slice(excluded.end, span.end),
 ];
 
-/** Whether the selector's element has something before or after the text that the extractors refused, and that stays. */
+/**
+ * Whether the selector's element has something before or after the text that the extractors refused, and that stays.
+ */
 function hasStray(reading: ComparedPage, content: string, removed: ReadonlySet<PageLine>): boolean {
   const { lines, text, headline } = reading;
   const region = regionOf(content, reading);
@@ -129,7 +135,9 @@ export class SiteTemplate {
     });
   }
 
-  /** The share of the pages on which the selector's element has strays, such as a byline or tags, after the removals. */
+  /**
+   * The share of the pages on which the selector's element has strays, such as a byline or tags, after the removals.
+   */
   strayShare(content: string, removals: readonly TemplateRemoval[]): number {
     const removed = linesRemovedBy(removals);
     return shareOf(this.#readings, (reading) => hasStray(reading, content, removed));

@@ -132,7 +132,10 @@ async function putBack(id: number, where: InProject): Promise<void> {
   await store.queue.update(id, () => ({ status: "pending", processing_by: null, locked_at: null }));
 }
 
-/** Takes the pending entries one by one. Each spider is imported, so its file is the stored spider's own and is written here. */
+/**
+ * Takes the pending entries one by one. Each spider is imported, so its file is the stored spider's own and is written
+ * here.
+ */
 export const writeSpidersForQueue = stream(
   { input: manyInput.extend({ project: projectInput }), output: siteResult },
   async function* (runtime, input, context: Context<SampleProgress>) {
