@@ -78,8 +78,9 @@ function outcomeSentence({ outcome, message, extraction }: UrlRecord): string | 
     return `It is waiting for the next crawl${message ? `, after this fault${afterColon}` : ""}.`;
   if (outcome === "followed") return `It was fetched only for its links${afterColon}.`;
   const verb = outcome === "failed" ? "failed" : `was ${outcome}`;
-  // The extractors' own sentences have given the cause already.
-  return `It ${verb}${extraction.length > 0 ? "" : afterColon}.`;
+  // The extractors' own sentences have given the cause already, unless it came after one of them was accepted.
+  const isToldAlready = extraction.length > 0 && extraction.at(-1)?.outcome !== "accepted";
+  return `It ${verb}${isToldAlready ? "" : afterColon}.`;
 }
 
 export function* endOf(record: UrlRecord, item: Item | undefined, origins: Record<string, string>): Generator<string> {
