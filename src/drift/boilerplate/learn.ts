@@ -1,5 +1,5 @@
 // Learns what a site repeats from the kept pages of its articles, and how the spider would leave that out.
-import { learnLeftovers } from "../../authoring/site/leftovers.ts";
+import { learnLeftovers } from "../../authoring/fields/leftovers.ts";
 import { ScrapaiError } from "../../core/errors.ts";
 import { articleBlocks } from "../../extract/chain.ts";
 import { Page } from "../../html/page.ts";

@@ -2,7 +2,7 @@
 import type { Path } from "../../core/difference.ts";
 import { runChain } from "../../extract/chain.ts";
 import { headlineOf } from "../../extract/metadata/headline.ts";
-import type { Example as SelectorExample } from "../../selectors/choose.ts";
+import type { SelectorExample } from "../../selectors/choose.ts";
 import { customExample, customValue, wordsFor } from "../../selectors/custom-fields.ts";
 import type { KnownText } from "../../selectors/fit.ts";
 import { isSameDay, likeness } from "../../selectors/likeness.ts";

@@ -2,7 +2,7 @@
 import type { Json } from "../../core/article.ts";
 import type { Path } from "../../core/difference.ts";
 import { isBlank } from "../../core/item.ts";
-import type { Evidence as SelectorEvidence } from "../../selectors/choose.ts";
+import type { SelectorEvidence } from "../../selectors/choose.ts";
 import { alteredPairs } from "../health/alteration.ts";
 
 export interface SpiderEdit {

@@ -2,7 +2,7 @@
 import type { Json } from "../../core/article.ts";
 import { pathText, withChanges } from "../../core/difference.ts";
 import { ScrapaiError } from "../../core/errors.ts";
-import type { Evidence as SelectorEvidence } from "../../selectors/choose.ts";
+import type { SelectorEvidence } from "../../selectors/choose.ts";
 import { buildSpider, type Spider } from "../../spider/spider.ts";
 import { byKind, readHistory } from "../health/history.ts";
 import type { PageSource } from "../health/page-source.ts";

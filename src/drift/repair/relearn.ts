@@ -2,7 +2,7 @@
 import type { Json } from "../../core/article.ts";
 import { isBlank } from "../../core/item.ts";
 import { contains, textPieces } from "../../html/tree.ts";
-import { learnSelector, type Example as SelectorExample } from "../../selectors/choose.ts";
+import { learnSelector, type SelectorExample } from "../../selectors/choose.ts";
 import { textsIn } from "../../selectors/directive-fields.ts";
 import { type Fit, type KnownText, learnFitting } from "../../selectors/fit.ts";
 import { squeezed } from "../../selectors/likeness.ts";

@@ -5,9 +5,9 @@ import { isBlank } from "../../core/item.ts";
 import { rawValue, rowsOf } from "../../extract/fields/evaluate.ts";
 import { matchText } from "../../html/match.ts";
 import { parentElement } from "../../html/tree.ts";
-import type { Example as SelectorExample } from "../../selectors/choose.ts";
+import type { SelectorExample } from "../../selectors/choose.ts";
 import { selectorOf, wordsFor } from "../../selectors/custom-fields.ts";
-import { directiveExample, endingOf, type Place } from "../../selectors/directive-fields.ts";
+import { type DirectiveScope, directiveExample, endingOf } from "../../selectors/directive-fields.ts";
 import { squeezed } from "../../selectors/likeness.ts";
 import type { ListDirective } from "../../spider/directives.ts";
 import { isRecord } from "../../spider/values.ts";
@@ -16,7 +16,7 @@ import { relearn, unverified } from "./relearn.ts";
 import type { DirectiveCase, KnownField } from "./value-directive.ts";
 
 /** A row on a page, and the values that were stored for it. */
-export type KnownRow = Place & { row: JsonObject | undefined };
+export type KnownRow = DirectiveScope & { row: JsonObject | undefined };
 
 const MAX_COMPARED_ROWS = 24;
 /** How far above one of its values a row's element may be. */
@@ -27,7 +27,7 @@ function storedRows({ wanted }: KnownField): JsonObject[] {
 }
 
 /** For each filled value of the row, the elements inside `place` that hold it. */
-function holdersOfValues(place: Place, row: JsonObject | undefined, { fields }: ListDirective): Element[][] {
+function holdersOfValues(place: DirectiveScope, row: JsonObject | undefined, { fields }: ListDirective): Element[][] {
   return Object.entries(fields).flatMap(([name, directive]) => {
     const value = row?.[name] ?? null;
     if (directive.kind !== "value" || isBlank(value)) return [];
@@ -35,7 +35,7 @@ function holdersOfValues(place: Place, row: JsonObject | undefined, { fields }: 
   });
 }
 
-function selfAndAncestors(element: Element, root: Place["root"]): Element[] {
+function selfAndAncestors(element: Element, root: DirectiveScope["root"]): Element[] {
   const elements = [element];
   let outer = parentElement(element);
   while (outer && outer !== root && elements.length <= MAX_ROW_DEPTH) {

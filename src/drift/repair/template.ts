@@ -6,8 +6,8 @@ import type { Page } from "../../html/page.ts";
 import { selectorOf } from "../../selectors/custom-fields.ts";
 import { foreignLines } from "../../selectors/fit.ts";
 import { lostPassage } from "../../selectors/likeness.ts";
-import { Frame } from "../../selectors/template/frame.ts";
 import { isExtracted } from "../../selectors/template/readings.ts";
+import { SiteTemplate } from "../../selectors/template/site-template.ts";
 import type { Settings } from "../../spider/settings.ts";
 import { type Spider, settingPath } from "../../spider/spider.ts";
 import { isMost } from "../health/significance.ts";
@@ -61,10 +61,10 @@ function* candidatesFor(texts: readonly StoredText[], present: ContentSelectors)
     return { page, extracted: new Set(page.blocks.filter(({ text }) => stored.includes(essence(text)))) };
   });
   for (const isEditorial of [false, true]) {
-    const frame = new Frame(sample, isEditorial);
-    for (const content of new Set([present.content, frame.container() ?? present.content])) {
+    const template = new SiteTemplate(sample, isEditorial);
+    for (const content of new Set([present.content, template.container() ?? present.content])) {
       // What the stored texts have is wanted, however much it looks like a template.
-      const unwanted = frame.removalsWithin(content).filter(({ sightings }) => !sightings.every(isExtracted));
+      const unwanted = template.removalsWithin(content).filter(({ sightings }) => !sightings.every(isExtracted));
       yield { content, removed: [...new Set([...present.removed, ...unwanted.map(({ css }) => css)])] };
     }
   }

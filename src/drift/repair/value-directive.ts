@@ -3,9 +3,14 @@ import type { Json } from "../../core/article.ts";
 import { type Path, valueAt } from "../../core/difference.ts";
 import { isBlank } from "../../core/item.ts";
 import { isDateOfUpdate } from "../../selectors/anchors.ts";
-import type { Example as SelectorExample } from "../../selectors/choose.ts";
+import type { SelectorExample } from "../../selectors/choose.ts";
 import { selectorOf, wordsFor } from "../../selectors/custom-fields.ts";
-import { directiveExample, directiveValue, type Finish, type Place } from "../../selectors/directive-fields.ts";
+import {
+  type DirectiveScope,
+  directiveExample,
+  directiveValue,
+  type Finish,
+} from "../../selectors/directive-fields.ts";
 import type { KnownText } from "../../selectors/fit.ts";
 import { likeness, SAME, SHORT_CHARS } from "../../selectors/likeness.ts";
 import { pathsLike } from "../../selectors/records.ts";
@@ -23,7 +28,7 @@ import { relearn, unverified } from "./relearn.ts";
 import { type WayToRead, waysToRead } from "./ways-to-read.ts";
 
 /** A field's stored value, with the page or the row in which it must be found. */
-export type KnownField = Place & { wanted: Json };
+export type KnownField = DirectiveScope & { wanted: Json };
 
 /** A directive of a spider, and what is known of its field. */
 export interface DirectiveCase<Kind extends Directive = Directive> {
