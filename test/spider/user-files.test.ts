@@ -2,10 +2,12 @@ import { stringify } from "csv-stringify/sync";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parseEnvFile } from "../../src/core/env-file.ts";
+import { asProperty } from "../../src/core/option-names.ts";
 import { strftime, strptime } from "../../src/core/strftime.ts";
 import { readSitemap } from "../../src/extract/sitemap.ts";
-import { readSiteList } from "../helpers/app/data.ts";
-import { workspace } from "../helpers/workspace.ts";
+import { parseSiteList } from "../../src/spider/site-list.ts";
+
+const readSiteList = (text) => parseSiteList(Buffer.from(text), "sites.csv", asProperty);
 
 test.each([
   ["KEY=a#b", "a#b"],
@@ -30,7 +32,6 @@ test.each(["KEY: s3cret", 'KEY="s3cret', "KEY=“s3cret”", "KEY='s3'cret"])(
 );
 
 test("a site list is read the same with any separator, line end and instruction", () => {
-  const space = workspace();
   const form = fc.record({
     delimiter: fc.constantFrom(",", ";", "\t", "|"),
     record_delimiter: fc.constantFrom("\n", "\r\n", "\r"),
@@ -45,11 +46,11 @@ test("a site list is read the same with any separator, line end and instruction"
         priority,
       }));
       const rows = sites.map(({ url, priority }) => [notes[priority], url, priority]);
-      expect(
-        readSiteList(
-          space.write("sites.csv", stringify([["custom_instruction", "Url", "priority"], ...rows], options)),
-        ),
-      ).toEqual({ sites, skipped: [], doubts: [] });
+      expect(readSiteList(stringify([["custom_instruction", "Url", "priority"], ...rows], options))).toEqual({
+        sites,
+        skipped: [],
+        doubts: [],
+      });
     }),
   );
 });
@@ -59,7 +60,7 @@ test.each([
   ["url,priority\nhttps://a.example/x,y,1", "line 2: it has more cells than the header"],
   ['url,custom_instruction\nhttps://a.example,"open\nhttps://b.example,x', "never closed"],
 ])("the list %j is refused", (text, message) => {
-  expect(() => readSiteList(workspace().write("sites.csv", text))).toThrow(message);
+  expect(() => readSiteList(text)).toThrow(message);
 });
 
 test("a day that strftime writes, strptime reads back", () => {
