@@ -50,6 +50,8 @@ const FIXED: Partial<Record<ReasonCode, string>> = {
   no_browser: 'Install Chromium; "scrapai setup" does.',
   render_timeout: "Check PLAYWRIGHT_WAIT_SELECTOR against the page, or raise PLAYWRIGHT_WAIT_TIMEOUT.",
   model_unavailable: "Start the model's server, and check READERLM_URL.",
+  dropped: 'If it is wanted, change the plugin\'s onItem and run "scrapai reextract".',
+  plugin_error: "Mend the plugin. The next crawl tries the page again.",
   denied: "Remove that pattern from deny, or narrow it.",
   regex_timeout: "Simplify that pattern.",
   file_type: 'Only pages are crawled, and PDFs with PDF_MODE "extract".',
