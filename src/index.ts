@@ -15,7 +15,7 @@ export type {
   PluginRequest,
   PluginSource,
 } from "./core/plugins.ts";
-export type { CrawlProgress } from "./crawl/tally.ts";
+export type { CrawlProgress } from "./crawl/queue/tally.ts";
 export type { MarkedRun } from "./extract/marked-page.ts";
 export * from "./library/chunks.ts";
 export * from "./library/crawl.ts";

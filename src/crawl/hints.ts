@@ -6,8 +6,8 @@ import { REASONS, type ReasonCode, type ReasonData } from "../core/outcomes.ts";
 import type { Spider } from "../spider/spider.ts";
 import { leftForHostDown } from "../store/run-progress.ts";
 import { adviceFor, restoreReason } from "./advice.ts";
+import type { ReasonCount } from "./queue/tally.ts";
 import type { RunResult } from "./runner.ts";
-import type { ReasonCount } from "./tally.ts";
 
 const MAX_HOSTS_NAMED = 3;
 

@@ -8,11 +8,11 @@ import type { Rendered } from "../render/tab.ts";
 import { type Route, whyOutOfBounds } from "../spider/routing.ts";
 import type { Spider } from "../spider/spider.ts";
 import type { QueuedRequest, RequestResult } from "../store/frontier.ts";
-import type { Fetcher } from "./fetcher.ts";
-import { Gatekeeper } from "./gatekeeper.ts";
-import type { PagePool } from "./page-pool.ts";
-import { PauseKeeper, type StorePause } from "./pause-keeper.ts";
-import { Visitor } from "./visitor.ts";
+import type { PagePool } from "./threads/page-pool.ts";
+import type { Fetcher } from "./visit/fetcher.ts";
+import { Gatekeeper } from "./visit/gatekeeper.ts";
+import { PauseKeeper, type StorePause } from "./visit/pause-keeper.ts";
+import { Visitor } from "./visit/visitor.ts";
 
 export interface ProberOptions {
   spider: Spider;

@@ -4,7 +4,7 @@ import { pageAddress } from "../spider/identity.ts";
 import { type Route, Router, SITEMAP_ROUTE } from "../spider/routing.ts";
 import type { Spider } from "../spider/spider.ts";
 import type { RunPlan } from "../store/frontier.ts";
-import { listingRoute, targetOf } from "./targets.ts";
+import { listingRoute, targetOf } from "./pages/targets.ts";
 
 export function startsOf(spider: Spider): RunPlan["starts"] {
   const router = new Router(spider);

@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import { machineFor } from "../../src/app/runtime/machine.ts";
 import { silent } from "../../src/core/log.ts";
-import { Fetcher } from "../../src/crawl/fetcher.ts";
+import { Fetcher } from "../../src/crawl/visit/fetcher.ts";
 import { buildSpider } from "../../src/spider/spider.ts";
 import { browserProcesses } from "../helpers/processes.ts";
 import { startProxy } from "../helpers/proxy.ts";

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { crawlSpider } from "../../src/app/index.ts";
-import { Crawler } from "../../src/crawl/crawler.ts";
+import { Crawler } from "../../src/crawl/queue/crawler.ts";
 import { articleSite, html, serve } from "../helpers/server.ts";
 import { spiderFor, workspace } from "../helpers/workspace.ts";
 

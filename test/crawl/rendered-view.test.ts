@@ -2,7 +2,7 @@ import { tmpdir } from "node:os";
 import { afterAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { openRuntime } from "../../src/app/index.ts";
 import { machineFor } from "../../src/app/runtime/machine.ts";
-import { Fetcher } from "../../src/crawl/fetcher.ts";
+import { Fetcher } from "../../src/crawl/visit/fetcher.ts";
 import { Page } from "../../src/html/page.ts";
 import { buildSpider } from "../../src/spider/spider.ts";
 import { browserProcesses } from "../helpers/processes.ts";

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { lazyPackage, loadingBetweenTries } from "../../src/core/lazy.ts";
 import { withinTime } from "../../src/core/time-limit.ts";
-import { PagePool } from "../../src/crawl/page-pool.ts";
+import { PagePool } from "../../src/crawl/threads/page-pool.ts";
 import { isHtml } from "../../src/net/reply.ts";
 import { buildSpider } from "../../src/spider/spider.ts";
 import { article, articleSite, html, serve } from "../helpers/server.ts";

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { extractPage } from "../../src/app/index.ts";
-import { PagePool } from "../../src/crawl/page-pool.ts";
+import { PagePool } from "../../src/crawl/threads/page-pool.ts";
 import { buildSpider } from "../../src/spider/spider.ts";
 import { run, runtimeIn } from "../helpers/runtime.ts";
 import { article, links } from "../helpers/server.ts";

@@ -3,7 +3,7 @@ import { Socket } from "node:net";
 import { json } from "node:stream/consumers";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { machineFor } from "../../src/app/runtime/machine.ts";
-import { Fetcher } from "../../src/crawl/fetcher.ts";
+import { Fetcher } from "../../src/crawl/visit/fetcher.ts";
 import { extract } from "../../src/index.ts";
 import { askModel } from "../../src/net/language-model.ts";
 import { isExempt } from "../../src/net/no-proxy.ts";

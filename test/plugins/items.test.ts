@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test, vi } from "vitest";
 import { checkHealth, explainUrl, reextractItems } from "../../src/app/index.ts";
-import { runItemHooks } from "../../src/crawl/item-hooks.ts";
+import { runItemHooks } from "../../src/crawl/pages/item-hooks.ts";
 import { loadPlugins } from "../../src/spider/load-plugins.ts";
 import { buildSpider } from "../../src/spider/spider.ts";
 import { article, articleSite, links, serve } from "../helpers/server.ts";

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { ScrapaiError } from "../../core/errors.ts";
 import { whyIncomplete } from "../../crawl/hints.ts";
-import type { CrawlProgress } from "../../crawl/tally.ts";
+import type { CrawlProgress } from "../../crawl/queue/tally.ts";
 import { checkModel } from "../runtime/check-model.ts";
 import { projectInput } from "../runtime/inputs.ts";
 import { cacheFolderFor, machineFor } from "../runtime/machine.ts";

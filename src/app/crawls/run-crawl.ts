@@ -1,9 +1,9 @@
 // Puts a runner together, for a whole crawl or for a shard of one.
 
 import type { Log } from "../../core/log.ts";
-import type { Machine } from "../../crawl/fetcher.ts";
 import { hintsFor } from "../../crawl/hints.ts";
 import type { RunnerOptions, RunResult } from "../../crawl/runner.ts";
+import type { Machine } from "../../crawl/visit/fetcher.ts";
 import type { Spider } from "../../spider/spider.ts";
 import type { Frontier } from "../../store/frontier.ts";
 import type { Runtime } from "../runtime/runtime.ts";
@@ -17,7 +17,7 @@ export async function runCrawl(
   options: Pick<RunnerOptions, "timeoutSeconds" | "signal" | "onProgress"> & { log: Log },
 ): Promise<{ frontier: Frontier; result: RunResult; hints: string[] }> {
   const [{ Fetcher }, { Runner }, { PAGE_POOL }] = await Promise.all([
-    import("../../crawl/fetcher.ts"),
+    import("../../crawl/visit/fetcher.ts"),
     import("../../crawl/runner.ts"),
     import("../runtime/page-pool.ts"),
   ]);

@@ -1,7 +1,7 @@
 // One worker's part in a submitted crawl.
 import { messageOf } from "../../core/errors.ts";
 import type { Log } from "../../core/log.ts";
-import type { CrawlProgress } from "../../crawl/tally.ts";
+import type { CrawlProgress } from "../../crawl/queue/tally.ts";
 import { freeDeadShards } from "../../fleet/dead-shards.ts";
 import { mayPass } from "../../fleet/job-runner.ts";
 import { buildSpider, type Spider } from "../../spider/spider.ts";

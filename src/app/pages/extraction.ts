@@ -4,7 +4,7 @@ import type { Focus } from "../../core/extractor-names.ts";
 import { silent } from "../../core/log.ts";
 import { webUrl } from "../../core/urls.ts";
 import { wellFormed } from "../../core/well-formed.ts";
-import type { Fetcher } from "../../crawl/fetcher.ts";
+import type { Fetcher } from "../../crawl/visit/fetcher.ts";
 import type { ChainResult } from "../../extract/chain.ts";
 import { type ExtractJob, pageOf } from "../../extract/one-page.ts";
 import type { Reply } from "../../net/reply.ts";

@@ -1,5 +1,5 @@
 import { PageError } from "../../core/errors.ts";
-import { showsExpiry } from "../../crawl/process-page.ts";
+import { showsExpiry } from "../../crawl/pages/process-page.ts";
 import { wallOf } from "../../extract/walls/wall.ts";
 import { Page } from "../../html/page.ts";
 import { buildSpider } from "../../spider/spider.ts";

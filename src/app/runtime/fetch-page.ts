@@ -4,7 +4,7 @@
 import { PageError } from "../../core/errors.ts";
 import type { Log } from "../../core/log.ts";
 import { withoutFragment } from "../../core/urls.ts";
-import { Fetcher } from "../../crawl/fetcher.ts";
+import { Fetcher } from "../../crawl/visit/fetcher.ts";
 import { Page } from "../../html/page.ts";
 import { contentType, isHtml, isSuccess, redirectTarget, statusReason, whyNotHtml } from "../../net/reply.ts";
 import type { Rendered, RenderJob } from "../../render/tab.ts";

@@ -1,6 +1,6 @@
 // What a runtime provides for a spider's requests: hosts' pace, the browser, the proxy and the login.
 import { basename } from "node:path";
-import type { Machine } from "../../crawl/fetcher.ts";
+import type { Machine } from "../../crawl/visit/fetcher.ts";
 import { findProxy, unusedProxyNotice } from "../../net/proxy.ts";
 import type { BrowserSetup } from "../../render/find-browser.ts";
 import { SharedBrowser } from "../../render/shared-browser.ts";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { PagePool } from "../../crawl/page-pool.ts";
+import { PagePool } from "../../crawl/threads/page-pool.ts";
 import { checked } from "./check.ts";
 import type { Resource } from "./runtime.ts";
 

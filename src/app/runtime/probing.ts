@@ -1,5 +1,5 @@
-import { Fetcher } from "../../crawl/fetcher.ts";
 import { Prober } from "../../crawl/prober.ts";
+import { Fetcher } from "../../crawl/visit/fetcher.ts";
 import type { Spider } from "../../spider/spider.ts";
 import { machineFor } from "./machine.ts";
 import { PAGE_POOL } from "./page-pool.ts";

@@ -2,7 +2,7 @@
 import { CHARSET_FIX, isGarbledItem } from "../../core/garbled.ts";
 import type { ItemValues } from "../../core/item.ts";
 import { describeLoss, type LostPages, lossFix, NO_LOST_PAGES, withLostPage } from "../../core/left-out.ts";
-import { processPage } from "../../crawl/process-page.ts";
+import { processPage } from "../../crawl/pages/process-page.ts";
 import type { Page } from "../../html/page.ts";
 import { countOf } from "../../selectors/counting.ts";
 import { Router } from "../../spider/routing.ts";

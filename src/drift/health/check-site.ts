@@ -1,6 +1,6 @@
 // A health check: it fetches a fresh sample and some stored pages, and compares them with the spider's history.
 import { describeProblem } from "../../core/errors.ts";
-import { replayWithHooks } from "../../crawl/replay.ts";
+import { replayWithHooks } from "../../crawl/pages/replay.ts";
 import { pageKey } from "../../spider/identity.ts";
 import { Router } from "../../spider/routing.ts";
 import type { Spider } from "../../spider/spider.ts";

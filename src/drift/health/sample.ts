@@ -2,7 +2,7 @@
 import { ARTICLE_CALLBACK } from "../../core/extractor-names.ts";
 import { callbackOf, fieldsOf } from "../../core/item.ts";
 import { webUrl } from "../../core/urls.ts";
-import { isCallback } from "../../crawl/replay.ts";
+import { isCallback } from "../../crawl/pages/replay.ts";
 import { generatedStartsOf, startsOf } from "../../crawl/starts.ts";
 import type { Route } from "../../spider/routing.ts";
 import type { Spider } from "../../spider/spider.ts";

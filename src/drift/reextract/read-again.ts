@@ -4,7 +4,7 @@ import { ARTICLE_CALLBACK } from "../../core/extractor-names.ts";
 import { callbackOf, type ItemValues } from "../../core/item.ts";
 import { leftOutOf } from "../../core/left-out.ts";
 import type { Reason } from "../../core/outcomes.ts";
-import { callbackFor, replayWithHooks } from "../../crawl/replay.ts";
+import { callbackFor, replayWithHooks } from "../../crawl/pages/replay.ts";
 import { Router } from "../../spider/routing.ts";
 import type { Spider } from "../../spider/spider.ts";
 import { hashValues } from "../../store/item-values.ts";

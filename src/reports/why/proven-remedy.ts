@@ -1,7 +1,7 @@
 // For a page that gave no item: tries changes of one setting on the kept page, and names the first that gives one.
 import type { ExtractorName } from "../../core/extractor-names.ts";
 import type { ItemValues } from "../../core/item.ts";
-import { callbackFor } from "../../crawl/replay.ts";
+import { callbackFor } from "../../crawl/pages/replay.ts";
 import { Router } from "../../spider/routing.ts";
 import type { Spider } from "../../spider/spider.ts";
 import type { KeptSnapshot } from "../../store/snapshot.ts";

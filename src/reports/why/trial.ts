@@ -1,4 +1,4 @@
-import { replayWithHooks } from "../../crawl/replay.ts";
+import { replayWithHooks } from "../../crawl/pages/replay.ts";
 import { Router } from "../../spider/routing.ts";
 import type { Spider } from "../../spider/spider.ts";
 import type { KeptSnapshot } from "../../store/snapshot.ts";

@@ -8,7 +8,7 @@ import { json } from "node:stream/consumers";
 import pLimit from "p-limit";
 import { codeOf, messageOf, PageError } from "../../../core/errors.ts";
 import { silent } from "../../../core/log.ts";
-import type { Fetcher } from "../../../crawl/fetcher.ts";
+import type { Fetcher } from "../../../crawl/visit/fetcher.ts";
 import { Scope } from "../../../spider/scope.ts";
 import { buildSpider, type Spider } from "../../../spider/spider.ts";
 import { fetchPage, withFetcher } from "../../runtime/fetch-page.ts";

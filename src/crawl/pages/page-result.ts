@@ -1,0 +1,93 @@
+// Turns what a page gave into what the frontier records.
+import type { ItemValues } from "../../core/item.ts";
+import type { ReasonCode } from "../../core/outcomes.ts";
+import { webUrl } from "../../core/urls.ts";
+import { pageKey } from "../../spider/identity.ts";
+import type { Link } from "../../spider/links.ts";
+import { whyOutOfBounds } from "../../spider/routing.ts";
+import type { Spider } from "../../spider/spider.ts";
+import type { FoundLink, RequestResult } from "../../store/frontier.ts";
+import { digestOf } from "../../store/item-values.ts";
+import { packSnapshot, type Snapshot } from "../../store/snapshot.ts";
+import { whyTooDeep } from "./current-route.ts";
+import type { PageJob, PageResult } from "./process-page.ts";
+import { targetOf } from "./targets.ts";
+import { whyTooOld } from "./url-dates.ts";
+import type { PageVerdict } from "./verdict.ts";
+
+function foundLinks(links: Link[], depth: number, spider: Spider): FoundLink[] {
+  const tooDeep = whyTooDeep(spider, depth);
+  return links.map((link): FoundLink => {
+    const target = targetOf(spider, link.url);
+    if (!link.route) return { ...target, refusal: link.refusal };
+    // A PDF's link is an item of this page, and no request.
+    const isRequest = link.route.extra?.kind !== "pdf_link";
+    const refusal = isRequest ? (tooDeep ?? whyTooOld(link.url, spider.settings.CRAWL_SINCE)) : undefined;
+    return refusal ? { ...target, refusal } : { ...target, route: link.route };
+  });
+}
+
+/** A home page is no article's canonical address, although some sites name it on every page. */
+function canonicalKeyOf(item: ItemValues | undefined, url: string, spider: Spider): string | undefined {
+  const canonical = webUrl(String(item?.metadata.canonical_url ?? ""));
+  if (!canonical || whyOutOfBounds(spider, canonical)) return undefined;
+  const isHomePage = canonical.pathname + canonical.search === "/";
+  if (isHomePage) return undefined;
+  const key = pageKey(canonical.href, spider.settings);
+  return key === pageKey(url, spider.settings) ? undefined : key;
+}
+
+export interface PageTask {
+  job: PageJob;
+  reply: NonNullable<RequestResult["reply"]>;
+  depth: number;
+}
+
+/** What `reextract` needs beside the page itself, to read it as this crawl did. */
+function extrasOf({ route, replies, laterPages }: PageJob): Snapshot["extras"] {
+  const { row, feed, source } = route.extra ?? {};
+  // No rule leads to a page from a row, a listing or a template, so only this can tell its callback later.
+  const isWithoutRule = source !== undefined && source !== "sitemap";
+  const callback = isWithoutRule ? (route.callback ?? undefined) : undefined;
+  const extras = { row, feed, replies, callback, laterPages };
+  return Object.values(extras).some(Boolean) ? extras : undefined;
+}
+
+function snapshotOf({ outcome, reason, item }: PageVerdict, job: PageJob, { settings }: Spider) {
+  const { url, body, charset, route, rendering } = job;
+  const pinned = settings.INCLUDE_HTML_IN_OUTPUT && item !== undefined;
+  // A plugin that is mended can be tried on the pages that it failed on.
+  const isReadable = outcome !== "failed" || reason?.code === "plugin_error";
+  const wasExtracted = route.callback !== null && outcome !== "skipped" && isReadable;
+  if (!pinned && !(settings.KEEP_HTML && wasExtracted)) return undefined;
+  return packSnapshot({ url, body, charset, renderedHtml: rendering?.html, pinned, extras: extrasOf(job) });
+}
+
+/** These faults are the machine's or the operator's, and say nothing of the page. */
+const NOT_THE_PAGES_FAULT: readonly (ReasonCode | undefined)[] = ["no_browser", "model_unavailable", "plugin_error"];
+
+export function storedResult(
+  page: PageResult & { next: "store" },
+  { job, reply, depth }: PageTask,
+  spider: Spider,
+): RequestResult {
+  const { outcome, reason, item } = page;
+  const neededMoreThanReply = Boolean(job.rendering || job.replies || job.laterPages);
+  return {
+    outcome,
+    reason,
+    item,
+    leftOut: page.leftOut,
+    asksForPassword: page.asksForPassword,
+    reply,
+    digest: item && digestOf(item),
+    extraction: page.attempts ?? [],
+    snapshot: snapshotOf(page, job, spider),
+    links: foundLinks(page.links, depth + 1, spider),
+    tryNextRun: !item && NOT_THE_PAGES_FAULT.includes(reason?.code),
+    isReusable: (outcome === "stored" || outcome === "followed") && !neededMoreThanReply,
+    canonicalKey: canonicalKeyOf(item, job.url, spider),
+    textPrint: page.textPrint,
+    parts: job.laterPages?.map((later) => targetOf(spider, later.url)),
+  };
+}

@@ -1,0 +1,100 @@
+// Puts a kept page through a spider again, with no request.
+import { asFetchedAt } from "../../core/clock.ts";
+import { ARTICLE_CALLBACK } from "../../core/extractor-names.ts";
+import type { Reason } from "../../core/outcomes.ts";
+import type { Router } from "../../spider/routing.ts";
+import type { NumberedRule, Spider } from "../../spider/spider.ts";
+import { type KeptSnapshot, unpackSnapshot } from "../../store/snapshot.ts";
+import { runItemHooks } from "./item-hooks.ts";
+import { type PageJob, processPage } from "./process-page.ts";
+import type { IoRequest, PageVerdict } from "./verdict.ts";
+
+export interface Replayed extends PageVerdict {
+  /** A step of the chain needed the network or a browser, and was taken to have failed. */
+  wasCutShort: boolean;
+}
+
+const NOT_RENDERED: Reason = { code: "render_failed", message: "no rendering of the page was kept" };
+const NOT_ASKED: Reason = { code: "model_unavailable", message: "no model is asked about a kept page" };
+
+export const isCallback = (name: string | undefined, { callbacks }: Spider): name is string =>
+  name === ARTICLE_CALLBACK || Object.hasOwn(callbacks, name ?? "");
+
+/**
+ * The callback that today's spider gives a page, or the reason that it gives none. `rule` is the number of the rule that
+ * took the page when it was fetched, and `earlier` the callback that it had then.
+ */
+export function callbackFor(
+  url: string,
+  rule: number | null,
+  earlier: string | undefined,
+  spider: Spider,
+  router: Router,
+): string | Reason {
+  if (spider.rules.length === 0) return spider.defaultCallback;
+  // Where the link stood on its page is no longer known, so only the rule that took it may be one with regions.
+  const couldTakeIt = ({ index, callback, restrict_css, restrict_xpaths }: NumberedRule) =>
+    callback !== undefined && (index === rule || restrict_css.length + restrict_xpaths.length === 0);
+  const { route, refusal } = router.routeLink(url, couldTakeIt);
+  const callback = route?.callback ?? router.routeLink(url, ({ index }) => index === rule).route?.callback;
+  if (callback) return callback;
+  if (refusal?.code === "denied") return refusal;
+  // A redirect's target, or a sitemap's entry, need not match any rule with a callback.
+  return isCallback(earlier, spider) ? earlier : { code: "no_rule", message: "no rule with a callback accepts it" };
+}
+
+function jobOf(kept: KeptSnapshot, callback: string, spider: Spider): PageJob {
+  const { url, body, charset, renderedHtml, extras } = unpackSnapshot(kept);
+  const route = {
+    rule: null,
+    callback: isCallback(extras?.callback, spider) ? extras.callback : callback,
+    follow: false,
+    extra: { row: extras?.row, feed: extras?.feed },
+  };
+  const rendering = renderedHtml === undefined ? undefined : { html: renderedHtml };
+  return {
+    url,
+    body,
+    charset,
+    route,
+    isStart: false,
+    replies: extras?.replies,
+    laterPages: extras?.laterPages,
+    rendering,
+  };
+}
+
+/** What stands in for each kind of I/O. */
+const WITHOUT_IO: Record<IoRequest["next"], Partial<PageJob>> = {
+  render: { rendering: { failure: NOT_RENDERED } },
+  ask: { answer: { failure: NOT_ASKED } },
+  call: { replies: {} },
+  "read on": { laterPages: [] },
+};
+
+/** What the extractors and the fields give. `replayWithHooks` gives what would be stored. */
+export function replay(kept: KeptSnapshot, callback: string, spider: Spider, router: Router): Replayed {
+  let job = jobOf(kept, callback, spider);
+  for (let wasCutShort = false; ; wasCutShort = true) {
+    const result = asFetchedAt(new Date(kept.createdAt), () => processPage(job, spider, router));
+    if (result.next === "store") return { ...result, wasCutShort };
+    if (result.next === "redirect" || result.next === "stop") {
+      const code = result.next === "stop" ? "login_wall" : "no_content";
+      const message = "the kept page is not the one that was asked for";
+      return { outcome: "rejected", reason: { code, message }, wasCutShort };
+    }
+    job = { ...job, attempts: result.attempts, ...WITHOUT_IO[result.next] };
+  }
+}
+
+/** `replay`, and then the plugins' `onItem`, as in a crawl. @throws only the signal's reason */
+export async function replayWithHooks(
+  kept: KeptSnapshot,
+  callback: string,
+  spider: Spider,
+  router: Router,
+  signal?: AbortSignal,
+): Promise<Replayed> {
+  const replayed = replay(kept, callback, spider, router);
+  return replayed.item ? { ...replayed, ...(await runItemHooks(replayed.item, spider, signal)) } : replayed;
+}
