@@ -1,4 +1,6 @@
 // Calls a plugin's code so that whatever goes wrong in it is one page's failure, under the plugin's name.
+import { basename } from "node:path";
+import { fileURLToPath } from "node:url";
 import { inspect } from "node:util";
 import { unlessAborted } from "./abort.ts";
 import type { Json } from "./article.ts";
@@ -28,14 +30,24 @@ export function isPluginFailure(error: unknown): error is PageError {
   return error instanceof PageError && error.code === "plugin_error";
 }
 
-function failure({ plugin, label }: PluginPart, what: string): PageError {
-  return new PageError("plugin_error", `plugin "${plugin.name}": ${label} ${startOf(what, MAX_MESSAGE_CHARS)}`);
+function failure({ plugin, label }: PluginPart, what: string, place = ""): PageError {
+  return new PageError("plugin_error", `plugin "${plugin.name}": ${label} ${startOf(what, MAX_MESSAGE_CHARS)}${place}`);
+}
+
+/** Such as ` (ports.mjs:12)`: the last line of the plugin's own file that ran. A reason is stored, so it names no folder. */
+function placeOf({ stack = "" }: Error, { url }: LoadedPlugin): string {
+  if (url === undefined) return "";
+  // A stack names an ES module by its URL, and a CommonJS one by its path.
+  const path = fileURLToPath(url);
+  const after = stack.split(`${url}:`)[1] ?? stack.split(`${path}:`)[1];
+  return after === undefined ? "" : ` (${basename(path)}:${Number.parseInt(after, 10)})`;
 }
 
 function failureFrom(part: PluginPart, thrown: unknown): PageError {
   if (thrown instanceof UnusableResult) return failure(part, thrown.message);
   const described = thrown instanceof Error ? `${thrown.name}: ${thrown.message}` : inspect(thrown, { depth: 1 });
-  return failure(part, `threw ${described.replace(/\s+/g, " ")}`);
+  const place = thrown instanceof Error ? placeOf(thrown, part.plugin) : "";
+  return failure(part, `threw ${described.replace(/\s+/g, " ")}`, place);
 }
 
 /** `work` calls the plugin and checks what it gives. @throws PageError */

@@ -2,7 +2,7 @@
 import { z } from "zod";
 import type { Json, JsonObject } from "../core/article.ts";
 import { isBlank } from "../core/item.ts";
-import { suggest } from "../core/nearest.ts";
+import { nearest, suggest } from "../core/nearest.ts";
 import { asJson, callPlugin, refusePromise } from "../core/plugin-calls.ts";
 import type { LoadedPlugin } from "../core/plugins.ts";
 import { strptime } from "../core/strftime.ts";
@@ -21,7 +21,7 @@ export interface ProcessorTools {
 export interface Processor {
   type: string;
   run(value: Json, tools: ProcessorTools): Json;
-  /** Why the step changes nothing, if its options are such. */
+  /** Why the step, or one of its options, changes nothing. */
   warning?: { problem: string; fix?: string } | undefined;
 }
 
@@ -126,14 +126,22 @@ export const BUILT_IN_STEPS = Object.entries(BUILT_IN).map(([type, { options, de
   z.object({ type: z.literal(type), ...options }).describe(description),
 );
 
+/** The first key that is not an option but nearly one. Other keys are passed over in silence. */
+function misspeltOption(written: Record<string, unknown>, options: string[]) {
+  const missing = options.filter((option) => !(option in written));
+  const key = Object.keys(written).find((given) => !options.includes(given) && nearest(given, missing));
+  return key === undefined ? undefined : { problem: `"${key}" is not an option`, fix: suggest(key, missing) };
+}
+
 function builtInStep(type: string, written: Record<string, unknown>, context: z.RefinementCtx): Processor {
   const { options: shape, run, warn } = BUILT_IN[type] as Definition<z.ZodRawShape>;
   if (type === "default" && !("default" in written || "value" in written))
     return report(context, "is missing", "Give the value to use instead.", ["default"]);
   const { data: options, error } = z.object(shape).safeParse(written, { reportInput: true });
   for (const issue of error?.issues ?? []) context.addIssue({ ...issue });
-  if (!options) return z.NEVER;
-  return { type, run: (value, tools) => run(value, options, tools), warning: warn?.(options) };
+  const misspelt = misspeltOption(written, Object.keys(shape));
+  if (!options) return misspelt ? report(context, misspelt.problem, misspelt.fix) : z.NEVER;
+  return { type, run: (value, tools) => run(value, options, tools), warning: warn?.(options) ?? misspelt };
 }
 
 /** A plugin's step is not called for null, or each would have to think of a selector that matches nothing. */

@@ -179,7 +179,11 @@ describe.each([
     expect(items.map(({ metadata }) => metadata.place)).toEqual([place, place]);
     const records = ["/a/throws", "/a/spins", "/a/spins-later"].map((path) => space.record(site.url + path));
     expect(records.map(({ outcome, reason, message }) => [outcome, reason, message])).toEqual([
-      ["failed", "plugin_error", 'plugin "ports": extractor "notice" threw Error: no pier'],
+      [
+        "failed",
+        "plugin_error",
+        expect.stringMatching(/^plugin "ports": extractor "notice" threw Error: no pier \(ports\.mjs:\d+\)$/),
+      ],
       ["failed", "plugin_error", 'plugin "ports": extractor "notice" was still running after 3 s'],
       ["failed", "plugin_error", 'plugin "ports": processor "place" was still running after 3 s'],
     ]);

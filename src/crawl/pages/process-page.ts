@@ -89,10 +89,7 @@ function whyNoItem({ callback }: Route, wishes: RobotsWishes, spider: Spider): R
   return givesItem ? wishes.noindex : undefined;
 }
 
-/**
- * For a page that was fetched for its links. If it shows none to go on with, `wall` may say why, and its scripts may bring
- * some.
- */
+/** A page that was fetched for its links, and has none to follow, may be a wall, or may need its scripts run. */
 function judgeLinks(links: Link[], page: Page, { url }: PageJob, { settings }: Spider) {
   const isDeadEnd = !links.some((link) => link.route && link.url !== url);
   const wall = isDeadEnd ? wallOf(page, settings) : undefined;

@@ -1,4 +1,5 @@
-// What a spider adds to an article after the chain, and what its project takes away.
+// What a spider adds to an article after the chain, and what its project takes away. An item's values pass through, in order:
+// `finishArticle` (../article.ts), `articleItem` here, the feed's fields (feed-fields.ts), and the plugins' `onItem`.
 import type { Article, Json, JsonObject } from "../../core/article.ts";
 import { articleValues, type ItemValues } from "../../core/item.ts";
 import type { Page } from "../../html/page.ts";
