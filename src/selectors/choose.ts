@@ -27,8 +27,6 @@ export interface SelectorEvidence {
   agreed: number;
 }
 
-export type { SelectorEvidence as Evidence, SelectorExample as Example };
-
 export interface LearnedSelector extends SelectorEvidence {
   css: string;
 }

@@ -20,8 +20,6 @@ export interface DirectiveScope {
   root: ParentNode;
 }
 
-export type { DirectiveScope as Place };
-
 /** Makes of a directive's value what is stored, such as a date from its text. */
 export type Finish = (value: Json, page: Page) => Json;
 

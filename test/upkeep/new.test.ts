@@ -227,6 +227,22 @@ test("a section's index of teasers is followed and not stored", async () => {
   expect(pathsOf(items)).toEqual(STORIES.map(pathOf).sort());
 });
 
+test.each(["/members", "/latest", "/popular"])(
+  "a login page at %s does not hide listings of its shape",
+  async (login) => {
+    const paths = ["/members", "/latest", "/popular"];
+    const [first, second] = paths.filter((path) => path !== login);
+    const { items } = await writtenFor({
+      "/": links(login, first, second),
+      [login]: page("Members", '<h1>Members</h1><form><input name="user"><input type="password"></form>'),
+      [first]: page("News", links(...STORIES.slice(0, 4).map(newsPath), ...paths)),
+      [second]: page("More news", links(...STORIES.slice(4).map(newsPath), ...paths)),
+      ...pagesOf(newsPath, plain),
+    });
+    expect(pathsOf(items)).toEqual(STORIES.map(newsPath));
+  },
+);
+
 test("AMP, print and referral addresses are left out by pattern", async () => {
   const draw = (own) =>
     `${plain(own)}<nav>${links(`${newsPath(own)}/amp`, `${newsPath(own)}/print`, `/news/${100 + ((own.number + 1) % 8)}?ref=next`)}</nav>`;

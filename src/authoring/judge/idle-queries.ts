@@ -45,7 +45,7 @@ export function idleKeys(groups: readonly JudgedGroup[], samples: SampledUrls): 
   };
   const needsItsQuery = (group: JudgedGroup) => {
     const picksContent = group.kind === "content" && !mayHaveIdleQuery(group);
-    const picksListing = group.kind === "listing" && group.hint !== undefined && group.steps.length > 0;
+    const picksListing = group.kind === "listing" && group.hint !== undefined && group.segments.length > 0;
     return picksContent || picksListing || comparisonsOf(group, samples).includes(false);
   };
   const needed = new Set(groups.filter(needsItsQuery).flatMap(({ keys }) => keys));

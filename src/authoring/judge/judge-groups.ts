@@ -6,7 +6,7 @@
 //    beside a news site's articles are `standing`.
 //
 // Nothing here fetches. The survey judges all groups afresh after each page that it adds to the sample.
-import { countOf } from "../../selectors/counting.ts";
+import { countOf, tally } from "../../selectors/counting.ts";
 import type { PageProfile } from "../pages/profile.ts";
 import { areDated } from "../pages/site-kind.ts";
 import { largestFirst, type UrlGroup } from "../urls/groups.ts";
@@ -41,11 +41,18 @@ function isVotedContent(group: UrlGroup, votes: PageKind[]): boolean {
   return votes.length > 0 && countOf(votes, (vote) => vote === "content") / votes.length > needed;
 }
 
+/** In a tie, the one that comes first. */
+function commonest(votes: PageKind[]): PageKind | undefined {
+  const counts = tally(votes);
+  const most = Math.max(...counts.values());
+  return votes.find((vote) => counts.get(vote) === most);
+}
+
 /** A listing under a query that names no section is one of a filter's endless combinations. */
 function hasFilterQuery(group: UrlGroup): boolean {
   const keys = ownKeys(group);
   // In `/?c=3` and `/forum.php?f=3`, the query is all that can name the section.
-  const namesSection = group.hint === "listing" || group.extension !== "" || group.steps.length === 0;
+  const namesSection = group.hint === "listing" || group.extension !== "" || group.segments.length === 0;
   return keys.length > 1 || (keys.length === 1 && !namesSection);
 }
 
@@ -64,7 +71,7 @@ function groupKind(group: UrlGroup, pageKinds: (PageKind | undefined)[], site: S
   if (group.hint === "calendar") return site.isKnownToEnd(group) ? "listing" : "calendar";
   if (group.hint === "standing") return "standing";
 
-  const otherVote = votes.find((vote) => vote !== "content");
+  const otherVote = commonest(votes.filter((vote) => vote !== "content"));
   if (otherVote === "listing" && hasFilterQuery(group)) return "filter";
   if (otherVote) return otherVote;
   return isGone(group, pageKinds) ? "gone" : undefined;
@@ -81,7 +88,7 @@ function markStandingPages(groups: JudgedGroup[], { samples, examplePages }: Sit
   const [articles, ...others] = largestFirst(groups.filter(isContent));
   if (!articles || !areDated(contentPagesOf([articles], samples))) return;
   for (const group of others.filter(({ urls }) => urls.length < MIN_UNDATED_GROUP)) {
-    const liesAboveArticles = group.steps.length === 1 && articles.steps.length > 1;
+    const liesAboveArticles = group.segments.length === 1 && articles.segments.length > 1;
     const isStanding = (profile: PageProfile) => {
       const { article, record } = profile;
       if (record || examplePages.includes(profile)) return false;

@@ -78,14 +78,18 @@ function saysNotFound(page: PageCase): boolean {
   return isHiddenByWall(page) && page.profile.wall?.code === "soft_404";
 }
 
-/** An empty app shell has had its chance in a browser, and a list of links is of use even beside a wall. */
+/**
+ * A paywall, a consent form or a bot check stands in place of the page. Two pages do not count as hidden: one that
+ * waits for its scripts, since the sample has already tried it in a browser; and one that is mostly links, since a crawl
+ * can follow those in spite of the wall.
+ */
 function isHiddenByWall({ profile: { wall, isMostlyLinks } }: PageCase): boolean {
   return wall !== undefined && wall.code !== "app_shell" && !isMostlyLinks;
 }
 
 /** A forum's home page shows the latest posts, and is no thread. */
 function isForumThread({ profile, group }: PageCase): boolean {
-  const isHomePage = group.steps.length === 0 && ownKeys(group).length === 0;
+  const isHomePage = group.segments.length === 0 && ownKeys(group).length === 0;
   return profile.isThread && profile.article !== null && !isHomePage;
 }
 

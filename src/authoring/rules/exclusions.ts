@@ -1,7 +1,7 @@
 // The `deny` patterns of a rule: they keep out the unwanted URLs that its `allow` patterns would take.
 import { escapeRegex } from "../../crawl/advice.ts";
 import type { JudgedGroup } from "../judge/kinds.ts";
-import { isBookIndex, isLiteralStep, patternOf } from "../urls/shape.ts";
+import { isBookIndex, isLiteralSegment, patternOf } from "../urls/shape.ts";
 import { afterHost } from "../urls/url-parts.ts";
 import { ANY_START, distinctSorted, matcherFor } from "./patterns.ts";
 
@@ -29,8 +29,9 @@ function exactPattern(url: string): string {
 
 /** Whether the group's pattern says more than "any path of this depth", which could hide pages that were not seen. */
 function hasTellingPattern(group: JudgedGroup): boolean {
-  const { steps, paging, keys, hint } = group;
-  const hasTellingPath = steps.length === 0 || steps.some(isLiteralStep) || isBookIndex(group) || hint === "calendar";
+  const { segments, paging, keys, hint } = group;
+  const hasTellingPath =
+    segments.length === 0 || segments.some(isLiteralSegment) || isBookIndex(group) || hint === "calendar";
   return hasTellingPath || paging !== "" || keys.length > 0;
 }
 

@@ -1,6 +1,6 @@
 // The patterns for a site's listings, with all of their pages.
 import { escapeRegex } from "../../crawl/advice.ts";
-import { ANY_NUMBER, isLiteralStep, patternOf, queryPattern, stemPattern, type UrlShape } from "../urls/shape.ts";
+import { ANY_NUMBER, isLiteralSegment, patternOf, queryPattern, stemPattern, type UrlShape } from "../urls/shape.ts";
 import { isPagingKey, ownKeys } from "../urls/url-parts.ts";
 import { generalised } from "./generalise.ts";
 import { distinctSorted, oneOf, optional } from "./patterns.ts";
@@ -29,8 +29,8 @@ export function listingPatterns(listings: readonly UrlShape[], folderDepth: numb
   };
   const firstPages = listings.map((shape) => ({ ...shape, paging: "", keys: ownKeys(shape) }));
   // `/tag/…` and `/author/…` must keep their words, or their pattern would take every path of that depth.
-  const isKnownByWord = ({ hint, steps }: UrlShape) =>
-    hint === "listing" && steps.slice(folderDepth).some(isLiteralStep);
+  const isKnownByWord = ({ hint, segments }: UrlShape) =>
+    hint === "listing" && segments.slice(folderDepth).some(isLiteralSegment);
   const others = firstPages.filter((shape) => !isKnownByWord(shape));
   const shapes = [...generalised(others, folderDepth), ...firstPages.filter(isKnownByWord)];
   // `withAnyPage` puts the page's number last in the query, so a listing that has it first needs its own pattern.

@@ -54,7 +54,7 @@ function liesAllOverFolder(content: JudgedGroup[], { isManual, samples }: SiteSu
   const plain = content.filter((group) => !hasQuery(group));
   const neededPlainShare = isManual ? MIN_PLAIN_SHARE_IN_MANUAL : 1;
   if (urlsOf(plain).length < urlsOf(content).length * neededPlainShare) return false;
-  const depths = new Set(plain.map(({ steps }) => steps.length));
+  const depths = new Set(plain.map(({ segments }) => segments.length));
   const isSpread = depths.size > 1 || new Set(plain.map(patternOf)).size >= MIN_PATTERNS_FOR_WHOLE_FOLDER;
   if (!isManual) return isSpread && !areDated(contentPagesOf(content, samples));
   const areStaticFiles = plain.every(({ extension, paging }) => /html?$/.test(extension + paging));

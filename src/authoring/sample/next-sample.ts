@@ -10,7 +10,7 @@ const ENOUGH_CONTENT_PAGES = 30;
 const FEW_SAMPLES = 3;
 const MORE_SAMPLES = 6;
 /** The sample has nothing more to learn of these. */
-const SETTLED_KINDS: (PageKind | undefined)[] = ["file", "login", "copy", "filter", "gone", "standing"];
+const SETTLED_KINDS: (PageKind | undefined)[] = ["file", "copy", "filter", "gone", "standing"];
 
 /** How much a page is worth, by what is known of its group. */
 const WEIGHT = { content: 1.5, unhinted: 1, hinted: 0.6 };
@@ -31,7 +31,9 @@ function samplesWanted(group: JudgedGroup, contentPages: number): number {
 }
 
 function wantsSample(group: JudgedGroup, contentPages: number): boolean {
-  if (SETTLED_KINDS.includes(group.kind) || unsampled(group).length === 0) return false;
+  // Only its URL settles a login. One login page, such as `/members`, may share its shape with listings.
+  const isSettled = SETTLED_KINDS.includes(group.kind) || group.hint === "account";
+  if (isSettled || unsampled(group).length === 0) return false;
   return group.sampledKinds.size < samplesWanted(group, contentPages);
 }
 

@@ -92,7 +92,7 @@ function isScriptName({ segments, stem, extension, keys }: HintedUrl, index: num
 }
 
 /** The regex for one segment: the segment itself if it says what the page is, and otherwise one for all like it. */
-function stepOf(url: HintedUrl, index: number, tree: PathTree): string {
+function segmentPattern(url: HintedUrl, index: number, tree: PathTree): string {
   const segment = url.segments[index] as string;
   if (index < tree.folderDepth || isScriptName(url, index, tree)) return escapeRegex(segment);
   if (isNumber(segment)) return ANY_NUMBER;
@@ -111,7 +111,7 @@ function formOf({ stem, name }: HintedUrl, { pagesBelow, pagedStems }: PathTree)
 
 function shapeOf(url: HintedUrl, tree: PathTree): UrlShape {
   return {
-    steps: url.segments.map((_, index) => stepOf(url, index, tree)),
+    segments: url.segments.map((_, index) => segmentPattern(url, index, tree)),
     extension: escapeRegex(url.extension),
     paging: escapeRegex(url.paging.replace(/\/$/, "")).replace(/\d+/, ANY_NUMBER),
     keys: url.keys,

@@ -15,7 +15,7 @@ export type UrlForm = "hub" | "short" | "long";
 
 export interface UrlShape {
   /** A regex for each segment of the path, before any paging. */
-  steps: string[];
+  segments: string[];
   /** A regex such as `\.html`, or empty. */
   extension: string;
   /** A regex for `/page/2` or `/index.html`, or empty. */
@@ -26,11 +26,11 @@ export interface UrlShape {
   form: UrlForm;
 }
 
-/** Whether the step matches one fixed word, and not any segment or any number. */
-export const isLiteralStep = (step: string | undefined) => step !== undefined && !/\\d|\[/.test(step);
+/** Whether a segment's regex matches one fixed word, and not any segment or any number. */
+export const isLiteralSegment = (segment: string | undefined) => segment !== undefined && !/\\d|\[/.test(segment);
 
 /** A book's index is a listing, however much text it has. */
-export const isBookIndex = ({ steps }: UrlShape) => BOOK_INDEX_WORD.test(steps.at(-1) ?? "");
+export const isBookIndex = ({ segments }: UrlShape) => BOOK_INDEX_WORD.test(segments.at(-1) ?? "");
 
 /** The regex for the path's last extension, such as `\.html`, even if that is a part of its paging. Or empty. */
 export const finalExtension = ({ extension, paging }: UrlShape) => /\\\.\w+$/.exec(extension + paging)?.[0] ?? "";
@@ -41,7 +41,8 @@ export function queryPattern(keys: readonly string[]): string {
 }
 
 /** For the path without its paging and its final slash. */
-export const stemPattern = ({ steps, extension }: UrlShape) => steps.map((step) => `/${step}`).join("") + extension;
+export const stemPattern = ({ segments, extension }: UrlShape) =>
+  segments.map((segment) => `/${segment}`).join("") + extension;
 
 /** For all that follows a URL's host. */
 export function patternOf(shape: UrlShape): string {

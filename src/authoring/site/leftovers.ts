@@ -1,1 +1,0 @@
-export { learnLeftovers } from "../fields/leftovers.ts";

@@ -1,1 +1,0 @@
-export { SiteTemplate as Frame } from "./site-template.ts";
