@@ -37,5 +37,5 @@ export async function extract(html: string | Uint8Array, options: ExtractOptions
     throw new ConfigError({ key: "html", problem: "must be a string or bytes", fix: "Read the page first." });
   // Programs in JavaScript may pass a URL object, or anything that is true.
   const input = { ...chain, html, url: url ? String(url) : null, explain: Boolean(explain) };
-  return runHere({ plugins }, (runtime) => extractPage(runtime, input, { log: warnOfSetting }));
+  return runHere({ plugins, mayLackEnvFile: true }, (runtime) => extractPage(runtime, input, { log: warnOfSetting }));
 }

@@ -1,4 +1,5 @@
 // The runtime behind the functions that need no `open()`: one in the current folder, for as long as the call lasts.
+import { tmpdir } from "node:os";
 import { asFlag, openRuntime, type Runtime, type RuntimeOptions } from "../app/index.ts";
 
 export interface DataOptions {
@@ -12,14 +13,23 @@ export interface DataOptions {
 
 export const DATA_OPTIONS = { project: true, dataDir: true, databaseUrl: true } as const;
 
-type Place = Pick<RuntimeOptions, "dataDir" | "databaseUrl" | "plugins">;
+type Place = Pick<RuntimeOptions, "dataDir" | "databaseUrl" | "plugins" | "mayLackEnvFile">;
 
 /** These functions have always named these options as flags, and programs may compare a problem's `key`. */
 const NAMED_AS_FLAGS = ["project", "url", "since", "search", "resetDeltafetch"];
 
-export function openHere({ dataDir, databaseUrl, plugins }: Place): Promise<Runtime> {
+/** A program's folder may have been deleted under it, which has never kept `extract` from working. */
+function currentFolder(): string {
+  try {
+    return process.cwd();
+  } catch {
+    return tmpdir();
+  }
+}
+
+function openHere({ dataDir, databaseUrl, plugins, mayLackEnvFile }: Place): Promise<Runtime> {
   return openRuntime({
-    root: process.cwd(),
+    root: currentFolder(),
     env: process.env,
     rootIsCurrentFolder: true,
     mayBlock: true,
@@ -27,6 +37,7 @@ export function openHere({ dataDir, databaseUrl, plugins }: Place): Promise<Runt
     dataDir,
     databaseUrl,
     plugins,
+    mayLackEnvFile,
   });
 }
 
@@ -50,7 +61,7 @@ const inUse = new Set<SharedRuntime>();
 function join(place: Place): SharedRuntime {
   const { DATA_DIR, DATABASE_URL } = process.env;
   const { dataDir = DATA_DIR, databaseUrl = DATABASE_URL, plugins = [] } = place;
-  const identity = [process.cwd(), dataDir, databaseUrl, plugins.length, ...plugins];
+  const identity = [currentFolder(), place.mayLackEnvFile, dataDir, databaseUrl, plugins.length, ...plugins];
   const isSame = (other: SharedRuntime) => other.identity.every((part, index) => part === identity[index]);
   const shared = [...inUse].find(isSame) ?? { identity, opening: openHere(place), users: 0 };
   shared.users++;

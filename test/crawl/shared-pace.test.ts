@@ -177,3 +177,41 @@ test("a host is forgotten once it is idle and has no pause", () => {
   expect(paces.size).toBe(2);
   expect(paces.of("0.example").pausedUntil).toBe(pausedUntil);
 });
+
+test.each([
+  ["later page", { NEXT_PAGE_SELECTOR: "a.next" }, {}],
+  [
+    "AJAX call",
+    {},
+    {
+      rules: [{ allow: ["/a/"], callback: "story" }],
+      callbacks: {
+        story: {
+          extract: {
+            title: { css: "h1::text" },
+            notes: {
+              type: "ajax_nested_list",
+              selector: "p",
+              ajax_url: "/notes",
+              extract: { text: { css: "::text" } },
+            },
+          },
+        },
+      },
+    },
+  ],
+])("a page whose %s meets another spider's pause is put off, not stored in part", async (_name, settings, more) => {
+  const space = workspace();
+  const site = await serve({
+    "/busy": reply(429, { "retry-after": "3600" }),
+    async "/a/1"(request, response) {
+      await crawl(space, spiderFor(site, {}, { name: "other", start_urls: [`${site.url}/busy`] })).catch(() => {});
+      html(article("ferries", { after: '<a class="next" href="/a/1/2">Next</a>' }))(request, response);
+    },
+  });
+  const summary = await crawl(space, spiderFor(site, settings, { ...more, start_urls: [`${site.url}/a/1`] })).catch(
+    (error) => error.summary,
+  );
+  expect(summary.items).toBe(0);
+  expect(space.record(`${site.url}/a/1`)).toMatchObject({ outcome: "skipped", reason: "rate_limited" });
+});

@@ -44,3 +44,15 @@ test("a function given as a callback is warned of", async () => {
     expect.stringMatching(/^crawl\(\): spider\.rules\[0\]\.callback: a function is never called.*readItems/),
   ]);
 });
+
+test("extract works whatever the program's own .env holds, and takes settings of any class", async () => {
+  const space = workspace();
+  space.write(".env", Buffer.from("GREETING=gr\xfc\xdf dich\n", "latin1"));
+  const start = process.cwd();
+  onTestFinished(() => process.chdir(start));
+  process.chdir(space.folder);
+  class Settings {
+    EXTRACTOR_ORDER = ["newspaper"];
+  }
+  expect((await extract(PAGE, { settings: new Settings() })).article.source).toBe("newspaper4k");
+});

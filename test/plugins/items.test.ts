@@ -165,3 +165,17 @@ test.each([true, false])("`reextract` and `health` use the plugin as a crawl doe
   expect(await mended.run(reextractItems, { spider })).toMatchObject({ gained: 0, changed: 0, unchanged: 2 });
   expect(JSON.stringify(await mended.run(checkHealth, { spider: "test" }))).toContain('"paragraphs"');
 });
+
+test.each([true, false])("`reextract` and `why` tell of a plugin that fails (mayBlock %s)", async (mayBlock) => {
+  const site = await serve(articleSite(1));
+  const space = await withPlugin('export default {\n  onItem() { throw new Error("no desk"); },\n}', { mayBlock });
+  await space.crawl(spiderFor(site));
+  const log = vi.fn();
+  expect(await space.run(reextractItems, { spider: "test" }, { log })).toMatchObject({ plugin_errors: 1 });
+  const fault = 'plugin "ports": onItem threw Error: no desk (ports.mjs:2)';
+  expect(log.mock.calls).toEqual([["error", `failed ${site.url}/a/0: ${fault}`]]);
+  expect(await space.run(explainUrl, { spider: "test", url: `${site.url}/a/0` })).toMatchObject({
+    story: expect.arrayContaining([`It failed: ${fault}.`]),
+    advice: expect.stringContaining("Mend the plugin"),
+  });
+});

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { runWorker, submitCrawl } from "../../src/app/index.ts";
+import { buildSpider } from "../../src/spider/spider.ts";
 import { postgresDatabase } from "../helpers/postgres.ts";
 import { articleSite, serve } from "../helpers/server.ts";
 import { spiderFor, workspace } from "../helpers/workspace.ts";
@@ -31,6 +32,10 @@ test("a worker uses its own copy of the plugin, and one that lacks it ends the c
     error: expect.stringContaining('it was submitted with the plugin "ports", which this process has not loaded.'),
   });
   expect(site.requests).toEqual([]);
+  // A worker of a release without plugins builds the spider from the orders as they are.
+  const [{ orders }] = submitter.query("select orders from fleet_crawls");
+  const [definition] = (typeof orders === "string" ? JSON.parse(orders) : orders).recipe;
+  expect(() => buildSpider(definition)).toThrow("needs_plugins");
 
   const worker = await withPlugin(SOURCE, { space: workspace(postgres), mayBlock: false });
   await submitTo(worker, submitter, spiderFor(site, { EXTRACTOR_ORDER: ["paragraphs"] }));

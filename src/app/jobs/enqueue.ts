@@ -1,7 +1,8 @@
 // Hands a crawl to the workers, for a user or for a schedule.
+
 import { z } from "zod";
 import type { Log } from "../../core/log.ts";
-import type { Recipe } from "../../spider/spider.ts";
+import type { Recipe, Spider } from "../../spider/spider.ts";
 import type { FleetCrawl } from "../../store/fleet.ts";
 import type { StoredSpider } from "../../store/store.ts";
 import { type PlanOptions, planOf, spiderToCrawl, timeoutOf } from "../crawls/crawl-plan.ts";
@@ -43,6 +44,11 @@ async function adoptOrphan(source: SpiderSource, workspace: FleetWorkspace): Pro
   return added === crawl.shards ? { stored, crawl } : undefined;
 }
 
+/** A worker of a release without plugins would ignore them, but it refuses a definition with a key that it does not know. */
+function recipeToQueue({ recipe: [definition, options], plugins }: Spider): Recipe {
+  return [plugins.length > 0 ? { ...definition, needs_plugins: true } : definition, options];
+}
+
 /** @throws ScrapaiError `already_running` */
 export async function enqueue(
   source: SpiderSource,
@@ -58,7 +64,7 @@ export async function enqueue(
   const orders: Orders = {
     project: stored.project,
     spider: stored.name,
-    recipe: spider.recipe,
+    recipe: recipeToQueue(spider),
     options: { limit, refresh, resetDeltafetch },
   };
   const terms = { shards, timeoutSeconds: timeoutOf(spider, options), orders };

@@ -23,7 +23,8 @@ export interface TakenShard {
 }
 
 function spiderOf({ orders, workspace }: TakenShard): Spider {
-  const [definition, buildOptions] = orders.recipe;
+  // The key is meant for older workers: see `recipeToQueue`.
+  const [{ needs_plugins: _marker, ...definition }, buildOptions] = orders.recipe;
   const { plugins, root } = workspace.runtime;
   return buildSpider(definition, { ...buildOptions, plugins, root });
 }

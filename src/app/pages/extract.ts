@@ -20,10 +20,7 @@ const options = z.object({
     .nullish()
     .describe("As EXTRACTOR_ORDER."),
   focus: z.string().nullish().describe("As EXTRACTION_FOCUS."),
-  settings: z
-    .record(z.string(), z.unknown())
-    .nullish()
-    .describe("Any other settings of a spider, such as CUSTOM_SELECTORS."),
+  settings: z.looseObject({}).nullish().describe("Any other settings of a spider, such as CUSTOM_SELECTORS."),
   explain: z.boolean().default(false).describe("Also give `marked`."),
 });
 

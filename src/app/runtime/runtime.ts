@@ -24,6 +24,8 @@ export interface RuntimeOptions {
   rootIsCurrentFolder?: boolean | undefined;
   /** The process does one thing at a time, so parsing may hold its event loop, which saves starting a thread. */
   mayBlock?: boolean | undefined;
+  /** A `.env` that cannot be read counts as absent, for work that a program may ask for in a folder that is not ours. */
+  mayLackEnvFile?: boolean | undefined;
   /** How errors and advice spell an input. Default: as its property. */
   optionName?: OptionName | undefined;
 }
@@ -151,6 +153,6 @@ function pathIn({ root, rootIsCurrentFolder }: RuntimeOptions, given: string): s
 export async function openRuntime(options: RuntimeOptions): Promise<Runtime> {
   if (!isAbsolute(options.root))
     throw new ConfigError({ key: "root", problem: `"${options.root}" is relative`, fix: "Give an absolute path." });
-  const variable = variablesOf(options.env ?? {}, pathIn(options, ENV_FILE));
+  const variable = variablesOf(options.env ?? {}, pathIn(options, ENV_FILE), options.mayLackEnvFile);
   return new Runtime(options, variable, await loadPlugins(options, variable));
 }

@@ -10,6 +10,7 @@ const THREAD_TASKS = {
   checkRecords: async () => (await import("../../drift/health/check-records.ts")).checkRecords,
   planRepair: async () => (await import("../../drift/repair/plan.ts")).planRepair,
   readPagesAgain: async () => (await import("../../drift/reextract/read-again.ts")).readPagesAgain,
+  explain: async () => (await import("../../reports/why/explanation.ts")).explain,
   learnFromKeptPages: async () => (await import("../../drift/boilerplate/learn.ts")).learnFromKeptPages,
 };
 

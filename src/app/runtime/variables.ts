@@ -12,14 +12,18 @@ export type Environment = Readonly<Record<string, string | undefined>>;
 /** Looks a variable up. An empty one counts as unset. */
 export type Variables = (name: string) => string | undefined;
 
-/** The file is read at each lookup, so that a long-lived runtime sees a password that has been changed. */
-export function variablesOf(env: Environment, envFile: string): Variables {
-  return (name) => {
-    if (env[name]) return env[name];
+function readEnvFile(file: string, isOptional: boolean): string {
+  try {
     // Python's tools often name a virtual environment's folder `.env`.
-    const isFolderOrAbsent = statSync(envFile, { throwIfNoEntry: false })?.isDirectory() ?? true;
-    if (isFolderOrAbsent) return undefined;
-    const text = decodeUserFile(readInputFile(envFile, MAX_SPIDER_FILE_BYTES), envFile);
-    return parseEnvFile(text, envFile, env)(name);
-  };
+    const isFolderOrAbsent = statSync(file, { throwIfNoEntry: false })?.isDirectory() ?? true;
+    return isFolderOrAbsent ? "" : decodeUserFile(readInputFile(file, MAX_SPIDER_FILE_BYTES), file);
+  } catch (error) {
+    if (isOptional) return "";
+    throw error;
+  }
+}
+
+/** The file is read at each lookup, so that a long-lived runtime sees a password that has been changed. */
+export function variablesOf(env: Environment, envFile: string, isFileOptional = false): Variables {
+  return (name) => env[name] || parseEnvFile(readEnvFile(envFile, isFileOptional), envFile, env)(name);
 }

@@ -34,6 +34,7 @@ const output = z.object({
   unchanged: z.int(),
   rejected: z.int().describe("Pages that gave no item before, and give none now."),
   needs_fetch: z.int().describe("Items left as they are, because they would need a browser, a model or an AJAX call."),
+  plugin_errors: z.int().describe("Those of the lost and the rejected pages on which a plugin failed. Each is logged."),
   fields: z.record(z.string(), fieldChanges).describe("Among the changed items."),
   examples: z.array(z.object({ fate: z.enum(["gained", "lost"]), url: z.string(), detail: z.string() })),
 });
@@ -49,7 +50,7 @@ export interface ReextractionProgress {
 export const reextractItems = useCase({ input, output }, (runtime, asked, context: Context<ReextractionProgress>) =>
   inOwnWorkspace({ runtime, project: asked.project }, async (workspace) => {
     const { dryRun } = asked;
-    const { signal, onProgress } = context;
+    const { signal, log, onProgress } = context;
     const { source, spider, stored } = await findCrawledSpider(asked.spider, workspace);
     const rewriter = await workspace.store.openRewriter(stored, { readOnly: dryRun });
     try {
@@ -59,6 +60,7 @@ export const reextractItems = useCase({ input, output }, (runtime, asked, contex
         onPortion: (pages) => onProgress({ pages }),
         dryRun,
         signal,
+        log,
       });
       if (result.pages === 0 && !result.interrupted)
         throw new ScrapaiError("no_pages", `${stored.name} has no kept pages. Crawl it first, with KEEP_HTML on.`);

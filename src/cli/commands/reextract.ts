@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import { type Reextraction, reextractItems } from "../../app/index.ts";
 import { valueText } from "../change-lines.ts";
 import { catchInterrupts } from "../interrupt.ts";
+import { createLog } from "../logging.ts";
 import { type CommonFlags, jsonFlag, projectFlag } from "../options.ts";
 import { runtime } from "../runtime.ts";
 import { spiderArgument } from "../standard-input.ts";
@@ -25,10 +26,11 @@ function fieldLines(result: Reextraction): string[] {
   return [...table([["field", "gained", "lost", "changed"], ...rows], (column) => column > 0), ...examples];
 }
 
-function* notes({ lost, needs_fetch, interrupted, dry_run }: Reextraction): Generator<string> {
+function* notes({ lost, needs_fetch, plugin_errors, interrupted, dry_run }: Reextraction): Generator<string> {
   if (lost > 0) yield "A lost item is one whose page now gives nothing. It stays as it was.";
   if (needs_fetch > 0)
     yield `${plural(needs_fetch, "item")} would need a browser, a model or an AJAX call. Crawl with --reset-deltafetch for those.`;
+  if (plugin_errors > 0) yield `A plugin failed on ${plural(plugin_errors, "page")}. Mend it, and run this again.`;
   if (interrupted) yield "It was interrupted. Run it again for the rest.";
   if (dry_run) yield "Nothing was saved. Run it without --dry-run to save.";
 }
@@ -46,7 +48,8 @@ function linesOf(result: Reextraction): string[] {
 async function reextract(named: string, flags: CommonFlags & { dryRun?: boolean }): Promise<void> {
   const input = { spider: await spiderArgument(named), project: flags.project, dryRun: flags.dryRun };
   const { signal, release } = catchInterrupts(() => {});
-  report(flags, await reextractItems(runtime(), input, { signal }).finally(release), linesOf);
+  const log = createLog({ logLevel: "info" });
+  report(flags, await reextractItems(runtime(), input, { signal, log }).finally(release), linesOf);
 }
 
 export function addReextract(program: Command): void {

@@ -1,4 +1,5 @@
 // Makes the AJAX calls that a callback's fields ask for.
+
 import { PageError } from "../../core/errors.ts";
 import { MAX_AJAX_PAGES } from "../../core/limits.ts";
 import type { Log } from "../../core/log.ts";
@@ -7,6 +8,7 @@ import { decodeHtml } from "../../html/decode.ts";
 import type { HttpClient } from "../../net/client.ts";
 import { contentType, statusReason } from "../../net/reply.ts";
 import type { Guard } from "../../render/guard.ts";
+import { isForNextRun } from "./steps.ts";
 
 const AJAX_TIMEOUT_MS = 30_000;
 
@@ -76,7 +78,7 @@ async function bodiesOf(call: AjaxCall, options: AjaxOptions): Promise<string[]>
     }
     warn(`it has more than ${MAX_AJAX_PAGES} pages`);
   } catch (error) {
-    if (!(error instanceof PageError) || error.code === "plugin_error") throw error;
+    if (!(error instanceof PageError) || isForNextRun(error)) throw error;
     warn(error.message);
   }
   return bodies;

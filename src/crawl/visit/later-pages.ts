@@ -1,4 +1,5 @@
 // Fetches the later pages of an article that `NEXT_PAGE_SELECTOR` leads through.
+
 import { PageError } from "../../core/errors.ts";
 import type { Log } from "../../core/log.ts";
 import { Page } from "../../html/page.ts";
@@ -9,6 +10,7 @@ import { whyOutOfBounds } from "../../spider/routing.ts";
 import type { Spider } from "../../spider/spider.ts";
 import type { PagePool } from "../threads/page-pool.ts";
 import type { Fetcher } from "./fetcher.ts";
+import { isForNextRun } from "./steps.ts";
 
 export interface LaterPage {
   url: string;
@@ -68,7 +70,7 @@ export async function fetchLaterPages(first: string, second: string, options: La
       url = await pages.run("nextPageUrl", fetched, spider, signal);
     }
   } catch (error) {
-    if (!(error instanceof PageError) || error.transient || error.code === "plugin_error") throw error;
+    if (!(error instanceof PageError) || error.transient || isForNextRun(error)) throw error;
     log("warning", `${first} is stored without ${url} and any pages after it: ${error.message}`);
   }
   return laterPages;

@@ -34,6 +34,9 @@ const SKIPPING_CODES: readonly ReasonCode[] = ["private_address", "rate_limited"
 /** The fault is not the URL's own. */
 const NEXT_RUN_CODES: readonly ReasonCode[] = ["no_browser", "plugin_error", "rate_limited"];
 
+/** Such a fault in fetching a part of a page puts the whole page off, since its item would otherwise lack that part for good. */
+export const isForNextRun = ({ reason }: PageError) => NEXT_RUN_CODES.includes(reason.code);
+
 function routeAfterRedirect({ router, turn, route }: Visit, url: string, status: number): Route {
   if (!isPlainLink(route.extra))
     return KEEPS_METHOD.includes(status) ? route : { ...route, extra: { ...route.extra, form: undefined } };

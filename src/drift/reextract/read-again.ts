@@ -16,7 +16,8 @@ type ItemToSave = Omit<Rewritten, "page">;
 export type Rereading =
   | { fate: "gained"; toSave: ItemToSave }
   | { fate: "changed"; toSave: ItemToSave; before: ItemValues }
-  | { fate: "unchanged" | "rejected" | "needs_fetch"; toSave?: ItemToSave }
+  | { fate: "unchanged" | "needs_fetch"; toSave?: ItemToSave }
+  | { fate: "rejected"; toSave?: undefined; reason: Reason }
   | { fate: "lost"; toSave?: undefined; before: ItemValues; reason: Reason };
 
 const NO_ITEM: Reason = { code: "no_content", message: "it gives no item" };
@@ -28,7 +29,7 @@ function earlierCallback({ item, rule }: KeptForRewrite, spider: Spider): string
 }
 
 function withoutItem({ item }: KeptForRewrite, reason: Reason): Rereading {
-  return item ? { fate: "lost", before: item, reason } : { fate: "rejected" };
+  return item ? { fate: "lost", before: item, reason } : { fate: "rejected", reason };
 }
 
 function withItem({ item: before }: KeptForRewrite, toSave: ItemToSave): Rereading {

@@ -24,6 +24,8 @@ export interface ReextractionTally {
   rejected: number;
   /** Items left as they are, because today's chain would need a browser or a model for them. */
   needs_fetch: number;
+  /** Those of the lost and the rejected pages on which a plugin failed. */
+  plugin_errors: number;
   /** Among the changed items. */
   fields: Record<string, FieldChanges>;
   examples: { fate: "gained" | "lost"; url: string; detail: string }[];
@@ -35,7 +37,16 @@ const EXCERPT_CHARS = 120;
 const LEAD_IN_CHARS = 30;
 
 export function emptyTally(): ReextractionTally {
-  const counts = { pages: 0, gained: 0, lost: 0, changed: 0, unchanged: 0, rejected: 0, needs_fetch: 0 };
+  const counts = {
+    pages: 0,
+    gained: 0,
+    lost: 0,
+    changed: 0,
+    unchanged: 0,
+    rejected: 0,
+    needs_fetch: 0,
+    plugin_errors: 0,
+  };
   return { ...counts, fields: {}, examples: [] };
 }
 
@@ -79,9 +90,15 @@ function countFields({ fields }: ReextractionTally, stored: ItemValues, fresh: I
   }
 }
 
+/** What the plugin did wrong, if that is why the page gave no item. */
+export function pluginFault(page: Rereading): string | undefined {
+  return "reason" in page && page.reason.code === "plugin_error" ? page.reason.message : undefined;
+}
+
 export function countPage(tally: ReextractionTally, page: Rereading): void {
   tally.pages++;
   tally[page.fate]++;
+  if (pluginFault(page) !== undefined) tally.plugin_errors++;
   if (page.fate === "changed") countFields(tally, page.before, page.toSave.item);
   if (tally[page.fate] > EXAMPLES_PER_FATE) return;
   if (page.fate === "lost") tally.examples.push({ fate: "lost", url: page.before.url, detail: page.reason.message });

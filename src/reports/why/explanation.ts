@@ -9,7 +9,7 @@ import type { Outcome, ReasonCode } from "../../core/outcomes.ts";
 import { pageAddress, pageKey } from "../../spider/identity.ts";
 import { buildSpider, type Spider } from "../../spider/spider.ts";
 import type { KeptSnapshot } from "../../store/snapshot.ts";
-import type { Store, StoredSpider, UrlRecord } from "../../store/store.ts";
+import type { UrlRecord } from "../../store/store.ts";
 import { adviceOnRecord, adviceOnUnseen, routeToday } from "./advice.ts";
 import { charsetRemedy, GARBLED_STORY } from "./charset-remedy.ts";
 import { leftOutOfItem, lossRemedy } from "./loss-remedy.ts";
@@ -38,20 +38,26 @@ export interface Explanation {
   advice: string | null;
 }
 
+/** What is read of one spider's records. For a spider that has never been imported, there are none. */
+export interface StoredRecords {
+  findUrl(key: string): Promise<UrlRecord | undefined>;
+  definitionOf(version: number | null): Promise<Record<string, unknown> | undefined>;
+  item(id: number): Promise<Item | undefined>;
+  keptPage(snapshotId: number): Promise<KeptSnapshot | undefined>;
+}
+
 interface Sources {
   /** As it is today. */
   spider: Spider;
-  /** Absent if the spider has never been imported. */
-  stored: StoredSpider | undefined;
-  store: Store;
+  records: StoredRecords;
   optionName: OptionName;
 }
 
 const ruleKey = (index: number | null | undefined, { rules }: Spider) =>
   rules.find((rule) => rule.index === index && index !== null)?.key ?? null;
 
-async function recordOf(url: string, { spider, stored, store }: Sources): Promise<UrlRecord | undefined> {
-  return stored && store.findUrl(stored, pageKey(url, spider.settings));
+async function recordOf(url: string, { spider, records }: Sources): Promise<UrlRecord | undefined> {
+  return records.findUrl(pageKey(url, spider.settings));
 }
 
 /** The same address with or without its final slash, `www.` or TLS, which people mistake for one another. */
@@ -103,10 +109,10 @@ async function hopsFrom(first: UrlRecord, sources: Sources): Promise<UrlRecord[]
 }
 
 /** The version that met the URL, whose rules the record refers to by number. Today's stands in for one that is invalid. */
-async function spiderThen({ version }: UrlRecord, stored: StoredSpider, { spider, store }: Sources): Promise<Spider> {
-  const earlier = (await store.spiderVersions(stored)).find((saved) => saved.version === version);
+async function spiderThen({ version }: UrlRecord, { spider, records }: Sources): Promise<Spider> {
+  const earlier = await records.definitionOf(version);
   try {
-    return earlier ? buildSpider(earlier.definition, { plugins: spider.plugins, root: spider.root }) : spider;
+    return earlier ? buildSpider(earlier, { plugins: spider.plugins, root: spider.root }) : spider;
   } catch (error) {
     if (error instanceof ConfigError) return spider;
     throw error;
@@ -114,9 +120,12 @@ async function spiderThen({ version }: UrlRecord, stored: StoredSpider, { spider
 }
 
 /** The page as the URL's latest fetch gave it, if that was kept. */
-async function snapshotOf({ outcome, snapshotId }: UrlRecord, store: Store): Promise<KeptSnapshot | undefined> {
+async function snapshotOf(
+  { outcome, snapshotId }: UrlRecord,
+  records: StoredRecords,
+): Promise<KeptSnapshot | undefined> {
   if (snapshotId === null || outcome === "failed" || outcome === "skipped") return undefined;
-  return store.keptSnapshot(snapshotId);
+  return records.keptPage(snapshotId);
 }
 
 /** What is wrong with an item that the URL gave, now or earlier. `page` is the kept page that it came from. */
@@ -129,22 +138,16 @@ function flawsOf(item: Item | undefined, page: KeptSnapshot | undefined, spider:
   };
 }
 
-async function explainRecord(
-  url: string,
-  first: UrlRecord,
-  stored: StoredSpider,
-  sources: Sources,
-): Promise<Explanation> {
-  const { spider, store, optionName } = sources;
+async function explainRecord(url: string, first: UrlRecord, sources: Sources): Promise<Explanation> {
+  const { spider, records, optionName } = sources;
   const hops = await hopsFrom(first, sources);
   const last = hops.at(-1) ?? first;
   // A redirect to a page that the crawl had taken already shares that page's end.
   const end = first.reason === "duplicate" || first.outcome === last.outcome ? last : first;
-  const then = await spiderThen(first, stored, sources);
-  const item: Item | undefined =
-    end.itemId === null ? undefined : (await store.readItems(stored, { id: end.itemId }).next()).value;
+  const then = await spiderThen(first, sources);
+  const item = end.itemId === null ? undefined : await records.item(end.itemId);
   const provenance = item ? originsOf(item, then) : {};
-  const snapshot = await snapshotOf(end, store);
+  const snapshot = await snapshotOf(end, records);
   const isStored = end.outcome === "stored";
   const itemPage = isStored ? snapshot : undefined;
   const { leftOut, hasLostMuch, isGarbled } = flawsOf(item, itemPage, spider);
@@ -178,8 +181,19 @@ async function explainRecord(
   };
 }
 
-export async function explain(typedUrl: string, sources: Sources): Promise<Explanation> {
-  const url = pageAddress(typedUrl, sources.spider.settings);
+interface Question {
+  url: string;
+  spider: Spider;
+  /** The name that the spider is stored under, which its file need not have. */
+  name: string;
+  /** How the front end spells the inputs that advice names. */
+  optionNames: Record<string, string>;
+}
+
+export async function explain(question: Question, records: StoredRecords): Promise<Explanation> {
+  const spider = { ...question.spider, name: question.name };
+  const sources: Sources = { spider, records, optionName: (input) => question.optionNames[input] ?? input };
+  const url = pageAddress(question.url, spider.settings);
   const record = await recordOf(url, sources);
-  return record && sources.stored ? explainRecord(url, record, sources.stored, sources) : explainUnseen(url, sources);
+  return record ? explainRecord(url, record, sources) : explainUnseen(url, sources);
 }

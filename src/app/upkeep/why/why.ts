@@ -1,9 +1,11 @@
 import { z } from "zod";
 import { OUTCOMES } from "../../../core/outcomes.ts";
-import { type Explanation, explain } from "../../../reports/why/explanation.ts";
+import type { Explanation, StoredRecords } from "../../../reports/why/explanation.ts";
 import { httpUrl } from "../../../spider/values.ts";
+import type { Store, StoredSpider } from "../../../store/store.ts";
 import { projectInput, spiderInput } from "../../runtime/inputs.ts";
 import { attemptSchema, leftOutSchema, reasonCodeSchema } from "../../runtime/page-schemas.ts";
+import { inThread } from "../../runtime/thread.ts";
 import { useCase } from "../../runtime/use-case.ts";
 import { workspaceOf } from "../../runtime/workspace.ts";
 import { findKnownSpider } from "../../spiders/known-spider.ts";
@@ -28,9 +30,24 @@ const output = z.object({
   advice: z.string().nullable().describe("The change that would alter the outcome."),
 }) satisfies z.ZodType<Explanation>;
 
-/** Tells a URL's story from the database, with no request. */
-export const explainUrl = useCase({ input, output }, async (runtime, { spider: reference, url, project }) => {
-  const workspace = await workspaceOf({ runtime, project });
-  const { spider, stored } = await findKnownSpider(reference, workspace);
-  return explain(url, { spider, stored, store: workspace.store, optionName: runtime.optionName });
-});
+function recordsOf(stored: StoredSpider | undefined, store: Store): StoredRecords {
+  return {
+    findUrl: async (key) => stored && store.findUrl(stored, key),
+    definitionOf: async (wanted) =>
+      stored && (await store.spiderVersions(stored)).find(({ version }) => version === wanted)?.definition,
+    item: async (id) => stored && (await store.readItems(stored, { id }).next()).value,
+    keptPage: (snapshotId) => store.keptSnapshot(snapshotId),
+  };
+}
+
+/** Tells a URL's story from the database, with no request. Its advice comes from trying changes on the kept page. */
+export const explainUrl = useCase(
+  { input, output },
+  async (runtime, { spider: reference, url, project }, { signal }) => {
+    const workspace = await workspaceOf({ runtime, project });
+    const { spider, stored } = await findKnownSpider(reference, workspace);
+    const optionNames = { resetDeltafetch: runtime.optionName("resetDeltafetch"), since: runtime.optionName("since") };
+    const question = { url, spider, name: spider.name, optionNames };
+    return inThread(runtime, "explain", { input: question, services: recordsOf(stored, workspace.store), signal });
+  },
+);
