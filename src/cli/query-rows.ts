@@ -1,6 +1,6 @@
 // Prints the result of `db query`.
 import { type SelectionPart, selectionText } from "../app/index.ts";
-import type { Selection } from "../store/store.ts";
+import type { SelectedRows } from "../store/store.ts";
 import { oneLine, plural, print, printData, table } from "./terminal.ts";
 
 export const ROW_FORMATS = ["table", "json", "csv"] as const;
@@ -10,7 +10,7 @@ const MAX_CELL_CHARS = 100;
 /** Columns are aligned within this many rows, so that a large result is never held whole. */
 const ALIGNED_ROWS = 1000;
 
-async function printTable({ columns, rows }: Selection): Promise<void> {
+async function printTable({ columns, rows }: SelectedRows): Promise<void> {
   let unprinted = [columns];
   let count = 0;
   for await (const row of rows) {

@@ -56,7 +56,7 @@ export interface PageScore {
 }
 
 /** What the page's own HTML tells the scorer. */
-export interface PageFacts {
+export interface ScoringFacts {
   structures: Block[];
   markupHasDate: boolean;
 }
@@ -91,7 +91,7 @@ function tidied(value: Json): Json {
 function fieldVerdicts(
   prediction: Prediction,
   label: Label,
-  { markupHasDate }: PageFacts,
+  { markupHasDate }: ScoringFacts,
 ): Record<string, FieldVerdict> {
   const verdict = <T>(
     given: T | null | undefined,
@@ -120,7 +120,7 @@ function fieldVerdicts(
 
 export function scorePage(
   page: LabelledPage,
-  facts: PageFacts,
+  facts: ScoringFacts,
   prediction: Prediction,
   options: ScoringOptions,
 ): PageScore {

@@ -1,7 +1,7 @@
 // Cuts an item's Markdown into pieces for a search index or a vector store.
 import { createHash } from "node:crypto";
 import { hashText, mix } from "../core/random.ts";
-import { type Heading, type Passage, passagesOf } from "./markdown/passages.ts";
+import { type Passage, type PassageHeading, passagesOf } from "./markdown/passages.ts";
 import { type Piece, piecesOf, textOf } from "./markdown/pieces.ts";
 import { unitsOf } from "./markdown/units.ts";
 
@@ -16,7 +16,7 @@ export type Chunk = {
 
 interface Section {
   /** The headings above it, outermost first. */
-  path: Heading[];
+  path: PassageHeading[];
   passages: Passage[];
 }
 
@@ -90,7 +90,7 @@ function sectionsOf(markdown: string): Section[] {
   return sections;
 }
 
-const headingLine = ({ level, text }: Heading): Passage => ({
+const headingLine = ({ level, text }: PassageHeading): Passage => ({
   kind: "label",
   lines: [`${"#".repeat(level)} ${text}`],
   gap: "\n\n",
@@ -99,7 +99,7 @@ const headingLine = ({ level, text }: Heading): Passage => ({
 /** A section with only a heading or images makes no chunk. What it has opens the next one. */
 function joinTextlessSections(sections: Section[]): Section[] {
   const kept: Section[] = [];
-  let carried: (Heading | Passage)[] = [];
+  let carried: (PassageHeading | Passage)[] = [];
   for (const section of sections) {
     const { path, passages } = section;
     const heading = path.at(-1);

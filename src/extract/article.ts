@@ -13,7 +13,7 @@ import { authorOf } from "./metadata/author.ts";
 import { commonMetadata } from "./metadata/common.ts";
 import { publishedDateOf } from "./metadata/date.ts";
 import { headlineOf } from "./metadata/headline.ts";
-import type { Choice } from "./metadata/ranking.ts";
+import type { FieldChoice } from "./metadata/ranking.ts";
 import { titleOf } from "./metadata/title.ts";
 import { withoutBoilerplate } from "./site-boilerplate.ts";
 import { whyPasswordForm } from "./walls/password.ts";
@@ -66,7 +66,11 @@ function whyRefused(page: Page, draft: Draft, text: { title: string; content: st
   return invalid ?? (settings.REJECT_WALLS ? whyPasswordForm(page, text.content) : undefined);
 }
 
-function provenanceOf(title: Choice | undefined, author: Choice | undefined, date: Choice | undefined): Provenance {
+function provenanceOf(
+  title: FieldChoice | undefined,
+  author: FieldChoice | undefined,
+  date: FieldChoice | undefined,
+): Provenance {
   return { title: title?.origin ?? null, author: author?.origin ?? null, published_date: date?.origin ?? null };
 }
 
@@ -74,7 +78,7 @@ function provenanceOf(title: Choice | undefined, author: Choice | undefined, dat
 export function finishArticle(page: Page, draft: Draft, options: FinishOptions): Article | Reason {
   const { source, settings, withCleanHtml } = options;
   const { rankers } = loadModel(settings.LEARNED_MODEL);
-  const drafted = (value: string | undefined): Choice | undefined =>
+  const drafted = (value: string | undefined): FieldChoice | undefined =>
     value === undefined ? undefined : { value, origin: draft.origin ?? "selector" };
   const titleChoice = drafted(draft.title) ?? titleOf(page, rankers.title, settings.MIN_TITLE_CHARS);
   const title = titleChoice?.value ?? "";

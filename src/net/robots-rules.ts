@@ -9,7 +9,7 @@ export interface Robots {
   crawlDelayMs: number;
 }
 
-interface Rule {
+interface RobotsLine {
   pattern: RobotsPattern;
   allows: boolean;
   line: number;
@@ -17,7 +17,7 @@ interface Rule {
 
 interface Group {
   agents: Set<string>;
-  rules: Rule[];
+  rules: RobotsLine[];
   delaySeconds: number;
 }
 

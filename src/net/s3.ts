@@ -32,15 +32,15 @@ const FIXES = new Map([
   ["RequestTimeTooSkewed", "Check this machine's clock"],
 ]);
 
-type Answer = Awaited<ReturnType<typeof callService>>;
+type ServiceAnswer = Awaited<ReturnType<typeof callService>>;
 
 /** The region that the server says the bucket is in. */
-function regionIn({ headers, text }: Answer): string | undefined {
+function regionIn({ headers, text }: ServiceAnswer): string | undefined {
   const named = /(?:<Region>|expecting (?:'|&#39;|&apos;))([^<'&]+)/.exec(text)?.[1];
   return [headers["x-amz-bucket-region"], named].flat().find((region) => /^[\w-]{1,40}$/.test(region ?? ""));
 }
 
-function fixFor(answer: Answer, code: string, signedRegion: string): string {
+function fixFor(answer: ServiceAnswer, code: string, signedRegion: string): string {
   const region = regionIn(answer);
   if (region && region !== signedRegion) {
     return `The region is wrong: the bucket is in ${region}, not ${signedRegion}. Set S3_REGION to ${region}, and S3_ENDPOINT to that region's address`;

@@ -17,7 +17,7 @@ export interface BrowserAccess extends BrowserSetup {
   sharedBrowser: SharedBrowser;
 }
 
-interface Session extends BorrowedBrowser {
+interface RenderingBrowser extends BorrowedBrowser {
   /** Shared by the tabs, so that they share cookies and the cache. Absent when cookies are off. */
   commonContext: BrowserContext | undefined;
   idle: IdleTabs;
@@ -38,7 +38,7 @@ export class Renderer {
   readonly #gate: Gate;
   readonly #tabs = pLimit(MAX_TABS);
   readonly #contexts = new Set<BrowserContext>();
-  #session: Promise<Session> | undefined;
+  #session: Promise<RenderingBrowser> | undefined;
   #isClosed = false;
 
   constructor(net: NetOptions, access: BrowserAccess, log: Log) {
@@ -76,13 +76,13 @@ export class Renderer {
     this.#gate.close();
   }
 
-  async #open(): Promise<Session> {
+  async #open(): Promise<RenderingBrowser> {
     if (this.#isClosed) throw closed();
     this.#session ??= this.#borrow();
     return this.#session;
   }
 
-  async #borrow(): Promise<Session> {
+  async #borrow(): Promise<RenderingBrowser> {
     const { browser, giveBack } = await this.#access.sharedBrowser.borrow(this.#access, this.#log);
     const onDeath = () => {
       this.#log("warning", "The browser died; starting another.");
@@ -123,7 +123,7 @@ export class Renderer {
     }
   }
 
-  async #renderInTab({ browser, commonContext, idle }: Session, job: RenderJob): Promise<Rendered> {
+  async #renderInTab({ browser, commonContext, idle }: RenderingBrowser, job: RenderJob): Promise<Rendered> {
     const { tab, giveBack } = await (commonContext && !job.login
       ? this.#commonTab(commonContext, idle)
       : this.#privateTab(browser, job.login ?? this.#net.login));
@@ -140,7 +140,7 @@ export class Renderer {
     }
   }
 
-  async #renderIn(session: Session, job: RenderJob): Promise<Rendered> {
+  async #renderIn(session: RenderingBrowser, job: RenderJob): Promise<Rendered> {
     const { browser } = session;
     let onDeath = () => {};
     // Playwright leaves some calls pending for ever when the browser is killed under them.

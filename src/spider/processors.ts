@@ -25,7 +25,7 @@ export interface Processor {
   warning?: { problem: string; fix?: string } | undefined;
 }
 
-interface Definition<Shape extends z.ZodRawShape> {
+interface BuiltInProcessor<Shape extends z.ZodRawShape> {
   /** For editors and the reference. */
   description: string;
   /** The keys beside `type`. Others are passed over, as in Python ScrapAI. */
@@ -35,7 +35,8 @@ interface Definition<Shape extends z.ZodRawShape> {
 }
 
 /** Only ties the types of `run` and `warn` to `options`. */
-const define = <Shape extends z.ZodRawShape>(definition: Definition<Shape>) => definition as Definition<z.ZodRawShape>;
+const define = <Shape extends z.ZodRawShape>(definition: BuiltInProcessor<Shape>) =>
+  definition as BuiltInProcessor<z.ZodRawShape>;
 
 /** Changes a text, or each text of a list, and leaves other values as they are. */
 function eachText(value: Json, change: (text: string) => string): Json {
@@ -56,7 +57,7 @@ const lenientPattern = z.string().transform((source) => {
 /** Not `z.json()` itself, whose JSON Schema refers to a definition of its own. */
 const anyJson = z.unknown().pipe(z.json());
 
-const BUILT_IN: Record<string, Definition<z.ZodRawShape>> = {
+const BUILT_IN: Record<string, BuiltInProcessor<z.ZodRawShape>> = {
   strip: define({
     description: "Trims the text, or each text of a list.",
     options: {},
@@ -134,7 +135,7 @@ function misspeltOption(written: Record<string, unknown>, options: string[]) {
 }
 
 function builtInStep(type: string, written: Record<string, unknown>, context: z.RefinementCtx): Processor {
-  const { options: shape, run, warn } = BUILT_IN[type] as Definition<z.ZodRawShape>;
+  const { options: shape, run, warn } = BUILT_IN[type] as BuiltInProcessor<z.ZodRawShape>;
   if (type === "default" && !("default" in written || "value" in written))
     return report(context, "is missing", "Give the value to use instead.", ["default"]);
   const { data: options, error } = z.object(shape).safeParse(written, { reportInput: true });

@@ -1,9 +1,9 @@
 // An inspector lends a query's rows to a callback, inside its transaction. This lets a reader pull them instead.
-import type { Inspector, Selection } from "./store.ts";
+import type { Inspector, SelectedRows } from "./store.ts";
 
 type PulledPart = { columns: string[] } | { row: (string | number | null)[] };
 
-interface LentSelection extends Selection {
+interface LentSelection extends SelectedRows {
   /** Each of these ends the callback, and so the transaction. */
   finish(): void;
   fail(error: unknown): void;

@@ -164,7 +164,7 @@ export interface ImportedItem {
   snapshot?: PackedSnapshot | undefined;
 }
 
-export interface Selection {
+export interface SelectedRows {
   columns: string[];
   rows: AsyncIterable<(string | number | null)[]>;
 }
@@ -181,7 +181,7 @@ export interface Inspector {
   rowCount(table: string): Promise<number>;
   columns(table: string): Promise<{ name: string; type: string; nullable: boolean }[]>;
   writes(sql: string): Promise<boolean>;
-  select(sql: string, onResult: (result: Selection) => Promise<void>): Promise<void>;
+  select(sql: string, onResult: (result: SelectedRows) => Promise<void>): Promise<void>;
   /** Returns the number of rows changed. */
   change(sql: string): Promise<number>;
 }

@@ -4,7 +4,7 @@ import { seededRandom } from "../core/random.ts";
 import { type StoredForest, sigmoid } from "../extract/learned/forest.ts";
 import { BINS, type BinnedRows, binRows } from "./binning.ts";
 
-export interface Sample {
+export interface TrainingRow {
   /** The features are `width` numbers of this array, from `offset`. */
   values: Float32Array;
   offset: number;
@@ -188,7 +188,7 @@ function drawRows(
   return Int32Array.from(drawn);
 }
 
-export function trainForest(samples: readonly Sample[], options: BoostingOptions): StoredForest {
+export function trainForest(samples: readonly TrainingRow[], options: BoostingOptions): StoredForest {
   const random = seededRandom(1);
   const targets = Float32Array.from(samples, ({ target }) => target);
   const weights = Float32Array.from(samples, ({ weight }) => weight);

@@ -8,7 +8,7 @@ import { PLACE_POSITION_COLUMNS } from "../extract/learned/place-features.ts";
 import { KIND_COLUMNS } from "../extract/learned/text-features.ts";
 import { TREE_POSITION_COLUMNS } from "../extract/learned/tree-features.ts";
 import { COLUMNS, WIDTH } from "../extract/learned/view.ts";
-import { type BoostingOptions, type Sample, trainForest } from "./boosting.ts";
+import { type BoostingOptions, type TrainingRow, trainForest } from "./boosting.ts";
 import type { ExamplePage } from "./examples.ts";
 import { outOfFold } from "./folds.ts";
 import { trainLexicons } from "./lexicons.ts";
@@ -67,7 +67,7 @@ function trainStage(
 ): StoredForest {
   const random = seededRandom(1);
   const scale = Math.max(1, FULL_SIZE_PAGES / examples.length);
-  const samples: Sample[] = [];
+  const samples: TrainingRow[] = [];
   for (const example of examples) {
     const { view, targets, weights } = example;
     const starts = startsOf?.(example);

@@ -6,7 +6,7 @@ import { authorCandidates } from "../extract/metadata/author.ts";
 import { dateCandidates } from "../extract/metadata/date.ts";
 import { titleCandidates } from "../extract/metadata/title.ts";
 import type { Page } from "../html/page.ts";
-import { type Sample, trainForest } from "./boosting.ts";
+import { type TrainingRow, trainForest } from "./boosting.ts";
 
 const CANDIDATES = { title: titleCandidates, author: authorCandidates, date: dateCandidates };
 const OPTIONS = {
@@ -21,10 +21,10 @@ const OPTIONS = {
 /** With fewer labelled pages than this, a field is better left to the model in the package. */
 const MIN_PAGES = 200;
 
-export type FieldSamples = Record<ScoredField, Sample[]>;
+export type FieldSamples = Record<ScoredField, TrainingRow[]>;
 
 export function fieldSamplesOf(page: Page, label: Label): FieldSamples {
-  const samplesOf = (field: ScoredField): Sample[] => {
+  const samplesOf = (field: ScoredField): TrainingRow[] => {
     const wanted = label[LABEL_KEYS[field]];
     // Labellers often leave a product's or a service's declared date out, and users want it all the same.
     if (wanted === undefined || (!wanted && field === "date" && markupHasDate(page.html))) return [];
@@ -42,6 +42,6 @@ export function trainFields(pages: readonly FieldSamples[]): Partial<Record<Scor
   const trainable = FIELDS.filter(
     (field) => pages.filter((samples) => samples[field].some(({ target }) => target > 0)).length >= MIN_PAGES,
   );
-  const train = (samples: Sample[]) => trainForest(samples, { ...OPTIONS, width: samples[0]?.values.length ?? 0 });
+  const train = (samples: TrainingRow[]) => trainForest(samples, { ...OPTIONS, width: samples[0]?.values.length ?? 0 });
   return Object.fromEntries(trainable.map((field) => [field, train(pages.flatMap((samples) => samples[field]))]));
 }

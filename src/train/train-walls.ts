@@ -6,7 +6,7 @@ import { suspicionsOf } from "../extract/walls/features.ts";
 import { readingOf } from "../extract/walls/reading.ts";
 import { escapeHtml } from "../extract/write/clean-html.ts";
 import { Page } from "../html/page.ts";
-import { type Sample, trainForest } from "./boosting.ts";
+import { type TrainingRow, trainForest } from "./boosting.ts";
 
 /** How the names of the example files begin. `keep` is an article that looks like a wall. */
 export const WALL_PREFIXES: Record<string, ReasonCode | null> = {
@@ -37,7 +37,7 @@ function weightOf(suspected: ReasonCode, wall: ReasonCode | null): number {
   return suspected === wall ? WEIGHTS.ownKind : WEIGHTS.otherKind;
 }
 
-export function wallSamplesOf(page: Page, wall: ReasonCode | null): Sample[] {
+export function wallSamplesOf(page: Page, wall: ReasonCode | null): TrainingRow[] {
   const reading = readingOf(page);
   return (reading ? suspicionsOf(reading) : []).map(({ code, features }) => ({
     values: new Float32Array(features),
@@ -57,7 +57,7 @@ function* passagesOf(paragraphs: readonly string[]): Generator<string[]> {
  * Corpora have few short pages, so passages of their texts stand in for briefs. Neither shortness nor a mention of
  * privacy, robots or passwords may mean a wall. Only the passages that show some sign of one give samples.
  */
-export function articleSamplesOf(page: Page, { title, main_content }: Label): Sample[] {
+export function articleSamplesOf(page: Page, { title, main_content }: Label): TrainingRow[] {
   const paragraphs = (main_content ?? "").split(/\n+/).filter((text) => text.length >= MIN_BRIEF_CHARS);
   if (main_content !== undefined && paragraphs.length === 0) return [];
   const heading = escapeHtml(title ?? "A brief");
@@ -68,6 +68,6 @@ export function articleSamplesOf(page: Page, { title, main_content }: Label): Sa
   return [...wallSamplesOf(page, null), ...briefs.map((sample) => ({ ...sample, weight: WEIGHTS.brief }))];
 }
 
-export function trainWalls(samples: Sample[]): StoredForest {
+export function trainWalls(samples: TrainingRow[]): StoredForest {
   return trainForest(samples, { ...OPTIONS, width: samples[0]?.values.length ?? 0 });
 }

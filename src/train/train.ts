@@ -1,7 +1,7 @@
 import type { LabelledPage } from "../eval/corpus.ts";
 import { MODEL_FORMAT, modelOf, type StoredModel, storedLexicon } from "../extract/learned/model.ts";
 import type { Page } from "../html/page.ts";
-import type { Sample } from "./boosting.ts";
+import type { TrainingRow } from "./boosting.ts";
 import { type ExamplePage, exampleOf } from "./examples.ts";
 import { trainAdapter, trainContent } from "./train-content.ts";
 import { type FieldSamples, fieldSamplesOf, trainFields } from "./train-fields.ts";
@@ -9,7 +9,7 @@ import { articleSamplesOf, trainWalls } from "./train-walls.ts";
 
 export interface TrainingPage extends ExamplePage {
   fields: FieldSamples;
-  notWall: Sample[];
+  notWall: TrainingRow[];
 }
 
 /** A folder with a tenth of the largest one's pages counts twice for each, so that its kind of page is not drowned. */
@@ -29,7 +29,7 @@ export function trainingPage(page: Page, labelled: LabelledPage, shareOfLargestF
 /** `fallback` gives the parts for which there are too few examples. */
 export function trainFromScratch(
   pages: readonly TrainingPage[],
-  wallSamples: Sample[],
+  wallSamples: TrainingRow[],
   fallback: () => StoredModel,
 ): StoredModel {
   const { lexicons, first, second } = trainContent(pages);

@@ -1,4 +1,4 @@
-import type { Selection } from "../../store/store.ts";
+import type { SelectedRows } from "../../store/store.ts";
 import { lazyStream, lazyUseCase } from "../runtime/lazy.ts";
 
 export type { DatabaseStats } from "./database.ts";
@@ -19,6 +19,6 @@ export const setUp = lazyUseCase(async () => (await import("./setup.ts")).setUp)
 export const verifySetup = lazyUseCase(async () => (await import("./verify.ts")).verifySetup);
 
 /** Formats what `selectRows` gave. The CSV package loads on the first call. */
-export async function* selectionText(selection: Selection, format: "csv" | "json"): AsyncGenerator<string> {
+export async function* selectionText(selection: SelectedRows, format: "csv" | "json"): AsyncGenerator<string> {
   yield* (await import("../../export/selection.ts")).selectionText(selection, format);
 }

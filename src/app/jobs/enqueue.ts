@@ -7,8 +7,8 @@ import type { FleetCrawl } from "../../store/fleet.ts";
 import type { StoredSpider } from "../../store/store.ts";
 import { type PlanOptions, planOf, spiderToCrawl, timeoutOf } from "../crawls/crawl-plan.ts";
 import type { SpiderSource } from "../spiders/find-spider.ts";
+import { nameOf } from "../spiders/save-source.ts";
 import { lockAndSave } from "../spiders/spider-lock.ts";
-import { nameOf } from "../spiders/spiders.ts";
 import { DEFAULT_SHARDS } from "./defaults.ts";
 import type { FleetWorkspace } from "./in-fleet.ts";
 

@@ -7,7 +7,7 @@ import { planInputs, spiderOrDefinitionInput } from "../crawls/crawl-inputs.ts";
 import { sourceToCrawl, spiderToCrawl } from "../crawls/crawl-plan.ts";
 import { projectInput } from "../runtime/inputs.ts";
 import { useCase } from "../runtime/use-case.ts";
-import { saveSource } from "../spiders/spiders.ts";
+import { saveSource } from "../spiders/save-source.ts";
 import { DEFAULT_TIMEZONE } from "./defaults.ts";
 import { shardsInput } from "./enqueue.ts";
 import { inFleet } from "./in-fleet.ts";

@@ -7,8 +7,8 @@ import { type InProject, workspaceOf } from "../runtime/workspace.ts";
 import { buildInProject } from "./build.ts";
 import type { SpiderSource } from "./find-spider.ts";
 import { problemsIn, readGivenSpider, withFoldersOpened } from "./given-spiders.ts";
+import { nameOf, saveSource } from "./save-source.ts";
 import { fileOrDefinitionInput, problemSchema } from "./schemas.ts";
-import { nameOf, saveSource } from "./spiders.ts";
 
 const importOptions = {
   project: projectInput,

@@ -6,7 +6,7 @@ import type { FileInput } from "../runtime/inputs.ts";
 import { type InProject, type Workspace, workspaceOf } from "../runtime/workspace.ts";
 import { buildInProject } from "./build.ts";
 import { findSpiderSource, findStoredSpider, type SpiderSource } from "./find-spider.ts";
-import { nameOf } from "./spiders.ts";
+import { nameOf } from "./save-source.ts";
 
 /** A spider as its next crawl would run it, with what it has stored so far. */
 export interface KnownSpider {

@@ -1,7 +1,7 @@
 import type { StoredSpider } from "../../store/store.ts";
 import type { Workspace } from "../runtime/workspace.ts";
 import type { SpiderSource } from "./find-spider.ts";
-import { nameOf, saveSource } from "./spiders.ts";
+import { nameOf, saveSource } from "./save-source.ts";
 
 export interface LockedSpider {
   stored: StoredSpider;

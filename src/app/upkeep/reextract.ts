@@ -6,7 +6,7 @@ import { inThread } from "../runtime/thread.ts";
 import { type Context, useCase } from "../runtime/use-case.ts";
 import { inOwnWorkspace } from "../runtime/workspace.ts";
 import { findCrawledSpider } from "../spiders/known-spider.ts";
-import { saveSource } from "../spiders/spiders.ts";
+import { saveSource } from "../spiders/save-source.ts";
 
 const input = z.object({
   spider: spiderInput,

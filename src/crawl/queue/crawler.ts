@@ -17,7 +17,7 @@ export interface CrawlerRequest {
 }
 
 /** What BasicCrawler calls of its request queue. None of these may throw. */
-export interface RequestQueue<Request extends CrawlerRequest> {
+export interface CrawlerQueue<Request extends CrawlerRequest> {
   /** Whether no request is ready now. */
   isEmpty(): Promise<boolean>;
   /** Asked only while no request is under way. */
@@ -27,7 +27,7 @@ export interface RequestQueue<Request extends CrawlerRequest> {
 }
 
 export interface CrawlerOptions<Request extends CrawlerRequest> {
-  requestQueue: RequestQueue<Request>;
+  requestQueue: CrawlerQueue<Request>;
   /** It must not throw, since retries are the frontier's business. */
   requestHandler(request: Request): Promise<void>;
   concurrency: number;

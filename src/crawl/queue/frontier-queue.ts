@@ -1,6 +1,6 @@
 // The frontier, as the crawler's request queue. A request leaves it with the scheduler's turn, and returns with its step.
 import type { Frontier, Step } from "../../store/frontier.ts";
-import type { CrawlerRequest, RequestQueue } from "./crawler.ts";
+import type { CrawlerQueue, CrawlerRequest } from "./crawler.ts";
 import type { Recorder } from "./recorder.ts";
 import type { ScheduledTurn, Scheduler } from "./scheduler.ts";
 
@@ -20,7 +20,7 @@ export interface QueueOptions {
 
 const mayGiveItem = ({ request }: ScheduledTurn) => request.callback !== null;
 
-export class FrontierQueue implements RequestQueue<FrontierRequest> {
+export class FrontierQueue implements CrawlerQueue<FrontierRequest> {
   readonly #options: QueueOptions;
   #handedOut = 0;
   #underWay = 0;

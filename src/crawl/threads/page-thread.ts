@@ -23,13 +23,13 @@ export interface ThreadTask<Name extends WorkName = WorkName> {
 export type ThreadAnswer<Name extends WorkName = WorkName> =
   { output: WorkOutput<Name>; ms: number } | { failure: Reason };
 
-interface KnownSpider {
+interface UnpackedSpider {
   spider: Spider;
   router: Router;
 }
 
 const KEPT_SPIDERS = 128;
-const spiders = new QuickLRU<number, KnownSpider>({ maxSize: KEPT_SPIDERS });
+const spiders = new QuickLRU<number, UnpackedSpider>({ maxSize: KEPT_SPIDERS });
 
 /** Answers once the thread has loaded. The model is read here, so that it does not count as the first page's time. */
 export function ready(): void {

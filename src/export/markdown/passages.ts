@@ -1,7 +1,7 @@
 // Reads stored Markdown into the runs of lines that are cut or rewritten alike.
 import { withoutImages } from "./links.ts";
 
-export interface Heading {
+export interface PassageHeading {
   level: number;
   text: string;
 }
@@ -13,7 +13,7 @@ export interface Passage {
   /** The line ends and blank lines before it. */
   gap: string;
   /** Set when the passage is a heading that is in no list or quotation. */
-  heading?: Heading;
+  heading?: PassageHeading;
 }
 
 /** The marks of the quotations and list items that a line is in. */

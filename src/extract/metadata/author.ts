@@ -9,7 +9,7 @@ import { creditedPublisher, isPublisher } from "./authors/publisher.ts";
 import { AUTHOR_SOURCES, type AuthorSighting, NAME_SEPARATOR } from "./authors/sources.ts";
 import { namesIn } from "./names.ts";
 import { ownPage } from "./own-page.ts";
-import { type Choice, candidatesOf, type FieldCandidate, ranked } from "./ranking.ts";
+import { candidatesOf, type FieldCandidate, type FieldChoice, ranked } from "./ranking.ts";
 
 const MIN_PROBABILITY = 0.2;
 
@@ -39,7 +39,7 @@ export function authorCandidates(wholePage: Page): FieldCandidate[] {
 }
 
 /** The likeliest candidate that is likely enough or is declared in JSON-LD. Otherwise the publisher, if it is credited. */
-export function authorOf(page: Page, ranker: Forest): Choice | undefined {
+export function authorOf(page: Page, ranker: Forest): FieldChoice | undefined {
   const authors = ranked(authorCandidates(page), ranker);
   const author = authors.find(({ probability, origin }) => probability >= MIN_PROBABILITY || origin === "json-ld");
   return author ?? creditedPublisher(ownPage(page));

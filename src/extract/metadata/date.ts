@@ -6,7 +6,7 @@ import { datedPageOf, dateFeatures } from "./dates/features.ts";
 import { dateSightings } from "./dates/sightings.ts";
 import { DATE_SOURCES, dayOf, declaresPublication } from "./dates/sources.ts";
 import { ownPage } from "./own-page.ts";
-import { type Choice, candidatesOf, type FieldCandidate, ranked } from "./ranking.ts";
+import { candidatesOf, type FieldCandidate, type FieldChoice, ranked } from "./ranking.ts";
 
 const MIN_PROBABILITY = 0.5;
 const TIME_WITH_OFFSET = /T.*(?:Z|[+-]\d\d:\d\d)$/;
@@ -21,7 +21,7 @@ export function dateCandidates(wholePage: Page): FieldCandidate[] {
 }
 
 /** Near midnight, the day that a page shows may differ by one from the exact time that it declares. */
-function isExactFormOf(declared: Choice, shown: Choice): boolean {
+function isExactFormOf(declared: FieldChoice, shown: FieldChoice): boolean {
   const gapMs = Math.abs(Date.parse(dayOf(shown.value)) - Date.parse(dayOf(declared.value)));
   return gapMs <= DAY_MS && TIME_WITH_OFFSET.test(declared.value);
 }
@@ -30,7 +30,7 @@ function isExactFormOf(declared: Choice, shown: Choice): boolean {
  * The ranker's choice, if it is likely enough. Otherwise the date that the page declares, or the day that its URL is
  * filed under. Without either the page has no date, which is better than a guess.
  */
-export function publishedDateOf(page: Page, ranker: Forest): Choice | undefined {
+export function publishedDateOf(page: Page, ranker: Forest): FieldChoice | undefined {
   const candidates = dateCandidates(page);
   const [best] = ranked(candidates, ranker);
   const declared = candidates.find(({ sources }) => sources.some(declaresPublication));

@@ -12,7 +12,7 @@ import type { Forest } from "../learned/forest.ts";
 import { featureValues, pageKindFeatures, placeFeatures } from "./shared-features.ts";
 
 /** A field's value, and the kind of markup that it came from. */
-export interface Choice {
+export interface FieldChoice {
   value: string;
   origin: Origin;
 }
@@ -26,13 +26,13 @@ export interface FieldSighting<SourceName extends string> {
   at?: number | undefined;
 }
 
-export interface FieldCandidate extends Choice {
+export interface FieldCandidate extends FieldChoice {
   features: number[];
   /** The source of each of its sightings. */
   sources: string[];
 }
 
-interface RankedChoice extends Choice {
+interface RankedChoice extends FieldChoice {
   probability: number;
 }
 

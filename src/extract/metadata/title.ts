@@ -2,7 +2,7 @@
 import type { Page } from "../../html/page.ts";
 import type { Forest } from "../learned/forest.ts";
 import { ownPage } from "./own-page.ts";
-import { type Choice, candidatesOf, type FieldCandidate, ranked } from "./ranking.ts";
+import { candidatesOf, type FieldCandidate, type FieldChoice, ranked } from "./ranking.ts";
 import { isSiteName, pathOf } from "./site.ts";
 import { titledPageOf, titleFeatures } from "./titles/features.ts";
 import { hasManualName } from "./titles/manual-name.ts";
@@ -30,8 +30,8 @@ function saysLittleOfPage(page: Page, title: string): boolean {
  * The likeliest candidate that says something of this page. If it is shorter than `minChars`, as "FAQ" may be, a longer
  * one such as "FAQ | Site" is taken, so that the page is not lost for want of a valid title.
  */
-export function titleOf(page: Page, ranker: Forest, minChars: number): Choice | undefined {
-  const penalty = ({ value }: Choice) => Number(saysLittleOfPage(ownPage(page), value));
+export function titleOf(page: Page, ranker: Forest, minChars: number): FieldChoice | undefined {
+  const penalty = ({ value }: FieldChoice) => Number(saysLittleOfPage(ownPage(page), value));
   const titles = ranked(titleCandidates(page), ranker).sort((a, b) => penalty(a) - penalty(b));
   const [best] = titles;
   if (!best) return undefined;

@@ -1,7 +1,7 @@
 import { eq } from "drizzle-orm";
 import type { CrawlEnding } from "../fleet.ts";
 import type { RunEnd } from "../frontier.ts";
-import { RunWriter } from "../sql/run-writer.ts";
+import { RunWriter } from "../sql/run/run-writer.ts";
 import type { PostgresConnection } from "./connection.ts";
 import { dropClaims } from "./fleet-claims.ts";
 import { fleetClaims, fleetCrawls } from "./fleet-schema.ts";

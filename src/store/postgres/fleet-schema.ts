@@ -3,7 +3,7 @@ import { sql } from "drizzle-orm";
 import { boolean, index, pgTable, primaryKey, text, uniqueIndex } from "drizzle-orm/pg-core";
 import type { CrawlEnding } from "../fleet.ts";
 import type { RunProgress, RunRules } from "../frontier.ts";
-import type { Absences } from "../sql/removals.ts";
+import type { Absences } from "../sql/run/removals.ts";
 import { identity, integer, json } from "./column-kit.ts";
 import { spiders } from "./schema.ts";
 

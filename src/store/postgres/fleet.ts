@@ -1,8 +1,8 @@
 import { and, eq, isNull, lt, type SQL, sql } from "drizzle-orm";
 import type { Fleet } from "../fleet.ts";
 import { noProgress } from "../run-progress.ts";
-import { noAbsences } from "../sql/removals.ts";
-import { RunWriter } from "../sql/run-writer.ts";
+import { noAbsences } from "../sql/run/removals.ts";
+import { RunWriter } from "../sql/run/run-writer.ts";
 import type { PostgresConnection } from "./connection.ts";
 import { endCrawl } from "./end-crawl.ts";
 import { isHeardFrom } from "./fleet-claims.ts";

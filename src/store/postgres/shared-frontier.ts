@@ -15,8 +15,8 @@ import type {
 } from "../frontier.ts";
 import { leftForHostDown, limitReached, noProgress, whyDrained } from "../run-progress.ts";
 import { capPauses, pauseHost } from "../sql/host-pauses.ts";
-import { type Absences, noAbsences } from "../sql/removals.ts";
-import { RunWriter } from "../sql/run-writer.ts";
+import { type Absences, noAbsences } from "../sql/run/removals.ts";
+import { RunWriter } from "../sql/run/run-writer.ts";
 import { answeredPage } from "./answered-page.ts";
 import type { PostgresConnection } from "./connection.ts";
 import { endCrawl } from "./end-crawl.ts";

@@ -25,16 +25,16 @@ export interface Daemon extends Partial<Secrets> {
   socket: string;
 }
 
-type Answer = { error?: { code: string; message: string }; url?: string; png?: string; proof?: string };
+type DaemonAnswer = { error?: { code: string; message: string }; url?: string; png?: string; proof?: string };
 
 const recordPath = (runtime: Runtime) => join(runtime.dataFolder, "browser.json");
 
-function unlessFailed(answer: Answer): Answer {
+function unlessFailed(answer: DaemonAnswer): DaemonAnswer {
   if (answer.error) throw new ScrapaiError(answer.error.code, answer.error.message);
   return answer;
 }
 
-export async function ask({ socket, token = "" }: Daemon, path: string, body: object = {}): Promise<Answer> {
+export async function ask({ socket, token = "" }: Daemon, path: string, body: object = {}): Promise<DaemonAnswer> {
   const headers = { authorization: token };
   const [response] = await once(
     request({ socketPath: socket, path, method: "POST", headers, agent: false }).end(JSON.stringify(body)),
@@ -42,7 +42,7 @@ export async function ask({ socket, token = "" }: Daemon, path: string, body: ob
   ).catch(() => {
     throw new ScrapaiError("browser_crashed", 'the background browser does not answer. Run "scrapai browser restart".');
   });
-  return unlessFailed((await json(response)) as Answer);
+  return unlessFailed((await json(response)) as DaemonAnswer);
 }
 
 /** A record may outlive its process, so only an answer with the right proof counts. */

@@ -2,7 +2,7 @@ import { setImmediate as breathe } from "node:timers/promises";
 import { PageError, ScrapaiError } from "../../../core/errors.ts";
 import { type LabelledPage, readHtml } from "../../../eval/corpus.ts";
 import { markupHasDate } from "../../../eval/field-scores.ts";
-import { type PageFacts, scoredText, scorePage } from "../../../eval/score-page.ts";
+import { type ScoringFacts, scoredText, scorePage } from "../../../eval/score-page.ts";
 import { labelledStructures } from "../../../eval/structure.ts";
 import { diagnose, resultOf } from "../../../eval/summary.ts";
 import { Page } from "../../../html/page.ts";
@@ -14,7 +14,7 @@ import { readLabelled } from "./read-labelled.ts";
 
 const WARM_UP_PAGE = `<h1>Warming up</h1><time>5 May 2020</time><p>${"This is one of the sentences that load the code. ".repeat(8)}</p>`;
 
-function factsOf({ label }: LabelledPage, html: string): PageFacts {
+function factsOf({ label }: LabelledPage, html: string): ScoringFacts {
   const facts = { structures: [], markupHasDate: markupHasDate(html) };
   try {
     return label.main_content

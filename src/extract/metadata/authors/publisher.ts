@@ -5,7 +5,7 @@ import { essence } from "../../words.ts";
 import { hasType, linkedTexts, linkedValues } from "../json-ld.ts";
 import { bylineArea } from "../landmarks.ts";
 import { namesIn, PERSON } from "../names.ts";
-import type { Choice } from "../ranking.ts";
+import type { FieldChoice } from "../ranking.ts";
 import { declaredSiteNames, isSiteName } from "../site.ts";
 import { creditIn } from "./credits.ts";
 
@@ -33,13 +33,13 @@ export function isPublisher(page: Page, name: string): boolean {
  * The publisher, if the page credits it as its author in a byline or in dated JSON-LD. The same name in a meta tag, or
  * in JSON-LD without a date, is only the default of the site's template.
  */
-export function creditedPublisher(page: Page): Choice | undefined {
+export function creditedPublisher(page: Page): FieldChoice | undefined {
   const shown = bylineArea(page).flatMap(({ block }) => (creditIn(block)?.opensLine ? namesIn(block.text) : []));
   const isDated = linkedValues(page, "datePublished").length > 0;
   const declared = isDated ? linkedTexts(page, "author") : [];
   const credits = [
-    ...shown.map((value): Choice => ({ value, origin: "page" })),
-    ...declared.map((value): Choice => ({ value, origin: "json-ld" })),
+    ...shown.map((value): FieldChoice => ({ value, origin: "page" })),
+    ...declared.map((value): FieldChoice => ({ value, origin: "json-ld" })),
   ];
   return credits.find(({ value }) => isSiteName(page, value));
 }

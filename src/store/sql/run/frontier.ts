@@ -3,7 +3,7 @@ import type { Frontier, RunPlan } from "../../frontier.ts";
 import { noProgress } from "../../run-progress.ts";
 import type { Connection, Unlock } from "../connection.ts";
 import { capPauses, hostPauses, pauseHost } from "../host-pauses.ts";
-import { RunWriter } from "../run-writer.ts";
+import { RunWriter } from "./run-writer.ts";
 
 /** Takes the spider's lock, or takes over the one that the caller holds. Closing the frontier frees it. */
 export async function openSoleFrontier(connection: Connection, plan: RunPlan, heldLock?: Unlock): Promise<Frontier> {

@@ -5,8 +5,8 @@ import type { Effects, FoundLink, ItemChange, QueuedRequest, RequestResult, RunR
 import type { Connection } from "../connection.ts";
 import { copyFinder } from "../items/copies.ts";
 import { type ItemWriter, itemWriter } from "../items/item-writer.ts";
-import { GONE, isPermanentRedirect, NOT_FOUND, noAbsences, remover } from "../removals.ts";
 import { tally } from "./effects.ts";
+import { GONE, isPermanentRedirect, NOT_FOUND, noAbsences, remover } from "./removals.ts";
 import type { RequestQueue } from "./request-queue.ts";
 import { retryWaitMs } from "./schedule.ts";
 import { NOT_MODIFIED, type UrlHistory, type UrlStanding } from "./url-history.ts";

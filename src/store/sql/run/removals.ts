@@ -1,9 +1,9 @@
 // Marks the items whose pages are gone or have moved, inside the caller's transaction.
 import { and, eq, sql } from "drizzle-orm";
-import { nowInIso } from "../../core/clock.ts";
-import type { Connection } from "./connection.ts";
-import type { ItemWriter } from "./items/item-writer.ts";
-import type { UrlHistory } from "./run/url-history.ts";
+import { nowInIso } from "../../../core/clock.ts";
+import type { Connection } from "../connection.ts";
+import type { ItemWriter } from "../items/item-writer.ts";
+import type { UrlHistory } from "./url-history.ts";
 
 export const NOT_FOUND = 404;
 export const GONE = 410;

@@ -1,7 +1,7 @@
 // Everything that one run writes, inside the caller's transaction.
 import { eq, sql } from "drizzle-orm";
-import { nowInIso } from "../../core/clock.ts";
-import type { Reason } from "../../core/outcomes.ts";
+import { nowInIso } from "../../../core/clock.ts";
+import type { Reason } from "../../../core/outcomes.ts";
 import type {
   Claim,
   Effects,
@@ -15,21 +15,21 @@ import type {
   Step,
   StopReason,
   Visited,
-} from "../frontier.ts";
-import { advance, endStates, limitReached } from "../run-progress.ts";
-import type { Connection } from "./connection.ts";
-import { placeholders } from "./placeholders.ts";
-import { KNOWN } from "./run/earlier-fetch.ts";
-import { noEffects, tally } from "./run/effects.ts";
-import { LinkAdder } from "./run/link-adder.ts";
-import { type RequestQueue, requestQueue } from "./run/request-queue.ts";
-import { isStartPage, ResultRecorder } from "./run/result-recorder.ts";
-import { type Revisitor, revisitor } from "./run/revisitor.ts";
-import { beginRun } from "./run/runs.ts";
-import { dueUrls } from "./run/schedule.ts";
-import { sitemapWatcher } from "./run/sitemap-watcher.ts";
-import { type UrlHistory, type UrlStanding, urlHistory } from "./run/url-history.ts";
-import { TrapGuard } from "./traps/trap-guard.ts";
+} from "../../frontier.ts";
+import { advance, endStates, limitReached } from "../../run-progress.ts";
+import type { Connection } from "../connection.ts";
+import { placeholders } from "../placeholders.ts";
+import { TrapGuard } from "../traps/trap-guard.ts";
+import { KNOWN } from "./earlier-fetch.ts";
+import { noEffects, tally } from "./effects.ts";
+import { LinkAdder } from "./link-adder.ts";
+import { type RequestQueue, requestQueue } from "./request-queue.ts";
+import { isStartPage, ResultRecorder } from "./result-recorder.ts";
+import { type Revisitor, revisitor } from "./revisitor.ts";
+import { beginRun } from "./runs.ts";
+import { dueUrls } from "./schedule.ts";
+import { sitemapWatcher } from "./sitemap-watcher.ts";
+import { type UrlHistory, type UrlStanding, urlHistory } from "./url-history.ts";
 
 /** A URL that was skipped for one of these has yet to be fetched. */
 const PUT_OFF: (string | null)[] = ["host_down", "rate_limited", "robots_unavailable"];
