@@ -32,7 +32,8 @@ async function sessionSite(spell, extra = () => "") {
 }
 
 test.each(Object.keys(SPELLINGS))("a fresh session id in each link (%s) gives each article once", async (name) => {
-  const [site, space] = [await sessionSite(SPELLINGS[name]), workspace()];
+  const site = await sessionSite(SPELLINGS[name]);
+  const space = workspace();
   const spider = spiderFor(site, BOUNDED);
   expect(await space.crawl(spider)).toMatchObject({ state: "finished", changes: { new: 3, changed: 0 } });
   expect(afterHost(await space.items())).toEqual(["/a/1", "/a/2", "/a/3"]);
@@ -54,7 +55,8 @@ test("a request keeps its session id, which the site may need", async () => {
 });
 
 test("a session id is escaped where the home page is never the same, and over stops and starts", async () => {
-  const [site, space] = [await sessionSite(SPELLINGS.sid, (ids) => `Visitor ${ids}`), workspace()];
+  const site = await sessionSite(SPELLINGS.sid, (ids) => `Visitor ${ids}`);
+  const space = workspace();
   for (let stop = 0; stop < 3; stop++) await space.crawl(spiderFor(site, { CLOSESPIDER_PAGECOUNT: 3 }));
   expect(await space.crawl(spiderFor(site, BOUNDED))).toMatchObject({ state: "finished" });
   expect(pathsOf(await space.items())).toEqual(["/a/1", "/a/2", "/a/3"]);
@@ -66,13 +68,15 @@ test("a redirect that hands out a session id gives no second item", async () => 
     request.url.includes("?")
       ? html(article("the pier"))(request, response)
       : response.writeHead(302, { location: `/a/1?PHPSESSID=${hex(++ids)}` }).end();
-  const [site, space] = [await serve({ "/": links("/a/1"), "/a/1": story }), workspace()];
+  const site = await serve({ "/": links("/a/1"), "/a/1": story });
+  const space = workspace();
   for (let day = 0; day < 2; day++) await space.crawl(spiderFor(site, { DELTAFETCH_ENABLED: false }));
   expect(afterHost(await space.items())).toEqual(["/a/1"]);
 });
 
 test.each(["sid", "PHPSESSID"])("items that were stored with a %s keep their ids, and gain no copy", async (name) => {
-  const [site, space] = [await sessionSite(SPELLINGS[name]), workspace()];
+  const site = await sessionSite(SPELLINGS[name]);
+  const space = workspace();
   await space.crawl(spiderFor(site, { ESCAPE_TRAPS: false }), { limit: 12 });
   const before = await space.items();
   expect(before).toHaveLength(12);
@@ -103,7 +107,8 @@ test.each([
     const after = links(...forms.map((form) => `/a/${form}?sid=${id}`), `/a/story?sid=${ids[(number + 1) % 12]}`);
     routes[`/a/story?sid=${id}`] = article(`story ${number}`, { after });
   }
-  const [site, space] = [await serve(routes), workspace()];
+  const site = await serve(routes);
+  const space = workspace();
   await space.crawl(spiderFor(site));
   expect(afterHost(await space.items()).filter((path) => path.includes("story"))).toEqual(
     ids.map((id) => `/a/story?sid=${id}`).sort(),
@@ -126,7 +131,8 @@ test("a section's number that its articles carry along hides no section", async 
     routes[`/a/own-${sid}`] = article(`section ${sid}`);
     routes[`/a/${sid}`] = article(`plan ${sid}`);
   }
-  const [site, space] = [await serve(routes), workspace()];
+  const site = await serve(routes);
+  const space = workspace();
   await space.crawl(spiderFor(site));
   expect(await space.items()).toHaveLength(4 + 8);
 });

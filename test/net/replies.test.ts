@@ -39,7 +39,7 @@ async function rawServer(answer) {
     });
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => void server.close());
+  onTestFinished(() => server.close());
   return { url: `http://127.0.0.1:${server.address().port}`, requests };
 }
 
