@@ -1,4 +1,4 @@
-import { findDate } from "../extract/metadata/dates.ts";
+import { findDate } from "../extract/metadata/date-text/find-date.ts";
 import { wordOverlap } from "./text-scores.ts";
 
 const dayOf = (text: string) => findDate(text)?.slice(0, "YYYY-MM-DD".length) ?? text;

@@ -3,8 +3,8 @@ import { type Match, matchText } from "../html/match.ts";
 import { parseHtml } from "../html/parse.ts";
 import { hasSelectors } from "../spider/checks.ts";
 import type { Extractor } from "./extractor.ts";
-import { findDate, parseDateLeniently } from "./metadata/dates.ts";
-import { declaredLanguage } from "./metadata/meta-tags.ts";
+import { findDate, parseDateLeniently } from "./metadata/date-text/find-date.ts";
+import { declaredLanguage } from "./metadata/markup/meta-tags.ts";
 import { escapeHtml } from "./write/clean-html.ts";
 
 const CORE_FIELDS = ["title", "content", "author", "date"];

@@ -4,7 +4,7 @@ import { readBlocks } from "../html/blocks.ts";
 import type { Page } from "../html/page.ts";
 import { parseHtml } from "../html/parse.ts";
 import { isRecord } from "../spider/values.ts";
-import { linkedValues } from "./metadata/json-ld.ts";
+import { linkedValues } from "./metadata/markup/json-ld.ts";
 import { escapeHtml } from "./write/clean-html.ts";
 
 function asHtml(body: unknown): string {

@@ -5,7 +5,7 @@ import { withoutLeftOut } from "../core/left-out.ts";
 import { asJson, isPlainObject, kindOf, UnusableResult } from "../core/plugin-calls.ts";
 import type { ItemRow } from "../core/plugins.ts";
 import { isRecord } from "../spider/values.ts";
-import { parseDateLeniently } from "./metadata/dates.ts";
+import { parseDateLeniently } from "./metadata/date-text/find-date.ts";
 import { fingerprint } from "./metadata/fingerprint.ts";
 import { blocksOfText } from "./text-blocks.ts";
 import { writeMarkdown } from "./write/markdown.ts";

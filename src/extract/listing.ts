@@ -3,7 +3,7 @@ import type { Page } from "../html/page.ts";
 import { closest } from "../html/tree.ts";
 import { textLength } from "./extractor.ts";
 import { headlineOf } from "./metadata/headline.ts";
-import { hasType, linkedNodes } from "./metadata/json-ld.ts";
+import { hasType, linkedNodes } from "./metadata/markup/json-ld.ts";
 import { densestBlocks } from "./trafilatura/density.ts";
 import { layoutOf, proseChars, weightedLength } from "./trafilatura/regions.ts";
 

@@ -1,6 +1,6 @@
 import { readabilityBlocks } from "./classic/readability.ts";
 import { type Extractor, NO_CONTENT, textLength } from "./extractor.ts";
-import { declaredLanguage } from "./metadata/meta-tags.ts";
+import { declaredLanguage } from "./metadata/markup/meta-tags.ts";
 import { summarize } from "./summary.ts";
 
 export const newspaper: Extractor = (page) => {

@@ -11,8 +11,8 @@ import type { Page } from "../html/page.ts";
 import { parseHtml } from "../html/parse.ts";
 import { collapse } from "../html/tree.ts";
 import { type Draft, type Extractor, NO_CONTENT } from "./extractor.ts";
-import { parseDateLeniently } from "./metadata/dates.ts";
-import { declaredLanguage } from "./metadata/meta-tags.ts";
+import { parseDateLeniently } from "./metadata/date-text/find-date.ts";
+import { declaredLanguage } from "./metadata/markup/meta-tags.ts";
 import { blocksOfText } from "./text-blocks.ts";
 
 const cheerio = lazyPackage<typeof import("cheerio/slim")>("cheerio/slim");

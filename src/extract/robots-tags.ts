@@ -6,7 +6,7 @@ import { productTokens } from "../net/robots-agent.ts";
 import { linkedUrls } from "../spider/links.ts";
 import type { Spider } from "../spider/spider.ts";
 
-import { hasRelation } from "./metadata/meta-tags.ts";
+import { hasRelation } from "./metadata/markup/meta-tags.ts";
 
 /** Each is the reason to give, if the page asks for it. */
 export interface RobotsWishes {

@@ -7,7 +7,7 @@ import { lazyPackage } from "../core/lazy.ts";
 import { MAX_SITEMAP_BYTES } from "../core/limits.ts";
 import { webUrl, withoutFragment } from "../core/urls.ts";
 import { decodeHtml } from "../html/decode.ts";
-import { namesIn } from "./metadata/names.ts";
+import { namesIn } from "./metadata/authors/names.ts";
 import { withBasesApplied } from "./xml-base.ts";
 
 const feedsmith = lazyPackage<typeof Feedsmith>("feedsmith");

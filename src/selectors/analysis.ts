@@ -2,7 +2,7 @@
 
 import type { Element } from "domhandler";
 import { startOf } from "../core/well-formed.ts";
-import { findDate } from "../extract/metadata/dates.ts";
+import { findDate } from "../extract/metadata/date-text/find-date.ts";
 import { documentTitle } from "../extract/metadata/headline.ts";
 import { layoutOf } from "../extract/trafilatura/regions.ts";
 import type { CssSelector } from "../html/css.ts";

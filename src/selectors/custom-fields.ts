@@ -2,9 +2,9 @@
 import type { Element } from "domhandler";
 import QuickLRU from "quick-lru";
 import { dateOf, textOf } from "../extract/custom.ts";
-import { findDate } from "../extract/metadata/dates.ts";
+import { findDate } from "../extract/metadata/date-text/find-date.ts";
 import { headlineOf } from "../extract/metadata/headline.ts";
-import { declaredLanguage } from "../extract/metadata/meta-tags.ts";
+import { declaredLanguage } from "../extract/metadata/markup/meta-tags.ts";
 import type { Boilerplate } from "../extract/site-boilerplate.ts";
 import { CssSelector } from "../html/css.ts";
 import type { Match } from "../html/match.ts";

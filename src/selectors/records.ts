@@ -1,5 +1,5 @@
 // Typed fields for the pages that describe a product, a job or an event with schema.org.
-import { recordsOf, recordValues } from "../extract/metadata/records.ts";
+import { recordsOf, recordValues } from "../extract/metadata/markup/records.ts";
 import type { Page } from "../html/page.ts";
 import { countOf } from "./counting.ts";
 

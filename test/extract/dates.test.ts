@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { findDate, parseDateLeniently } from "../../src/extract/metadata/dates.ts";
+import { findDate, parseDateLeniently } from "../../src/extract/metadata/date-text/find-date.ts";
 
 test.each([
   ["th", "26 สิงหาคม 2565", "2022-08-26"],

@@ -3,7 +3,7 @@ import fc from "fast-check";
 import MarkdownIt from "markdown-it";
 import { expect, test } from "vitest";
 import { FILE_FORMATS } from "../../src/export/formats.ts";
-import { findDate } from "../../src/extract/metadata/dates.ts";
+import { findDate } from "../../src/extract/metadata/date-text/find-date.ts";
 import { escapeHtml, writeCleanHtml } from "../../src/extract/write/clean-html.ts";
 import { writeMarkdown } from "../../src/extract/write/markdown.ts";
 import { Page } from "../../src/html/page.ts";

@@ -1,9 +1,10 @@
 // What a crawl tells of itself when it has ended.
+
 import { z } from "zod";
-import type { LostPages } from "../../core/left-out.ts";
 import { OUTCOMES, REASONS, type ReasonCode } from "../../core/outcomes.ts";
 import type { RunResult } from "../../crawl/runner.ts";
 import type { Journal } from "../../export/journal/journal-writer.ts";
+import { lostPagesSchema } from "../runtime/page-schemas.ts";
 
 export interface CrawlSummary extends RunResult {
   spider: string;
@@ -16,13 +17,6 @@ export interface CrawlSummary extends RunResult {
   /** Advice on what to do next, in sentences. */
   hints: string[];
 }
-
-const loss = z.object({ text: z.number(), chars: z.int(), code_blocks: z.int(), tables: z.int() });
-
-export const lostPagesOutput = z.object({
-  count: z.int(),
-  worst: z.array(z.object({ url: z.string(), source: z.string(), left_out: loss.extend({ body: loss }) })),
-}) satisfies z.ZodType<LostPages>;
 
 export const outcomeCountsOutput = z.record(z.enum(OUTCOMES), z.int());
 
@@ -51,7 +45,7 @@ export const crawlSummaryOutput = z.object({
   changes: z.object({ new: z.int(), changed: z.int(), unchanged: z.int(), removed: z.int() }),
   reasons: z.array(reasonCount).describe("Why URLs gave no item, most frequent first within each outcome."),
   hosts_down: z.record(z.string(), z.int()).describe("The requests that are left for each host that stayed down."),
-  lost_much: lostPagesOutput.describe("The stored pages whose items lack much of their text."),
+  lost_much: lostPagesSchema.describe("The stored pages whose items lack much of their text."),
   garbled: z
     .object({ count: z.int(), url: z.string().nullable() })
     .describe("The stored pages whose items hold replacement characters."),

@@ -1,7 +1,7 @@
 // What came of a page, for the output of any use case that tells it.
 import { z } from "zod";
 import type { Attempt } from "../../core/article.ts";
-import type { LeftOut } from "../../core/left-out.ts";
+import type { LeftOut, LostPages } from "../../core/left-out.ts";
 import { REASONS, type ReasonCode } from "../../core/outcomes.ts";
 
 export const reasonCodeSchema = z.enum(Object.keys(REASONS) as ReasonCode[]);
@@ -23,3 +23,8 @@ const lossSchema = z.object({
 export const leftOutSchema = lossSchema.extend({
   body: lossSchema.describe("The part that looks like the article's own text."),
 }) satisfies z.ZodType<LeftOut>;
+
+export const lostPagesSchema = z.object({
+  count: z.int(),
+  worst: z.array(z.object({ url: z.string(), source: z.string(), left_out: leftOutSchema })),
+}) satisfies z.ZodType<LostPages>;

@@ -1,6 +1,6 @@
 // Learns the element of an article's text alone, where the generic extractors take its byline along.
 import type { Article } from "../../core/article.ts";
-import { findDate } from "../../extract/metadata/dates.ts";
+import { findDate } from "../../extract/metadata/date-text/find-date.ts";
 import type { LearnedSelector, SelectorExample } from "../../selectors/choose.ts";
 import { countOf, holdsForMost } from "../../selectors/counting.ts";
 import { customExample, selectorOf } from "../../selectors/custom-fields.ts";

@@ -1,6 +1,6 @@
 // Keeps `REMOVE_SELECTORS` off the elements that an article's author and date are read from.
 import type { Article } from "../../core/article.ts";
-import { findDate } from "../../extract/metadata/dates.ts";
+import { findDate } from "../../extract/metadata/date-text/find-date.ts";
 import { findFirst } from "../../html/tree.ts";
 import { countOf } from "../../selectors/counting.ts";
 import { isSameDay } from "../../selectors/likeness.ts";

@@ -1,7 +1,7 @@
 // Settles whether a site's `03/04/2025` is in March or in April, which one page alone cannot tell.
 import { textOf } from "../../extract/custom.ts";
-import { findDate } from "../../extract/metadata/dates.ts";
-import { declaredLanguage } from "../../extract/metadata/meta-tags.ts";
+import { findDate } from "../../extract/metadata/date-text/find-date.ts";
+import { declaredLanguage } from "../../extract/metadata/markup/meta-tags.ts";
 import type { Page } from "../../html/page.ts";
 import { countOf } from "../../selectors/counting.ts";
 import { firstMatch } from "../../selectors/custom-fields.ts";

@@ -1,7 +1,7 @@
 // Learns the selector for the link from one page of a post to the next.
 import type { Element } from "domhandler";
 import { nextPageUrl } from "../../extract/later-pages.ts";
-import { metaValues } from "../../extract/metadata/meta-tags.ts";
+import { metaValues } from "../../extract/metadata/markup/meta-tags.ts";
 import { matchText } from "../../html/match.ts";
 import type { Page } from "../../html/page.ts";
 import { collapse, parentElement } from "../../html/tree.ts";

@@ -1,5 +1,5 @@
 // Tells from a site's content pages whether it is editorial (posts, threads or products) or else a manual.
-import { findDate } from "../../extract/metadata/dates.ts";
+import { findDate } from "../../extract/metadata/date-text/find-date.ts";
 import { layoutOf } from "../../extract/trafilatura/regions.ts";
 import type { Block } from "../../html/block.ts";
 import { countOf, holdsForMost, tally } from "../../selectors/counting.ts";

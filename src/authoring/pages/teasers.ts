@@ -1,6 +1,6 @@
 // Finds the teasers on a page. A teaser is a headline that links to another page, with some text under it.
 import { urlKey } from "../../core/urls.ts";
-import { findDate } from "../../extract/metadata/dates.ts";
+import { findDate } from "../../extract/metadata/date-text/find-date.ts";
 import { layoutOf } from "../../extract/trafilatura/regions.ts";
 import { type Block, inlinesOf, linkShare } from "../../html/block.ts";
 import type { Page } from "../../html/page.ts";

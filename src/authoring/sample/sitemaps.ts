@@ -1,6 +1,6 @@
 // Looks for a site's sitemaps and feeds, and reads a little of each.
 import type { Element } from "domhandler";
-import { hasRelation } from "../../extract/metadata/meta-tags.ts";
+import { hasRelation } from "../../extract/metadata/markup/meta-tags.ts";
 import { readSitemap, type SitemapEntry } from "../../extract/sitemap.ts";
 import type { Page } from "../../html/page.ts";
 import { contentType } from "../../net/reply.ts";

@@ -1,7 +1,7 @@
 // The links that sitemaps and clicked-through listings give.
 
 import { DAY_MS } from "../../core/clock.ts";
-import { findDate } from "../../extract/metadata/dates.ts";
+import { findDate } from "../../extract/metadata/date-text/find-date.ts";
 import { readSitemap, type SitemapEntry } from "../../extract/sitemap.ts";
 import { contentType, type Reply } from "../../net/reply.ts";
 import type { Pagination } from "../../render/paginate.ts";

@@ -4,7 +4,7 @@ import type { Element } from "domhandler";
 import { type Block, linkShare } from "../../html/block.ts";
 import type { Page } from "../../html/page.ts";
 import { parentElement } from "../../html/tree.ts";
-import { declaredLanguage } from "../metadata/meta-tags.ts";
+import { declaredLanguage } from "../metadata/markup/meta-tags.ts";
 import { layoutOf } from "../trafilatura/regions.ts";
 import { stopwordsFor, wordsOf } from "../words.ts";
 

@@ -1,7 +1,7 @@
 // jusText (Pomikálek, 2011): judge each paragraph by its length, links and stop words, then the doubtful by their neighbours.
 import { type Block, linkShare } from "../../html/block.ts";
 import type { Page } from "../../html/page.ts";
-import { declaredLanguage } from "../metadata/meta-tags.ts";
+import { declaredLanguage } from "../metadata/markup/meta-tags.ts";
 import { weightedLength } from "../trafilatura/regions.ts";
 import { stopwordsFor, wordsOf } from "../words.ts";
 

@@ -9,7 +9,7 @@ import { joinPieces } from "../../html/tree.ts";
 import { MAX_LIST_DEPTH } from "../../spider/checks.ts";
 import type { Directive, Directives, ValueDirective } from "../../spider/directives.ts";
 import { blocksOfMatch } from "../custom.ts";
-import { recordValues } from "../metadata/records.ts";
+import { recordValues } from "../metadata/markup/records.ts";
 import { writeMarkdown } from "../write/markdown.ts";
 import { process } from "./processors.ts";
 

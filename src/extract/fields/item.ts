@@ -4,8 +4,8 @@ import type { ItemValues } from "../../core/item.ts";
 import { webUrl } from "../../core/urls.ts";
 import type { Page } from "../../html/page.ts";
 import { asText } from "../../spider/cast.ts";
-import { parseDateLeniently } from "../metadata/dates.ts";
-import { declaredLanguage } from "../metadata/meta-tags.ts";
+import { parseDateLeniently } from "../metadata/date-text/find-date.ts";
+import { declaredLanguage } from "../metadata/markup/meta-tags.ts";
 
 /** An ISO time with microseconds, as Python writes one. It is stored as it is, so that it keeps them. */
 const WITH_MICROSECONDS = /^\d{4}-\d\d-\d\dT[\d:]{8}\.\d{6}/;

@@ -1,7 +1,7 @@
 // Runs a directive's processors. They are defined in spider/processors.ts.
 import type { Json } from "../../core/article.ts";
 import type { Processor, ProcessorTools } from "../../spider/processors.ts";
-import { parseDateLeniently } from "../metadata/dates.ts";
+import { parseDateLeniently } from "../metadata/date-text/find-date.ts";
 
 const TOOLS: ProcessorTools = { parseDate: parseDateLeniently };
 

@@ -1,7 +1,7 @@
 // Whether a block's words are those that the page's structured data gives as its text, or as a recipe's lines.
 import type { Page } from "../../html/page.ts";
 import { isRecord } from "../../spider/values.ts";
-import { linkedValues } from "../metadata/json-ld.ts";
+import { linkedValues } from "../metadata/markup/json-ld.ts";
 import { BagWriter, pairOf } from "./bags.ts";
 import { familyMeans } from "./families.ts";
 import { RowWriter } from "./row-writer.ts";

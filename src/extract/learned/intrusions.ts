@@ -5,7 +5,7 @@ import { closest, findFirst } from "../../html/tree.ts";
 import { isCaption } from "../content-kinds.ts";
 import { textLength } from "../extractor.ts";
 import { landmarksOf } from "../metadata/landmarks.ts";
-import { hasRelation } from "../metadata/meta-tags.ts";
+import { hasRelation } from "../metadata/markup/meta-tags.ts";
 import { layoutOf, proseChars } from "../trafilatura/regions.ts";
 import { essence } from "../words.ts";
 import type { PageType } from "./lexical-features.ts";

@@ -2,7 +2,7 @@
 import type { Block } from "../../html/block.ts";
 import type { Page } from "../../html/page.ts";
 import { headlineOf } from "../metadata/headline.ts";
-import { metaValues } from "../metadata/meta-tags.ts";
+import { metaValues } from "../metadata/markup/meta-tags.ts";
 import type { Region } from "../trafilatura/regions.ts";
 import { PRICE } from "../words.ts";
 import { type Bags, BagWriter } from "./bags.ts";

@@ -3,7 +3,7 @@
 import { type Block, type Inline, inlinesOf, linkShare } from "../../html/block.ts";
 import type { Page } from "../../html/page.ts";
 import { headlineOf } from "../metadata/headline.ts";
-import { metaValues } from "../metadata/meta-tags.ts";
+import { metaValues } from "../metadata/markup/meta-tags.ts";
 import { ELLIPSIS, PRICE } from "../words.ts";
 import { BagWriter } from "./bags.ts";
 import { isAsciiCapital, isComma, isDigit, isDivider, isFullStop, SPACE } from "./char-codes.ts";

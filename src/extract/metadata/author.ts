@@ -5,9 +5,9 @@ import { essence } from "../words.ts";
 import { isDatedName } from "./authors/beside-date.ts";
 import { type Byline, bylinesOf } from "./authors/bylines.ts";
 import { authorFeatures, signedPageOf } from "./authors/features.ts";
+import { namesIn } from "./authors/names.ts";
 import { creditedPublisher, isPublisher } from "./authors/publisher.ts";
 import { AUTHOR_SOURCES, type AuthorSighting, NAME_SEPARATOR } from "./authors/sources.ts";
-import { namesIn } from "./names.ts";
 import { ownPage } from "./own-page.ts";
 import { candidatesOf, type FieldCandidate, type FieldChoice, ranked } from "./ranking.ts";
 

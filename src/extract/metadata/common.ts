@@ -12,9 +12,9 @@ import type { Settings } from "../../spider/settings.ts";
 import { isAside } from "../trafilatura/furniture.ts";
 import { writeMarkdown } from "../write/markdown.ts";
 import { fingerprint } from "./fingerprint.ts";
-import { linkedNodes, linkedTexts } from "./json-ld.ts";
 import { languageOf } from "./language.ts";
-import { hasRelation, metaValues } from "./meta-tags.ts";
+import { linkedNodes, linkedTexts } from "./markup/json-ld.ts";
+import { hasRelation, metaValues } from "./markup/meta-tags.ts";
 import { declaredSiteNames, siteHost } from "./site.ts";
 
 const MAX_LABELS = 50;

@@ -4,8 +4,8 @@ import { type Block, linkShare } from "../../html/block.ts";
 import type { Page } from "../../html/page.ts";
 import { closest, collapse, textPieces } from "../../html/tree.ts";
 import { essence } from "../words.ts";
-import { linkedTexts, plainText } from "./json-ld.ts";
-import { metaValues } from "./meta-tags.ts";
+import { linkedTexts, plainText } from "./markup/json-ld.ts";
+import { metaValues } from "./markup/meta-tags.ts";
 import { isSiteName } from "./site.ts";
 
 export const MAX_TITLE_CHARS = 400;

@@ -1,6 +1,6 @@
 import type { Page } from "../../html/page.ts";
 import { stopwordHits, wordsOf } from "../words.ts";
-import { declaredLanguage } from "./meta-tags.ts";
+import { declaredLanguage } from "./markup/meta-tags.ts";
 
 const SAMPLED_CHARS = 800;
 const MIN_STOP_WORDS = 8;

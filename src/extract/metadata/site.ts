@@ -3,8 +3,8 @@ import { inlinesOf } from "../../html/block.ts";
 import type { Page } from "../../html/page.ts";
 import { textPieces } from "../../html/tree.ts";
 import { essence } from "../words.ts";
-import { hasType, linkedNodes, linkedTexts, plainText } from "./json-ld.ts";
-import { metaValues } from "./meta-tags.ts";
+import { hasType, linkedNodes, linkedTexts, plainText } from "./markup/json-ld.ts";
+import { metaValues } from "./markup/meta-tags.ts";
 
 /** What the page says that its site is called, most trusted first. */
 export function declaredSiteNames(page: Page): string[] {

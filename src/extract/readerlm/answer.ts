@@ -7,7 +7,7 @@ import type { Settings } from "../../spider/settings.ts";
 import { isRecord } from "../../spider/values.ts";
 import type { Draft } from "../extractor.ts";
 import { blocksOfMarkdown } from "../markdown-blocks.ts";
-import { findDate } from "../metadata/dates.ts";
+import { findDate } from "../metadata/date-text/find-date.ts";
 import { refusal, whyNotFromPage } from "./grounding.ts";
 
 /** What the endpoint gave, or why it gave nothing. */

@@ -4,8 +4,8 @@ import { type Block, linkShare } from "../../html/block.ts";
 import type { Page } from "../../html/page.ts";
 import { closest, textPieces } from "../../html/tree.ts";
 import { documentTitle, headlineOf } from "../metadata/headline.ts";
-import { linkedTexts } from "../metadata/json-ld.ts";
-import { declaredLanguage, metaValues } from "../metadata/meta-tags.ts";
+import { linkedTexts } from "../metadata/markup/json-ld.ts";
+import { declaredLanguage, metaValues } from "../metadata/markup/meta-tags.ts";
 import { layoutOf, proseChars, weightedLength } from "../trafilatura/regions.ts";
 import { ADDRESSES_VISITOR, PRONOUNS } from "./phrases.ts";
 

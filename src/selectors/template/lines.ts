@@ -1,5 +1,5 @@
 // Measures each block of a sampled page: how much of it is the page's own, and how much is links or is repeated.
-import { findDate } from "../../extract/metadata/dates.ts";
+import { findDate } from "../../extract/metadata/date-text/find-date.ts";
 import { headlineOf } from "../../extract/metadata/headline.ts";
 import { weightedLength } from "../../extract/trafilatura/regions.ts";
 import { essence } from "../../extract/words.ts";

@@ -9,6 +9,7 @@ import { spiderName } from "../../../spider/schema.ts";
 import type { Spider } from "../../../spider/spider.ts";
 import { httpUrl } from "../../../spider/values.ts";
 import { itemValuesSchema } from "../../runtime/item-schemas.ts";
+import { lostPagesSchema } from "../../runtime/page-schemas.ts";
 import { withProber } from "../../runtime/probing.ts";
 import type { Runtime } from "../../runtime/runtime.ts";
 import { inThread } from "../../runtime/thread.ts";
@@ -31,20 +32,13 @@ const input = z.object({
   ...sampleInputs,
 });
 
-const loss = z.object({ text: z.number(), chars: z.number(), code_blocks: z.number(), tables: z.number() });
-
 const output = z.object({
   name: z.string(),
   text: z.string().describe("What the spider's file is to hold."),
   requests: z.number().describe("How many the sample took."),
   choices: z.array(z.object({ choice: z.string(), confidence: z.number(), basis: z.string() })),
   preview: z.array(itemValuesSchema).describe("The first few items that the spider makes of the sample."),
-  lost_much: z
-    .object({
-      count: z.number(),
-      worst: z.array(z.object({ url: z.string(), source: z.string(), left_out: loss.extend({ body: loss }) })),
-    })
-    .describe("The sampled pages of which the spider leaves much out."),
+  lost_much: lostPagesSchema.describe("The sampled pages of which the spider leaves much out."),
   warnings: z.array(z.string()),
 }) satisfies z.ZodType<WrittenSpider>;
 

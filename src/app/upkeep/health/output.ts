@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { DIAGNOSES, HEALTH_CHECKS } from "../../../drift/health/checkup.ts";
 import type { SpiderHealth } from "../../../drift/health/summary.ts";
-import { lostPagesOutput } from "../../crawls/crawl-summary.ts";
+import { lostPagesSchema } from "../../runtime/page-schemas.ts";
 
 const shares = z.record(z.string(), z.number());
 const pageCounts = z.record(z.string(), z.int()).describe("Stored pages by source, and the rejected and failed ones.");
@@ -19,7 +19,7 @@ const finding = z.object({
   message: z.string(),
 });
 
-const lostPages = lostPagesOutput.extend({ advice: z.string().nullable() });
+const lostPages = lostPagesSchema.extend({ advice: z.string().nullable() });
 
 export const spiderHealthOutput = z.object({
   spider: z.string(),

@@ -3,7 +3,7 @@
 import type { Block } from "../../../html/block.ts";
 import { inlinesOf } from "../../../html/block.ts";
 import type { Page } from "../../../html/page.ts";
-import { findDate } from "../dates.ts";
+import { findDate } from "../date-text/find-date.ts";
 import { documentTitle } from "../headline.ts";
 import { isInAside, landmarksOf } from "../landmarks.ts";
 import { isSentence } from "../sentences.ts";

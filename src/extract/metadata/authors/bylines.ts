@@ -4,17 +4,17 @@ import { type Block, inlinesOf } from "../../../html/block.ts";
 import { readBlocks } from "../../../html/blocks.ts";
 import type { Page } from "../../../html/page.ts";
 import { findFirst } from "../../../html/tree.ts";
-import { findDate } from "../dates.ts";
-import { linkedTexts } from "../json-ld.ts";
+import { findDate } from "../date-text/find-date.ts";
 import { type BylineAreaLine, blockAt, bylineArea, isInAside, placeOfElement } from "../landmarks.ts";
-import { hasRelation, metaValues } from "../meta-tags.ts";
-import { itemProperties } from "../microdata.ts";
-import { ANNOUNCEMENT, namesIn, PERSON, PROFILE_PATH } from "../names.ts";
-import { scriptValues } from "../script-values.ts";
+import { linkedTexts } from "../markup/json-ld.ts";
+import { hasRelation, metaValues } from "../markup/meta-tags.ts";
+import { itemProperties } from "../markup/microdata.ts";
+import { scriptValues } from "../markup/script-values.ts";
 import { isSentence, lineWith } from "../sentences.ts";
 import { isSiteName } from "../site.ts";
 import { isBesideDate } from "./beside-date.ts";
 import { announcesNext, creditIn, isCredit } from "./credits.ts";
+import { ANNOUNCEMENT, namesIn, PERSON, PROFILE_PATH } from "./names.ts";
 import type { AuthorSource } from "./sources.ts";
 
 export interface Byline {

@@ -1,8 +1,8 @@
 // Tells a line that credits an author from a sentence or a label that merely has "by" in it.
 import type { Block } from "../../../html/block.ts";
-import { findDate } from "../dates.ts";
-import { ANNOUNCEMENT, isNameLike, namesIn, PERSON } from "../names.ts";
+import { findDate } from "../date-text/find-date.ts";
 import { isSentence } from "../sentences.ts";
+import { ANNOUNCEMENT, isNameLike, namesIn, PERSON } from "./names.ts";
 
 /** What stands before "by" in a byline: a separator, or the words of publishing. */
 const CREDIT_LEAD =

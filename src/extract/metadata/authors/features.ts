@@ -2,14 +2,14 @@
 import type { Page } from "../../../html/page.ts";
 import { essence } from "../../words.ts";
 import { headlineOf } from "../headline.ts";
-import { linkedValues } from "../json-ld.ts";
 import { blockAt } from "../landmarks.ts";
-import { declaresArticle, metaValues } from "../meta-tags.ts";
-import { isNameLike, PERSON } from "../names.ts";
+import { linkedValues } from "../markup/json-ld.ts";
+import { declaresArticle, metaValues } from "../markup/meta-tags.ts";
 import { isSentence } from "../sentences.ts";
 import { featureValues } from "../shared-features.ts";
 import { isSiteName, pathOf } from "../site.ts";
 import { isDatedName } from "./beside-date.ts";
+import { isNameLike, PERSON } from "./names.ts";
 import { type AuthorSighting, NAME_SEPARATOR } from "./sources.ts";
 
 const ORGANISATION = /\b(?:inc|llc|ltd|gmbh|corp\w*|group|university|services|solutions|studios?|products)\b|[®™]/i;

@@ -2,12 +2,12 @@
 import type { Page } from "../../../html/page.ts";
 import { isRecord } from "../../../spider/values.ts";
 import { essence } from "../../words.ts";
-import { hasType, linkedTexts, linkedValues } from "../json-ld.ts";
 import { bylineArea } from "../landmarks.ts";
-import { namesIn, PERSON } from "../names.ts";
+import { hasType, linkedTexts, linkedValues } from "../markup/json-ld.ts";
 import type { FieldChoice } from "../ranking.ts";
 import { declaredSiteNames, isSiteName } from "../site.ts";
 import { creditIn } from "./credits.ts";
+import { namesIn, PERSON } from "./names.ts";
 
 const MAX_BYLINE_CHARS = 100;
 

@@ -2,9 +2,9 @@
 import { DAY_MS } from "../../../core/clock.ts";
 import { linkShare } from "../../../html/block.ts";
 import type { Page } from "../../../html/page.ts";
+import { ANNOUNCEMENT, opensWithAnnouncement, PERSON } from "../authors/names.ts";
 import { blockAt, bylineArea } from "../landmarks.ts";
-import { declaresArticle, metaValues } from "../meta-tags.ts";
-import { ANNOUNCEMENT, opensWithAnnouncement, PERSON } from "../names.ts";
+import { declaresArticle, metaValues } from "../markup/meta-tags.ts";
 import { featureValues, NO_DISTANCE } from "../shared-features.ts";
 import { pathOf } from "../site.ts";
 import { type DateSighting, declaresPublication } from "./sources.ts";

@@ -1,9 +1,9 @@
 // Reads the dates in a page's texts, and drops those that cannot be its date of publication.
 import type { Page } from "../../../html/page.ts";
-import { findDate, MAY_HOLD_DATE } from "../dates.ts";
+import { findDate, MAY_HOLD_DATE } from "../date-text/find-date.ts";
 import { documentTitle } from "../headline.ts";
 import { isInAside } from "../landmarks.ts";
-import { declaredLanguage } from "../meta-tags.ts";
+import { declaredLanguage } from "../markup/meta-tags.ts";
 import { siteHost } from "../site.ts";
 import { type DateSighting, type DateSource, dayOf, declaresPublication, tellsOfUpdate } from "./sources.ts";
 import { type DateText, dateTexts } from "./texts.ts";

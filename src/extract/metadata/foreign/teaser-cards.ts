@@ -4,8 +4,8 @@ import { type Block, inlinesOf, linkShare } from "../../../html/block.ts";
 import type { Page } from "../../../html/page.ts";
 import { layoutOf, type Region } from "../../trafilatura/regions.ts";
 import { ELLIPSIS, UNSPACED_SCRIPT } from "../../words.ts";
-import { findDate } from "../dates.ts";
-import { PERSON, PROFILE_PATH } from "../names.ts";
+import { PERSON, PROFILE_PATH } from "../authors/names.ts";
+import { findDate } from "../date-text/find-date.ts";
 import { HOME_LINK } from "../site.ts";
 import { isSmallBox, ownTextOf, startsBeforePost, wrapsOwnText } from "./own-text.ts";
 

@@ -6,7 +6,7 @@ import { closest } from "../../../html/tree.ts";
 import { essence } from "../../words.ts";
 import { BAR, documentTitle, headlineOf, SEPARATOR } from "../headline.ts";
 import { blockAt } from "../landmarks.ts";
-import { declaresArticle } from "../meta-tags.ts";
+import { declaresArticle } from "../markup/meta-tags.ts";
 import { featureValues } from "../shared-features.ts";
 import { isSiteName, pathOf } from "../site.ts";
 import { hasManualName } from "./manual-name.ts";

@@ -1,8 +1,8 @@
 import type { Element } from "domhandler";
-import { appendTo } from "../../core/lists.ts";
-import { visibleText } from "../../html/blocks.ts";
-import type { Page } from "../../html/page.ts";
-import { closest, collapse, parentElement } from "../../html/tree.ts";
+import { appendTo } from "../../../core/lists.ts";
+import { visibleText } from "../../../html/blocks.ts";
+import type { Page } from "../../../html/page.ts";
+import { closest, collapse, parentElement } from "../../../html/tree.ts";
 
 /** The schema.org types whose author and date are their own, and not the page's. */
 export const OTHER_ITEM = /Comment|Review|ImageObject|Answer/;

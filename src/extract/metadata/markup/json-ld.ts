@@ -1,9 +1,9 @@
 // Reads the schema.org data in a page's JSON-LD scripts. "Linked" in a name here stands for "from JSON-LD".
 import type { Element } from "domhandler";
 import { Parser } from "htmlparser2";
-import type { Page } from "../../html/page.ts";
-import { collapse, textPieces } from "../../html/tree.ts";
-import { isRecord } from "../../spider/values.ts";
+import type { Page } from "../../../html/page.ts";
+import { collapse, textPieces } from "../../../html/tree.ts";
+import { isRecord } from "../../../spider/values.ts";
 import { OTHER_ITEM } from "./microdata.ts";
 import { parseSloppyJson } from "./sloppy-json.ts";
 

@@ -1,6 +1,6 @@
-import { appendTo } from "../../core/lists.ts";
-import type { Page } from "../../html/page.ts";
-import { collapse } from "../../html/tree.ts";
+import { appendTo } from "../../../core/lists.ts";
+import type { Page } from "../../../html/page.ts";
+import { collapse } from "../../../html/tree.ts";
 
 function readMetaTags(page: Page): Map<string, string[]> {
   const tags = new Map<string, string[]>();

@@ -1,9 +1,9 @@
 // Reads a date in any common spelling, and writes it as ISO 8601 with no more precision than it had.
-import { fetchTime } from "../../core/clock.ts";
-import { withAsciiDigits } from "./date-text/numerals.ts";
-import { relativeDay } from "./date-text/relative-days.ts";
-import { SPELLINGS } from "./date-text/spellings.ts";
-import { isoTime } from "./date-text/time-of-day.ts";
+import { fetchTime } from "../../../core/clock.ts";
+import { withAsciiDigits } from "./numerals.ts";
+import { relativeDay } from "./relative-days.ts";
+import { SPELLINGS } from "./spellings.ts";
+import { isoTime } from "./time-of-day.ts";
 
 /** A quick test that every spelling passes, and most other text fails. */
 export const MAY_HOLD_DATE = /\p{Nd}{4}|\d\.\d\d?\.\d|1\d\d[/-]\d|年|[ก-๎]\.? ?\p{Nd}{2}|תש[א-ת]?["״]/u;

@@ -1,12 +1,12 @@
 // The things that a page describes with schema.org, in JSON-LD or microdata, and the values in them.
 
 import type { Element } from "domhandler";
-import type { Json } from "../../core/article.ts";
-import { appendTo } from "../../core/lists.ts";
-import { Page } from "../../html/page.ts";
-import { closest, isElement, parentElement } from "../../html/tree.ts";
-import { isRecord } from "../../spider/values.ts";
-import { writeText } from "../write/text.ts";
+import type { Json } from "../../../core/article.ts";
+import { appendTo } from "../../../core/lists.ts";
+import { Page } from "../../../html/page.ts";
+import { closest, isElement, parentElement } from "../../../html/tree.ts";
+import { isRecord } from "../../../spider/values.ts";
+import { writeText } from "../../write/text.ts";
 import { hasType, type LinkedNode, linkedNodes, plainText } from "./json-ld.ts";
 import { elementValue } from "./microdata.ts";
 

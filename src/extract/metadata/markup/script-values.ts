@@ -1,5 +1,5 @@
-import type { Page } from "../../html/page.ts";
-import { isText } from "../../html/tree.ts";
+import type { Page } from "../../../html/page.ts";
+import { isText } from "../../../html/tree.ts";
 import { isLinkedData, looselyLinkedTexts } from "./json-ld.ts";
 
 const MAX_VALUES = 3;

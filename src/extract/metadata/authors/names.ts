@@ -1,5 +1,5 @@
 // Reads the names in a byline.
-import { collapse } from "../../html/tree.ts";
+import { collapse } from "../../../html/tree.ts";
 
 const BY_WORDS = String.raw`(?:(?:written|posted|published|story|words|text|reported|escrito|publié|geschrieben|verfasst|veröffentlicht)\s+)?(?:by|von|vom|par|por|door|av|af|di|od)|thread starter`;
 const AUTHOR_LABEL = String.raw`(?:authors?|contributors?|autor(?:in|en|a)?(?:/autor)?|auteur(?:e|s)?|autore|text|texte|tekst|автор|作者|记者|文)\s*[:：/]`;
