@@ -6,6 +6,7 @@ import { deflateRawSync, deflateSync, gzipSync } from "node:zlib";
 import { generate } from "selfsigned";
 import { expect, onTestFinished, test } from "vitest";
 import { HttpClient } from "../../src/net/client.ts";
+import { HostPaces } from "../../src/net/host-paces.ts";
 import { netOptions } from "../../src/net/options.ts";
 import { buildSpider } from "../../src/spider/spider.ts";
 import { startProxy } from "../helpers/proxy.ts";
@@ -22,7 +23,9 @@ const encoded = (name, bytes, length = bytes.length) =>
   `${OK}Content-Encoding: ${name}\r\nContent-Length: ${length}\r\n\r\n${bytes.toString("latin1")}`;
 
 function clientFor({ url }, access = {}) {
-  const client = new HttpClient(netOptions(buildSpider({ settings: {} }, { startUrls: [url] }), access));
+  const client = new HttpClient(
+    netOptions(buildSpider({ settings: {} }, { startUrls: [url] }), { paces: new HostPaces(), ...access }),
+  );
   onTestFinished(() => client.close());
   return client;
 }
