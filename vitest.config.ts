@@ -1,3 +1,4 @@
+import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 
 const ALL = ["test/**/*.test.ts"];
@@ -12,7 +13,14 @@ const STORE_SUITE = [
 
 // The timeout is generous, since tests start processes and browsers, and none measures speed.
 // Files share a process, which saves loading the source for each. So a test must undo whatever global state it sets.
-const shared = { setupFiles: ["test/helpers/setup.ts"], testTimeout: 120_000, isolate: false };
+const shared = {
+  setupFiles: ["test/helpers/setup.ts"],
+  testTimeout: 120_000,
+  isolate: false,
+  // A test names the source, and Node itself loads the build, as for users and threads. Vite's modules run far slower.
+  alias: [{ find: /^(?:\.\.\/)+src\/(.*)\.ts$/, replacement: fileURLToPath(new URL("dist/$1.js", import.meta.url)) }],
+  server: { deps: { external: [/\/dist\//] } },
+};
 
 export default defineConfig({
   test: {

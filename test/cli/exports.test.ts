@@ -75,7 +75,7 @@ callbacks:
 `,
   );
   await space.crawl(join(space.folder, "shop.yaml"));
-  const { path } = (await space.cli(["export", "shop", "-f", "parquet", "--json"])).json();
+  const { path } = (await space.command(["export", "shop", "-f", "parquet", "--json"])).json();
   expect(path).toMatch(/^data\/default\/shop\/exports\/export_\d{8}_\d{6}\.parquet$/);
   const rows = await parquetReadObjects({ file: await asyncBufferFromFile(join(space.folder, path)) });
   expect(rows.sort((a, b) => Number(a.rank - b.rank))).toMatchObject([
@@ -100,7 +100,7 @@ test("Markdown is a folder with a file for each item, and never replaces one tha
   const site = await serve({ ...articleSite(2), "/a/1": article("../*stars*") });
   const space = workspace();
   await space.crawl(spiderFor(site, { CONCURRENT_REQUESTS: 1 }));
-  const { stdout } = await space.cli(["export", "test", "-f", "markdown", "-o", "notes"]);
+  const { stdout } = await space.command(["export", "test", "-f", "markdown", "-o", "notes"]);
   expect(stdout).toBe("Exported 2 items to notes\n");
   expect(readdirSync(join(space.folder, "notes"))).toEqual(["1-report-on-item-0.md", "2-report-on-stars.md"]);
   const text = readFileSync(join(space.folder, "notes/2-report-on-stars.md"), "utf8");

@@ -18,7 +18,7 @@ test("crawl by a file's name in spiders/, then show", async () => {
   const site = await serve(articleSite(20));
   const space = workspace();
   space.write("spiders/spider.json", spiderFor(site, { EXTRACTOR_ORDER: ["trafilatura"] }, { name: "gazette" }));
-  const crawl = await space.cli(["crawl", "spider", "--limit", "5", "-o", "out.jsonl"]);
+  const crawl = await space.command(["crawl", "spider", "--limit", "5", "-o", "out.jsonl"]);
   expect(crawl).toMatchObject({
     status: 0,
     stderr: "",
@@ -26,7 +26,7 @@ test("crawl by a file's name in spiders/, then show", async () => {
   });
   expect(readFileSync(join(space.folder, "out.jsonl"), "utf8").trim().split("\n")).toHaveLength(5);
   const [newest] = await space.items("gazette");
-  const { stdout } = await space.cli(["show", "spider", "1"]);
+  const { stdout } = await space.command(["show", "spider", "1"]);
   expect(stdout).toMatch(/^source: trafilatura$/m);
   expect(stdout).toContain(newest.content);
   expect(stdout).toContain(`fingerprint: ${newest.metadata.fingerprint}`);
@@ -34,7 +34,7 @@ test("crawl by a file's name in spiders/, then show", async () => {
 
 test("show lists the newest five, filters in any letter case, and picks by place or id", async () => {
   const { space } = await crawled({ ...articleSite(7), "/a/2": article("ÉCOLES") });
-  const list = await space.cli(["show", "test"]);
+  const list = await space.command(["show", "test"]);
   expect(list.stdout.match(/^\d\. .*/gm)).toEqual(
     ["item 6", "item 5", "item 4", "item 3", "ÉCOLES"].map((topic, index) => `${index + 1}. Report on ${topic}`),
   );
@@ -45,7 +45,7 @@ test("show lists the newest five, filters in any letter case, and picks by place
   expect(await titles({ text: "ABOUT ITEM 1", url: "/A/" })).toEqual(["Report on item 1"]);
   expect(await space.run(getItem, { spider: "test", position: 2 })).toMatchObject({ title: "Report on item 5" });
   expect(await space.run(getItem, { spider: "test", id: 1 })).toMatchObject({ title: "Report on item 0" });
-  expect(await space.cli(["show", "test", "8"])).toMatchObject({
+  expect(await space.command(["show", "test", "8"])).toMatchObject({
     status: 1,
     stderr: expect.stringContaining("no item number 8"),
   });
@@ -82,7 +82,7 @@ test("a page's control characters never reach the terminal", async () => {
       { rules: [], callbacks: { page: { extract: { title: { css: "h1::text" } } } } },
     ),
   );
-  const outputs = await Promise.all([[], ["1"], ["--json"]].map((args) => space.cli(["show", "test", ...args])));
+  const outputs = await Promise.all([[], ["1"], ["--json"]].map((args) => space.command(["show", "test", ...args])));
   for (const { stdout } of outputs) expect(stdout.replaceAll("\n", "")).toMatch(/^\P{Cc}*Red \P{Cc}*$/u);
 });
 
@@ -121,18 +121,18 @@ test("the three export formats hold the same rows", async () => {
 
 test("export filters, adds HTML on request, and writes no file for no items", async () => {
   const { space, read } = await crawled(articleSite(3));
-  const none = await space.cli(["export", "test", "-f", "csv", "--title", "absent"]);
+  const none = await space.command(["export", "test", "-f", "csv", "--title", "absent"]);
   expect(none).toMatchObject({ status: 0, stdout: expect.stringContaining("No items") });
   expect(existsSync(join(space.dataDir, "default/test/exports"))).toBe(false);
   const { count, path } = (
-    await space.cli(["export", "test", "-f", "JSONL", "-l", "1", "--include-html", "--json"])
+    await space.command(["export", "test", "-f", "JSONL", "-l", "1", "--include-html", "--json"])
   ).json();
   expect([count, path]).toEqual([
     1,
     expect.stringMatching(/^data\/default\/test\/exports\/export_\d{8}_\d{6}\.jsonl$/),
   ]);
   expect(JSON.parse(read(path)).html).toBe(article("item 2"));
-  expect((await space.cli(["export", "test", "-f", "json", "-o", "-"])).json()).toHaveLength(3);
+  expect((await space.command(["export", "test", "-f", "json", "-o", "-"])).json()).toHaveLength(3);
 });
 
 test("an export that cannot be written says why and leaves nothing", async () => {
@@ -148,7 +148,13 @@ test("an export that cannot be written says why and leaves nothing", async () =>
 test("KEEP_HTML off keeps no page, unless the HTML is asked for", async () => {
   const { site, space } = await crawled(articleSite(1), { KEEP_HTML: false });
   expect(await space.items("test", { includeHtml: true })).toMatchObject([{ html: null }]);
-  await space.cli(["crawl", "test", "--save-html", "--scrapy-args", "-s DELTAFETCH_ENABLED=False -s USER_AGENT='a b'"]);
+  await space.command([
+    "crawl",
+    "test",
+    "--save-html",
+    "--scrapy-args",
+    "-s DELTAFETCH_ENABLED=False -s USER_AGENT='a b'",
+  ]);
   expect(await space.items("test", { includeHtml: true })).toMatchObject([{ html: article("item 0") }]);
   expect(site.requests.at(-1).headers["user-agent"]).toBe("a b");
 });

@@ -24,7 +24,7 @@ test("analyze --test prints the count and the first values", async () => {
   expect((await space.cli(["analyze", "page.html", "--test", "h1.article-title"])).stdout).toBe(
     "h1.article-title: 1 match\n  1. New bridge opens\n",
   );
-  expect(await space.cli(["analyze", "page.html", "--test", "h1["])).toMatchObject({
+  expect(await space.command(["analyze", "page.html", "--test", "h1["])).toMatchObject({
     status: 2,
     stderr: expect.stringContaining("--test"),
   });
@@ -68,7 +68,7 @@ test("inspect --screenshot saves the rendered page and its picture", async () =>
     "/": '<body style="height: 9000px"><script>document.body.append("made by" + " a script")</script>',
   });
   const space = workspace();
-  await space.cli(["inspect", site.url, "--screenshot", "--spider", "paper", "--project", "news"]);
+  await space.command(["inspect", site.url, "--screenshot", "--spider", "paper", "--project", "news"]);
   const read = (name) => readFileSync(join(space.dataDir, "news/paper/analysis", name));
   expect(String(read("page.html"))).toContain("made by a script");
   expect([read("page.png").readUInt32BE(16), read("page.png").readUInt32BE(20)]).toEqual([1280, 1600]);
@@ -78,10 +78,10 @@ test("extract reads a file, standard input and a URL", async () => {
   const site = await serve({ "/": PAGE.replace("Tuesday", '<a href="/days">Tuesday</a>') });
   const space = workspace();
   const [text, markdown, json, thin] = await Promise.all([
-    space.cli(["extract", space.write("page.html", PAGE)]),
-    space.cli(["extract", site.url, "--format", "markdown"]),
-    space.cli(["extract", "-", "--order", "custom,newspaper", "--format", "json"], { input: PAGE }),
-    space.cli(["extract", "-"], { input: "<p>Thin</p>" }),
+    space.command(["extract", space.write("page.html", PAGE)]),
+    space.command(["extract", site.url, "--format", "markdown"]),
+    space.command(["extract", "-", "--order", "custom,newspaper", "--format", "json"], { input: PAGE }),
+    space.command(["extract", "-"], { input: "<p>Thin</p>" }),
   ]);
   expect(text.stdout).toContain(prose("bridges").join("\n\n"));
   expect(markdown.stdout).toContain(`[Tuesday](${site.url}/days)`);

@@ -36,7 +36,7 @@ test("search ranks, stems, folds accents, gives snippets, and follows changes", 
     page("Harbour café", `${filler(2)} by the old ferry pier`),
     page("Market day", `${filler(3)} 東京の港で船を見た`),
   ]);
-  expect((await space.cli(["show", "test", "--search", "ferry"])).stdout).toMatch(
+  expect((await space.command(["show", "test", "--search", "ferry"])).stdout).toMatch(
     /^1. Ferry strike ends.*the \*\*ferries\*\* sail.*2. Harbour café.*old \*\*ferry\*\* pier/s,
   );
   expect((await space.run(getItem, { spider: "test", position: 2, search: "ferry" })).id).toBe(2);
@@ -79,7 +79,7 @@ test("a text that is nearly another's is marked and can be left out, until the f
     page("A wire copy", `Agency: ${filler(1)} More soon.`),
     page("Half the same", `${filler(1).slice(0, 300)} ${filler(2)}`),
   ]);
-  expect((await space.cli(["show", "test", "--id", "2"])).stdout).toContain("duplicate of: 1");
+  expect((await space.command(["show", "test", "--id", "2"])).stdout).toContain("duplicate of: 1");
   const exported = async (input = {}) =>
     (await exportedRows(space, input)).map(({ id, duplicate_of }) => [id, duplicate_of]);
   expect(await exported()).toEqual([

@@ -30,16 +30,18 @@ test("import replaces a spider within its project and keeps its items; delete as
   expect(await list({ project: "other" })).toEqual([["other", 0]]);
   expect(await space.run(deleteSpider, { spider: "test", dryRun: true })).toMatchObject({ items: 2, deleted: false });
 
-  expect(await space.cli(["spiders", "delete", "test"])).toMatchObject({
+  expect(await space.command(["spiders", "delete", "test"])).toMatchObject({
     status: 2,
     stderr: expect.stringContaining("--force"),
   });
-  expect((await space.cli(["spiders", "delete", "test"], { input: "n\n" })).stdout).toContain("Nothing was deleted");
+  expect((await space.command(["spiders", "delete", "test"], { input: "n\n" })).stdout).toContain(
+    "Nothing was deleted",
+  );
   expect(await list()).toEqual([
     ["default", 2],
     ["other", 0],
   ]);
-  await space.cli(["spiders", "delete", "test"], { input: "y\n" });
+  await space.command(["spiders", "delete", "test"], { input: "y\n" });
   expect(await list()).toEqual([["other", 0]]);
   for (const table of ["items", "urls", "snapshots", "runs", "changes"])
     expect(space.query(`select * from ${table}`)).toEqual([]);
@@ -117,7 +119,7 @@ test.each([
 test("a bad spider file exits 2, and prints nothing but the error", async () => {
   const space = workspace();
   space.write("s.json", { settings: { CONCURRENT_REQUESTS: 0 } });
-  expect(await space.cli(["crawl", "s.json"])).toMatchObject({
+  expect(await space.command(["crawl", "s.json"])).toMatchObject({
     status: 2,
     stdout: "",
     stderr: expect.stringContaining("s.json: settings.CONCURRENT_REQUESTS"),
@@ -142,7 +144,7 @@ test.each([
 ])("%j exits 2, with its error as JSON on request", async (args, code, message) => {
   const space = workspace();
   space.write("spiders/gazette.json", { settings: {} });
-  const result = await space.cli([...args, "--json"]);
+  const result = await space.command([...args, "--json"]);
   expect(result.status).toBe(2);
   expect(result.json()).toMatchObject({ error: { code, message: expect.stringMatching(message) } });
 });
@@ -150,7 +152,7 @@ test.each([
 test(".env names the database, and the environment wins over it", async () => {
   const space = workspace();
   space.write(".env", "\ufeffDATABASE_URL=sqlite:///from-file/a.db\r\n");
-  await space.cli(["spiders", "list"]);
+  await space.command(["spiders", "list"]);
   await space.cli(["spiders", "list"], { env: { DATABASE_URL: "sqlite:///from-env/b.db" } });
   expect(["from-file/a.db", "from-env/b.db", "data"].map((path) => existsSync(join(space.folder, path)))).toEqual([
     true,

@@ -95,7 +95,7 @@ test("crawl-all crawls each active spider past one that fails, and crawl-status 
 test("crawl - reads the spider from standard input, and a bad input is named as its caller knows it", async () => {
   const spider = spiderFor(await serve(articleSite(2)));
   const space = workspace();
-  const piped = await space.cli(["crawl", "-", "--json"], { input: JSON.stringify(spider) });
+  const piped = await space.command(["crawl", "-", "--json"], { input: JSON.stringify(spider) });
   expect(piped.json()).toMatchObject({ spider: "test", items: 2 });
   await expect(space.run(crawlSpider, { spider, url: "example.com" })).rejects.toThrow(/^url\[0\]: .*https:/);
   await expect(space.run(crawlSpider, { spider, since: "soon" })).rejects.toThrow(/^since: /);
@@ -128,13 +128,13 @@ test("extract-urls lists a page's raw links, or a sitemap's", async () => {
   expect((await space.cli(["extract-urls", "--file", "page.html"])).stdout).toBe(
     "../a?x=1&y=2\n/b\nmailto:a@example.com\n",
   );
-  await space.cli(["extract-urls", "--file", "map.xml", "-o", "urls.txt"]);
+  await space.command(["extract-urls", "--file", "map.xml", "-o", "urls.txt"]);
   expect(readFileSync(join(space.folder, "urls.txt"), "utf8")).toBe("https://example.com/a\nhttps://example.com/z\n");
 });
 
 test("the db commands describe and query the database", async () => {
   const { space } = await crawlFile(spiderFor(await serve(articleSite(2))));
-  const db = (...args) => space.cli(["db", ...args]);
+  const db = (...args) => space.command(["db", ...args]);
   const { revision } = await space.run(migrateDatabase);
   expect(readdirSync(new URL("../../migrations/sqlite", import.meta.url))).toContain(`${revision}.sql`);
   expect((await db("current")).stdout).toBe(`${revision}\n`);
@@ -176,9 +176,9 @@ test("verify only checks; setup creates what is missing and keeps what is there"
   expect(statSync(join(space.folder, ".env")).mode & 0o777).toBe(0o600);
   expect(existsSync(space.database)).toBe(true);
   const own = space.write(".env", "S3_BUCKET=news\n");
-  await space.cli(["setup"]);
+  await space.command(["setup"]);
   expect(readFileSync(own, "utf8")).toBe("S3_BUCKET=news\n");
-  expect(await space.cli(["verify"])).toMatchObject({
+  expect(await space.command(["verify"])).toMatchObject({
     status: 0,
     stdout: expect.stringMatching(/warning +S3 +S3_ENDPOINT/),
   });

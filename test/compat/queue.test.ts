@@ -69,7 +69,7 @@ test("an entry is added, claimed, failed, retried, completed and cleaned up", as
 
 test("the commands print what they did, and cleanup asks first", async () => {
   const space = workspace();
-  const queue = (line, input = "") => space.cli(["queue", ...line.split(" ")], { input });
+  const queue = (line, input = "") => space.command(["queue", ...line.split(" ")], { input });
   expect((await queue("add https://a.example/ -m News --priority 9")).stdout).toContain("with id 1");
   expect((await queue("bulk -", "b.example\nc.example\n")).stdout).toBe("Added 2, skipped 0.\n");
   expect((await queue("fail 1 -m Blocked --json")).json()).toMatchObject({

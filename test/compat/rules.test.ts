@@ -19,7 +19,7 @@ test("a file with every key is imported, and listed with its source URL", async 
     callbacks: { parse_it: { extract: { title: { css: "h1" } } } },
     settings: { DOWNLOAD_DELAY: "2", ROBOTSTXT_OBEY: "True" },
   };
-  const imported = await space.cli(["spiders", "import", "-", "--project", "news"], {
+  const imported = await space.command(["spiders", "import", "-", "--project", "news"], {
     input: `\ufeff${JSON.stringify(file, null, "\t").replaceAll("\n", "\r\n")}`,
   });
   expect(imported.stdout).toMatch(

@@ -129,7 +129,7 @@ test("Python ScrapAI's database moves in whole, once, and its spiders crawl on",
   const file = pythonDatabase(space, `${site.url}/`);
   const before = readFileSync(file);
   const url = "sqlite:///python.db";
-  const first = await space.cli(["db", "transfer", url, "--json", "--skip-items"]);
+  const first = await space.command(["db", "transfer", url, "--json", "--skip-items"]);
   expect(first.json()).toMatchObject({ spiders: { copied: 2 }, items: { copied: 0 }, queue: { copied: 1 } });
   expect(first.stderr).toMatch(/^warning: spider "paper": rules\[0\].allow\[0\].*It was copied.*\n$/);
   const log = vi.fn();

@@ -41,7 +41,7 @@ test("crawl-all --refresh fetches the stored items again", async () => {
   const site = await serve(articleSite(1));
   const space = workspace();
   await space.crawl(spiderFor(site));
-  expect((await space.cli(["crawl-all", "--refresh"])).status).toBe(0);
+  expect((await space.command(["crawl-all", "--refresh"])).status).toBe(0);
   expect(site.hits("/a/0")).toBe(2);
 });
 

@@ -98,10 +98,10 @@ test("--min-f1 is a gate, and a bad folder or label is named", async () => {
   space.write("broken/a.html", article("a"));
   space.write("broken/a.json", { ground_truth: { main_content: 5 } });
   const [passes, fails, missing, broken] = await Promise.all([
-    space.cli(["eval", "pages", "--min-f1", "0.99"]),
-    space.cli(["eval", "pages", "--min-f1", "0.99", "--order", "text"]),
-    space.cli(["eval", "nowhere"]),
-    space.cli(["eval", "broken"]),
+    space.command(["eval", "pages", "--min-f1", "0.99"]),
+    space.command(["eval", "pages", "--min-f1", "0.99", "--order", "text"]),
+    space.command(["eval", "nowhere"]),
+    space.command(["eval", "broken"]),
   ]);
   expect([passes.status, fails.status, missing.status, broken.status]).toEqual([0, 1, 2, 2]);
   expect(fails.stderr).toMatch(/text has an F1 of 0\.9\d+, under --min-f1/);
@@ -114,7 +114,7 @@ test("the report shows missed and extra text in a browser, as text, and loads no
     "vendor/bridges.txt",
     `${prose("bridges")[0]} <img src=x onerror="document.title='run'"></pre><h1>injected`,
   );
-  await space.cli(["eval", "pages", "--predictions", "<b>vendor</b>=vendor", "--report", "report.html"]);
+  await space.command(["eval", "pages", "--predictions", "<b>vendor</b>=vendor", "--report", "report.html"]);
   const browser = await chromium.launch({
     executablePath: await findBrowser({ browserPath: process.env.SCRAPAI_BROWSER, env: process.env }),
   });
@@ -142,9 +142,9 @@ test("label writes drafts that eval warns of, scores a spider's fields by them, 
   const draft = JSON.parse(readFileSync(join(space.folder, "drafts", `${id}.json`), "utf8"));
   space.write(`drafts/${id}.json`, { ...draft, reviewed: true, ground_truth: { fields: { section: "Another" } } });
   expect(await space.read(draftLabels, { spider: "test", folder: "drafts" })).toHaveLength(5);
-  await space.cli(["label", "test", "drafts"]);
+  await space.command(["label", "test", "drafts"]);
   expect(readdirSync(join(space.folder, "drafts"))).toHaveLength(35 * 3);
-  const scored = await space.cli(["eval", "drafts", "--spider", "test", "--json"]);
+  const scored = await space.command(["eval", "drafts", "--spider", "test", "--json"]);
   expect(scored.stderr).toContain("34 of 35 labels are drafts");
   expect(scored.json().results).toMatchObject([{ name: "test", f1: 1, fields: { section: { right: 33 / 34 } } }]);
 });
@@ -192,7 +192,7 @@ test("a model of format 1 still drops what it was taught to drop", async () => {
 test("train --folds and eval --folds cross-validate", async () => {
   const space = workspace();
   quirkyFolder(space);
-  expect((await space.cli(["train", "own", "-o", "folds", "--folds", "3", "--json"])).json().files).toHaveLength(3);
+  expect((await space.command(["train", "own", "-o", "folds", "--folds", "3", "--json"])).json().files).toHaveLength(3);
   const f1 = async (folds) => (await space.run(evaluate, { folder: "own", folds })).results[0].f1;
   expect(await f1()).toBeLessThan(0.9);
   expect(await f1("folds")).toBe(1);

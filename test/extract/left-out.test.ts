@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { explanationPage } from "../../src/app/pages/explain.ts";
 import { measureLeftOut } from "../../src/extract/left-out.ts";
 import { Page } from "../../src/html/page.ts";
 import { extract, lostMuch } from "../../src/index.ts";
+import { explanationPage } from "../../src/reports/explained-page.ts";
 import { prose } from "../helpers/server.ts";
 
 const paragraphs = (...topics) =>

@@ -64,7 +64,7 @@ test("a crawl is queued, handed back on SIGTERM, cancelled, resumed and counted"
   await space.run(cancelCrawl, { spider: "test" });
   expect(await status()).toMatchObject({ state: "interrupted", stop_reason: "cancelled" });
   await expect(space.run(cancelCrawl, { spider: "test" })).rejects.toMatchObject({ code: "not_running" });
-  const resumed = await space.cli(["submit", "test", "--wait", "--json"]);
+  const resumed = await space.command(["submit", "test", "--wait", "--json"]);
   expect([resumed.status, resumed.json()]).toMatchObject([
     0,
     { run: 1, resumed: true, state: "finished", total_items: 60 },

@@ -6,6 +6,7 @@ import { fileURLToPath } from "node:url";
 import Database from "better-sqlite3";
 import { inject, onTestFinished } from "vitest";
 import { crawl, readItems } from "../../src/index.ts";
+import { runCommand } from "./command.ts";
 import { postgresDatabase } from "./postgres.ts";
 import { read, run, runtimeIn } from "./runtime.ts";
 
@@ -86,6 +87,8 @@ export function workspace(postgres = inject("onPostgres") ? postgresDatabase() :
     runtime,
     run: async (useCase, input = {}, context = {}) => run(await runtime(), useCase, input, context),
     read: async (stream, input = {}, context = {}) => read(await runtime(), stream, input, context),
+    /** The same result as `cli`, without a process. */
+    command: (args, { input } = {}) => runCommand(args, { cwd: folder, env: { DATABASE_URL: postgres?.url }, input }),
     cli: (args, how) => start(args, how).done,
     crawl: (spider, more) => crawl(spider, { ...options, ...more }),
     items: (name = "test", more = {}) => collect(readItems(name, { ...options, ...more })),

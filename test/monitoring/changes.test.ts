@@ -35,7 +35,7 @@ test("changes gives each item once, at its latest change, for a spider or the pr
     { seq: 8, change: "changed", spider: "test", id: 1, content: expect.stringContaining("Wednesday") },
     { seq: 9, change: "removed", id: 2, content: prose("item 1").join("\n\n"), removed_at: expect.any(String) },
   ]);
-  expect((await space.cli(["show", "test", "--id", "1", "--history"])).stdout).toMatch(
+  expect((await space.command(["show", "test", "--id", "1", "--history"])).stdout).toMatch(
     /: new \(seq 1\)\n\n.*: changed \(seq 8\)\n@ content\n- The committee met on Tuesday.*\n\+ The committee met on Wednesday.*\n$/,
   );
   expect(pathsOf(await space.items("test", { skipRemoved: true }))).toEqual(["/a/0", "/a/2"]);

@@ -146,7 +146,17 @@ test("a setting leaves images out of stored Markdown, and a flag leaves links ou
   const [{ markdown, images }] = await exportedRows(space);
   expect(markdown).toMatch(/See \[the plan\]\(\S+\/plan\)\n/);
   expect(images).toMatchObject([{ alt: "Map" }]);
-  const { stdout } = await space.cli(["export", "test", "-f", "jsonl", "-o", "-", "--no-links", "--chunks", "5000"]);
+  const { stdout } = await space.command([
+    "export",
+    "test",
+    "-f",
+    "jsonl",
+    "-o",
+    "-",
+    "--no-links",
+    "--chunks",
+    "5000",
+  ]);
   expect(jsonLines(stdout)[0].content).toContain("See the plan\n");
 });
 

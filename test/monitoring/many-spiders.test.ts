@@ -15,7 +15,7 @@ test("a list of sites becomes spiders, ranked by doubt, which a folder imports",
   const down = await serve({ "/": reply(403) });
   const space = workspace();
   space.write("sites.txt", `# Papers\r\n${[large, small, down, large].map(({ url }) => url).join("\r\n")}\r\n\r\n`);
-  const written = await space.cli(["new", "--from", "sites.txt", ...QUICK]);
+  const written = await space.command(["new", "--from", "sites.txt", ...QUICK]);
   expect([written.status, written.json()]).toMatchObject([
     1,
     [
@@ -25,16 +25,16 @@ test("a list of sites becomes spiders, ranked by doubt, which a folder imports",
     ],
   ]);
   space.write("spiders/bad.yaml", "rulez: []");
-  expect(await space.cli(["spiders", "check", "spiders"])).toMatchObject({
+  expect(await space.command(["spiders", "check", "spiders"])).toMatchObject({
     status: 2,
     stdout: "2 of 3 spiders are valid.\n",
     stderr: expect.stringContaining("bad.yaml: rulez"),
   });
-  expect(await space.cli(["spiders", "import", "spiders"])).toMatchObject({
+  expect(await space.command(["spiders", "import", "spiders"])).toMatchObject({
     status: 2,
     stdout: expect.stringContaining("Imported 2 spiders."),
   });
-  await space.cli(["spiders", "disable", `127_0_0_1_${small.port}`]);
+  await space.command(["spiders", "disable", `127_0_0_1_${small.port}`]);
   expect(await space.run(crawlAll, { jobs: 2 })).toMatchObject([{ summary: { items: 20 } }]);
   expect((await space.run(setSpiderActive, { spider: `127_0_0_1_${small.port}`, active: true })).active).toBe(true);
 });
@@ -44,7 +44,7 @@ test("the queue's entries are written, imported and completed, or failed with th
   const down = await serve({ "/": reply(403) });
   const space = workspace();
   await space.run(addSites, { file: space.write("sites.txt", `${site.url}\n${down.url}`) });
-  await space.cli(["new", "--from-queue", ...QUICK]);
+  await space.command(["new", "--from-queue", ...QUICK]);
   expect(space.query("select status, error_message from crawl_queue")).toMatchObject([
     { status: "completed" },
     { status: "failed", error_message: expect.stringContaining("403") },
@@ -136,8 +136,8 @@ test("old HTML is pruned and its space returned, but never an item, a URL or the
   expect([kept(), await space.items()]).toEqual([52, items]);
   expect(statSync(space.database).size).toBeLessThan(bytes * 0.75);
   expect((await space.items("test", { includeHtml: true })).filter((item) => item.html)).toHaveLength(12);
-  expect((await space.cli(["db", "stats"])).stdout).toMatch(
+  expect((await space.command(["db", "stats"])).stdout).toMatch(
     /kept HTML\):\n +snapshots +\d.*most kept HTML:\n +default\/unlimited +40 pages/s,
   );
-  expect((await space.cli(["db", "prune", "--days", "1", "--json"])).json()).toMatchObject({ pages: 28 });
+  expect((await space.command(["db", "prune", "--days", "1", "--json"])).json()).toMatchObject({ pages: 28 });
 });

@@ -1,4 +1,5 @@
 // What the client makes of replies that are written byte by byte, and of proxies.
+
 import { once } from "node:events";
 import { createServer as createSecureServer } from "node:https";
 import { createServer } from "node:net";

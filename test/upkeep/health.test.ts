@@ -125,7 +125,7 @@ test("the command checks each active spider, writes both reports, and exits 1 if
     site.routes,
     newsSite(24, (own) => DESIGNS.first({ ...own, title: "&lt;script>alert(1)&lt;/script>" })).routes,
   );
-  const { status, json } = await space.cli([
+  const { status, json } = await space.command([
     "health",
     "-l",
     "3",
@@ -160,7 +160,7 @@ test("each spider is reported as it is checked, and one that cannot start fails 
 
 test("the command takes a spider from standard input", async () => {
   const { site, space } = await crawled();
-  const { status, stdout } = await space.cli(["health", "-"], { input: JSON.stringify(newsSpider(site)) });
+  const { status, stdout } = await space.command(["health", "-"], { input: JSON.stringify(newsSpider(site)) });
   expect([status, stdout]).toEqual([0, expect.stringMatching(/^test: healthy \(10 items/)]);
 });
 

@@ -124,11 +124,11 @@ test("extract writes the marked page beside its result, and never over its sourc
   );
   space.write("page.html", html);
   const flags = ["--format", "markdown", "--focus", "all", "--no-links", "--no-images"];
-  const { stdout } = await space.cli(["extract", "page.html", "--explain", "marked.html", ...flags]);
+  const { stdout } = await space.command(["extract", "page.html", "--explain", "marked.html", ...flags]);
   expect(stdout).toContain("See the map of all");
   expect(stdout).not.toContain("example.com");
   expect(readFileSync(join(space.folder, "marked.html"), "utf8")).toContain('<section class="kept">');
-  expect((await space.cli(["extract", "--explain", "page.html"])).stdout).toContain('<section class="kept">');
-  expect((await space.cli(["extract", "page.html", "--explain", "./page.html"])).status).toBe(2);
+  expect((await space.command(["extract", "--explain", "page.html"])).stdout).toContain('<section class="kept">');
+  expect((await space.command(["extract", "page.html", "--explain", "./page.html"])).status).toBe(2);
   expect(readFileSync(join(space.folder, "page.html"), "utf8")).toBe(html);
 });

@@ -126,7 +126,7 @@ test("an abort puts a queue's entry back, and the next run writes, imports and c
 test("the command's JSON has the file's path and the next command in place of its text", async () => {
   const site = await serve(articleSite(3));
   const space = workspace();
-  const { json } = await space.cli(["new", site.url, "-o", "a b.json", "-s", "AUTOTHROTTLE_ENABLED=0", "--json"]);
+  const { json } = await space.command(["new", site.url, "-o", "a b.json", "-s", "AUTOTHROTTLE_ENABLED=0", "--json"]);
   expect(Object.keys(json())).toEqual([
     "name",
     "path",
@@ -144,6 +144,6 @@ test("the command's JSON has the file's path and the next command in place of it
 test("the command reads a list from standard input, and writes its files", async () => {
   const site = await serve(articleSite(3));
   const space = workspace();
-  const { status } = await space.cli(["new", "--from", "-", "-s", "AUTOTHROTTLE_ENABLED=0"], { input: site.url });
+  const { status } = await space.command(["new", "--from", "-", "-s", "AUTOTHROTTLE_ENABLED=0"], { input: site.url });
   expect([status, readdirSync(join(space.folder, "spiders"))]).toEqual([0, [`127_0_0_1_${site.port}.yaml`]]);
 });

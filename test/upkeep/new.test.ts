@@ -18,7 +18,7 @@ test("new writes a commented spider that stores a news site's articles, whole, a
   site.routes["/robots.txt"] = `User-agent: *\nDisallow: /author/Mei/\nSitemap: ${site.url}/map.xml`;
   site.routes["/map.xml"] =
     `<urlset>${[orphan.path, "/about/", "/town/"].map((path) => `<url><loc>${site.url}${path}</loc></url>`).join("")}</urlset>`;
-  const { status, stdout } = await space.cli(["new", site.url, "--name", "test", "-s", "AUTOTHROTTLE_ENABLED=0"]);
+  const { status, stdout } = await space.command(["new", site.url, "--name", "test", "-s", "AUTOTHROTTLE_ENABLED=0"]);
   expect([status, stdout]).toEqual([
     0,
     expect.stringMatching(/^1\. New .*\n3\. New .*\d+% +content: .story-body .*Next: scrapai crawl test --limit 5\n$/s),
@@ -32,7 +32,7 @@ test("new writes a commented spider that stores a news site's articles, whole, a
     CUSTOM_SELECTORS: { title: ".headline", author: ".author", date: ".date" },
     SITE_BOILERPLATE: [{ text: PLEA, at: "end" }],
   });
-  expect((await space.cli(["new", site.url, "--name", "test"])).stderr).toContain("--force");
+  expect((await space.command(["new", site.url, "--name", "test"])).stderr).toContain("--force");
 
   await space.crawl(file);
   const items = await space.items();
@@ -158,7 +158,7 @@ test.each([
 test("a site that gives no spider leaves no file", async () => {
   const site = await serve({ "/": reply(403) });
   const space = workspace();
-  const { status, stderr } = await space.cli(["new", site.url, "-o", "test.yaml"]);
+  const { status, stderr } = await space.command(["new", site.url, "-o", "test.yaml"]);
   expect([status, stderr]).toEqual([1, expect.stringMatching(/HTTP 403.*The site refuses the crawler/)]);
   expect(existsSync(join(space.folder, "test.yaml"))).toBe(false);
 });

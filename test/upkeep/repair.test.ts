@@ -28,7 +28,7 @@ test("repair shows its evidence, saves only with --apply, keeps the file's comme
   ]);
   expect(readFileSync(file, "utf8")).toBe(original);
 
-  expect(await space.cli(["repair", "test", "--apply"])).toMatchObject({
+  expect(await space.command(["repair", "test", "--apply"])).toMatchObject({
     status: 0,
     stdout: expect.stringContaining("Saved as version 2"),
   });
@@ -45,10 +45,10 @@ test("repair shows its evidence, saves only with --apply, keeps the file's comme
   ]);
   expect((await mend(space)).changes).toEqual([]);
 
-  expect((await space.cli(["spiders", "history", "test"])).stdout).toMatch(
+  expect((await space.command(["spiders", "history", "test"])).stdout).toMatch(
     /^version 1.*\nversion 2.*\(in use\)\n +settings.CUSTOM_SELECTORS.title: "h1.headline" -> /,
   );
-  expect((await space.cli(["spiders", "rollback", "test"])).stdout).toContain("Saved as version 3");
+  expect((await space.command(["spiders", "rollback", "test"])).stdout).toContain("Saved as version 3");
   expect(parseSpiderFile(readFileSync(file), file)).toEqual(newsSpider(site));
   await expect(space.run(rollBackSpider, { spider: "test", version: 9 })).rejects.toMatchObject({
     name: "ConfigError",

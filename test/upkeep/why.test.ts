@@ -57,7 +57,7 @@ test("each URL's story ends in its outcome, and in the change that would alter i
     provenance: { title: "selector", content: "custom", author: "meta" },
     advice: null,
   });
-  expect((await space.cli(["why", "test", `${site.url}/a/moved`])).stdout).toMatch(
+  expect((await space.command(["why", "test", `${site.url}/a/moved`])).stdout).toMatch(
     /: stored\n.*found on .*took it.*robots.txt allowed it.*HTTP 301.*HTTP 200.*custom: accepted.*item \d.*author came from a meta tag/s,
   );
   expect(site.requests).toHaveLength(requests);
