@@ -177,3 +177,10 @@ test.each([["--help"], ["show", "test"], ["analyze", "page.html"]])(
     expect(stderr).not.toMatch(/@crawlee|playwright/);
   },
 );
+
+test("projects lists each project with its spiders", async () => {
+  const space = workspace();
+  const definition = { name: "paper", start_urls: ["http://paper.test/"] };
+  await space.run(importSpider, { spider: { definition }, project: "news" });
+  expect((await space.cli(["projects", "list"])).stdout).toMatch(/^project +spiders +queue\nnews +1 +0\n$/);
+});

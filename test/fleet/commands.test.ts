@@ -61,7 +61,7 @@ test("a crawl is queued, handed back on SIGTERM, cancelled, resumed and counted"
 
   const second = await workerFor(space, "second", "--metrics-port", "0");
   await eventually(async () => (await status()).items).toBeGreaterThan(handedBack.items);
-  await space.run(cancelCrawl, { spider: "test" });
+  expect(await space.cli(["cancel", "test"])).toMatchObject({ status: 0, stdout: expect.stringContaining("test") });
   expect(await status()).toMatchObject({ state: "interrupted", stop_reason: "cancelled" });
   await expect(space.run(cancelCrawl, { spider: "test" })).rejects.toMatchObject({ code: "not_running" });
   const resumed = await space.command(["submit", "test", "--wait", "--json"]);
