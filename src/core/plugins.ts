@@ -1,6 +1,8 @@
 // What a plugin is, as its author writes it and as a runtime holds it. docs/plugins.md has the rules.
+
 import type { CheerioAPI } from "cheerio/slim";
 import type { Json, JsonObject } from "./article.ts";
+import type { ItemValues } from "./item.ts";
 
 /** What a plugin's extractor is given. */
 export interface PluginPage {
@@ -36,16 +38,8 @@ export interface PluginRequest {
   headers: Record<string, string>;
 }
 
-/** An item as one flat row: these columns, and beside them every field of its metadata. */
-export type ItemRow = JsonObject & {
-  url: string;
-  title: string | null;
-  content: string | null;
-  author: string | null;
-  published_date: string | null;
-  source: string;
-  extracted_at: string;
-};
+/** An item as one flat row: its columns, and beside them every field of its metadata. */
+export type ItemRow = JsonObject & Omit<ItemValues, "metadata">;
 
 export interface HookContext {
   /** The spider's name. */

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { ConfigError, type Log, openRuntime, type RuntimeOptions, suggest } from "../app/index.ts";
+import { type Log, openRuntime, type RuntimeOptions, refuseUnknownOptions } from "../app/index.ts";
 import { Calls } from "./calls.ts";
 import { Scrapai } from "./client.ts";
 import { DATA_OPTIONS, type DataOptions } from "./here.ts";
@@ -26,9 +26,7 @@ const OPTIONS = Object.keys({ ...DATA_OPTIONS, plugins: true, root: true, env: t
  */
 export async function open(options: OpenOptions = {}): Promise<Scrapai> {
   // A misspelt `databaseUrl` would send everything to another database.
-  const unknown = Object.keys(options).filter((key) => !OPTIONS.includes(key));
-  if (unknown.length > 0)
-    throw new ConfigError(unknown.map((key) => ({ key, problem: "not an option", fix: suggest(key, OPTIONS) })));
+  refuseUnknownOptions(Object.keys(options), OPTIONS);
   const { root = ".", env = process.env, project, log, ...place } = options;
   const runtime = await openRuntime({ ...place, root: resolve(root), env });
   return new Scrapai(new Calls(runtime, { project, log }));

@@ -8,7 +8,7 @@ export { describeLoss, describeLostPages, leftOutOf, lostMuch } from "../../core
 export { MAX_PAGE_BYTES, MAX_SITEMAP_BYTES, MAX_SPIDER_FILE_BYTES } from "../../core/limits.ts";
 export { LOG_LEVELS, type Log, type LogLevel } from "../../core/log.ts";
 export { suggest } from "../../core/nearest.ts";
-export { asFlag } from "../../core/option-names.ts";
+export { asFlag, refuseUnknownOptions } from "../../core/option-names.ts";
 export { OUTCOMES } from "../../core/outcomes.ts";
 export { VERSION } from "../../core/package-files.ts";
 export { definePlugin } from "../../core/plugins.ts";

@@ -2,7 +2,7 @@
 import type { z } from "zod";
 import { ConfigError, codeOf, ScrapaiError } from "../../core/errors.ts";
 import { type Log, silent } from "../../core/log.ts";
-import { suggest } from "../../core/nearest.ts";
+import { refuseUnknownOptions } from "../../core/option-names.ts";
 import { problemsOf } from "../../spider/problems.ts";
 import type { Runtime } from "./runtime.ts";
 
@@ -53,10 +53,8 @@ type Steps<Input extends z.ZodObject, Result, Progress> = (
 
 /** @throws ConfigError that names each bad input as the front end's user knows it */
 function checkInput<Input extends z.ZodObject>(schema: Input, input: unknown, runtime: Runtime): z.output<Input> {
-  const known = Object.keys(schema.shape);
-  const unknown = Object.entries(input ?? {}).filter(([name, value]) => value !== undefined && !known.includes(name));
-  if (unknown.length > 0)
-    throw new ConfigError(unknown.map(([key]) => ({ key, problem: "not an option", fix: suggest(key, known) })));
+  const given = Object.entries(input ?? {}).flatMap(([name, value]) => (value === undefined ? [] : name));
+  refuseUnknownOptions(given, Object.keys(schema.shape));
   const result = schema.safeParse(input ?? {}, { reportInput: true });
   if (result.success) return result.data;
   const spelled = (key: string | undefined) => key?.replace(/^\w+(?:\[\d+\]$)?/, (head) => nameOf(head, runtime));

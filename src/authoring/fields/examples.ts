@@ -31,10 +31,9 @@ interface FieldRecipe {
 }
 
 const MAX_HOLDERS = 8;
-/**
- * For each holder, so many selectors are tried on the example's pages, and so many of those that work on the others.
- */
+/** For each element that holds the value, this many selectors are tried on the example's pages. */
 const MAX_TRIED = 200;
+/** Of the selectors that work there, this many are checked on the other pages. */
 const MAX_CHECKED = 15;
 const MAX_LABEL_CHARS = 60;
 /** A value with digits and more letters than this is a text, and no price or measure. */

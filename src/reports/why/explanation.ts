@@ -184,14 +184,12 @@ async function explainRecord(url: string, first: UrlRecord, sources: Sources): P
 interface Question {
   url: string;
   spider: Spider;
-  /** The name that the spider is stored under, which its file need not have. */
-  name: string;
   /** How the front end spells the inputs that advice names. */
   optionNames: Record<string, string>;
 }
 
 export async function explain(question: Question, records: StoredRecords): Promise<Explanation> {
-  const spider = { ...question.spider, name: question.name };
+  const { spider } = question;
   const sources: Sources = { spider, records, optionName: (input) => question.optionNames[input] ?? input };
   const url = pageAddress(question.url, spider.settings);
   const record = await recordOf(url, sources);

@@ -11,8 +11,6 @@ const MERGED_PAGES = 64;
 /** The same as in the migration. `plainSpelling` has dealt with all that is not ASCII. */
 export const TOKENIZER = "porter ascii";
 
-export type SearchIndex = ReturnType<typeof searchIndex>;
-
 const indexing = (table: string, condition: string) => `
   insert into ${table} (rowid, spider_id, title, content, fields)
   select id, spider_id, plain_spelling(title), plain_spelling(content), plain_spelling(fields)

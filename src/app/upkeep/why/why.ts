@@ -47,7 +47,10 @@ export const explainUrl = useCase(
     const workspace = await workspaceOf({ runtime, project });
     const { spider, stored } = await findKnownSpider(reference, workspace);
     const optionNames = { resetDeltafetch: runtime.optionName("resetDeltafetch"), since: runtime.optionName("since") };
-    const question = { url, spider, name: spider.name, optionNames };
-    return inThread(runtime, "explain", { input: question, services: recordsOf(stored, workspace.store), signal });
+    return inThread(runtime, "explain", {
+      input: { url, spider, optionNames },
+      services: recordsOf(stored, workspace.store),
+      signal,
+    });
   },
 );
