@@ -13,7 +13,18 @@ export type Video = { src: string; type: string };
  * `feed` the entry that led to the page, and `plugin` a plugin's extractor or `onItem`.
  */
 export type Origin =
-  "json-ld" | "microdata" | "meta" | "title" | "page" | "script" | "url" | "selector" | "model" | "feed" | "plugin";
+  | "json-ld"
+  | "microdata"
+  | "rdfa"
+  | "meta"
+  | "title"
+  | "page"
+  | "script"
+  | "url"
+  | "selector"
+  | "model"
+  | "feed"
+  | "plugin";
 export type Provenance = Record<"title" | "author" | "published_date", Origin | null>;
 
 /** What every article carries, whichever extractor won. `custom` and `newspaper` add keys of their own. */

@@ -14,6 +14,13 @@ export interface ItemValues {
   metadata: JsonObject;
 }
 
+/** One row of a page that a callback with `rows` has read. */
+export interface RowItem {
+  /** Identifies the row among the spider's items, whichever page shows it. It is never a URL's key. */
+  key: string;
+  item: ItemValues;
+}
+
 export interface Item extends ItemValues {
   /** Stays the same when the item is updated, and is never used again. */
   id: number;

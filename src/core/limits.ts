@@ -4,6 +4,7 @@ export const MAX_URL_CHARS = 2048;
 export const MAX_PAGE_BYTES = 32 * 1024 * 1024;
 export const MAX_PAGE_ELEMENTS = 1_000_000;
 export const MAX_PAGE_NESTING = 5000;
+export const MAX_PAGE_ROWS = 100_000;
 export const MAX_PAGE_WORK_MS = 30_000;
 
 export const MAX_GENERATED_URLS = 2_000_000;

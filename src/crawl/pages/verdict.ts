@@ -2,7 +2,7 @@
 
 import type { Article, Attempt, JsonObject } from "../../core/article.ts";
 import { ARTICLE_CALLBACK } from "../../core/extractor-names.ts";
-import type { ItemValues } from "../../core/item.ts";
+import type { ItemValues, RowItem } from "../../core/item.ts";
 import { type LeftOut, leftOutOf } from "../../core/left-out.ts";
 import type { Outcome, Reason } from "../../core/outcomes.ts";
 import { isPluginFailure } from "../../core/plugin-calls.ts";
@@ -44,6 +44,8 @@ export interface PageVerdict {
   outcome: Outcome;
   reason?: Reason | undefined;
   item?: ItemValues | undefined;
+  /** In the place of `item`, from a callback with `rows`. Two of them may have the same key. */
+  rowItems?: RowItem[] | undefined;
   /** Only for an article. */
   leftOut?: LeftOut | undefined;
   attempts?: Attempt[] | undefined;
