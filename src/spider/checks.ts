@@ -92,6 +92,37 @@ function* callbackErrors(parsed: ParsedSpider): Generator<Problem> {
   }
 }
 
+/** A callback's own fields, and those that come from the rows of the listings that lead to it. */
+function fieldsReaching(name: string, callbacks: ParsedSpider["callbacks"]): string[] {
+  const fields = new Set(Object.keys(callbacks[name]?.extract ?? {}));
+  const reached = new Set([name]);
+  for (const inner of reached) {
+    for (const [outer, { extract, iterate }] of Object.entries(callbacks)) {
+      if (iterate?.follow.callback !== inner) continue;
+      reached.add(outer);
+      for (const field of Object.keys({ ...extract, ...iterate.url_context })) if (field !== "url") fields.add(field);
+    }
+  }
+  return [...fields];
+}
+
+function* rowKeyErrors({ callbacks }: ParsedSpider): Generator<Problem> {
+  for (const [name, { rows }] of Object.entries(callbacks)) {
+    if (!rows) continue;
+    const known = fieldsReaching(name, callbacks);
+    for (const field of rows.key.filter((named) => !known.includes(named))) {
+      const problem = `"${field}" is not a field of its extract`;
+      yield { key: `callbacks.${name}.rows.key`, problem, fix: suggest(field, known) };
+    }
+  }
+}
+
+/** The callback that start pages go to when no rule says otherwise: the first with `rows` that no listing leads to. */
+export function startCallbackOf({ callbacks }: Pick<ParsedSpider, "callbacks">): string | undefined {
+  const followed = Object.values(callbacks).map(({ iterate }) => iterate?.follow.callback);
+  return Object.keys(callbacks).find((name) => callbacks[name]?.rows && !followed.includes(name));
+}
+
 function hasOnlyJsonPath({ selector, schema, clears, from }: ValueDirective): boolean {
   return !selector && !schema && !clears && from === undefined;
 }
@@ -113,6 +144,7 @@ export function* crossKeyErrors(parsed: ParsedSpider): Generator<Problem> {
   if (parsed.start_urls?.length === 0 && !generatesStarts(parsed.settings))
     yield { key: "start_urls", problem: "is empty", fix: "Add a URL, or remove the key and crawl with --url." };
   yield* callbackErrors(parsed);
+  yield* rowKeyErrors(parsed);
   yield* jsonPathErrors(parsed);
 }
 
@@ -180,7 +212,7 @@ function* noItemWarnings(parsed: ParsedSpider): Generator<Problem> {
       fix: `Add "callback": "${ARTICLE_CALLBACK}" to one.`,
     };
   }
-  if (hasCallbacks && !hasRules && makesArticles(settings) && !hasOtherSources) {
+  if (hasCallbacks && !hasRules && makesArticles(settings) && !hasOtherSources && !startCallbackOf(parsed)) {
     yield {
       key: "callbacks",
       problem: "no page will reach them",

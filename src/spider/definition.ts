@@ -85,6 +85,7 @@ export type SpiderDefinition = Written<Omit<ParsedSpider, "rules" | "sections" |
     string,
     {
       extract?: Record<string, CallbackDirective>;
+      rows?: { selector: string; key?: string | readonly string[] };
       iterate?: {
         selector: string;
         follow: { url: FieldDirective; callback: string };

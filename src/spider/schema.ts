@@ -80,19 +80,27 @@ const iterate = keys({
     .describe("Fields to take from the listing's URL."),
 });
 
+const rows = keys({
+  selector: elementSelector.describe("The rows, each of which becomes an item."),
+  key: listOf(text).default([]).describe("The fields that identify a row across pages and crawls. Absent: all."),
+});
+
 const callback = keys({
-  extract: directives.default({}).describe("Field name to directive. With `iterate`, they are read from each row."),
+  extract: directives
+    .default({})
+    .describe("Field name to directive. With `rows` or `iterate`, they are read from each row."),
+  rows: rows.optional().describe("Make an item of each row, not one of the page."),
   iterate: iterate.optional(),
-}).superRefine(({ extract, iterate }, context) => {
-  if (!iterate && Object.keys(extract).length === 0)
-    report(context, "must name at least one field", 'Add one, or "iterate".', ["extract"]);
-  const ajax =
-    iterate && Object.entries({ ...extract, url: iterate.follow.url }).find(([, { kind }]) => kind === "ajax");
-  if (ajax)
-    report(context, 'an AJAX list cannot stand beside "iterate"', "Move it to the callback of the detail page.", [
-      "extract",
-      ajax[0],
-    ]);
+}).superRefine(({ extract, rows, iterate }, context) => {
+  if ((rows || !iterate) && Object.keys(extract).length === 0)
+    report(context, "must name at least one field", rows ? "Add one." : 'Add one, or "iterate".', ["extract"]);
+  if (!rows && !iterate) return;
+  const ofRow = [...Object.entries(extract), ...(iterate ? Object.entries({ url: iterate.follow.url }) : [])];
+  const [ajaxField] = ofRow.find(([, { kind }]) => kind === "ajax") ?? [];
+  if (ajaxField !== undefined) {
+    const problem = `an AJAX list cannot stand beside "${iterate ? "iterate" : "rows"}"`;
+    report(context, problem, "Move it to the callback of the detail page.", ["extract", ajaxField]);
+  }
 });
 
 export const spiderSchema = keys({

@@ -85,7 +85,9 @@ function parse(job: PageJob, { settings }: Spider): { parsed: ParsedPage; latest
 
 /** The page's refusal to be indexed, if it would give an item. A listing often says "noindex, follow", and gives only links. */
 function whyNoItem({ callback }: Route, wishes: RobotsWishes, spider: Spider): Reason | undefined {
-  const givesItem = callback !== null && !spider.callbacks[callback]?.iterate;
+  if (callback === null) return undefined;
+  const { rows, iterate } = spider.callbacks[callback] ?? {};
+  const givesItem = rows !== undefined || !iterate;
   return givesItem ? wishes.noindex : undefined;
 }
 

@@ -10,6 +10,7 @@ import { type Need, pluginFailureIn, type RenderedPage, shownPage, whyNoArticle 
 import { type AjaxCall, type AjaxReplies, ajaxCallsOf } from "../../extract/fields/ajax.ts";
 import { articleItem } from "../../extract/fields/article-fields.ts";
 import { type CallbackInput, iterateRows, runCallback } from "../../extract/fields/callback.ts";
+import { readRows } from "../../extract/fields/rows.ts";
 import { runChainOnPages } from "../../extract/later-pages.ts";
 import { measureLeftOut, selectionOfText } from "../../extract/left-out.ts";
 import { isListing } from "../../extract/listing.ts";
@@ -44,7 +45,10 @@ export interface PageVerdict {
   outcome: Outcome;
   reason?: Reason | undefined;
   item?: ItemValues | undefined;
-  /** In the place of `item`, from a callback with `rows`. Two of them may have the same key. */
+  /**
+   * In the place of `item`, from a callback with `rows`. Two of them may have the same key.
+   * A `reason` beside them says that other rows of the page gave no item.
+   */
   rowItems?: RowItem[] | undefined;
   /** Only for an article. */
   leftOut?: LeftOut | undefined;
@@ -118,18 +122,41 @@ function articleVerdict(parsed: ParsedPage, input: CallbackInput, spider: Spider
   return { outcome: "stored", attempts, ...measured(item, article, input.page) };
 }
 
-function iterateVerdict(
-  { mayRender, rendered }: ParsedPage,
-  { page, row: outer }: CallbackInput,
-  name: string,
-  callback: Callback,
-  { settings }: Spider,
-): PageVerdict | IoRequest {
-  const rows = iterateRows(page, callback).map(({ url, row }) => ({
+function linkedRows({ page, row: outer }: CallbackInput, callback: Callback): NonNullable<PageVerdict["rows"]> {
+  return iterateRows(page, callback).map(({ url, row }) => ({
     url,
     row: { ...outer, ...row },
     callback: callback.iterate?.follow.callback as string,
   }));
+}
+
+function rowsVerdict(
+  { mayRender, rendered }: ParsedPage,
+  input: CallbackInput,
+  name: string,
+  callback: Callback,
+  { settings }: Spider,
+): PageVerdict | IoRequest {
+  const { rowItems, reason } = readRows(name, callback, input);
+  if (reason?.code === "too_many_rows") return { outcome: "rejected", reason };
+  const hasItems = rowItems.length > 0;
+  const wall = hasItems ? undefined : wallOf(input.page, settings);
+  const mayShowMore = !hasItems || settings.INFINITE_SCROLL;
+  if (mayRender && mayShowMore && mayRenderPast(wall)) return { next: "render", needsSelector: !hasItems };
+  const rows = linkedRows(input, callback);
+  if (hasItems) return { outcome: "stored", reason, rowItems, rows };
+  return { outcome: "rejected", reason: rendered?.failure ?? wall ?? reason, rows };
+}
+
+function iterateVerdict(
+  { mayRender, rendered }: ParsedPage,
+  input: CallbackInput,
+  name: string,
+  callback: Callback,
+  { settings }: Spider,
+): PageVerdict | IoRequest {
+  const { page } = input;
+  const rows = linkedRows(input, callback);
   const wall = rows.length === 0 ? wallOf(page, settings) : undefined;
   const mayShowMore = rows.length === 0 || settings.INFINITE_SCROLL;
   if (mayRender && mayShowMore && mayRenderPast(wall)) return { next: "render", needsSelector: false };
@@ -170,6 +197,7 @@ function verdictOfCallback(parsed: ParsedPage, name: string, spider: Spider): Pa
     row: parsed.row,
   };
   const callback = name === ARTICLE_CALLBACK ? undefined : spider.callbacks[name];
+  if (callback?.rows) return rowsVerdict(parsed, input, name, callback, spider);
   if (callback?.iterate) return iterateVerdict(parsed, input, name, callback, spider);
   const verdict = callback
     ? callbackVerdict(parsed, input, name, callback, spider)

@@ -65,12 +65,13 @@ function withoutTags(value: Json): Json {
     : value;
 }
 
-function jsonFields(row: Json, fields: Directives): JsonObject {
+function jsonFields(page: Page, row: Json, fields: Directives): JsonObject {
   const read = ([name, directive]: [string, Directives[string]]) => [
     name,
     process(
       withoutTags(directive.kind === "value" ? valueAtPath(row, directive.jsonPath) : null),
       directive.processors,
+      page,
     ),
   ];
   return Object.fromEntries(Object.entries(fields).map(read));
@@ -106,11 +107,11 @@ function threaded(rows: JsonObject[], { id, parent, replies }: NonNullable<AjaxD
 export function ajaxFields(page: Page, name: string, directive: AjaxDirective, bodies: readonly string[]): JsonObject {
   const { replyType, selector, fields, threads } = directive;
   const payloads = bodies.map((body) => payloadOf(body, directive.payloadPath));
-  if (replyType === "json_object") return jsonFields(payloads[0] ?? null, fields);
+  if (replyType === "json_object") return jsonFields(page, payloads[0] ?? null, fields);
   const rows = payloads.flatMap((payload) => {
-    if (!selector) return Array.isArray(payload) ? payload.map((row) => jsonFields(row, fields)) : [];
+    if (!selector) return Array.isArray(payload) ? payload.map((row) => jsonFields(page, row, fields)) : [];
     const fragment = new Page(typeof payload === "string" ? payload : "", page.url);
     return rowsOf(fragment.document, selector).map((row) => evaluate(fragment, row, fields, 1));
   });
-  return { [name]: process(threads ? threaded(rows, threads) : rows, directive.processors) };
+  return { [name]: process(threads ? threaded(rows, threads) : rows, directive.processors, page) };
 }

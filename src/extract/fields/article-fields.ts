@@ -72,7 +72,7 @@ export function articleItem(
       directive.from === undefined
         ? rawValue(page, page.document, directive)
         : extractorValue(article, directive.from, page);
-    return { name, raw, value: process(raw, directive.processors) };
+    return { name, raw, value: process(raw, directive.processors, page) };
   });
   if (!article && values.every(({ raw }) => isUnmatched(raw))) return undefined;
   const cleared = directives.filter(([, { clears }]) => clears).map(([name]) => name);

@@ -36,7 +36,7 @@ export function runCallback(
       return { fields, matched: bodies.length > 0 && !Object.values(fields).every(isUnmatched) };
     }
     const raw = rawValue(page, page.document, directive);
-    return { fields: { [field]: process(raw, directive.processors) }, matched: !isUnmatched(raw) };
+    return { fields: { [field]: process(raw, directive.processors, page) }, matched: !isUnmatched(raw) };
   });
   if (!results.some(({ matched }) => matched)) return { item: undefined, everyFieldMatched: false };
   const fields = {

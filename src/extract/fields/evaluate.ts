@@ -13,8 +13,8 @@ import { recordValues } from "../metadata/markup/records.ts";
 import { writeMarkdown } from "../write/markdown.ts";
 import { process } from "./processors.ts";
 
-export function rowsOf(root: ParentNode, selector: CssSelector): Element[] {
-  return selector.select(root) as Element[];
+export function rowsOf(root: ParentNode, selector: CssSelector, limit?: number): Element[] {
+  return selector.select(root, limit) as Element[];
 }
 
 function selected(page: Page, root: ParentNode, { selector, schema, gives }: ValueDirective): Json {
@@ -41,7 +41,7 @@ export function evaluate(page: Page, root: ParentNode, fields: Directives, depth
   return Object.fromEntries(
     Object.entries(fields).map(([name, directive]) => [
       name,
-      process(rawValue(page, root, directive, depth), directive.processors),
+      process(rawValue(page, root, directive, depth), directive.processors, page),
     ]),
   );
 }

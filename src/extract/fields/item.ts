@@ -29,6 +29,12 @@ export function blankItem(url: string, metadata: JsonObject = {}): ItemValues {
   };
 }
 
+/** What a `url` field says, made absolute. */
+export function ownUrl(field: Json | undefined, page: Page): string | undefined {
+  const written = column([field ?? []].flat()[0], "")?.trim();
+  return written ? (webUrl(written, page.base)?.href ?? written) : undefined;
+}
+
 /** A null never erases a value. */
 export function withFields(item: ItemValues, fields: JsonObject, page: Page): ItemValues {
   const { url, title, content, author, published_date, ...others } = fields;
@@ -37,14 +43,13 @@ export function withFields(item: ItemValues, fields: JsonObject, page: Page): It
     dateText === null || WITH_MICROSECONDS.test(dateText)
       ? dateText
       : parseDateLeniently(dateText, declaredLanguage(page));
-  const ownUrl = column([url ?? []].flat()[0], "")?.trim();
   const added = Object.entries(others).map(([name, value]) => [
     name,
     value ?? (Object.hasOwn(item.metadata, name) ? item.metadata[name] : null),
   ]);
   return {
     ...item,
-    url: (ownUrl && (webUrl(ownUrl, page.base)?.href ?? ownUrl)) || item.url,
+    url: ownUrl(url, page) ?? item.url,
     title: column(title, " ") ?? item.title,
     content: column(content, "\n") ?? item.content,
     author: column(author, ", ") ?? item.author,

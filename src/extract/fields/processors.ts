@@ -1,11 +1,12 @@
 // Runs a directive's processors. They are defined in spider/processors.ts.
 import type { Json } from "../../core/article.ts";
+import type { Page } from "../../html/page.ts";
 import type { Processor, ProcessorTools } from "../../spider/processors.ts";
 import { parseDateLeniently } from "../metadata/date-text/find-date.ts";
 
 const TOOLS: ProcessorTools = { parseDate: parseDateLeniently };
 
 /** @throws PageError if a plugin's processor fails */
-export function process(value: Json, steps: readonly Processor[]): Json {
+export function process(value: Json, steps: readonly Processor[], _page?: Page): Json {
   return steps.reduce((current, step) => step.run(current, TOOLS), value);
 }
