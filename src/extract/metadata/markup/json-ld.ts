@@ -17,7 +17,7 @@ const PAGE_TYPE = /Page$/i;
 const VOCABULARY_PREFIX = /^(?:schema:|https?:\/\/schema\.org\/)/;
 
 /** Turns keys such as `schema:author` into `author`. */
-function withShortKeys(node: LinkedNode): LinkedNode {
+export function withShortKeys(node: LinkedNode): LinkedNode {
   if (!Object.keys(node).some((key) => VOCABULARY_PREFIX.test(key))) return node;
   return Object.fromEntries(Object.entries(node).map(([key, value]) => [key.replace(VOCABULARY_PREFIX, ""), value]));
 }
