@@ -7,7 +7,7 @@ import { isRecord } from "../spider/values.ts";
 import { linkedValues } from "./metadata/markup/json-ld.ts";
 import { escapeHtml } from "./write/clean-html.ts";
 
-function asHtml(body: unknown): string {
+export function asHtml(body: unknown): string {
   if (typeof body !== "string") return "";
   if (/<\/?(?:p|br|div)\b/i.test(body)) return body;
   return escapeHtml(body)
@@ -22,19 +22,19 @@ function linkedBodies(page: Page): unknown[] {
 }
 
 /** Discourse, the forum software, keeps a topic's posts as JSON within JSON. */
-function preloadedPosts(page: Page): unknown[] {
+export function preloadedPosts(page: Page): Record<string, unknown>[] {
   const data = page.elements.find(({ attribs }) => attribs["data-preloaded"] !== undefined)?.attribs["data-preloaded"];
   if (data === undefined) return [];
   try {
     const [, topic] = Object.entries(JSON.parse(data)).find(([key]) => /^topic_\d/.test(key)) ?? [];
-    return JSON.parse(String(topic)).post_stream.posts.map((post: { cooked?: unknown }) => post.cooked);
+    return JSON.parse(String(topic)).post_stream.posts.filter(isRecord);
   } catch {
     return [];
   }
 }
 
 function readEmbedded(page: Page): Block[] {
-  const posts = preloadedPosts(page);
+  const posts = preloadedPosts(page).map(({ cooked }) => cooked);
   return (posts.length > 0 ? posts : linkedBodies(page)).flatMap((body) => readBlocks(parseHtml(asHtml(body))));
 }
 

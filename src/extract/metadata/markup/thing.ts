@@ -1,7 +1,6 @@
 // One view of what a page declares with schema.org, whichever syntax it is written in. Values are read on demand.
 import type { Element } from "domhandler";
-import { readBlocks } from "../../../html/blocks.ts";
-import { parseHtml } from "../../../html/parse.ts";
+import { Page } from "../../../html/page.ts";
 import { writeText } from "../../write/text.ts";
 import { plainText } from "./json-ld.ts";
 
@@ -47,7 +46,7 @@ export function typeNames(written: string): string[] {
 /** Descriptions are often HTML, and sometimes escaped HTML. Their paragraphs stay apart. */
 export function withoutMarkup(value: string): string {
   const markup = ESCAPED_END_TAG.test(value) ? plainText(value) : value;
-  return BLOCK_MARKUP.test(markup) ? writeText(readBlocks(parseHtml(markup))) : plainText(markup);
+  return BLOCK_MARKUP.test(markup) ? writeText(new Page(markup).blocks) : plainText(markup);
 }
 
 /** A value without markup. A thing gives its name. Undefined if that leaves nothing. */
