@@ -11,6 +11,8 @@ import { decodeUserFile, parseJsonFile } from "../spider/file.ts";
 import { problemsOf } from "../spider/problems.ts";
 import { flag, listOf } from "../spider/values.ts";
 
+const postSchema = z.object({ text: z.string(), date: z.string().nullish(), user: z.string().nullish() });
+
 /** A key that is absent is not labelled; `null` says that the page has none. */
 const labelSchema = z.object({
   title: z.string().nullish(),
@@ -20,6 +22,7 @@ const labelSchema = z.object({
   with: listOf(z.string()).nullish(),
   without: listOf(z.string()).nullish(),
   fields: z.record(z.string(), z.json()).nullish(),
+  posts: z.array(postSchema).nullish(),
 });
 
 const fileSchema = z.object({
@@ -29,6 +32,7 @@ const fileSchema = z.object({
   _internal: z.object({ page_type: z.object({ primary: z.string().nullish() }).nullish() }).nullish(),
 });
 
+export type LabelledPost = z.output<typeof postSchema>;
 export type Label = z.output<typeof labelSchema>;
 
 export interface LabelledPage {
