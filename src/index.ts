@@ -1,5 +1,5 @@
 export { ConfigError, definePlugin, lostMuch, type Problem, ScrapaiError } from "./app/index.ts";
-export type { Article, ArticleMetadata, Attempt } from "./core/article.ts";
+export type { Article, ArticleMetadata, Attempt, Origin } from "./core/article.ts";
 export type { ExtractorName, Focus, Source } from "./core/extractor-names.ts";
 export type { Item, ItemChangeRecord } from "./core/item.ts";
 export type { LeftOut, Loss, LostPages } from "./core/left-out.ts";
@@ -15,6 +15,17 @@ export type {
   PluginRequest,
   PluginSource,
 } from "./core/plugins.ts";
+export type {
+  EventOffer,
+  EventRecord,
+  JobRecord,
+  PageRecord,
+  Post,
+  ProductRecord,
+  RecipeRecord,
+  RecordType,
+  ThreadRecord,
+} from "./core/records.ts";
 export type { CrawlProgress } from "./crawl/queue/tally.ts";
 export type { MarkedRun } from "./extract/marked-page.ts";
 export * from "./library/chunks.ts";

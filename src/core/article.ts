@@ -12,19 +12,21 @@ export type Video = { src: string; type: string };
  * Where a value was read. `page` is the visible text, `title` the `<title>`, `model` a language model's answer,
  * `feed` the entry that led to the page, and `plugin` a plugin's extractor or `onItem`.
  */
-export type Origin =
-  | "json-ld"
-  | "microdata"
-  | "rdfa"
-  | "meta"
-  | "title"
-  | "page"
-  | "script"
-  | "url"
-  | "selector"
-  | "model"
-  | "feed"
-  | "plugin";
+export const ORIGINS = [
+  "json-ld",
+  "microdata",
+  "rdfa",
+  "meta",
+  "title",
+  "page",
+  "script",
+  "url",
+  "selector",
+  "model",
+  "feed",
+  "plugin",
+] as const;
+export type Origin = (typeof ORIGINS)[number];
 export type Provenance = Record<"title" | "author" | "published_date", Origin | null>;
 
 /** What every article carries, whichever extractor won. `custom` and `newspaper` add keys of their own. */

@@ -41,8 +41,59 @@ export type RecipeFields = {
 export type Post = { text: string; author: string | null; date: string | null };
 export type ThreadFields = { posts: Post[] };
 
+export type JobFields = {
+  title: string | null;
+  description: string | null;
+  hiring_organization: string | null;
+  /** An address on one line. Several are joined by semicolons. */
+  job_location: string | null;
+  /** `TELECOMMUTE` for remote work. */
+  job_location_type: string | null;
+  /** Such as `FULL_TIME`. Several are joined by commas. */
+  employment_type: string | null;
+  /** The dates are ISO 8601. */
+  date_posted: string | null;
+  valid_through: string | null;
+  /** The salary, or the lower end of its range. */
+  base_salary: number | null;
+  /** The upper end of a range. */
+  base_salary_max: number | null;
+  /** ISO 4217. */
+  salary_currency: string | null;
+  /** The time that the salary is paid for, such as `HOUR` or `YEAR`. */
+  salary_unit: string | null;
+};
+
+export type EventOffer = {
+  name: string | null;
+  price: number | null;
+  currency: string | null;
+  availability: string | null;
+  url: string | null;
+};
+
+export type EventFields = {
+  name: string | null;
+  description: string | null;
+  /** The dates are ISO 8601. */
+  start_date: string | null;
+  end_date: string | null;
+  /** A place's name and address on one line, or an online event's URL. Several are joined by semicolons. */
+  location: string | null;
+  /** Several names are joined by commas. */
+  organizer: string | null;
+  performer: string | null;
+  /** A member of schema.org's EventStatusType, such as `EventCancelled`. */
+  event_status: string | null;
+  /** Such as `OnlineEventAttendanceMode`. */
+  event_attendance_mode: string | null;
+  offers: EventOffer[] | null;
+};
+
 export type ProductRecord = RecordOf<"product", ProductFields>;
 export type RecipeRecord = RecordOf<"recipe", RecipeFields>;
 export type ThreadRecord = RecordOf<"thread", ThreadFields>;
+export type JobRecord = RecordOf<"job", JobFields>;
+export type EventRecord = RecordOf<"event", EventFields>;
 
-export type PageRecord = ProductRecord | RecipeRecord | ThreadRecord;
+export type PageRecord = ProductRecord | RecipeRecord | ThreadRecord | JobRecord | EventRecord;

@@ -12,6 +12,7 @@ import { bagOverlap, TOKENIZERS } from "./text-scores.ts";
 const MIN_POST_F1 = 0.8;
 const DAY_MS = 86_400_000;
 const PROFILE_ADDRESS = /\/|\?\w+=/;
+const FULL_YEAR = /\d{4}/;
 const SHORT_YEAR = /(?<=\d[./-]\w+[./-]|')(\d\d)(?![\d:])/;
 
 export interface PostPair {
@@ -49,8 +50,8 @@ export function isSameUser(author: string, user: string, page: Page): boolean {
 
 /** The day that a label prints, read with the day first and with the month first. `year` stands in for a missing one. */
 function daysIn(printed: string, year: string): string[] {
-  const plain = printed.replace(SHORT_YEAR, "20$1").replace("'", "");
-  const withYear = /\d{4}/.test(plain) ? plain : `${plain} ${year}`;
+  const plain = FULL_YEAR.test(printed) ? printed : printed.replace(SHORT_YEAR, "20$1").replace("'", "");
+  const withYear = FULL_YEAR.test(plain) ? plain : `${plain} ${year}`;
   return ["en-gb", "en-us"].flatMap((language) => findDate(withYear, language)?.slice(0, "YYYY-MM-DD".length) ?? []);
 }
 

@@ -1,10 +1,13 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Json, JsonObject } from "../core/article.ts";
 import type { Reason } from "../core/outcomes.ts";
+import type { PageRecord } from "../core/records.ts";
 import type { Block } from "../html/block.ts";
+import type { Page } from "../html/page.ts";
 import { collapse } from "../html/tree.ts";
 import type { Label, LabelledPage } from "./corpus.ts";
 import { FIELDS, LABEL_KEYS, MATCHES } from "./field-scores.ts";
+import { type RecordScores, scoreRecord } from "./record-scores.ts";
 import { type StructureScores, scoreStructures } from "./structure.ts";
 import {
   bagOverlap,
@@ -25,6 +28,7 @@ export interface Prediction {
   author?: string | null | undefined;
   date?: string | null | undefined;
   fields?: JsonObject | undefined;
+  record?: PageRecord | null | undefined;
   failure?: Reason | undefined;
   ms?: number | undefined;
 }
@@ -51,12 +55,14 @@ export interface PageScore {
   text: TextScores | undefined;
   snippets: { hits: number; misses: number; falseHits: number };
   fields: Record<string, FieldVerdict>;
+  record: RecordScores;
   failure: Reason | undefined;
   ms: number | undefined;
 }
 
 /** What the page's own HTML tells the scorer. */
 export interface ScoringFacts {
+  parsed: Page;
   structures: Block[];
   markupHasDate: boolean;
 }
@@ -118,6 +124,12 @@ function fieldVerdicts(
   return Object.fromEntries([...own, ...core]);
 }
 
+/** Where the labelled fields are a record's, those that the article lacks are not held against it too. */
+function withoutRecordFields(label: Label, { fields = {} }: Prediction): Label {
+  const own = Object.entries(label.fields ?? {}).filter(([name]) => Object.hasOwn(fields, name));
+  return { ...label, fields: Object.fromEntries(own) };
+}
+
 export function scorePage(
   page: LabelledPage,
   facts: ScoringFacts,
@@ -130,6 +142,8 @@ export function scorePage(
   const found = (snippets: Label["with"]) =>
     snippets?.filter((snippet) => flat.includes(collapse(snippet))).length ?? 0;
   const hits = found(label.with);
+  const record = prediction.record === undefined ? {} : scoreRecord(prediction.record, label, facts.parsed);
+  const isOfRecord = Object.keys(record).length > 0;
   return {
     page,
     text:
@@ -140,7 +154,8 @@ export function scorePage(
             structure: scoreStructures(facts.structures, prediction.markdown),
           },
     snippets: { hits, misses: (label.with?.length ?? 0) - hits, falseHits: found(label.without) },
-    fields: fieldVerdicts(prediction, label, facts),
+    fields: fieldVerdicts(prediction, isOfRecord ? withoutRecordFields(label, prediction) : label, facts),
+    record,
     failure: prediction.failure,
     ms: prediction.ms,
   };

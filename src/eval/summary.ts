@@ -1,5 +1,6 @@
 // Sums pages' scores up, in the form that `eval --json` prints.
 import { WALL_REASONS } from "../core/outcomes.ts";
+import { type RecordFigures, recordFigures } from "./record-scores.ts";
 import type { FieldVerdict, PageScore, TextScores } from "./score-page.ts";
 import { bootstrap, mean, median, sum } from "./statistics.ts";
 import { STRUCTURES, type Structure } from "./structure.ts";
@@ -26,6 +27,8 @@ export interface Scores {
   structure: Record<Structure, Figure>;
   /** `right` is a share of the pages whose label has a value, and `spurious` of those whose label says there is none. */
   fields: Record<string, { right: Figure; spurious: Figure; labelled: number }>;
+  /** By names such as `product.price`. Only where records are labelled. */
+  records?: Record<string, RecordFigures> | undefined;
   /** Pages with labelled text that were rejected as walls. */
   false_walls: number;
   ms_per_page: Figure;
@@ -91,6 +94,7 @@ function scoresOf(scores: readonly PageScore[]): Scores {
   const precisions = all(({ precision }) => precision);
   const recalls = all(({ recall }) => recall);
   const snippets = snippetOverlap(scores);
+  const records = recordFigures(scores.map(({ record }) => record));
   const shingle = (key: "precision" | "recall") => mean(all((text) => text.shingle[key])) ?? 0;
   const shapeKept = (name: Structure) => {
     const labelled = sum(all(({ structure }) => structure[name].labelled));
@@ -109,6 +113,7 @@ function scoresOf(scores: readonly PageScore[]): Scores {
     snippets,
     structure: { tables: shapeKept("tables"), lists: shapeKept("lists"), code: shapeKept("code") },
     fields: fieldScores(scores),
+    ...(Object.keys(records).length > 0 && { records }),
     false_walls: scores.filter(
       (score) =>
         isWall(score) &&

@@ -34,6 +34,17 @@ function tableOf(title: string, results: Result[], columns: ScoreColumn[]): Scor
   return used.length > 0 ? [{ title, rows }] : [];
 }
 
+/** A table for each result, since a record has too many fields for one row. */
+function recordTable({ name, records }: Result): ScoreTable[] {
+  if (!records) return [];
+  const rows = Object.entries(records).map(([field, { precision, recall, f1, labelled }]) => [
+    field,
+    ...[precision, recall, f1].map(figure),
+    String(labelled),
+  ]);
+  return [{ title: `Records of ${name}`, rows: [["", "precision", "recall", "F1", "labelled"], ...rows] }];
+}
+
 export function tablesOf(results: Result[]): ScoreTable[] {
   const fields = [...new Set(results.flatMap((result) => Object.keys(result.fields)))];
   const types = Object.entries(results[0]?.by_type ?? {});
@@ -65,6 +76,7 @@ export function tablesOf(results: Result[]): ScoreTable[] {
       ...fields.map((name): ScoreColumn => [name, (result) => percent(result.fields[name]?.right)]),
       ...fields.map((name): ScoreColumn => [`spurious ${name}`, (result) => percent(result.fields[name]?.spurious)]),
     ]),
+    ...results.flatMap(recordTable),
     ...tableOf(
       "F1 by page type",
       results,

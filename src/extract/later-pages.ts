@@ -6,9 +6,10 @@ import type { Match } from "../html/match.ts";
 import type { Page } from "../html/page.ts";
 import { findFirst } from "../html/tree.ts";
 import type { Settings } from "../spider/settings.ts";
-import { type ChainInput, type ChainResult, pluginFailureIn, runChain } from "./chain.ts";
+import { type ChainInput, type ChainResult, pluginFailureIn, runChain, shownPage } from "./chain.ts";
 import { joinLeftOut } from "./left-out.ts";
 import { fingerprint } from "./metadata/fingerprint.ts";
+import { readingOfRecord } from "./records/reading.ts";
 
 /** The selector may match the link, an element around it, or the address itself. */
 function addressIn(match: Match | undefined): string | undefined {
@@ -56,7 +57,7 @@ function joined(first: Article, parts: readonly Article[]): Article {
 }
 
 /** The chain on the first page, with the later ones' text joined on before the whole is validated. */
-export function runChainOnPages(input: ChainInput, later: readonly Page[], settings: Settings): ChainResult {
+function runChainAndJoin(input: ChainInput, later: readonly Page[], settings: Settings): ChainResult {
   if (later.length === 0) return runChain(input, settings);
   const result = runChain(input, { ...settings, MIN_CONTENT_CHARS: 1 });
   const { article: first, attempts } = result;
@@ -72,4 +73,14 @@ export function runChainOnPages(input: ChainInput, later: readonly Page[], setti
     article: null,
     attempts: attempts.map((attempt) => (attempt.outcome === "accepted" ? { ...attempt, ...rejection } : attempt)),
   };
+}
+
+/** The article that an item is made of. Its metadata has the pages' record, if there is one. */
+export function runChainOnPages(input: ChainInput, later: readonly Page[], settings: Settings): ChainResult {
+  const result = runChainAndJoin(input, later, settings);
+  // A spider's own field of that name must not be filled with something else when its selector finds nothing.
+  if (!result.article || Object.hasOwn(settings.FIELDS, "record")) return result;
+  const { record, ...fault } = readingOfRecord(shownPage(input), settings, later);
+  Object.assign(result.article.metadata, record && { record }, fault);
+  return result;
 }

@@ -7,6 +7,7 @@ import { Page, type PageBytes } from "../html/page.ts";
 import type { Spider } from "../spider/spider.ts";
 import { type ChainInput, type ChainResult, runChain, shownPage } from "./chain.ts";
 import { withSpiderFields } from "./fields/fielded-article.ts";
+import { type RecordReading, readingOfRecord } from "./records/reading.ts";
 
 /** A page that is decoded already. A `Page` is one. */
 export interface PageText {
@@ -21,6 +22,8 @@ export interface ExtractJob extends Omit<ChainInput, "fetched" | "rendered"> {
   rendering?: { html?: string | undefined; failure?: Reason | undefined } | undefined;
 }
 
+export interface ExtractResult extends ChainResult, RecordReading {}
+
 export function pageOf(given: PageText | PageBytes, { settings }: Spider): Page {
   if (given instanceof Page) return given;
   if ("body" in given) return Page.decode(given, settings.DEFAULT_CHARSET);
@@ -28,14 +31,14 @@ export function pageOf(given: PageText | PageBytes, { settings }: Spider): Page 
 }
 
 /** The result for a page that no extractor could even try. */
-export function allFailed({ settings }: Spider, { code, message }: Reason): ChainResult {
+export function allFailed({ settings }: Spider, { code, message }: Reason): ExtractResult {
   const attempts = settings.EXTRACTOR_ORDER.map(
     (extractor): Attempt => ({ extractor, outcome: "failed", reason: code, message }),
   );
-  return { article: null, attempts };
+  return { article: null, record: null, attempts };
 }
 
-function runWithFields({ page, rendering, ...resumption }: ExtractJob, spider: Spider): ChainResult {
+function runWithFields({ page, rendering, ...resumption }: ExtractJob, spider: Spider): ExtractResult {
   const fetched = pageOf(page, spider);
   const rendered = rendering && {
     failure: rendering.failure,
@@ -43,12 +46,14 @@ function runWithFields({ page, rendering, ...resumption }: ExtractJob, spider: S
   };
   const input = { ...resumption, fetched, rendered };
   const result = runChain(input, spider.settings);
-  if (result.need) return result;
-  return { ...result, article: withSpiderFields(result.article, shownPage(input), spider) };
+  if (result.need) return { ...result, record: null };
+  const shown = shownPage(input);
+  const { article, ...others } = result;
+  return { article: withSpiderFields(article, shown, spider), ...readingOfRecord(shown, spider.settings), ...others };
 }
 
 /** If the result has a `need`, meet it and call again with the result's `attempts`. */
-export function extractOnce(job: ExtractJob, spider: Spider): ChainResult {
+export function extractOnce(job: ExtractJob, spider: Spider): ExtractResult {
   try {
     return withinPageTime(() => runWithFields(job, spider));
   } catch (error) {

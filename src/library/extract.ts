@@ -27,7 +27,7 @@ const OPTIONS = { url: true, order: true, focus: true, settings: true, explain: 
 const warnOfSetting: Log = (_level, problem) => warn("extract", { problem });
 
 /**
- * Finds the article in one page, on the caller's thread. Bad HTML never throws, and nothing is fetched unless the order
+ * Finds the article and the record in one page, on the caller's thread. Bad HTML never throws, and nothing is fetched unless the order
  * reaches `playwright` or `readerlm`.
  * @throws ConfigError for a bad option
  */

@@ -1,4 +1,4 @@
-// The article in one page, without a spider and without the database.
+// The article and the record in one page, without a spider and without the database.
 import { z } from "zod";
 import type { Article } from "../../core/article.ts";
 import { describeProblem } from "../../core/errors.ts";
@@ -11,6 +11,7 @@ import { httpUrl } from "../../spider/values.ts";
 import { bytes } from "../runtime/inputs.ts";
 import { jsonObjectSchema } from "../runtime/item-schemas.ts";
 import { attemptSchema } from "../runtime/page-schemas.ts";
+import { pageRecordSchema } from "../runtime/record-schemas.ts";
 import { useCase } from "../runtime/use-case.ts";
 import { runToEnd, spiderForPage } from "./extraction.ts";
 
@@ -47,6 +48,8 @@ const markedRunSchema = z.object({
 
 const output = z.object({
   article: articleSchema.nullable().describe("Null when no extractor gave a valid result."),
+  record: pageRecordSchema.nullable().describe("The product, recipe, thread, job or event that the page is about."),
+  record_error: z.string().optional().describe("Only if reading the record failed: why."),
   attempts: z.array(attemptSchema),
   marked: z
     .array(markedRunSchema)

@@ -5,8 +5,7 @@ import { silent } from "../../core/log.ts";
 import { webUrl } from "../../core/urls.ts";
 import { wellFormed } from "../../core/well-formed.ts";
 import type { Fetcher } from "../../crawl/visit/fetcher.ts";
-import type { ChainResult } from "../../extract/chain.ts";
-import { type ExtractJob, pageOf } from "../../extract/one-page.ts";
+import { type ExtractJob, type ExtractResult, pageOf } from "../../extract/one-page.ts";
 import type { Reply } from "../../net/reply.ts";
 import type { Rendering } from "../../render/tab.ts";
 import { knowingPlugins } from "../../spider/known-plugins.ts";
@@ -87,12 +86,16 @@ async function render(fetcher: Fetcher, reply: Reply, signal: AbortSignal): Prom
   }
 }
 
-export async function runToEnd(runtime: Runtime, first: ExtractJob, run: PageRun): Promise<Omit<ChainResult, "need">> {
+export async function runToEnd(
+  runtime: Runtime,
+  first: ExtractJob,
+  run: PageRun,
+): Promise<Omit<ExtractResult, "need">> {
   const { spider, signal, fetched } = run;
   const job = { ...first };
   for (;;) {
     const { need, ...extraction } = await runtime.use(PAGE_POOL).extract(job, spider, signal);
-    if (!need) return wellFormed(extraction);
+    if (!need) return wellFormed(extraction as ExtractResult);
     job.attempts = extraction.attempts;
     await withFetcherFor(runtime, job, run, async (fetcher) => {
       if (need.kind === "answer") job.answer = await fetcher.ask(need.prompt, signal);

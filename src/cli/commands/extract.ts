@@ -22,9 +22,10 @@ import {
 import type { Article } from "../../core/article.ts";
 import { createLog } from "../logging.ts";
 import { choice, jsonFlag } from "../options.ts";
+import { recordLines } from "../record-lines.ts";
 import { runtime } from "../runtime.ts";
 import { fileArgument } from "../standard-input.ts";
-import { print, printAside, printJson } from "../terminal.ts";
+import { oneLine, print, printAside, printJson } from "../terminal.ts";
 
 const FORMATS = ["text", "markdown", "json"] as const;
 
@@ -79,28 +80,37 @@ function warnOfCharset({ title, content }: Article): void {
   printAside(`warning: the text holds replacement characters (U+FFFD). ${fix}`);
 }
 
+/** Standard output is the article's alone, since scripts read it. */
+function showRecord({ record, record_error }: Extraction): void {
+  if (record) printAside(...recordLines(record));
+  if (record_error) printAside(`warning: the page's record could not be read: ${oneLine(record_error)}`);
+}
+
 async function run(source: string, flags: Flags): Promise<void> {
   const extraction = await extractFrom(source, flags);
-  const { article, attempts } = extraction;
+  const { marked: _marked, ...printed } = extraction;
+  const { article } = extraction;
   if (flags.explain !== undefined) await saveExplanation(flags.explain, source, extraction);
   const asJson = flags.json || flags.format === "json";
-  if (article && asJson) return printJson({ article, attempts });
+  if (article && asJson) return printJson(printed);
   if (article) {
     print(flags.format === "markdown" ? article.markdown : article.content);
+    showRecord(extraction);
     warnOfCharset(article);
     return warnOfLoss(article);
   }
+  if (!asJson) showRecord(extraction);
   const { code, message } = await whyNoArticle(extraction);
   const error = new ScrapaiError(code, `${source}: no article was found. ${message}`);
   if (!asJson) throw error;
-  printJson({ article, attempts, error: { code, message: error.message } });
+  printJson({ ...printed, error: { code, message: error.message } });
   process.exitCode = 1;
 }
 
 export function addExtract(program: Command): void {
   program
     .command("extract")
-    .description("print the article in one page, without a spider")
+    .description("print the article in one page, and its product, recipe, thread, job or event, without a spider")
     .argument("[source]", "a file, a URL, or - for standard input")
     .option("--order <names>", "extractors to try, separated by commas")
     .option("--focus <focus>", FOCUSES.join(", "), choice(FOCUSES))

@@ -1,15 +1,12 @@
 // Chooses the one record that a page is about.
 import type { PageRecord } from "../../core/records.ts";
 import type { Page } from "../../html/page.ts";
-
-const READERS: ((page: Page) => PageRecord | undefined)[] = [];
+import { eventOf } from "./event.ts";
+import { jobOf } from "./job.ts";
+import { productOf } from "./product/product.ts";
 
 function readRecord(page: Page): PageRecord | null {
-  for (const read of READERS) {
-    const record = read(page);
-    if (record) return record;
-  }
-  return null;
+  return jobOf(page) ?? eventOf(page) ?? productOf(page) ?? null;
 }
 
 export function recordOf(page: Page): PageRecord | null {

@@ -63,9 +63,11 @@ async function predictWith(
   }
   // A saved page is scored as it is: it stands for its own rendering.
   const job = { page, rendering: { html: page.html } };
-  const { article, attempts } = await runToEnd(runtime, job, { spider, signal });
+  const { article, record, attempts } = await runToEnd(runtime, job, { spider, signal });
   const item = articleItem(article, input, spider);
-  return item ? predictionOf(item) : { ...NOTHING, failure: whyNoArticle(attempts) };
+  const prediction = item ? predictionOf(item) : { ...NOTHING, failure: whyNoArticle(attempts) };
+  // Labelled fields are for a spider's own fields, if it has any.
+  return Object.keys(spider.settings.FIELDS).length > 0 ? prediction : { ...prediction, record };
 }
 
 /** The spider with each fold's model, in the order of the folds. Without folds, the spider alone. */

@@ -40,6 +40,10 @@ const scores = z.object({
   snippets: z.object({ precision: z.number(), recall: z.number(), f1: z.number() }).nullable(),
   structure: z.object({ tables: figure, lists: figure, code: figure }),
   fields: z.record(z.string(), z.object({ right: figure, spurious: figure, labelled: z.int() })),
+  records: z
+    .record(z.string(), z.object({ precision: z.number(), recall: z.number(), f1: z.number(), labelled: z.int() }))
+    .optional()
+    .describe('By names such as "product.price". Only where records are labelled.'),
   false_walls: z.int(),
   ms_per_page: figure,
 });

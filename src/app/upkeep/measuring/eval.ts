@@ -14,11 +14,11 @@ import { readLabelled } from "./read-labelled.ts";
 
 const WARM_UP_PAGE = `<h1>Warming up</h1><time>5 May 2020</time><p>${"This is one of the sentences that load the code. ".repeat(8)}</p>`;
 
-function factsOf({ label }: LabelledPage, html: string): ScoringFacts {
-  const facts = { structures: [], markupHasDate: markupHasDate(html) };
+function factsOf({ label, url }: LabelledPage, html: string): ScoringFacts {
+  const facts = { parsed: new Page(html, url), structures: [], markupHasDate: markupHasDate(html) };
   try {
     return label.main_content
-      ? { ...facts, structures: labelledStructures(new Page(html).blocks, label.main_content) }
+      ? { ...facts, structures: labelledStructures(facts.parsed.blocks, label.main_content) }
       : facts;
   } catch (error) {
     // The extractors will refuse such a page too, and are scored for that.
