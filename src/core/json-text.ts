@@ -6,6 +6,7 @@ export const MAX_JSON_NESTING = 200;
 
 const LONG_INTEGER = /^-?[1-9]\d{15,}$/;
 const STRUCTURE = /["[\]{}]|-?\d[\d.eE+-]{15,}/g;
+const DEPTH_CHANGES = new Map(Object.entries({ "[": 1, "{": 1, "]": -1, "}": -1 }));
 
 /** An integer that a number would round, such as a 64-bit id. It is kept as text. */
 export const isBigInteger = (numeral: string) => LONG_INTEGER.test(numeral) && !Number.isSafeInteger(Number(numeral));
@@ -21,7 +22,7 @@ export function endOfString(text: string, start: number): number {
   return -1;
 }
 
-/** The text with its big integers in quotes. Nothing if it nests past the limit. */
+/** The text with its big integers in quotes. Nothing if it nests past the limit, or ends within a string. */
 function withIdsQuoted(text: string): string | undefined {
   const tokens = new RegExp(STRUCTURE);
   let quoted = "";
@@ -31,16 +32,14 @@ function withIdsQuoted(text: string): string | undefined {
     const [token] = match;
     if (token === '"') {
       const end = endOfString(text, match.index);
-      if (end < 0) break;
+      if (end < 0) return undefined;
       tokens.lastIndex = end;
-    } else if (token === "[" || token === "{") {
-      if (++depth > MAX_JSON_NESTING) return undefined;
-    } else if (token === "]" || token === "}") {
-      depth--;
     } else if (isBigInteger(token)) {
       quoted += `${text.slice(copiedTo, match.index)}"${token}"`;
       copiedTo = tokens.lastIndex;
     }
+    depth += DEPTH_CHANGES.get(token) ?? 0;
+    if (depth > MAX_JSON_NESTING) return undefined;
   }
   return quoted + text.slice(copiedTo);
 }
