@@ -54,13 +54,13 @@ export function directiveValue(
 ): Json | undefined {
   const raw = rawValue(page, root, directive);
   if (isUnmatched(raw)) return undefined;
-  const value = process(raw, directive.processors);
+  const value = process(raw, directive.processors, page);
   return finish ? finish(value, page) : value;
 }
 
 /** A `default` processor's value says that nothing matched. */
-function meansNoMatch(value: Json, directive: ValueDirective): boolean {
-  const unmatched = process(directive.gives === "all" ? [] : null, directive.processors);
+function meansNoMatch(value: Json, directive: ValueDirective, page: Page): boolean {
+  const unmatched = process(directive.gives === "all" ? [] : null, directive.processors, page);
   return isBlank(value) || likeness(unmatched, value) === 1;
 }
 
@@ -74,12 +74,12 @@ export function directiveExample(
 ): SelectorExample {
   const { page, root } = scope;
   const wantedText = textsIn(wanted).join(" ");
-  const isEmpty = meansNoMatch(wanted, directive);
+  const isEmpty = meansNoMatch(wanted, directive, page);
   const read = (within: ParentNode, css: string) =>
     directiveValue({ page, root: within }, { ...directive, selector: selectorOf(css + ending) }, finish);
 
   function valueOfElement(element: Element): Json | undefined {
-    if (directive.gives === "text" && ending === "") return process(matchText(element), directive.processors);
+    if (directive.gives === "text" && ending === "") return process(matchText(element), directive.processors, page);
     // A search within an element starts at the element itself.
     return read(element, ending.startsWith("::") ? tagOf(element) : "*");
   }

@@ -1,8 +1,11 @@
-// The steps of a directive's `processors`. To add a built-in one, add it to BUILT_IN and run `npm run reference`.
+// The steps of a directive's `processors`. To add a built-in one, add it to OUR_OWN and run `npm run reference`.
 import { z } from "zod";
 import type { Json, JsonObject } from "../core/article.ts";
 import { isBlank } from "../core/item.ts";
+import { JsonPath } from "../core/json-path.ts";
+import { parseJson } from "../core/json-text.ts";
 import { nearest, suggest } from "../core/nearest.ts";
+import { numberIn } from "../core/numbers.ts";
 import { asJson, callPlugin, refusePromise } from "../core/plugin-calls.ts";
 import type { LoadedPlugin } from "../core/plugins.ts";
 import { strptime } from "../core/strftime.ts";
@@ -15,6 +18,8 @@ import { dateFormat, listOf, numeric, report, text } from "./values.ts";
 /** What a processor needs from a later layer. */
 export interface ProcessorTools {
   parseDate(text: string, languages: string[]): string | undefined;
+  /** Where a link of the value's page leads. Nothing unless that is an http(s) URL. */
+  resolve(reference: string): string | undefined;
 }
 
 /** One step, with its options checked and bound. */
@@ -28,7 +33,7 @@ export interface Processor {
 interface BuiltInProcessor<Shape extends z.ZodRawShape> {
   /** For editors and the reference. */
   description: string;
-  /** The keys beside `type`. Others are passed over, as in Python ScrapAI. */
+  /** The keys beside `type`. Others are passed over. */
   options: Shape;
   run(value: Json, options: z.output<z.ZodObject<Shape>>, tools: ProcessorTools): Json;
   warn?(options: z.output<z.ZodObject<Shape>>): Processor["warning"];
@@ -39,7 +44,7 @@ const define = <Shape extends z.ZodRawShape>(definition: BuiltInProcessor<Shape>
   definition as BuiltInProcessor<z.ZodRawShape>;
 
 /** Changes a text, or each text of a list, and leaves other values as they are. */
-function eachText(value: Json, change: (text: string) => string): Json {
+function eachText(value: Json, change: (text: string) => Json): Json {
   const one = (entry: Json) => (typeof entry === "string" ? change(entry) : entry);
   return Array.isArray(value) ? value.map(one) : one(value);
 }
@@ -57,7 +62,14 @@ const lenientPattern = z.string().transform((source) => {
 /** Not `z.json()` itself, whose JSON Schema refers to a definition of its own. */
 const anyJson = z.unknown().pipe(z.json());
 
-const BUILT_IN: Record<string, BuiltInProcessor<z.ZodRawShape>> = {
+const jsonPath = text.transform((source, context) => {
+  const path = new JsonPath(source);
+  return path.isWellFormed ? path : report(context, `"${source}" is not a path`, 'Write it like "offers.0.price".');
+});
+
+type BuiltInProcessors = Record<string, BuiltInProcessor<z.ZodRawShape>>;
+
+const FROM_PYTHON: BuiltInProcessors = {
   strip: define({
     description: "Trims the text, or each text of a list.",
     options: {},
@@ -120,18 +132,62 @@ const BUILT_IN: Record<string, BuiltInProcessor<z.ZodRawShape>> = {
   }),
 };
 
+const OUR_OWN: BuiltInProcessors = {
+  absolute_url: define({
+    description:
+      "Makes a link, or each link of a list, absolute as a browser would, by the page's URL and its `<base>`. One such as `mailto:…` stays as it is, and a blank or broken one gives null.",
+    options: {},
+    run: (value, _options, { resolve }) =>
+      eachText(value, (link) => resolve(link) ?? (URL.canParse(link) ? link.trim() : null)),
+  }),
+  number: define({
+    description:
+      "Gives the first number in a text, or in each text of a list, or null: `1.299,00 €` and `$1,299.00` are both 1299. So are `1.299` and `1,299`, unless `decimal` is that mark.",
+    options: { decimal: z.enum([".", ","]).nullish() },
+    run: (value, { decimal }) => eachText(value, (text) => numberIn(text, { decimal: decimal ?? undefined })),
+  }),
+  split: define({
+    description:
+      "Cuts a text, or each text of a list, at every literal `separator` (a comma), and gives one list of the trimmed parts that are not empty.",
+    options: { separator: z.string().min(1).nullish() },
+    run(value, { separator }) {
+      const partsOf = (text: string) => text.split(separator ?? ",").flatMap((part) => part.trim() || []);
+      const parts = eachText(value, partsOf);
+      return Array.isArray(parts) ? parts.flat() : parts;
+    },
+  }),
+  json: define({
+    description:
+      "Reads a text, or each text of a list, as JSON, and gives null for one that is not. `path`, such as `offers.0.price` or `images.*.url`, takes a part of it.",
+    options: { path: jsonPath.nullish() },
+    run(value, { path }) {
+      const read = (entry: Json) => {
+        const data = typeof entry === "string" ? (parseJson(entry.trim()) ?? null) : entry;
+        return path && data !== null ? path.valueIn(data) : data;
+      };
+      return Array.isArray(value) ? value.map(read) : read(value);
+    },
+  }),
+};
+
+const BUILT_IN = { ...FROM_PYTHON, ...OUR_OWN };
+
 export const PROCESSOR_NAMES = Object.keys(BUILT_IN);
+/** A plugin may take any other name, and then wins, so that a new built-in processor breaks no plugin. */
+export const RESERVED_PROCESSOR_NAMES = Object.keys(FROM_PYTHON);
 
 /** Each built-in step as it is written. */
 export const BUILT_IN_STEPS = Object.entries(BUILT_IN).map(([type, { options, description }]) =>
   z.object({ type: z.literal(type), ...options }).describe(description),
 );
 
-/** The first key that is not an option but nearly one. Other keys are passed over in silence. */
-function misspeltOption(written: Record<string, unknown>, options: string[]) {
+/** The first key that is not an option. Python ScrapAI's steps may carry any other key, so there only a near miss counts. */
+function misspeltOption(type: string, written: Record<string, unknown>, options: string[]) {
   const missing = options.filter((option) => !(option in written));
-  const key = Object.keys(written).find((given) => !options.includes(given) && nearest(given, missing));
-  return key === undefined ? undefined : { problem: `"${key}" is not an option`, fix: suggest(key, missing) };
+  const unknown = Object.keys(written).filter((given) => !options.includes(given));
+  const key = unknown.find((given) => type in OUR_OWN || nearest(given, missing));
+  if (key === undefined) return undefined;
+  return { problem: `"${key}" is not an option`, fix: missing.length > 0 ? suggest(key, missing) : "Remove it." };
 }
 
 function builtInStep(type: string, written: Record<string, unknown>, context: z.RefinementCtx): Processor {
@@ -140,7 +196,7 @@ function builtInStep(type: string, written: Record<string, unknown>, context: z.
     return report(context, "is missing", "Give the value to use instead.", ["default"]);
   const { data: options, error } = z.object(shape).safeParse(written, { reportInput: true });
   for (const issue of error?.issues ?? []) context.addIssue({ ...issue });
-  const misspelt = misspeltOption(written, Object.keys(shape));
+  const misspelt = misspeltOption(type, written, Object.keys(shape));
   if (!options) return misspelt ? report(context, misspelt.problem, misspelt.fix) : z.NEVER;
   return { type, run: (value, tools) => run(value, options, tools), warning: warn?.(options) ?? misspelt };
 }
@@ -163,9 +219,9 @@ export const processor = z
     const type = String(written ?? "")
       .trim()
       .toLowerCase();
-    if (PROCESSOR_NAMES.includes(type)) return builtInStep(type, options, context);
     const found = findInPlugins("processors", type);
     if (found) return pluginStep(found.plugin, found.name, options as JsonObject);
+    if (PROCESSOR_NAMES.includes(type)) return builtInStep(type, options, context);
     if (type === "") return report(context, "is missing", suggest(type, PROCESSOR_NAMES), ["type"]);
     return report(context, `"${written}" is not a processor`, fixForUnknown("processors", type, PROCESSOR_NAMES), [
       "type",
