@@ -7,7 +7,7 @@ import { ConfigError, codeOf, messageOf, type Problem } from "../core/errors.ts"
 import { EXTRACTOR_NAMES, sourceOf } from "../core/extractor-names.ts";
 import { suggest } from "../core/nearest.ts";
 import type { LoadedPlugin, Plugin, PluginModule, PluginSource, Plugins } from "../core/plugins.ts";
-import { PROCESSOR_NAMES } from "./processors.ts";
+import { RESERVED_PROCESSOR_NAMES } from "./processors.ts";
 import { isRecord } from "./values.ts";
 
 const HOOKS = ["onRequest", "onItem"] as const;
@@ -17,7 +17,7 @@ const KEYS = [...TABLES, ...HOOKS, "name"];
 /** An extractor's name becomes its items' `source`, so the other sources are taken too. `eval` calls the default order `default`. */
 const BUILT_IN: Record<(typeof TABLES)[number], readonly string[]> = {
   extractors: [...EXTRACTOR_NAMES, ...EXTRACTOR_NAMES.map(sourceOf), "pdf", "default"],
-  processors: PROCESSOR_NAMES,
+  processors: RESERVED_PROCESSOR_NAMES,
 };
 
 /** Spider files name these in any letter case, and list them with commas or spaces. */
