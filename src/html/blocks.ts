@@ -12,7 +12,7 @@ import { cellsOf, spanOf } from "./tables.ts";
 import { collapse, findFirst, isElement, isText, parentElement } from "./tree.ts";
 import { BLANK_PAGE_CHARS, hidesContent, isUnread } from "./visibility.ts";
 
-const BLOCK_TAGS = new Set(
+export const BLOCK_TAGS = new Set(
   `address article aside blockquote body button caption center dd details dialog dir div dl dt fieldset figcaption figure
    footer form h1 h2 h3 h4 h5 h6 header hgroup hr html legend li main menu nav noscript ol p pre section summary table
    tbody td tfoot th thead tr ul`.split(/\s+/),

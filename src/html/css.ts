@@ -11,6 +11,10 @@ const PSEUDO_CLASSES =
   `first-child last-child only-child nth-child nth-last-child first-of-type last-of-type only-of-type
   nth-of-type nth-last-of-type not is has contains empty root checked disabled`.split(/\s+/);
 
+/** A step, an attribute, an axis or a call, outside quotes. */
+const SIGN_OF_XPATH =
+  /^\.\.?$|^[\w-]+\(|^[^"']*(?:[/@]|\[\d+\]|(?:^|-)(?:sibling|ancestor|parent|self|following|preceding)::)/;
+
 /** One comma-separated part of a selector. */
 interface Branch {
   test(element: Element): boolean;
@@ -72,9 +76,9 @@ function compileBranch(written: Selector[], options?: Options<AnyNode, Element>)
 }
 
 function explain(source: string, error: unknown): SelectorError {
-  if (error instanceof SelectorError) return error;
   const message = messageOf(error).trim();
-  if (/^\.?\/|^\(\//.test(source.trim())) return new SelectorError(message, "This looks like XPath, not CSS.");
+  if (SIGN_OF_XPATH.test(source.trim())) return new SelectorError(message, 'If it is XPath, put "xpath:" before it.');
+  if (error instanceof SelectorError) return error;
   const guess = nearest(/pseudo-class :([\w-]+)/.exec(message)?.[1] ?? "", PSEUDO_CLASSES);
   return new SelectorError(message, guess && `Did you mean ":${guess}"?`);
 }
@@ -117,9 +121,9 @@ export class CssSelector {
     return this.#branches.every((branch) => branch.gives === "element");
   }
 
-  /** The same selector in Playwright's dialect. */
+  /** The same selector for Playwright's `locator`. */
   get forBrowser(): string {
-    return stringify(parse(this.source.trim()).flatMap(tbodyForms)).replace(
+    return `css=${stringify(parse(this.source.trim()).flatMap(tbodyForms))}`.replace(
       /:contains\((.*?)(?<!\\)\)/g,
       (_, text: string) => {
         return `:has-text(${JSON.stringify(text.replace(/\\(.)/g, "$1"))})`;

@@ -1,11 +1,11 @@
 import { render } from "dom-serializer";
 import { type ChildNode, Document, Element, type ParentNode, Text } from "domhandler";
-import type { CssSelector } from "./css.ts";
 import type { Match } from "./match.ts";
 import { Page } from "./page.ts";
+import type { Selector } from "./selector.ts";
 import { isElement, isText } from "./tree.ts";
 
-const cleaned = new WeakMap<readonly CssSelector[], WeakMap<Page, Page>>();
+const cleaned = new WeakMap<readonly Selector[], WeakMap<Page, Page>>();
 
 function copyChildren<T extends ParentNode>(from: ParentNode, to: T, removed: ReadonlySet<Match>): T {
   for (const child of from.children) {
@@ -43,7 +43,7 @@ class TrimmedPage extends Page {
 const writeHtml = ({ document }: Page) => render(document, { encodeEntities: "utf8", emptyAttrs: true });
 
 /** The page without the elements that match. It is a page of its own, whose HTML agrees with its tree. */
-export function without(page: Page, selectors: readonly CssSelector[]): Page {
+export function without(page: Page, selectors: readonly Selector[]): Page {
   if (selectors.length === 0) return page;
   const results = cleaned.get(selectors) ?? new WeakMap<Page, Page>();
   cleaned.set(selectors, results);

@@ -1,23 +1,14 @@
 import type { ParentNode } from "domhandler";
-import { messageOf } from "../core/errors.ts";
-import { lazyPackage } from "../core/lazy.ts";
-import { suggest } from "../core/nearest.ts";
 import { MAX_OPTIONAL_TBODIES, type Match, SelectorError } from "./match.ts";
-import { parseHtml } from "./parse.ts";
 import { classesOf, isElement } from "./tree.ts";
-import { type NodeView, viewOf } from "./xpath-view.ts";
+import { checkAxes, checkExpression } from "./xpath/check.ts";
+import { takeOverPaths } from "./xpath/paths.ts";
+import { inDocumentOrder, listOf, runOf } from "./xpath/runs.ts";
+import { givesElements, isA, library, type Parsed, type Value } from "./xpath/syntax.ts";
+import { type NodeView, viewOf } from "./xpath/view.ts";
 
-// The package's own declarations leave out `parse`, its only way to compile once and add functions.
-interface Value {
-  stringValue(): string;
-  toUnsortedArray?(): NodeView[];
-}
-interface Expression {
-  evaluate(options: { node: NodeView; functions: typeof functions }): Value;
-}
-const library = lazyPackage<{ parse(source: string): Expression; XBoolean: new () => Value; XNumber: new () => Value }>(
-  "xpath",
-);
+/** Marks an expression that does not begin as a path does, where CSS is taken too. */
+export const XPATH_PREFIX = /^\s*xpath:/;
 
 /** Scrapy adds `has-class` to XPath 1.0. */
 const functions = {
@@ -27,20 +18,15 @@ const functions = {
   },
 };
 
-const KNOWN_CALLS = `last position count id local-name namespace-uri name string concat starts-with contains
-  substring-before substring-after substring string-length normalize-space translate boolean not true false lang number
-  sum floor ceiling round has-class text node comment processing-instruction and or div mod`.split(/\s+/);
-
 const STRING_LITERAL = /"[^"]*"|'[^']*'/g;
+const LITERAL_OR_HAS_CLASS = /"[^"]*"|'[^']*'|has-class\s*\(((?:"[^"]*"|'[^']*'|[\s,])*)\)/g;
 
-/** The package notices an unknown function only when some node reaches it, which may be in mid-crawl. */
-function checkNames(source: string): void {
-  const code = source.replace(STRING_LITERAL, "''").replaceAll("::", " ");
-  for (const [, name = ""] of code.matchAll(/([A-Za-z][\w:-]*)\s*\(/g)) {
-    if (!KNOWN_CALLS.includes(name))
-      throw new SelectorError(`XPath 1.0 has no function "${name}"`, suggest(name, KNOWN_CALLS));
-  }
-  if (code.includes("$")) throw new SelectorError("it uses a variable", "Write the value itself.");
+/** Browsers lack `has-class`. */
+function withoutHasClass(source: string): string {
+  const hasClass = (name: string) => `contains(concat(" ", normalize-space(@class), " "), concat(" ", ${name}, " "))`;
+  return source.replace(LITERAL_OR_HAS_CLASS, (literal, names: string | undefined) =>
+    names === undefined ? literal : `(${names.match(STRING_LITERAL)?.map(hasClass).join(" and ")})`,
+  );
 }
 
 /** The tree always has the `tbody`, so `table/tr` also gets the form `table/tbody/tr`. */
@@ -56,38 +42,70 @@ function tbodyForms(source: string): string[] {
 /** Scalars are spelt as Scrapy gives them, so that processors written for it see the same text. */
 function scalarText(value: Value): string {
   const text = value.stringValue();
-  const isNumber = value instanceof library().XNumber;
-  if (value instanceof library().XBoolean) return text === "true" ? "1" : "0";
-  return isNumber && /^-?\d+$/.test(text) ? `${text}.0` : text;
+  if (isA("XBoolean", value)) return text === "true" ? "1" : "0";
+  return isA("XNumber", value) && /^-?\d+$/.test(text) ? `${text}.0` : text;
 }
 
+/** The package says only that it cannot parse an expression. */
+function syntaxError(source: string): SelectorError {
+  const code = source.replace(STRING_LITERAL, "_");
+  const count = (mark: string) => code.split(mark).length - 1;
+  if (/["']/.test(code)) return new SelectorError("a quote is not closed", "Close it.");
+  if (count("[") !== count("]") || count("(") !== count(")"))
+    return new SelectorError("its brackets do not pair up", "Close each one that it opens.");
+  return new SelectorError("it does not follow the grammar of XPath 1.0", `Write it like //a[@class="next"]/@href.`);
+}
+
+function compile(source: string): Parsed {
+  checkAxes(source.replace(STRING_LITERAL, "_"));
+  let parsed: Parsed;
+  try {
+    parsed = library().parse(source);
+  } catch {
+    throw syntaxError(source);
+  }
+  checkExpression(parsed.expression.expression);
+  takeOverPaths(parsed.expression.expression);
+  return parsed;
+}
+
+/** The document, which `/` and `..` can give, stands for its `<html>`. */
+const matchOf = (view: NodeView): Match => view.element ?? view.nodeValue ?? view.firstChild?.element ?? "";
+
+/** An expression of XPath 1.0, with Scrapy's `has-class`. */
 export class XPathSelector {
   readonly source: string;
-  readonly #forms: Expression[];
+  /** The source without its prefix. */
+  readonly expression: string;
+  readonly #forms: Parsed[];
 
   /** @throws SelectorError */
   constructor(source: string) {
     this.source = source;
-    checkNames(source);
-    try {
-      this.#forms = tbodyForms(source).map((form) => library().parse(form));
-      this.select(parseHtml("<p>probe</p>"));
-    } catch (error) {
-      throw new SelectorError(messageOf(error), "Check its brackets and quotes.");
-    }
+    this.expression = source.replace(XPATH_PREFIX, "").trim();
+    this.#forms = tbodyForms(this.expression).map(compile);
+  }
+
+  get givesElements(): boolean {
+    return this.#forms.every(({ expression }) => givesElements(expression.expression));
+  }
+
+  /** The same selector for Playwright's `locator`. Its first part makes relative paths start at `<html>` there too. */
+  get forBrowser(): string {
+    const forms = tbodyForms(this.expression).map((form) => `(${withoutHasClass(form)})`);
+    return `xpath=/* >> xpath=${forms.join(" | ")}`;
   }
 
   /** Relative paths start at `root`, or for a document at `<html>`, as in Scrapy. `//` always means the whole page. */
   select(root: ParentNode, limit = Number.POSITIVE_INFINITY): Match[] {
     const node = viewOf(isElement(root) ? root : (root.children.find(isElement) ?? root));
     const values = this.#forms.map((form) => form.evaluate({ node, functions }));
-    if (!values[0]?.toUnsortedArray) {
+    const runs = values.map(runOf).filter((run) => run !== undefined);
+    if (runs.length === 0) {
       const texts = values.map(scalarText);
       return [texts.find((text) => !["", "0", "0.0", "NaN"].includes(text)) ?? texts[0] ?? ""];
     }
-    return [...new Set(values.flatMap((value) => value.toUnsortedArray?.() ?? []))]
-      .sort((a, b) => a.order - b.order)
-      .slice(0, limit)
-      .map((view) => view.element ?? view.nodeValue ?? "");
+    const ofAllForms = inDocumentOrder(runs.flatMap((run) => listOf(run, limit)));
+    return ofAllForms.slice(0, limit).map(matchOf);
   }
 }

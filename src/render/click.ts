@@ -21,7 +21,7 @@ export async function clickThrough(
   signal: AbortSignal,
 ): Promise<void> {
   for (const selector of PLAYWRIGHT_CLICK) {
-    const button = tab.locator(`css=${selector.forBrowser}`).filter({ visible: true }).first();
+    const button = tab.locator(selector.forBrowser).filter({ visible: true }).first();
     // Not waitForFunction, which a page's Content-Security-Policy can forbid.
     const awaitChange = async (before: number) => {
       for (

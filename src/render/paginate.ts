@@ -82,12 +82,10 @@ export async function paginate(open: OpenListing, pagination: Pagination): Promi
   const { tab, settings, signal } = open;
   const waitMs = settings.PLAYWRIGHT_WAIT_TIMEOUT * 1000;
   const { next_selector, wait_selector, max_pages, click_delay } = pagination.listing;
-  const next = tab.locator(`css=${next_selector.forBrowser}`).filter({ visible: true }).first();
+  const next = tab.locator(next_selector.forBrowser).filter({ visible: true }).first();
   while (pagination.pagesRead < max_pages) {
     if (wait_selector)
-      await inTime(
-        tab.locator(`css=${wait_selector.forBrowser}`).first().waitFor({ state: "attached", timeout: waitMs }),
-      );
+      await inTime(tab.locator(wait_selector.forBrowser).first().waitFor({ state: "attached", timeout: waitMs }));
     if (!(await awaitNewLinks(open, pagination))) return;
     pagination.pagesRead++;
     const hasNext = pagination.pagesRead < max_pages && (await next.count()) > 0 && !(await next.isDisabled());

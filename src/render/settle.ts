@@ -20,7 +20,7 @@ async function awaitContent(tab: Page, settings: Settings, needsSelector: boolea
   if (!selector) return undefined;
   const fullWait = settings.PLAYWRIGHT_WAIT_TIMEOUT * 1000;
   const softWait = Math.min(fullWait, SOFT_WAIT_MS);
-  const matches = tab.locator(`css=${selector.forBrowser}`);
+  const matches = tab.locator(selector.forBrowser);
   if (await inTime(matches.first().waitFor({ state: "attached", timeout: needsSelector ? fullWait : softWait }))) {
     // The element may be an empty placeholder that is about to be filled, or a marker that never shows.
     await inTime(matches.filter({ visible: true }).first().waitFor({ timeout: softWait }));

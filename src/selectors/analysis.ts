@@ -5,9 +5,9 @@ import { startOf } from "../core/well-formed.ts";
 import { findDate } from "../extract/metadata/date-text/find-date.ts";
 import { documentTitle } from "../extract/metadata/headline.ts";
 import { layoutOf } from "../extract/trafilatura/regions.ts";
-import type { CssSelector } from "../html/css.ts";
 import { type Match, matchText } from "../html/match.ts";
 import type { Page } from "../html/page.ts";
+import type { Selector } from "../html/selector.ts";
 import { selectorFor } from "../html/selector-for.ts";
 import { collapse, isElement, isText } from "../html/tree.ts";
 
@@ -20,7 +20,7 @@ export interface Suggestion {
 
 export interface Questions {
   /** What does this selector match? */
-  test?: CssSelector | undefined;
+  test?: Selector | undefined;
   /** Which elements have this word in their class or id? */
   find?: string | undefined;
   /** Which elements hold this text? */

@@ -6,9 +6,10 @@ import { findDate } from "../extract/metadata/date-text/find-date.ts";
 import { headlineOf } from "../extract/metadata/headline.ts";
 import { declaredLanguage } from "../extract/metadata/markup/meta-tags.ts";
 import type { Boilerplate } from "../extract/site-boilerplate.ts";
-import { CssSelector } from "../html/css.ts";
+import type { CssSelector } from "../html/css.ts";
 import type { Match } from "../html/match.ts";
 import type { Page } from "../html/page.ts";
+import { compileSelector } from "../html/selector.ts";
 import { closest, contains } from "../html/tree.ts";
 import { containersOf, isDateOfUpdate, menusLast, smallElements } from "./anchors.ts";
 import type { SelectorExample } from "./choose.ts";
@@ -28,7 +29,7 @@ const compiled = new QuickLRU<string, CssSelector>({ maxSize: 2000 });
 
 /** Learning tries each selector on many pages, so the compiled ones are kept. */
 export function selectorOf(css: string): CssSelector {
-  const selector = compiled.get(css) ?? new CssSelector(css);
+  const selector = compiled.get(css) ?? (compileSelector(css) as CssSelector);
   compiled.set(css, selector);
   return selector;
 }

@@ -25,6 +25,7 @@ export interface ProcessorTools {
 /** One step, with its options checked and bound. */
 export interface Processor {
   type: string;
+  isBuiltIn: boolean;
   run(value: Json, tools: ProcessorTools): Json;
   /** Why the step, or one of its options, changes nothing. */
   warning?: { problem: string; fix?: string } | undefined;
@@ -198,7 +199,12 @@ function builtInStep(type: string, written: Record<string, unknown>, context: z.
   for (const issue of error?.issues ?? []) context.addIssue({ ...issue });
   const misspelt = misspeltOption(type, written, Object.keys(shape));
   if (!options) return misspelt ? report(context, misspelt.problem, misspelt.fix) : z.NEVER;
-  return { type, run: (value, tools) => run(value, options, tools), warning: warn?.(options) ?? misspelt };
+  return {
+    type,
+    isBuiltIn: true,
+    run: (value, tools) => run(value, options, tools),
+    warning: warn?.(options) ?? misspelt,
+  };
 }
 
 /** A plugin's step is not called for null, or each would have to think of a selector that matches nothing. */
@@ -209,7 +215,7 @@ function pluginStep(plugin: LoadedPlugin, type: string, options: JsonObject): Pr
     refusePromise(answer);
     return asJson(answer);
   };
-  return { type, run: (value) => (value === null ? null : callPlugin(part, () => call(value))) };
+  return { type, isBuiltIn: false, run: (value) => (value === null ? null : callPlugin(part, () => call(value))) };
 }
 
 /** A step without options may be written as its bare name. */

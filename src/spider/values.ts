@@ -5,8 +5,9 @@ import { MAX_URL_CHARS } from "../core/limits.ts";
 import { suggest } from "../core/nearest.ts";
 import { unknownDirective } from "../core/strftime.ts";
 import { hostOf, webUrl } from "../core/urls.ts";
-import { CssSelector } from "../html/css.ts";
+import type { CssSelector } from "../html/css.ts";
 import { SelectorError } from "../html/match.ts";
+import { compileSelector, looksLikeXPath } from "../html/selector.ts";
 import { XPathSelector } from "../html/xpath.ts";
 import { findInPlugins, fixForUnknown } from "./known-plugins.ts";
 import { Pattern } from "./pattern.ts";
@@ -103,12 +104,12 @@ export const extractorName = z.string().transform((written, context): ExtractorN
 
 export const text = z.string().regex(/\S/, "must not be blank");
 
-function compiled<T>(what: string, compile: (source: string) => T) {
+function compiled<T>(what: (source: string) => string, compile: (source: string) => T) {
   return text.transform((source, context) => {
     try {
       return compile(source);
     } catch (error) {
-      const problem = `"${source.slice(0, 200)}" is not ${what}`;
+      const problem = `"${source.slice(0, 200)}" is not ${what(source)}`;
       if (error instanceof SelectorError) {
         return report(context, `${problem}: ${error.message}`, error.fix ?? "Check its brackets and quotes.");
       }
@@ -120,14 +121,30 @@ function compiled<T>(what: string, compile: (source: string) => T) {
   });
 }
 
-export const pattern = compiled("a Python regex", (source) => new Pattern(source));
-export const cssSelector = compiled("a CSS selector", (source) => new CssSelector(source));
-export const xpathSelector = compiled("an XPath expression", (source) => new XPathSelector(source));
-export const elementSelector = compiled("a CSS selector for elements", (source) => {
-  const selector = new CssSelector(source);
-  if (!selector.givesElements) throw new SelectorError("it selects text", 'Remove the "::" part.');
-  return selector;
-});
+const AN_XPATH = "an XPath expression";
+const kindOfSelector = (source: string) => (looksLikeXPath(source) ? AN_XPATH : "a CSS selector");
+
+export const pattern = compiled(
+  () => "a Python regex",
+  (source) => new Pattern(source),
+);
+/** CSS or XPath. */
+export const anySelector = compiled(kindOfSelector, compileSelector);
+export const cssSelector = compiled(kindOfSelector, (source) => compileSelector(source) as CssSelector);
+/** For the keys that take XPath alone, where it needs no prefix. */
+export const xpathSelector = compiled(
+  () => AN_XPATH,
+  (source) => new XPathSelector(source),
+);
+export const elementSelector = compiled(
+  (source) => `${kindOfSelector(source)} for elements`,
+  (source) => {
+    const selector = compileSelector(source);
+    if (selector.givesElements) return selector as CssSelector;
+    const fix = selector instanceof XPathSelector ? "End it at the element." : 'Remove the "::" part.';
+    throw new SelectorError("it selects text", fix);
+  },
+);
 
 export const httpUrl = z.string().transform((written, context) => {
   const value = written.trim();

@@ -16,7 +16,7 @@ const SLOW = {
   page: `<title>Slow</title>${"<p>word</p>".repeat(30_000)}`,
   more: {
     rules: [{ allow: ["/a/"], callback: "page" }],
-    callbacks: { page: { extract: { last: { xpath: "//p[count(following-sibling::p) = 0]/text()" } } } },
+    callbacks: { page: { extract: { last: { xpath: "//p[not(following-sibling::p != .)]/text()" } } } },
   },
 };
 

@@ -3,11 +3,10 @@ import { expect, test } from "vitest";
 import { CssSelector } from "../../src/html/css.ts";
 import { matchText, outerHtml } from "../../src/html/match.ts";
 import { Page } from "../../src/html/page.ts";
+import { compileSelector } from "../../src/html/selector.ts";
 import { selectorFor } from "../../src/html/selector-for.ts";
-import { XPathSelector } from "../../src/html/xpath.ts";
 
-const compile = (source) => (/^[/(]|^[\w-]+\(/.test(source) ? new XPathSelector(source) : new CssSelector(source));
-const select = (source, html) => compile(source).select(new Page(html).document);
+const select = (source, html) => compileSelector(source).select(new Page(html).document);
 
 test.each([
   "table > tr > td",
@@ -28,7 +27,7 @@ test.each([
   ["a", ['<a href="/x?a=1&amp;b=2">two</a>']],
   ["//p/text()", [" one ", " three"]],
   ["//a/@href", ["/x?a=1&b=2"]],
-  ["normalize-space(//p[has-class('lead')])", ["one two three"]],
+  ["xpath:normalize-space(//p[has-class('lead')])", ["one two three"]],
 ])("%s gives what it gives in Scrapy", (source, expected) => {
   expect(select(source, '<p class="big lead"> one <a href="/x?a=1&amp;b=2">two</a> three</p>').map(outerHtml)).toEqual(
     expected,

@@ -50,7 +50,7 @@ function afterPresentPage(entry: Element | undefined): string[] {
 }
 
 /** Those within a named pager come first, since a link to the next post is often named like this one. */
-function selectorsFor(link: Element): string[] {
+export function selectorsForNextLink(link: Element): string[] {
   if (link.name === "link") return ['link[rel="next"]'];
   const label = matchText(link);
   const own = [
@@ -91,7 +91,7 @@ export function learnPager(posts: readonly PostPart[][], sampled: readonly Page[
   const single = sampled.filter((page) => linksToSecondPart(page).length === 0);
   const paged = posts.flat().map(({ page }) => page);
   const links = paged[0] ? linksToSecondPart(paged[0]).map(({ link }) => link) : [];
-  const next = [WORDPRESS_PAGER.next, ...links.flatMap(selectorsFor)].find((css) => leadsThrough(css, posts, single));
+  const next = [WORDPRESS_PAGER.next, ...links.flatMap(selectorsForNextLink)].find((css) => leadsThrough(css, posts, single));
   if (next === undefined) return undefined;
   const visibleLinks = links.filter(({ name }) => name === "a");
   return { next, rows: [...new Set(visibleLinks.flatMap((link) => rowAround(link, paged, single) ?? []))] };

@@ -1,8 +1,8 @@
 import type { AnyNode, Element, ParentNode } from "domhandler";
-import { isElement, isText } from "./tree.ts";
+import { isElement, isText } from "../tree.ts";
 
-const ELEMENT = 1;
-const ATTRIBUTE = 2;
+export const ELEMENT = 1;
+export const ATTRIBUTE = 2;
 const TEXT = 3;
 const DOCUMENT = 9;
 const PRECEDING = 2;
@@ -23,12 +23,15 @@ export class NodeView {
   readonly nodeValue: string | null;
   /** Position in document order. */
   readonly order: number;
+  /** The position of the last node within it, or its own. */
+  lastOrder: number;
 
   constructor(nodeType: number, nodeName: string, nodeValue: string | null, order: number) {
     this.nodeType = nodeType;
     this.nodeName = nodeName;
     this.nodeValue = nodeValue;
     this.order = order;
+    this.lastOrder = order;
   }
 
   get name(): string {
@@ -77,6 +80,7 @@ function viewsOf(document: ParentNode): Map<ParentNode, NodeView> {
     byNode.set(element, view);
     view.attributes = Object.assign(attributes, { item: (index: number) => attributes[index] });
     addChildren(view, element.children);
+    view.lastOrder = order - 1;
     return view;
   };
   const addChildren = (parent: NodeView, children: AnyNode[]) => {
