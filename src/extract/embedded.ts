@@ -21,20 +21,29 @@ function linkedBodies(page: Page): unknown[] {
   return [body, ...answers.map((answer) => (isRecord(answer) ? answer.text : undefined))];
 }
 
-/** Discourse, the forum software, keeps a topic's posts as JSON within JSON. */
-export function preloadedPosts(page: Page): Record<string, unknown>[] {
+interface PreloadedTopic {
+  posts: Record<string, unknown>[];
+  /** The ids of all its posts, including those that the page loads later. */
+  ids: unknown[];
+}
+
+function readPreloadedTopic(page: Page): PreloadedTopic | undefined {
   const data = page.elements.find(({ attribs }) => attribs["data-preloaded"] !== undefined)?.attribs["data-preloaded"];
-  if (data === undefined) return [];
+  if (data === undefined) return undefined;
   try {
     const [, topic] = Object.entries(JSON.parse(data)).find(([key]) => /^topic_\d/.test(key)) ?? [];
-    return JSON.parse(String(topic)).post_stream.posts.filter(isRecord);
+    const { posts, stream } = JSON.parse(String(topic)).post_stream;
+    return { posts: posts.filter(isRecord), ids: Array.isArray(stream) ? stream : [] };
   } catch {
-    return [];
+    return undefined;
   }
 }
 
+/** Discourse, the forum software, keeps a topic's posts as JSON within JSON. */
+export const preloadedTopic = (page: Page) => page.derive(readPreloadedTopic);
+
 function readEmbedded(page: Page): Block[] {
-  const posts = preloadedPosts(page).map(({ cooked }) => cooked);
+  const posts = preloadedTopic(page)?.posts.map(({ cooked }) => cooked) ?? [];
   return (posts.length > 0 ? posts : linkedBodies(page)).flatMap((body) => readBlocks(parseHtml(asHtml(body))));
 }
 

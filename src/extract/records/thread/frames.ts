@@ -1,0 +1,65 @@
+// Finds what belongs to each body: the user panel, the date and the buttons around it.
+import { type Box, holds, type Outline, type Piece, type Span } from "./outline.ts";
+
+/** Where a post is on the page. Its frame is all that belongs to it, the body included. */
+export interface PostPlace {
+  body: Box;
+  frame: Span;
+}
+
+type Tally = (span: Span) => number;
+
+/** A post that has no element of its own is a few siblings, such as the rows of a table. */
+export const MAX_BYLINE_PIECES = 40;
+/** A body that holds its own byline has it in this many pieces at one end. */
+export const EDGE_PIECES = 8;
+
+/** The outermost box around the body that stays within the room. */
+export function widestBox(body: Box, room: Span): Box {
+  let box = body;
+  while (box.parent && holds(room, box.parent)) box = box.parent;
+  return box;
+}
+
+/** What stands between a box and the post before it. The first post's head stays within its parent if that has a date. */
+function headOf(box: Box, before: Box | undefined, stamps: Tally): Span {
+  const start = Math.max(before?.end ?? 0, box.start - MAX_BYLINE_PIECES);
+  const inParent = { start: Math.max(start, box.parent?.start ?? 0), end: box.start };
+  const opensParent = box.parent !== undefined && box.parent.end > box.end && inParent.start === box.start;
+  return opensParent && stamps(box) === 0 ? { start, end: box.start } : inParent;
+}
+
+function tailOf(box: Box, after: Box | undefined): Span {
+  const limit = Math.min(after?.start ?? Number.POSITIVE_INFINITY, box.parent?.end ?? box.end);
+  return { start: box.end, end: Math.min(limit, box.end + MAX_BYLINE_PIECES) };
+}
+
+/** `bodies` are in document order, and none overlaps another. `stamps` counts the dates in a span. */
+export function placesOf(bodies: readonly Box[], stamps: Tally): PostPlace[] {
+  const boxes = bodies.map((body, at) =>
+    widestBox(body, { start: bodies[at - 1]?.end ?? 0, end: bodies[at + 1]?.start ?? Number.POSITIVE_INFINITY }),
+  );
+  const dated = (spans: readonly Span[]) => spans.filter((span) => stamps(span) > 0).length;
+  const heads = boxes.map((box, at) => headOf(box, boxes[at - 1], stamps));
+  const tails = boxes.map((box, at) => tailOf(box, boxes[at + 1]));
+  // A date between two posts belongs to the later, unless it is the last post that has one to spare.
+  const areSignedBelow = dated(tails) > dated(heads) && dated(tails) > dated(boxes);
+  const areSignedOutside = dated(boxes) <= boxes.length / 2;
+  return boxes.map((box, at) => {
+    const body = bodies[at] as Box;
+    if (stamps(box) > 0 && !areSignedOutside) return { body, frame: box };
+    const outside = (areSignedBelow ? tails[at] : heads[at]) as Span;
+    return { body, frame: { start: Math.min(box.start, outside.start), end: Math.max(box.end, outside.end) } };
+  });
+}
+
+/** The pieces that may say who wrote a post and when: those around its body, or else also those at its ends. */
+export function bylinePieces({ body, frame }: PostPlace, { pieces }: Outline): Piece[] {
+  const before = pieces.slice(frame.start, body.start);
+  const after = pieces.slice(body.end, frame.end);
+  if ([...before, ...after].some(({ isStamp }) => isStamp)) return [...before, ...after];
+  const inside = pieces.slice(body.start, body.end);
+  const opening = inside.slice(0, EDGE_PIECES);
+  const edge = opening.some(({ isStamp }) => isStamp) ? opening : inside.slice(-EDGE_PIECES);
+  return [...before, ...(edge.some(({ isStamp }) => isStamp) ? edge : []), ...after];
+}

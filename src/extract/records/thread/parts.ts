@@ -1,0 +1,53 @@
+// The names that forum programs give to the parts of a post.
+import type { Element } from "domhandler";
+
+/** Such a class tells what an element has or does, and not what it is. */
+const STATE_CLASS = /(?:^|\s)(?:has|no|not|with|without|is|js|show|hide|can)[-_A-Z]\S*/g;
+const MAX_NAMING_CHARS = 300;
+
+/** An element's classes, id and other names as lower-case words: `postBody` and `post_body` are both "post body". */
+export function namingOf({ attribs }: Element): string {
+  const { class: classes = "", id = "", itemprop = "", "data-role": role = "", "data-testid": testId = "" } = attribs;
+  if (!classes && !id && !itemprop && !role && !testId) return "";
+  return `${itemprop} ${role} ${testId} ${id} ${classes}`
+    .slice(0, MAX_NAMING_CHARS)
+    .replace(STATE_CLASS, "")
+    .replace(/([a-z])([A-Z])/g, "$1 $2")
+    .toLowerCase()
+    .replace(/[^a-z]+/g, " ");
+}
+
+const BODY =
+  /\b(?:post|message|msg|comment|reply|answer|question|topic|posting|rich|user) ?(?:body|text|content|message|msg|copy)\b/;
+const TEXT = /body|text|content|message|msg|prose|markdown|cooked/;
+const QUOTE = /(?<!select |multi |to )\b(?:quote(?:d|box|main|title|top|header)?|zitat|citation)\b/;
+const SIGNATURE = /signatur|\b(?:sig|sign|usersig)\b/;
+const EDIT_NOTE = /\b(?:last ?edit(?:ed)?|edited|edit ?(?:note|time|info|reason|by)|modified|pstatus)\b/;
+const CONTROLS =
+  /\b(?:reactions?|likes?|thanks|votes?|voting|share|sharing|toolbar|buttons?|btn|actions|action ?bar|controls|dropdown|expand link|ads?|advert\w*|adsbygoogle)\b/;
+
+const MARGIN_TAGS = new Set(["nav", "aside", "footer", "dialog"]);
+const MARGIN =
+  /\b(?:side ?bar|footer|cookies?|consent|modal|related|similar|recommend\w*|breadcrumbs?|alert|notices?)\b/;
+
+export const namesBody = (naming: string) => BODY.test(naming);
+export const namesText = (naming: string) => TEXT.test(naming);
+
+export function isDeclaredBody({ attribs }: Element): boolean {
+  return /(?:^|\s)(?:text|commentText|articleBody)(?:\s|$)/.test(attribs.itemprop ?? "");
+}
+
+/** Some programs set the whole body of a post in a `blockquote`. */
+export function isQuote({ name }: Element, naming: string): boolean {
+  return !namesBody(naming) && (name === "blockquote" || QUOTE.test(naming));
+}
+
+export const isSignature = (naming: string) => SIGNATURE.test(naming);
+
+/** What the program adds to a post: a note of the last edit, buttons, reactions or an advertisement. */
+export function isControl({ name }: Element, naming: string): boolean {
+  return name === "button" || EDIT_NOTE.test(naming) || CONTROLS.test(naming);
+}
+
+/** What stands around a thread, such as a sidebar of the latest posts. */
+export const isMargin = ({ name }: Element, naming: string) => MARGIN_TAGS.has(name) || MARGIN.test(naming);

@@ -1,0 +1,116 @@
+// Finds who wrote each post.
+import { appendTo } from "../../../core/lists.ts";
+import { bylinePieces, type PostPlace } from "./frames.ts";
+import { datesPost } from "./other-days.ts";
+import { boxesAround, type Outline, type Piece } from "./outline.ts";
+import { isMemberAddress } from "./signs.ts";
+
+const MAX_NAME_CHARS = 40;
+const NAMING_STEPS = 3;
+const NAME =
+  /\b(?:author|user ?name|nick(?:name)?|poster|creator|byline|display name|member ?name|pseudo|autor|auteur|authi)\b|bigusername/;
+const NEAR_NAME = /\b(?:name|user|member|profile)\b/;
+const NOT_NAME =
+  /\b(?:rank|title|group|role|badges?|status|count|stats?|location|reputation|level|mention|avatar|label|flair|icon|online|date|time)\b/;
+const LABEL = /^(?:by|von|par|de|from|posted by|author|says|wrote|op|re|on|at|profile|pm)\W*$|[:：]$/i;
+/** What stands before the name of someone who did not write the post. */
+const OTHER_USER = /edit|modifi|bearbeitet|geändert|last (?:post|reply)|repl(?:y|ying|ied) to|liked|thank|编辑|@$/i;
+
+const POINTS = {
+  named: 3,
+  memberLink: 3,
+  declared: 3,
+  nearName: 1,
+  bold: 1,
+  first: 1,
+  firstMarked: 1.5,
+  otherUser: -6,
+};
+const MIN_POINTS = 1.5;
+
+function mayBeName({ text, node, box, isStamp }: Piece): boolean {
+  if (!node || isStamp || box.inQuote || box.inCode || text.length > MAX_NAME_CHARS) return false;
+  return text.length > 1 && /\p{L}|^\d{5}/u.test(text) && !LABEL.test(text);
+}
+
+const isMention = ({ box, text }: Piece) => text.startsWith("@") && (box.parent?.ownChars ?? 0) > 0;
+
+/** How plainly the markup says that a piece is a user's name. 0 if it does not. */
+export function namePoints(piece: Piece): number {
+  if (!mayBeName(piece) || isMention(piece)) return 0;
+  const around = boxesAround(piece.box, NAMING_STEPS);
+  const telling = around.find(({ naming }) => NAME.test(naming) || NOT_NAME.test(naming));
+  const isNamed = telling !== undefined && !NOT_NAME.test(telling.naming);
+  const isMemberLink = isMemberAddress(piece.box.link?.element.attribs.href ?? "");
+  return (isNamed ? POINTS.named : 0) + (isMemberLink ? POINTS.memberLink : 0);
+}
+
+function pointsOf(piece: Piece, { pieces }: Outline): number {
+  const around = boxesAround(piece.box, NAMING_STEPS);
+  const before = pieces[piece.at - 1]?.text ?? "";
+  let points = namePoints(piece);
+  if (around.some(({ element }) => element.attribs.itemprop === "name")) points += POINTS.declared;
+  if (around.some(({ naming }) => NEAR_NAME.test(naming))) points += POINTS.nearName;
+  if (around.some(({ element }) => /^(?:b|strong|cite|a)$/.test(element.name))) points += POINTS.bold;
+  if (piece.box.inTrimming || (before.length < 2 * MAX_NAME_CHARS && OTHER_USER.test(before)))
+    points += POINTS.otherUser;
+  return points;
+}
+
+interface Name {
+  piece: Piece;
+  place: string;
+  points: number;
+}
+
+/** The first piece at each place, since a name comes before the rank and the town that are marked like it. */
+function namesOf(post: PostPlace, outline: Outline): Name[] {
+  const names = new Map<string, Name>();
+  const pieces = bylinePieces(post, outline).filter(mayBeName);
+  const firstMarked = pieces.find((piece) => namePoints(piece) > 0);
+  for (const piece of pieces) {
+    const place = piece.box.place;
+    const orderPoints = (piece === pieces[0] ? POINTS.first : 0) + (piece === firstMarked ? POINTS.firstMarked : 0);
+    const points = pointsOf(piece, outline) + orderPoints;
+    if (points > (names.get(place)?.points ?? Number.NEGATIVE_INFINITY)) names.set(place, { piece, place, points });
+  }
+  return [...names.values()];
+}
+
+const VARIETY_POINTS = 2;
+
+/** Several people write in most threads, so a place that always says the same holds a label such as "Send message". */
+function varietyPoints(texts: readonly string[]): number {
+  if (texts.length < 2) return 0;
+  return new Set(texts).size > 1 ? VARIETY_POINTS / 2 : -VARIETY_POINTS / 2;
+}
+
+/** The piece that names each post's author. */
+function namingPieces(posts: readonly PostPlace[], outline: Outline): (Piece | undefined)[] {
+  const candidates = posts.map((post) => namesOf(post, outline));
+  const textsAt = new Map<string, string[]>();
+  for (const { place, piece } of candidates.flat()) appendTo(textsAt, place, piece.text);
+  const bonuses = new Map(
+    Array.from(textsAt, ([place, texts]) => [place, varietyPoints(texts) + texts.length / posts.length]),
+  );
+  const total = ({ place, points }: Name) => points + (bonuses.get(place) ?? 0);
+  return candidates.map(
+    (names) =>
+      names.filter((name) => name.points > 0 && total(name) > MIN_POINTS).sort((a, b) => total(b) - total(a))[0]?.piece,
+  );
+}
+
+const NAME_IN_STAMP = /(?:^|\s)(?:by|von|par|por) (\S{2,40})(?: (?:»|on|am|le|el|[-–·]) |,|$)/i;
+
+/** A guest's name is often no element of its own, as in "by Ann » 5 March 2024". */
+function nameBesideDate(post: PostPlace, outline: Outline): string | undefined {
+  const stamp = bylinePieces(post, outline).find((piece) => piece.node && datesPost(piece, outline));
+  return NAME_IN_STAMP.exec(stamp?.text ?? "")?.[1];
+}
+
+const bareName = ({ text }: Piece) => text.replace(/^(?:(?:posted )?by|von|par) |^@| ?[,·•»|]$/gi, "");
+
+export function authorsOf(posts: readonly PostPlace[], outline: Outline): (string | undefined)[] {
+  const pieces = namingPieces(posts, outline);
+  return posts.map((post, at) => (pieces[at] ? bareName(pieces[at]) : nameBesideDate(post, outline)));
+}

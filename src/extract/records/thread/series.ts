@@ -1,0 +1,88 @@
+// Finds the elements that are the bodies of a thread's posts: alike, full of prose, each beside a name and a date.
+import { appendTo } from "../../../core/lists.ts";
+import { classesOf } from "../../../html/tree.ts";
+import { bodyScore, isSigned, isTeaser } from "./bodies.ts";
+import { type PostPlace, placesOf } from "./frames.ts";
+import { type Box, withoutNumbers } from "./outline.ts";
+import { isDeclaredBody } from "./parts.ts";
+import type { Tallies } from "./tallies.ts";
+
+const MAX_CLASSES = 8;
+/** A date is the better sign of a post, since fewer other things have one. */
+const BYLINE_WEIGHTS = { stamp: 0.7, name: 0.3 };
+const FACTORS = { teaser: 0.2, dateInside: 0.7 };
+
+/** The ways in which a box may be like others. A program marks its bodies in at least one of them. */
+function likenessesOf(box: Box): Set<string> {
+  const { name, attribs } = box.element;
+  const classes = classesOf(box.element).slice(0, MAX_CLASSES).map(withoutNumbers);
+  const own = classes.map((word) => `${name}.${word}`);
+  if (attribs.id) own.push(`${name}#${withoutNumbers(attribs.id)}`);
+  if (isDeclaredBody(box.element)) own.push("declared");
+  return new Set([...own, `${box.kind} ${box.parent?.kind}`, box.place]);
+}
+
+/** A group with boxes inside one another is read in two ways: the outer ones are wrappers, or posts with replies. */
+function readingsOf(group: Box[]): Box[][] {
+  const upToNext = group.map((box, at) => {
+    const next = group[at + 1]?.start ?? box.end;
+    return next < box.end ? { ...box, end: next } : box;
+  });
+  const innermost = group.filter((box, at) => box === upToNext[at]);
+  const mayBeReplies = innermost.length < group.length && group.every(({ naming }) => naming !== "");
+  return mayBeReplies ? [upToNext.filter(({ start, end }) => end > start), innermost] : [innermost];
+}
+
+function groupsOf(bodies: readonly Box[]): Box[][] {
+  const groups = new Map<string, Box[]>();
+  for (const box of bodies) for (const likeness of likenessesOf(box)) appendTo(groups, likeness, box);
+  return [...groups.values()].flatMap(readingsOf).filter((group) => group.length > 1);
+}
+
+const hasByline = ({ frame }: PostPlace, tallies: Tallies) => tallies.stamps(frame) + tallies.names(frame) > 0;
+
+function postScore(place: PostPlace, tallies: Tallies): number {
+  const { body, frame } = place;
+  const stamps = tallies.stamps(frame);
+  const byline = (stamps > 0 ? BYLINE_WEIGHTS.stamp : 0) + (tallies.names(frame) > 0 ? BYLINE_WEIGHTS.name : 0);
+  const dateInside = stamps > 0 && stamps === tallies.stamps(body) ? FACTORS.dateInside : 1;
+  return bodyScore(body, tallies) * byline * dateInside * (isTeaser(place, tallies) ? FACTORS.teaser : 1);
+}
+
+/** A series in which one post outweighs all the rest is more likely the parts of a page, so the best counts for less. */
+const BEST_POST_WEIGHT = 0.7;
+
+function seriesScore(places: readonly PostPlace[], tallies: Tallies): number {
+  const scores = places.map((place) => postScore(place, tallies));
+  const best = scores.reduce((most, score) => Math.max(most, score), 0);
+  const total = scores.reduce((sum, score) => sum + score, 0) - (1 - BEST_POST_WEIGHT) * best;
+  const signed = places.filter((place) => hasByline(place, tallies)).length;
+  return signed < 2 ? 0 : (total * signed) / places.length;
+}
+
+/** A sidebar or a footer may use the class of the bodies. Such a stranger is at an end, and is not signed like the rest. */
+function withoutStrangers(bodies: readonly Box[], tallies: Tallies): PostPlace[] {
+  const inMain = bodies.filter(({ inMargin }) => !inMargin);
+  const places = placesOf(inMain.length >= bodies.length / 2 ? inMain : bodies, tallies.stamps);
+  const isMostly = (test: (place: PostPlace) => boolean) => places.filter(test).length > places.length / 2;
+  const tests = [
+    ({ frame }: PostPlace) => tallies.stamps(frame) > 0,
+    (place: PostPlace) => hasByline(place, tallies),
+    (place: PostPlace) => !isTeaser(place, tallies) || isSigned(place.frame, tallies),
+  ].filter(isMostly);
+  const belongs = (place: PostPlace) => tests.every((test) => test(place));
+  const kept = places.slice(places.findIndex(belongs), places.findLastIndex(belongs) + 1).map(({ body }) => body);
+  return kept.length === places.length ? places : placesOf(kept, tallies.stamps);
+}
+
+/** The likeliest series of two posts or more, with its score. Empty if the page has none. */
+export function bestSeries(bodies: readonly Box[], tallies: Tallies): { places: PostPlace[]; score: number } {
+  let best = { places: [] as PostPlace[], score: 0 };
+  for (const group of groupsOf(bodies)) {
+    const places = withoutStrangers(group, tallies);
+    const score = seriesScore(places, tallies);
+    // Of two that hold the same prose, the later is the inner one.
+    if (score > 0 && score >= best.score) best = { places, score };
+  }
+  return best;
+}

@@ -1,0 +1,88 @@
+// Tells what people wrote from what the forum's template printed, and counts both for any span in constant time.
+import { UNSPACED_SCRIPT } from "../../words.ts";
+import { datesPost } from "./other-days.ts";
+import { boxesAround, type Outline, type Piece, type Span } from "./outline.ts";
+import { namePoints } from "./post-author.ts";
+import { isMemberAddress } from "./signs.ts";
+
+/** A label such as "Reply" is short, and yet a body that holds it is too wide. */
+const TEMPLATE_PIECE_CHARS = 15;
+/** A sign of Chinese or Japanese says as much as this many letters. */
+const UNSPACED_SIGN_CHARS = 2.5;
+const MIN_TITLE_CHARS = 18;
+const MIN_SENTENCE_CHARS = 25;
+const NEAR_STEPS = 3;
+
+type Tally = (span: Span) => number;
+
+export interface Tallies {
+  /** The characters that are neither the template's nor in a link. */
+  prose: Tally;
+  /** The weight in characters of dates, names, trimmings, and texts that recur in one place. */
+  template: Tally;
+  /** Short texts that stand in no sentence, such as the items of a menu. */
+  labels: Tally;
+  /** The dates that may be a post's own. */
+  stamps: Tally;
+  names: Tally;
+  /** Links that read like the title of another page. */
+  titles: Tally;
+  isTemplate(piece: Piece): boolean;
+}
+
+function tallyOf(pieces: readonly Piece[], count: (piece: Piece) => number | boolean): Tally {
+  const sums = [0];
+  for (const piece of pieces) sums.push((sums[piece.at] as number) + Number(count(piece)));
+  return ({ start, end }) => (sums[end] as number) - (sums[start] as number);
+}
+
+const charsOf = ({ text }: Piece) => text.length * (UNSPACED_SCRIPT.test(text) ? UNSPACED_SIGN_CHARS : 1);
+
+/** Whether each piece's words, whatever their numbers, stand in the same place elsewhere on the page. */
+function recurrences(pieces: readonly Piece[]): boolean[] {
+  const keys = pieces.map(({ box, text }) => `${box.place}\n${text.replace(/\d[\d,.]*/g, "0")}`);
+  const counts = new Map<string, number>();
+  for (const key of keys) counts.set(key, (counts.get(key) ?? 0) + 1);
+  return keys.map((key) => counts.get(key) !== 1);
+}
+
+function isLabel(piece: Piece): boolean {
+  const { box, node } = piece;
+  if (!node || box.inCode || box.inQuote || (!box.link && charsOf(piece) >= MIN_SENTENCE_CHARS)) return false;
+  return !boxesAround(box, NEAR_STEPS).some(
+    ({ element, ownChars }) => element.name === "p" || ownChars >= MIN_SENTENCE_CHARS,
+  );
+}
+
+/** A post's own subject links to the post, by a fragment. */
+function isTitleLink(piece: Piece): boolean {
+  const { link, inTrimming, inQuote } = piece.box;
+  if (!link || inTrimming || inQuote || !/\p{L}/u.test(piece.text)) return false;
+  const { href = "" } = link.element.attribs;
+  if (href.includes("#") || href.startsWith("javascript:") || isMemberAddress(href)) return false;
+  const isHeading = boxesAround(piece.box, NEAR_STEPS).some(
+    ({ element, naming }) => /^h[1-4]$/.test(element.name) || /(?:forum|topic|thread|node) ?title|subject/.test(naming),
+  );
+  return isHeading || charsOf(piece) >= MIN_TITLE_CHARS;
+}
+
+export function talliesOf(outline: Outline): Tallies {
+  const { pieces } = outline;
+  const recurs = recurrences(pieces);
+  const isName = pieces.map((piece) => namePoints(piece) > 0);
+  const isTemplate = ({ at, box, text, isStamp }: Piece) => {
+    if (box.inTrimming || isStamp) return true;
+    if (box.inQuote || box.inCode || !/[\p{L}\p{N}]/u.test(text)) return false;
+    return Boolean(recurs[at] || isName[at]);
+  };
+  const templates = pieces.map(isTemplate);
+  return {
+    prose: tallyOf(pieces, (piece) => (templates[piece.at] || piece.box.link ? 0 : charsOf(piece))),
+    template: tallyOf(pieces, ({ at }) => (templates[at] ? TEMPLATE_PIECE_CHARS : 0)),
+    labels: tallyOf(pieces, (piece) => !templates[piece.at] && isLabel(piece)),
+    stamps: tallyOf(pieces, (piece) => datesPost(piece, outline)),
+    names: tallyOf(pieces, ({ at }) => isName[at] === true),
+    titles: tallyOf(pieces, (piece) => !templates[piece.at] && isTitleLink(piece)),
+    isTemplate: ({ at }) => templates[at] === true,
+  };
+}

@@ -1,0 +1,33 @@
+// Reads a page of a forum's thread as its posts.
+import type { Origin } from "../../../core/article.ts";
+import type { Post, ThreadRecord } from "../../../core/records.ts";
+import type { Page } from "../../../html/page.ts";
+import { type DeclaredThread, discourseThread, markedThread } from "./declared-posts.ts";
+import { hasLaterPage } from "./later-posts.ts";
+import { fullerOf, withoutRepeats } from "./merging.ts";
+import { outlineOf } from "./outline.ts";
+import { shownPosts } from "./shown-posts.ts";
+import { forumSignOf } from "./signs.ts";
+
+/** A post that is only a picture has no text, and is left out. */
+function recordOf(all: readonly Post[], origin: Origin, hasMore: boolean): ThreadRecord | undefined {
+  const posts = all.filter(({ text }) => text !== "");
+  const provenance = { posts: origin, has_more: origin };
+  const record = { type: "thread" as const, posts, has_more: hasMore, provenance };
+  return posts.length > 0 ? record : undefined;
+}
+
+const countsMore = (declared: DeclaredThread | undefined, posts: readonly Post[]) =>
+  (declared?.count ?? 0) > posts.length;
+
+export function threadOf(page: Page): ThreadRecord | undefined {
+  const sign = forumSignOf(page);
+  if (!sign) return undefined;
+  // Discourse draws its page from this JSON, so the page has nothing more.
+  const preloaded = discourseThread(page);
+  if (preloaded) return recordOf(preloaded.posts, preloaded.origin, countsMore(preloaded, preloaded.posts));
+  const outline = outlineOf(page);
+  const declared = sign === "declared" ? markedThread(page) : undefined;
+  const { posts, origin } = fullerOf(withoutRepeats(shownPosts(page, outline, sign)), declared, outline);
+  return recordOf(posts, origin, hasLaterPage(page, outline) ?? countsMore(declared, posts));
+}
