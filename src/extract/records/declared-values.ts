@@ -1,16 +1,23 @@
-// Plain values from the properties that jobs and events have in common.
+// Plain values from the properties that several kinds of record have in common.
 import type { Origin } from "../../core/article.ts";
 import { numberIn } from "../../core/numbers.ts";
 import { readBlocks } from "../../html/blocks.ts";
-import type { Page } from "../../html/page.ts";
+import { Page } from "../../html/page.ts";
 import { collapse } from "../../html/tree.ts";
 import { findDate } from "../metadata/date-text/find-date.ts";
+import { plainText } from "../metadata/markup/json-ld.ts";
 import { declaredLanguage } from "../metadata/markup/meta-tags.ts";
 import { isThing, plainValue, type Thing, textAt, textsAt, withoutMarkup } from "../metadata/markup/thing.ts";
 import { writeText } from "../write/text.ts";
 
 const ADDRESS_PARTS = ["streetAddress", "addressLocality", "addressRegion", "postalCode", "addressCountry"];
 const CURRENCY_CODE = /^[A-Z]{3}$/;
+const BLOCK_NAMES = "p|br|li|ul|ol|div|h[1-6]|table|tr|td";
+const TAG_CONTENT = String.raw`/?(?:${BLOCK_NAMES}|a|b|i|u|em|strong|span|sup|sub|img|font)(?:[\s/][^<>]{0,1000}?)?`;
+const TAG = new RegExp(`<${TAG_CONTENT}>`, "i");
+const BLOCK_TAG = new RegExp(String.raw`<(?:${BLOCK_NAMES})\b`, "i");
+const ESCAPED_TAG = new RegExp(`&lt;(${TAG_CONTENT})&gt;`, "gi");
+const ESCAPED_ENTITY = /&amp;(?=#?\w{2,8};)/g;
 
 function joined(texts: readonly (string | undefined)[], separator: string): string | null {
   return [...new Set(texts.filter(Boolean))].join(separator) || null;
@@ -34,6 +41,15 @@ export function currencyAt(thing: Thing, ...properties: string[]): string | null
   return CURRENCY_CODE.test(code) ? code : null;
 }
 
+/** The lines of a string that may be plain text or HTML, and may have been escaped once too often. */
+export function linesOfMarkup(written: string): string[] {
+  const text = written.replace(ESCAPED_ENTITY, "&").replace(ESCAPED_TAG, "<$1>");
+  if (!TAG.test(text)) return text.split(/[\r\n]+/).flatMap((line) => plainText(line) || []);
+  // Where tags break no line, the line breaks are the author's.
+  const html = BLOCK_TAG.test(text) ? text : text.replaceAll("\n", "<br>");
+  return new Page(html).blocks.flatMap((block) => block.text.split("\n")).filter(Boolean);
+}
+
 /** With its paragraphs and lists kept apart. */
 export function descriptionOf(thing: Thing): string | null {
   const [statement] = thing.statements("description");
@@ -41,8 +57,7 @@ export function descriptionOf(thing: Thing): string | null {
   const { element, value } = statement;
   if (element && element.attribs.content === undefined) return writeText(readBlocks(element)) || null;
   if (typeof value !== "string") return textAt(thing, "description") ?? null;
-  const isPlain = !/<|&lt;/.test(value);
-  return (isPlain ? value.split("\n").map(withoutMarkup).join("\n").trim() : withoutMarkup(value)) || null;
+  return linesOfMarkup(value).join("\n") || null;
 }
 
 const addressPartsOf = (address: Thing) => ADDRESS_PARTS.map((part) => textAt(address, part));

@@ -23,7 +23,7 @@ function offersOf(page: Page, event: Thing): EventOffer[] | null {
 }
 
 export function eventOf(page: Page): EventRecord | undefined {
-  const event = subjectAmong(page, thingsOf(page, EVENT), (thing) => dateAt(page, thing, "startDate")?.split("T")[0]);
+  const event = subjectAmong(page, thingsOf(page, EVENT), [(thing) => dateAt(page, thing, "startDate")?.split("T")[0]]);
   if (!event) return undefined;
   const fields: EventFields = {
     name: textAt(event, "name") ?? null,

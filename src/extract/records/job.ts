@@ -25,7 +25,10 @@ function salaryOf(job: Thing): Salary {
 }
 
 export function jobOf(page: Page): JobRecord | undefined {
-  const job = subjectAmong(page, thingsOf(page, /^JobPosting$/i), (thing) => textAt(thing, "url"));
+  const job = subjectAmong(page, thingsOf(page, /^JobPosting$/i), [
+    (thing) => page.resolve(textAt(thing, "url")),
+    (thing) => textAt(thing, "hiringOrganization"),
+  ]);
   if (!job) return undefined;
   const fields: JobFields = {
     title: textAt(job, "title", "name") ?? null,

@@ -1,5 +1,7 @@
 // Whether something that a page declares is what the page is about. Sites also declare what they only advertise or list.
 import type { Page } from "../../html/page.ts";
+import { BLANK_PAGE_CHARS } from "../../html/visibility.ts";
+import { textLength } from "../extractor.ts";
 import { headlineOf, MAX_TITLE_CHARS } from "../metadata/headline.ts";
 import { type Thing, textAt } from "../metadata/markup/thing.ts";
 import { thingsOf } from "../metadata/markup/things.ts";
@@ -9,7 +11,9 @@ import { piecesOf } from "../words.ts";
 const MIN_SHARE_IN_HEADLINE = 0.6;
 /** Among several things, or beside a story, the name and the headline must be nearly the same. */
 const MIN_CLOSE_LIKENESS = 0.8;
-const STORY = /NewsArticle$/;
+const STORY = /Article$|^BlogPosting$/;
+
+type Detail = (thing: Thing) => string | null | undefined;
 
 interface Likeness {
   /** The share of the name's words that are in the headline. */
@@ -40,21 +44,20 @@ export function likenessToHeadline(page: Page, name: string | undefined): Likene
 export const isHeadlined = (page: Page, name: string | undefined) =>
   likenessToHeadline(page, name).inHeadline >= MIN_SHARE_IN_HEADLINE;
 
+/** An application's shell has the site's title whatever it is about to show. */
+const isBlank = (page: Page) => !headlineOf(page).heading && textLength(page.blocks) < BLANK_PAGE_CHARS;
+
 /**
- * The thing that the page's headline names. `detailOf` tells things of one name apart, such as the dates of a tour. The
+ * The thing that the page's headline names. Each of `details` tells things of one name apart, such as the dates of a tour. The
  * same thing is often declared twice, but several that differ are a list.
  */
-export function subjectAmong(
-  page: Page,
-  things: readonly Thing[],
-  detailOf: (thing: Thing) => string | undefined,
-): Thing | undefined {
+export function subjectAmong(page: Page, things: readonly Thing[], details: readonly Detail[]): Thing | undefined {
   if (things.length === 0) return undefined;
   const named = things.map((thing) => ({ thing, name: textAt(thing, "title", "name") }));
   const isAlone = new Set(named.map(({ name }) => name)).size === 1 && thingsOf(page, STORY).length === 0;
   const fits = (name: string | undefined) =>
-    isAlone ? isHeadlined(page, name) : likenessToHeadline(page, name).mutual >= MIN_CLOSE_LIKENESS;
-  const fitting = named.filter(({ name }) => fits(name)).map(({ thing }) => thing);
-  const details = new Set(fitting.flatMap((thing) => detailOf(thing) ?? []));
-  return details.size > 1 ? undefined : fitting[0];
+    isAlone ? isHeadlined(page, name) || isBlank(page) : likenessToHeadline(page, name).mutual >= MIN_CLOSE_LIKENESS;
+  const fitting = named.filter(({ name }) => name !== undefined && fits(name)).map(({ thing }) => thing);
+  const differ = (detailOf: Detail) => new Set(fitting.flatMap((thing) => detailOf(thing) ?? [])).size > 1;
+  return details.some(differ) ? undefined : fitting[0];
 }
