@@ -5,7 +5,7 @@ import { withinPageTime } from "../../core/time-limit.ts";
 import { decodeHtml } from "../../html/decode.ts";
 import { Page } from "../../html/page.ts";
 import { type Analysis, analyzePage } from "../../selectors/analysis.ts";
-import { cssSelector, text } from "../../spider/values.ts";
+import { anySelector, text } from "../../spider/values.ts";
 import { fileInput } from "../runtime/inputs.ts";
 import { readFileInput } from "../runtime/read-input.ts";
 import { useCase } from "../runtime/use-case.ts";
@@ -14,7 +14,7 @@ const suggestions = z.array(z.object({ selector: z.string(), text: z.string(), c
 
 const input = z.object({
   file: fileInput.describe("A saved page."),
-  test: cssSelector.optional().describe("Count this selector's matches, and give the first few."),
+  test: anySelector.optional().describe("Count this selector's matches, and give the first few."),
   find: text.optional().describe("List the elements with this word in their class or id."),
   findText: text.optional().describe("List the tightest elements that hold this text."),
 });
