@@ -33,6 +33,9 @@ export function sourceOf(name: ExtractorName): Source {
   return name === "newspaper" ? "newspaper4k" : name;
 }
 
+/** The `source` of an item whose page has a record, and too little text for an article. */
+export const RECORD_SOURCE = "record";
+
 export const DEFAULT_ORDER: readonly ExtractorName[] = ["learned", "trafilatura", "newspaper"];
 
 export const FOCUSES = ["balanced", "precision", "recall", "all"] as const;

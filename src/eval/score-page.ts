@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Json, JsonObject } from "../core/article.ts";
 import type { Reason } from "../core/outcomes.ts";
-import type { PageRecord } from "../core/records.ts";
+import type { PageRecord, RecordType } from "../core/records.ts";
 import type { Block } from "../html/block.ts";
 import type { Page } from "../html/page.ts";
 import { collapse } from "../html/tree.ts";
@@ -56,6 +56,8 @@ export interface PageScore {
   snippets: { hits: number; misses: number; falseHits: number };
   fields: Record<string, FieldVerdict>;
   record: RecordScores;
+  /** Of the record that the page was given, whether or not one is labelled. */
+  recordType: RecordType | undefined;
   failure: Reason | undefined;
   ms: number | undefined;
 }
@@ -156,6 +158,7 @@ export function scorePage(
     snippets: { hits, misses: (label.with?.length ?? 0) - hits, falseHits: found(label.without) },
     fields: fieldVerdicts(prediction, isOfRecord ? withoutRecordFields(label, prediction) : label, facts),
     record,
+    recordType: prediction.record?.type,
     failure: prediction.failure,
     ms: prediction.ms,
   };

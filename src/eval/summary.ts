@@ -1,5 +1,6 @@
 // Sums pages' scores up, in the form that `eval --json` prints.
 import { WALL_REASONS } from "../core/outcomes.ts";
+import { RECORD_TYPES, type RecordType } from "../core/records.ts";
 import { type RecordFigures, recordFigures } from "./record-scores.ts";
 import type { FieldVerdict, PageScore, TextScores } from "./score-page.ts";
 import { bootstrap, mean, median, sum } from "./statistics.ts";
@@ -29,6 +30,8 @@ export interface Scores {
   fields: Record<string, { right: Figure; spurious: Figure; labelled: number }>;
   /** By names such as `product.price`. Only where records are labelled. */
   records?: Record<string, RecordFigures> | undefined;
+  /** How many pages got a record of each type. Only where any did. */
+  record_types?: Partial<Record<RecordType, number>> | undefined;
   /** Pages with labelled text that were rejected as walls. */
   false_walls: number;
   ms_per_page: Figure;
@@ -88,6 +91,12 @@ function fieldScores(scores: readonly PageScore[]): Scores["fields"] {
   return Object.fromEntries(entries);
 }
 
+function recordTypesOf(scores: readonly PageScore[]): Pick<Scores, "record_types"> {
+  const counts = RECORD_TYPES.map((type) => [type, scores.filter(({ recordType }) => recordType === type).length]);
+  const given = counts.filter(([, count]) => count !== 0);
+  return given.length > 0 ? { record_types: Object.fromEntries(given) } : {};
+}
+
 function scoresOf(scores: readonly PageScore[]): Scores {
   const texts = textsOf(scores);
   const all = (pick: (text: TextScores) => number | undefined) => texts.flatMap((text) => pick(text) ?? []);
@@ -114,6 +123,7 @@ function scoresOf(scores: readonly PageScore[]): Scores {
     structure: { tables: shapeKept("tables"), lists: shapeKept("lists"), code: shapeKept("code") },
     fields: fieldScores(scores),
     ...(Object.keys(records).length > 0 && { records }),
+    ...recordTypesOf(scores),
     false_walls: scores.filter(
       (score) =>
         isWall(score) &&

@@ -1,4 +1,5 @@
 // The tables of an evaluation, as rows of text, for the terminal and the report alike.
+import { RECORD_TYPES } from "../core/records.ts";
 import { STRUCTURES } from "./structure.ts";
 import type { Result } from "./summary.ts";
 
@@ -17,6 +18,8 @@ export const figure = (value: number | null | undefined) =>
 const percent = (value: number | null | undefined) =>
   value === null || value === undefined ? NONE : `${(value * 100).toFixed(1)}%`;
 const signed = (value: number) => (value < 0 ? "" : "+") + value.toFixed(3);
+
+const countCell = (count: number | undefined, of: number) => (count ? `${count} (${percent(count / of)})` : NONE);
 
 function gainCell({ gain }: Result): string {
   if (!gain?.interval) return NONE;
@@ -77,6 +80,13 @@ export function tablesOf(results: Result[]): ScoreTable[] {
       ...fields.map((name): ScoreColumn => [`spurious ${name}`, (result) => percent(result.fields[name]?.spurious)]),
     ]),
     ...results.flatMap(recordTable),
+    ...tableOf(
+      "Pages that got a record",
+      results,
+      RECORD_TYPES.map(
+        (type): ScoreColumn => [type, ({ record_types, pages }) => countCell(record_types?.[type], pages)],
+      ),
+    ),
     ...tableOf(
       "F1 by page type",
       results,

@@ -9,7 +9,7 @@ import type { Settings } from "../spider/settings.ts";
 import { type ChainInput, type ChainResult, pluginFailureIn, runChain, shownPage } from "./chain.ts";
 import { joinLeftOut } from "./left-out.ts";
 import { fingerprint } from "./metadata/fingerprint.ts";
-import { readingOfRecord } from "./records/reading.ts";
+import { withRecord } from "./recorded-article.ts";
 
 /** The selector may match the link, an element around it, or the address itself. */
 function addressIn(match: Match | undefined): string | undefined {
@@ -77,10 +77,5 @@ function runChainAndJoin(input: ChainInput, later: readonly Page[], settings: Se
 
 /** The article that an item is made of. Its metadata has the pages' record, if there is one. */
 export function runChainOnPages(input: ChainInput, later: readonly Page[], settings: Settings): ChainResult {
-  const result = runChainAndJoin(input, later, settings);
-  // A spider's own field of that name must not be filled with something else when its selector finds nothing.
-  if (!result.article || Object.hasOwn(settings.FIELDS, "record")) return result;
-  const { record, ...fault } = readingOfRecord(shownPage(input), settings, later);
-  Object.assign(result.article.metadata, record && { record }, fault);
-  return result;
+  return withRecord(runChainAndJoin(input, later, settings), shownPage(input), later, settings);
 }

@@ -80,26 +80,30 @@ function warnOfCharset({ title, content }: Article): void {
   printAside(`warning: the text holds replacement characters (U+FFFD). ${fix}`);
 }
 
-/** Standard output is the article's alone, since scripts read it. */
-function showRecord({ record, record_error }: Extraction): void {
-  if (record) printAside(...recordLines(record));
+function printText(article: Article, flags: Flags): void {
+  print(flags.format === "markdown" ? article.markdown : article.content);
+  warnOfCharset(article);
+  warnOfLoss(article);
+}
+
+/** Where there is an article, standard output is its alone, since scripts read it. */
+function printRecord({ article, record, record_error }: Extraction): void {
   if (record_error) printAside(`warning: the page's record could not be read: ${oneLine(record_error)}`);
+  if (!record) return;
+  if (!article) printAside("No article was found, but the page has a record.");
+  (article ? printAside : print)(...recordLines(record));
 }
 
 async function run(source: string, flags: Flags): Promise<void> {
   const extraction = await extractFrom(source, flags);
   const { marked: _marked, ...printed } = extraction;
-  const { article } = extraction;
+  const { article, record } = extraction;
   if (flags.explain !== undefined) await saveExplanation(flags.explain, source, extraction);
   const asJson = flags.json || flags.format === "json";
-  if (article && asJson) return printJson(printed);
-  if (article) {
-    print(flags.format === "markdown" ? article.markdown : article.content);
-    showRecord(extraction);
-    warnOfCharset(article);
-    return warnOfLoss(article);
-  }
-  if (!asJson) showRecord(extraction);
+  if (!asJson && article) printText(article, flags);
+  if (!asJson) printRecord(extraction);
+  const hasFailed = extraction.attempts.some(({ outcome }) => outcome === "failed");
+  if (article || (record && !hasFailed)) return asJson ? printJson(printed) : undefined;
   const { code, message } = await whyNoArticle(extraction);
   const error = new ScrapaiError(code, `${source}: no article was found. ${message}`);
   if (!asJson) throw error;

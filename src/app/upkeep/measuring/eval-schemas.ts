@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { FOCUSES } from "../../../core/extractor-names.ts";
+import { RECORD_TYPES } from "../../../core/records.ts";
 import type { Result } from "../../../eval/summary.ts";
 import { projectInput, spiderInput } from "../../runtime/inputs.ts";
 import { TOKEN_KINDS } from "./defaults.ts";
@@ -44,6 +45,10 @@ const scores = z.object({
     .record(z.string(), z.object({ precision: z.number(), recall: z.number(), f1: z.number(), labelled: z.int() }))
     .optional()
     .describe('By names such as "product.price". Only where records are labelled.'),
+  record_types: z
+    .partialRecord(z.enum(RECORD_TYPES), z.int())
+    .optional()
+    .describe("How many pages got a record of each type. Only where any did."),
   false_walls: z.int(),
   ms_per_page: figure,
 });
