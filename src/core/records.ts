@@ -39,7 +39,11 @@ export type RecipeFields = {
 
 /** `date` is ISO 8601. */
 export type Post = { text: string; author: string | null; date: string | null };
-export type ThreadFields = { posts: Post[] };
+export type ThreadFields = {
+  posts: Post[];
+  /** Whether the page says that the thread goes on after these posts. */
+  has_more: boolean;
+};
 
 export type JobFields = {
   title: string | null;

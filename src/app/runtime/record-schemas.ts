@@ -38,7 +38,10 @@ export const pageRecordSchema = z.discriminatedUnion("type", [
     prep_time: minutes,
     cook_time: minutes,
   }),
-  recordSchemaOf("thread", { posts: z.array(z.object({ text: z.string(), author: text, date })) }),
+  recordSchemaOf("thread", {
+    posts: z.array(z.object({ text: z.string(), author: text, date })),
+    has_more: z.boolean().describe("Whether the thread goes on after these posts."),
+  }),
   recordSchemaOf("job", {
     title: text,
     description: text,

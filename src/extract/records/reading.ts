@@ -28,15 +28,14 @@ function recordUnlessWall(whole: Page, settings: Settings): PageRecord | null {
 function recordOfPages(first: Page, later: readonly Page[], settings: Settings): PageRecord | null {
   const record = recordUnlessWall(first, settings);
   if (record?.type !== "thread") return record;
-  let { posts } = record;
-  const seen = new Set(posts.map((post) => JSON.stringify(post)));
-  for (const page of later) {
-    const next = recordUnlessWall(page, settings);
-    const added = next?.type === "thread" ? next.posts.filter((post) => !seen.has(JSON.stringify(post))) : [];
-    for (const post of added) seen.add(JSON.stringify(post));
-    posts = posts.concat(added);
-  }
-  return { ...record, posts };
+  const threads = later.map((page) => recordUnlessWall(page, settings)).filter((next) => next?.type === "thread");
+  const seen = new Set(record.posts.map((post) => JSON.stringify(post)));
+  const added = threads.flatMap(({ posts }) => {
+    const unseen = posts.filter((post) => !seen.has(JSON.stringify(post)));
+    for (const post of unseen) seen.add(JSON.stringify(post));
+    return unseen;
+  });
+  return { ...record, posts: record.posts.concat(added), has_more: (threads.at(-1) ?? record).has_more };
 }
 
 export function readingOfRecord(page: Page, settings: Settings, later: readonly Page[] = []): RecordReading {
