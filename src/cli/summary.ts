@@ -19,11 +19,13 @@ function endingOf({ state, stop_reason }: CrawlSummary): string {
   return stop_reason ? ENDINGS[stop_reason] : "finished";
 }
 
-/** The stored pages, and under them the extractors that won. */
-function storedRows({ outcomes, changes, sources }: CrawlSummary): string[][] {
+/** The items, and under them the extractors that won, and the pages that lost some of their rows. */
+function storedRows(summary: CrawlSummary): string[][] {
+  const { items, changes, sources } = summary;
   const changed = Object.entries(changes).flatMap(([change, count]) => (count > 0 ? `${count} ${change}` : []));
   const bySource = Object.entries(sources).map(([source, count]) => [`  source: ${source}`, String(count)]);
-  return [["stored", String(outcomes.stored), changed.join(", ")], ...bySource];
+  const [_heading, ...faults] = reasonRows("stored", summary);
+  return [["stored", String(items), changed.join(", ")], ...bySource, ...faults];
 }
 
 /** The pages of another outcome, and under them each reason with an example. */

@@ -19,6 +19,8 @@ export interface RowItem {
   /** Identifies the row among the spider's items, whichever page shows it. It is never a URL's key. */
   key: string;
   item: ItemValues;
+  /** Whether the item's `url` is a field of the row. If not it is the page's, and a new one is no change. */
+  hasOwnUrl?: boolean | undefined;
 }
 
 export interface Item extends ItemValues {

@@ -119,9 +119,17 @@ function specificHints(spider: Spider, result: RunResult, optionName: OptionName
   return hints.filter(({ applies }) => applies).map(({ text }) => text);
 }
 
+function unconfirmedAdvice({ unconfirmed_rows: rows }: RunResult): string | undefined {
+  if (!rows) return undefined;
+  const subject =
+    rows.count === 1 ? "1 stored row was not seen, and is" : `${rows.count} stored rows were not seen, and are`;
+  return `${subject} not marked as removed, since a listing was not read to its end: ${rows.url}: ${rows.message}`;
+}
+
 export function hintsFor(spider: Spider, result: RunResult, options: HintOptions): string[] {
   const hints = [
     ...specificHints(spider, result, options.optionName),
+    unconfirmedAdvice(result),
     lossAdvice(spider.name, result.lost_much),
     garbledAdvice(spider.name, result.garbled),
   ].filter((hint) => hint !== undefined);

@@ -127,7 +127,8 @@ export class Runner {
     const end = await frontier.close(reason).catch(this.#fail);
     if (!end || this.#failure !== undefined) throw this.#failure;
     const { tally } = this.#recorder;
-    tally.removed = end.removed;
+    tally.removed += end.removed;
+    tally.unconfirmed = end.unconfirmed;
     return { state: end.state, stop_reason: reason, ...tally.counts };
   }
 

@@ -1,6 +1,6 @@
 // What a crawl tells the store, and gets from it.
 import type { Attempt } from "../core/article.ts";
-import type { ItemValues } from "../core/item.ts";
+import type { ItemValues, RowItem } from "../core/item.ts";
 import type { LeftOut } from "../core/left-out.ts";
 import type { Count, Outcome, Reason } from "../core/outcomes.ts";
 import type { Route } from "../spider/routing.ts";
@@ -36,6 +36,13 @@ export interface RunRules {
   escapesTraps?: boolean;
   /** From `WATCH_FIELDS`. */
   watchedFields?: readonly string[] | undefined;
+  /** The callbacks with `rows`, whose pages every run reads. */
+  rowCallbacks?: readonly string[] | undefined;
+  /**
+   * Whether the start URLs are the spider's `own`, are `given` because it has none, or lie `elsewhere` than its own.
+   * Only the first is sure to be where its listings begin.
+   */
+  startsFrom?: "own" | "given" | "elsewhere" | undefined;
 }
 
 export interface RunPlan extends RunRules {
@@ -75,7 +82,14 @@ export type FoundLink = Target & {
   /** Default: one more than its page's. */
   depth?: number;
   listedDate?: string | undefined;
-} & ({ route: Route; refusal?: undefined } | { route?: undefined; refusal: Reason });
+} & ({ route: Route; refusal?: undefined } | RefusedLink);
+
+interface RefusedLink {
+  route?: undefined;
+  refusal: Reason;
+  /** The callback that would have read it, if a limit or `nofollow` refused it after a rule had taken it. */
+  callback?: string | null | undefined;
+}
 
 export interface RequestResult {
   outcome: Outcome;
@@ -86,6 +100,12 @@ export interface RequestResult {
   refusedRedirect?: string;
   extraction?: Attempt[];
   item?: ItemValues | undefined;
+  /** In the place of `item`, from a callback with `rows`. Two may have one key. Empty if the page is known to have none. */
+  rowItems?: RowItem[] | undefined;
+  /** The page has rows, or a next page, that could not be read. `reason` says why. */
+  isPartial?: boolean | undefined;
+  /** The keys of the rows that a plugin dropped. The page still has them, so they are not removed. */
+  droppedKeys?: string[] | undefined;
   /** What the item's text lacks of its page. A project's fields may leave that out of the item itself. */
   leftOut?: LeftOut | undefined;
   /** The item's hash and sketch, if a thread has worked them out already. */
@@ -122,6 +142,25 @@ export interface Effects {
   item?: ItemChange;
   /** Whether that item counts towards the limit. */
   isCounted?: boolean;
+  /** The items that it has marked as removed. */
+  removed?: number;
+  /** For a page whose rows were read. */
+  rows?: RowEffects;
+}
+
+export interface RowEffects {
+  /** The rows that the run had not seen before, all of which count towards the limit. */
+  changes: Record<ItemChange, number>;
+  /** Why some of the page's rows, or its next page, gave no item. */
+  faults: Reason[];
+}
+
+/** Rows that a run did not see, and did not mark as removed, because their listing was not read to its end. */
+export interface UnconfirmedRows {
+  count: number;
+  /** One of the pages that could not be read, and why. */
+  url: string;
+  message: string;
 }
 
 export type Step =
@@ -174,6 +213,7 @@ export interface RunEnd {
   state: Exclude<RunState, "running">;
   /** The items that it found removed. */
   removed: number;
+  unconfirmed?: UnconfirmedRows | undefined;
 }
 
 /** What only a frontier that several processes share needs. */

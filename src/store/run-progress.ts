@@ -9,13 +9,23 @@ export const countsAsPage = (result: RequestResult | undefined) =>
 
 const isSuccess = (status: number | undefined) => status !== undefined && (status < 300 || status === 304);
 
+/** The rows that a step has added to its run's. */
+export const rowsIn = ({ rows }: Effects) =>
+  rows ? rows.changes.new + rows.changes.changed + rows.changes.unchanged : 0;
+
+/** Whether the step counts a page as stored for its rows, and not for one item. */
+export const isStoredForRows = ({ rows, counts }: Effects) =>
+  rows !== undefined && counts.some(({ outcome }) => outcome === "stored");
+
 /** Counts one visited request into the progress. */
-export function advance(progress: RunProgress, { step }: Visited, { isCounted, counts }: Effects): void {
+export function advance(progress: RunProgress, { step }: Visited, effects: Effects): void {
+  const { isCounted, counts } = effects;
   const result = step.next === "complete" ? step.result : undefined;
   if (countsAsPage(result)) progress.pages++;
   if (isSuccess(result?.reply?.status)) progress.successes++;
   if (result?.reason?.code === "host_down") progress.hostDown = (progress.hostDown ?? 0) + 1;
   if (isCounted) progress.items++;
+  progress.items += rowsIn(effects);
   for (const { outcome, count } of counts) if (outcome === "skipped") progress.skipped += Math.max(0, count);
 }
 

@@ -95,6 +95,8 @@ export interface RunRecord {
   startedAt: string;
   finishedAt: string | null;
   counts: Count[];
+  /** The items that it stored or found unchanged, each row among them. */
+  items: number;
   queued: number;
 }
 

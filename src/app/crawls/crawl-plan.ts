@@ -57,12 +57,17 @@ export function spiderToCrawl(source: SpiderSource, options: PlanOptions, where:
 /** In seconds; 0 means none. */
 export const timeoutOf = ({ settings }: Spider, { timeout }: PlanOptions) => timeout ?? settings.CLOSESPIDER_TIMEOUT;
 
+/** A spider without start URLs of its own is given them each time, so those are its usual ones. */
+function startsFromOf({ definition }: StoredSpider, { url }: PlanOptions): RunPlan["startsFrom"] {
+  if (url === undefined) return "own";
+  return definition.start_urls === undefined ? "given" : "elsewhere";
+}
+
 export function planOf(spider: Spider, stored: StoredSpider, options: PlanOptions): RunPlan {
   const { settings } = spider;
   const { limit, refresh = false, resetDeltafetch = false } = options;
   const fetchesAfresh = refresh || resetDeltafetch;
-  // A spider without start URLs of its own is given them each time, so those are its usual ones.
-  const startsAsUsual = options.url === undefined || stored.definition.start_urls === undefined;
+  const startsFrom = startsFromOf(stored, options);
   return {
     spider: stored,
     starts: startsOf(spider),
@@ -70,10 +75,12 @@ export function planOf(spider: Spider, stored: StoredSpider, options: PlanOption
     overrides: { ...settingsOf(options), ...(refresh && { refresh }) },
     fingerprint: spider.fingerprint,
     trustsHistory: settings.DELTAFETCH_ENABLED && !fetchesAfresh,
-    takesDue: startsAsUsual || refresh,
+    takesDue: startsFrom !== "elsewhere" || refresh,
     revisitAges: settings.REVISIT_AFTER,
     revisitEvery: settings.REVISIT_EVERY,
     watchedFields: settings.WATCH_FIELDS,
+    rowCallbacks: Object.keys(spider.callbacks).filter((name) => spider.callbacks[name]?.rows),
+    startsFrom,
     refresh,
     stopAfterKnownPages: fetchesAfresh ? 0 : settings.STOP_AFTER_KNOWN_PAGES,
     escapesTraps: settings.ESCAPE_TRAPS,

@@ -36,19 +36,25 @@ export const crawlSummaryOutput = z.object({
   state: z.enum(["finished", "stopped", "interrupted", "failed"]),
   stop_reason: z.enum(["item_limit", "page_limit", "timeout", "host_down", "signal", "error"]).nullable(),
   pages: z.int().describe("URLs that were requested and came to an end."),
-  items: z.int().describe("Pages that gave an item, whether new, changed or unchanged."),
+  items: z.int().describe("Whether new, changed or unchanged. Each row is one."),
   queued: z.int().describe("Requests that are left for the next crawl."),
   failed: z.int(),
   seconds: z.number(),
   outcomes: outcomeCountsOutput,
   sources: z.record(z.string(), z.int()).describe("Items by the extractor that won."),
   changes: z.object({ new: z.int(), changed: z.int(), unchanged: z.int(), removed: z.int() }),
-  reasons: z.array(reasonCount).describe("Why URLs gave no item, most frequent first within each outcome."),
+  reasons: z
+    .array(reasonCount)
+    .describe("Why URLs, or under stored some of their rows, gave no item, most frequent first within each outcome."),
   hosts_down: z.record(z.string(), z.int()).describe("The requests that are left for each host that stayed down."),
   lost_much: lostPagesSchema.describe("The stored pages whose items lack much of their text."),
   garbled: z
     .object({ count: z.int(), url: z.string().nullable() })
     .describe("The stored pages whose items hold replacement characters."),
+  unconfirmed_rows: z
+    .object({ count: z.int(), url: z.string(), message: z.string() })
+    .optional()
+    .describe("Stored rows that were not seen and are not marked as removed, with a page that could not be read."),
   journal: z
     .object({ path: z.string(), count: z.int(), uploaded: z.string().nullable() })
     .nullable()

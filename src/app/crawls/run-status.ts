@@ -77,7 +77,7 @@ export async function runStatuses(spider: StoredSpider, store: Store, limit: num
       run: run.id,
       state: awaitsWorker ? "queued" : run.state,
       stop_reason: run.stopReason,
-      items: outcomes.stored,
+      items: run.items,
       total_items: totalItems,
       outcomes,
       queued: run.queued,

@@ -1,7 +1,8 @@
 // Writes visits' steps to the frontier, and acts on what each one changed: the counts, the log, and the limits.
 import type { Log, LogLevel } from "../../core/log.ts";
 import type { Effects, Frontier, QueuedRequest, RequestResult, Visited } from "../../store/frontier.ts";
-import { limitReached } from "../../store/run-progress.ts";
+import { isStartPage } from "../../store/request-kinds.ts";
+import { limitReached, rowsIn } from "../../store/run-progress.ts";
 import { BatchWriter } from "./batch-writer.ts";
 import { type CrawlProgress, Tally } from "./tally.ts";
 
@@ -20,16 +21,16 @@ export interface RecorderOptions {
 }
 
 /** Every site has dead links, and the summary counts them. A dead start page is the spider's fault. */
-function levelOf({ depth, extra }: QueuedRequest, { outcome, reason, reply }: RequestResult): LogLevel {
-  const isStart = depth === 0 && extra?.source !== "template";
+function levelOf(request: QueuedRequest, { outcome, reason, reply }: RequestResult): LogLevel {
   const isDeadLink = reply?.status === 404 || reply?.status === 410 || reason?.code === "soft_404";
-  if (isDeadLink && !isStart) return "debug";
+  if (isDeadLink && !isStartPage(request)) return "debug";
   // The user's own plugin has asked for that.
   if (reason?.code === "dropped") return "debug";
   return outcome === "failed" || outcome === "rejected" ? "error" : "debug";
 }
 
-function describe(url: string, { outcome, reason, item }: RequestResult): string {
+function describe(url: string, { outcome, reason, item, rowItems }: RequestResult): string {
+  if (rowItems?.length) return `${outcome} ${url} (${rowItems.length} ${rowItems.length === 1 ? "row" : "rows"})`;
   if (reason) return `${outcome} ${url}: ${reason.message}`;
   return item ? `${outcome} ${url} (${item.source})` : `${outcome} ${url}`;
 }
@@ -74,9 +75,10 @@ export class Recorder {
     const { request, step } = visited;
     const result = step.next === "complete" ? step.result : undefined;
     for (const host of effects.hosts) onQueued(host);
-    this.tally.add(effects, result);
-    if (result && request.callback !== null && !effects.isCounted) this.misses++;
+    this.tally.add(effects, request.url, result);
+    if (result && request.callback !== null && !effects.isCounted && rowsIn(effects) === 0) this.misses++;
     logStep(visited, log);
+    for (const { code, message } of effects.rows?.faults ?? []) log("warning", `${request.url}: ${code}: ${message}`);
     onProgress?.(this.tally.progress);
   }
 }

@@ -1,13 +1,13 @@
 import { type GarbledItems, NO_GARBLED_ITEMS, withGarbledItem } from "../../core/garbled.ts";
 import { type LostPages, NO_LOST_PAGES, withLostResult } from "../../core/left-out.ts";
-import { OUTCOMES, type Outcome, type ReasonCode, type ReasonData } from "../../core/outcomes.ts";
-import type { Effects, ItemChange, RequestResult } from "../../store/frontier.ts";
-import { countsAsPage } from "../../store/run-progress.ts";
+import { OUTCOMES, type Outcome, type Reason, type ReasonCode, type ReasonData } from "../../core/outcomes.ts";
+import type { Effects, ItemChange, RequestResult, RowEffects, UnconfirmedRows } from "../../store/frontier.ts";
+import { countsAsPage, rowsIn } from "../../store/run-progress.ts";
 
 export interface CrawlProgress {
   /** URLs that were requested and came to an end. */
   pages: number;
-  /** Pages that gave an item, whether new, changed or unchanged. */
+  /** Whether new, changed or unchanged. Each row is one. */
   items: number;
   queued: number;
   failed: number;
@@ -28,7 +28,7 @@ export interface CrawlCounts extends CrawlProgress {
   /** Items by the extractor that won. */
   sources: Record<string, number>;
   changes: Record<ItemChange | "removed", number>;
-  /** Most frequent first within each outcome. */
+  /** Most frequent first within each outcome. Under `stored` are the pages of which some rows gave no item. */
   reasons: ReasonCount[];
   /** The hosts that went down and stayed down, each with the number of its requests that are left for the next crawl. */
   hosts_down: Record<string, number>;
@@ -36,6 +36,8 @@ export interface CrawlCounts extends CrawlProgress {
   lost_much: LostPages;
   /** The stored pages whose items hold replacement characters. */
   garbled: GarbledItems;
+  /** Only if there are any. */
+  unconfirmed_rows?: UnconfirmedRows;
 }
 
 /** The number of URLs that met one end, with one of them as an example. */
@@ -45,6 +47,7 @@ type Detail = Effects["counts"][number] & { data: ReasonData | undefined };
 export class Tally {
   pages = 0;
   removed = 0;
+  unconfirmed: UnconfirmedRows | undefined;
   readonly outcomes = Object.fromEntries(OUTCOMES.map((outcome) => [outcome, 0])) as Record<Outcome, number>;
   #queued: number;
   #lost = NO_LOST_PAGES;
@@ -52,28 +55,59 @@ export class Tally {
   readonly #startedAt = performance.now();
   readonly #changes = { new: 0, changed: 0, unchanged: 0 };
   readonly #hostsDown = new Map<string, number>();
+  readonly #sources = new Map<string, number>();
   readonly #details = new Map<string, Detail>();
 
   constructor(queued: number) {
     this.#queued = queued;
   }
 
-  add({ counts, queuedDelta, item }: Effects, result?: RequestResult): void {
+  add(effects: Effects, url: string, result?: RequestResult): void {
+    const { counts, queuedDelta, item, rows, removed = 0 } = effects;
+    this.removed += removed;
+    if (rows && result) this.#addRows(rows, url, result);
     if (countsAsPage(result)) this.pages++;
-    if (item) this.#changes[item]++;
-    if (item && result) this.#lost = withLostResult(this.#lost, result);
-    if (item) this.#garbled = withGarbledItem(this.#garbled, result?.item);
+    if (item && result) this.#addItem(item, result);
     this.#queued += queuedDelta;
     for (const entry of counts) {
       // The other entries are of the page's links.
       const isOwn = entry.detail === result?.reason?.code && entry.message === result.reason.message;
-      this.#count({ ...entry, data: isOwn ? result.reason?.data : undefined });
+      if (entry.outcome === "stored") this.#countStored(entry.detail, effects);
+      else this.#count({ ...entry, data: isOwn ? result.reason?.data : undefined });
     }
   }
 
   /** The data of the reason that `counts` gives as its example. */
   dataOf({ outcome, reason }: ReasonCount): ReasonData | undefined {
     return this.#details.get(`${outcome} ${reason}`)?.data;
+  }
+
+  #countStored(source: string, effects: Effects): void {
+    const items = effects.rows ? rowsIn(effects) : 1;
+    this.outcomes.stored++;
+    if (items > 0) this.#sources.set(source, (this.#sources.get(source) ?? 0) + items);
+  }
+
+  #addItem(change: ItemChange, result: RequestResult): void {
+    this.#changes[change]++;
+    this.#lost = withLostResult(this.#lost, result);
+    this.#garbled = withGarbledItem(this.#garbled, result.item);
+  }
+
+  #addRows({ changes, faults }: RowEffects, url: string, { outcome, rowItems = [] }: RequestResult): void {
+    this.#changes.new += changes.new;
+    this.#changes.changed += changes.changed;
+    this.#changes.unchanged += changes.unchanged;
+    this.#garbled = rowItems.reduce((garbled, { item }) => withGarbledItem(garbled, item), this.#garbled);
+    // Any other outcome is counted with its reason already.
+    if (outcome === "stored") for (const fault of faults) this.#countFault(fault, url);
+  }
+
+  #countFault({ code: detail, message, data }: Reason, url: string): void {
+    const key = `stored ${detail}`;
+    const earlier = this.#details.get(key);
+    if (earlier) earlier.count++;
+    else this.#details.set(key, { outcome: "stored", detail, count: 1, url, message, data });
   }
 
   #count(entry: Detail): void {
@@ -97,7 +131,7 @@ export class Tally {
     const seconds = Math.round(performance.now() - this.#startedAt) / 1000;
     return {
       pages: this.pages,
-      items: this.outcomes.stored,
+      items: this.#changes.new + this.#changes.changed + this.#changes.unchanged,
       queued: this.#queued,
       failed: this.outcomes.failed,
       seconds,
@@ -111,22 +145,19 @@ export class Tally {
     return {
       ...this.progress,
       outcomes: { ...this.outcomes },
-      sources: Object.fromEntries(
-        details.filter(({ outcome }) => outcome === "stored").map(({ detail, count }) => [detail, count]),
-      ),
+      sources: Object.fromEntries([...this.#sources].sort(([, a], [, b]) => b - a)),
       changes: { ...this.#changes, removed: this.removed },
-      reasons: details
-        .filter(({ outcome }) => outcome !== "stored")
-        .map(({ outcome, detail, count, url, message }) => ({
-          outcome,
-          reason: detail as ReasonCode,
-          count,
-          url,
-          message: message ?? null,
-        })),
+      reasons: details.map(({ outcome, detail, count, url, message }) => ({
+        outcome,
+        reason: detail as ReasonCode,
+        count,
+        url,
+        message: message ?? null,
+      })),
       hosts_down: Object.fromEntries(this.#hostsDown),
       lost_much: this.#lost,
       garbled: this.#garbled,
+      ...(this.unconfirmed && { unconfirmed_rows: this.unconfirmed }),
     };
   }
 }

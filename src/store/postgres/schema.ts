@@ -17,6 +17,8 @@ export const {
   snapshots,
   items,
   itemPages,
+  rowPages,
+  rowSightings,
   changes,
   feedCursors,
   itemSketches,

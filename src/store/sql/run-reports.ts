@@ -23,7 +23,9 @@ export async function latestRuns(connection: Connection, spider: StoredSpider, l
   // A crawl that ends between the reading of its row and of its lock seems killed too, but only once.
   const { rows, seemsKilled } = first.seemsKilled ? await lookAtRuns(connection, spider, limit) : first;
   const records: RunRecord[] = [];
-  for (const { id, state, stopReason, startUrls, startedAt, finishedAt } of rows) {
+  for (const { id, state, stopReason, startUrls, startedAt, finishedAt, rowCount, rowPageCount } of rows) {
+    const counts = await countsOf(connection, id);
+    const storedPages = counts.reduce((sum, { outcome, count }) => sum + (outcome === "stored" ? count : 0), 0);
     const wasKilled = seemsKilled && state === "running";
     records.push({
       id,
@@ -32,7 +34,8 @@ export async function latestRuns(connection: Connection, spider: StoredSpider, l
       startUrls: JSON.parse(startUrls),
       startedAt,
       finishedAt,
-      counts: await countsOf(connection, id),
+      counts,
+      items: storedPages - rowPageCount + rowCount,
       queued: await connection.countQueued(id),
     });
   }

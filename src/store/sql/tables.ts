@@ -5,6 +5,7 @@ import type { JsonObject } from "../../core/article.ts";
 import type { Outcome } from "../../core/outcomes.ts";
 import type { Route, RouteExtra } from "../../spider/routing.ts";
 import type { RunState } from "../frontier.ts";
+import type { RowPageState } from "../rows/listings.ts";
 import { QUEUE_STATUSES } from "../site-queue.ts";
 import type { ColumnKit } from "../sqlite/column-kit.ts";
 
@@ -71,6 +72,9 @@ export function defineTables(kit: ColumnKit) {
       finishedAt: text("finished_at"),
       /** The run's changes up to this `seq` need not be written to the day's JSONL. */
       journaledSeq: integer("journaled_seq").notNull().default(0),
+      /** The rows that it stored or found unchanged, and the pages that gave them. `run_counts` counts only pages. */
+      rowCount: integer("row_count").notNull().default(0),
+      rowPageCount: integer("row_page_count").notNull().default(0),
     },
     (columns) => [index("runs_by_spider").on(columns.spiderId)],
   );
@@ -273,7 +277,7 @@ export function defineTables(kit: ColumnKit) {
     ],
   );
 
-  /** The pages that each item came from. */
+  /** The pages that each item came from. A row's are in `row_sightings`. */
   const itemPages = table(
     "item_pages",
     {
@@ -284,6 +288,52 @@ export function defineTables(kit: ColumnKit) {
       snapshotId: integer("snapshot_id"),
     },
     (columns) => [primaryKey({ columns: [columns.itemId, columns.position] })],
+  );
+
+  const urlId = () =>
+    integer("url_id")
+      .notNull()
+      .references(() => urls.id, { onDelete: "cascade" });
+
+  /** The pages of callbacks with `rows`, and how far each could be read. */
+  const rowPages = table(
+    "row_pages",
+    {
+      urlId: urlId().primaryKey(),
+      spiderId: spiderId(),
+      callback: text("callback").notNull(),
+      /** The last run that met it, what that run found, and in words what was wrong. */
+      runId: integer("run_id").notNull(),
+      state: text("state").$type<RowPageState>().notNull(),
+      problem: text("problem"),
+      /** The last run that read its rows, and the page as it was then, which a later, rejected fetch does not replace. */
+      readRunId: integer("read_run_id"),
+      snapshotId: integer("snapshot_id"),
+      /** The last run that asked for it once more, before taking rows for removed. */
+      recheckRunId: integer("recheck_run_id"),
+    },
+    (columns) => [index("row_pages_by_spider").on(columns.spiderId)],
+  );
+
+  /** Which pages show which rows. A sighting outlasts its row's leaving until the row is seen elsewhere. */
+  const rowSightings = table(
+    "row_sightings",
+    {
+      urlId: urlId(),
+      itemId: itemId(),
+      /** The last run in which the page showed the row. */
+      runId: integer("run_id").notNull(),
+      /** The ids of the rows before and after it on the page. */
+      previousId: integer("previous_id"),
+      nextId: integer("next_id"),
+      /** Whether the page showed the item's values, and the hash of other values that it showed under the same key. */
+      showsItem: flag("shows_item"),
+      rivalHash: text("rival_hash"),
+    },
+    (columns) => [
+      primaryKey({ columns: [columns.urlId, columns.itemId] }),
+      index("row_sightings_by_item").on(columns.itemId),
+    ],
   );
 
   /** The change feed: a row each time that an item is new, changed or removed. */
@@ -379,6 +429,8 @@ export function defineTables(kit: ColumnKit) {
     snapshots,
     items,
     itemPages,
+    rowPages,
+    rowSightings,
     changes,
     feedCursors,
     itemSketches,

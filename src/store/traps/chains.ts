@@ -39,7 +39,8 @@ export interface ChainPage {
   url: string;
   foundOn: string | null;
   depth: number;
-  item: ItemValues | undefined;
+  /** Its item, or its rows. */
+  items: readonly ItemValues[];
   links: FoundLink[];
 }
 
@@ -65,8 +66,8 @@ export function chainOf(url: string): string {
  * What a page gives, for telling whether any of it is new: its text and its links. A link that only repeats the page's
  * date, as one to a day of its month does, counts by its shape, which is the same on every page.
  */
-export function* marksOf({ url, item, links }: ChainPage, shape: string): Generator<string> {
-  if (item) yield markOfText(item, url);
+export function* marksOf({ url, items, links }: ChainPage, shape: string): Generator<string> {
+  for (const item of items) yield markOfText(item, url);
   const ownNumbers = numbersIn(url).filter((number) => number >= MIN_TELLING_NUMBER);
   const isNearOwn = (number: number) =>
     ownNumbers.some((own) => Math.abs(number - own) <= Math.max(1, own * NEAR_SHARE));

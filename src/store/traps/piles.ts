@@ -20,7 +20,8 @@ export interface PiledPage {
   foundOn: string | null;
   /** A hash of the page's text. */
   textPrint: string;
-  item: ItemValues | undefined;
+  /** Its item, or its rows. */
+  items: readonly ItemValues[];
   /** The sure and the proven session ids have been taken out of their keys. */
   links: readonly FoundLink[];
 }
@@ -90,14 +91,16 @@ function growsFrom(pageUrl: string): (link: FoundLink) => boolean {
 }
 
 /** A page that shows its address has more words at each level of a pile, but no other words. */
-function vocabularyPrint({ title, content }: ItemValues): string {
-  const words = new Set(`${title} ${content}`.match(/[\p{L}\p{N}]+/gu));
+function vocabularyPrint({ title, content, metadata }: ItemValues): string {
+  // A callback's fields are in the metadata.
+  const fields = metadata._callback === undefined ? "" : JSON.stringify(metadata);
+  const words = new Set(`${title} ${content} ${fields}`.match(/[\p{L}\p{N}]+/gu));
   return String(hashText([...words].join(" ")));
 }
 
 /** What a page gives, for telling whether any of it is new: its text and links, without what only reflects its address. */
-function* marksOf({ url, item, links }: PiledPage, ownPieces: readonly string[]): Generator<string> {
-  if (item) yield vocabularyPrint(item);
+function* marksOf({ url, items, links }: PiledPage, ownPieces: readonly string[]): Generator<string> {
+  for (const item of items) yield vocabularyPrint(item);
   const grows = growsFrom(url);
   for (const link of links) {
     if (!link.route) continue;

@@ -7,6 +7,8 @@ export function refusing(
   message: string,
 ): FoundLink[] {
   return links.map((link) =>
-    link.route && inTrap(link) ? { url: link.url, key: link.key, refusal: { code: "trap", message } } : link,
+    link.route && inTrap(link)
+      ? { url: link.url, key: link.key, refusal: { code: "trap", message }, callback: link.route.callback }
+      : link,
   );
 }

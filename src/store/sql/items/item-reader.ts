@@ -1,4 +1,4 @@
-import { and, desc, eq, type SQL, sql } from "drizzle-orm";
+import { and, desc, eq, isNotNull, type SQL, sql } from "drizzle-orm";
 import type { Item } from "../../../core/item.ts";
 import { searchTerms } from "../../search-terms.ts";
 import { snapshotHtml } from "../../snapshot.ts";
@@ -19,16 +19,24 @@ function select({ db, tables }: Connection, where: SQL | undefined) {
   return db.select(columns).from(items).leftJoin(itemSketches, eq(itemSketches.itemId, items.id)).where(where);
 }
 
-async function htmlOf(
-  { db, tables: { itemPages, snapshots } }: Connection,
-  item: Item,
-  { defaultCharset }: ItemQuery,
-): Promise<string | null> {
+/** A row's page is kept once for all its rows. One that the page no longer shows has none. */
+async function htmlOf({ db, tables }: Connection, item: Item, { defaultCharset }: ItemQuery): Promise<string | null> {
+  const { itemPages, rowPages, rowSightings, snapshots } = tables;
+  const ofItem = db
+    .select({ id: itemPages.snapshotId })
+    .from(itemPages)
+    .where(and(eq(itemPages.itemId, item.id), eq(itemPages.position, 0)));
+  const ofRow = db
+    .select({ id: rowPages.snapshotId })
+    .from(rowSightings)
+    .innerJoin(rowPages, and(eq(rowPages.urlId, rowSightings.urlId), eq(rowPages.readRunId, rowSightings.runId)))
+    .where(and(eq(rowSightings.itemId, item.id), eq(rowSightings.showsItem, true), isNotNull(rowPages.snapshotId)))
+    .orderBy(desc(rowSightings.runId), rowSightings.urlId)
+    .limit(1);
   const [snapshot] = await db
     .select({ body: snapshots.body, charset: snapshots.charset, rendered: snapshots.rendered })
-    .from(itemPages)
-    .innerJoin(snapshots, eq(snapshots.id, itemPages.snapshotId))
-    .where(and(eq(itemPages.itemId, item.id), eq(itemPages.position, 0)));
+    .from(snapshots)
+    .where(eq(snapshots.id, sql`coalesce(${ofItem}, ${ofRow})`));
   return snapshot ? snapshotHtml(snapshot, defaultCharset) : null;
 }
 

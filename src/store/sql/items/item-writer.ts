@@ -13,7 +13,7 @@ import type { Tables } from "../tables.ts";
 import { duplicateMarker } from "./duplicates.ts";
 import { itemColumns } from "./item-columns.ts";
 
-const VALUES = placeholders(
+export const ITEM_VALUES = placeholders(
   "url",
   "source",
   "hash",
@@ -49,7 +49,7 @@ export function itemWriter(
   watchedFields: readonly string[] = [],
 ) {
   const { db, dialect, insertAll, tables } = connection;
-  const { changes, itemPages, items, snapshots, urls } = tables;
+  const { changes, itemPages, items, rowPages, snapshots, urls } = tables;
   const duplicates = duplicateMarker(connection, spiderId);
   const byId = eq(items.id, value("itemId"));
   const find = db
@@ -66,7 +66,7 @@ export function itemWriter(
   const read = db.select(itemColumns(tables)).from(items).where(byId).prepare();
   const update = db
     .update(items)
-    .set({ ...(runId !== null && { runId }), ...VALUES })
+    .set({ ...(runId !== null && { runId }), ...ITEM_VALUES })
     .where(byId)
     .prepare();
   const setRun = db.update(items).set({ runId }).where(byId).prepare();
@@ -87,6 +87,10 @@ export function itemWriter(
     .from(urls)
     .innerJoin(itemPages, eq(itemPages.itemId, urls.itemId))
     .where(and(eq(urls.id, snapshots.urlId), eq(itemPages.snapshotId, snapshots.id)));
+  const usedByRows = db
+    .select({ one: sql`1` })
+    .from(rowPages)
+    .where(and(eq(rowPages.urlId, snapshots.urlId), eq(rowPages.snapshotId, snapshots.id)));
   const deleteOlder = db
     .delete(snapshots)
     .where(
@@ -95,6 +99,7 @@ export function itemWriter(
         eq(snapshots.urlId, value("urlId")),
         ne(snapshots.id, value("latestId")),
         notExists(usedByItem),
+        notExists(usedByRows),
       ),
     )
     .prepare();
@@ -171,7 +176,7 @@ export function itemWriter(
       return (await insertAll(snapshots, [row]))[0] as number;
     },
 
-    /** A URL keeps its latest snapshot, and the one that its item came from. */
+    /** A URL keeps its latest snapshot, and the one that its item or its rows came from. */
     dropOlderSnapshots: (urlId: number, latestId: number) => deleteOlder.execute({ urlId, latestId }),
 
     /** The item with this key, removed or not. */

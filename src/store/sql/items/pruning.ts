@@ -1,9 +1,9 @@
-import { and, count, desc, eq, inArray, lt, notInArray, sql } from "drizzle-orm";
+import { and, count, desc, eq, inArray, isNotNull, lt, notInArray, sql } from "drizzle-orm";
 import type { Pruned } from "../../store.ts";
 import type { Connection } from "../connection.ts";
 import type { Tables } from "../tables.ts";
 
-/** The newest items' pages are what `health` and `repair` compare a site with. */
+/** The newest items' pages, and the first pages of rows, are what `health` and `repair` compare a site with. */
 const REFERENCE_PAGES = 12;
 /** Small transactions, so that crawls can write in between, and so that one fits on a disk that is nearly full. */
 const BATCH_SNAPSHOTS = 100;
@@ -12,7 +12,7 @@ const packedBytes = ({ snapshots }: Tables) =>
   sql<number>`length(${snapshots.body}) + coalesce(length(${snapshots.rendered}), 0) + coalesce(length(${snapshots.extras}), 0)`;
 
 async function referenceSnapshotIds(
-  { db, tables: { itemPages, items } }: Connection,
+  { db, tables: { itemPages, items, rowPages } }: Connection,
   spiderId: number,
 ): Promise<number[]> {
   const newest = db
@@ -22,12 +22,18 @@ async function referenceSnapshotIds(
     .orderBy(desc(items.scrapedAt), desc(items.id))
     .limit(REFERENCE_PAGES);
   const pages = await db.select({ id: itemPages.snapshotId }).from(itemPages).where(inArray(itemPages.itemId, newest));
-  return pages.flatMap(({ id }) => id ?? []);
+  const ofRows = await db
+    .select({ id: rowPages.snapshotId })
+    .from(rowPages)
+    .where(and(eq(rowPages.spiderId, spiderId), isNotNull(rowPages.snapshotId)))
+    .orderBy(desc(rowPages.readRunId), rowPages.urlId)
+    .limit(REFERENCE_PAGES);
+  return [...pages, ...ofRows].flatMap(({ id }) => id ?? []);
 }
 
 /** The rows that refer to the snapshots are found by way of their URLs, since `snapshotId` has no index. */
 async function deleteSnapshots({ db, tables }: Connection, batch: { id: number; urlId: number }[]): Promise<void> {
-  const { itemPages, snapshots, urls } = tables;
+  const { itemPages, rowPages, snapshots, urls } = tables;
   const ids = batch.map(({ id }) => id);
   const urlIds = batch.map(({ urlId }) => urlId);
   const itemIds = db.select({ id: urls.itemId }).from(urls).where(inArray(urls.id, urlIds));
@@ -35,6 +41,10 @@ async function deleteSnapshots({ db, tables }: Connection, batch: { id: number; 
     .update(itemPages)
     .set({ snapshotId: null })
     .where(and(inArray(itemPages.itemId, itemIds), inArray(itemPages.snapshotId, ids)));
+  await db
+    .update(rowPages)
+    .set({ snapshotId: null })
+    .where(and(inArray(rowPages.urlId, urlIds), inArray(rowPages.snapshotId, ids)));
   await db
     .update(urls)
     .set({ snapshotId: null })

@@ -1,7 +1,9 @@
 // When what an earlier run found at a URL spares this run the request.
 import { DAY_MS, now } from "../../../core/clock.ts";
 import type { Reason } from "../../../core/outcomes.ts";
+import type { Route } from "../../../spider/routing.ts";
 import type { FoundLink, RunRules } from "../../frontier.ts";
+import { isNextPage } from "../../request-kinds.ts";
 import type { UrlStanding } from "./url-history.ts";
 
 export const KNOWN: Reason = { code: "known", message: "it gave an item in an earlier crawl" };
@@ -22,9 +24,14 @@ function isUnmodifiedListing(standing: UrlStanding, { route, listedDate }: Found
   return Date.parse(standing.fetchedAt ?? "") >= modifiedBy;
 }
 
+/** Rows move between pages, and a page that is passed over would end its listing. */
+export function isReadByEveryRun({ callback, extra }: Route, { rowCallbacks = [] }: RunRules): boolean {
+  return isNextPage(extra) || (callback !== null && rowCallbacks.includes(callback));
+}
+
 /** Why the link need not be fetched. Nothing if it must be. */
 export function whyEarlierFetchStands(standing: UrlStanding, link: FoundLink, rules: RunRules): Reason | undefined {
-  if (!rules.skipKnown) return undefined;
+  if (!rules.skipKnown || (link.route && isReadByEveryRun(link.route, rules))) return undefined;
   if (standing.known) return KNOWN;
   const spiderHasChanged = standing.fetchedUnder !== rules.fingerprint;
   if (spiderHasChanged || !rules.trustsHistory) return undefined;

@@ -3,6 +3,7 @@ import QuickLRU from "quick-lru";
 import type { Reason } from "../../../core/outcomes.ts";
 import { isPlainLink, type Route, withFeed } from "../../../spider/routing.ts";
 import type { Effects, FoundLink, QueuedRequest, RunPlan, RunRules } from "../../frontier.ts";
+import { isNextPage } from "../../request-kinds.ts";
 import { inBatches } from "./batches.ts";
 import { whyEarlierFetchStands } from "./earlier-fetch.ts";
 import { noEffects, tally, untally } from "./effects.ts";
@@ -140,12 +141,12 @@ export class LinkAdder {
     return outcome === "skipped" && seenRunId === this.#runId && takenRunId !== this.#runId;
   }
 
-  /** Whether a link can add nothing to an earlier link to the same URL. A sitemap's entry, or a listing's row, may. */
+  /** Whether a link can add nothing to an earlier link to the same URL. A sitemap's entry, a row or a next page may. */
   #isSettled({ key, route }: FoundLink, from: QueuedRequest): boolean {
     const settled = isSitemap(from) ? undefined : this.#settled.get(key);
     if (settled === undefined) return false;
     if (!route) return true;
-    return settled === "taken" && route.extra?.row === undefined;
+    return settled === "taken" && route.extra?.row === undefined && !isNextPage(route.extra);
   }
 
   *#unsettled(links: readonly FoundLink[], from: QueuedRequest): Generator<FoundLink> {
@@ -187,6 +188,7 @@ export class LinkAdder {
     page: LinkingPage,
     pending: PendingWrites,
   ): Promise<void> {
+    if (link.route && isNextPage(link.route.extra)) return this.#addTakenNextPage(link, link.route, standing, page);
     const { row, feed } = link.route?.extra ?? {};
     if (!row && !feed) return;
     const queued = await this.#queue.requestFor(standing.id);
@@ -194,6 +196,17 @@ export class LinkAdder {
     if (feed && !queued.extra?.feed) await this.#queue.setExtra(queued.id, { ...queued.extra, feed });
     // A row of a listing, with its data, takes the place of a plain link.
     if (row && isPlainLink(queued.extra)) await this.#addKnownLink(link, standing, page, pending);
+  }
+
+  /** A rule may have taken a listing's next page for something else, which must not end the listing. */
+  async #addTakenNextPage(link: FoundLink, route: Route, standing: UrlStanding, page: LinkingPage): Promise<void> {
+    const { request, quiet, effects, now } = page;
+    const queued = await this.#queue.requestFor(standing.id);
+    const isTakenForSame = (queued ?? standing.route)?.callback === route.callback;
+    if (isTakenForSame) return;
+    // The run writer queues it again when it finds this route on the finished request.
+    if (queued?.state === "claimed") await this.#queue.setRoute(queued.id, route);
+    else await this.enqueue(standing, sightingOf(link, request), route, effects, now, { quiet });
   }
 
   /** A link to a URL that has a history. */

@@ -1,6 +1,7 @@
 // `STOP_AFTER_KNOWN_PAGES`: stops paging through a listing once enough pages in a row are quiet, with no new item.
 import type { Reason } from "../../../core/outcomes.ts";
 import type { FoundLink } from "../../frontier.ts";
+import { isNextPage } from "../../request-kinds.ts";
 import type { UrlHistory } from "./url-history.ts";
 
 interface QuietCount {
@@ -18,7 +19,8 @@ export async function untilQuietListings(
 ): Promise<{ links: readonly FoundLink[]; quiet: number }> {
   const standings = await history.findAll(links.map(({ key }) => key));
   const leadsToListing = ({ route, key }: FoundLink) =>
-    route !== undefined && (route.callback === null || standings.get(key)?.outcome === "followed");
+    route !== undefined &&
+    (route.callback === null || isNextPage(route.extra) || standings.get(key)?.outcome === "followed");
   const leadsToItem = (link: FoundLink) => (link.route ? !leadsToListing(link) : link.refusal.code === "too_old");
   const isNew = ({ route, key }: FoundLink) =>
     route !== undefined && (standings.get(key)?.firstRunId ?? runId) === runId;

@@ -73,7 +73,7 @@ export function requestQueue(
     .where(waitingAtHost)
     .prepare();
   const findByUrl = db
-    .select({ id: frontier.id, state: frontier.state, extra: frontier.extra })
+    .select({ id: frontier.id, state: frontier.state, callback: frontier.callback, extra: frontier.extra })
     .from(frontier)
     .where(and(dialect.within(frontier.runId, runId), eq(frontier.urlId, value("urlId"))))
     .prepare();
@@ -89,7 +89,19 @@ export function requestQueue(
     .where(byId)
     .prepare();
   const setExtra = db.update(frontier).set(placeholders("extra")).where(byId).prepare();
-  const remove = db.delete(frontier).where(byId).prepare();
+  const setRoute = db
+    .update(frontier)
+    .set(placeholders("rule", "callback", "follow", "extra"))
+    .where(byId)
+    .prepare();
+  const { rule, callback, follow, extra } = frontier;
+  const remove = db.delete(frontier).where(byId).returning({ rule, callback, follow, extra }).prepare();
+  const findUnfinished = db
+    .select({ id: frontier.id })
+    .from(frontier)
+    .where(and(ofRun, sql`${frontier.state} != 'deferred'`))
+    .limit(limitOf(1))
+    .prepare();
 
   function rowOf(request: NewRequest) {
     const { urlId, url, depth, route, via = [], quiet = 0, isStale } = request;
@@ -114,7 +126,15 @@ export function requestQueue(
   return {
     /** This run's request for a URL, if it has one. */
     requestFor: async (urlId: number) => (await findByUrl.execute({ urlId }))[0],
-    remove: (id: number) => remove.execute({ id }),
+    /** Gives the route that the request had last. */
+    async remove(id: number): Promise<Route | undefined> {
+      const [removed] = await remove.execute({ id });
+      return removed && { ...removed, extra: removed.extra ?? undefined };
+    },
+    setRoute: (id: number, route: Route) =>
+      setRoute.execute({ ...route, id, follow: Number(route.follow), extra: JSON.stringify(route.extra) }),
+    /** Whether no request waits or is under way. */
+    isDrained: async () => (await findUnfinished.execute()).length === 0,
     setExtra: (id: number, extra: RouteExtra) => setExtra.execute({ id, extra: JSON.stringify(extra) }),
     /** Leaves a request for the next run. */
     defer: (id: number) => setDeferred.execute({ id }),

@@ -2,9 +2,12 @@
 import type { Reason } from "../../../core/outcomes.ts";
 import { whyCollapsed } from "../../collapse.ts";
 import type { Effects, FoundLink, ItemChange, QueuedRequest, RequestResult, RunRules, Target } from "../../frontier.ts";
+import { isNextPage, isStartPage } from "../../request-kinds.ts";
 import type { Connection } from "../connection.ts";
 import { copyFinder } from "../items/copies.ts";
 import { type ItemWriter, itemWriter } from "../items/item-writer.ts";
+import { RowRecorder, type RowRequest } from "../rows/row-recorder.ts";
+import { isReadByEveryRun } from "./earlier-fetch.ts";
 import { tally } from "./effects.ts";
 import { GONE, isPermanentRedirect, NOT_FOUND, noAbsences, remover } from "./removals.ts";
 import type { RequestQueue } from "./request-queue.ts";
@@ -17,6 +20,17 @@ interface RecordedPage {
   hasItem: boolean;
   /** Whether the request is left for the next run. */
   triesNextRun: boolean;
+  /** If it is a page of rows. */
+  rowRequest: RowRequest | undefined;
+}
+
+type FetchedPage = Pick<RecordedPage, "links" | "hasItem">;
+
+/** A request's result, and what its run has left of its limit. */
+export interface Completion {
+  request: QueuedRequest;
+  result: RequestResult;
+  room: number;
 }
 
 /** What became of a page's item and its snapshot. */
@@ -29,21 +43,27 @@ interface StoredPage {
 
 const copyOf = (url: string): Reason => ({ code: "copy", message: `its text is stored under ${url}` });
 
-export const isStartPage = ({ depth, extra }: QueuedRequest) => depth === 0 && extra?.source !== "template";
+const sourceOf = ({ item, rowItems }: RequestResult) => (item ?? rowItems?.[0]?.item)?.source;
 
 const gaveNothing = ({ outcome }: RequestResult) => outcome === "failed" || outcome === "rejected";
 
 /** The links that a later 304 must stand for. Null for an article, which is asked for again only to check its text. */
-function linksToKeep({ depth, extra }: QueuedRequest, links: FoundLink[], hasItem: boolean): FoundLink[] | null {
+function linksToKeep(
+  { depth, extra }: QueuedRequest,
+  { links, hasItem }: FetchedPage,
+  rules: RunRules,
+): FoundLink[] | null {
   if (extra?.revisit || (hasItem && depth > 0)) return null;
-  // A sitemap's pages are known or scheduled after one reading. Only the sitemaps in it must be met again.
-  if (extra?.kind === "sitemap") return links.filter(({ route }) => route?.extra?.kind === "sitemap");
+  // A sitemap's pages are known or scheduled after one reading. Only its sitemaps and pages of rows must be met again.
+  if (extra?.kind === "sitemap")
+    return links.filter(({ route }) => route && (route.extra?.kind === "sitemap" || isReadByEveryRun(route, rules)));
   return links.filter(({ route, refusal }) => route || refusal.code === "too_old" || refusal.code === "trap");
 }
 
 export class ResultRecorder {
   /** The items whose pages were missing, to be marked at the end of the run. */
   absences = noAbsences();
+  readonly rows: RowRecorder;
   readonly #rules: RunRules;
   readonly #queue: RequestQueue;
   readonly #history: UrlHistory;
@@ -56,19 +76,22 @@ export class ResultRecorder {
     this.#queue = queue;
     this.#history = history;
     this.#items = itemWriter(connection, rules.spider.id, runId, rules.watchedFields);
+    this.rows = new RowRecorder(connection, rules, runId, history);
     this.#remove = remover(connection, history, this.#items);
     this.#findCopy = copyFinder(connection, rules.spider.id);
   }
 
-  async record(request: QueuedRequest, given: RequestResult, effects: Effects, now: string): Promise<RecordedPage> {
+  async record({ request, result: given, room }: Completion, effects: Effects, now: string): Promise<RecordedPage> {
     const standing = await this.#history.get(request.urlId);
     const result = await this.#unlessWalled(given, standing);
+    const rowRequest = await this.rows.rowRequestOf(request, result);
     const isUnmodified = result.reply?.status === NOT_MODIFIED && result.outcome === "followed";
     const { links, hasItem } = isUnmodified
       ? await this.#recordUnmodified(request, standing, result, effects, now)
-      : await this.#recordFetch(request, standing, result, effects, now);
+      : await this.#recordFetch({ request, result, room }, standing, rowRequest, effects, now);
+    if (result.rowItems && standing.itemId !== null) await this.#retirePageItem(standing, effects, now);
     this.#noteAbsence(request, standing, result);
-    return { links, hasItem, triesNextRun: await this.#reschedule(request, standing, result, now) };
+    return { links, hasItem, rowRequest, triesNextRun: await this.#reschedule(request, standing, result, now) };
   }
 
   /** At the end of the run. Returns how many items it marked. */
@@ -104,7 +127,7 @@ export class ResultRecorder {
     { reason }: RequestResult,
     effects: Effects,
     now: string,
-  ): Promise<Omit<RecordedPage, "triesNextRun">> {
+  ): Promise<FetchedPage> {
     const links = await this.#history.recordNotModified(request.urlId, now);
     const hasItem = itemId !== null;
     if (hasItem) await this.#history.settleWithRedirects(request, "stored", undefined, itemId);
@@ -114,34 +137,36 @@ export class ResultRecorder {
   }
 
   async #recordFetch(
-    request: QueuedRequest,
+    { request, result, room }: Completion,
     standing: UrlStanding,
-    result: RequestResult,
+    rowRequest: RowRequest | undefined,
     effects: Effects,
     now: string,
-  ): Promise<Omit<RecordedPage, "triesNextRun">> {
+  ): Promise<FetchedPage> {
     const { urlId } = request;
     const links = [...(result.links ?? [])];
-    const hasItem = result.item !== undefined;
+    const hasItem = result.item !== undefined || result.rowItems !== undefined;
     const { saved, original, snapshotId } = await this.#store(request, standing, result, now);
     const { outcome, reason } = original ? { outcome: "skipped" as const, reason: copyOf(original.url) } : result;
+    const fault = rowRequest && (await this.rows.record(rowRequest, { result, snapshotId, room }, effects, now));
     const wasRequested = result.reply !== undefined || outcome === "failed";
     if (wasRequested) {
       const details = {
         attempts: request.attempts + 1,
         redirectTo: result.refusedRedirect,
         snapshotId,
-        isReusable: result.isReusable === true && !original,
-        links: linksToKeep(request, links, hasItem),
+        // A 304 would not say which rows the page has.
+        isReusable: result.isReusable === true && !original && !rowRequest,
+        links: linksToKeep(request, { links, hasItem }, this.#rules),
       };
       await this.#history.recordFetch(urlId, result, details, now);
     }
-    await this.#history.settleWithRedirects(request, outcome, reason, saved?.itemId ?? original?.id ?? null);
+    await this.#history.settleWithRedirects(request, outcome, fault ?? reason, saved?.itemId ?? original?.id ?? null);
     if (snapshotId !== null && standing.snapshotId !== null) await this.#items.dropOlderSnapshots(urlId, snapshotId);
-    const source = saved && result.item?.source;
+    const source = original ? undefined : sourceOf(result);
     tally(effects, outcome, source ?? reason?.code ?? "", request.url, reason?.message);
     effects.item = saved?.change;
-    if (saved) for (const part of result.parts ?? []) await this.#joinPart(part, request, saved.itemId, effects, now);
+    if (saved) await this.#joinParts(result.parts ?? [], request, saved.itemId, effects, now);
     return { links, hasItem };
   }
 
@@ -158,6 +183,12 @@ export class ResultRecorder {
     return { saved, snapshotId };
   }
 
+  /** The page gave one item before its callback got `rows`, which now take that item's place. */
+  async #retirePageItem({ id, key }: UrlStanding, effects: Effects, now: string): Promise<void> {
+    await this.#history.forgetItem(id);
+    if (await this.#items.markRemoved(key, now)) effects.removed = 1;
+  }
+
   /** The keys of the URLs that redirected to the request's. */
   async #viaKeys({ via }: QueuedRequest): Promise<string[]> {
     const keys: string[] = [];
@@ -166,16 +197,24 @@ export class ResultRecorder {
   }
 
   /** A later page of an article is no item of its own, although a rule may take its link or have stored it already. */
-  async #joinPart(part: Target, first: QueuedRequest, itemId: number, effects: Effects, now: string): Promise<void> {
-    const sighting = { ...part, foundOn: first.url, depth: first.depth + 1, rule: null };
-    const urlId = await this.#history.meet(await this.#history.find(part.key), sighting, undefined, now);
-    const queued = await this.#queue.requestFor(urlId);
-    if (queued?.state === "waiting") {
-      await this.#queue.remove(queued.id);
-      effects.queuedDelta--;
+  async #joinParts(
+    parts: Target[],
+    first: QueuedRequest,
+    itemId: number,
+    effects: Effects,
+    now: string,
+  ): Promise<void> {
+    for (const part of parts) {
+      const sighting = { ...part, foundOn: first.url, depth: first.depth + 1, rule: null };
+      const urlId = await this.#history.meet(await this.#history.find(part.key), sighting, undefined, now);
+      const queued = await this.#queue.requestFor(urlId);
+      if (queued?.state === "waiting") {
+        await this.#queue.remove(queued.id);
+        effects.queuedDelta--;
+      }
+      await this.#items.markRemoved(part.key, now, first.url);
+      await this.#history.settle(urlId, "skipped", copyOf(first.url), itemId);
     }
-    await this.#items.markRemoved(part.key, now, first.url);
-    await this.#history.settle(urlId, "skipped", copyOf(first.url), itemId);
   }
 
   #noteAbsence(request: QueuedRequest, { itemId }: UrlStanding, result: RequestResult): void {
@@ -201,15 +240,18 @@ export class ResultRecorder {
     if (tryNextRun || isListingWithPassingFault) return true;
     const route = { rule, callback, follow, extra };
     if (!gaveNothing(result)) {
-      await this.#history.schedule(urlId, 0, null, outcome === "stored" ? route : undefined);
+      // An item's route must outlast a fetch of its page for other ends. Any other says what the URL was last read for.
+      const keepsRoute =
+        outcome === "stored" || (outcome === "followed" && (standing.itemId === null || isNextPage(extra)));
+      await this.#history.schedule(urlId, 0, null, keepsRoute ? route : undefined);
       return false;
     }
     // A changed spider starts with a clean record.
     const failures = standing.fetchedUnder === this.#rules.fingerprint ? standing.failures + 1 : 1;
     // After a fault that may pass, the first retry is in the next run, and the waits begin only after that.
     const waits = mayPass ? failures - 1 : failures;
-    // A page at depth 0 is fetched by every run anyway.
-    const dueAt = waits > 0 && depth > 0 ? Date.parse(now) + retryWaitMs(waits) : null;
+    const isFetchedAnyway = depth === 0 || isReadByEveryRun(route, this.#rules);
+    const dueAt = waits > 0 && !isFetchedAnyway ? Date.parse(now) + retryWaitMs(waits) : null;
     await this.#history.schedule(urlId, failures, dueAt, route);
     return waits === 0;
   }

@@ -2,12 +2,12 @@
 import { eq, sql } from "drizzle-orm";
 import { nowInIso } from "../../../core/clock.ts";
 import type { Reason } from "../../../core/outcomes.ts";
+import type { Route } from "../../../spider/routing.ts";
 import type {
   Claim,
   Effects,
   ItemChange,
   QueuedRequest,
-  RequestResult,
   RunEnd,
   RunPlan,
   RunProgress,
@@ -16,15 +16,17 @@ import type {
   StopReason,
   Visited,
 } from "../../frontier.ts";
-import { advance, endStates, limitReached } from "../../run-progress.ts";
+import { isNextPage, isStartPage } from "../../request-kinds.ts";
+import { advance, endStates, isStoredForRows, limitReached, rowsIn } from "../../run-progress.ts";
 import type { Connection } from "../connection.ts";
 import { placeholders } from "../placeholders.ts";
+import { ListingReviewer } from "../rows/listing-reviewer.ts";
 import { TrapGuard } from "../traps/trap-guard.ts";
-import { KNOWN } from "./earlier-fetch.ts";
+import { isReadByEveryRun, KNOWN } from "./earlier-fetch.ts";
 import { noEffects, tally } from "./effects.ts";
 import { LinkAdder } from "./link-adder.ts";
 import { type RequestQueue, requestQueue } from "./request-queue.ts";
-import { isStartPage, ResultRecorder } from "./result-recorder.ts";
+import { type Completion, ResultRecorder } from "./result-recorder.ts";
 import { type Revisitor, revisitor } from "./revisitor.ts";
 import { beginRun } from "./runs.ts";
 import { dueUrls } from "./schedule.ts";
@@ -53,6 +55,7 @@ export class RunWriter {
   readonly #revisitor: Revisitor;
   readonly #sitemaps: ReturnType<typeof sitemapWatcher>;
   readonly #traps: TrapGuard | undefined;
+  readonly #listings: ListingReviewer | undefined;
   readonly #addCount;
   /**
    * The start pages, and the pages that they have redirected to. It is not stored, since a resumed run fetches them
@@ -85,6 +88,8 @@ export class RunWriter {
     });
     this.recorder = new ResultRecorder(connection, rules, runId, this.queue, this.#history);
     if (rules.escapesTraps) this.#traps = new TrapGuard(connection, rules.spider.id, runId, this.queue, this.#history);
+    if (rules.rowCallbacks?.length)
+      this.#listings = new ListingReviewer(connection, rules, { runId, history: this.#history, links: this.#links });
     this.#addCount = connection.db
       .insert(runCounts)
       .values({ runId, ...placeholders("outcome", "detail", "count") })
@@ -104,18 +109,24 @@ export class RunWriter {
 
   /** Records the steps in order and moves `progress` on. It stops after the step that reaches a limit. */
   async record(batch: readonly Visited[], progress: RunProgress): Promise<Effects[]> {
+    const { limits } = this.#rules;
     const now = nowInIso();
     const effectsOfSteps: Effects[] = [];
     const total = noEffects();
     for (const visited of batch) {
-      if (limitReached(this.#rules.limits, progress)) break;
+      if (limitReached(limits, progress)) break;
       const effects = noEffects();
-      await this.#recordStep(visited, effects, now);
+      const room = limits.items > 0 ? limits.items - progress.items : Number.POSITIVE_INFINITY;
+      await this.#recordStep(visited, room, effects, now);
       advance(progress, visited, effects);
+      const mayRecheck = visited === batch.at(-1) && !limitReached(limits, progress) && !progress.hostDown;
+      if (mayRecheck && this.#listings && (await this.queue.isDrained()))
+        await this.#listings.queueRechecks(effects, now);
       for (const { outcome, detail, count } of effects.counts) tally(total, outcome, detail, "", undefined, count);
       effectsOfSteps.push(effects);
     }
     for (const count of total.counts) await this.#addCount.execute({ ...count });
+    await this.#countRows(effectsOfSteps);
     return effectsOfSteps;
   }
 
@@ -124,7 +135,25 @@ export class RunWriter {
     const { runs } = tables;
     const { reported, recorded } = endStates(stopReason, progress);
     await db.update(runs).set({ state: recorded, stopReason, finishedAt: nowInIso() }).where(eq(runs.id, this.runId));
-    return { state: reported, removed: await this.recorder.markRemoved() };
+    const removed = await this.recorder.markRemoved();
+    const { hasStartFailed } = this.recorder.absences;
+    const ofRows = stopReason === null ? await this.#listings?.markRemoved(hasStartFailed) : undefined;
+    return { state: reported, removed: removed + (ofRows?.removed ?? 0), unconfirmed: ofRows?.unconfirmed };
+  }
+
+  async #countRows(effectsOfSteps: readonly Effects[]): Promise<void> {
+    const { db, tables } = this.#connection;
+    const { runs } = tables;
+    const ofRowPages = effectsOfSteps.filter(isStoredForRows);
+    if (ofRowPages.length === 0) return;
+    const rows = ofRowPages.reduce((sum, effects) => sum + rowsIn(effects), 0);
+    await db
+      .update(runs)
+      .set({
+        rowCount: sql`${runs.rowCount} + ${rows}`,
+        rowPageCount: sql`${runs.rowPageCount} + ${ofRowPages.length}`,
+      })
+      .where(eq(runs.id, this.runId));
   }
 
   /** Queues the start pages, the generated URLs, and the retries and revisits that are due. */
@@ -137,14 +166,15 @@ export class RunWriter {
     if (!plan.takesDue) return;
     const unreported = noEffects();
     for await (const { id, key, route } of dueUrls(this.#connection, plan, resumed, Date.parse(now))) {
-      if (!this.#startKeys.has(key)) await this.#revisitor.enqueue(await this.#history.get(id), route, unreported, now);
+      const isReachedAnyway = this.#startKeys.has(key) || isReadByEveryRun(route, plan);
+      if (!isReachedAnyway) await this.#revisitor.enqueue(await this.#history.get(id), route, unreported, now);
     }
   }
 
-  #recordStep({ request, step }: Visited, effects: Effects, now: string): Promise<void> {
+  #recordStep({ request, step }: Visited, room: number, effects: Effects, now: string): Promise<void> {
     switch (step.next) {
       case "complete":
-        return this.#complete(request, step.result, effects, now);
+        return this.#complete({ request, result: step.result, room }, effects, now);
       case "redirect":
         return this.#redirect(request, step, effects, now);
       case "retry":
@@ -164,14 +194,19 @@ export class RunWriter {
     const target = (await this.#traps?.targetOf(step.target, effects)) ?? step.target;
     const reply = { status, etag: undefined, lastModified: undefined };
     await this.#history.recordFetch(urlId, { reply }, { attempts: request.attempts + 1, redirectTo: target.url }, now);
-    await this.#history.schedule(urlId, 0, null);
+    // A page of rows that redirects may have to be asked for again without a link.
+    const { rule, callback, follow, extra } = request;
+    const ownRoute = isReadByEveryRun(request, this.#rules) ? { rule, callback, follow, extra } : undefined;
+    await this.#history.schedule(urlId, 0, null, ownRoute);
     await this.#dequeue(request, effects);
     await this.recorder.noteRedirect(request, target);
     const standing = await this.#history.find(target.key);
-    const needless = standing && (await this.#whyNotToFollow(request, standing));
+    const needless = standing && (await this.#whyNotToFollow(request, standing, route));
     if (standing && needless) {
       await this.#history.settleWithRedirects(request, "skipped", needless, standing.known ? standing.itemId : null);
       tally(effects, "skipped", needless.code, url, needless.message);
+      const rowRequest = await this.recorder.rows.rowRequestOf(request);
+      if (rowRequest) await this.recorder.rows.recordNeedlessRedirect(rowRequest, needless);
       return;
     }
     if (isStartPage(request)) this.#startKeys.add(target.key);
@@ -179,17 +214,25 @@ export class RunWriter {
     await this.#links.enqueue(standing, sighting, route, effects, now, { via: [...via, urlId], quiet });
   }
 
-  async #complete(request: QueuedRequest, given: RequestResult, effects: Effects, now: string): Promise<void> {
+  async #complete({ request, result: given, room }: Completion, effects: Effects, now: string): Promise<void> {
     const result = (await this.#traps?.resultOf(request, given, effects)) ?? given;
-    const { links: found, hasItem, triesNextRun } = await this.recorder.record(request, result, effects, now);
+    const recorded = await this.recorder.record({ request, result, room }, effects, now);
+    const { links: found, hasItem, triesNextRun, rowRequest } = recorded;
     const links = (await this.#traps?.linksOf(request, result, found, effects)) ?? found;
-    await this.#dequeue(request, effects, { triesNextRun });
+    const lastRoute = await this.#dequeue(request, effects, { triesNextRun });
     const isSitemap = request.extra?.kind === "sitemap";
     // A 304 or an error brings no entries to compare.
     const hasEntries = isSitemap && result.links !== undefined;
     const arrivals = hasEntries ? await this.#sitemaps.compare(request, result, links, effects, now) : [];
     const isListing = !hasItem && !isSitemap;
-    if (!request.extra?.revisit) await this.#links.addAll(links, request, isListing, effects, now);
+    // An old cursor leads through its whole listing again, so a recheck goes on only if it has found a row.
+    const isIdleRecheck = rowRequest?.isRechecked && rowsIn(effects) === 0;
+    if (!request.extra?.revisit && !isIdleRecheck) {
+      await this.#links.addAll(links, request, isListing, effects, now);
+      if (this.#listings) await this.recorder.rows.noteCutLinks(links, rowRequest);
+    }
+    const hasBecomeNextPage = lastRoute && isNextPage(lastRoute.extra) && lastRoute.callback !== request.callback;
+    if (hasBecomeNextPage) await this.#requeue(request, lastRoute, effects, now);
     await this.#sitemaps.remember(request, arrivals);
     effects.isCounted = this.#countsTowardsLimit(request, effects.item);
   }
@@ -201,13 +244,22 @@ export class RunWriter {
     return !isFetchedAlthoughKnown;
   }
 
-  async #dequeue(request: QueuedRequest, effects: Effects, { triesNextRun = false } = {}): Promise<void> {
-    await (triesNextRun ? this.queue.defer(request.id) : this.queue.remove(request.id));
+  /** Gives the route that the request had last, unless it is left for the next run. */
+  async #dequeue({ id }: QueuedRequest, effects: Effects, { triesNextRun = false } = {}): Promise<Route | undefined> {
     effects.queuedDelta--;
+    if (!triesNextRun) return this.queue.remove(id);
+    await this.queue.defer(id);
+    return undefined;
+  }
+
+  async #requeue({ urlId, depth }: QueuedRequest, route: Route, effects: Effects, now: string): Promise<void> {
+    const standing = await this.#history.get(urlId);
+    const { url, key, foundOn } = standing;
+    await this.#links.enqueue(standing, { url, key, foundOn, depth, rule: route.rule }, route, effects, now);
   }
 
   /** Why a redirect to a URL that has a history needs no request. Nothing if it does. */
-  async #whyNotToFollow(request: QueuedRequest, target: UrlStanding): Promise<Reason | undefined> {
+  async #whyNotToFollow(request: QueuedRequest, target: UrlStanding, route: Route): Promise<Reason | undefined> {
     // A site may send a visitor away for a cookie and then back.
     const leadsBack = target.id === request.urlId || request.via.includes(target.id);
     if (leadsBack) return undefined;
@@ -223,7 +275,7 @@ export class RunWriter {
     // A URL that redirected before, such as a consent page, may lead somewhere else this time.
     if (target.redirectTo !== null) return undefined;
     if (isTaken) return duplicate;
-    if (!this.#rules.skipKnown || !target.known) return undefined;
+    if (!this.#rules.skipKnown || !target.known || isReadByEveryRun(route, this.#rules)) return undefined;
     return { ...KNOWN, message: `it redirects to ${target.url}, which gave an item in an earlier crawl` };
   }
 }

@@ -1,4 +1,4 @@
-import { and, desc, eq, inArray, sql } from "drizzle-orm";
+import { and, desc, eq, inArray, not, or, sql } from "drizzle-orm";
 import { nowInIso } from "../../../core/clock.ts";
 import type { RunPlan } from "../../frontier.ts";
 import type { Connection } from "../connection.ts";
@@ -78,8 +78,11 @@ async function takeOverRequests(
   runId: number,
 ): Promise<void> {
   const isLeft = eq(frontier.runId, lastId);
-  // Start pages are queued afresh by every run.
-  await db.delete(frontier).where(and(isLeft, eq(frontier.depth, 0)));
+  const isNextPage = sql`coalesce(${frontier.extra}, '') like '%"source":"next"%'`;
+  const isStart = eq(frontier.depth, 0);
+  // Start pages are queued afresh by every run. A new run pages on from them, and a resumed one from where it was.
+  const isDropped = runId === lastId ? and(isStart, not(isNextPage)) : or(isStart, isNextPage);
+  await db.delete(frontier).where(and(isLeft, isDropped));
   await db
     .update(frontier)
     .set({ state: "waiting", attempts: 0 })

@@ -121,6 +121,7 @@ export function urlHistory(
     .where(byId)
     .prepare();
   const setPassed = db.update(urls).set({ seenRunId: runId, takenRunId: runId }).where(byIds).prepare();
+  const setItemless = db.update(urls).set({ itemId: null, known: false }).where(byId).prepare();
   const setListed = db.update(urls).set({ inSitemap: true }).where(byIds).prepare();
   const setFetch = db
     .update(urls)
@@ -219,6 +220,8 @@ export function urlHistory(
 
     /** Marks URLs as dealt with by this run without a fetch, since what their last fetch gave still stands. */
     passOver: async (ids: number[]) => ids.length > 0 && setPassed.execute({ ids: dialect.list(ids) }),
+    /** The URL no longer gives an item of its own. */
+    forgetItem: (id: number) => setItemless.execute({ id }),
     markListed: async (ids: number[]) => ids.length > 0 && setListed.execute({ ids: dialect.list(ids) }),
 
     recordFetch(

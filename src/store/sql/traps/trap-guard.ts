@@ -5,6 +5,7 @@
 // - a chain is a row of pages, such as a calendar's, that never ends (store/traps/chains.ts).
 import { sessionIdsIn } from "../../../core/session-ids.ts";
 import type { Effects, FoundLink, QueuedRequest, RequestResult, Target } from "../../frontier.ts";
+import { isNextPage } from "../../request-kinds.ts";
 import { MIN_CHAIN_DEPTH } from "../../traps/chains.ts";
 import { Piles } from "../../traps/piles.ts";
 import type { Connection } from "../connection.ts";
@@ -14,8 +15,14 @@ import { ChainWatcher } from "./chain-watcher.ts";
 import { SessionKeeper } from "./session-keeper.ts";
 import { SessionRekeyer } from "./session-rekeyer.ts";
 
-/** Not a sitemap, a listing that is clicked through, or a form's answer. Those end where the site or the user says. */
-const isOrdinaryPage = ({ extra }: QueuedRequest) => extra?.kind === undefined && extra?.form === undefined;
+/**
+ * Not a sitemap, a listing that is clicked or paged through, or a form's answer. Those end where the site or the user
+ * says.
+ */
+const isOrdinaryPage = ({ extra }: QueuedRequest) =>
+  extra?.kind === undefined && extra?.form === undefined && !isNextPage(extra);
+
+const itemsOf = ({ item, rowItems = [] }: RequestResult) => (item ? [item] : rowItems.map((row) => row.item));
 
 export class TrapGuard {
   readonly #history: UrlHistory;
@@ -57,7 +64,7 @@ export class TrapGuard {
     if (mayHaveSessionId) await this.#sessions.learn(standing, result, effects);
     const links = await this.#sessions.withStableKeys(found, effects);
     if (!mayBeInChain) return links;
-    return this.#chains.cut({ url, foundOn: standing.foundOn, depth, item: result.item, links });
+    return this.#chains.cut({ url, foundOn: standing.foundOn, depth, items: itemsOf(result), links });
   }
 
   async #withoutSessionIds(
@@ -84,6 +91,6 @@ export class TrapGuard {
     }
     if (textPrint === undefined) return result;
     const { foundOn } = await this.#history.get(urlId);
-    return { ...result, links: this.#piles.cut({ url, foundOn, textPrint, item, links }) };
+    return { ...result, links: this.#piles.cut({ url, foundOn, textPrint, items: itemsOf(given), links }) };
   }
 }

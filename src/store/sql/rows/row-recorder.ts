@@ -1,0 +1,94 @@
+// Writes what came of a request for a page of rows, inside the caller's transaction.
+import { callbackOf } from "../../../core/item.ts";
+import type { Reason } from "../../../core/outcomes.ts";
+import type { Effects, FoundLink, QueuedRequest, RequestResult, RunRules } from "../../frontier.ts";
+import { isStartPage } from "../../request-kinds.ts";
+import { cutLinks, type PageHistory, stateOf, stateOfMissing } from "../../rows/page-states.ts";
+import type { Connection } from "../connection.ts";
+import type { UrlHistory } from "../run/url-history.ts";
+import { type RowPages, rowPages } from "./row-pages.ts";
+import { RowSaver } from "./row-saver.ts";
+
+/** A request that is for a page of rows. */
+export interface RowRequest extends PageHistory {
+  request: QueuedRequest;
+  callback: string;
+}
+
+interface RowFetch {
+  result: RequestResult;
+  snapshotId: number | null;
+  /** How many more items the run may count before its limit. */
+  room: number;
+}
+
+export class RowRecorder {
+  readonly #runId: number;
+  readonly #callbacks: readonly string[];
+  readonly #history: UrlHistory;
+  readonly #pages: RowPages;
+  readonly #saver: RowSaver;
+
+  constructor(connection: Connection, rules: RunRules, runId: number, history: UrlHistory) {
+    this.#runId = runId;
+    this.#callbacks = rules.rowCallbacks ?? [];
+    this.#history = history;
+    this.#pages = rowPages(connection, rules.spider.id, runId);
+    this.#saver = new RowSaver(connection, rules.spider.id, runId, rules.watchedFields);
+  }
+
+  /** Nothing unless the request is for a page of rows. A stale one may name a callback that it was not read with. */
+  async rowRequestOf(request: QueuedRequest, result?: RequestResult): Promise<RowRequest | undefined> {
+    const isForRows = this.#callbacks.includes(request.callback ?? "") || result?.rowItems !== undefined;
+    if (!isForRows && !request.isStale) return undefined;
+    const page = await this.#pages.find(request.urlId);
+    const isRechecked = page?.recheckRunId === this.#runId;
+    if (!isForRows && !isRechecked) return undefined;
+    const firstRow = result?.rowItems?.[0];
+    return {
+      request,
+      callback: (firstRow && callbackOf(firstRow.item)) ?? request.callback ?? "",
+      earlierState: page?.runId === this.#runId ? undefined : page?.state,
+      isStart: isStartPage(request),
+      isRechecked,
+    };
+  }
+
+  /** Returns what is wrong with the page, which may be more than its result says. */
+  async record(page: RowRequest, fetch: RowFetch, effects: Effects, now: string): Promise<Reason | undefined> {
+    const { request, callback, isRechecked } = page;
+    const { result, snapshotId, room } = fetch;
+    const { rowItems, droppedKeys = [], reason } = result;
+    const { urlId } = request;
+    const saved = rowItems && (await this.#saver.save({ urlId, rowItems, droppedKeys, room, isRechecked }, now));
+    const state = saved?.isCut ? "unread" : stateOf(result, page);
+    const problem = saved?.isCut ? "the crawl reached its item limit" : (reason?.message ?? null);
+    // The rows of an address that redirects are now those of its target.
+    for (const id of new Set([...request.via, urlId]))
+      await this.#pages.record({ urlId: id, callback, state, problem });
+    if (!saved) return reason;
+    await this.#pages.markRead(urlId, snapshotId);
+    const faults = [result.isPartial ? reason : undefined, saved.duplicates].filter((fault) => fault !== undefined);
+    effects.rows = { changes: saved.changes, faults };
+    return faults[0] ?? reason;
+  }
+
+  /** For a redirect to a page that the run has taken already, as sites answer for a page past their last. */
+  async recordNeedlessRedirect(page: RowRequest, { message: problem }: Reason): Promise<void> {
+    const { request, callback } = page;
+    const state = stateOfMissing(page);
+    for (const urlId of new Set([...request.via, request.urlId]))
+      await this.#pages.record({ urlId, callback, state, problem });
+  }
+
+  /** Notes the pages of rows that a limit keeps the run from. Call it after the links are added, when each has an id. */
+  async noteCutLinks(links: readonly FoundLink[], from: RowRequest | undefined): Promise<void> {
+    const cut = [...cutLinks(links, this.#callbacks, from && { url: from.request.url, callback: from.callback })];
+    const standings = await this.#history.findAll(cut.map(({ key }) => key));
+    for (const { key, callback, problem } of cut) {
+      const standing = standings.get(key);
+      if (!standing || standing.takenRunId === this.#runId) continue;
+      await this.#pages.recordUnlessMet({ urlId: standing.id, callback, state: "unread", problem });
+    }
+  }
+}
