@@ -12,6 +12,8 @@ export interface SpiderBrief {
   url: string;
   name: string;
   format: "yaml" | "json";
+  /** Whether each row of the page's table or list is to be an item. */
+  rows: boolean;
   /** How many requests the sample may take. */
   requests: number;
   examples: FieldExample[];
@@ -20,7 +22,7 @@ export interface SpiderBrief {
   /** They apply to the sample, and are then written into the spider. */
   settings: Record<string, unknown>;
   /** How the user spells these options, for errors and advice. */
-  optionNames: Record<"example" | "exampleUrl" | "requests", string>;
+  optionNames: Record<"example" | "exampleUrl" | "requests" | "rows", string>;
 }
 
 /** Nothing is known of the site yet, so the sample keeps fragments, takes any title and does not wait long. */

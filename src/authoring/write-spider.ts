@@ -6,11 +6,12 @@
 //    - `judge/` says what each group is: content, a listing, a login, a copy and so on.
 // 2. `rules/` turns the judged groups into rules, and `fields/` learns selectors from the content pages.
 // 3. `draft/` puts these into a spider file with comments, and tries that file on the sample.
+//
+// A spider for the rows of one listing needs no sample, and is written by `rows/`.
 import { ScrapaiError } from "../core/errors.ts";
 import type { ItemValues } from "../core/item.ts";
 import type { LostPages } from "../core/left-out.ts";
-import { parseSpiderFile } from "../spider/file.ts";
-import { buildSpider, type Spider } from "../spider/spider.ts";
+import type { Spider } from "../spider/spider.ts";
 import type { SpiderBrief } from "./brief.ts";
 import { groupsByCallback } from "./draft/callbacks.ts";
 import { type SpiderChoice, SpiderDraft } from "./draft/draft.ts";
@@ -18,10 +19,12 @@ import { examplePagesOf, locateExamples } from "./draft/examples.ts";
 import { draftFields } from "./draft/fields.ts";
 import { draftGivenSettings } from "./draft/given-settings.ts";
 import { draftLinks } from "./draft/links.ts";
-import { asJson, asYaml } from "./draft/spider-text.ts";
+import { finishDraft } from "./draft/spider-text.ts";
 import { trySpider } from "./draft/trial.ts";
 import { draftWatch } from "./draft/watch.ts";
 import { contentPagesOf, isContent } from "./judge/kinds.ts";
+import { tableHintFor } from "./rows/table-hint.ts";
+import { type FoundRows, writeRowsSpider } from "./rows/write-rows-spider.ts";
 import { Explorer } from "./sample/explorer.ts";
 import type { SiteReader } from "./sample/site-reader.ts";
 import { type SiteSurvey, surveySite } from "./sample/survey.ts";
@@ -38,14 +41,20 @@ export interface WrittenSpider {
   /** The sampled pages of which the spider leaves much out. */
   lost_much: LostPages;
   warnings: string[];
+  /** Only for a spider of rows. */
+  rows?: FoundRows | undefined;
 }
 
 const PREVIEWED_ITEMS = 3;
 
-function noContentFound({ url, optionNames }: SpiderBrief, { samples, browserFault }: Explorer): ScrapaiError {
+function noContentFound(
+  { url, optionNames }: SpiderBrief,
+  { samples, browserFault }: Explorer,
+  hint: string | undefined,
+): ScrapaiError {
   const [wall] = [...samples.values()].flatMap(({ profile }) => profile?.wall ?? []);
   const cause = browserFault ?? wall?.message ?? "none has a text of its own";
-  const fix = `Give one such page as the URL, or an ${optionNames.example} from it.`;
+  const fix = hint ?? `Give one such page as the URL, or an ${optionNames.example} from it.`;
   return new ScrapaiError(
     "no_content",
     `${url}: no content page was found among ${samples.size} sampled: ${cause}. ${fix}`,
@@ -76,28 +85,22 @@ export async function writeSpiderFor(
   { brief, spider: scout }: { brief: SpiderBrief; spider: Spider },
   reader: SiteReader,
 ): Promise<WrittenSpider> {
-  const { url, name, format } = brief;
+  if (brief.rows) return writeRowsSpider(brief, scout, reader);
+  const { url, name } = brief;
   const explorer = new Explorer(scout, reader);
   const survey = await surveySite(url, explorer, {
     requests: brief.requests,
     exampleUrls: brief.exampleUrls,
     examplePages: () => examplePagesOf(brief, explorer),
   });
-  if (!survey.groups.some(isContent)) throw noContentFound(brief, explorer);
+  const tableHint = tableHintFor(explorer.samples.get(url)?.profile?.page, brief);
+  if (!survey.groups.some(isContent)) throw noContentFound(brief, explorer, tableHint);
 
   const draft = draftSpider(brief, survey, explorer, scout);
   const requests = await reader.requestCount();
-  const heading = `Written by "scrapai new" from ${requests} requests. "scrapai why ${name} URL" tells what it does with a page.`;
-  const text = format === "json" ? asJson(draft) : asYaml(draft, heading);
-
-  // The spider is built from the text, so that what is tried is what the user gets.
-  const file = `${name}.${format}`;
-  const spider = buildSpider(parseSpiderFile(Buffer.from(text), file), {
-    file,
-    plugins: scout.plugins,
-    root: scout.root,
-  });
+  const { text, spider } = finishDraft(draft, brief, scout, requests);
   const { items, lost } = trySpider(spider, draft, survey, brief);
+  if (tableHint) draft.warnings.push(tableHint);
   const { choices, warnings } = draft;
   return { name, text, requests, choices, preview: items.slice(0, PREVIEWED_ITEMS), lost_much: lost, warnings };
 }

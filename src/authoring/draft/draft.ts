@@ -51,7 +51,12 @@ export class SpiderDraft {
   }
 
   addChoice(choice: string, trial: ChoiceTrial, basis: string): SpiderChoice {
-    const added = { choice, confidence: toHundredths(confidenceAfter(trial)), basis };
+    return this.addWeighedChoice(choice, confidenceAfter(trial), basis);
+  }
+
+  /** For a choice whose confidence comes from more than a count. */
+  addWeighedChoice(choice: string, confidence: number, basis: string): SpiderChoice {
+    const added = { choice, confidence: toHundredths(confidence), basis };
     this.choices.push(added);
     return added;
   }

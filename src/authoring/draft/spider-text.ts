@@ -1,6 +1,9 @@
 // Writes a draft as the text of a spider file.
 import { Document, isMap, isPair, isScalar, isSeq, type Node, visit, type YAMLMap, type YAMLSeq } from "yaml";
 import type { Path } from "../../core/difference.ts";
+import { parseSpiderFile } from "../../spider/file.ts";
+import { buildSpider, type Spider } from "../../spider/spider.ts";
+import type { SpiderBrief } from "../brief.ts";
 import type { SpiderDraft } from "./draft.ts";
 
 /** A list or a map that is longer than this gets a line for each entry. */
@@ -56,3 +59,13 @@ export function asYaml({ definition, comments }: SpiderDraft, heading: string): 
 
 /** JSON has no comments that other programs can read, so it gets none. */
 export const asJson = ({ definition }: SpiderDraft) => `${JSON.stringify(definition, null, 2)}\n`;
+
+/** The file's text, and the spider that is built from that text, so that what is tried is what the user gets. */
+export function finishDraft(draft: SpiderDraft, { name, format }: SpiderBrief, scout: Spider, requests: number) {
+  const counted = `${requests} ${requests === 1 ? "request" : "requests"}`;
+  const heading = `Written by "scrapai new" from ${counted}. "scrapai why ${name} URL" tells what it does with a page.`;
+  const text = format === "json" ? asJson(draft) : asYaml(draft, heading);
+  const file = `${name}.${format}`;
+  const { plugins, root } = scout;
+  return { text, spider: buildSpider(parseSpiderFile(Buffer.from(text), file), { file, plugins, root }) };
+}

@@ -60,7 +60,7 @@ function weighLosses(draft: SpiderDraft, items: readonly ItemValues[]): LostPage
   return lost;
 }
 
-function warnOfCharset(draft: SpiderDraft, items: readonly ItemValues[]): void {
+export function warnOfCharset(draft: SpiderDraft, items: readonly ItemValues[]): void {
   const garbled = items.filter(isGarbledItem);
   if (garbled.length === 0) return;
   const found = `Replacement characters (U+FFFD) are in ${garbled.length} of ${items.length} sampled pages, like ${garbled[0]?.url}.`;

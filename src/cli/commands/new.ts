@@ -14,6 +14,7 @@ import {
   writeSpidersForQueue,
   writeWholeFile,
 } from "../../app/index.ts";
+import { foundRowsLines, otherListsLines } from "../found-rows.ts";
 import { briefLines } from "../item-lines.ts";
 import { createLog } from "../logging.ts";
 import { type CommonFlags, jsonFlag, projectFlag, repeatable, wholeNumber } from "../options.ts";
@@ -27,6 +28,7 @@ interface NewFlags extends CommonFlags {
   output?: string;
   from?: string;
   fromQueue?: boolean;
+  rows?: boolean;
   example?: string[];
   exampleUrl?: string[];
   requests: number;
@@ -41,15 +43,17 @@ const settingsOf = ({ set = [] }: NewFlags) => parseSettings(set, "--set");
 const withLog = () => ({ log: createLog({ logLevel: "info" }) });
 
 function spiderLines(saved: SavedSpiderFile, examples: string[]): string[] {
-  const { path, requests, choices, preview, warnings, next } = saved;
+  const { path, requests, choices, preview, warnings, next, rows: found } = saved;
   const exampleFields = examples.map((example) => example.replace(/=.*/s, "").trim());
   const rows = choices.map(({ choice, confidence, basis }) => [percent(confidence), oneLine(choice), oneLine(basis)]);
+  const itemLines = () => preview.flatMap((item, index) => [...briefLines(item, index + 1, exampleFields), ""]);
   return [
-    ...preview.flatMap((item, index) => [...briefLines(item, index + 1, exampleFields), ""]),
+    ...(found ? foundRowsLines(found) : itemLines()),
     ...table([["sure", "choice", "because"], ...rows]),
-    ...warnings.map((warning) => `note: ${warning}`),
+    ...warnings.map((warning) => `note: ${oneLine(warning)}`),
+    ...(found ? otherListsLines(found) : []),
     "",
-    `Wrote ${path} from ${requests} requests. Next: ${next}`,
+    `Wrote ${path} from ${plural(requests, "request")}. Next: ${next}`,
   ];
 }
 
@@ -74,10 +78,16 @@ function reportRanking(flags: NewFlags, sites: SiteResult[], next: string): void
 }
 
 async function forSite(url: string, flags: NewFlags): Promise<void> {
-  const { output, force, example, exampleUrl, requests } = flags;
+  const { output, force, rows, example, exampleUrl, requests } = flags;
   const settings = settingsOf(flags);
-  const { name, path, format, next } = await spiderDestination(runtime(), { url, name: flags.name, output, force });
-  const input = { url, name, format, example, exampleUrl, requests, settings };
+  const { name, path, format, next } = await spiderDestination(runtime(), {
+    url,
+    name: flags.name,
+    output,
+    force,
+    rows,
+  });
+  const input = { url, name, format, rows, example, exampleUrl, requests, settings };
   const { name: _name, text, ...findings } = await writeSpider(runtime(), input, withLog());
   await writeWholeFile(path, [text]);
   report(flags, { name, path, ...findings, next }, (saved) => spiderLines(saved, example ?? []));
@@ -112,6 +122,7 @@ async function run(url: string | undefined, flags: NewFlags): Promise<void> {
   if (url) return forSite(url, flags);
   if (flags.name ?? flags.example ?? flags.exampleUrl)
     throw new ConfigError({ problem: "--name and --example are for one site", fix: "Leave them out for a list." });
+  if (flags.rows) throw new ConfigError({ problem: "--rows is for one page", fix: "Give its URL." });
   return flags.from ? forList(flags.from, flags) : forQueue(flags);
 }
 
@@ -124,6 +135,7 @@ export function addNew(program: Command): void {
     .option("-o, --output <file>", "a .yaml or .json file (default: spiders/NAME.yaml)")
     .option("--from <file>", "write one for each site in a .txt, .csv or .json list; --output is then a folder")
     .option("--from-queue", "write and import one for each pending entry of the queue")
+    .option("--rows", "make an item of each row of the page's table or list, and of its next pages")
     .option("--example <field=value>", "learn a field from a value that a page shows; may be repeated", repeatable)
     .option("--example-url <url>", "the page that shows it, if that is not the URL; may be repeated", repeatable)
     .option("--requests <count>", "how many to spend on the sample", wholeNumber(MIN_SAMPLE_REQUESTS), SAMPLE_REQUESTS)

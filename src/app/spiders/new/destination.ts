@@ -18,6 +18,8 @@ export interface DestinationWish {
   output?: string | undefined;
   /** Whether a file that is there may be replaced. */
   force?: boolean | undefined;
+  /** Whether the spider is for the rows of a listing. */
+  rows?: boolean | undefined;
 }
 
 export interface SpiderDestination {
@@ -75,6 +77,6 @@ export function destinationOf(runtime: Runtime, wish: DestinationWish): SpiderDe
     name,
     path,
     format: extension === ".json" ? "json" : "yaml",
-    next: `scrapai crawl ${output === undefined ? name : quotedForShell(path)} --limit 5`,
+    next: `scrapai crawl ${output === undefined ? name : quotedForShell(path)} ${wish.rows ? `-o ${name}.csv` : "--limit 5"}`,
   };
 }

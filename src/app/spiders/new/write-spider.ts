@@ -5,6 +5,7 @@ import type { WrittenSpider } from "../../../authoring/write-spider.ts";
 import { ConfigError, PageError, ScrapaiError } from "../../../core/errors.ts";
 import { adviceFor } from "../../../crawl/advice.ts";
 import type { Prober } from "../../../crawl/prober.ts";
+import { COLUMN_TYPES } from "../../../selectors/rows/columns/column-types.ts";
 import { spiderName } from "../../../spider/schema.ts";
 import type { Spider } from "../../../spider/spider.ts";
 import { httpUrl } from "../../../spider/values.ts";
@@ -27,9 +28,22 @@ const input = z.object({
   url: httpUrl.describe("The site, a folder of it, or a page that shows the examples."),
   name: spiderName.optional().describe("The spider's name. Default: after the host."),
   format: z.enum(["yaml", "json"]).default("yaml").describe("The text's format. Only YAML has comments."),
+  rows: z
+    .boolean()
+    .default(false)
+    .describe("Make an item of each row of the page's table or list, and of its next pages."),
   example: z.array(z.string()).default([]).describe('Fields to learn from values that a page shows, like "price=£40".'),
   exampleUrl: z.array(httpUrl).default([]).describe("The pages that show the examples, if the URL does not."),
   ...sampleInputs,
+});
+
+const foundRows = z.object({
+  count: z.number().describe("How many items the pages that were read give."),
+  pages: z.number().describe("How many pages were read."),
+  columns: z.array(z.object({ name: z.string(), type: z.enum(COLUMN_TYPES), filled: z.number() })),
+  key: z.array(z.string()).describe("The columns that identify a row. Empty: all of them."),
+  first: z.array(z.record(z.string(), z.json())).describe("The first few rows, with a value for each column."),
+  other_lists: z.array(z.object({ selector: z.string(), rows: z.number(), first: z.string() })),
 });
 
 const output = z.object({
@@ -40,11 +54,12 @@ const output = z.object({
   preview: z.array(itemValuesSchema).describe("The first few items that the spider makes of the sample."),
   lost_much: lostPagesSchema.describe("The sampled pages of which the spider leaves much out."),
   warnings: z.array(z.string()),
+  rows: foundRows.optional().describe("Only with `rows`."),
 }) satisfies z.ZodType<WrittenSpider>;
 
 const FIELD_AND_VALUE = /^\s*([A-Za-z_]\w*)\s*=\s*(\S.*?)\s*$/s;
 
-function parseExample(text: string, { optionName }: Runtime): FieldExample {
+function parseExample(text: string, isOfRow: boolean, { optionName }: Runtime): FieldExample {
   const [, field, value] = FIELD_AND_VALUE.exec(text) ?? [];
   if (!field || !value || field === "__proto__")
     throw new ConfigError({
@@ -52,23 +67,31 @@ function parseExample(text: string, { optionName }: Runtime): FieldExample {
       problem: `"${text}" is not a field and its value`,
       fix: "Write it like 'price=£40'.",
     });
-  return { field: field === "date" ? "published_date" : field, value };
+  return { field: field === "date" && !isOfRow ? "published_date" : field, value };
 }
 
 function briefOf(runtime: Runtime, asked: z.output<typeof input>): SpiderBrief {
   const { optionName } = runtime;
+  if (asked.rows && asked.exampleUrl.length > 0)
+    throw new ConfigError({
+      key: optionName("exampleUrl"),
+      problem: `with ${optionName("rows")}, the examples are taken from the listing itself`,
+      fix: "Leave it out.",
+    });
   return {
     url: asked.url,
     name: asked.name ?? nameAfterHost(asked.url),
     format: asked.format,
+    rows: asked.rows,
     requests: asked.requests,
-    examples: asked.example.map((text) => parseExample(text, runtime)),
+    examples: asked.example.map((text) => parseExample(text, asked.rows, runtime)),
     exampleUrls: asked.exampleUrl,
     settings: asked.settings,
     optionNames: {
       example: optionName("example"),
       exampleUrl: optionName("exampleUrl"),
       requests: optionName("requests"),
+      rows: optionName("rows"),
     },
   };
 }
@@ -93,7 +116,7 @@ export const writeSpider = useCase({ input, output }, async (runtime, asked, con
   const { url, requests } = asked;
   const brief = briefOf(runtime, asked);
   const scout = scoutFor(brief, { file: runtime.optionName("settings"), plugins: runtime.plugins, root: runtime.root });
-  log("info", `Sampling ${new URL(url).host} with up to ${requests} requests.`);
+  if (!asked.rows) log("info", `Sampling ${new URL(url).host} with up to ${requests} requests.`);
   try {
     return await withProber(runtime, scout, context, (prober) => {
       const services = siteReaderOn(prober, () => onProgress({ url, spent: prober.requests, total: requests }));

@@ -1,0 +1,139 @@
+// Finds the link to a listing's next page, and a selector that goes on finding it.
+import type { Element } from "domhandler";
+import { urlKey } from "../../core/urls.ts";
+import type { Page } from "../../html/page.ts";
+import { closest, findFirst, shortText } from "../../html/tree.ts";
+import { firstMatch } from "../../selectors/custom-fields.ts";
+import { ancestorsOf } from "../../selectors/relatives.ts";
+import { textOf } from "../../selectors/rows/columns/column.ts";
+import { wordsOfName } from "../../selectors/rows/places.ts";
+import { selectorsForNextLink } from "../fields/next-page.ts";
+import { asNumberedPage, linksToPart } from "../urls/page-numbers.ts";
+
+export interface NextLink {
+  url: string;
+  /** The elements that lead there, the surest first. */
+  links: Element[];
+}
+
+const NEXT_WORDS =
+  "next|older|weiter|nächste|ältere|suivante?|siguiente|próxim[ao]|seguinte|successiv[ao]|avanti|volgende|nästa|næste|neste|następna|další|sonraki|далее|следующая|التالي|次へ|次のページ|下一页|下一頁|다음";
+const NEXT_LABEL = new RegExp(
+  String.raw`^\P{L}*(?:go to )?(?:the |page |página |pagina )?(?:${NEXT_WORDS})(?: (?:page|posts|entries|results|seite|pagina|página|\d+))*\P{L}*$`,
+  "iu",
+);
+const MORE_LABEL =
+  /^\P{L}*(?:(?:load|show|view|see) more(?: \p{L}+)?|more(?: results)?|mehr (?:laden|anzeigen)|voir plus|ver más)\P{L}*$/iu;
+const ARROW = /^[>›»→❯]$/;
+const PAGER_WORD = /\bpag(?:er|es|ing|ination|inator|e numbers)\b/;
+const CAROUSEL_WORD = /\b(?:carousel|slider?|slick|swiper|gallery)\b/;
+const PAGER_LEVELS = 3;
+const MAX_LABEL_CHARS = 60;
+/** A link counts once its signs add up to one. An arrow alone may lead to the last page. */
+const POINTS = { rel: 3, label: 2, number: 1.5, named: 1, more: 1, arrow: 0.6, inPager: 0.4 };
+
+const nameWordsOf = (elements: Element[]) =>
+  wordsOfName(
+    elements
+      .map(({ attribs }) => `${attribs.id ?? ""} ${attribs.class ?? ""} ${attribs["aria-label"] ?? ""}`)
+      .join(" "),
+  );
+
+function labelsOf(element: Element): string[] {
+  const text = shortText(element, MAX_LABEL_CHARS) === undefined ? "" : textOf(element);
+  const image = findFirst(element, ({ name }) => name === "img");
+  return [text, element.attribs["aria-label"], element.attribs.title, image?.attribs.alt].flatMap(
+    (label) => label || [],
+  );
+}
+
+function leadsTo(link: Element | undefined, page: Page): string | undefined {
+  const url = page.resolve(link?.attribs.href)?.replace(/#.*/, "");
+  return url !== undefined && urlKey(url) !== urlKey(page.url ?? url) ? url : undefined;
+}
+
+/** The links whose URL is this page's with the next number. */
+function linksToNextNumber(page: Page): Set<Element> {
+  const url = page.url ?? "";
+  const numbered = asNumberedPage(url).filter(({ numbering }) => numbering === "query" || numbering === "word");
+  const [present] = numbered;
+  const isNext = (link: Element) =>
+    asNumberedPage(page.resolve(link.attribs.href) ?? "").some(
+      ({ post, number }) => post === present?.post && number === present.number + 1,
+    );
+  if (present) return new Set(page.named("a").filter(isNext));
+  const toSecond = linksToPart(page, url, 2).map(({ link }) => link);
+  // Where pages count from 0, `?page=2` is the third, so the link's text has the last word.
+  const saysTwo = (link: Element) => textOf(link).replace(/\D/g, "") === "2";
+  const isSecond = (link: Element) => saysTwo(link) && asNumberedPage(page.resolve(link.attribs.href) ?? "").length > 0;
+  const byText = page.named("a").filter(isSecond);
+  return new Set(byText.length > 0 ? byText : toSecond.filter((link) => !/\d/.test(textOf(link))));
+}
+
+function pointsOf(link: Element, page: Page, numbered: ReadonlySet<Element>): number {
+  const labels = labelsOf(link);
+  const around = nameWordsOf([link, ...ancestorsOf(link, PAGER_LEVELS)]);
+  const url = leadsTo(link, page) ?? "";
+  const staysOnPath = URL.parse(url)?.pathname === URL.parse(page.url ?? "")?.pathname;
+  const signs: Record<keyof typeof POINTS, boolean> = {
+    rel: /\bnext\b/i.test(link.attribs.rel ?? ""),
+    label: labels.some((label) => NEXT_LABEL.test(label)),
+    number: numbered.has(link),
+    named: /\bnext\b/.test(nameWordsOf([link, ...ancestorsOf(link, 1)])) && PAGER_WORD.test(around),
+    more: labels.some((label) => MORE_LABEL.test(label)) && (staysOnPath || asNumberedPage(url).length > 0),
+    arrow: labels.some((label) => ARROW.test(label)),
+    inPager: PAGER_WORD.test(around),
+  };
+  if (url === "" || (CAROUSEL_WORD.test(around) && !signs.inPager)) return 0;
+  return Object.entries(POINTS).reduce(
+    (sum, [sign, points]) => sum + (signs[sign as keyof typeof signs] ? points : 0),
+    0,
+  );
+}
+
+export function nextLinkOf(page: Page, rows: readonly Element[]): NextLink | undefined {
+  const inRows = new Set(rows);
+  const numbered = linksToNextNumber(page);
+  const scored = [...page.named("a"), ...page.named("link")]
+    .filter((link) => !closest(link, (outer) => inRows.has(outer)))
+    .map((link) => ({ link, points: pointsOf(link, page, numbered) }))
+    .filter(({ points }) => points >= 1)
+    .sort((one, other) => other.points - one.points);
+  const url = leadsTo(scored[0]?.link, page);
+  if (url === undefined) return undefined;
+  return { url, links: scored.map(({ link }) => link).filter((link) => leadsTo(link, page) === url) };
+}
+
+/** The label of a control that shows more rows by a script, and has no address. */
+export function moreButtonOf(page: Page, rows: readonly Element[]): string | undefined {
+  const inRows = new Set(rows);
+  const last = page.elements.indexOf(rows.at(-1) as Element);
+  const isControl = (element: Element) =>
+    (element.name === "button" || (element.name === "a" && leadsTo(element, page) === undefined)) &&
+    element.attribs.disabled === undefined &&
+    !closest(element, (outer) => inRows.has(outer)) &&
+    !CAROUSEL_WORD.test(nameWordsOf([element, ...ancestorsOf(element, PAGER_LEVELS)]));
+  const labels = page.elements.slice(last).filter(isControl).flatMap(labelsOf);
+  return labels.find((label) => NEXT_LABEL.test(label) || (MORE_LABEL.test(label) && /\s/.test(label)));
+}
+
+/** A selector that names the link as the next one cannot lead back from the last page, as one by place can. */
+function candidatesFor(links: readonly Element[]): string[] {
+  const byRel = links
+    .filter(({ attribs }) => /\bnext\b/.test(attribs.rel ?? ""))
+    .map(({ name }) => `${name}[rel~="next"]`);
+  const others = links.flatMap(selectorsForNextLink).filter((css) => !css.endsWith(":last-of-type"));
+  const saysNext = (css: string) => /next|:contains/i.test(css);
+  return [...byRel, ...others.filter(saysNext), ...others.filter((css) => css.includes(" + ")), ...others];
+}
+
+/** The first selector that leads from each of the pages to its own next page, and from a last one to no new page. */
+export function nextSelectorFor(pages: readonly { page: Page; next: NextLink | undefined }[]): string | undefined {
+  const known = pages.map(({ page }) => urlKey(page.url ?? ""));
+  const leadsOn = (css: string) =>
+    pages.every(({ page, next }) => {
+      const found = leadsTo(firstMatch(css, page), page);
+      return found === next?.url || (next === undefined && known.includes(urlKey(found ?? "")));
+    });
+  return candidatesFor(pages[0]?.next?.links ?? []).find(leadsOn);
+}

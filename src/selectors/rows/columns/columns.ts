@@ -1,0 +1,190 @@
+// The columns of a list, ready for a spider file. The way through:
+//
+// 1. `table-columns.ts` or `card-columns.ts` finds where each row has its values, and `companions.ts` the siblings
+//    that have more of them.
+// 2. `types.ts` and `names.ts` say what each column is, and `key.ts` which of them identify a row.
+import type { Element } from "domhandler";
+import { holdsForMost, shareOf } from "../../counting.ts";
+import { childElements } from "../measures.ts";
+import { headersOver } from "../table-grid.ts";
+import { cardColumnsOf } from "./card-columns.ts";
+import { directiveOf, type FoundColumn, valuesOf } from "./column.ts";
+import { companionsOf } from "./companions.ts";
+import { holdersIn, labelAtStartOf } from "./holders.ts";
+import { addressAttributesOf, imageAddressesOf, imageSelectorOf } from "./image-address.ts";
+import { hasPassingQuery, type KeyCandidate } from "./key.ts";
+import { nameGiver, nameOfHeading, nameOfTexts, namesInMarkup } from "./names.ts";
+import { tableColumnsOf } from "./table-columns.ts";
+import { type Typing, typingOf, type WrittenStep } from "./types.ts";
+import { xpathOf } from "./xpath-of.ts";
+
+export interface Column extends KeyCandidate {
+  /** As a spider file has it. */
+  directive: Record<string, unknown>;
+  /** It only repeats another column, or says the same in every row, as "Add to cart" does. */
+  isIdle: boolean;
+}
+
+export interface ListColumns {
+  columns: Column[];
+  /** The headers of a table's columns that no selector can read. */
+  unreadable: string[];
+}
+
+const MIN_ROWS_TO_CALL_CONSTANT = 3;
+/** A text that fewer rows have is a badge, and says something by being there. */
+const MIN_CONSTANT_SHARE = 0.8;
+const LASTING_CONSTANT = /^(?:price|availability)$/;
+const FIRST_OF_SOURCE_SET: WrittenStep = { type: "regex", pattern: String.raw`^\s*(\S*[^\s,])` };
+const WITHOUT_QUERY: WrittenStep = { type: "regex", pattern: "^([^?]*)" };
+
+/** A table without headers is read by its cells too, unless they only lay out a card. */
+function isReadByCells(rows: readonly Element[]): boolean {
+  if (!rows.every(({ name }) => name === "tr")) return false;
+  if (headersOver(rows[0]).length > 1) return true;
+  const isPlain = (row: Element) =>
+    childElements(row).every((cell) => !cell.attribs.class && holdersIn(cell).length <= 1);
+  return holdsForMost(rows, (row) => childElements(row).length > 1 && isPlain(row));
+}
+
+/** A description is one text, unless it is made of named boxes. */
+const isCard = (description: Element | undefined) =>
+  description !== undefined && childElements(description).some(({ name, attribs }) => name === "div" && attribs.class);
+
+function columnsOfCompanions(rows: readonly Element[]): FoundColumn[] {
+  return companionsOf(rows).flatMap(({ xpath, elements }) => {
+    if (rows[0]?.name === "dt" && !holdsForMost(elements, isCard))
+      return [
+        {
+          selector: xpath,
+          reading: "text",
+          heading: "description",
+          matches: elements.map((one) => (one ? [one] : [])),
+        },
+      ];
+    const columns = cardColumnsOf(elements);
+    const isHeading = xpath.includes("preceding");
+    for (const column of columns) {
+      column.selector = xpathOf(column.selector, xpath);
+      if (column.role === "title" && !isHeading) column.role = undefined;
+    }
+    return columns;
+  });
+}
+
+function foundColumnsOf(rows: readonly Element[]): { columns: FoundColumn[]; unreadable: string[]; isTable: boolean } {
+  if (isReadByCells(rows)) return { ...tableColumnsOf(rows), isTable: true };
+  const own = cardColumnsOf(rows);
+  const further = columnsOfCompanions(rows);
+  const hasHeadingAbove = further.some(({ role }) => role === "title");
+  if (hasHeadingAbove) for (const column of own) if (column.role === "title") column.role = undefined;
+  return { columns: hasHeadingAbove ? [...further, ...own] : [...own, ...further], unreadable: [], isTable: false };
+}
+
+const withSteps = (directive: object, processors: WrittenStep[]) => ({
+  ...directive,
+  ...(processors.length > 0 && { processors }),
+});
+
+type Described = Omit<Column, "isIdle">;
+
+function describeImage(column: FoundColumn): Described {
+  const hasSourceSets = addressAttributesOf(column).some((name) => name.endsWith("srcset"));
+  const directive = withSteps(imageSelectorOf(column), [
+    ...(hasSourceSets ? [FIRST_OF_SOURCE_SET] : []),
+    "absolute_url",
+  ]);
+  return {
+    name: nameOfHeading(column.heading ?? "") || "image",
+    type: "image",
+    values: imageAddressesOf(column),
+    directive,
+  };
+}
+
+/** A query that says where the link stood is cut off, if the rest tells as many links apart. */
+function describeLink(column: FoundColumn): Described {
+  const written = valuesOf(column);
+  const bare = written.map((href) => href.replace(/\?.*/s, ""));
+  const dropsQuery = written.some(hasPassingQuery) && new Set(bare).size === new Set(written).size;
+  const directive = withSteps(directiveOf(column), [...(dropsQuery ? [WITHOUT_QUERY] : []), "absolute_url"]);
+  return { name: "url", type: "url", values: dropsQuery ? bare : written, directive };
+}
+
+/** The label with which all the values begin, as in `Length: 5 miles`, and the values without it. */
+function withoutLabel(values: string[]): { label?: string; values: string[]; processors: WrittenStep[] } {
+  const filled = values.filter(Boolean);
+  const [label, ...others] = new Set(filled.map(labelAtStartOf));
+  if (label === undefined || others.length > 0 || filled.length < 2) return { values, processors: [] };
+  const processors = [{ type: "regex", pattern: String.raw`(?s)^${label.replaceAll(".", "\\.")}\s?[:：]\s*(.*)` }];
+  return { label, values: values.map((value) => value.replace(/^[^:：]*[:：]\s*/, "")), processors };
+}
+
+function describeText(
+  column: FoundColumn,
+  rows: readonly Element[],
+  isTable: boolean,
+  language: string | undefined,
+): Described {
+  const { role, reading, matches } = column;
+  const mayHaveLabel = !isTable && role !== "title" && reading !== "texts";
+  const { label, values, processors } = mayHaveLabel
+    ? withoutLabel(valuesOf(column))
+    : { label: undefined, values: valuesOf(column), processors: [] };
+  const index = matches.findIndex(({ length }) => length > 0);
+  const holder = matches[index]?.[0];
+  const inMarkup = holder && !isTable ? namesInMarkup(holder, rows[index]) : {};
+  const stated = role ?? (nameOfHeading(column.heading ?? label ?? "") || inMarkup.known);
+  let typing: Typing = { type: "list", processors: ["strip"] };
+  if (reading !== "texts") typing = typingOf(role === "title" ? [] : values, stated ?? inMarkup.other ?? "", language);
+  const { type, unit } = typing;
+  const ofType = type === "date" || type === "price" ? type : unit && nameOfHeading(unit);
+  const ofValues = type === "number" ? type : nameOfTexts(values);
+  const name = stated || ofType || inMarkup.other || ofValues;
+  return { name, type, values, directive: withSteps(directiveOf(column), [...processors, ...typing.processors]) };
+}
+
+/** The link that is the row's own: a card's main link, or the first of a table's that every row has, each another. */
+function ownLinkAmong(found: readonly FoundColumn[], isTable: boolean): FoundColumn | undefined {
+  const links = found.filter(({ role }) => role === "link");
+  if (!isTable) return links.find(({ linkOf }) => !linkOf);
+  const isOwn = (link: FoundColumn) =>
+    !valuesOf(link).includes("") && new Set(valuesOf(link)).size === link.matches.length;
+  const staysOnSite = (link: FoundColumn) => holdsForMost(valuesOf(link), (href) => !/^(?:\w+:|\/\/)/.test(href));
+  return links.filter(isOwn).find(staysOnSite) ?? links.find(isOwn);
+}
+
+function isIdleInCard({ name, values }: Described, earlier: readonly Described[]): boolean {
+  const filled = values.filter(Boolean);
+  const isConstant =
+    new Set(filled).size === 1 &&
+    filled.length >= MIN_ROWS_TO_CALL_CONSTANT &&
+    shareOf(values, Boolean) >= MIN_CONSTANT_SHARE;
+  const repeats = (other: Described) => values.every((value, row) => value === "" || value === other.values[row]);
+  return (isConstant && !LASTING_CONSTANT.test(name)) || earlier.some(repeats);
+}
+
+/** `rows` may be those of several pages. `language` is what the pages declare. */
+export function columnsOf(rows: readonly Element[], language: string | undefined): ListColumns {
+  const { columns: found, unreadable, isTable } = foundColumnsOf(rows);
+  const ownLink = ownLinkAmong(found, isTable);
+  // Only a link may be called `url`, since that field becomes the item's address.
+  const giveName = nameGiver(["url"]);
+  const names = new Map<FoundColumn | undefined, string>();
+  const columns: Column[] = [];
+  for (const column of found) {
+    let described: Described;
+    if (column.role === "image") described = describeImage(column);
+    else if (column.role === "link") described = describeLink(column);
+    else described = describeText(column, rows, isTable, language);
+    const isIdle = !isTable && isIdleInCard(described, columns);
+    const linkText = names.get(column.linkOf) ?? nameOfHeading(column.linkOf?.heading ?? "");
+    let wish = described.name === "url" ? "link" : described.name;
+    if (column.role === "link" && linkText) wish = `${linkText}_url`;
+    let name = column === ownLink ? "url" : wish;
+    if (column !== ownLink && !isIdle) name = giveName(wish);
+    names.set(column, name);
+    columns.push({ ...described, name, isIdle });
+  }
+  return { columns, unreadable };
+}

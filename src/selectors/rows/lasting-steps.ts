@@ -1,0 +1,30 @@
+// The names of an element that should hold for every row, on every page.
+import type { Element } from "domhandler";
+import { classesOf } from "../../html/tree.ts";
+import { type CandidateSelector, stepsFor } from "../steps.ts";
+
+/** Such a name belongs to one row, or to a state or a variety that the next row may lack. */
+const PASSING_NAME =
+  /[-_]\d+$|--[a-z]|(?:in|of)-?stock|on-?sale|\.sale|featured|active|status-|\.(?:category|tag|has)-|[._-](?:odd|even|first|last)$|\.undefined/;
+/** Such a class says how a thing looks, and a new design will drop it. */
+const STYLING_CLASS =
+  /\.(?:(?:cursor|overflow|line-clamp|tracking|object|z|top|shadow|transition|list-style|position|inline|xs|sm|md|lg|xl)-|[a-z]{1,2}\d+$|(?:relative|absolute|block|isolate|group|truncate|uppercase|italic|underline)$)/;
+const COST = { passingName: 4, stylingClass: 2.5, laterClass: 0.1, perChar: 0.005 };
+
+export const cheapestFirst = <T extends CandidateSelector>(list: T[]) =>
+  list.sort((one, other) => one.cost - other.cost);
+
+/** Whether the text can stand in `:contains("…")`. */
+export const isQuotable = (text: string) => /^[^"\\(),|]{1,80}$/.test(text);
+
+/** Cheapest first. `words` matches the names that suit the element. */
+export function lastingSteps(element: Element, words: RegExp): CandidateSelector[] {
+  const classes = classesOf(element);
+  const steps = stepsFor(element, words).map(({ css, cost }) => {
+    // The first class tends to say what a thing is, and the later ones how it differs from its kind.
+    const place = Math.max(0, classes.indexOf(css.replace(/^.*\./, "")));
+    const forKind = (PASSING_NAME.test(css) ? COST.passingName : 0) + (STYLING_CLASS.test(css) ? COST.stylingClass : 0);
+    return { css, cost: cost + forKind + Math.min(place, 3) * COST.laterClass + css.length * COST.perChar };
+  });
+  return cheapestFirst(steps);
+}

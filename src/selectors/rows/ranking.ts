@@ -1,0 +1,123 @@
+// Scores a set of rows by how much it looks like the list that a page is there to show.
+import type { Element } from "domhandler";
+import { matchText } from "../../html/match.ts";
+import type { Page } from "../../html/page.ts";
+import { closest, isText, parentElement } from "../../html/tree.ts";
+import { shareOf, sumOf } from "../counting.ts";
+import { type ElementMeasure, measuresOf, nextElement, spreadOver } from "./measures.ts";
+import { placeWeightsOf } from "./places.ts";
+import { commonShape, likenessOf, shapeOf } from "./shapes.ts";
+import { headersOver } from "./table-grid.ts";
+
+export interface ScoredRows {
+  rows: Element[];
+  score: number;
+}
+
+const MAX_SAMPLED_ROWS = 24;
+/** More text than this makes a row no better. */
+const FULL_ROW_CHARS = 200;
+/** A row with more text than this is more likely a section of the page. */
+const LONG_ROW_CHARS = 2500;
+/** So is one with more headings and links than this. */
+const MAX_ROW_HEADINGS = 3;
+/** Twice the rows are worth less than twice as much, or any long index would beat a short list of cards. */
+const COUNT_POWER = 0.8;
+const FACTOR = {
+  link: 1.5,
+  image: 1.5,
+  heading: 1.4,
+  price: 1.6,
+  oneText: 0.4,
+  filter: 0.3,
+  section: 0.3,
+  header: 3,
+  cells: 1.5,
+  prose: 0.1,
+  pair: 0.5,
+  partOrContainer: 0.25,
+};
+/** Rows that are this much made of another list's rows are only its containers. */
+const MIN_CONTAINED_SHARE = 0.7;
+const MIN_CONTAINED_ROWS = 2;
+/** Nested rows that score less than this share of the other's score are no rival to it. */
+const MIN_NESTED_RIVAL_SHARE = 0.3;
+
+const meanOf = <T>(list: readonly T[], measure: (entry: T) => number) => sumOf(list, measure) / (list.length || 1);
+
+function worthOfRow({ chars, texts, links, images, headings, prices, choices }: ElementMeasure): number {
+  const isSection = headings > MAX_ROW_HEADINGS && links > MAX_ROW_HEADINGS && prices === 0;
+  const factors = [
+    links > 0 && FACTOR.link,
+    images > 0 && FACTOR.image,
+    headings > 0 && FACTOR.heading,
+    prices > 0 && FACTOR.price,
+    texts === 1 && images === 0 && FACTOR.oneText,
+    choices > 0 && images === 0 && FACTOR.filter,
+    (chars > LONG_ROW_CHARS || isSection) && FACTOR.section,
+  ];
+  return factors.reduce((worth: number, factor) => worth * (factor || 1), Math.sqrt(Math.min(chars, FULL_ROW_CHARS)));
+}
+
+/** A paragraph, or a link within a sentence. */
+function isProse(row: Element): boolean {
+  const hasWords = (node: Element["next"]) => node !== null && isText(node) && /\p{L}{2}/u.test(node.data);
+  const isBarePiece = row.name === "p" && row.attribs.class === undefined;
+  return isBarePiece || hasWords(row.prev) || hasWords(row.next);
+}
+
+function factorOfKind(sample: readonly Element[]): number {
+  const [first] = sample as [Element];
+  if (headersOver(first).length > 1) return FACTOR.header;
+  if (first.name === "tr" || first.name === "dt") return FACTOR.cells;
+  return 1 - shareOf(sample, isProse) * (1 - FACTOR.prose);
+}
+
+/** A term's row goes on in the `dd` after it. */
+function descriptionOf(term: Element): Element | undefined {
+  const after = term.name === "dt" ? nextElement(term) : undefined;
+  return after?.name === "dd" ? after : undefined;
+}
+
+export function scoreRows(page: Page, rows: Element[]): ScoredRows {
+  const measureOf = measuresOf(page);
+  const weightOf = placeWeightsOf(page);
+  const sample = spreadOver(rows, MAX_SAMPLED_ROWS);
+  const common = commonShape(sample);
+  const isUnderHeaders = headersOver(rows[0]).length > 1;
+  const likeness = isUnderHeaders ? 1 : meanOf(sample, (row) => likenessOf(shapeOf(row), common));
+  const worthWithDescription = (row: Element) =>
+    sumOf([row, descriptionOf(row) ?? []].flat(), (part) => worthOfRow(measureOf(part)));
+  const worth = meanOf(sample, (row) => worthWithDescription(row) * weightOf(row));
+  const isShort = (row: Element) => measureOf(row).chars <= LONG_ROW_CHARS;
+  const variety = new Set(sample.map((row) => (isShort(row) ? matchText(row) : row))).size / sample.length;
+  const size = rows.length ** COUNT_POWER * (rows.length === 2 ? FACTOR.pair : 1);
+  return { rows, score: size * worth * likeness ** 2 * variety * factorOfKind(sample) };
+}
+
+/** The rows of `inner` that lie within those of `outer`. */
+function rowsWithin(inner: ScoredRows, outer: ScoredRows): Element[] {
+  const outerRows = new Set(outer.rows);
+  return inner.rows.filter((row) => closest(parentElement(row), (above) => outerRows.has(above)));
+}
+
+/** Of two lists, one within the other: the outer if it only holds the inner, or the inner if it is a detail, like tags. */
+function lesserOf(page: Page, outer: ScoredRows, inner: ScoredRows): ScoredRows | undefined {
+  const within = rowsWithin(inner, outer);
+  if (within.length * 2 <= inner.rows.length) return undefined;
+  const measureOf = measuresOf(page);
+  const charsOf = (rows: Element[]) => sumOf(rows, (row) => measureOf(row).chars);
+  const isFilled = charsOf(within) >= charsOf(outer.rows) * MIN_CONTAINED_SHARE;
+  const isContainer = isFilled && within.length >= outer.rows.length * MIN_CONTAINED_ROWS;
+  if (isContainer && headersOver(outer.rows[0]).length === 0)
+    return inner.score >= outer.score * MIN_NESTED_RIVAL_SHARE ? outer : undefined;
+  return outer.score >= inner.score * MIN_NESTED_RIVAL_SHARE ? inner : undefined;
+}
+
+/** The best first. */
+export function rankRows(page: Page, candidates: readonly ScoredRows[]): ScoredRows[] {
+  const lesser = new Set(candidates.flatMap((outer) => candidates.map((inner) => lesserOf(page, outer, inner))));
+  return candidates
+    .map((one) => (lesser.has(one) ? { ...one, score: one.score * FACTOR.partOrContainer } : one))
+    .sort((one, other) => other.score - one.score);
+}
