@@ -1,25 +1,50 @@
 // Reads the product that a page offers.
-import type { ProductRecord } from "../../../core/records.ts";
+import type { ProductFields, ProductRecord } from "../../../core/records.ts";
 import type { Page } from "../../../html/page.ts";
-import { MIN_OWN_LIKENESS, ownProducts } from "./declared/products.ts";
+import { availabilityOf } from "./availability.ts";
+import { type Found, likeliest } from "./candidates.ts";
+import { ownProducts } from "./declared/products.ts";
+import { brandOf, gtinOf, imagesOf, mpnOf, nameOf } from "./details.ts";
+import { mayOfferProduct } from "./gate.ts";
+import { type ProductModel, packagedProductModel } from "./model.ts";
+import { pageFeatures } from "./page-features.ts";
+import { priceCandidates } from "./price/candidates.ts";
+import { currencyOf } from "./price/currency.ts";
+import { regularPriceOf } from "./price/regular-price.ts";
+import { skuCandidates } from "./sku.ts";
 
-export function productOf(page: Page): ProductRecord | undefined {
-  const product = ownProducts(page).find(({ likeness, offers }) => likeness >= MIN_OWN_LIKENESS && offers[0]?.price);
-  const offer = product?.offers[0];
-  if (!product || !offer) return undefined;
-  const images = product.images.flatMap((image) => page.resolve(image) ?? []);
-  const fields = {
-    name: product.name ?? null,
-    price: offer.price ?? null,
-    regular_price: offer.regularPrice ?? null,
-    currency: offer.currency ?? null,
-    sku: product.sku ?? offer.sku ?? null,
-    gtin: product.gtin ?? offer.gtin ?? null,
-    mpn: product.mpn ?? offer.mpn ?? null,
-    brand: product.brand ?? null,
-    availability: offer.availability ?? null,
-    images: images.length > 0 ? images : null,
+/** Below these probabilities there is no record, no price and no SKU. */
+export const MIN_PROBABILITIES = { page: 0.5, price: 0.3, sku: 0.3 };
+
+type FoundFields = { [Field in keyof ProductFields]: Found<NonNullable<ProductFields[Field]>> | undefined };
+
+function fieldsOf(page: Page, model: ProductModel): FoundFields {
+  const price = likeliest(priceCandidates(page), model.price, MIN_PROBABILITIES.price);
+  const sku = likeliest(skuCandidates(page), model.sku, MIN_PROBABILITIES.sku);
+  return {
+    name: nameOf(page),
+    price,
+    regular_price: price && regularPriceOf(page, price.value),
+    currency: price && currencyOf(page, price.value),
+    sku,
+    gtin: gtinOf(page, sku?.value),
+    mpn: mpnOf(page, sku?.value),
+    brand: brandOf(page),
+    availability: availabilityOf(page),
+    images: imagesOf(page),
   };
-  const origins = Object.entries(fields).map(([field, value]) => [field, value === null ? null : product.origin]);
-  return { type: "product", ...fields, provenance: Object.fromEntries(origins) };
+}
+
+/** Undefined unless the page is that of one product. Cross-validation brings a `model` of its own. */
+export function productOf(page: Page, model?: ProductModel): ProductRecord | undefined {
+  if (!mayOfferProduct(page)) return undefined;
+  const scorers = model ?? packagedProductModel();
+  if (scorers.page(pageFeatures(page)) < MIN_PROBABILITIES.page) return undefined;
+  const choices = fieldsOf(page, scorers);
+  // A name and a picture are what any page has.
+  if (!choices.price && !choices.sku && !choices.gtin && ownProducts(page).length === 0) return undefined;
+  const fields = Object.entries(choices);
+  const values = Object.fromEntries(fields.map(([field, choice]) => [field, choice?.value ?? null]));
+  const provenance = Object.fromEntries(fields.map(([field, choice]) => [field, choice?.origin ?? null]));
+  return { type: "product", ...values, provenance } as ProductRecord;
 }

@@ -16,6 +16,8 @@ export interface DeclaredOffer extends ProductCodes {
   currency?: string | undefined;
   availability?: string | undefined;
   url?: string | undefined;
+  /** A variant's number in the shop's own system. */
+  id?: string | undefined;
 }
 
 export const MAX_OFFERS = 200;

@@ -16,7 +16,7 @@ import {
 } from "./offers.ts";
 
 export interface DeclaredProduct extends ProductCodes {
-  origin: MarkupOrigin | "meta";
+  origin: MarkupOrigin | "meta" | "script";
   name: string | undefined;
   /** How like the page's titles its name is, from 0 to 1. */
   likeness: number;

@@ -1,0 +1,74 @@
+// The amounts that a page shows, each with what its place, its wording and its neighbours say of it.
+import type { Page } from "../../../../html/page.ts";
+import { distanceOf, isOwn, type Placement, placementOf, productLayoutOf } from "../shown/layout.ts";
+import { boxAt } from "../shown/shown-text.ts";
+import { type Amount, amountsIn } from "./amounts.ts";
+import { type Wording, wordingOf } from "./wording.ts";
+
+type DescribedAmount = Amount & Placement & Wording;
+
+export interface ShownPrice extends DescribedAmount {
+  /** A higher or a lower price stands beside it. */
+  isLowerOfPair: boolean;
+  isHigherOfPair: boolean;
+  /** Struck out, or called regular beside a lower price. */
+  isFormer: boolean;
+  /** Nothing says that it is anything but the price of the page's product. */
+  isPlain: boolean;
+}
+
+const MAX_PAIR_GAP_CHARS = 45;
+/** Few sales take off more, so a smaller amount beside a price is something else. */
+const MIN_SALE_SHARE = 0.15;
+const NEIGHBOURS = 3;
+/** A longer line is a sentence that mentions an amount. */
+const MAX_PRICE_LINE_CHARS = 80;
+/** A hidden price may be another variant's, and a linked one another seller's. Each counts as this much further away. */
+const DOUBT_CHARS = 400;
+const UNNAMED_DISTANCE_FACTOR = 3;
+
+export function standTogether(one: Amount, other: Amount): boolean {
+  return Math.max(one.start - other.end, other.start - one.end) <= MAX_PAIR_GAP_CHARS;
+}
+
+function withNeighbours(amount: DescribedAmount, at: number, all: DescribedAmount[]): ShownPrice {
+  const beside = all
+    .slice(Math.max(0, at - NEIGHBOURS), at + NEIGHBOURS + 1)
+    .filter((other) => standTogether(amount, other) && !other.isOtherSum && !other.isBeforeTax);
+  const isReduced = (low: Amount, high: Amount) => low.value < high.value && low.value > high.value * MIN_SALE_SHARE;
+  const isHigherOfPair = beside.some((other) => isReduced(other, amount));
+  const isFormer = amount.isStruck || (amount.isCalledRegular && isHigherOfPair);
+  const isPrice = !isFormer && !amount.isOtherSum && amount.lineChars <= MAX_PRICE_LINE_CHARS;
+  return {
+    ...amount,
+    isLowerOfPair: beside.some((other) => isReduced(amount, other)),
+    isHigherOfPair,
+    isFormer,
+    isPlain: isPrice && isOwn(amount),
+  };
+}
+
+function remotenessOf(price: ShownPrice): number {
+  const distance = distanceOf(price) + (price.isHidden || price.isInLink ? DOUBT_CHARS : 0);
+  return price.isCalledPrice ? distance : distance * UNNAMED_DISTANCE_FACTOR;
+}
+
+function readShownPrices(page: Page): ShownPrice[] {
+  const layout = productLayoutOf(page);
+  const described = amountsIn(layout.shown).map((amount, at, all) => {
+    // A sign and the cents may have elements of their own, so the box is that of the first digit.
+    const firstDigit = Math.max(0, layout.shown.text.slice(amount.start, amount.end).search(/\d/));
+    const box = boxAt(layout.shown, amount.start + firstDigit);
+    const wording = wordingOf(layout.shown, box, amount, all[at - 1], all[at + 1]);
+    return { ...amount, ...placementOf(layout, box, amount.start), ...wording };
+  });
+  // The rand's sign is also the start of many a model's name.
+  return described
+    .filter(({ sign, isCalledPrice }) => sign !== "R" || isCalledPrice)
+    .map(withNeighbours)
+    .filter(({ value }) => value > 0)
+    .sort((a, b) => Number(b.isPlain) - Number(a.isPlain) || remotenessOf(a) - remotenessOf(b));
+}
+
+/** The plain ones first, and among those the nearest to the headline. */
+export const shownPricesOf = (page: Page) => page.derive(readShownPrices);
