@@ -123,6 +123,11 @@ describe("the visible page", () => {
     });
   });
 
+  test("has its steps after a sentence of the site's own", () => {
+    const withOffer = card().replace("<ol>", "<div>Keep your screen awake while you cook.</div><ol>");
+    expect(recordIn(withOffer).instructions).toEqual(STEPS);
+  });
+
   const cells = [
     ["2", "leeks"],
     ["1 tbsp", "butter"],

@@ -17,7 +17,7 @@ const BULLET = /^(?:[▢□☐•·●▪◦*✓✔]\s*|[-–]\s+)/;
 const MAX_CELLS = 4;
 /** A list item with more blocks is a layout's box. */
 const MAX_BLOCKS_OF_ITEM = 6;
-const MAX_LABEL_CHARS = 60;
+export const MAX_LABEL_CHARS = 60;
 const MAX_WORDS_OF_BARE_LABEL = 3;
 
 function textsOf(block: Block): string[] {

@@ -54,7 +54,7 @@ const KITCHEN_UNITS = `cups?, tb?sps?, tbs, tablespoons?, teaspoons?, pinch, clo
   szklank[a-z]*, ст\\. ?л, ч\\. ?л, 큰술`;
 const UNITS = anyOf(`${KITCHEN_UNITS}
   k?g, gr, gramm?e?s?, gramos, [mcd]?l, lit(?:er|re|ro)s?, oz, ounces?, lbs?, pounds?, c, t, cans?, cs, cc, ss, ts, ek, tk
-  dkg, ks, st, г, гр, кг, мл, шт, γρ, 克`);
+  dkg, ks, (?<= )st, г, гр, кг, мл, шт, γρ, 克`);
 const NUMBER = "[\\d¼-¾⅐-⅞₂-₈]";
 const END_OF_WORD = "(?![a-zà-žа-я\\d])";
 

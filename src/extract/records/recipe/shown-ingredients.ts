@@ -19,6 +19,8 @@ const MIN_SENTENCE_CHARS = 60;
 const MAX_LINES_BEFORE_LIST = 15;
 const MAX_LINES_IN_GAP = 4;
 const MIN_INGREDIENTS = 2;
+/** A longer list is a week's shopping, or a catalogue. */
+const MAX_INGREDIENTS = 50;
 /** Without a label, it takes this many lines with a unit to make a list of ingredients. */
 const MIN_UNLABELLED_MEASURES = 3;
 const MIN_MEASURED_SHARE = 0.3;
@@ -104,6 +106,7 @@ function isListOfIngredients(members: readonly Line[], isLabelled: boolean): boo
   const withUnit = measured.filter(({ text }) => MEASURE.test(text));
   return (
     members.length >= MIN_INGREDIENTS &&
+    members.length <= MAX_INGREDIENTS &&
     measured.length >= members.length * MIN_MEASURED_SHARE &&
     withUnit.length >= (isLabelled ? 1 : MIN_UNLABELLED_MEASURES)
   );

@@ -37,11 +37,9 @@ function endsSteps(line: Line, label: Line): boolean {
   return isNextSection || isLabel(line, OTHER_LABEL) || isLabel(line, INGREDIENTS_LABEL);
 }
 
-/** The lines that follow the one at `place` in its box and its section, and are shaped like the first step. */
-function stepsAfter(lines: readonly Line[], place: number): string[] {
+/** The lines from `first` on that are shaped like it, in the box and the section of the line at `place`. */
+function stepsLike(first: Line, lines: readonly Line[], place: number): string[] {
   const label = lines[place] as Line;
-  const first = lines.slice(place + 1, place + 1 + MAX_LINES_BEFORE_STEPS).find(opensSteps);
-  if (!first) return [];
   const box = closest(label.holder, (outer) => contains(outer, first.holder));
   const isStep = (line: Line) => shapeOf(line) === shapeOf(first) && mayBeStep(line);
   let start = lines.indexOf(first, place);
@@ -57,6 +55,18 @@ function stepsAfter(lines: readonly Line[], place: number): string[] {
     if (gap === 0) steps.push(textOf(line));
   }
   return steps;
+}
+
+/** A lone sentence may stand before the steps, such as an offer to keep the screen awake. */
+function stepsAfter(lines: readonly Line[], place: number): string[] {
+  const opening = lines.slice(place + 1, place + 1 + MAX_LINES_BEFORE_STEPS);
+  const first = opening.find(opensSteps);
+  if (!first) return [];
+  const steps = stepsLike(first, lines, place);
+  const rest = opening.slice(opening.indexOf(first) + 1);
+  const next = rest.find((line) => opensSteps(line) || endsSteps(line, lines[place] as Line));
+  const others = steps.length === 1 && next ? stepsLike(next, lines, place) : [];
+  return others.length > 1 ? others : steps;
 }
 
 /** The steps under the first label after the list that has several, else under one before it, else straight after it. */

@@ -5,8 +5,8 @@ import { headlineOf } from "../../metadata/headline.ts";
 import { isHeadlined } from "../subject.ts";
 import { listOrNull } from "./declared.ts";
 import { factsAround } from "./facts.ts";
-import { linesOf } from "./lines.ts";
-import { INGREDIENTS_LABEL, KITCHEN_MEASURE, MEASURE } from "./phrases.ts";
+import { linesOf, MAX_LABEL_CHARS } from "./lines.ts";
+import { INGREDIENTS_LABEL, KITCHEN_MEASURE } from "./phrases.ts";
 import { type IngredientList, ingredientLists, isMeasured } from "./shown-ingredients.ts";
 import { stepsWith } from "./shown-steps.ts";
 
@@ -58,7 +58,6 @@ export const shownRecipe = (page: Page) => page.derive(readShownRecipe);
 
 /** The quick test that spares other pages the reading. */
 export function mayShowRecipe(page: Page): boolean {
-  const text = page.blocks.map((block) => block.text).join("\n");
-  if (!MEASURE.test(text)) return false;
-  return KITCHEN_MEASURE.test(text) || page.blocks.some((block) => INGREDIENTS_LABEL.test(block.text.toLowerCase()));
+  const mayBeLabel = (text: string) => INGREDIENTS_LABEL.test(text.slice(0, MAX_LABEL_CHARS).toLowerCase());
+  return page.blocks.some(({ text }) => mayBeLabel(text) || KITCHEN_MEASURE.test(text));
 }
