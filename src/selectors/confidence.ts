@@ -6,7 +6,7 @@ import { findDate } from "../extract/metadata/date-text/find-date.ts";
 import { countOf, sumOf, tally } from "./counting.ts";
 import { haveSameForm, squeezed } from "./likeness.ts";
 
-/** The text of each of a selector's matches, on one page or in one row. */
+/** The text of each of a selector's matches, on one page or in one row. It is empty where no value can be cut out of it. */
 export type Reading = readonly string[];
 
 /** Another way to read the field, which gives the examples too. */
@@ -26,7 +26,7 @@ export interface FieldEvidence {
   rivals?: readonly Rival[];
 }
 
-/** What a selector found on a page. It `missed` if it found nothing where a rival found a value. */
+/** What a selector found on a page. It `missed` if it found nothing where a likely rival found a value, or no value in its match. */
 export type Finding = "alike" | "unlike" | "several" | "missed" | "absent";
 
 /** The chance that a page with this finding is read rightly. `untried` is for a page of which nothing is known. */
@@ -113,24 +113,26 @@ export function estimateField({ examples = [], readings, isNamed, rivals = [] }:
     const offers = opinions
       .map(({ readings: theirs, weight }) => ({ offered: onlyValue(theirs[index]), weight }))
       .filter(({ offered }) => fits(offered));
-    if (reading.length === 0) return { finding: offers.length > 0 ? "missed" : "absent", dissent: 0 };
-    if (value === undefined) return { finding: "several", dissent: 0 };
-    const against = sumOf(offers, ({ offered = "", weight }) => (squeezed(offered) === squeezed(value) ? 0 : weight));
-    return {
-      finding: fits(value) ? "alike" : "unlike",
-      dissent: against / (1 + sumOf(offers, ({ weight }) => weight)),
-    };
+    const against = sumOf(offers, ({ offered = "", weight }) =>
+      squeezed(offered) === squeezed(value ?? "") ? 0 : weight,
+    );
+    const dissent = against / (1 + sumOf(offers, ({ weight }) => weight));
+    if (reading.length > 1) return { finding: "several", dissent: 0 };
+    if (value) return { finding: fits(value) ? "alike" : "unlike", dissent };
+    return { finding: value === "" || dissent >= MIN_DISPUTING_SHARE ? "missed" : "absent", dissent: 0 };
   }
 
   const judged = readings.map(judge);
-  const chances = CHANCES[standing];
+  const count = (wanted: Finding) => countOf(judged, ({ finding }) => finding === wanted);
+  // A selector that finds nothing anywhere else more likely fits only its example than a field that is so rare.
+  const chanceOfAbsence = (CHANCES[standing].absent * count("alike")) / (count("alike") + 1);
+  const chances = { ...CHANCES[standing], absent: chanceOfAbsence };
   const values = [...examples, ...readings.flatMap((reading) => onlyValue(reading) ?? [])];
   const isConstant = values.length >= MIN_PAGES_FOR_CONSTANT && new Set(values.map(squeezed)).size === 1;
   // The selector was made from the first example. Each further one is a page on which it is known to be right.
   const confirmed = Math.max(0, examples.length - 1);
   const expectedRight = sumOf(judged, ({ finding, dissent }) => chances[finding] * (1 - dissent));
   const share = (chances.untried + confirmed + expectedRight) / (1 + confirmed + judged.length);
-  const count = (wanted: Finding) => countOf(judged, ({ finding }) => finding === wanted);
   return {
     confidence: Math.min(MAX_CONFIDENCE, share * (isConstant ? CONSTANT_VALUE_FACTOR[standing] : 1)),
     findings: {
@@ -150,7 +152,7 @@ export function doubtsOf({ findings, disputed, isConstant }: FieldEstimate): str
   const counts = {
     "another kind of value": findings.unlike,
     "several matches": findings.several,
-    nothing: findings.missed + findings.absent,
+    "no value": findings.missed + findings.absent,
     "another selector disagrees": disputed,
   };
   const counted = Object.entries(counts).flatMap(([what, count]) => (count > 0 ? `${what} on ${count}` : []));

@@ -1,6 +1,7 @@
 // The fields of a new spider that the user asked for by example, as in `price=£40`.
 import { ConfigError } from "../../core/errors.ts";
 import { ARTICLE_CALLBACK } from "../../core/extractor-names.ts";
+import { doubtsOf } from "../../selectors/confidence.ts";
 import type { FieldExample, SpiderBrief } from "../brief.ts";
 import { holdersOf, learnFromExamples } from "../fields/examples.ts";
 import type { PageProfile } from "../pages/profile.ts";
@@ -68,10 +69,12 @@ export function draftExamples(
         problem: `no one selector gives the values for "${field}"`,
         fix: "Give one value, exactly as its page shows it.",
       });
-    const { directive, agreed } = learned;
+    const { directive, estimate } = learned;
     const fieldsPath = callback === ARTICLE_CALLBACK ? ["settings", "FIELDS"] : ["callbacks", callback, "extract"];
-    const basis = `a value like "${first.value}" on ${agreed} of ${others.length} other pages`;
-    draft.set([...fieldsPath, field], directive, `It finds ${basis}.`);
-    draft.addFieldChoice(field, directive.css, { agreed, checked: others.length }, basis);
+    const found = `a value like "${first.value}" on ${estimate.findings.alike} of ${others.length} other pages`;
+    draft.set([...fieldsPath, field], directive, `It finds ${found}.`);
+    const basis = [found, ...doubtsOf(estimate)].join("; ");
+    const choice = draft.addWeighedChoice(`${field}: ${directive.css}`, estimate.confidence, basis);
+    if (field === "content") draft.contentChoices.push(choice);
   }
 }

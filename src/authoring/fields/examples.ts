@@ -3,11 +3,14 @@ import type { Element } from "domhandler";
 import { escapeRegex } from "../../crawl/advice.ts";
 import { matchText } from "../../html/match.ts";
 import type { Page } from "../../html/page.ts";
-import { closest, collapse, contains, joinPieces } from "../../html/tree.ts";
+import { closest, collapse, contains } from "../../html/tree.ts";
 import { menusLast, smallElements } from "../../selectors/anchors.ts";
 import { rankedCandidates } from "../../selectors/choose.ts";
+import { estimateField, type FieldEstimate, isAlike, onlyValue, type Reading } from "../../selectors/confidence.ts";
+import { countOf } from "../../selectors/counting.ts";
 import { selectorOf, wordsFor } from "../../selectors/custom-fields.ts";
 import { haveSameForm, squeezed } from "../../selectors/likeness.ts";
+import { tagOf } from "../../selectors/steps.ts";
 
 /** A page, and the field's value as it shows it. */
 export interface ShownValue {
@@ -17,8 +20,9 @@ export interface ShownValue {
 
 export interface LearnedDirective {
   directive: { css: string; to_text: true; processors?: { type: "regex"; pattern: string }[] };
-  /** How many of the other pages gave a value like the example. */
-  agreed: number;
+  /** What it finds on each of the other pages. */
+  readings: Reading[];
+  estimate: FieldEstimate;
 }
 
 /** One way to read the field. */
@@ -36,12 +40,14 @@ const MAX_TRIED = 200;
 /** Of the selectors that work there, this many are checked on the other pages. */
 const MAX_CHECKED = 15;
 const MAX_LABEL_CHARS = 60;
-/** A value with digits and more letters than this is a text, and no price or measure. */
-const MAX_UNIT_LETTERS = 4;
-/** Another page's text may be this many times as long as the example, and a label's length more. */
-const MAX_LENGTH_RATIO = 4;
 /** A recipe's merit is the share of other pages on which it works, less these. */
 const PENALTY = { eachRank: 0.02, needsPattern: 0.05, unfittingName: 0.1 };
+/** A number in another form than the example's, such as `4 kg` for `4`, counts as this much of a page that works. */
+const OTHER_FORM_WEIGHT = 0.5;
+/** A rival is half as likely to be what the user means for each so much merit that it lacks. */
+const MERIT_PER_HALVING = 0.05;
+/** The selector has a label, or its last step is a class, an id, an attribute or a tag with a meaning of its own. */
+const NAMES_ITS_ELEMENT = /:contains\(|(?:[.#][\w-]+|\]|\b(?:h1|time))$/;
 /** The same value on every page is more likely a banner's, such as the price for free delivery. */
 const CONSTANT_VALUE_WEIGHT = 0.5;
 
@@ -73,46 +79,60 @@ const labelPattern = (label: string) =>
     .replace(/\d+(?:\\?[.,]\d+)*/g, "[\\d.,]+")
     .replace(/ /g, "\\s+");
 
-/** For `£40` in `Now only £40 with tax`, a regex that captures what stands between `Now only` and `with`. */
-function patternAround(text: string, value: string): string | undefined {
-  if (isSameText(text, value)) return undefined;
+/**
+ * For `£40` in `Now only £40 with tax`, a regex that captures what stands between `Now only` and `with`. A second one
+ * starts at `only`, since the words before that may be the page's own, as in `Red kettle – £40`.
+ */
+function patternsAround(text: string, value: string): (string | undefined)[] {
+  if (isSameText(text, value)) return [undefined];
   const [before = "", after = ""] = collapse(text).split(collapse(value));
   const [nextWord] = after.trim().split(" ");
-  return `${labelPattern(before)}\\s*(.+?)\\s*${nextWord ? labelPattern(nextWord) : "$"}`;
+  const fromValueOn = `\\s*(.+?)\\s*${nextWord ? labelPattern(nextWord) : "$"}`;
+  const lastWord = / \S+$/.exec(before.trim())?.[0];
+  const labels = [labelPattern(before), ...(lastWord ? [`\\s${labelPattern(lastWord)}`] : [])];
+  return labels.map((label) => label + fromValueOn);
 }
 
-/** Empty unless the selector has exactly one match. */
-function readField(page: Page, css: string, pattern: string | undefined): string {
-  const matches = selectorOf(css).select(page.document, 2);
-  const text = matches.length === 1 ? joinPieces(matches.map(matchText)) : "";
-  return pattern === undefined ? text : (new RegExp(pattern).exec(text)?.[1] ?? "");
+/** Two matches are as bad as more, so no more are read. */
+function readField(page: Page, css: string, pattern: string | undefined): Reading {
+  const texts = selectorOf(css).select(page.document, 2).map(matchText);
+  if (texts.length > 1) return texts;
+  return texts
+    .filter(Boolean)
+    .map((text) => (pattern === undefined ? text : (new RegExp(pattern).exec(text)?.[1] ?? "")));
 }
 
-function isLikeExample(found: string, example: string): boolean {
-  const isNumeric = /\d/.test(example) && example.replace(/[^\p{L}]/gu, "").length <= MAX_UNIT_LETTERS;
-  if (isNumeric) return haveSameForm(found, example);
-  return found !== "" && found.length <= example.length * MAX_LENGTH_RATIO + MAX_LABEL_CHARS;
+/** Such as `li:contains("SHA-256:")`. A label's colon vouches for it, whatever signs it has. */
+function byOwnLabel(holder: Element, value: string): string[] {
+  const [before = ""] = collapse(matchText(holder)).split(collapse(value));
+  const label = /^[^"\\()]+:$/.exec(before.trim())?.[0];
+  return label ? [`${tagOf(holder)}:contains("${label}")`] : [];
 }
 
 /** The recipes that give each shown value. They are made from the elements that hold the first. */
 function recipesFor(first: ShownValue, shown: readonly ShownValue[], words: RegExp): FieldRecipe[] {
   return holdersOf(first.page, first.value).flatMap((holder) => {
-    const pattern = patternAround(matchText(holder), first.value);
-    const givesAll = (css: string) =>
-      shown.every(({ page, value }) => isSameText(readField(page, css, pattern), value));
     const ranked = rankedCandidates([{ root: first.page.document, anchors: () => [holder] }], { words });
-    const working = ranked.slice(0, MAX_TRIED).filter(givesAll);
-    return working.slice(0, MAX_CHECKED).map((css, rank) => ({ css, pattern, rank }));
+    const candidates = [...new Set([...byOwnLabel(holder, first.value), ...ranked.slice(0, MAX_TRIED)])];
+    return patternsAround(matchText(holder), first.value).flatMap((pattern) => {
+      const givesAll = (css: string) =>
+        shown.every(({ page, value }) => isSameText(onlyValue(readField(page, css, pattern)) ?? "", value));
+      const working = candidates.filter(givesAll).slice(0, MAX_CHECKED);
+      return working.map((css, rank) => ({ css, pattern, rank }));
+    });
   });
 }
 
 function tryOnOthers({ css, pattern, rank }: FieldRecipe, example: string, others: readonly Page[], words: RegExp) {
-  const values = others.map((page) => readField(page, css, pattern)).filter((found) => isLikeExample(found, example));
+  const readings = others.map((page) => readField(page, css, pattern));
+  const values = readings.flatMap((reading) => onlyValue(reading) ?? []).filter((found) => isAlike(found, example));
   const isConstant = values.length > 1 && values.every((found) => isSameText(found, example));
-  const share = (values.length / (others.length || 1)) * (isConstant ? CONSTANT_VALUE_WEIGHT : 1);
+  const isOfOtherForm = (found: string) => /^\P{L}*\d/u.test(example) && !haveSameForm(example, found);
+  const working = values.length - countOf(values, isOfOtherForm) * (1 - OTHER_FORM_WEIGHT);
+  const share = (working / (others.length || 1)) * (isConstant ? CONSTANT_VALUE_WEIGHT : 1);
   const penalty =
     rank * PENALTY.eachRank + (pattern ? PENALTY.needsPattern : 0) + (words.test(css) ? 0 : PENALTY.unfittingName);
-  return { css, pattern, agreed: values.length, merit: share - penalty };
+  return { css, pattern, readings, merit: share - penalty };
 }
 
 /** `others` are more pages of the kind that show the values. Undefined if no one selector gives all of the values. */
@@ -125,8 +145,15 @@ export function learnFromExamples(
   if (!first) return undefined;
   const words = wordsFor(field);
   const tried = recipesFor(first, shown, words).map((recipe) => tryOnOthers(recipe, first.value, others, words));
-  const [best] = tried.sort((a, b) => b.merit - a.merit);
+  const [best, ...beaten] = tried.sort((a, b) => b.merit - a.merit);
   if (!best) return undefined;
-  const { css, pattern, agreed } = best;
-  return { directive: { css, to_text: true, ...(pattern && { processors: [{ type: "regex", pattern }] }) }, agreed };
+  const { css, pattern, readings } = best;
+  const estimate = estimateField({
+    examples: shown.map(({ value }) => value),
+    readings,
+    isNamed: words.test(css) || NAMES_ITS_ELEMENT.test(css),
+    rivals: beaten.map((rival) => ({ ...rival, weight: 2 ** ((rival.merit - best.merit) / MERIT_PER_HALVING) })),
+  });
+  const processors = pattern ? { processors: [{ type: "regex" as const, pattern }] } : {};
+  return { directive: { css, to_text: true, ...processors }, readings, estimate };
 }

@@ -91,7 +91,9 @@ export function learnPager(posts: readonly PostPart[][], sampled: readonly Page[
   const single = sampled.filter((page) => linksToSecondPart(page).length === 0);
   const paged = posts.flat().map(({ page }) => page);
   const links = paged[0] ? linksToSecondPart(paged[0]).map(({ link }) => link) : [];
-  const next = [WORDPRESS_PAGER.next, ...links.flatMap(selectorsForNextLink)].find((css) => leadsThrough(css, posts, single));
+  const next = [WORDPRESS_PAGER.next, ...links.flatMap(selectorsForNextLink)].find((css) =>
+    leadsThrough(css, posts, single),
+  );
   if (next === undefined) return undefined;
   const visibleLinks = links.filter(({ name }) => name === "a");
   return { next, rows: [...new Set(visibleLinks.flatMap((link) => rowAround(link, paged, single) ?? []))] };
