@@ -80,6 +80,25 @@ describe("a crawl", () => {
     expect(await why("/a/record")).toContain("the page has a recipe record");
   });
 
+  test("joins a thread's pages, without the opening post that each repeats", async () => {
+    const [opening, ...replies] = prose("moorings");
+    const post = (text, name) => ({ text, author: { name }, datePublished: "2026-03-01" });
+    const pageWith = (reply, more) => {
+      const thread = { "@type": "DiscussionForumPosting", ...post(opening, "ines"), comment: [post(reply, "tom")] };
+      return headlined("Moorings", `<p>${opening}</p><p>${reply}</p>${jsonLd(thread)}${more}`);
+    };
+    const site = await serve({
+      "/": links("/a/moorings"),
+      "/a/moorings": pageWith(replies[0], '<a rel="next" href="/a/moorings?page=2">Next</a>'),
+      "/a/moorings?page=2": pageWith(replies[1], ""),
+    });
+    const space = workspace();
+    await space.crawl(spiderFor(site, { NEXT_PAGE_SELECTOR: "a[rel=next]" }));
+    const { record } = (await space.items()).find(({ url }) => url.endsWith("/moorings")).metadata;
+    expect(record.posts.map(({ text }) => text)).toEqual([opening, ...replies]);
+    expect(record.has_more).toBe(false);
+  });
+
   test("leaves a spider's own field named record alone", async () => {
     const { items } = await crawled({ FIELDS: { record: { css: ".holder" } } });
     expect(items.map(({ metadata }) => metadata.record)).toEqual([null, null]);
