@@ -10,6 +10,8 @@ const FLOW_TAGS = new Set("p pre ul ol blockquote".split(" "));
 const MAX_BESIDE_CHARS = 30;
 /** Below 1, so that many posts count for more than one wrapper around them all. */
 const LENGTH_EXPONENT = 0.75;
+/** A label such as "Reply" is short, and yet a body that holds it is too wide. Each counts as this many characters. */
+const CLUTTER_CHARS = 15;
 const FACTORS = { declared: 1.6, body: 1.2, text: 1.1, margin: 0.3, byline: 0.55 };
 
 const isFlow = ({ element }: Box) => FLOW_TAGS.has(element.name) && !element.attribs.class;
@@ -39,18 +41,19 @@ function namingFactor({ element, naming }: Box): number {
 
 export const isSigned = (span: Span, tallies: Tallies) => tallies.stamps(span) > 0 && tallies.names(span) > 0;
 
-/** Whether a name and a date open or close the box, which is then a whole post and not just its text. */
-export function holdsByline({ start, end }: Span, tallies: Tallies): boolean {
-  const opening = { start, end: Math.min(end, start + EDGE_PIECES) };
-  const closing = { start: Math.max(start, end - EDGE_PIECES), end };
-  return isSigned(opening, tallies) || isSigned(closing, tallies);
+const openingOf = ({ start, end }: Span) => ({ start, end: Math.min(end, start + EDGE_PIECES) });
+const closingOf = ({ start, end }: Span) => ({ start: Math.max(start, end - EDGE_PIECES), end });
+
+/** Whether a user panel, or a name and a date, open or close the box. It is then a whole post and not just its text. */
+export function holdsByline(box: Span, tallies: Tallies): boolean {
+  return [openingOf(box), closingOf(box)].some((edge) => isSigned(edge, tallies) || tallies.joinings(edge) > 0);
 }
 
-/** High for a box that holds much prose and little else. `clutter` is more that counts against it, in characters. */
-export function bodyScore(body: Box, tallies: Tallies, clutter = 0): number {
+/** High for a box that holds much prose and little else. */
+export function bodyScore(body: Box, tallies: Tallies): number {
   const prose = tallies.prose(body);
   if (prose === 0) return 0;
-  const purity = prose / (prose + tallies.template(body) + clutter);
+  const purity = prose / (prose + CLUTTER_CHARS * (tallies.template(body) + tallies.labels(body)));
   const margin = body.inMargin ? FACTORS.margin : 1;
   const byline = holdsByline(body, tallies) ? FACTORS.byline : 1;
   return (prose * purity) ** LENGTH_EXPONENT * namingFactor(body) * margin * byline;
@@ -58,7 +61,6 @@ export function bodyScore(body: Box, tallies: Tallies, clutter = 0): number {
 
 /** Whether the text stands under a link to the page that it is taken from, as in a list of topics. */
 export function isTeaser({ body, frame }: PostPlace, tallies: Tallies): boolean {
-  const opensWithTitle = tallies.titles({ start: body.start, end: Math.min(body.end, body.start + 2) }) > 0;
-  const isWholeEntry = tallies.stamps(body) > 0 && opensWithTitle;
+  const isWholeEntry = tallies.stamps(body) > 0 && tallies.titles(openingOf(body)) > 0;
   return isWholeEntry || tallies.titles({ start: frame.start, end: body.start }) > 0;
 }

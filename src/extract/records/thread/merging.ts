@@ -48,37 +48,42 @@ function completed(shown: readonly Post[], declared: readonly Post[]): Post[] {
   });
 }
 
+const dayOf = ({ date }: Post) => date?.slice(0, "YYYY-MM-DD".length);
+
 /** The declared opening post, if the page shows its text and yet no shown post has it. */
-function missedOpening(shown: readonly Post[], [opening]: readonly Post[], { pieces }: Outline): Post[] {
-  if (!opening?.text || seemsCut(opening)) return [];
+function missedOpening(shown: readonly Post[], opening: Post | undefined, { pieces }: Outline): Post[] {
+  const [first] = shown;
+  if (!opening || !first || seemsCut(opening)) return [];
   const letters = essence(opening.text);
-  const probes = [letters.slice(0, OPENING_LETTERS), letters.slice(-OPENING_LETTERS)];
-  const first = essence(shown[0]?.text ?? "");
-  const isFirst =
-    probes.some((probe) => first.includes(probe)) &&
-    (shown[0]?.author ?? opening.author) === (opening.author ?? shown[0]?.author);
-  const isAmongShown =
-    isFirst ||
-    shown.some((post) => openingOf(post) === probes[0]) ||
-    (opening.date !== null &&
-      opening.date.slice(0, 10) === shown[0]?.date?.slice(0, 10) &&
-      opening.author === shown[0].author);
-  if (isAmongShown) return [];
+  const ends = [letters.slice(0, OPENING_LETTERS), letters.slice(-OPENING_LETTERS)];
+  const hasSameAuthor = first.author === opening.author;
+  // The first reply may quote the opening post.
+  const mayBeSameAuthor = hasSameAuthor || first.author === null || opening.author === null;
+  const hasItsText = ends.some((end) => essence(first.text).includes(end));
+  const isFirst = (mayBeSameAuthor && hasItsText) || (hasSameAuthor && dayOf(first) === dayOf(opening));
+  if (isFirst || shown.some((post) => openingOf(post) === openingOf(opening))) return [];
   const visible = essence(pieces.map(({ node, text }) => (node ? text : "")).join(""));
-  return probes.every((probe) => visible.includes(probe)) ? [opening] : [];
+  return ends.every((end) => visible.includes(end)) ? [opening] : [];
 }
 
-/** Markup often holds only the first post, or cut texts. It wins only with more posts and no less text. */
+/** Some programs declare the opening post again as the first comment. */
+function distinctPosts({ posts }: DeclaredThread): Post[] {
+  const written = withoutRepeats(posts).filter(({ text }) => text !== "");
+  const [opening, next] = written;
+  const isRepeated = opening && next && openingOf(opening) === openingOf(next) && dayOf(opening) === dayOf(next);
+  return isRepeated ? written.slice(1) : written;
+}
+
+/** Markup often holds only the first post, or cut texts. It wins only with more posts and about as much text. */
 export function fullerOf(
   shown: readonly Post[],
   declared: DeclaredThread | undefined,
   outline: Outline,
 ): { posts: Post[]; origin: Origin } {
   if (!declared) return { posts: [...shown], origin: "page" };
-  const posts = withoutRepeats(declared.posts).filter(({ text }) => text !== "");
-  const merged = [...missedOpening(shown, declared.posts, outline), ...completed(shown, posts)];
+  const posts = distinctPosts(declared);
+  const merged = [...missedOpening(shown, posts[0], outline), ...completed(shown, posts)];
   const areExcerpts = posts.filter(seemsCut).length > posts.length / 2;
-  const hasMorePosts = posts.length > merged.length || shown.length === 0;
-  const isFuller = hasMorePosts && !areExcerpts && charsOf(posts) >= MIN_DECLARED_SHARE * charsOf(shown);
-  return isFuller ? { posts, origin: declared.origin } : { posts: merged, origin: "page" };
+  const isFuller = posts.length > merged.length && charsOf(posts) >= MIN_DECLARED_SHARE * charsOf(shown);
+  return isFuller && !areExcerpts ? { posts, origin: declared.origin } : { posts: merged, origin: "page" };
 }

@@ -5,8 +5,6 @@ import { type Box, holds, type Span } from "./outline.ts";
 import type { Tallies } from "./tallies.ts";
 
 const MIN_PROSE_CHARS = 20;
-/** On a page of one post nothing recurs, so the template is told by its labels. Each weighs as this many characters. */
-const LABEL_CHARS = 15;
 /** A thread opens right under its headline. This much prose between them halves a body's score. */
 const HALVING_GAP_CHARS = 200;
 
@@ -30,23 +28,24 @@ export function lonePostIn(
   headlineEnd: number,
   bodies: readonly Box[],
   tallies: Tallies,
-): { place: PostPlace; score: number } | undefined {
+): PostPlace | undefined {
   const belowHeadline = { start: headlineEnd, end: room.end };
   let best: Box | undefined;
   let bestScore = 0;
   for (const body of bodies) {
     if (!holds(belowHeadline, body) || (tallies.prose(body) < MIN_PROSE_CHARS && !isNamedBody(body))) continue;
     const gap = headlineEnd > 0 ? tallies.prose({ start: headlineEnd, end: body.start }) : 0;
-    const score = bodyScore(body, tallies, LABEL_CHARS * tallies.labels(body)) / (1 + gap / HALVING_GAP_CHARS);
+    const score = bodyScore(body, tallies) / (1 + gap / HALVING_GAP_CHARS);
     if (score === 0 || score < bestScore) continue;
     best = body;
     bestScore = score;
   }
   if (!best || best.inMargin) return undefined;
-  const place = { body: best, frame: frameOf(best, room, tallies) };
+  const near = frameOf(best, belowHeadline, tallies);
+  const place = { body: best, frame: isSigned(near, tallies) ? near : frameOf(best, room, tallies) };
   const isEntry = isTeaser(
     { body: best, frame: { start: Math.max(headlineEnd, best.start - 2), end: best.end } },
     tallies,
   );
-  return tallies.stamps(place.frame) > 0 && (!isEntry || isNamedBody(best)) ? { place, score: bestScore } : undefined;
+  return tallies.stamps(place.frame) > 0 && (!isEntry || isNamedBody(best)) ? place : undefined;
 }

@@ -3,7 +3,7 @@ import type { Element, ParentNode, Text } from "domhandler";
 import type { Page } from "../../../html/page.ts";
 import { classesOf, collapse, isElement, isText } from "../../../html/tree.ts";
 import { hidesContent, isUnread } from "../../../html/visibility.ts";
-import { isControl, isMargin, isQuote, isSignature, namesBody, namingOf } from "./parts.ts";
+import { isControl, isMargin, isQuote, isSignature, namesBody, namingOf, opensEditNote } from "./parts.ts";
 import { isMarkedAge, isStamp, stampAttributeOf } from "./stamps.ts";
 
 /** The pieces from `start` up to but not including `end`. */
@@ -51,6 +51,8 @@ export interface Outline {
 /** A wrapper may be named for the buttons or the advertisements that it has. It holds more pieces than they do. */
 const MAX_TRIMMING_PIECES = 40;
 const MAX_CONTROL_CHARS = 250;
+const MAX_EDIT_NOTE_PIECES = 6;
+const MAX_EDIT_LABEL_CHARS = 25;
 const HIDING_CLASS = /^(?:hidden|hide|d-none)$/;
 
 /** Numbers tell one post from the next, as in `post-12` and `bg2`. */
@@ -121,6 +123,13 @@ function boxesWithWriting({ boxes }: Outline): Set<Box> {
   return found;
 }
 
+/** A line such as "Edited 5 March by Ann" that no class marks. */
+function isEditNote({ start, end }: Box, { pieces }: Outline): boolean {
+  if (end - start > MAX_EDIT_NOTE_PIECES || !opensEditNote(pieces[start]?.text ?? "")) return false;
+  const own = pieces.slice(start, end);
+  return own.some(({ isStamp }) => isStamp) && own.every(({ isStamp, text }) => isStamp || text.length <= MAX_EDIT_LABEL_CHARS);
+}
+
 export function outlineOf(page: Page): Outline {
   const outline: Outline = { pieces: [], boxes: [] };
   addChildren(outline, page.document, undefined);
@@ -128,7 +137,7 @@ export function outlineOf(page: Page): Outline {
   for (const box of outline.boxes) {
     const { element, naming, parent } = box;
     const size = box.end - box.start;
-    const isAdded = isSignature(naming) || (isControl(element, naming) && !written.has(box));
+    const isAdded = isSignature(naming) || (!written.has(box) && (isControl(element, naming) || isEditNote(box, outline)));
     box.inTrimming = parent?.inTrimming || (isAdded && !box.inCode && size <= MAX_TRIMMING_PIECES);
     // The wrapper of a whole page may be named for its sidebar.
     box.inMargin = parent?.inMargin || (size < outline.pieces.length / 2 && isMargin(element, naming));

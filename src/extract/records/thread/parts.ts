@@ -42,6 +42,10 @@ export function isQuote({ name }: Element, naming: string): boolean {
   return !namesBody(naming) && (name === "blockquote" || QUOTE.test(naming));
 }
 
+const EDIT_OPENING =
+  /^\W*(?:last edit|edited\b|zuletzt (?:bearbeitet|geändert)|dernière (?:modification|édition)|modifié par|本帖最后由)/i;
+
+export const opensEditNote = (text: string) => EDIT_OPENING.test(text);
 export const isSignature = (naming: string) => SIGNATURE.test(naming);
 
 /** What the program adds to a post: a note of the last edit, buttons, reactions or an advertisement. */

@@ -45,9 +45,9 @@ export function namePoints(piece: Piece): number {
   return (isNamed ? POINTS.named : 0) + (isMemberLink ? POINTS.memberLink : 0);
 }
 
-function pointsOf(piece: Piece, { pieces }: Outline): number {
+function pointsOf(piece: Piece, { frame }: PostPlace, { pieces }: Outline): number {
   const around = boxesAround(piece.box, NAMING_STEPS);
-  const before = pieces[piece.at - 1]?.text ?? "";
+  const before = piece.at > frame.start ? (pieces[piece.at - 1]?.text ?? "") : "";
   let points = namePoints(piece);
   if (around.some(({ element }) => element.attribs.itemprop === "name")) points += POINTS.declared;
   if (around.some(({ naming }) => NEAR_NAME.test(naming))) points += POINTS.nearName;
@@ -71,7 +71,7 @@ function namesOf(post: PostPlace, outline: Outline): Name[] {
   for (const piece of pieces) {
     const place = piece.box.place;
     const orderPoints = (piece === pieces[0] ? POINTS.first : 0) + (piece === firstMarked ? POINTS.firstMarked : 0);
-    const points = pointsOf(piece, outline) + orderPoints;
+    const points = pointsOf(piece, post, outline) + orderPoints;
     if (points > (names.get(place)?.points ?? Number.NEGATIVE_INFINITY)) names.set(place, { piece, place, points });
   }
   return [...names.values()];

@@ -71,7 +71,7 @@ function buttonsOf(posts: readonly PostPlace[], outline: Outline): Piece[][] {
 
 export function textsOf(
   posts: readonly PostPlace[],
-  authors: readonly (string | undefined)[],
+  authors: readonly (string | null)[],
   outline: Outline,
   tallies: Tallies,
 ): string[] {

@@ -1,7 +1,7 @@
 // Finds the elements that are the bodies of a thread's posts: alike, full of prose, each beside a name and a date.
 import { appendTo } from "../../../core/lists.ts";
 import { classesOf } from "../../../html/tree.ts";
-import { bodyScore, isSigned, isTeaser } from "./bodies.ts";
+import { bodyScore, isNamedBody, isSigned, isTeaser } from "./bodies.ts";
 import { type PostPlace, placesOf } from "./frames.ts";
 import { type Box, withoutNumbers } from "./outline.ts";
 import { isDeclaredBody } from "./parts.ts";
@@ -10,7 +10,12 @@ import type { Tallies } from "./tallies.ts";
 const MAX_CLASSES = 8;
 /** A date is the better sign of a post, since fewer other things have one. */
 const BYLINE_WEIGHTS = { stamp: 0.7, name: 0.3 };
-const FACTORS = { teaser: 0.2, dateInside: 0.7 };
+const FACTORS = { teaser: 0.2, dateInside: 0.7, templatePiece: 0.94 };
+/** What every body holds of the template lowers a series' score, up to this many pieces. */
+const MAX_TEMPLATE_PIECES = 6;
+/** A series in which one member outweighs the rest is more likely the parts of a page, so the best counts for less. */
+const BEST_POST_WEIGHT = 0.7;
+const MAX_HEAD_CHARS = 30;
 
 /** The ways in which a box may be like others. A program marks its bodies in at least one of them. */
 function likenessesOf(box: Box): Set<string> {
@@ -49,15 +54,36 @@ function postScore(place: PostPlace, tallies: Tallies): number {
   return bodyScore(body, tallies) * byline * dateInside * (isTeaser(place, tallies) ? FACTORS.teaser : 1);
 }
 
-/** A series in which one post outweighs all the rest is more likely the parts of a page, so the best counts for less. */
-const BEST_POST_WEIGHT = 0.7;
+/** The most posts whose dates, or else whose names, are marked alike. */
+function countSignedAlike(places: readonly PostPlace[], tallies: Tallies): number {
+  const counts = new Map<string, number>();
+  for (const { frame } of places) {
+    const box = tallies.firstSigning(frame)?.box;
+    const key = `${box?.kind} ${box?.parent?.element.name}`;
+    if (box) counts.set(key, (counts.get(key) ?? 0) + 1);
+  }
+  return [...counts.values()].reduce((most, count) => Math.max(most, count), 0);
+}
 
 function seriesScore(places: readonly PostPlace[], tallies: Tallies): number {
+  const signed = places.filter((place) => hasByline(place, tallies)).length;
+  // The parts of a page, such as its header and its main column, are alike too, but are not signed alike.
+  const areAlike = countSignedAlike(places, tallies) > 1 || places.every(({ body }) => isNamedBody(body));
+  if (signed < 2 || !areAlike) return 0;
   const scores = places.map((place) => postScore(place, tallies));
   const best = scores.reduce((most, score) => Math.max(most, score), 0);
   const total = scores.reduce((sum, score) => sum + score, 0) - (1 - BEST_POST_WEIGHT) * best;
-  const signed = places.filter((place) => hasByline(place, tallies)).length;
-  return signed < 2 ? 0 : (total * signed) / places.length;
+  const templateInEach = places.reduce((least, { body }) => Math.min(least, tallies.template(body)), MAX_TEMPLATE_PIECES);
+  return total * (signed / places.length) * FACTORS.templatePiece ** templateInEach;
+}
+
+/** In a plain table, the cell with a post's name and date is like the next one, which has its text. */
+function withoutHeads(bodies: readonly Box[], tallies: Tallies): Box[] {
+  const isHead = (box: Box, next: Box | undefined) =>
+    next !== undefined && tallies.stamps(box) > 0 && tallies.stamps(next) === 0 && tallies.prose(box) < MAX_HEAD_CHARS;
+  const rest = bodies.filter((box, at) => !isHead(box, bodies[at + 1]));
+  const heads = bodies.length - rest.length;
+  return heads > 1 && heads >= rest.length / 3 ? rest : [...bodies];
 }
 
 /** A sidebar or a footer may use the class of the bodies. Such a stranger is at an end, and is not signed like the rest. */
@@ -75,14 +101,17 @@ function withoutStrangers(bodies: readonly Box[], tallies: Tallies): PostPlace[]
   return kept.length === places.length ? places : placesOf(kept, tallies.stamps);
 }
 
-/** The likeliest series of two posts or more, with its score. Empty if the page has none. */
-export function bestSeries(bodies: readonly Box[], tallies: Tallies): { places: PostPlace[]; score: number } {
-  let best = { places: [] as PostPlace[], score: 0 };
+/** The likeliest series of two posts or more. Empty if the page has none. */
+export function bestSeries(bodies: readonly Box[], tallies: Tallies): PostPlace[] {
+  let best: PostPlace[] = [];
+  let bestScore = 0;
   for (const group of groupsOf(bodies)) {
-    const places = withoutStrangers(group, tallies);
+    const places = withoutStrangers(withoutHeads(group, tallies), tallies);
     const score = seriesScore(places, tallies);
     // Of two that hold the same prose, the later is the inner one.
-    if (score > 0 && score >= best.score) best = { places, score };
+    if (score === 0 || score < bestScore) continue;
+    best = places;
+    bestScore = score;
   }
   return best;
 }

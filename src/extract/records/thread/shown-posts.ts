@@ -4,10 +4,11 @@ import type { Page } from "../../../html/page.ts";
 import { headlineOf } from "../../metadata/headline.ts";
 import { declaredLanguage } from "../../metadata/markup/meta-tags.ts";
 import { isNamedBody, isTeaser, possibleBodies } from "./bodies.ts";
+import { type Byline, isDiscussion, shareOf } from "./discussion.ts";
 import type { PostPlace } from "./frames.ts";
 import { lonePostIn } from "./opening-post.ts";
 import { withOtherPosts } from "./other-posts.ts";
-import { boxesAround, type Outline } from "./outline.ts";
+import type { Outline } from "./outline.ts";
 import { authorsOf } from "./post-author.ts";
 import { datesOf } from "./post-date.ts";
 import { textsOf } from "./post-text.ts";
@@ -15,14 +16,6 @@ import { bestSeries } from "./series.ts";
 import type { ForumSign } from "./signs.ts";
 import { type Tallies, talliesOf } from "./tallies.ts";
 
-/** More than this above the first post, on a page that is not known to be a forum's, is an article. */
-const MAX_PREAMBLE_CHARS = 300;
-/** Unless its address or its markup says that the page is a thread, this share of posts must have a name and a date. */
-const MIN_SIGNED_SHARE = 0.7;
-/** The posts' share of the prose from the headline to the last of them. The rest is signatures and user panels. */
-const MIN_PROSE_SHARE = 0.4;
-const OTHER_GENRE = /\b(?:reviews?|testimonials?|live ?(?:blog|post|update|entry))\b/;
-const GENRE_STEPS = 4;
 const DAY_CHARS = "YYYY-MM-DD".length;
 
 interface Layout {
@@ -30,8 +23,6 @@ interface Layout {
   outline: Outline;
   tallies: Tallies;
 }
-
-type Byline = Omit<Post, "text">;
 
 function bylinesOf(places: readonly PostPlace[], { page, outline }: Layout): Byline[] {
   const dates = datesOf(places, outline, declaredLanguage(page));
@@ -59,73 +50,32 @@ function opensThread(opening: PostPlace, first: PostPlace, layout: Layout): bool
   return day < nextDay || (day === nextDay && !isSameTime && own.author !== next.author);
 }
 
-const shareOf = <T>(list: readonly T[], test: (member: T) => boolean) => list.filter(test).length / list.length;
-
 function placesOnPage(layout: Layout, sign: ForumSign): PostPlace[] {
   const { outline, tallies } = layout;
   const bodies = possibleBodies(outline, tallies);
   const series = bestSeries(bodies, tallies);
-  const isListOfTopics = shareOf(series.places, (place) => isTeaser(place, tallies)) > 1 / 2;
-  const replies = isListOfTopics ? [] : series.places;
+  const isListOfTopics = shareOf(series, (place) => isTeaser(place, tallies)) > 1 / 2;
+  const replies = isListOfTopics ? [] : series;
   if (sign === "layout") return replies;
-  const loneAbove = (end: number) => lonePostIn({ start: 0, end }, headlineEnd(layout, end), bodies, tallies);
   const [first] = replies;
-  if (!first) {
-    const lone = sign === "forum" && isListOfTopics ? undefined : loneAbove(outline.pieces.length);
-    return lone && (sign !== "forum" || isNamedBody(lone.place.body))
-      ? withOtherPosts([lone.place], bodies, tallies)
-      : [];
-  }
-  const opening = loneAbove(first.frame.start)?.place;
-  return withOtherPosts(
-    opening && opensThread(opening, first, layout) ? [opening, ...replies] : replies,
-    bodies,
-    tallies,
-  );
-}
-
-function isOtherGenre({ body }: PostPlace): boolean {
-  return boxesAround(body, GENRE_STEPS).some(({ naming }) => OTHER_GENRE.test(naming));
-}
-
-/** Whether the posts are the page's content, and not comments under an article, reviews or a live blog's entries. */
-function isDiscussion(
-  places: readonly PostPlace[],
-  bylines: readonly Byline[],
-  layout: Layout,
-  sign: ForumSign,
-): boolean {
-  const { tallies } = layout;
-  const first = places[0]?.frame.start ?? 0;
-  const start = headlineEnd(layout, first);
-  const written = places.reduce((chars, { body }) => chars + tallies.prose(body), 0);
-  const preamble = tallies.prose({ start, end: first });
-  const all = tallies.prose({ start: start || first, end: places.at(-1)?.body.end ?? 0 });
-  const signed = places.filter(({ frame }, at) => tallies.stamps(frame) > 0 && bylines[at]?.author);
-  if (sign === "declared") return true;
-  if (sign === "thread")
-    return signed.length > 0 || shareOf(places, ({ frame }) => tallies.stamps(frame) > 0) > MIN_SIGNED_SHARE;
-  if (signed.length < MIN_SIGNED_SHARE * places.length || shareOf(places, isOtherGenre) > 1 / 2) return false;
-  if (written < MIN_PROSE_SHARE * all) return false;
-  if (sign === "forum") return true;
-  const isNewestFirst =
-    (bylines[0]?.date ?? "") > (bylines.at(-1)?.date ?? "~") &&
-    shareOf(bylines, ({ date }) => date !== null) === 1 &&
-    bylines.every(({ date }, at) => (date ?? "") <= (bylines[at - 1]?.date ?? "~"));
-  return preamble <= MAX_PREAMBLE_CHARS && new Set(bylines.map(({ author }) => author)).size > 1 && !isNewestFirst;
+  const end = first?.frame.start ?? outline.pieces.length;
+  const lone = lonePostIn({ start: 0, end }, headlineEnd(layout, end), bodies, tallies);
+  // The text above a list of topics describes the forum. Below a thread of one post, such a list has similar threads.
+  const standsAlone = ({ body }: PostPlace) =>
+    sign !== "forum" || (isNamedBody(body) && (!isListOfTopics || body.end <= (series[0]?.frame.start ?? 0)));
+  const opens = lone && (first ? opensThread(lone, first, layout) : standsAlone(lone));
+  return withOtherPosts(opens ? [lone, ...replies] : replies, bodies, tallies);
 }
 
 /** A post that is only a picture has an empty text. */
 export function shownPosts(page: Page, outline: Outline, sign: ForumSign): Post[] {
   const layout = { page, outline, tallies: talliesOf(outline) };
   const places = placesOnPage(layout, sign);
+  const [first] = places;
+  if (!first) return [];
   const bylines = bylinesOf(places, layout);
-  if (places.length === 0 || !isDiscussion(places, bylines, layout, sign)) return [];
-  const texts = textsOf(
-    places,
-    bylines.map(({ author }) => author ?? undefined),
-    outline,
-    layout.tallies,
-  );
+  const content = { start: headlineEnd(layout, first.frame.start), end: outline.pieces.length };
+  if (!isDiscussion({ places, bylines, content }, layout.tallies, sign)) return [];
+  const texts = textsOf(places, bylines.map(({ author }) => author), outline, layout.tallies);
   return bylines.map((byline, at) => ({ text: texts[at] ?? "", ...byline }));
 }

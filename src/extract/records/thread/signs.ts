@@ -47,12 +47,11 @@ export function addressesOf(page: Page): string[] {
 function signInLayout(page: Page): ForumSign | undefined {
   const origin = URL.parse(page.url ?? "")?.origin ?? "";
   const isOnSite = (href: string) => href.startsWith(origin) || !/^(?:https?:)?\/\//.test(href);
-  const hrefs = page
-    .named("a")
-    .map(({ attribs }) => attribs.href ?? "")
-    .filter(isOnSite);
+  const hrefs = page.named("a").map(({ attribs }) => attribs.href ?? "").filter(isOnSite);
+  const members = hrefs.filter(isMemberAddress);
+  if (declaresArticle(page)) return new Set(members).size >= MIN_MEMBER_LINKS ? "layout" : undefined;
   if (hrefs.some((href) => POSTING_ADDRESS.test(href))) return "forum";
-  if (hrefs.filter(isMemberAddress).length >= MIN_MEMBER_LINKS) return "layout";
+  if (members.length >= MIN_MEMBER_LINKS) return "layout";
   const posts = page.elements.filter(({ attribs }) => attribs.class !== undefined && POST_CLASS.test(attribs.class));
   return posts.length >= MIN_POST_ELEMENTS ? "layout" : undefined;
 }
@@ -61,11 +60,12 @@ function signInLayout(page: Page): ForumSign | undefined {
 export function forumSignOf(page: Page): ForumSign | undefined {
   const addresses = addressesOf(page);
   const isAt = (pattern: RegExp) => addresses.some((address) => pattern.test(address));
-  const isOtherType = thingsOf(page, OTHER_TYPE).length > 0;
   const isDeclared = thingsOf(page, THREAD_TYPE).length > 0;
   if (isAt(THREAD_ADDRESS)) return isDeclared ? "declared" : "thread";
-  if (isDeclared && (!isOtherType || isAt(FORUM_ADDRESS))) return "declared";
-  if (isOtherType || isAt(OTHER_ADDRESS)) return undefined;
-  if (isAt(FORUM_ADDRESS) || metaValues(page, "generator").some((name) => FORUM_PROGRAM.test(name))) return "forum";
-  return declaresArticle(page) ? undefined : signInLayout(page);
+  const isForum = isAt(FORUM_ADDRESS) || metaValues(page, "generator").some((name) => FORUM_PROGRAM.test(name));
+  const isOtherType = thingsOf(page, OTHER_TYPE).length > 0;
+  if (isDeclared && (isForum || !isOtherType)) return "declared";
+  // A forum may have a blog, and also a section that is named "news".
+  if (isOtherType || isAt(OTHER_ADDRESS)) return isForum ? "layout" : undefined;
+  return isForum ? "forum" : signInLayout(page);
 }

@@ -15,7 +15,7 @@ const FORMS = [
   String.raw`\d:\d\d(?::\d\d)? ?(?:[ap]m|uhr)?$`,
   String.raw`(?:\d ?|\ban? )\p{L}{1,8}\.? (?:ago|fa|geleden|sedan|назад|temu|önce)(?!\p{L})`,
   String.raw`\b(?:vor|il y a|hace|há) (?:\d+|eine[mr]|une?) \p{L}`,
-  String.raw`^(?:today|yesterday|heute|gestern|hier|aujourd'hui)(?:$|,| at| um| à)`,
+  "^(?:today|yesterday|heute|gestern|hier|aujourd'hui|hoy|ayer|oggi|ieri|сегодня|вчера|just now)(?:$|,| at| um| à| \\d)",
   String.raw`^\d\d? ?(?:[hdwy]|mo|yr|min)s?$`,
   String.raw`(?:分钟|小时|[天周月年])前|^[昨前今]天|\d月\d\d?日`,
 ];

@@ -1,32 +1,36 @@
 // Tells what people wrote from what the forum's template printed, and counts both for any span in constant time.
 import { UNSPACED_SCRIPT } from "../../words.ts";
-import { datesPost } from "./other-days.ts";
+import { datesJoining, datesPost } from "./other-days.ts";
 import { boxesAround, type Outline, type Piece, type Span } from "./outline.ts";
 import { namePoints } from "./post-author.ts";
 import { isMemberAddress } from "./signs.ts";
 
-/** A label such as "Reply" is short, and yet a body that holds it is too wide. */
-const TEMPLATE_PIECE_CHARS = 15;
 /** A sign of Chinese or Japanese says as much as this many letters. */
 const UNSPACED_SIGN_CHARS = 2.5;
 const MIN_TITLE_CHARS = 18;
 const MIN_SENTENCE_CHARS = 25;
 const NEAR_STEPS = 3;
 
-type Tally = (span: Span) => number;
+export type Tally = (span: Span) => number;
 
 export interface Tallies {
   /** The characters that are neither the template's nor in a link. */
   prose: Tally;
-  /** The weight in characters of dates, names, trimmings, and texts that recur in one place. */
+  /** The same, without those in the page's margins. */
+  mainProse: Tally;
+  /** Dates, names, trimmings, and texts that recur in one place. */
   template: Tally;
   /** Short texts that stand in no sentence, such as the items of a menu. */
   labels: Tally;
   /** The dates that may be a post's own. */
   stamps: Tally;
+  /** The days on which users joined. */
+  joinings: Tally;
   names: Tally;
   /** Links that read like the title of another page. */
   titles: Tally;
+  /** The first of the span's stamps, or else the first of its names. */
+  firstSigning(span: Span): Piece | undefined;
   isTemplate(piece: Piece): boolean;
 }
 
@@ -76,13 +80,24 @@ export function talliesOf(outline: Outline): Tallies {
     return Boolean(recurs[at] || isName[at]);
   };
   const templates = pieces.map(isTemplate);
+  const proseOf = (piece: Piece) => (templates[piece.at] || piece.box.link ? 0 : charsOf(piece));
+  const stampPieces = pieces.filter((piece) => datesPost(piece, outline));
+  const namePieces = pieces.filter(({ at }) => isName[at]);
+  const isOwnStamp = new Set(stampPieces);
+  const stamps = tallyOf(pieces, (piece) => isOwnStamp.has(piece));
+  const names = tallyOf(pieces, ({ at }) => isName[at] === true);
+  const firstIn = (span: Span, all: readonly Piece[], count: Tally) =>
+    count(span) > 0 ? all[count({ start: 0, end: span.start })] : undefined;
   return {
-    prose: tallyOf(pieces, (piece) => (templates[piece.at] || piece.box.link ? 0 : charsOf(piece))),
-    template: tallyOf(pieces, ({ at }) => (templates[at] ? TEMPLATE_PIECE_CHARS : 0)),
+    prose: tallyOf(pieces, proseOf),
+    mainProse: tallyOf(pieces, (piece) => (piece.box.inMargin ? 0 : proseOf(piece))),
+    template: tallyOf(pieces, ({ at }) => templates[at] === true),
     labels: tallyOf(pieces, (piece) => !templates[piece.at] && isLabel(piece)),
-    stamps: tallyOf(pieces, (piece) => datesPost(piece, outline)),
-    names: tallyOf(pieces, ({ at }) => isName[at] === true),
+    stamps,
+    joinings: tallyOf(pieces, (piece) => datesJoining(piece, outline)),
+    names,
     titles: tallyOf(pieces, (piece) => !templates[piece.at] && isTitleLink(piece)),
+    firstSigning: (span) => firstIn(span, stampPieces, stamps) ?? firstIn(span, namePieces, names),
     isTemplate: ({ at }) => templates[at] === true,
   };
 }
