@@ -12,6 +12,10 @@ const MAX_BESIDE_CHARS = 30;
 const LENGTH_EXPONENT = 0.75;
 /** A label such as "Reply" is short, and yet a body that holds it is too wide. Each counts as this many characters. */
 const CLUTTER_CHARS = 15;
+/** Beside a title, a text this short is a detail such as the number of replies. */
+const MAX_DETAIL_CHARS = 30;
+/** An avatar or its initial may come before the name. */
+const NAME_PIECES = 3;
 const FACTORS = { declared: 1.6, body: 1.2, text: 1.1, margin: 0.3, byline: 0.55 };
 
 const isFlow = ({ element }: Box) => FLOW_TAGS.has(element.name) && !element.attribs.class;
@@ -46,21 +50,28 @@ const closingOf = ({ start, end }: Span) => ({ start: Math.max(start, end - EDGE
 
 /** Whether a user panel, or a name and a date, open or close the box. It is then a whole post and not just its text. */
 export function holdsByline(box: Span, tallies: Tallies): boolean {
+  const opensWithName = tallies.names({ start: box.start, end: Math.min(box.end, box.start + NAME_PIECES) }) > 0;
+  if (opensWithName && tallies.stamps(box) > 0) return true;
   return [openingOf(box), closingOf(box)].some((edge) => isSigned(edge, tallies) || tallies.joinings(edge) > 0);
+}
+
+export function purityOf(body: Box, tallies: Tallies): number {
+  const prose = tallies.prose(body);
+  return prose / (prose + CLUTTER_CHARS * (tallies.template(body) + tallies.labels(body)));
 }
 
 /** High for a box that holds much prose and little else. */
 export function bodyScore(body: Box, tallies: Tallies): number {
   const prose = tallies.prose(body);
   if (prose === 0) return 0;
-  const purity = prose / (prose + CLUTTER_CHARS * (tallies.template(body) + tallies.labels(body)));
   const margin = body.inMargin ? FACTORS.margin : 1;
   const byline = holdsByline(body, tallies) ? FACTORS.byline : 1;
-  return (prose * purity) ** LENGTH_EXPONENT * namingFactor(body) * margin * byline;
+  return (prose * purityOf(body, tallies)) ** LENGTH_EXPONENT * namingFactor(body) * margin * byline;
 }
 
 /** Whether the text stands under a link to the page that it is taken from, as in a list of topics. */
 export function isTeaser({ body, frame }: PostPlace, tallies: Tallies): boolean {
   const isWholeEntry = tallies.stamps(body) > 0 && tallies.titles(openingOf(body)) > 0;
-  return isWholeEntry || tallies.titles({ start: frame.start, end: body.start }) > 0;
+  const isDetail = tallies.prose(body) < MAX_DETAIL_CHARS && tallies.titles(frame) > 0;
+  return isWholeEntry || isDetail || tallies.titles({ start: frame.start, end: body.start }) > 0;
 }

@@ -15,7 +15,7 @@ export const MAX_BYLINE_PIECES = 40;
 export const EDGE_PIECES = 8;
 
 /** The outermost box around the body that stays within the room. */
-export function widestBox(body: Box, room: Span): Box {
+function widestBox(body: Box, room: Span): Box {
   let box = body;
   while (box.parent && holds(room, box.parent)) box = box.parent;
   return box;

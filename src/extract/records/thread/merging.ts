@@ -3,7 +3,7 @@ import type { Origin } from "../../../core/article.ts";
 import type { Post } from "../../../core/records.ts";
 import { ELLIPSIS, essence } from "../../words.ts";
 import type { DeclaredThread } from "./declared-posts.ts";
-import type { Outline } from "./outline.ts";
+import { countsOf, type Outline } from "./outline.ts";
 
 /** Markup may cut a text short, so posts are matched by how they begin. */
 const OPENING_LETTERS = 40;
@@ -32,19 +32,20 @@ export function withoutRepeats(posts: readonly Post[]): Post[] {
   });
 }
 
-/** A page may show "3 days ago" where its markup has the date. */
-function completed(shown: readonly Post[], declared: readonly Post[]): Post[] {
-  const byOpening = new Map<string, Post | undefined>();
-  for (const post of declared) byOpening.set(openingOf(post), byOpening.has(openingOf(post)) ? undefined : post);
+/** A page may show "3 days ago" where its markup has the date. Markup is also surer of a name, unless it gives an id. */
+function completed(shown: readonly Post[], declared: readonly Post[], { pieces }: Outline): Post[] {
   const openings = shown.map(openingOf);
-  const seen = new Set<string>();
-  for (const opening of openings) {
-    if (seen.has(opening)) byOpening.delete(opening);
-    seen.add(opening);
-  }
+  const declaredOpenings = declared.map(openingOf);
+  const shownCounts = countsOf(openings);
+  const declaredCounts = countsOf(declaredOpenings);
+  const twins = new Map(declaredOpenings.map((opening, at) => [opening, declared[at]]));
+  const visible = new Set<string | null>(pieces.map(({ text }) => text));
   return shown.map((post, at) => {
-    const twin = byOpening.get(openings[at] as string);
-    return { text: post.text, author: post.author ?? twin?.author ?? null, date: post.date ?? twin?.date ?? null };
+    const opening = openings[at] as string;
+    const twin = twins.get(opening);
+    if (!twin || shownCounts.get(opening) !== 1 || declaredCounts.get(opening) !== 1) return post;
+    const author = visible.has(twin.author) ? twin.author : (post.author ?? twin.author);
+    return { text: post.text, author, date: post.date ?? twin.date };
   });
 }
 
@@ -82,7 +83,7 @@ export function fullerOf(
 ): { posts: Post[]; origin: Origin } {
   if (!declared) return { posts: [...shown], origin: "page" };
   const posts = distinctPosts(declared);
-  const merged = [...missedOpening(shown, posts[0], outline), ...completed(shown, posts)];
+  const merged = [...missedOpening(shown, posts[0], outline), ...completed(shown, posts, outline)];
   const areExcerpts = posts.filter(seemsCut).length > posts.length / 2;
   const isFuller = posts.length > merged.length && charsOf(posts) >= MIN_DECLARED_SHARE * charsOf(shown);
   return isFuller && !areExcerpts ? { posts, origin: declared.origin } : { posts: merged, origin: "page" };

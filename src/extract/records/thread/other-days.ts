@@ -18,6 +18,8 @@ function isLabel({ text, box, isStamp }: Piece): boolean {
   return !isStamp && !box.link && text.length <= MAX_LABEL_CHARS && !/\d/.test(text);
 }
 
+export const datesEdit = ({ text, isStamp }: Piece) => isStamp && EDITING.test(text);
+
 /** Whether the piece belongs to a user panel, by telling when its user joined. */
 export function datesJoining({ at, text, isStamp }: Piece, { pieces }: Outline): boolean {
   const before = pieces[at - 1];
@@ -28,6 +30,8 @@ export function datesJoining({ at, text, isStamp }: Piece, { pieces }: Outline):
 export function datesPost(piece: Piece, { pieces }: Outline): boolean {
   const { at, box, text, isStamp } = piece;
   if (!isStamp || isOtherDay(text)) return false;
+  const shown = pieces[at + 1];
+  if (!piece.node && shown?.box === box && isOtherDay(shown.text)) return false;
   const before = pieces.slice(Math.max(0, at - LABEL_REACH_PIECES), at).findLast(({ node }) => node);
   if (before?.isStamp && BARE_TIME.test(text)) return false;
   if (before && isLabel(before) && isOtherDay(before.text)) return false;

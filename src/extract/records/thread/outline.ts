@@ -127,7 +127,10 @@ function boxesWithWriting({ boxes }: Outline): Set<Box> {
 function isEditNote({ start, end }: Box, { pieces }: Outline): boolean {
   if (end - start > MAX_EDIT_NOTE_PIECES || !opensEditNote(pieces[start]?.text ?? "")) return false;
   const own = pieces.slice(start, end);
-  return own.some(({ isStamp }) => isStamp) && own.every(({ isStamp, text }) => isStamp || text.length <= MAX_EDIT_LABEL_CHARS);
+  return (
+    own.some(({ isStamp }) => isStamp) &&
+    own.every(({ isStamp, text }) => isStamp || text.length <= MAX_EDIT_LABEL_CHARS)
+  );
 }
 
 export function outlineOf(page: Page): Outline {
@@ -137,7 +140,8 @@ export function outlineOf(page: Page): Outline {
   for (const box of outline.boxes) {
     const { element, naming, parent } = box;
     const size = box.end - box.start;
-    const isAdded = isSignature(naming) || (!written.has(box) && (isControl(element, naming) || isEditNote(box, outline)));
+    const isAdded =
+      isSignature(naming) || (!written.has(box) && (isControl(element, naming) || isEditNote(box, outline)));
     box.inTrimming = parent?.inTrimming || (isAdded && !box.inCode && size <= MAX_TRIMMING_PIECES);
     // The wrapper of a whole page may be named for its sidebar.
     box.inMargin = parent?.inMargin || (size < outline.pieces.length / 2 && isMargin(element, naming));
@@ -152,4 +156,10 @@ export function boxesAround(box: Box, count: number): Box[] {
   const around: Box[] = [];
   for (let next: Box | undefined = box; next && around.length < count; next = next.parent) around.push(next);
   return around;
+}
+
+export function countsOf(keys: readonly string[]): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const key of keys) counts.set(key, (counts.get(key) ?? 0) + 1);
+  return counts;
 }

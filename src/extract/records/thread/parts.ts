@@ -1,20 +1,25 @@
 // The names that forum programs give to the parts of a post.
 import type { Element } from "domhandler";
+import { classesOf } from "../../../html/tree.ts";
 
 /** Such a class tells what an element has or does, and not what it is. */
 const STATE_CLASS = /(?:^|\s)(?:has|no|not|with|without|is|js|show|hide|can)[-_A-Z]\S*/g;
 const MAX_NAMING_CHARS = 300;
 
-/** An element's classes, id and other names as lower-case words: `postBody` and `post_body` are both "post body". */
-export function namingOf({ attribs }: Element): string {
-  const { class: classes = "", id = "", itemprop = "", "data-role": role = "", "data-testid": testId = "" } = attribs;
-  if (!classes && !id && !itemprop && !role && !testId) return "";
-  return `${itemprop} ${role} ${testId} ${id} ${classes}`
+function wordsOf(names: string): string {
+  return names
     .slice(0, MAX_NAMING_CHARS)
     .replace(STATE_CLASS, "")
     .replace(/([a-z])([A-Z])/g, "$1 $2")
     .toLowerCase()
     .replace(/[^a-z]+/g, " ");
+}
+
+/** An element's classes, id and other names as lower-case words: `postBody` and `post_body` are both "post body". */
+export function namingOf({ attribs }: Element): string {
+  const { class: classes = "", id = "", itemprop = "", "data-role": role = "", "data-testid": testId = "" } = attribs;
+  if (!classes && !id && !itemprop && !role && !testId) return "";
+  return wordsOf(`${itemprop} ${role} ${testId} ${id} ${classes}`);
 }
 
 const BODY =
@@ -53,5 +58,10 @@ export function isControl({ name }: Element, naming: string): boolean {
   return name === "button" || EDIT_NOTE.test(naming) || CONTROLS.test(naming);
 }
 
-/** What stands around a thread, such as a sidebar of the latest posts. */
-export const isMargin = ({ name }: Element, naming: string) => MARGIN_TAGS.has(name) || MARGIN.test(naming);
+/** What stands around a thread, such as a sidebar. A later class, or a modifier, only says that an element has one. */
+export function isMargin(element: Element, naming: string): boolean {
+  if (MARGIN_TAGS.has(element.name)) return true;
+  if (!MARGIN.test(naming)) return false;
+  const [ownClass = ""] = classesOf(element);
+  return MARGIN.test(wordsOf(`${element.attribs.id ?? ""} ${ownClass.replace(/--.*/, "")}`));
+}

@@ -1,18 +1,19 @@
 // Finds who wrote each post.
 import { appendTo } from "../../../core/lists.ts";
 import { bylinePieces, type PostPlace } from "./frames.ts";
-import { datesPost } from "./other-days.ts";
+import { datesEdit, datesPost } from "./other-days.ts";
 import { boxesAround, type Outline, type Piece } from "./outline.ts";
 import { isMemberAddress } from "./signs.ts";
 
 const MAX_NAME_CHARS = 40;
 const NAMING_STEPS = 3;
+const WRAPPER_STEPS = 10;
 const NAME =
   /\b(?:author|user ?name|nick(?:name)?|poster|creator|byline|display name|member ?name|pseudo|autor|auteur|authi)\b|bigusername/;
 const NEAR_NAME = /\b(?:name|user|member|profile)\b/;
 const NOT_NAME =
-  /\b(?:rank|title|group|role|badges?|status|count|stats?|location|reputation|level|mention|avatar|label|flair|icon|online|date|time)\b/;
-const LABEL = /^(?:by|von|par|de|from|posted by|author|says|wrote|op|re|on|at|profile|pm)\W*$|[:：]$/i;
+  /\b(?:rank|title|group|role|badges?|status|count|stats?|location|reputation|level|mention|avatar|label|flair|\w*crumbs?|icon|online|date|time)\b/;
+const LABEL = /^(?:by|von|par|de|from|posted by|author|says|wrote|op|re|on|at|profile|pm|只看该作者|楼主)\W*$|[:：]$/i;
 /** What stands before the name of someone who did not write the post. */
 const OTHER_USER = /edit|modifi|bearbeitet|geändert|last (?:post|reply)|repl(?:y|ying|ied) to|liked|thank|编辑|@$/i;
 
@@ -24,8 +25,11 @@ const POINTS = {
   bold: 1,
   first: 1,
   firstMarked: 1.5,
+  repeated: 2,
+  editor: -3,
   otherUser: -6,
 };
+const NEAREST_FIRST = [-1, 1, -2, 2, 3];
 const MIN_POINTS = 1.5;
 
 function mayBeName({ text, node, box, isStamp }: Piece): boolean {
@@ -49,6 +53,10 @@ function pointsOf(piece: Piece, { frame }: PostPlace, { pieces }: Outline): numb
   const around = boxesAround(piece.box, NAMING_STEPS);
   const before = piece.at > frame.start ? (pieces[piece.at - 1]?.text ?? "") : "";
   let points = namePoints(piece);
+  const nearestStamp = NEAREST_FIRST.map((offset) => pieces[piece.at + offset]).find(
+    (near) => near?.isStamp && near.node,
+  );
+  if (nearestStamp && datesEdit(nearestStamp)) points += POINTS.editor;
   if (around.some(({ element }) => element.attribs.itemprop === "name")) points += POINTS.declared;
   if (around.some(({ naming }) => NEAR_NAME.test(naming))) points += POINTS.nearName;
   if (around.some(({ element }) => /^(?:b|strong|cite|a)$/.test(element.name))) points += POINTS.bold;
@@ -63,15 +71,26 @@ interface Name {
   points: number;
 }
 
+/** The names that a post's avatar and its wrappers have in their attributes. */
+function attributeNames(post: PostPlace, outline: Outline): Set<string | undefined> {
+  const pictures = bylinePieces(post, outline).filter(({ box }) => box.element.name === "img");
+  const wrappers = boxesAround(post.body, WRAPPER_STEPS);
+  return new Set([
+    ...pictures.map(({ box }) => box.element.attribs.alt?.replace(/'s avatar$/i, "")),
+    ...wrappers.map(({ element: { attribs } }) => attribs["data-author"] ?? attribs["data-username"] ?? attribs.author),
+  ]);
+}
+
 /** The first piece at each place, since a name comes before the rank and the town that are marked like it. */
 function namesOf(post: PostPlace, outline: Outline): Name[] {
   const names = new Map<string, Name>();
   const pieces = bylinePieces(post, outline).filter(mayBeName);
   const firstMarked = pieces.find((piece) => namePoints(piece) > 0);
+  const repeated = attributeNames(post, outline);
   for (const piece of pieces) {
     const place = piece.box.place;
     const orderPoints = (piece === pieces[0] ? POINTS.first : 0) + (piece === firstMarked ? POINTS.firstMarked : 0);
-    const points = pointsOf(piece, post, outline) + orderPoints;
+    const points = pointsOf(piece, post, outline) + orderPoints + (repeated.has(piece.text) ? POINTS.repeated : 0);
     if (points > (names.get(place)?.points ?? Number.NEGATIVE_INFINITY)) names.set(place, { piece, place, points });
   }
   return [...names.values()];

@@ -4,7 +4,7 @@ import { readBlocks } from "../../../html/blocks.ts";
 import { isElement } from "../../../html/tree.ts";
 import { writeText } from "../../write/text.ts";
 import { bylinePieces, type PostPlace } from "./frames.ts";
-import { type Box, holds, type Outline, type Piece } from "./outline.ts";
+import { type Box, countsOf, holds, type Outline, type Piece } from "./outline.ts";
 import type { Tallies } from "./tallies.ts";
 
 /** With fewer posts, a link that most of them end with may be chance. */
@@ -61,9 +61,7 @@ function closingLinks({ body }: PostPlace, { pieces }: Outline): Piece[] {
 /** Links such as "Reply" that most posts end with. */
 function buttonsOf(posts: readonly PostPlace[], outline: Outline): Piece[][] {
   const closings = posts.map((post) => closingLinks(post, outline));
-  const counts = new Map<string, number>();
-  for (const key of closings.flatMap((pieces) => [...new Set(pieces.map(buttonKey))]))
-    counts.set(key, (counts.get(key) ?? 0) + 1);
+  const counts = countsOf(closings.flatMap((pieces) => [...new Set(pieces.map(buttonKey))]));
   const needed = Math.max(MIN_POSTS_FOR_BUTTONS, posts.length / 2);
   const isButton = (piece: Piece) => piece.box.link !== undefined && (counts.get(buttonKey(piece)) ?? 0) >= needed;
   return closings.map((pieces) => (pieces.some(isButton) ? pieces.slice(pieces.findIndex(isButton)) : []));

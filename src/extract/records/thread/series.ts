@@ -1,9 +1,9 @@
 // Finds the elements that are the bodies of a thread's posts: alike, full of prose, each beside a name and a date.
 import { appendTo } from "../../../core/lists.ts";
 import { classesOf } from "../../../html/tree.ts";
-import { bodyScore, isNamedBody, isSigned, isTeaser } from "./bodies.ts";
+import { bodyScore, isNamedBody, isTeaser } from "./bodies.ts";
 import { type PostPlace, placesOf } from "./frames.ts";
-import { type Box, withoutNumbers } from "./outline.ts";
+import { type Box, countsOf, withoutNumbers } from "./outline.ts";
 import { isDeclaredBody } from "./parts.ts";
 import type { Tallies } from "./tallies.ts";
 
@@ -15,6 +15,8 @@ const FACTORS = { teaser: 0.2, dateInside: 0.7, templatePiece: 0.94 };
 const MAX_TEMPLATE_PIECES = 6;
 /** A series in which one member outweighs the rest is more likely the parts of a page, so the best counts for less. */
 const BEST_POST_WEIGHT = 0.7;
+const MAX_PANEL_CHARS = 200;
+const MIN_WRITING_CHARS = 30;
 const MAX_HEAD_CHARS = 30;
 
 /** The ways in which a box may be like others. A program marks its bodies in at least one of them. */
@@ -54,26 +56,39 @@ function postScore(place: PostPlace, tallies: Tallies): number {
   return bodyScore(body, tallies) * byline * dateInside * (isTeaser(place, tallies) ? FACTORS.teaser : 1);
 }
 
-/** The most posts whose dates, or else whose names, are marked alike. */
+/** How many posts have their date, or else their name, in the same place as another. */
 function countSignedAlike(places: readonly PostPlace[], tallies: Tallies): number {
-  const counts = new Map<string, number>();
-  for (const { frame } of places) {
-    const box = tallies.firstSigning(frame)?.box;
-    const key = `${box?.kind} ${box?.parent?.element.name}`;
-    if (box) counts.set(key, (counts.get(key) ?? 0) + 1);
-  }
-  return [...counts.values()].reduce((most, count) => Math.max(most, count), 0);
+  const signings = places.map(({ frame }) => [...new Set(tallies.signings(frame).map(({ box }) => box.place))]);
+  const counts = countsOf(signings.flat());
+  return signings.filter((own) => own.some((place) => counts.get(place) !== 1)).length;
+}
+
+/** The parts of a page, the parts of its only post and the entries of a list of topics are alike too. */
+function arePosts(places: readonly PostPlace[], tallies: Tallies): boolean {
+  const count = (test: (place: PostPlace) => boolean) => places.filter(test).length;
+  const half = places.length / 2;
+  if (count((place) => hasByline(place, tallies)) < 2) return false;
+  const teasers = count((place) => isTeaser(place, tallies));
+  if (places.every(({ body }) => isNamedBody(body))) return teasers < places.length;
+  const isPanel = ({ body }: PostPlace) =>
+    tallies.names(body) > 0 && tallies.stamps(body) === 0 && tallies.prose(body) < MAX_PANEL_CHARS;
+  const hasWriting = count(({ body }) => tallies.prose(body) >= MIN_WRITING_CHARS) > 0;
+  const areMostlyDated = count(({ frame }) => tallies.stamps(frame) > 0) > half;
+  const areMostlyWriting = count(({ body }) => tallies.prose(body) >= MIN_WRITING_CHARS) > half;
+  if (teasers > half || places.length - count(isPanel) < 2) return false;
+  return (areMostlyDated ? hasWriting : areMostlyWriting) && countSignedAlike(places, tallies) > half;
 }
 
 function seriesScore(places: readonly PostPlace[], tallies: Tallies): number {
+  if (!arePosts(places, tallies)) return 0;
   const signed = places.filter((place) => hasByline(place, tallies)).length;
-  // The parts of a page, such as its header and its main column, are alike too, but are not signed alike.
-  const areAlike = countSignedAlike(places, tallies) > 1 || places.every(({ body }) => isNamedBody(body));
-  if (signed < 2 || !areAlike) return 0;
   const scores = places.map((place) => postScore(place, tallies));
   const best = scores.reduce((most, score) => Math.max(most, score), 0);
   const total = scores.reduce((sum, score) => sum + score, 0) - (1 - BEST_POST_WEIGHT) * best;
-  const templateInEach = places.reduce((least, { body }) => Math.min(least, tallies.template(body)), MAX_TEMPLATE_PIECES);
+  const templateInEach = places.reduce(
+    (least, { body }) => Math.min(least, tallies.template(body)),
+    MAX_TEMPLATE_PIECES,
+  );
   return total * (signed / places.length) * FACTORS.templatePiece ** templateInEach;
 }
 
@@ -90,12 +105,11 @@ function withoutHeads(bodies: readonly Box[], tallies: Tallies): Box[] {
 function withoutStrangers(bodies: readonly Box[], tallies: Tallies): PostPlace[] {
   const inMain = bodies.filter(({ inMargin }) => !inMargin);
   const places = placesOf(inMain.length >= bodies.length / 2 ? inMain : bodies, tallies.stamps);
-  const isMostly = (test: (place: PostPlace) => boolean) => places.filter(test).length > places.length / 2;
+  const isUsual = (test: (place: PostPlace) => boolean) => places.filter(test).length > Math.max(1, places.length / 3);
   const tests = [
     ({ frame }: PostPlace) => tallies.stamps(frame) > 0,
     (place: PostPlace) => hasByline(place, tallies),
-    (place: PostPlace) => !isTeaser(place, tallies) || isSigned(place.frame, tallies),
-  ].filter(isMostly);
+  ].filter(isUsual);
   const belongs = (place: PostPlace) => tests.every((test) => test(place));
   const kept = places.slice(places.findIndex(belongs), places.findLastIndex(belongs) + 1).map(({ body }) => body);
   return kept.length === places.length ? places : placesOf(kept, tallies.stamps);

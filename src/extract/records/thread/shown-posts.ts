@@ -3,8 +3,8 @@ import type { Post } from "../../../core/records.ts";
 import type { Page } from "../../../html/page.ts";
 import { headlineOf } from "../../metadata/headline.ts";
 import { declaredLanguage } from "../../metadata/markup/meta-tags.ts";
-import { isNamedBody, isTeaser, possibleBodies } from "./bodies.ts";
-import { type Byline, isDiscussion, shareOf } from "./discussion.ts";
+import { isNamedBody, isSigned, possibleBodies } from "./bodies.ts";
+import { type Byline, isDiscussion } from "./discussion.ts";
 import type { PostPlace } from "./frames.ts";
 import { lonePostIn } from "./opening-post.ts";
 import { withOtherPosts } from "./other-posts.ts";
@@ -41,8 +41,9 @@ function headlineEnd({ page, outline }: Layout, limit: number): number {
 /** A notice above a thread has no author or has today's date, and the thread's header repeats the first post's byline. */
 function opensThread(opening: PostPlace, first: PostPlace, layout: Layout): boolean {
   const [own, next] = bylinesOf([opening, first], layout) as [Byline, Byline];
+  if (own.author === null) return false;
   if (isNamedBody(opening.body)) return true;
-  if (own.author === null || layout.tallies.names(opening.frame) === 0) return false;
+  if (layout.tallies.names(opening.frame) === 0) return false;
   if (own.date === null || next.date === null) return own.author !== next.author;
   const isSameTime = own.date === next.date && own.date.length > DAY_CHARS;
   const day = own.date.slice(0, DAY_CHARS);
@@ -53,16 +54,14 @@ function opensThread(opening: PostPlace, first: PostPlace, layout: Layout): bool
 function placesOnPage(layout: Layout, sign: ForumSign): PostPlace[] {
   const { outline, tallies } = layout;
   const bodies = possibleBodies(outline, tallies);
-  const series = bestSeries(bodies, tallies);
-  const isListOfTopics = shareOf(series, (place) => isTeaser(place, tallies)) > 1 / 2;
-  const replies = isListOfTopics ? [] : series;
+  const replies = bestSeries(bodies, tallies);
   if (sign === "layout") return replies;
   const [first] = replies;
   const end = first?.frame.start ?? outline.pieces.length;
   const lone = lonePostIn({ start: 0, end }, headlineEnd(layout, end), bodies, tallies);
-  // The text above a list of topics describes the forum. Below a thread of one post, such a list has similar threads.
-  const standsAlone = ({ body }: PostPlace) =>
-    sign !== "forum" || (isNamedBody(body) && (!isListOfTopics || body.end <= (series[0]?.frame.start ?? 0)));
+  // Above a list of topics, a forum describes itself. The nearest name and date are then a topic's, beside its title.
+  const standsAlone = ({ body, frame }: PostPlace) =>
+    sign !== "forum" || (isSigned(frame, tallies) && tallies.titles(frame) === tallies.titles(body));
   const opens = lone && (first ? opensThread(lone, first, layout) : standsAlone(lone));
   return withOtherPosts(opens ? [lone, ...replies] : replies, bodies, tallies);
 }
@@ -76,6 +75,11 @@ export function shownPosts(page: Page, outline: Outline, sign: ForumSign): Post[
   const bylines = bylinesOf(places, layout);
   const content = { start: headlineEnd(layout, first.frame.start), end: outline.pieces.length };
   if (!isDiscussion({ places, bylines, content }, layout.tallies, sign)) return [];
-  const texts = textsOf(places, bylines.map(({ author }) => author), outline, layout.tallies);
+  const texts = textsOf(
+    places,
+    bylines.map(({ author }) => author),
+    outline,
+    layout.tallies,
+  );
   return bylines.map((byline, at) => ({ text: texts[at] ?? "", ...byline }));
 }

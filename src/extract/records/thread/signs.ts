@@ -47,7 +47,10 @@ export function addressesOf(page: Page): string[] {
 function signInLayout(page: Page): ForumSign | undefined {
   const origin = URL.parse(page.url ?? "")?.origin ?? "";
   const isOnSite = (href: string) => href.startsWith(origin) || !/^(?:https?:)?\/\//.test(href);
-  const hrefs = page.named("a").map(({ attribs }) => attribs.href ?? "").filter(isOnSite);
+  const hrefs = page
+    .named("a")
+    .map(({ attribs }) => attribs.href ?? "")
+    .filter(isOnSite);
   const members = hrefs.filter(isMemberAddress);
   if (declaresArticle(page)) return new Set(members).size >= MIN_MEMBER_LINKS ? "layout" : undefined;
   if (hrefs.some((href) => POSTING_ADDRESS.test(href))) return "forum";

@@ -1,7 +1,7 @@
 // Tells what people wrote from what the forum's template printed, and counts both for any span in constant time.
 import { UNSPACED_SCRIPT } from "../../words.ts";
 import { datesJoining, datesPost } from "./other-days.ts";
-import { boxesAround, type Outline, type Piece, type Span } from "./outline.ts";
+import { boxesAround, countsOf, type Outline, type Piece, type Span } from "./outline.ts";
 import { namePoints } from "./post-author.ts";
 import { isMemberAddress } from "./signs.ts";
 
@@ -29,8 +29,8 @@ export interface Tallies {
   names: Tally;
   /** Links that read like the title of another page. */
   titles: Tally;
-  /** The first of the span's stamps, or else the first of its names. */
-  firstSigning(span: Span): Piece | undefined;
+  /** The first and the last of the span's stamps, or else of its names. */
+  signings(span: Span): Piece[];
   isTemplate(piece: Piece): boolean;
 }
 
@@ -45,8 +45,7 @@ const charsOf = ({ text }: Piece) => text.length * (UNSPACED_SCRIPT.test(text) ?
 /** Whether each piece's words, whatever their numbers, stand in the same place elsewhere on the page. */
 function recurrences(pieces: readonly Piece[]): boolean[] {
   const keys = pieces.map(({ box, text }) => `${box.place}\n${text.replace(/\d[\d,.]*/g, "0")}`);
-  const counts = new Map<string, number>();
-  for (const key of keys) counts.set(key, (counts.get(key) ?? 0) + 1);
+  const counts = countsOf(keys);
   return keys.map((key) => counts.get(key) !== 1);
 }
 
@@ -86,8 +85,10 @@ export function talliesOf(outline: Outline): Tallies {
   const isOwnStamp = new Set(stampPieces);
   const stamps = tallyOf(pieces, (piece) => isOwnStamp.has(piece));
   const names = tallyOf(pieces, ({ at }) => isName[at] === true);
-  const firstIn = (span: Span, all: readonly Piece[], count: Tally) =>
-    count(span) > 0 ? all[count({ start: 0, end: span.start })] : undefined;
+  const endsOf = (span: Span, all: readonly Piece[], count: Tally) => {
+    const before = count({ start: 0, end: span.start });
+    return count(span) > 0 ? ([all[before], all[before + count(span) - 1]] as Piece[]) : undefined;
+  };
   return {
     prose: tallyOf(pieces, proseOf),
     mainProse: tallyOf(pieces, (piece) => (piece.box.inMargin ? 0 : proseOf(piece))),
@@ -97,7 +98,7 @@ export function talliesOf(outline: Outline): Tallies {
     joinings: tallyOf(pieces, (piece) => datesJoining(piece, outline)),
     names,
     titles: tallyOf(pieces, (piece) => !templates[piece.at] && isTitleLink(piece)),
-    firstSigning: (span) => firstIn(span, stampPieces, stamps) ?? firstIn(span, namePieces, names),
+    signings: (span) => endsOf(span, stampPieces, stamps) ?? endsOf(span, namePieces, names) ?? [],
     isTemplate: ({ at }) => templates[at] === true,
   };
 }
