@@ -1,6 +1,6 @@
 // A recipe's text as the lines that a reader sees, where a layout has cut them into several blocks or put several in one.
 import type { Element } from "domhandler";
-import { type Block, inlinesOf } from "../../../html/block.ts";
+import { type Block, inlinesOf, inlineText } from "../../../html/block.ts";
 import { classesOf, closest, collapse, parentElement } from "../../../html/tree.ts";
 import { INGREDIENTS_LABEL, ONLY_AMOUNT } from "./phrases.ts";
 
@@ -79,12 +79,23 @@ export function linesOf(blocks: readonly Block[]): Line[] {
   return withCellsJoined(withItemsJoined(lines.filter(({ text }) => text !== "")));
 }
 
-/** A heading, or a line in bold that stands for one. */
-export function isHeading({ block, text }: Line): boolean {
-  if (block.kind === "heading") return true;
-  const bold = inlinesOf(block).flatMap((inline) => (inline.kind === "text" && inline.marks.strong ? inline.text : []));
-  return bold.length > 0 && collapse(bold.join("")).includes(text);
+const boldLines = new WeakMap<Block, Set<string>>();
+
+/** Each line of the block, cut down to its bold text. A paragraph may have thousands of lines, so it is read once. */
+function boldLinesOf(block: Block): Set<string> {
+  let lines = boldLines.get(block);
+  if (!lines) {
+    const bold = inlinesOf(block).filter(
+      (inline) => inline.kind !== "text" || inline.marks.strong || inline.text === " ",
+    );
+    lines = new Set(inlineText(bold).split("\n"));
+    boldLines.set(block, lines);
+  }
+  return lines;
 }
+
+/** A heading, or a line in bold that stands for one. */
+export const isHeading = ({ block, text }: Line) => block.kind === "heading" || boldLinesOf(block).has(text);
 
 /** Whether the line is a title that begins with one of `label`'s words, and no sentence that does. */
 export function isLabel(line: Line, label: RegExp): boolean {
