@@ -1,5 +1,6 @@
 // A path into JSON: `data.items.0.name`, `items.*.id`, `prices["1.5 l"]`, or `$` for the value itself.
 import type { Json } from "./article.ts";
+import { startOf } from "./well-formed.ts";
 
 /** The step `*`: each entry of a list, or each value of an object. */
 const EACH = Symbol("each");
@@ -32,6 +33,18 @@ function follow(root: Json, steps: readonly PathStep[]): Json[] {
   return steps.reduce<Json[]>((values, step) => values.flatMap((value) => take(value, step)), [root]);
 }
 
+export const isContainer = (value: Json | undefined) => typeof value === "object" && value !== null;
+
+const MAX_DESCRIBED_CHARS = 120;
+
+function describe(value: Json): string {
+  if (Array.isArray(value)) return `is a list of ${value.length}`;
+  const keys = isContainer(value) ? Object.keys(value) : [];
+  const words =
+    keys.length > 0 ? `has only ${keys.map((key) => JSON.stringify(key)).join(", ")}` : `is ${JSON.stringify(value)}`;
+  return words.length > MAX_DESCRIBED_CHARS ? `${startOf(words, MAX_DESCRIBED_CHARS)}…` : words;
+}
+
 export class JsonPath {
   readonly source: string;
   readonly #steps: PathStep[] | undefined;
@@ -48,6 +61,10 @@ export class JsonPath {
   /** False for a filter, a slice or `..`, which only other tools' paths have. */
   get isWellFormed(): boolean {
     return this.#steps !== undefined;
+  }
+
+  get steps(): string[] {
+    return (this.#steps ?? []).map((step) => (step === EACH ? "*" : step));
   }
 
   /** Whether it has a `*`, and so leads to any number of values. */
@@ -71,12 +88,21 @@ export class JsonPath {
     return entries.filter((entry) => entry !== null);
   }
 
-  /** Whether the list that would hold the entries is there, even if it is empty. A reply that is an error has none. */
-  findsListIn(root: Json): boolean {
-    const steps = this.#steps ?? [];
-    const firstBranch = steps.indexOf(EACH);
-    const [outermost] = follow(root, firstBranch < 0 ? steps : steps.slice(0, firstBranch));
-    return typeof outermost === "object" && outermost !== null;
+  /** Where the path gets lost, in words. Nothing if it leads to a value, even null, or into a list that is empty. */
+  lossIn(root: Json): string | undefined {
+    if (this.#plainValues(root).length > 0) return undefined;
+    let values = [root];
+    for (const [index, step] of (this.#steps ?? []).entries()) {
+      const inner = values.flatMap((value) => take(value, step));
+      const [outer] = values;
+      const isLost = inner.length === 0 && !(step === EACH && values.every(isContainer));
+      if (isLost && outer !== undefined) {
+        const place = index === 0 ? "the JSON" : `"${this.steps.slice(0, index).join(".")}"`;
+        return `${place} ${describe(outer)}`;
+      }
+      values = inner;
+    }
+    return undefined;
   }
 
   #plainValues(root: Json): Json[] {

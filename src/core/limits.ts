@@ -11,6 +11,9 @@ export const MAX_GENERATED_URLS = 2_000_000;
 /** The protocol allows 50 MB. */
 export const MAX_SITEMAP_BYTES = 128 * 1024 * 1024;
 export const MAX_AJAX_PAGES = 1000;
+export const MAX_LISTING_PAGES = 100_000;
+/** A site may name a next page for ever, although it has no more rows. */
+export const MAX_EMPTY_PAGES = 20;
 export const MAX_LIST_FILE_BYTES = 64 * 1024 * 1024;
 export const MAX_MODEL_BYTES = 64 * 1024 * 1024;
 export const MAX_SPIDER_FILE_BYTES = 16 * 1024 * 1024;

@@ -3,7 +3,7 @@ import type { Reply } from "./reply.ts";
 /** No request may carry these, and a reply's cookie or ETag would bring them into the next one. */
 const CONTROL_BYTES = /[^\t\x20-\x7e\x80-\xff]/g;
 
-/** Reads Node's list of names and values. Of a header that is repeated, the last counts, but X-Robots-Tags become lines. */
+/** Reads Node's list of names and values. Of a header that is repeated, the last counts, but X-Robots-Tags and Links become lines. */
 export function readHeaders(rawHeaders: string[]): { headers: Reply["headers"]; cookies: string[] } {
   const values = new Map<string, string>();
   const cookies: string[] = [];
@@ -14,7 +14,7 @@ export function readHeaders(rawHeaders: string[]): { headers: Reply["headers"]; 
     // Browsers, too, ignore a cookie with a control byte.
     if (name === "set-cookie" && value === written) cookies.push(value);
     // A robot's name in an X-Robots-Tag holds to the end of its own header, so a comma cannot join them.
-    const earlier = name === "x-robots-tag" ? values.get(name) : undefined;
+    const earlier = name === "x-robots-tag" || name === "link" ? values.get(name) : undefined;
     values.set(name, earlier === undefined ? value : `${earlier}\n${value}`);
   }
   const headers = Object.fromEntries(values);

@@ -4,10 +4,13 @@ import type { Problem } from "../core/errors.ts";
 import { ARTICLE_CALLBACK } from "../core/extractor-names.ts";
 import { suggest } from "../core/nearest.ts";
 import type { Plugins } from "../core/plugins.ts";
-import type { Directive, Directives, ValueDirective } from "./directives.ts";
+import { startCallbackOf } from "./callbacks.ts";
+import type { ValueDirective } from "./directives.ts";
 import { NO_EVASION } from "./other-settings.ts";
 import type { ParsedSpider } from "./schema.ts";
+import { selectorTraps } from "./selector-warnings.ts";
 import type { Settings } from "./settings.ts";
+import { everyDirective, sameRowErrors, sourceErrors, sourceWarnings } from "./source-checks.ts";
 
 const RESERVED_CALLBACKS = ["parse", ARTICLE_CALLBACK, "parse_start_url", "start_requests", "from_crawler", "closed"];
 export const MAX_LIST_DEPTH = 3;
@@ -17,8 +20,8 @@ export function hasSelectors(settings: Settings): boolean {
 }
 
 /** A directive that only clears its field gives none. */
-export const givesValue = ({ selector, schema, from, processors }: ValueDirective) =>
-  (selector ?? schema ?? from ?? processors[0]) !== undefined;
+export const givesValue = ({ selector, schema, json, from, processors }: ValueDirective) =>
+  (selector ?? schema ?? json ?? from ?? processors[0]) !== undefined;
 
 /** With the order `["custom"]`, `FIELDS` alone make the item. */
 export function fieldsMakeItem({ EXTRACTOR_ORDER, FIELDS }: Settings): boolean {
@@ -53,27 +56,6 @@ function* callbackUses(parsed: ParsedSpider): Generator<{ key: string; name: str
     yield { key: `callbacks.${name}.iterate.follow.callback`, name: iterate?.follow.callback };
   for (const [index, { callback }] of parsed.settings.GENERATED_URLS.entries())
     yield { key: `settings.GENERATED_URLS[${index}].callback`, name: callback };
-}
-
-function* walk(
-  fields: Directives,
-  path: string,
-  owner?: Directive,
-  depth = 0,
-): Generator<{ key: string; directive: Directive; owner: Directive | undefined; depth: number }> {
-  for (const [name, directive] of Object.entries(fields)) {
-    yield { key: `${path}.${name}`, directive, owner, depth };
-    if (directive.kind !== "value") yield* walk(directive.fields, `${path}.${name}.extract`, directive, depth + 1);
-  }
-}
-
-function* everyDirective({ callbacks, settings }: ParsedSpider): ReturnType<typeof walk> {
-  yield* walk(settings.FIELDS, "settings.FIELDS");
-  for (const [name, { extract, iterate }] of Object.entries(callbacks)) {
-    const section = /^parse_section_(\d+)$/.exec(name)?.[1];
-    yield* walk(extract, section ? `sections[${Number(section) - 1}].extract` : `callbacks.${name}.extract`);
-    if (iterate) yield* walk({ url: iterate.follow.url }, `callbacks.${name}.iterate.follow`);
-  }
 }
 
 function* callbackErrors(parsed: ParsedSpider): Generator<Problem> {
@@ -117,40 +99,19 @@ function* rowKeyErrors({ callbacks }: ParsedSpider): Generator<Problem> {
   }
 }
 
-/** The callback that start pages go to when no rule says otherwise: the first with `rows` that no listing leads to. */
-export function startCallbackOf({ callbacks }: Pick<ParsedSpider, "callbacks">): string | undefined {
-  const followed = Object.values(callbacks).map(({ iterate }) => iterate?.follow.callback);
-  return Object.keys(callbacks).find((name) => callbacks[name]?.rows && !followed.includes(name));
-}
-
-function hasOnlyJsonPath({ selector, schema, clears, from }: ValueDirective): boolean {
-  return !selector && !schema && !clears && from === undefined;
-}
-
-function* jsonPathErrors(parsed: ParsedSpider): Generator<Problem> {
-  for (const { key, directive, owner } of everyDirective(parsed)) {
-    const isInJson = owner?.kind === "ajax" && owner.replyType !== "json_html";
-    const readsJson = directive.kind === "value" && directive.jsonPath !== undefined;
-    if (isInJson && !readsJson)
-      yield { key, problem: "a JSON row has no HTML to select from", fix: 'Give it a "json_path".' };
-    if (!isInJson && directive.kind === "value" && hasOnlyJsonPath(directive)) {
-      const problem = '"json_path" works only in a json_array or json_object reply';
-      yield { key, problem, fix: 'Add "css" or "xpath".' };
-    }
-  }
-}
-
 export function* crossKeyErrors(parsed: ParsedSpider): Generator<Problem> {
   if (parsed.start_urls?.length === 0 && !generatesStarts(parsed.settings))
     yield { key: "start_urls", problem: "is empty", fix: "Add a URL, or remove the key and crawl with --url." };
   yield* callbackErrors(parsed);
   yield* rowKeyErrors(parsed);
-  yield* jsonPathErrors(parsed);
+  const misplaced = [...sourceErrors(parsed)];
+  yield* misplaced.length > 0 ? misplaced : sameRowErrors(parsed);
 }
 
 function* directiveWarnings(parsed: ParsedSpider): Generator<Problem> {
-  for (const { key, directive, depth } of everyDirective(parsed)) {
-    if (directive.kind === "list" && depth === MAX_LIST_DEPTH)
+  for (const { key, directive, depth, isInRow } of everyDirective(parsed)) {
+    yield* selectorTraps(key, directive, isInRow);
+    if ((directive.kind === "list" || directive.kind === "json_list") && depth === MAX_LIST_DEPTH)
       yield { key, problem: `lists nest ${MAX_LIST_DEPTH} deep at most, so this one is always empty` };
     for (const [index, { warning }] of directive.processors.entries()) {
       if (warning)
@@ -195,7 +156,7 @@ function* noItemWarnings(parsed: ParsedSpider): Generator<Problem> {
   const { rules, callbacks, settings } = parsed;
   const hasRules = rules.length > 0;
   const hasCallbacks = Object.keys(callbacks).length > 0;
-  const used = [...callbackUses(parsed)].flatMap(({ name }) => name ?? []);
+  const used = [...callbackUses(parsed), { name: startCallbackOf(parsed) }].flatMap(({ name }) => name ?? []);
   const hasOtherSources = settings.USE_SITEMAP || generatesStarts(settings);
   const wantsArticles = used.includes(ARTICLE_CALLBACK) || (!hasRules && !hasCallbacks);
   if (wantsArticles && !makesArticles(settings)) {
@@ -232,6 +193,7 @@ function* selectorWarnings(settings: Settings): Generator<Problem> {
 
 export function* crossKeyWarnings(parsed: ParsedSpider, plugins: Plugins): Generator<Problem> {
   yield* directiveWarnings(parsed);
+  yield* sourceWarnings(parsed);
   // An `onItem` may add any field.
   if (!plugins.some(({ onItem }) => onItem)) yield* watchWarnings(parsed);
   yield* settingWarnings(parsed.settings);

@@ -1,14 +1,13 @@
 // A spider file's content, for programs that build one in code.
 import type { Json } from "../core/article.ts";
 import type { ExtractorName } from "../core/extractor-names.ts";
-import type { CssSelector } from "../html/css.ts";
-import type { XPathSelector } from "../html/xpath.ts";
+import type { Selector } from "../html/selector.ts";
 import type { Pattern } from "./pattern.ts";
 import type { ParsedSpider, Rule } from "./schema.ts";
 import type { FileSettings } from "./settings.ts";
 
 /** A parsed value as it is written in a file: selectors and patterns are text, and every key is optional. */
-type Written<T> = T extends CssSelector | XPathSelector | Pattern
+type Written<T> = T extends Selector | Pattern
   ? string
   : T extends (infer Entry)[]
     ? readonly Written<Entry>[]
@@ -18,10 +17,21 @@ type Written<T> = T extends CssSelector | XPathSelector | Pattern
 
 type Form = Record<string, string | number | boolean | readonly (string | number)[]>;
 
-interface FieldDirective {
+interface JsonKeys {
+  json_path?: string;
+  embedded_json?: string;
+}
+
+interface RowKeys extends JsonKeys {
+  selector?: string;
+  record?: string;
+}
+
+interface FieldDirective extends JsonKeys {
   css?: string;
   xpath?: string;
   schema?: string;
+  record?: string;
   get_all?: boolean;
   to_text?: boolean;
   to_markdown?: boolean;
@@ -32,7 +42,6 @@ interface CallbackDirective extends FieldDirective {
   type?: "nested_list" | "ajax_nested_list";
   selector?: string;
   extract?: Record<string, CallbackDirective>;
-  json_path?: string;
   ajax_url?: string;
   ajax_method?: "GET" | "POST";
   ajax_data?: Form;
@@ -45,6 +54,16 @@ interface CallbackDirective extends FieldDirective {
   comment_id_field?: string;
   parent_id_field?: string;
   replies_field?: string;
+}
+
+interface NextPage extends Pick<FieldDirective, "css" | "xpath" | "json_path" | "embedded_json" | "processors"> {
+  cursor_param?: string;
+  link_header?: boolean;
+  page_param?: string;
+  first_page?: number;
+  offset_param?: string;
+  offset_step?: number;
+  end_status?: number | readonly number[];
 }
 
 type Fields = Record<string, FieldDirective & { from?: string; clear?: boolean }>;
@@ -85,9 +104,9 @@ export type SpiderDefinition = Written<Omit<ParsedSpider, "rules" | "sections" |
     string,
     {
       extract?: Record<string, CallbackDirective>;
-      rows?: { selector: string; key?: string | readonly string[] };
-      iterate?: {
-        selector: string;
+      rows?: RowKeys & { key?: string | readonly string[]; empty?: string };
+      next?: NextPage;
+      iterate?: RowKeys & {
         follow: { url: FieldDirective; callback: string };
         url_context?: Record<string, { regex: string }>;
       };

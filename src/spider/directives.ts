@@ -1,11 +1,11 @@
-// The schema of what fills one field: a selector's value, a list of rows, or rows that an AJAX call fetches.
+// The schema of what fills one field: a value from HTML or JSON, a list of rows, or rows that an AJAX call fetches.
 import { z } from "zod";
-import type { CssSelector } from "../html/css.ts";
-import type { XPathSelector } from "../html/xpath.ts";
+import type { Selector } from "../html/selector.ts";
+import { type JsonSource, jsonKeys, jsonSourceOf, recordKey } from "./json-source.ts";
 import type { Pattern } from "./pattern.ts";
 import { type Processor, processor } from "./processors.ts";
 import {
-  cssSelector,
+  anySelector,
   elementSelector,
   flag,
   formData,
@@ -22,10 +22,10 @@ export type Directives = Record<string, Directive>;
 
 export interface ValueDirective {
   kind: "value";
-  /** Absent when `jsonPath`, `from` or `schema` gives the value. */
-  selector: CssSelector | XPathSelector | undefined;
+  /** Absent when `json`, `from` or `schema` gives the value. */
+  selector: Selector | undefined;
   gives: "first" | "all" | "text" | "markdown";
-  jsonPath: string | undefined;
+  json: JsonSource | undefined;
   from: string | undefined;
   schema: string | undefined;
   /** The value that the chain gave the field is dropped, even if this directive gives none. */
@@ -35,7 +35,15 @@ export interface ValueDirective {
 
 export interface ListDirective {
   kind: "list";
-  selector: CssSelector;
+  selector: Selector;
+  fields: Directives;
+  processors: Processor[];
+}
+
+export interface JsonListDirective {
+  kind: "json_list";
+  selector?: undefined;
+  json: JsonSource;
   fields: Directives;
   processors: Processor[];
 }
@@ -45,27 +53,31 @@ export interface AjaxDirective {
   url: string;
   method: "GET" | "POST";
   data: [name: string, value: string][];
-  postId: { selector: CssSelector; pattern: Pattern | undefined } | undefined;
+  postId: { selector: Selector; pattern: Pattern | undefined } | undefined;
   payloadPath: string | undefined;
   replyType: "json_html" | "json_array" | "json_object";
   perPage: number;
   /** Only `json_html` has rows to select. */
-  selector: CssSelector | undefined;
+  selector: Selector | undefined;
   fields: Directives;
   threads: { id: string; parent: string; replies: string } | undefined;
   processors: Processor[];
 }
 
-export type Directive = ValueDirective | ListDirective | AjaxDirective;
+export type Directive = ValueDirective | ListDirective | JsonListDirective | AjaxDirective;
 
 const valueKeys = {
-  css: cssSelector.optional().describe("CSS selector, with `::text` and `::attr(name)`. It wins over `xpath`."),
+  css: anySelector
+    .optional()
+    .describe("CSS or XPath selector, with `::text` and `::attr(name)`. It wins over `xpath`."),
   xpath: xpathSelector.optional().describe("XPath 1.0 expression."),
   schema: z
     .string()
     .regex(/^[A-Z]\w*(?:\.\w+)+$/, 'must be a type and its properties, like "Product.offers.price"')
     .optional()
     .describe("A path into the page's schema.org data, such as `Product.offers.price`."),
+  ...jsonKeys,
+  ...recordKey,
   get_all: flag.default(false).describe("Give a list of all matches instead of the first."),
   to_text: flag.default(false).describe("Give the text of all matches, trimmed and joined by spaces."),
   to_markdown: flag.default(false).describe("Give the first match as Markdown."),
@@ -82,16 +94,19 @@ function formOf({ get_all, to_text, to_markdown }: ValueKeys): ValueDirective["g
 
 function valueDirective(
   given: ValueKeys,
-  other: Pick<ValueDirective, "jsonPath" | "from" | "clears">,
+  other: Pick<ValueDirective, "from" | "clears">,
   context: z.RefinementCtx,
 ): ValueDirective {
   const { css, xpath, schema, get_all, to_text, to_markdown, processors } = given;
   const selector = css ?? xpath;
-  if ((selector ?? schema ?? other.jsonPath ?? other.from) === undefined && !other.clears)
-    report(context, "has no selector", 'Add "css" or "xpath".');
+  const json = jsonSourceOf(given, context);
+  const hasOtherSource = (selector ?? schema ?? other.from) !== undefined;
+  if (!hasOtherSource && !json && !other.clears) report(context, "has no selector", 'Add "css" or "xpath".');
+  if (hasOtherSource && json && json.from !== "scope")
+    report(context, "has two sources for its value", "Keep one of css, xpath, schema, from, record and embedded_json.");
   if ([get_all, to_text, to_markdown].filter(Boolean).length > 1)
     report(context, "get_all, to_text and to_markdown exclude each other", "Keep one.");
-  return { kind: "value", selector, schema, gives: formOf(given), processors, ...other };
+  return { kind: "value", selector, schema, json, gives: formOf(given), processors, ...other };
 }
 
 /** For `FIELDS` and sections, where a field may copy one of the extractor's values. */
@@ -101,22 +116,21 @@ export const fieldDirective = keys({
   from_field: text.optional().describe("The older name of `from`."),
   clear: flag.default(false).describe("Drop the extractor's value: the field is what this directive gives, or null."),
 }).transform((given, context) =>
-  valueDirective(given, { jsonPath: undefined, from: given.from ?? given.from_field, clears: given.clear }, context),
+  valueDirective(given, { from: given.from ?? given.from_field, clears: given.clear }, context),
 );
 
 const allKeys = keys({
   ...valueKeys,
   type: oneOf(["nested_list", "ajax_nested_list"], "a type of directive").optional(),
-  selector: text.optional().describe("CSS selector of a list's rows."),
+  selector: text.optional().describe("CSS or XPath selector of a list's rows."),
   extract: z
     .lazy((): z.ZodType<Directives> => directives)
     .optional()
     .describe("Each row's fields."),
-  json_path: text.optional().describe("A dotted path into a JSON row."),
   ajax_url: text.optional().describe("It may be relative to the page, and hold `{post_id}`."),
   ajax_method: oneOf(["post", "get"], "a method").default("post"),
   ajax_data: formData.default([]).describe("The form body, or the query for GET."),
-  post_id_css: cssSelector.optional().describe("The page's value for `{post_id}`."),
+  post_id_css: anySelector.optional().describe("The page's value for `{post_id}`."),
   post_id_regex: pattern.optional().describe("Its first group is taken from that value."),
   response_json_field: text.optional().describe("A dotted path to the payload in a JSON reply."),
   response_type: oneOf(["json_html", "json_array", "json_object"], "a type of reply").default("json_html"),
@@ -129,8 +143,9 @@ const allKeys = keys({
 
 type DirectiveKeys = z.output<typeof allKeys>;
 
-function rowSelector({ selector }: DirectiveKeys, context: z.RefinementCtx): CssSelector {
-  if (selector === undefined) return report(context, "is missing", "Give the CSS selector of the rows.", ["selector"]);
+function rowSelector({ selector }: DirectiveKeys, context: z.RefinementCtx): Selector {
+  if (selector === undefined)
+    return report(context, "is missing", "Give the CSS or XPath selector of the rows.", ["selector"]);
   const { data, error } = elementSelector.safeParse(selector);
   for (const issue of error?.issues ?? []) context.addIssue({ ...issue, path: ["selector"] });
   return data ?? z.NEVER;
@@ -165,7 +180,7 @@ export const directive: z.ZodType<Directive> = allKeys.transform((given, context
     if (given.selector !== undefined && given.json_path === undefined && !given.css && !given.xpath) {
       return report(context, '"selector" is for lists', 'Write "css" for one value, or add "type": "nested_list".');
     }
-    return valueDirective(given, { jsonPath: given.json_path, from: undefined, clears: false }, context);
+    return valueDirective(given, { from: undefined, clears: false }, context);
   }
   const fields = extract ?? report(context, "is missing", "Give the fields of each row.", ["extract"]);
   for (const [name, inner] of Object.entries(extract ?? {})) {
@@ -175,9 +190,10 @@ export const directive: z.ZodType<Directive> = allKeys.transform((given, context
         name,
       ]);
   }
-  return type === "nested_list"
-    ? { kind: "list", selector: rowSelector(given, context), fields, processors }
-    : ajaxDirective(given, fields, context);
+  if (type === "ajax_nested_list") return ajaxDirective(given, fields, context);
+  const json = given.selector === undefined ? jsonSourceOf(given, context) : undefined;
+  if (json) return { kind: "json_list", json, fields, processors };
+  return { kind: "list", selector: rowSelector(given, context), fields, processors };
 });
 
 export const directives: z.ZodType<Directives> = z.record(z.string(), directive);

@@ -6,7 +6,7 @@ import { MAX_GENERATED_URLS } from "../core/limits.ts";
 import { strftime, strptime } from "../core/strftime.ts";
 import { webUrl } from "../core/urls.ts";
 import {
-  cssSelector,
+  anySelector,
   dateFormat,
   elementSelector,
   flag,
@@ -164,7 +164,7 @@ export function* expandUrls(generated: GeneratedUrls): Generator<{ url: string; 
 
 export const paginatedListing = keys({
   url: httpUrl,
-  link_selector: cssSelector.describe("The links to the articles."),
+  link_selector: anySelector.describe("The links to the articles."),
   next_selector: elementSelector.describe("What to click for the next page."),
   wait_selector: elementSelector.optional().describe("Awaited on each page."),
   max_pages: numeric(z.int().min(1).max(1000)).default(100),

@@ -7,6 +7,8 @@ import type { Reason } from "../core/outcomes.ts";
 import { withoutSessionIds } from "../core/session-ids.ts";
 import { TIMED_OUT } from "../core/time-limit.ts";
 import { hostOf } from "../core/urls.ts";
+import { startCallbackOf } from "./callbacks.ts";
+import type { Paging } from "./next.ts";
 import type { Pattern } from "./pattern.ts";
 import type { NumberedRule, Spider } from "./spider.ts";
 
@@ -38,7 +40,7 @@ export interface RouteExtra {
   /** Without one it is a page. A `pdf_link` becomes an item without being fetched. */
   kind?: "sitemap" | "listing" | "pdf_link";
   /** Where its route came from, if not from a rule that took a link. */
-  source?: "sitemap" | "listing" | "row" | "template";
+  source?: "sitemap" | "listing" | "row" | "template" | "next";
   /** It is fetched again for an item that is stored. */
   revisit?: boolean;
   /** For a PDF's item. */
@@ -49,6 +51,8 @@ export interface RouteExtra {
   row?: JsonObject | undefined;
   /** What a feed says of the page, for an item whose page does not say it. */
   feed?: FeedFields | undefined;
+  /** For a page that a callback's `next` led to. */
+  paging?: Paging;
   /** Which of `PAGINATED_LISTINGS`, and how many of its pages have been read. */
   listing?: { index: number; pagesRead: number };
 }
@@ -170,7 +174,11 @@ export class Router {
     if (rules.length === 0) return { rule: null, callback: defaultCallback, follow: true };
     const spellings = spellingsOf(url, this.#spider);
     const rule = rules.find((candidate) => candidate.callback !== undefined && ask(candidate, spellings) === true);
-    return { rule: rule?.index ?? null, callback: rule?.callback ?? null, follow: true };
+    return {
+      rule: rule?.index ?? null,
+      callback: rule?.callback ?? startCallbackOf(this.#spider) ?? null,
+      follow: true,
+    };
   }
 
   /** A sitemap's page goes to the first rule that allows it, unless any rule denies it. */

@@ -1,9 +1,13 @@
 import { z } from "zod";
 import { EXTRACTOR_NAMES } from "../core/extractor-names.ts";
+import type { Selector } from "../html/selector.ts";
 import { directive, directives, fieldDirective } from "./directives.ts";
+import { jsonKeys, type RowSource, recordKey, rowSourceOf } from "./json-source.ts";
+import { next } from "./next.ts";
 import { BUILT_IN_STEPS, PROCESSOR_NAMES, processor } from "./processors.ts";
 import { settingsSchema } from "./settings.ts";
 import {
+  anySelector,
   elementSelector,
   extractorName,
   flag,
@@ -72,18 +76,27 @@ const section = keys({ match: allow, extract: sectionExtract.optional(), ...link
 const oneGroup = pattern.refine(({ groups }) => groups === 1, "must have exactly one group in parentheses");
 
 const iterate = keys({
-  selector: elementSelector.describe("The listing's rows."),
+  selector: elementSelector.optional().describe("The listing's rows."),
+  ...jsonKeys,
+  ...recordKey,
   follow: keys({ url: directive.describe("Each row's link."), callback: text.describe("What reads that page.") }),
   url_context: z
     .record(z.string(), keys({ regex: oneGroup }))
     .default({})
     .describe("Fields to take from the listing's URL."),
-});
+}).transform((given, context) => ({
+  ...rowSourceOf(given, context),
+  follow: given.follow,
+  url_context: given.url_context,
+}));
 
 const rows = keys({
-  selector: elementSelector.describe("The rows, each of which becomes an item."),
+  selector: elementSelector.optional().describe("The rows, each of which becomes an item."),
+  ...jsonKeys,
+  ...recordKey,
   key: listOf(text).default([]).describe("The fields that identify a row across pages and crawls. Absent: all."),
-});
+  empty: anySelector.optional().describe('What only an empty listing shows, such as "No results".'),
+}).transform((given, context) => ({ ...rowSourceOf(given, context), key: given.key, empty: given.empty }));
 
 const callback = keys({
   extract: directives
@@ -91,7 +104,10 @@ const callback = keys({
     .describe("Field name to directive. With `rows` or `iterate`, they are read from each row."),
   rows: rows.optional().describe("Make an item of each row, not one of the page."),
   iterate: iterate.optional(),
-}).superRefine(({ extract, rows, iterate }, context) => {
+  next: next.optional().describe("How the listing of `rows` or `iterate` goes on to its next page."),
+}).superRefine(({ extract, rows, iterate, next }, context) => {
+  if (next && !rows && !iterate)
+    report(context, 'needs "rows" or "iterate"', "Add one of them, or follow the link with a rule.", ["next"]);
   if ((rows || !iterate) && Object.keys(extract).length === 0)
     report(context, "must name at least one field", rows ? "Add one." : 'Add one, or "iterate".', ["extract"]);
   if (!rows && !iterate) return;
@@ -120,6 +136,9 @@ export const spiderSchema = keys({
 export type ParsedSpider = z.output<typeof spiderSchema>;
 export type Rule = z.output<typeof rule>;
 export type Callback = z.output<typeof callback>;
+
+/** A callback's `rows` or its `iterate`. */
+export type Listing = RowSource & { empty?: Selector | undefined };
 
 type JsonSchema = z.core.JSONSchema.JSONSchema;
 

@@ -9,7 +9,7 @@ import type { Plugins } from "../core/plugins.ts";
 import { fieldDirective } from "./directives.ts";
 import { age, generatedUrls, paginatedListing, since } from "./discovery.ts";
 import {
-  cssSelector,
+  anySelector,
   elementSelector,
   extractorName,
   flag,
@@ -74,10 +74,10 @@ export const settingsSchema = z.object({
       "Extractors to try, built in or a plugin's; the first valid result wins. `[]` means callbacks only. The default is the best chain and may improve.",
     ),
   CUSTOM_SELECTORS: z
-    .record(z.string(), cssSelector)
+    .record(z.string(), anySelector)
     .default({})
     .describe(
-      "Field to CSS selector, for `custom`. `title`, `content`, `author` and `date` are core; other fields go to metadata.",
+      "Field to CSS or XPath selector, for `custom`. `title`, `content`, `author` and `date` are core; other fields go to metadata.",
     ),
   CUSTOM_PARAGRAPHS: flag
     .default(false)
@@ -89,7 +89,7 @@ export const settingsSchema = z.object({
     .describe(
       "Elements to take out of a page before any extractor or callback reads it. Their links are still followed.",
     ),
-  NEXT_PAGE_SELECTOR: cssSelector
+  NEXT_PAGE_SELECTOR: anySelector
     .optional()
     .describe("The link to an article's next page. Its pages are joined into one item before it is validated."),
   MAX_ARTICLE_PAGES: numeric(z.int().min(1).max(1000)).default(20).describe("The most pages that are joined."),
@@ -144,7 +144,7 @@ export const settingsSchema = z.object({
   PLAYWRIGHT_WAIT_SELECTOR: elementSelector
     .optional()
     .describe(
-      "CSS selector to await when rendering. Without one, the browser waits for the network to idle, 5 s at most.",
+      "CSS or XPath selector to await when rendering. Without one, the browser waits for the network to idle, 5 s at most.",
     ),
   PLAYWRIGHT_WAIT_TIMEOUT: timeout.default(30).describe("Seconds to await that selector before `playwright` fails."),
   PLAYWRIGHT_DELAY: seconds(600).default(0).describe("Seconds to pause after the wait."),

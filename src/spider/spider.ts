@@ -5,7 +5,8 @@ import { ARTICLE_CALLBACK, type ExtractorName } from "../core/extractor-names.ts
 import { VERSION } from "../core/package-files.ts";
 import type { Plugins } from "../core/plugins.ts";
 import { webUrl } from "../core/urls.ts";
-import { crossKeyErrors, crossKeyWarnings, makesArticles, startCallbackOf } from "./checks.ts";
+import { startCallbackOf } from "./callbacks.ts";
+import { crossKeyErrors, crossKeyWarnings, makesArticles } from "./checks.ts";
 import { expandUrls } from "./discovery.ts";
 import { knowingPlugins } from "./known-plugins.ts";
 import { warningForSetting } from "./other-settings.ts";
@@ -119,8 +120,8 @@ function resolveSettings(
   };
 }
 
-function defaultCallbackOf({ callbacks, settings }: ParsedSpider): string {
-  const forStarts = startCallbackOf({ callbacks });
+function defaultCallbackOf({ callbacks, rules, settings }: ParsedSpider): string {
+  const forStarts = rules.length === 0 ? startCallbackOf({ callbacks, rules, settings }) : undefined;
   if (forStarts !== undefined) return forStarts;
   return makesArticles(settings) ? ARTICLE_CALLBACK : (Object.keys(callbacks)[0] ?? ARTICLE_CALLBACK);
 }

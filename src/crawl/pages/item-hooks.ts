@@ -1,5 +1,5 @@
 // The plugins' `onItem`, the last step of an item before the store.
-import type { ItemValues } from "../../core/item.ts";
+import type { ItemValues, RowItem } from "../../core/item.ts";
 import type { Outcome, Reason } from "../../core/outcomes.ts";
 import { callHook, isPluginFailure } from "../../core/plugin-calls.ts";
 import { itemOf, rowOf } from "../../extract/item-row.ts";
@@ -35,13 +35,46 @@ export async function runItemHooks(first: ItemValues, spider: Spider, signal?: A
   }
 }
 
+/** A hook that hangs would otherwise hold a page for its time limit times its rows. */
+const MAX_FAILED_ROWS = 5;
+
+type HookedRows = Pick<RequestResult, "outcome" | "reason" | "rowItems" | "droppedKeys" | "isPartial">;
+
+/** What the hooks make of a page's rows. A row keeps the key that the page gave it. @throws only the signal's reason */
+export async function runRowHooks(page: HookedRows, spider: Spider, signal?: AbortSignal): Promise<HookedRows> {
+  const rowItems: RowItem[] = [];
+  const dropped: { key: string; reason: Reason }[] = [];
+  const failures: Reason[] = [];
+  for (const { key, item } of page.rowItems ?? []) {
+    const hooked = await runItemHooks(item, spider, signal);
+    if (hooked.item) rowItems.push({ key, item: hooked.item });
+    else if (hooked.outcome === "rejected") dropped.push({ key, reason: hooked.reason });
+    else if (failures.push(hooked.reason) >= MAX_FAILED_ROWS) break;
+  }
+  const [failure] = failures;
+  const rows = { rowItems, droppedKeys: dropped.map(({ key }) => key), isPartial: page.isPartial };
+  if (failure) {
+    const lost = (page.rowItems?.length ?? 0) - rowItems.length - dropped.length;
+    const reason = { ...failure, message: `${failure.message}; ${lost} of the page's rows are not stored` };
+    return { ...rows, outcome: rowItems.length > 0 ? "stored" : "failed", reason, isPartial: true };
+  }
+  const isAllDropped = rowItems.length === 0 && dropped.length > 0;
+  if (isAllDropped) return { ...rows, outcome: "followed", reason: page.reason ?? dropped[0]?.reason };
+  return { ...rows, outcome: page.outcome, reason: page.reason };
+}
+
 /** A page that loses its item keeps its links, and its copy for `reextract`. @throws only the signal's reason */
 export async function afterItemHooks(
   result: RequestResult,
   spider: Spider,
   signal?: AbortSignal,
 ): Promise<RequestResult> {
-  if (!result.item || !hasItemHooks(spider)) return result;
+  if (!hasItemHooks(spider)) return result;
+  if (result.rowItems) {
+    const rows = await runRowHooks(result, spider, signal);
+    return { ...result, ...rows, isReusable: result.isReusable === true && !rows.isPartial };
+  }
+  if (!result.item) return result;
   const hooked = await runItemHooks(result.item, spider, signal);
   // The digest is of the values before the hooks, so the store must work out its own.
   if (hooked.item) return { ...result, item: hooked.item, digest: undefined };

@@ -2,6 +2,7 @@
 import type { ItemValues } from "../../core/item.ts";
 import type { ReasonCode } from "../../core/outcomes.ts";
 import { webUrl } from "../../core/urls.ts";
+import { callbackNamed } from "../../spider/callbacks.ts";
 import { pageKey } from "../../spider/identity.ts";
 import type { Link } from "../../spider/links.ts";
 import { whyOutOfBounds } from "../../spider/routing.ts";
@@ -13,13 +14,16 @@ import { whyTooDeep } from "./current-route.ts";
 import type { PageJob, PageResult } from "./process-page.ts";
 import { targetOf } from "./targets.ts";
 import { whyTooOld } from "./url-dates.ts";
-import type { PageVerdict } from "./verdict.ts";
+import type { PageVerdict } from "./verdict-kinds.ts";
 
+/** `depth` is their page's. */
 function foundLinks(links: Link[], depth: number, spider: Spider): FoundLink[] {
-  const tooDeep = whyTooDeep(spider, depth);
+  const tooDeep = whyTooDeep(spider, depth + 1);
   return links.map((link): FoundLink => {
-    const target = targetOf(spider, link.url);
+    const target = targetOf(spider, link.url, link.route);
     if (!link.route) return { ...target, refusal: link.refusal };
+    // A listing is as deep on its last page as on its first.
+    if (link.route.extra?.source === "next") return { ...target, route: link.route, depth };
     // A PDF's link is an item of this page, and no request.
     const isRequest = link.route.extra?.kind !== "pdf_link";
     const refusal = isRequest ? (tooDeep ?? whyTooOld(link.url, spider.settings.CRAWL_SINCE)) : undefined;
@@ -53,9 +57,9 @@ function extrasOf({ route, replies, laterPages }: PageJob): Snapshot["extras"] {
   return Object.values(extras).some(Boolean) ? extras : undefined;
 }
 
-function snapshotOf({ outcome, reason, item }: PageVerdict, job: PageJob, { settings }: Spider) {
+function snapshotOf({ outcome, reason, item, rowItems = [] }: PageVerdict, job: PageJob, { settings }: Spider) {
   const { url, body, charset, route, rendering } = job;
-  const pinned = settings.INCLUDE_HTML_IN_OUTPUT && item !== undefined;
+  const pinned = settings.INCLUDE_HTML_IN_OUTPUT && (item !== undefined || rowItems.length > 0);
   // A plugin that is mended can be tried on the pages that it failed on.
   const isReadable = outcome !== "failed" || reason?.code === "plugin_error";
   const wasExtracted = route.callback !== null && outcome !== "skipped" && isReadable;
@@ -72,20 +76,25 @@ export function storedResult(
   spider: Spider,
 ): RequestResult {
   const { outcome, reason, item } = page;
-  const neededMoreThanReply = Boolean(job.rendering || job.replies || job.laterPages);
+  // Where a listing goes on depends on its earlier pages and its headers too.
+  const isPaged = callbackNamed(job.route.callback, spider)?.next !== undefined;
+  const neededMoreThanReply = Boolean(job.rendering || job.replies || job.laterPages || isPaged);
   return {
     outcome,
     reason,
     item,
+    rowItems: page.rowItems,
+    isPartial: page.isPartial,
     leftOut: page.leftOut,
     asksForPassword: page.asksForPassword,
     reply,
     digest: item && digestOf(item),
     extraction: page.attempts ?? [],
     snapshot: snapshotOf(page, job, spider),
-    links: foundLinks(page.links, depth + 1, spider),
+    links: foundLinks(page.links, depth, spider),
     tryNextRun: !item && NOT_THE_PAGES_FAULT.includes(reason?.code),
-    isReusable: (outcome === "stored" || outcome === "followed") && !neededMoreThanReply,
+    isReusable:
+      (outcome === "stored" || outcome === "followed") && !neededMoreThanReply && !(page.rowItems && page.isPartial),
     canonicalKey: canonicalKeyOf(item, job.url, spider),
     textPrint: page.textPrint,
     parts: job.laterPages?.map((later) => targetOf(spider, later.url)),

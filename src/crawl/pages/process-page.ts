@@ -13,18 +13,16 @@ import { Page } from "../../html/page.ts";
 import { refreshTarget } from "../../html/refresh.ts";
 import { collapse } from "../../html/tree.ts";
 import type { Rendering } from "../../render/tab.ts";
+import { callbackNamed, readsJson } from "../../spider/callbacks.ts";
 import { findLinks, type Link } from "../../spider/links.ts";
 import { isPdfUrl, type Route, type Router } from "../../spider/routing.ts";
 import type { Spider } from "../../spider/spider.ts";
+import { readJsonReply } from "./json-reply.ts";
+import { withPagingFault } from "./listing-verdict.ts";
+import { badNext, type NextRequest } from "./paging.ts";
 import { textPrintOf } from "./text-print.ts";
-import {
-  type IoRequest,
-  mayRenderPast,
-  type PageVerdict,
-  type ParsedPage,
-  type Resumption,
-  verdictOn,
-} from "./verdict.ts";
+import { verdictOn } from "./verdict.ts";
+import { type IoRequest, mayRenderPast, type PageVerdict, type ParsedPage, type Resumption } from "./verdict-kinds.ts";
 
 export interface PageJob extends Resumption {
   url: string;
@@ -33,6 +31,7 @@ export interface PageJob extends Resumption {
   charset: string | null;
   /** The X-Robots-Tag headers, a line each. */
   robotsTag?: string | undefined;
+  linkHeader?: string | undefined;
   route: Route;
   isStart: boolean;
   rendering?: Rendering | undefined;
@@ -67,17 +66,19 @@ function withPdfs(links: Link[], page: Page, { route, url: foundOn }: PageJob, {
 }
 
 /** `latest` is the rendering, even after a failed wait, or else the page as it was fetched. */
-function parse(job: PageJob, { settings }: Spider): { parsed: ParsedPage; latest: Page } {
+function parse(job: PageJob, spider: Spider): { parsed: ParsedPage; latest: Page } {
+  const { settings } = spider;
   const { url, rendering, route } = job;
-  const fetched = Page.decode(job, settings.DEFAULT_CHARSET);
+  const asJson = readsJson(callbackNamed(route.callback, spider)) ? readJsonReply(job) : undefined;
+  const fetched = asJson?.page ?? Page.decode(job, settings.DEFAULT_CHARSET);
   const page = rendering?.html === undefined ? undefined : new Page(rendering.html, url, fetched.encoding);
   const latest = page ?? fetched;
   const parsed = {
     ...job,
     fetched,
     rendered: rendering && { page, failure: rendering.failure },
-    mayRender: !rendering && settings.EXTRACTOR_ORDER.includes("playwright"),
-    row: route.extra?.row,
+    mayRender: !rendering && !asJson && settings.EXTRACTOR_ORDER.includes("playwright"),
+    jsonReply: asJson?.reply,
     nextUrl: route.callback === null ? undefined : nextPageUrl(latest, settings),
   };
   return { parsed, latest };
@@ -102,26 +103,39 @@ interface LinkSources {
   page: Page;
   /** What the rules took or refused. */
   links: Link[];
-  rows: PageVerdict["rows"];
+  verdict: PageVerdict;
   wishes: RobotsWishes;
 }
 
-function allLinks(
-  { page, links, rows = [], wishes }: LinkSources,
-  job: PageJob,
-  spider: Spider,
-  router: Router,
-): Link[] {
+/** The page's links are followed as the first page's are, and its rows get the same fields from an outer listing. */
+function nextLink({ url, form, paging }: NextRequest, { route }: PageJob, router: Router): Link {
+  const verdict = router.routeTo(url, route.callback as string, {
+    source: "next",
+    paging,
+    form,
+    row: route.extra?.row,
+  });
+  return verdict.route ? { url, route: { ...verdict.route, follow: route.follow } } : { url, ...verdict };
+}
+
+/** The verdict with all that the page leads to. A next page that may not be fetched leaves its listing incomplete. */
+function withLinks({ page, links, verdict, wishes }: LinkSources, job: PageJob, spider: Spider, router: Router) {
+  const { nextPage, rows = [] } = verdict;
+  const toNext = nextPage ? [nextLink(nextPage, job, router)] : [];
   const ofRows = rows.map(({ url, row, callback }) => ({
     url,
     ...router.routeTo(url, callback, { source: "row", row }),
   }));
   const whyUnfollowed = nofollowRefusals(page, wishes, spider.settings);
-  // Rows come first, so that a rule which takes the same links does not leave their data behind.
-  return withPdfs([...ofRows, ...links], page, job, spider).map((link) => {
+  // The rules' links come last, so that a rule which takes the same links does not leave their data behind.
+  const found = withPdfs([...toNext, ...ofRows, ...links], page, job, spider).map((link): Link => {
     const refusal = link.route && whyUnfollowed(link.url);
     return refusal ? { url: link.url, refusal } : link;
   });
+  const refusal = nextPage && found.find(({ url }) => url === nextPage.url)?.refusal;
+  if (!refusal) return { ...verdict, links: found };
+  const fault = badNext(job.route.callback as string, `leads to a page that is not fetched, since ${refusal.message}`);
+  return { ...withPagingFault(verdict, fault), links: found };
 }
 
 function withFeed(verdict: PageVerdict, { callback, extra }: Route, spider: Spider): PageVerdict {
@@ -165,9 +179,10 @@ function readThrough(job: PageJob, spider: Spider, router: Router): PageResult {
       : verdictOn(parsed, callback, spider);
   if ("next" in verdict) return verdict;
 
-  const found = allLinks({ page, links, rows: verdict.rows, wishes }, job, spider, router);
-  const textPrint = settings.ESCAPE_TRAPS ? textPrintOf(page, job.url, found) : undefined;
-  return { next: "store", ...withFeed(verdict, route, spider), links: found, textPrint };
+  const result = withLinks({ page, links, verdict: withFeed(verdict, route, spider), wishes }, job, spider, router);
+  // A listing with `next` sees to its own end, and a JSON reply has no text to tell it by.
+  const mayBeTrap = settings.ESCAPE_TRAPS && !parsed.jsonReply && !callbackNamed(callback, spider)?.next;
+  return { next: "store", ...result, textPrint: mayBeTrap ? textPrintOf(page, job.url, result.links) : undefined };
 }
 
 /** Never throws: a page that breaks a limit, or the code, fails alone. */

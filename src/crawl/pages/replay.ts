@@ -5,13 +5,15 @@ import type { Reason } from "../../core/outcomes.ts";
 import type { Router } from "../../spider/routing.ts";
 import type { NumberedRule, Spider } from "../../spider/spider.ts";
 import { type KeptSnapshot, unpackSnapshot } from "../../store/snapshot.ts";
-import { runItemHooks } from "./item-hooks.ts";
+import { hasItemHooks, runItemHooks, runRowHooks } from "./item-hooks.ts";
 import { type PageJob, processPage } from "./process-page.ts";
-import type { IoRequest, PageVerdict } from "./verdict.ts";
+import type { IoRequest, PageVerdict } from "./verdict-kinds.ts";
 
 export interface Replayed extends PageVerdict {
   /** A step of the chain needed the network or a browser, and was taken to have failed. */
   wasCutShort: boolean;
+  /** The rows that a plugin's `onItem` dropped. */
+  droppedKeys?: string[] | undefined;
 }
 
 const NOT_RENDERED: Reason = { code: "render_failed", message: "no rendering of the page was kept" };
@@ -96,5 +98,7 @@ export async function replayWithHooks(
   signal?: AbortSignal,
 ): Promise<Replayed> {
   const replayed = replay(kept, callback, spider, router);
+  if (replayed.rowItems && hasItemHooks(spider))
+    return { ...replayed, ...(await runRowHooks(replayed, spider, signal)) };
   return replayed.item ? { ...replayed, ...(await runItemHooks(replayed.item, spider, signal)) } : replayed;
 }

@@ -27,6 +27,7 @@ export interface Machine extends Access, BrowserAccess {
 
 /** A local server works on few prompts at once, and those that it queues would time out. */
 const MODEL_REQUESTS = 2;
+const ACCEPTS_JSON = "application/json, */*;q=0.1";
 
 /** Gets a spider's pages, with the HTTP client or the browser as its settings say. Redirects are not followed. */
 export class Fetcher {
@@ -71,6 +72,14 @@ export class Fetcher {
     return {
       reply: await this.client.get(url, { ...options, alsoTypes: readsPdfs ? /pdf|download|binary/ : undefined }),
     };
+  }
+
+  /** It never goes to the browser, and is read whatever its type, since APIs name many. @throws as `fetch` does */
+  fetchJson(url: string, options: GetOptions): Promise<Reply> {
+    // Some APIs answer with HTML if that is acceptable. A spider's own Accept header still wins.
+    const hasOwnAccept = Object.keys(this.net.headers).some((name) => name.toLowerCase() === "accept");
+    const headers = { ...(!hasOwnAccept && { accept: ACCEPTS_JSON }), ...options.headers };
+    return this.client.get(url, { ...options, headers, alsoTypes: /./ });
   }
 
   /** The default size cap is below what the sitemap protocol allows. */

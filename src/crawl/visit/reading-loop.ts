@@ -6,13 +6,14 @@ import { pdfItem } from "../../extract/pdf.ts";
 import { robotsWishes } from "../../extract/robots-tags.ts";
 import { contentType, isHtml, isPdf, type Reply, whyNotHtml } from "../../net/reply.ts";
 import type { Rendered } from "../../render/tab.ts";
+import { callbackNamed, readsJson } from "../../spider/callbacks.ts";
 import { itemUrl } from "../../spider/identity.ts";
 import type { Spider } from "../../spider/spider.ts";
 import type { RequestResult, Step } from "../../store/frontier.ts";
 import type { PageTask } from "../pages/page-result.ts";
 import type { PageReader } from "../pages/read-page.ts";
 import { replyFacts } from "../pages/reply-facts.ts";
-import type { IoRequest, Resumption } from "../pages/verdict.ts";
+import type { IoRequest, Resumption } from "../pages/verdict-kinds.ts";
 import type { PagePool } from "../threads/page-pool.ts";
 import { makeCalls } from "./ajax-calls.ts";
 import type { Fetcher } from "./fetcher.ts";
@@ -40,11 +41,15 @@ async function pdfResult(reply: Reply, { spider: { settings }, route }: Visit): 
   return { outcome: "rejected", reason: { code: "no_content", message: "the PDF has no text, and there is no OCR" } };
 }
 
-function notHtmlResult(reply: Reply): RequestResult {
+function hintForType(reply: Reply): string {
   const { type = "" } = contentType(reply.headers);
   const mayBeFeed = /xml|feed/.test(type) && !type.includes("html");
-  const hint = mayBeFeed ? "; for a sitemap or a feed, set USE_SITEMAP" : "";
-  const reason: Reason = { code: "not_html", message: whyNotHtml(reply) + hint };
+  if (mayBeFeed) return "; for a sitemap or a feed, set USE_SITEMAP";
+  return type.includes("json") ? "; to read it, send it to a callback with json_path" : "";
+}
+
+function notHtmlResult(reply: Reply): RequestResult {
+  const reason: Reason = { code: "not_html", message: whyNotHtml(reply) + hintForType(reply) };
   return { outcome: "rejected", reason };
 }
 
@@ -52,6 +57,7 @@ function notHtmlResult(reply: Reply): RequestResult {
 async function stepWithoutHtml(reply: Reply, visit: Visit): Promise<Step | undefined> {
   const step = stepWithoutBody(visit, reply);
   if (step) return step;
+  if (readsJson(callbackNamed(visit.route.callback, visit.spider))) return undefined;
   if (isHtml(reply) && !isPdf(reply)) return undefined;
   const isWantedPdf = visit.spider.settings.PDF_MODE === "extract" && isPdf(reply);
   const result = isWantedPdf ? await pdfResult(reply, visit) : notHtmlResult(reply);
@@ -66,6 +72,7 @@ function taskFor({ reply, rendering }: Rendered, resumption: Resumption, { turn,
     body,
     charset: contentType(headers).charset,
     robotsTag: headers["x-robots-tag"],
+    linkHeader: headers.link,
     route,
     isStart: depth === 0,
     ...resumption,

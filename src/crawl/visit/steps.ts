@@ -2,7 +2,9 @@
 import type { PageError } from "../../core/errors.ts";
 import type { Reason, ReasonCode } from "../../core/outcomes.ts";
 import { withoutFragment } from "../../core/urls.ts";
-import { isSuccess, type Reply, redirectTarget, retryAfterMs, statusReason } from "../../net/reply.ts";
+import { isSuccess, type Reply, redirectTarget, retryAfterMs, statusReason, statusText } from "../../net/reply.ts";
+import { callbackNamed } from "../../spider/callbacks.ts";
+import { isCounted } from "../../spider/next.ts";
 import { isPlainLink, type Route, type Router, whyOutOfBounds, withFeed } from "../../spider/routing.ts";
 import type { Spider } from "../../spider/spider.ts";
 import type { RequestResult, Step } from "../../store/frontier.ts";
@@ -83,10 +85,22 @@ function errorStatusStep(visit: Visit, reply: Reply): Step {
   return complete({ outcome: "failed", reason, reply: replyFacts(reply) });
 }
 
+/** Many sites say by a status that the page after their last one does not exist. */
+function pastLastPage({ spider, route }: Visit, reply: Reply): Step | undefined {
+  const { next, rows } = callbackNamed(route.callback, spider) ?? {};
+  const paging = route.extra?.paging;
+  if (!paging || !isCounted(next) || !next.endStatuses.includes(reply.status)) return undefined;
+  const message = `the listing has ended: page ${paging.pagesRead + 1} gives ${statusText(reply.status)}`;
+  const reason: Reason = { code: "no_rows", message };
+  return complete({ outcome: "followed", reason, reply: replyFacts(reply), rowItems: rows && [] });
+}
+
 /** Gives nothing for a 2xx, whose body is to be read. @throws PageError for a redirect that cannot be followed */
 export function stepWithoutBody(visit: Visit, reply: Reply): Step | undefined {
   if (reply.status === 304 && visit.turn.request.conditions)
     return complete({ outcome: "followed", reason: NOT_MODIFIED, reply: replyFacts(reply) });
+  const end = pastLastPage(visit, reply);
+  if (end) return end;
   const target = redirectTarget(reply);
   if (target) return redirectStep(visit, reply, target);
   return isSuccess(reply.status) ? undefined : errorStatusStep(visit, reply);

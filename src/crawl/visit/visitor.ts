@@ -3,6 +3,7 @@
 import { PageError } from "../../core/errors.ts";
 import { pdfLinkItem } from "../../extract/pdf.ts";
 import { type Reply, redirectTarget } from "../../net/reply.ts";
+import { callbackNamed, readsJson } from "../../spider/callbacks.ts";
 import { itemUrl } from "../../spider/identity.ts";
 import { type Route, Router } from "../../spider/routing.ts";
 import type { Spider } from "../../spider/spider.ts";
@@ -75,14 +76,15 @@ export class Visitor {
   }
 
   async #visitPage(visit: Visit, contact: Contact): Promise<Step> {
-    const { fetcher, gatekeeper, signal } = this.#tools;
+    const { spider, fetcher, gatekeeper, signal } = this.#tools;
     const { turn, route } = visit;
+    const wantsJson = readsJson(callbackNamed(route.callback, spider));
     // A tab takes a while to open, and only a delay that was asked for is worth holding the host for that long.
-    if (fetcher.usesBrowser && !turn.throttle.isStrict) {
+    if (fetcher.usesBrowser && !wantsJson && !turn.throttle.isStrict) {
       turn.throttle.startDelay(Date.now());
       turn.onSent();
     }
-    const fetched = await fetcher.fetch(turn.request.url, {
+    const options = {
       needsSelector: route.callback !== null,
       form: route.extra?.form,
       guard: gatekeeper.guard,
@@ -93,7 +95,9 @@ export class Visitor {
         turn.onCached();
       },
       ...freshnessOf(visit),
-    });
+    };
+    const { url } = turn.request;
+    const fetched = wantsJson ? { reply: await fetcher.fetchJson(url, options) } : await fetcher.fetch(url, options);
     noteReply(fetched.reply, turn, contact);
     return readFetchedPage(fetched, visit, this.#tools);
   }

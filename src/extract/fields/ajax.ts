@@ -1,12 +1,12 @@
 // What to ask for an AJAX list, and how to read the answers. The runner makes the calls in between.
 import type { Json, JsonObject } from "../../core/article.ts";
+import { JsonPath } from "../../core/json-path.ts";
 import { webUrl } from "../../core/urls.ts";
 import { matchText, outerHtml } from "../../html/match.ts";
 import { Page } from "../../html/page.ts";
-import { collapse } from "../../html/tree.ts";
 import type { AjaxDirective, Directives } from "../../spider/directives.ts";
-import { isRecord } from "../../spider/values.ts";
 import { evaluate, rowsOf } from "./evaluate.ts";
+import { withoutTags } from "./html-in-json.ts";
 import { process } from "./processors.ts";
 
 export interface AjaxCall extends Pick<AjaxDirective, "method" | "data" | "perPage" | "payloadPath"> {
@@ -41,35 +41,20 @@ export function ajaxCallsOf(page: Page, fields: Directives): AjaxCall[] {
   });
 }
 
-/** Follows a dotted path such as `data.0.html`. A negative number counts from a list's end. */
-function valueAtPath(value: Json | undefined, path: string | undefined): Json {
-  const step = (inner: Json | undefined, key: string) => {
-    if (Array.isArray(inner)) return /^-?\d+$/.test(key) ? inner.at(Number(key)) : undefined;
-    return isRecord(inner) && Object.hasOwn(inner, key) ? inner[key] : undefined;
-  };
-  return (path?.split(".") ?? []).reduce(step, value) ?? null;
-}
-
 /** A reply that is not JSON is its own payload. */
 export function payloadOf(body: string, path: string | undefined): Json {
   try {
-    return valueAtPath(JSON.parse(body), path);
+    return new JsonPath(path ?? "$").valueIn(JSON.parse(body));
   } catch {
     return path === undefined ? body : null;
   }
-}
-
-function withoutTags(value: Json): Json {
-  return typeof value === "string" && /<[a-z/]|&#?\w+;/i.test(value)
-    ? collapse(new Page(value).blocks.map(({ text }) => text).join(" "))
-    : value;
 }
 
 function jsonFields(page: Page, row: Json, fields: Directives): JsonObject {
   const read = ([name, directive]: [string, Directives[string]]) => [
     name,
     process(
-      withoutTags(directive.kind === "value" ? valueAtPath(row, directive.jsonPath) : null),
+      withoutTags(directive.kind === "value" ? (directive.json?.path.valueIn(row) ?? null) : null),
       directive.processors,
       page,
     ),

@@ -1,43 +1,54 @@
 // A callback with `rows`: an item for each row of a page.
-import type { Element } from "domhandler";
 import type { Json, JsonObject } from "../../core/article.ts";
 import type { RowItem } from "../../core/item.ts";
 import { MAX_PAGE_ROWS } from "../../core/limits.ts";
 import type { Reason } from "../../core/outcomes.ts";
 import type { Page } from "../../html/page.ts";
-import type { Directive, Directives } from "../../spider/directives.ts";
+import type { Directives } from "../../spider/directives.ts";
 import type { Callback } from "../../spider/schema.ts";
-import type { CallbackInput } from "./callback.ts";
-import { rawValue, rowsOf } from "./evaluate.ts";
+import { readsRow } from "../../spider/source-checks.ts";
+import { type CallbackInput, rootOf } from "./callback.ts";
+import { type Root, rawValue, rowsAt } from "./evaluate.ts";
 import { blankItem, ownUrl, withFields } from "./item.ts";
+import { whyNoRows } from "./no-rows.ts";
 import { process } from "./processors.ts";
 import { emptyKeyField, rowKey } from "./row-key.ts";
 
 export interface PageRows {
+  /** In the page's order. Two of them may have the same key. */
   rowItems: RowItem[];
   /** Why there is no item, or why some rows have none. */
   reason?: Reason | undefined;
+  /** The rows that the site would count: those without their key too, but not a table's header. */
+  rowCount: number;
+  /** Whether each field matched in some row. */
+  everyFieldMatched: boolean;
 }
-
-const readsWholePage = (directive: Directive) => directive.kind === "value" && !directive.selector;
 
 function isEmpty(raw: Json): boolean {
   if (Array.isArray(raw)) return raw.every(isEmpty);
   return raw === null || (typeof raw === "string" && raw.trim() === "");
 }
 
-/** Nothing for a row in which no field matched, such as a table's header. */
-function fieldsOfRow(page: Page, row: Element, extract: Directives): JsonObject | undefined {
-  const read = Object.entries(extract).map(([name, directive]) => ({
-    name,
-    directive,
-    raw: rawValue(page, row, directive),
-  }));
-  if (read.every(({ directive, raw }) => readsWholePage(directive) || isEmpty(raw))) return undefined;
-  const fields = Object.fromEntries(
-    read.map(({ name, directive, raw }) => [name, process(raw, directive.processors, page)]),
+/** Each row's fields, but for a row in which none matched, such as a table's header. */
+function readFields(page: Page, rows: Root[], extract: Directives, areJson: boolean) {
+  const columns = Object.entries(extract).map(([name, directive]) => {
+    const isOfRow = readsRow(directive, areJson);
+    // Searching the whole page anew for each row would take quadratic time.
+    const ofPage = isOfRow || rows.length === 0 ? null : rawValue(page, page.document, directive);
+    const raws = rows.map((row) => (isOfRow ? rawValue(page, row, directive) : ofPage));
+    return { name, processors: directive.processors, isOfRow, raws };
+  });
+  const filled = [...rows.keys()].filter((at) =>
+    columns.some(({ isOfRow, raws }) => isOfRow && !isEmpty(raws[at] ?? null)),
   );
-  return Object.hasOwn(fields, "url") ? { ...fields, url: ownUrl(fields.url, page) ?? null } : fields;
+  const fieldsAt = (at: number): JsonObject => {
+    const fields = Object.fromEntries(
+      columns.map(({ name, processors, raws }) => [name, process(raws[at] ?? null, processors, page)]),
+    );
+    return Object.hasOwn(fields, "url") ? { ...fields, url: ownUrl(fields.url, page) ?? null } : fields;
+  };
+  return { fieldsOfRows: filled.map(fieldsAt), everyFieldMatched: columns.every(({ raws }) => !isEmpty(raws)) };
 }
 
 function tooManyRows(name: string): Reason {
@@ -48,14 +59,6 @@ function tooManyRows(name: string): Reason {
   };
 }
 
-function noRow(name: string, matches: number): Reason {
-  const message =
-    matches === 0
-      ? `callbacks.${name}.rows matched nothing`
-      : `no field of ${name} matched in any of its rows (${matches})`;
-  return { code: "no_match", message };
-}
-
 function missingKey(name: string, emptyFields: string[], rows: number): Reason {
   const fields = [...new Set(emptyFields)].map((field) => `"${field}"`).join(" or ");
   return {
@@ -64,30 +67,32 @@ function missingKey(name: string, emptyFields: string[], rows: number): Reason {
   };
 }
 
-/** The items are in the page's order, and two of them may have the same key. */
+const NO_ROWS = { rowCount: 0, everyFieldMatched: false };
+
 export function readRows(name: string, { rows, extract }: Callback, input: CallbackInput): PageRows {
-  if (!rows) return { rowItems: [] };
+  if (!rows) return { ...NO_ROWS, rowItems: [] };
   const { page, url, row: outer } = input;
-  const matches = rowsOf(page.document, rows.selector, MAX_PAGE_ROWS + 1);
-  if (matches.length > MAX_PAGE_ROWS) return { rowItems: [], reason: tooManyRows(name) };
+  const matches = rowsAt(page, rootOf(input), rows, MAX_PAGE_ROWS + 1);
+  if (matches.length > MAX_PAGE_ROWS) return { ...NO_ROWS, rowItems: [], reason: tooManyRows(name) };
+  const { fieldsOfRows, everyFieldMatched } = readFields(page, matches, extract, rows.json !== undefined);
+  if (fieldsOfRows.length === 0)
+    return { ...NO_ROWS, rowItems: [], reason: whyNoRows(`callbacks.${name}.rows`, rows, matches.length, input) };
+
   // The outer row's `url` is this page's, which must not become a part of any key.
   const { url: _, ...inherited } = outer ?? {};
   const blank = blankItem(url);
   const rowItems: RowItem[] = [];
   const emptyFields: string[] = [];
-  for (const match of matches) {
-    const own = fieldsOfRow(page, match, extract);
-    if (!own) continue;
+  for (const own of fieldsOfRows) {
     const fields = { ...inherited, ...own };
     const emptyField = emptyKeyField(fields, rows.key);
-    if (emptyField !== undefined) {
-      emptyFields.push(emptyField);
-      continue;
-    }
-    const item = withFields(blank, { ...fields, _callback: name }, page);
-    rowItems.push({ key: rowKey(name, fields, rows.key), item });
+    if (emptyField !== undefined) emptyFields.push(emptyField);
+    else
+      rowItems.push({
+        key: rowKey(name, fields, rows.key),
+        item: withFields(blank, { ...fields, _callback: name }, page),
+      });
   }
-  if (emptyFields.length > 0)
-    return { rowItems, reason: missingKey(name, emptyFields, emptyFields.length + rowItems.length) };
-  return rowItems.length > 0 ? { rowItems } : { rowItems, reason: noRow(name, matches.length) };
+  const reason = emptyFields.length > 0 ? missingKey(name, emptyFields, fieldsOfRows.length) : undefined;
+  return { rowItems, reason, rowCount: rows.json ? matches.length : fieldsOfRows.length, everyFieldMatched };
 }

@@ -1,6 +1,7 @@
 // The data that a page carries for its scripts: in a script of its own, in an attribute, or assigned to a variable.
 import type { Element } from "domhandler";
 import type { Json } from "../../../core/article.ts";
+import { isContainer } from "../../../core/json-path.ts";
 import { parseJson } from "../../../core/json-text.ts";
 import type { Match } from "../../../html/match.ts";
 import type { Page } from "../../../html/page.ts";
@@ -10,8 +11,6 @@ import { readScriptValue } from "./script-value.ts";
 /** What once hid a script from old browsers, and still guards JSON on some sites. */
 const OPENING_GUARD = /^\s*(?:<!--|(?:\/\/\s*)?<!\[CDATA\[)/;
 const ASSIGNS_DATA = /(?<![=!<>])=\s*(?=[[{]|JSON\.parse)/g;
-
-const isContainer = (value: Json | undefined) => typeof value === "object" && value !== null;
 
 function textIn({ children }: Element): string {
   const pieces = children.map((child) => {
