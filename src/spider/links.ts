@@ -8,7 +8,8 @@ import { pageAddress } from "./identity.ts";
 import type { LinkVerdict, Route, Router } from "./routing.ts";
 import type { NumberedRule, Spider } from "./spider.ts";
 
-export type Link = { url: string } & LinkVerdict;
+/** `callback` is for a link that was taken and then refused: the one that would have read it. */
+export type Link = { url: string; callback?: string | null | undefined } & LinkVerdict;
 
 /** A frame that no rule takes is still a part of its page, so its links are read. */
 const FRAME_ROUTE: Route = { rule: null, callback: null, follow: true };

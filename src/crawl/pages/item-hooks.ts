@@ -45,10 +45,10 @@ export async function runRowHooks(page: HookedRows, spider: Spider, signal?: Abo
   const rowItems: RowItem[] = [];
   const dropped: { key: string; reason: Reason }[] = [];
   const failures: Reason[] = [];
-  for (const { key, item } of page.rowItems ?? []) {
-    const hooked = await runItemHooks(item, spider, signal);
-    if (hooked.item) rowItems.push({ key, item: hooked.item });
-    else if (hooked.outcome === "rejected") dropped.push({ key, reason: hooked.reason });
+  for (const row of page.rowItems ?? []) {
+    const hooked = await runItemHooks(row.item, spider, signal);
+    if (hooked.item) rowItems.push({ ...row, item: hooked.item });
+    else if (hooked.outcome === "rejected") dropped.push({ key: row.key, reason: hooked.reason });
     else if (failures.push(hooked.reason) >= MAX_FAILED_ROWS) break;
   }
   const [failure] = failures;
@@ -72,7 +72,7 @@ export async function afterItemHooks(
   if (!hasItemHooks(spider)) return result;
   if (result.rowItems) {
     const rows = await runRowHooks(result, spider, signal);
-    return { ...result, ...rows, isReusable: result.isReusable === true && !rows.isPartial };
+    return { ...result, ...rows, tryNextRun: rows.outcome === "failed" };
   }
   if (!result.item) return result;
   const hooked = await runItemHooks(result.item, spider, signal);

@@ -21,13 +21,13 @@ function foundLinks(links: Link[], depth: number, spider: Spider): FoundLink[] {
   const tooDeep = whyTooDeep(spider, depth + 1);
   return links.map((link): FoundLink => {
     const target = targetOf(spider, link.url, link.route);
-    if (!link.route) return { ...target, refusal: link.refusal };
+    if (!link.route) return { ...target, refusal: link.refusal, callback: link.callback };
     // A listing is as deep on its last page as on its first.
     if (link.route.extra?.source === "next") return { ...target, route: link.route, depth };
     // A PDF's link is an item of this page, and no request.
     const isRequest = link.route.extra?.kind !== "pdf_link";
     const refusal = isRequest ? (tooDeep ?? whyTooOld(link.url, spider.settings.CRAWL_SINCE)) : undefined;
-    return refusal ? { ...target, refusal } : { ...target, route: link.route };
+    return refusal ? { ...target, refusal, callback: link.route.callback } : { ...target, route: link.route };
   });
 }
 
@@ -92,9 +92,8 @@ export function storedResult(
     extraction: page.attempts ?? [],
     snapshot: snapshotOf(page, job, spider),
     links: foundLinks(page.links, depth, spider),
-    tryNextRun: !item && NOT_THE_PAGES_FAULT.includes(reason?.code),
-    isReusable:
-      (outcome === "stored" || outcome === "followed") && !neededMoreThanReply && !(page.rowItems && page.isPartial),
+    tryNextRun: outcome !== "stored" && NOT_THE_PAGES_FAULT.includes(reason?.code),
+    isReusable: (outcome === "stored" || outcome === "followed") && !neededMoreThanReply,
     canonicalKey: canonicalKeyOf(item, job.url, spider),
     textPrint: page.textPrint,
     parts: job.laterPages?.map((later) => targetOf(spider, later.url)),

@@ -130,7 +130,7 @@ function withLinks({ page, links, verdict, wishes }: LinkSources, job: PageJob, 
   // The rules' links come last, so that a rule which takes the same links does not leave their data behind.
   const found = withPdfs([...toNext, ...ofRows, ...links], page, job, spider).map((link): Link => {
     const refusal = link.route && whyUnfollowed(link.url);
-    return refusal ? { url: link.url, refusal } : link;
+    return refusal ? { url: link.url, refusal, callback: link.route?.callback } : link;
   });
   const refusal = nextPage && found.find(({ url }) => url === nextPage.url)?.refusal;
   if (!refusal) return { ...verdict, links: found };

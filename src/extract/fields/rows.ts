@@ -86,12 +86,12 @@ export function readRows(name: string, { rows, extract }: Callback, input: Callb
   for (const own of fieldsOfRows) {
     const fields = { ...inherited, ...own };
     const emptyField = emptyKeyField(fields, rows.key);
-    if (emptyField !== undefined) emptyFields.push(emptyField);
-    else
-      rowItems.push({
-        key: rowKey(name, fields, rows.key),
-        item: withFields(blank, { ...fields, _callback: name }, page),
-      });
+    if (emptyField !== undefined) {
+      emptyFields.push(emptyField);
+      continue;
+    }
+    const item = withFields(blank, { ...fields, _callback: name }, page);
+    rowItems.push({ key: rowKey(name, fields, rows.key), item, hasOwnUrl: Boolean(own.url) });
   }
   const reason = emptyFields.length > 0 ? missingKey(name, emptyFields, fieldsOfRows.length) : undefined;
   return { rowItems, reason, rowCount: rows.json ? matches.length : fieldsOfRows.length, everyFieldMatched };
