@@ -1,5 +1,5 @@
 // Finds what belongs to each body: the user panel, the date and the buttons around it.
-import { type Box, holds, type Outline, type Piece, type Span } from "./outline.ts";
+import { type Box, holds, type Span, type Tally } from "./outline.ts";
 
 /** Where a post is on the page. Its frame is all that belongs to it, the body included. */
 export interface PostPlace {
@@ -7,12 +7,13 @@ export interface PostPlace {
   frame: Span;
 }
 
-type Tally = (span: Span) => number;
-
 /** A post that has no element of its own is a few siblings, such as the rows of a table. */
 export const MAX_BYLINE_PIECES = 40;
 /** A body that holds its own byline has it in this many pieces at one end. */
 export const EDGE_PIECES = 8;
+
+/** Whether one element holds the whole post, its byline included. */
+export const hasOwnBox = ({ frame }: PostPlace) => "element" in frame;
 
 /** The outermost box around the body that stays within the room. */
 function widestBox(body: Box, room: Span): Box {
@@ -44,22 +45,11 @@ export function placesOf(bodies: readonly Box[], stamps: Tally): PostPlace[] {
   const tails = boxes.map((box, at) => tailOf(box, boxes[at + 1]));
   // A date between two posts belongs to the later, unless it is the last post that has one to spare.
   const areSignedBelow = dated(tails) > dated(heads) && dated(tails) > dated(boxes);
-  const areSignedOutside = dated(boxes) <= boxes.length / 2;
+  const areSignedOutside = dated(boxes) < boxes.length / 2;
   return boxes.map((box, at) => {
     const body = bodies[at] as Box;
     if (stamps(box) > 0 && !areSignedOutside) return { body, frame: box };
     const outside = (areSignedBelow ? tails[at] : heads[at]) as Span;
     return { body, frame: { start: Math.min(box.start, outside.start), end: Math.max(box.end, outside.end) } };
   });
-}
-
-/** The pieces that may say who wrote a post and when: those around its body, or else also those at its ends. */
-export function bylinePieces({ body, frame }: PostPlace, { pieces }: Outline): Piece[] {
-  const before = pieces.slice(frame.start, body.start);
-  const after = pieces.slice(body.end, frame.end);
-  if ([...before, ...after].some(({ isStamp }) => isStamp)) return [...before, ...after];
-  const inside = pieces.slice(body.start, body.end);
-  const opening = inside.slice(0, EDGE_PIECES);
-  const edge = opening.some(({ isStamp }) => isStamp) ? opening : inside.slice(-EDGE_PIECES);
-  return [...before, ...(edge.some(({ isStamp }) => isStamp) ? edge : []), ...after];
 }

@@ -1,8 +1,8 @@
 // Finds a post that is like no other on its page: a question above its answers, or a post with no replies.
 import { bodyScore, holdsByline, isNamedBody, isSigned, purityOf } from "./bodies.ts";
 import { MAX_BYLINE_PIECES, type PostPlace } from "./frames.ts";
-import { type Box, boxesAround, holds, type Span } from "./outline.ts";
-import type { Tallies, Tally } from "./tallies.ts";
+import { type Box, boxesAround, holds, type Span, type Tally } from "./outline.ts";
+import type { Tallies } from "./tallies.ts";
 
 const MAX_FRAME_STEPS = 12;
 const MIN_PROSE_CHARS = 20;

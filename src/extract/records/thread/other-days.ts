@@ -18,7 +18,8 @@ function isLabel({ text, box, isStamp }: Piece): boolean {
   return !isStamp && !box.link && text.length <= MAX_LABEL_CHARS && !/\d/.test(text);
 }
 
-export const datesEdit = ({ text, isStamp }: Piece) => isStamp && EDITING.test(text);
+export const mentionsEdit = ({ text }: Piece) =>
+  text.length <= MAX_LABEL_CHARS && /\bedited\b|bearbeitet|modifié|编辑/i.test(text);
 
 /** Whether the piece belongs to a user panel, by telling when its user joined. */
 export function datesJoining({ at, text, isStamp }: Piece, { pieces }: Outline): boolean {

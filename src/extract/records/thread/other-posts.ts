@@ -1,7 +1,8 @@
 // Finds the posts that are laid out unlike the main series, such as the comments under a question's answers.
 import { bodyScore, isNamedBody, isSigned, isTeaser } from "./bodies.ts";
-import { type PostPlace, placesOf } from "./frames.ts";
+import { hasOwnBox, type PostPlace, placesOf } from "./frames.ts";
 import type { Box } from "./outline.ts";
+import { namesText } from "./parts.ts";
 import type { Tallies } from "./tallies.ts";
 
 const byStart = (a: Box, b: Box) => a.start - b.start;
@@ -28,27 +29,34 @@ function withoutOverlaps(boxes: readonly Box[], tallies: Tallies): Box[] {
   return chosen.flatMap(({ bodies }) => bodies).sort(byStart);
 }
 
-/** The known posts, and each later box that is named as a body and has a name and a date of its own. */
+const REPLY = /\b(?:comment|reply|answer)\b/;
+
+const isNamedReply = (box: Box) => isNamedBody(box) || (namesText(box.naming) && REPLY.test(box.parent?.naming ?? ""));
+
+/** The known posts, and each later box that is named as a reply's text and has a name and a date of its own. */
 export function withOtherPosts(known: readonly PostPlace[], bodies: readonly Box[], tallies: Tallies): PostPlace[] {
-  const frames = new Map(known.map(({ body, frame }) => [body, frame]));
-  const knownBodies = [...frames.keys()];
+  const knownPlaces = new Map(known.map((place) => [place.body, place]));
+  const knownBodies = [...knownPlaces.keys()];
   const start = knownBodies[0]?.end ?? Number.POSITIVE_INFINITY;
-  const named = bodies.filter((box) => box.start >= start && isNamedBody(box) && !box.inMargin);
+  const named = bodies.filter((box) => box.start >= start && isNamedReply(box) && !box.inMargin);
   const others = withoutOverlaps(apartFrom(knownBodies, named), tallies);
-  const isOwnPost = (place: PostPlace) =>
-    "element" in place.frame && isSigned(place.frame, tallies) && !isTeaser(place, tallies);
   const tried = placesOf([...knownBodies, ...others].sort(byStart), tallies.stamps);
-  // A part of a known post, such as its signature, would take that post's date.
-  const robs = (neighbour: PostPlace | undefined) =>
-    neighbour !== undefined && frames.has(neighbour.body) && tallies.stamps(neighbour.frame) === 0;
-  const kept = tried.filter((place, at) => frames.has(place.body) || (isOwnPost(place) && !robs(tried[at - 1])));
-  if (kept.length === known.length) return [...known];
-  const places = placesOf(
-    kept.map(({ body }) => body),
-    tallies.stamps,
-  );
-  return places.map(({ body, frame }) => {
-    const earlier = frames.get(body) ?? frame;
-    return { body, frame: { start: Math.max(frame.start, earlier.start), end: Math.min(frame.end, earlier.end) } };
+  const isOwnPost = (place: PostPlace, before: PostPlace | undefined) => {
+    if (!hasOwnBox(place) || !isSigned(place.frame, tallies) || isTeaser(place, tallies)) return false;
+    // A part of a known post, such as its signature, would take that post's date.
+    const earlier = before && knownPlaces.get(before.body)?.frame;
+    return (
+      !earlier ||
+      earlier.end <= place.frame.start ||
+      tallies.stamps({ start: earlier.start, end: place.frame.start }) > 0
+    );
+  };
+  const kept = tried.filter((place, at) => knownPlaces.has(place.body) || isOwnPost(place, tried[at - 1]));
+  const newFrameAt = (at: number) => (kept[at] && !knownPlaces.has(kept[at].body) ? kept[at].frame : undefined);
+  return kept.map((place, at) => {
+    const { body, frame } = knownPlaces.get(place.body) ?? place;
+    const frameStart = Math.max(frame.start, newFrameAt(at - 1)?.end ?? 0);
+    const frameEnd = Math.min(frame.end, newFrameAt(at + 1)?.start ?? frame.end);
+    return { body, frame: { start: frameStart, end: frameEnd } };
   });
 }

@@ -12,6 +12,9 @@ export interface Span {
   end: number;
 }
 
+/** Counts something in a span. */
+export type Tally = (span: Span) => number;
+
 /** An element, and the span of the pieces in it. */
 export interface Box extends Span {
   element: Element;

@@ -1,9 +1,9 @@
 // Finds who wrote each post.
 import { appendTo } from "../../../core/lists.ts";
-import { bylinePieces, type PostPlace } from "./frames.ts";
-import { datesEdit, datesPost } from "./other-days.ts";
+import { bylinePieces, isMemberLink } from "./byline.ts";
+import type { PostPlace } from "./frames.ts";
+import { datesPost, mentionsEdit } from "./other-days.ts";
 import { boxesAround, type Outline, type Piece } from "./outline.ts";
-import { isMemberAddress } from "./signs.ts";
 
 const MAX_NAME_CHARS = 40;
 const NAMING_STEPS = 3;
@@ -32,9 +32,10 @@ const POINTS = {
 const NEAREST_FIRST = [-1, 1, -2, 2, 3];
 const MIN_POINTS = 1.5;
 
-function mayBeName({ text, node, box, isStamp }: Piece): boolean {
+function mayBeName(piece: Piece): boolean {
+  const { text, node, box, isStamp } = piece;
   if (!node || isStamp || box.inQuote || box.inCode || text.length > MAX_NAME_CHARS) return false;
-  return text.length > 1 && /\p{L}|^\d{5}/u.test(text) && !LABEL.test(text);
+  return text.length > 1 && /\p{L}|^\d{5}/u.test(text) && !LABEL.test(text) && !mentionsEdit(piece);
 }
 
 const isMention = ({ box, text }: Piece) => text.startsWith("@") && (box.parent?.ownChars ?? 0) > 0;
@@ -45,8 +46,7 @@ export function namePoints(piece: Piece): number {
   const around = boxesAround(piece.box, NAMING_STEPS);
   const telling = around.find(({ naming }) => NAME.test(naming) || NOT_NAME.test(naming));
   const isNamed = telling !== undefined && !NOT_NAME.test(telling.naming);
-  const isMemberLink = isMemberAddress(piece.box.link?.element.attribs.href ?? "");
-  return (isNamed ? POINTS.named : 0) + (isMemberLink ? POINTS.memberLink : 0);
+  return (isNamed ? POINTS.named : 0) + (isMemberLink(piece) ? POINTS.memberLink : 0);
 }
 
 function pointsOf(piece: Piece, { frame }: PostPlace, { pieces }: Outline): number {
@@ -56,7 +56,7 @@ function pointsOf(piece: Piece, { frame }: PostPlace, { pieces }: Outline): numb
   const nearestStamp = NEAREST_FIRST.map((offset) => pieces[piece.at + offset]).find(
     (near) => near?.isStamp && near.node,
   );
-  if (nearestStamp && datesEdit(nearestStamp)) points += POINTS.editor;
+  if (nearestStamp && mentionsEdit(nearestStamp)) points += POINTS.editor;
   if (around.some(({ element }) => element.attribs.itemprop === "name")) points += POINTS.declared;
   if (around.some(({ naming }) => NEAR_NAME.test(naming))) points += POINTS.nearName;
   if (around.some(({ element }) => /^(?:b|strong|cite|a)$/.test(element.name))) points += POINTS.bold;

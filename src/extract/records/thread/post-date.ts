@@ -1,7 +1,8 @@
 // Finds when each post was written.
 import { appendTo } from "../../../core/lists.ts";
 import { findDate, parseDateLeniently } from "../../metadata/date-text/find-date.ts";
-import { bylinePieces, type PostPlace } from "./frames.ts";
+import { bylinePieces } from "./byline.ts";
+import type { PostPlace } from "./frames.ts";
 import { datesPost } from "./other-days.ts";
 import { boxesAround, type Outline, type Piece } from "./outline.ts";
 import { isUnixTime } from "./stamps.ts";

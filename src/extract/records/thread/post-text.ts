@@ -3,13 +3,12 @@ import type { ChildNode, Element } from "domhandler";
 import { readBlocks } from "../../../html/blocks.ts";
 import { isElement } from "../../../html/tree.ts";
 import { writeText } from "../../write/text.ts";
-import { bylinePieces, type PostPlace } from "./frames.ts";
-import { type Box, countsOf, holds, type Outline, type Piece } from "./outline.ts";
-import type { Tallies } from "./tallies.ts";
+import { bylineInBody } from "./byline.ts";
+import type { PostPlace } from "./frames.ts";
+import { type Box, countsOf, type Outline, type Piece } from "./outline.ts";
 
 /** With fewer posts, a link that most of them end with may be chance. */
 const MIN_POSTS_FOR_BUTTONS = 3;
-const MAX_NAME_CHARS = 40;
 
 /** The page's own tree must never change. */
 function copyWithout(element: Element, removed: ReadonlySet<ChildNode>): Element {
@@ -34,21 +33,6 @@ function foreignElements(box: Box, body: Box): ChildNode[] {
   );
 }
 
-/** Where no element holds the text alone, the name and the date are at one end of the body. */
-function bylineInBody(post: PostPlace, author: string | null, outline: Outline, tallies: Tallies): Piece[] {
-  const { body } = post;
-  const edge = bylinePieces(post, outline).filter(({ at }) => holds(body, { start: at, end: at + 1 }));
-  const isSignature = (piece: Piece) => piece.isStamp || piece.text === author;
-  const isByline = (piece: Piece) => isSignature(piece) || tallies.isTemplate(piece) || !/\p{L}/u.test(piece.text);
-  const isShort = (piece: Piece) => isByline(piece) || piece.text.length <= MAX_NAME_CHARS;
-  const lastSigning = edge.findLastIndex(isSignature);
-  const opening = edge.slice(0, lastSigning + 1);
-  const isAtStart =
-    edge[0]?.at === body.start && lastSigning < edge.length - 1 && !edge.slice(lastSigning + 1).every(isByline);
-  if (isAtStart) return opening.every(isShort) ? opening : opening.filter(isByline);
-  return edge.slice(edge.findLastIndex((piece) => !isByline(piece)) + 1);
-}
-
 const buttonKey = ({ box, text }: Piece) => `${box.place}\n${text}`;
 
 /** The links that close a body, and the marks between them. */
@@ -67,15 +51,10 @@ function buttonsOf(posts: readonly PostPlace[], outline: Outline): Piece[][] {
   return closings.map((pieces) => (pieces.some(isButton) ? pieces.slice(pieces.findIndex(isButton)) : []));
 }
 
-export function textsOf(
-  posts: readonly PostPlace[],
-  authors: readonly (string | null)[],
-  outline: Outline,
-  tallies: Tallies,
-): string[] {
+export function textsOf(posts: readonly PostPlace[], outline: Outline): string[] {
   const buttons = buttonsOf(posts, outline);
   return posts.map((post, at) => {
-    const pieces = [...bylineInBody(post, authors[at] ?? null, outline, tallies), ...(buttons[at] ?? [])];
+    const pieces = [...bylineInBody(post, outline), ...(buttons[at] ?? [])];
     const removed = new Set([...foreignElements(post.body, post.body), ...pieces.flatMap(({ node }) => node ?? [])]);
     return writeText(readBlocks(copyWithout(post.body.element, removed)));
   });

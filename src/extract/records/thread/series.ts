@@ -2,7 +2,7 @@
 import { appendTo } from "../../../core/lists.ts";
 import { classesOf } from "../../../html/tree.ts";
 import { bodyScore, isNamedBody, isTeaser } from "./bodies.ts";
-import { type PostPlace, placesOf } from "./frames.ts";
+import { hasOwnBox, type PostPlace, placesOf } from "./frames.ts";
 import { type Box, countsOf, withoutNumbers } from "./outline.ts";
 import { isDeclaredBody } from "./parts.ts";
 import type { Tallies } from "./tallies.ts";
@@ -110,7 +110,8 @@ function withoutStrangers(bodies: readonly Box[], tallies: Tallies): PostPlace[]
     ({ frame }: PostPlace) => tallies.stamps(frame) > 0,
     (place: PostPlace) => hasByline(place, tallies),
   ].filter(isUsual);
-  const belongs = (place: PostPlace) => tests.every((test) => test(place));
+  const mostHaveOwnBox = places.filter(hasOwnBox).length > Math.max(1, places.length / 2);
+  const belongs = (place: PostPlace) => tests.every((test) => test(place)) && (hasOwnBox(place) || !mostHaveOwnBox);
   const kept = places.slice(places.findIndex(belongs), places.findLastIndex(belongs) + 1).map(({ body }) => body);
   return kept.length === places.length ? places : placesOf(kept, tallies.stamps);
 }

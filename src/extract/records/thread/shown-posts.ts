@@ -2,7 +2,7 @@
 import type { Post } from "../../../core/records.ts";
 import type { Page } from "../../../html/page.ts";
 import { headlineOf } from "../../metadata/headline.ts";
-import { declaredLanguage } from "../../metadata/markup/meta-tags.ts";
+import { declaredLanguage, declaresArticle } from "../../metadata/markup/meta-tags.ts";
 import { isNamedBody, isSigned, possibleBodies } from "./bodies.ts";
 import { type Byline, isDiscussion } from "./discussion.ts";
 import type { PostPlace } from "./frames.ts";
@@ -55,8 +55,8 @@ function placesOnPage(layout: Layout, sign: ForumSign): PostPlace[] {
   const { outline, tallies } = layout;
   const bodies = possibleBodies(outline, tallies);
   const replies = bestSeries(bodies, tallies);
-  if (sign === "layout") return replies;
   const [first] = replies;
+  if (!first && sign === "layout") return [];
   const end = first?.frame.start ?? outline.pieces.length;
   const lone = lonePostIn({ start: 0, end }, headlineEnd(layout, end), bodies, tallies);
   // Above a list of topics, a forum describes itself. The nearest name and date are then a topic's, beside its title.
@@ -74,12 +74,7 @@ export function shownPosts(page: Page, outline: Outline, sign: ForumSign): Post[
   if (!first) return [];
   const bylines = bylinesOf(places, layout);
   const content = { start: headlineEnd(layout, first.frame.start), end: outline.pieces.length };
-  if (!isDiscussion({ places, bylines, content }, layout.tallies, sign)) return [];
-  const texts = textsOf(
-    places,
-    bylines.map(({ author }) => author),
-    outline,
-    layout.tallies,
-  );
+  if (!isDiscussion({ places, bylines, content, isArticle: declaresArticle(page) }, layout.tallies, sign)) return [];
+  const texts = textsOf(places, outline);
   return bylines.map((byline, at) => ({ text: texts[at] ?? "", ...byline }));
 }

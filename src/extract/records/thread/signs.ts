@@ -1,4 +1,4 @@
-// What a page says of being part of a forum. Every page is asked, so nothing here reads its text.
+// What a page says of being part of a forum. Every page is asked, so all of this is quick.
 import type { Page } from "../../../html/page.ts";
 import { declaresArticle, hasRelation, metaValues } from "../../metadata/markup/meta-tags.ts";
 import { thingsOf } from "../../metadata/markup/things.ts";
@@ -6,7 +6,7 @@ import { thingsOf } from "../../metadata/markup/things.ts";
 /**
  * From the strongest down. `declared`: the markup says that the page is a discussion. `thread`: its address is a
  * thread's. `forum`: its address, its program or its links are a forum's, as those of a list of topics are too.
- * `layout`: it links several members or has several posts, as an article with comments does too.
+ * `layout`: it links several members or has several dated posts, as an article with comments does too.
  */
 export type ForumSign = "declared" | "thread" | "forum" | "layout";
 
@@ -28,9 +28,15 @@ const MEMBER_ADDRESS =
   /(?:^|[/_.-])(?:u|users?|members?|memberlist|membership|membres?|mitglied(?:er)?|profile?s?|people|usercp|userinfo|space-uid|benutzer|usuarios?|utente)(?:[/?.=_-]|\d)|[?&;](?:u|uid|un|user(?:_?id|name)?|showuser)=|action=profile|\/[~@]\w/i;
 /** Only a forum asks its readers to do these. */
 const POSTING_ADDRESS = /new_?(?:reply|thread|topic)|posting\.php|[=/](?:post-?reply|add-reply)\b/i;
-const POST_CLASS = /(?:^|\s)(?:(?:forum[-_]?)?post|message|reply|answer)(?:[-_]?(?:body|message|msg|text))?(?:\s|$)/i;
+const POST_CLASS =
+  /(?:^|\s)(?:(?:forum[-_]?)?post|message|reply|answer)(?:[-_]?(?:body|message|msg|text))?(?:\s|$)|post_?content/i;
 /** An article links a few profiles too, such as its authors'. */
 const MIN_MEMBER_LINKS = 4;
+const DATE_HINT = /\d:\d\d|\d[-./]\d\d?[-./]\d\d|\d,? 20\d\d|\d\.? \S{3,9} 20\d\d| ago\b|[天时月年]前|\d月\d/;
+const MAX_DATE_LINE_CHARS = 160;
+const MAX_LABEL_CHARS = 20;
+const MIN_DATE_LINES = 4;
+const MAX_STRETCH_SHARE = 0.5;
 const MIN_POST_ELEMENTS = 2;
 /** Longer addresses are cut, since some of the patterns take quadratic time. */
 const MAX_ADDRESS_CHARS = 500;
@@ -44,6 +50,25 @@ export function addressesOf(page: Page): string[] {
   return addresses.flatMap((address) => (address ? address.slice(0, MAX_ADDRESS_CHARS) : []));
 }
 
+/** In a thread, lines with a date divide the text. In an article with comments, one stretch has most of it. */
+function isDividedByDates({ blocks }: Page): boolean {
+  let dateLines = 0;
+  let total = 0;
+  let stretch = 0;
+  let longest = 0;
+  for (const { text, linkChars } of blocks) {
+    if (text.length <= MAX_DATE_LINE_CHARS && DATE_HINT.test(text)) {
+      dateLines++;
+      stretch = 0;
+    } else if (text.length > MAX_LABEL_CHARS) {
+      stretch += text.length - linkChars;
+      total += text.length - linkChars;
+      longest = Math.max(longest, stretch);
+    }
+  }
+  return dateLines >= MIN_DATE_LINES && longest < MAX_STRETCH_SHARE * total;
+}
+
 function signInLayout(page: Page): ForumSign | undefined {
   const origin = URL.parse(page.url ?? "")?.origin ?? "";
   const isOnSite = (href: string) => href.startsWith(origin) || !/^(?:https?:)?\/\//.test(href);
@@ -51,10 +76,12 @@ function signInLayout(page: Page): ForumSign | undefined {
     .named("a")
     .map(({ attribs }) => attribs.href ?? "")
     .filter(isOnSite);
+  const isArticle = declaresArticle(page);
+  if (!isArticle && hrefs.some((href) => POSTING_ADDRESS.test(href))) return "forum";
   const members = hrefs.filter(isMemberAddress);
-  if (declaresArticle(page)) return new Set(members).size >= MIN_MEMBER_LINKS ? "layout" : undefined;
-  if (hrefs.some((href) => POSTING_ADDRESS.test(href))) return "forum";
-  if (members.length >= MIN_MEMBER_LINKS) return "layout";
+  if ((isArticle ? new Set(members).size : members.length) >= MIN_MEMBER_LINKS || isDividedByDates(page))
+    return "layout";
+  if (isArticle) return undefined;
   const posts = page.elements.filter(({ attribs }) => attribs.class !== undefined && POST_CLASS.test(attribs.class));
   return posts.length >= MIN_POST_ELEMENTS ? "layout" : undefined;
 }

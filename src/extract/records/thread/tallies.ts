@@ -1,7 +1,8 @@
 // Tells what people wrote from what the forum's template printed, and counts both for any span in constant time.
 import { UNSPACED_SCRIPT } from "../../words.ts";
+import { isMemberLink } from "./byline.ts";
 import { datesJoining, datesPost } from "./other-days.ts";
-import { boxesAround, countsOf, type Outline, type Piece, type Span } from "./outline.ts";
+import { boxesAround, countsOf, type Outline, type Piece, type Span, type Tally } from "./outline.ts";
 import { namePoints } from "./post-author.ts";
 import { isMemberAddress } from "./signs.ts";
 
@@ -10,8 +11,6 @@ const UNSPACED_SIGN_CHARS = 2.5;
 const MIN_TITLE_CHARS = 18;
 const MIN_SENTENCE_CHARS = 25;
 const NEAR_STEPS = 3;
-
-export type Tally = (span: Span) => number;
 
 export interface Tallies {
   /** The characters that are neither the template's nor in a link. */
@@ -27,11 +26,12 @@ export interface Tallies {
   /** The days on which users joined. */
   joinings: Tally;
   names: Tally;
+  /** The names that link to a profile. */
+  members: Tally;
   /** Links that read like the title of another page. */
   titles: Tally;
   /** The first and the last of the span's stamps, or else of its names. */
   signings(span: Span): Piece[];
-  isTemplate(piece: Piece): boolean;
 }
 
 function tallyOf(pieces: readonly Piece[], count: (piece: Piece) => number | boolean): Tally {
@@ -97,8 +97,8 @@ export function talliesOf(outline: Outline): Tallies {
     stamps,
     joinings: tallyOf(pieces, (piece) => datesJoining(piece, outline)),
     names,
+    members: tallyOf(pieces, (piece) => isName[piece.at] === true && isMemberLink(piece)),
     titles: tallyOf(pieces, (piece) => !templates[piece.at] && isTitleLink(piece)),
     signings: (span) => endsOf(span, stampPieces, stamps) ?? endsOf(span, namePieces, names) ?? [],
-    isTemplate: ({ at }) => templates[at] === true,
   };
 }
