@@ -1,6 +1,6 @@
 // Which differences between two fetches of an item make a change.
 import type { CommonMetadata } from "./article.ts";
-import { callbackOf, fieldsOf, type ItemValues } from "./item.ts";
+import { callbackOf, flatFieldsOf, type ItemValues, RECORD_PREFIX } from "./item.ts";
 import { withoutBrokenCharacters } from "./well-formed.ts";
 
 /**
@@ -10,7 +10,10 @@ import { withoutBrokenCharacters } from "./well-formed.ts";
 type MetadataRole = "value" | "media" | "derived" | "method";
 
 /** The fields that scrapai gives an article, as against those that a spider defines. */
-const BUILT_IN: Record<keyof CommonMetadata | "rendered" | "summary" | "keywords", MetadataRole> = {
+const BUILT_IN: Record<
+  keyof CommonMetadata | "rendered" | "summary" | "keywords" | "record" | "record_error",
+  MetadataRole
+> = {
   markdown: "media",
   top_image: "media",
   images: "media",
@@ -24,23 +27,28 @@ const BUILT_IN: Record<keyof CommonMetadata | "rendered" | "summary" | "keywords
   language: "value",
   canonical_url: "value",
   accessible_for_free: "value",
+  record: "value",
   fingerprint: "derived",
   summary: "derived",
   keywords: "derived",
   provenance: "method",
   rendered: "method",
+  record_error: "method",
 };
 
 export const ARTICLE_FIELDS = ["url", "title", "content", "author", "published_date", ...Object.keys(BUILT_IN)];
 
+/** The metadata's key that holds a field, which is `record` for `record.price`. */
+const keyOf = (name: string) => (name.startsWith(RECORD_PREFIX) ? "record" : name);
+
 function roleOf(name: string, item: ItemValues): MetadataRole | undefined {
-  const isBuiltIn = callbackOf(item) === undefined && Object.hasOwn(BUILT_IN, name);
-  return isBuiltIn ? BUILT_IN[name as keyof typeof BUILT_IN] : undefined;
+  if (callbackOf(item) !== undefined || !Object.hasOwn(BUILT_IN, keyOf(name))) return undefined;
+  return name === `${RECORD_PREFIX}images` ? "media" : BUILT_IN[keyOf(name) as keyof typeof BUILT_IN];
 }
 
 /** As JSON, with names and values that compare alike whether or not half an emoji in them has been mended. */
 function valuesByName(item: ItemValues): Map<string, string> {
-  const fields = Object.entries({ ...fieldsOf(item), url: item.url });
+  const fields = Object.entries(flatFieldsOf(item));
   return new Map(
     fields.map(([name, value]) => [name.toWellFormed(), withoutBrokenCharacters(JSON.stringify(value ?? null))]),
   );
@@ -52,6 +60,11 @@ function differingFields(before: ItemValues, after: ItemValues): string[] {
   return [...new Set([...old.keys(), ...now.keys()])].filter(
     (name) => roleOf(name, after) !== "method" && (old.get(name) ?? "null") !== (now.get(name) ?? "null"),
   );
+}
+
+/** `record` stands for all of a record's fields but its pictures. */
+function isWatched(name: string, role: MetadataRole | undefined, watched: readonly string[]): boolean {
+  return watched.includes(name) || (role === "value" && watched.includes(keyOf(name)));
 }
 
 /**
@@ -66,8 +79,8 @@ export function changedFields(
   const differing = differingFields(before, after);
   return differing.filter((name) => {
     const role = roleOf(name, after);
-    if (role !== undefined && !Object.hasOwn(before.metadata, name)) return false;
-    if (watched !== "all" && watched.length > 0) return name === "url" || watched.includes(name);
+    if (role !== undefined && !Object.hasOwn(before.metadata, keyOf(name))) return false;
+    if (watched !== "all" && watched.length > 0) return name === "url" || isWatched(name, role, watched);
     if (role === "derived") return !differing.includes("content");
     return role !== "media" || watched === "all";
   });
@@ -75,6 +88,6 @@ export function changedFields(
 
 export function differsOnlyInMedia(before: ItemValues, after: ItemValues): boolean {
   const differing = differingFields(before, after);
-  const isKnownMedia = (name: string) => roleOf(name, after) === "media" && Object.hasOwn(before.metadata, name);
+  const isKnownMedia = (name: string) => roleOf(name, after) === "media" && Object.hasOwn(before.metadata, keyOf(name));
   return differing.length > 0 && differing.every(isKnownMedia);
 }

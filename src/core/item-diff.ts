@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { diffArrays } from "diff";
 import type { Json } from "./article.ts";
-import { fieldsOf, type ItemValues } from "./item.ts";
+import { flatFieldsOf, type ItemValues } from "./item.ts";
 
 /** A text gives the paragraphs that differ, or the sentences if it is one paragraph. */
 export interface FieldDiff {
@@ -33,7 +33,7 @@ function fieldDiff(field: string, before: string[], after: string[]): FieldDiff 
   };
 }
 
-const valuesOf = (item: ItemValues) => new Map<string, Json>(Object.entries({ url: item.url, ...fieldsOf(item) }));
+const valuesOf = (item: ItemValues) => new Map<string, Json>(Object.entries({ url: item.url, ...flatFieldsOf(item) }));
 
 export function diffOf(earlier: ItemValues, later: ItemValues): FieldDiff[] {
   const before = valuesOf(earlier);

@@ -1,5 +1,6 @@
 import type { Article, Json, JsonObject } from "./article.ts";
 import { withoutLeftOut } from "./left-out.ts";
+import { RECORD_TYPES, type RecordType } from "./records.ts";
 
 /** What one page gave: an article, or the fields of a callback, any of which may be missing. */
 export interface ItemValues {
@@ -46,6 +47,8 @@ export interface ItemChangeRecord {
   change: "new" | "changed" | "removed";
   /** For `changed`: the watched fields that differ, `url` among them. Otherwise it is empty. */
   changed_fields: string[];
+  /** For `changed`: what those fields held before, if they are a callback's or a record's. */
+  previous_values?: JsonObject;
   spider: string;
   /** As it is now. */
   item: Item;
@@ -65,6 +68,35 @@ export function callbackOf(item: ItemValues): string | undefined {
 export function fieldsOf({ title, content, author, published_date, metadata }: ItemValues): JsonObject {
   const { _callback, ...others } = withoutLeftOut(metadata);
   return { title, content, author, published_date, ...others };
+}
+
+/** Whether a value is a page's record. A spider may have a field of its own that is called `record`. */
+export function isPageRecord(value: Json | undefined): value is JsonObject {
+  const isObject = typeof value === "object" && value !== null && !Array.isArray(value);
+  return isObject && RECORD_TYPES.includes(value.type as RecordType) && value.provenance !== undefined;
+}
+
+export const RECORD_PREFIX = "record.";
+
+/** `url` and `fieldsOf`, with each field of an article's record under a name such as `record.price`. */
+export function flatFieldsOf(item: ItemValues): JsonObject {
+  const fields = { ...fieldsOf(item), url: item.url };
+  const { record } = item.metadata;
+  if (callbackOf(item) !== undefined || !isPageRecord(record)) return fields;
+  const { provenance, ...ofRecord } = record;
+  const others = Object.entries(fields).filter(([name]) => name !== "record");
+  return Object.fromEntries([
+    ...others,
+    ...Object.entries(ofRecord).map(([name, value]) => [RECORD_PREFIX + name, value]),
+  ]);
+}
+
+/** A callback's fields, or a record's, as a line each. It stands for the text of an item that has none. */
+export function fieldsAsText(item: ItemValues): string {
+  const isOwn = (name: string) => name !== "url" && (callbackOf(item) !== undefined || name.startsWith(RECORD_PREFIX));
+  const filled = Object.entries(flatFieldsOf(item)).filter(([name, value]) => isOwn(name) && !isBlank(value));
+  const asText = (value: Json) => (typeof value === "string" ? value : JSON.stringify(value));
+  return filled.map(([name, value]) => `${name.replace(RECORD_PREFIX, "")}: ${asText(value)}`).join("\n");
 }
 
 export const isBlank = (value: Json | undefined) =>

@@ -3,7 +3,7 @@ import type { Item } from "../core/item.ts";
 import { CHUNK_COLUMNS, chunkRows } from "./chunk-rows.ts";
 import { FILE_FORMATS } from "./formats.ts";
 import { type KeptInMarkdown, withOnlyKept } from "./leave-out.ts";
-import { exportRow, type MarkdownFields } from "./rows.ts";
+import { exportRow, type MarkdownFields, withRecordColumns } from "./rows.ts";
 import type { ExportFormat } from "./terms.ts";
 
 /** Reads the items from the start, each time that it is called. */
@@ -13,14 +13,20 @@ interface ExportShape extends KeptInMarkdown {
   format: ExportFormat;
   /** A row for each chunk of at most this many characters, instead of one for each item. */
   chunks: number | undefined;
+  /** The fields of the spider's rows, in its order. */
+  fields?: readonly string[] | undefined;
 }
 
 type ExportPart = { kind: "content"; content: string | Uint8Array } | { kind: "file"; name: string; text: string };
 
 async function* rowsOf(items: ItemSource, shape: ExportShape) {
+  const { format, chunks } = shape;
+  const isTable = format === "csv" || format === "parquet";
   for await (const { item, isMarkdown } of items()) {
-    if (shape.chunks === undefined) yield withOnlyKept(exportRow(item), isMarkdown, shape);
-    else yield* chunkRows(withOnlyKept(exportRow(item, CHUNK_COLUMNS), isMarkdown, shape), shape.chunks);
+    const nested = withOnlyKept(exportRow(item, chunks === undefined ? [] : CHUNK_COLUMNS), isMarkdown, shape);
+    const row = isTable ? withRecordColumns(nested) : nested;
+    if (chunks === undefined) yield row;
+    else yield* chunkRows(row, item, chunks);
   }
 }
 
@@ -33,6 +39,6 @@ async function* markdownFiles(items: ItemSource, kept: KeptInMarkdown): AsyncGen
 
 export async function* exportParts(items: ItemSource, shape: ExportShape): AsyncGenerator<ExportPart> {
   if (shape.format === "markdown") return yield* markdownFiles(items, shape);
-  for await (const content of FILE_FORMATS[shape.format](() => rowsOf(items, shape)))
+  for await (const content of FILE_FORMATS[shape.format](() => rowsOf(items, shape), shape.fields))
     yield { kind: "content", content };
 }

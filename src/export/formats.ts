@@ -34,15 +34,16 @@ export function csvLine(values: (Json | undefined)[]): string {
 }
 
 /** Reads the rows twice: for the header, and to write them. */
-async function* csv(rows: RowSource): AsyncGenerator<string> {
+async function* csv(rows: RowSource, fields?: readonly string[]): AsyncGenerator<string> {
   const present = new Set<string>();
   for await (const row of rows()) for (const column of Object.keys(row)) present.add(column);
-  const columns = inColumnOrder(present);
+  const columns = inColumnOrder(present, fields);
   yield csvLine(columns);
   for await (const row of rows())
     yield csvLine(columns.map((column) => (Object.hasOwn(row, column) ? row[column] : null)));
 }
 
-type FileFormat = (rows: RowSource) => AsyncIterable<string | Uint8Array>;
+/** A format with columns puts those of `fields` first. */
+type FileFormat = (rows: RowSource, fields?: readonly string[]) => AsyncIterable<string | Uint8Array>;
 
 export const FILE_FORMATS: Record<OneFileFormat, FileFormat> = { csv, json: jsonArray, jsonl: jsonLines, parquet };

@@ -42,11 +42,14 @@ function charsOf(value: Json): number {
 }
 
 /** A column that is always null is text. */
-async function columnsOf(rows: AsyncIterable<JsonObject>): Promise<ParquetColumn[]> {
+async function columnsOf(
+  rows: AsyncIterable<JsonObject>,
+  fields: readonly string[] | undefined,
+): Promise<ParquetColumn[]> {
   const types = new Map<string, ColumnType | undefined>();
   for await (const row of rows)
     for (const [name, value] of Object.entries(row)) types.set(name, widest(types.get(name), typeOf(value)));
-  return inColumnOrder(types.keys()).map((name) => ({ name, type: types.get(name) ?? "STRING" }));
+  return inColumnOrder(types.keys(), fields).map((name) => ({ name, type: types.get(name) ?? "STRING" }));
 }
 
 async function* rowGroupsOf(rows: AsyncIterable<JsonObject>): AsyncGenerator<JsonObject[]> {
@@ -64,9 +67,9 @@ async function* rowGroupsOf(rows: AsyncIterable<JsonObject>): AsyncGenerator<Jso
 }
 
 /** Reads the rows twice: for the columns' types, and to write them. */
-export async function* parquet(rows: RowSource): AsyncGenerator<Uint8Array> {
+export async function* parquet(rows: RowSource, fields?: readonly string[]): AsyncGenerator<Uint8Array> {
   const { ByteWriter, ParquetWriter, schemaFromColumnData } = await import("hyparquet-writer");
-  const columns = await columnsOf(rows());
+  const columns = await columnsOf(rows(), fields);
   const schema = schemaFromColumnData({
     columnData: columns.map((column) => ({ ...column, data: [], nullable: true })),
   });

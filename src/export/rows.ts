@@ -1,5 +1,5 @@
 import type { JsonObject } from "../core/article.ts";
-import { callbackOf, type Item } from "../core/item.ts";
+import { callbackOf, type Item, isPageRecord } from "../core/item.ts";
 
 /** Reads the rows from the start. A format may call it twice, so that it never holds them all. */
 export type RowSource = () => AsyncIterable<JsonObject>;
@@ -13,10 +13,22 @@ export interface MarkdownFields {
 const LEADING_COLUMNS = ["id", "url", "title", "content", "author", "published_date", "scraped_at", "callback"];
 const OWN_COLUMNS = new Set([...LEADING_COLUMNS, "source", "html", "duplicate_of"]);
 
-export function inColumnOrder(names: Iterable<string>): string[] {
+const CORE_FIELDS = ["url", "title", "content", "author", "published_date"];
+
+/** `fields` are the spider's own, if their columns are to follow `id` and `url` in the spider's order. */
+export function inColumnOrder(names: Iterable<string>, fields: readonly string[] = []): string[] {
   const present = new Set(names);
-  const others = [...present].filter((column) => !LEADING_COLUMNS.includes(column)).sort();
-  return [...LEADING_COLUMNS.filter((column) => present.has(column)), ...others];
+  const own = fields.map((name) => (OWN_COLUMNS.has(name) && !CORE_FIELDS.includes(name) ? `field_${name}` : name));
+  const ordered = new Set(["id", "url", ...own, ...LEADING_COLUMNS, ...[...present].sort()]);
+  return [...ordered].filter((column) => present.has(column));
+}
+
+/** For a table: an article's record as a column for each field, such as `record_price`, unless one is taken. */
+export function withRecordColumns(row: JsonObject): JsonObject {
+  const { record, ...others } = row;
+  if (row.callback !== undefined || !isPageRecord(record)) return row;
+  const columns = Object.entries(record).map(([name, value]) => [`record_${name}`, value] as const);
+  return columns.some(([name]) => Object.hasOwn(row, name)) ? row : { ...others, ...Object.fromEntries(columns) };
 }
 
 /** The metadata's fields as columns. A name that is taken gets `field_` before it, as often as it takes. */

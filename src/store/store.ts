@@ -5,6 +5,7 @@ import type { Count, Outcome, ReasonCode } from "../core/outcomes.ts";
 import type { Fleet } from "./fleet.ts";
 import type { Frontier, RunPlan, RunState } from "./frontier.ts";
 import type { JournalCursor } from "./journal.ts";
+import type { KeptRows } from "./kept-rows.ts";
 import type { HostPauses } from "./pauses.ts";
 import type { SiteQueue } from "./site-queue.ts";
 import type { KeptSnapshot, PackedSnapshot } from "./snapshot.ts";
@@ -59,6 +60,10 @@ export interface ItemQuery {
   /** The ids of items to leave out. */
   without?: ReadonlySet<number> | undefined;
   skipRemoved?: boolean | undefined;
+  /** Leave out the rows of callbacks with `rows`. */
+  skipRows?: boolean | undefined;
+  /** In the order in which they were first stored, which for rows is their listing's. A search keeps its own order. */
+  oldestFirst?: boolean | undefined;
   offset?: number | undefined;
   limit?: number | undefined;
   includeHtml?: boolean | undefined;
@@ -223,6 +228,8 @@ export interface Store {
   nearCopies(spider: StoredSpider, query: CopyQuery): Promise<Set<number>>;
   /** Oldest first, read a batch at a time. */
   keptPages(spider: StoredSpider): AsyncGenerator<KeptPage>;
+  /** Its stored rows, by the pages that show them. */
+  keptRows(spider: StoredSpider): KeptRows;
   /** What the chain saw of a page. Undefined if a crawl has replaced it meanwhile. */
   keptSnapshot(snapshotId: number): Promise<KeptSnapshot | undefined>;
   findUrl(spider: StoredSpider, key: string): Promise<UrlRecord | undefined>;

@@ -39,7 +39,18 @@ function asksForHtml({ definition: { settings } }: StoredSpider): boolean {
   return flag.safeParse(value).data ?? false;
 }
 
-/** A spider's items in a file format, newest first and in constant memory. `saveExport` writes them to disk. */
+/** The fields of the callbacks with `rows`, in order. Like `asksForHtml`, it needs only the definition. */
+function rowFieldsOf({ definition: { callbacks } }: StoredSpider): string[] {
+  const withRows = Object.values(isRecord(callbacks) ? callbacks : {})
+    .filter(isRecord)
+    .filter(({ rows }) => rows);
+  return withRows.flatMap(({ extract }) => (isRecord(extract) ? Object.keys(extract) : []));
+}
+
+/**
+ * A spider's items in a file format, in constant memory. `saveExport` writes them to disk. The newest comes first,
+ * unless the spider has rows, which read best in their listing's order.
+ */
 export const exportItems = stream(
   { input: exportInput, output: exportEventSchema },
   async function* (runtime, input, { signal }): AsyncGenerator<ExportEvent> {
@@ -52,7 +63,9 @@ export const exportItems = stream(
     const { store } = workspace;
     const spider = await findStoredSpider(name, workspace);
     const includeHtml = filter.includeHtml || asksForHtml(spider);
-    const query = await queryFor(spider, { ...filter, includeHtml }, workspace, signal);
+    const fields = rowFieldsOf(spider);
+    const wanted = await queryFor(spider, { ...filter, includeHtml }, workspace, signal);
+    const query = { ...wanted, oldestFirst: fields.length > 0 };
     const reading = { workspace, spider, signal, ifAborted: IF_ABORTED };
     const first = await readMatching({ ...query, limit: Math.min(1, query.limit ?? 1) }, reading).next();
     if (first.done) {
@@ -71,7 +84,7 @@ export const exportItems = stream(
       }
     }
     yield { kind: "start", spider: spider.name };
-    yield* exportParts(items, { format, chunks, links, images });
+    yield* exportParts(items, { format, chunks, links, images, fields });
     yield { kind: "end", count };
   },
 );

@@ -35,6 +35,9 @@ export const itemChangeSchema = z.object({
   seq: z.int().describe("Rises in commit order, across all spiders."),
   change: z.enum(["new", "changed", "removed"]),
   changed_fields: z.array(z.string()).describe("The watched fields that differ. Empty unless the item has changed."),
+  previous_values: jsonObjectSchema
+    .optional()
+    .describe("What those fields held before, if they are a callback's or a record's."),
   spider: z.string(),
   item: itemSchema.describe("The item as it is now."),
 }) satisfies z.ZodType<ItemChangeRecord>;

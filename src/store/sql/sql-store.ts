@@ -10,6 +10,7 @@ import { keptPages, keptSnapshot } from "./items/kept-pages.ts";
 import { nearCopies } from "./items/near-copies.ts";
 import { keptBytes, pruneSnapshots } from "./items/pruning.ts";
 import { rewriter } from "./items/rewriter.ts";
+import { keptRows } from "./rows/kept-rows.ts";
 import { openSoleFrontier } from "./run/frontier.ts";
 import { latestRuns } from "./run-reports.ts";
 import { siteQueue } from "./site-queue.ts";
@@ -54,6 +55,7 @@ export function sqlStore(connection: Connection): Omit<Store, "fleet" | "copyFro
       read(() => changesAfter(connection, project, spider?.id, since, from)),
 
     keptPages: ({ id }) => keptPages(connection, id),
+    keptRows: ({ id }) => keptRows(connection, id),
     keptSnapshot: (snapshotId) => read(() => keptSnapshot(connection, snapshotId)),
     keptBytes: ({ id }) => read(() => keptBytes(connection, id)),
     pruneSnapshots: ({ id }, before) => pruneSnapshots(connection, id, before),

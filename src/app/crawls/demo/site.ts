@@ -2,6 +2,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
+import { openMarket } from "./market.ts";
 import { PRODUCTS, STORIES, type Story } from "./stories.ts";
 
 const SITE_NAME = "Harbour Gazette";
@@ -73,8 +74,15 @@ function pages(): Map<string, string> {
 /** Serves the site on loopback, on a free port unless one is given. */
 export async function serveDemoSite(port = 0): Promise<{ url: string; close(): void }> {
   const site = pages();
+  const market = openMarket(page);
   const server = createServer((request, response) => {
-    const html = site.get(request.url?.split("?")[0] ?? "");
+    const path = request.url?.split("?")[0] ?? "";
+    const reply = market(request.method, path);
+    if (reply) {
+      response.writeHead(reply.status, { "content-type": `${reply.type}; charset=utf-8` }).end(reply.body);
+      return;
+    }
+    const html = site.get(path);
     response
       .writeHead(html ? 200 : 404, { "content-type": "text/html; charset=utf-8" })
       .end(html ?? page("Not found", "<h1>Not found</h1>"));

@@ -1,6 +1,6 @@
 import { and, asc, eq, gt, inArray, notExists, sql } from "drizzle-orm";
 import { changedFields } from "../../../core/changed-fields.ts";
-import type { ItemChangeRecord, ItemValues } from "../../../core/item.ts";
+import { callbackOf, flatFieldsOf, type ItemChangeRecord, type ItemValues, RECORD_PREFIX } from "../../../core/item.ts";
 import { wellFormedJson } from "../../../core/well-formed.ts";
 import type { ItemVersion } from "../../store.ts";
 import type { Connection } from "../connection.ts";
@@ -8,26 +8,43 @@ import { itemColumns } from "./item-columns.ts";
 
 const BATCH_CHANGES = 100;
 
-/** The fields of each of these items that have changed since `since`, however many changes that took. */
-async function fieldsChangedSince(
+type Edit = Pick<ItemChangeRecord, "changed_fields" | "previous_values">;
+
+/** An article's earlier text would double the size of the feed, so only these fields come with their earlier values. */
+const hasPreviousValue = (name: string, item: ItemValues) =>
+  callbackOf(item) !== undefined || name.startsWith(RECORD_PREFIX);
+
+/** The edit after one more change. A field keeps the value from before its first change. */
+function withChange(edit: Edit, fields: string[], previous: string | null, item: ItemValues): Edit {
+  const added = fields.filter((name) => !edit.changed_fields.includes(name));
+  const changed_fields = [...edit.changed_fields, ...added];
+  const wanted = added.filter((name) => hasPreviousValue(name, item));
+  if (previous === null || wanted.length === 0) return { ...edit, changed_fields };
+  const before = new Map(Object.entries(flatFieldsOf(JSON.parse(wellFormedJson(previous)))));
+  const values = Object.fromEntries(wanted.map((name) => [name, before.get(name) ?? null]));
+  return { changed_fields, previous_values: { ...edit.previous_values, ...values } };
+}
+
+/** What has changed in each of these items since `since`, however many changes that took. */
+async function editsSince(
   { db, tables: { changes } }: Connection,
   since: number,
   current: ReadonlyMap<number, ItemValues>,
-): Promise<Map<number, Set<string>>> {
-  const byItem = new Map<number, Set<string>>();
-  if (current.size === 0) return byItem;
-  // Rows from earlier releases do not name their fields, which must then be found from the values before the change.
-  const previous = sql<string | null>`case when ${changes.fields} is null then ${changes.previous} end`;
+): Promise<Map<number, Edit>> {
+  const edits = new Map<number, Edit>();
+  if (current.size === 0) return edits;
   const rows = await db
-    .select({ itemId: changes.itemId, fields: changes.fields, previous })
+    .select({ itemId: changes.itemId, fields: changes.fields, previous: changes.previous })
     .from(changes)
     .where(and(inArray(changes.itemId, [...current.keys()]), sql`+${changes.seq} > ${since}`))
     .orderBy(asc(changes.seq));
   for (const { itemId, fields, previous } of rows) {
-    const compared = previous === null ? [] : changedFields(JSON.parse(previous), current.get(itemId) as ItemValues);
-    byItem.set(itemId, new Set([...(byItem.get(itemId) ?? []), ...(fields ?? compared)]));
+    const item = current.get(itemId) as ItemValues;
+    // Rows from earlier releases do not name their fields, which must then be found from the values before the change.
+    const names = fields ?? (previous === null ? [] : changedFields(JSON.parse(previous), item));
+    edits.set(itemId, withChange(edits.get(itemId) ?? { changed_fields: [] }, names, previous, item));
   }
-  return byItem;
+  return edits;
 }
 
 /**
@@ -80,8 +97,8 @@ export async function changesAfter(
     .orderBy(asc(changes.seq))
     .limit(BATCH_CHANGES);
   const changed = new Map(rows.filter(({ change }) => change === "changed").map(({ item }) => [item.id, item]));
-  const fields = await fieldsChangedSince(connection, since, changed);
-  return rows.map((row) => ({ ...row, changed_fields: [...(fields.get(row.item.id) ?? [])] }));
+  const edits = await editsSince(connection, since, changed);
+  return rows.map((row) => ({ ...row, changed_fields: [], ...edits.get(row.item.id) }));
 }
 
 /** Oldest first. A change keeps the values from before it, so each version's values are in the next change. */

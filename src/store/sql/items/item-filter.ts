@@ -1,10 +1,30 @@
 // Turns a query for items into a condition in SQL.
-import { and, eq, inArray, isNull, lt, notExists, or, type SQL, type SQLWrapper, sql } from "drizzle-orm";
+import {
+  and,
+  eq,
+  inArray,
+  isNull,
+  like,
+  lt,
+  notExists,
+  notLike,
+  or,
+  type SQL,
+  type SQLWrapper,
+  sql,
+} from "drizzle-orm";
 import type { ItemQuery } from "../../store.ts";
 import type { Connection } from "../connection.ts";
 
-export function mentions({ dialect, tables: { items } }: Connection, text: string): SQL | undefined {
+function mentions({ dialect, tables: { items } }: Connection, text: string): SQL | undefined {
   return or(dialect.contains(items.title, text), dialect.contains(items.content, text));
+}
+
+/** As `mentions`, but in all that a search looks in. */
+export function mentionsAnywhere(connection: Connection, text: string): SQL | undefined {
+  const { metadata } = connection.tables.items;
+  const inFields = and(like(metadata, '%"_callback":%'), connection.dialect.contains(metadata, text));
+  return or(mentions(connection, text), inFields);
 }
 
 /** The item is no copy. Where removed items are left out, a removed original's first live copy stands in for it. */
@@ -41,6 +61,7 @@ export function filterOf(connection: Connection, spiderId: number, query: ItemQu
     query.ids === undefined ? undefined : inArray(items.id, query.ids),
     query.dedupe ? isOriginal(connection, query) : undefined,
     query.skipRemoved ? isNull(items.removedAt) : undefined,
+    query.skipRows ? notLike(items.key, "row:%") : undefined,
     holds(items.url, query.url),
     holds(items.title, query.title),
     query.text === undefined ? undefined : mentions(connection, query.text),

@@ -1,11 +1,11 @@
-import { and, desc, eq, isNotNull, type SQL, sql } from "drizzle-orm";
-import type { Item } from "../../../core/item.ts";
+import { and, asc, desc, eq, isNotNull, type SQL, sql } from "drizzle-orm";
+import { fieldsAsText, type Item } from "../../../core/item.ts";
 import { searchTerms } from "../../search-terms.ts";
 import { snapshotHtml } from "../../snapshot.ts";
 import type { ItemQuery } from "../../store.ts";
 import type { Connection } from "../connection.ts";
 import { itemColumns } from "./item-columns.ts";
-import { filterOf, mentions } from "./item-filter.ts";
+import { filterOf, mentionsAnywhere } from "./item-filter.ts";
 
 const BATCH_ITEMS = 100;
 /** The index cuts text at spaces, so it cannot find a word in these scripts. */
@@ -41,18 +41,21 @@ async function htmlOf({ db, tables }: Connection, item: Item, { defaultCharset }
 }
 
 /** Each batch starts after the last item of the one before, so a crawl that writes meanwhile shifts nothing. */
-async function* newestFirst(
+async function* byAge(
   connection: Connection,
   filter: SQL | undefined,
-  { limit, offset = 0 }: ItemQuery,
+  { limit, offset = 0, oldestFirst }: ItemQuery,
 ): AsyncGenerator<Item> {
   const { items } = connection.tables;
+  const direction = oldestFirst ? asc : desc;
+  const comesAfter = sql.raw(oldestFirst ? ">" : "<");
   let last: Item | undefined;
   for (let left = limit ?? Number.POSITIVE_INFINITY; left > 0; left -= BATCH_ITEMS) {
-    const isAfterLastBatch = last && sql`(${items.scrapedAt}, ${items.id}) < (${last.scraped_at}, ${last.id})`;
+    const isAfterLastBatch =
+      last && sql`(${items.scrapedAt}, ${items.id}) ${comesAfter} (${last.scraped_at}, ${last.id})`;
     const batch: Item[] = await connection.read(() =>
       select(connection, and(filter, isAfterLastBatch))
-        .orderBy(desc(items.scrapedAt), desc(items.id))
+        .orderBy(direction(items.scrapedAt), direction(items.id))
         .limit(Math.min(left, BATCH_ITEMS))
         .offset(last ? 0 : offset),
     );
@@ -87,8 +90,9 @@ async function* bestFirst(
 }
 
 /** The text around the first place that has the word, which is in lower case, with the word in bold. */
-function snippetAround({ content, title }: Item, word: string): string {
-  const text = [content, title].find((candidate) => candidate?.toLowerCase().includes(word)) ?? "";
+function snippetAround(item: Item, word: string): string {
+  const text =
+    [item.content, item.title, fieldsAsText(item)].find((candidate) => candidate?.toLowerCase().includes(word)) ?? "";
   const start = text.toLowerCase().indexOf(word);
   const end = start + word.length;
   const before = text.slice(Math.max(0, start - SNIPPET_CHARS), start);
@@ -104,15 +108,15 @@ async function* bySubstring(
   query: ItemQuery,
 ): AsyncGenerator<Item> {
   const [firstWord = ""] = words;
-  const filter = and(filterOf(connection, spiderId, query), ...words.map((word) => mentions(connection, word)));
-  for await (const item of newestFirst(connection, filter, query)) {
+  const filter = and(filterOf(connection, spiderId, query), ...words.map((word) => mentionsAnywhere(connection, word)));
+  for await (const item of byAge(connection, filter, query)) {
     yield { ...item, snippet: snippetAround(item, firstWord) };
   }
 }
 
 function matching(connection: Connection, spiderId: number, query: ItemQuery): AsyncGenerator<Item> {
   const { search: words } = query;
-  if (words === undefined) return newestFirst(connection, filterOf(connection, spiderId, query), query);
+  if (words === undefined) return byAge(connection, filterOf(connection, spiderId, query), query);
   if (!UNSPACED_SCRIPT.test(words)) return bestFirst(connection, spiderId, words, query);
   return bySubstring(connection, spiderId, words.toLowerCase().match(/[^\s"]+/g) ?? [], query);
 }

@@ -2,12 +2,12 @@
 import { callbackOf } from "../../../core/item.ts";
 import type { Reason } from "../../../core/outcomes.ts";
 import type { Effects, FoundLink, QueuedRequest, RequestResult, RunRules } from "../../frontier.ts";
-import { isStartPage } from "../../request-kinds.ts";
+import { isNextPage, isStartPage } from "../../request-kinds.ts";
 import { cutLinks, type PageHistory, stateOf, stateOfMissing } from "../../rows/page-states.ts";
 import type { Connection } from "../connection.ts";
 import type { UrlHistory } from "../run/url-history.ts";
-import { type RowPages, rowPages } from "./row-pages.ts";
-import { RowSaver } from "./row-saver.ts";
+import { type PageFinding, type RowPages, rowPages } from "./row-pages.ts";
+import { RowSaver, type SavedPage } from "./row-saver.ts";
 
 /** A request that is for a page of rows. */
 export interface RowRequest extends PageHistory {
@@ -20,6 +20,28 @@ interface RowFetch {
   snapshotId: number | null;
   /** How many more items the run may count before its limit. */
   room: number;
+}
+
+/** A next page that nothing has led to in this run has rows that no other page has. The listing may go on beyond it. */
+function showsBrokenPaging({ request, isRechecked, earlierState }: RowRequest, { changes }: SavedPage): boolean {
+  const isUnlinked = isRechecked && earlierState !== undefined;
+  return isUnlinked && isNextPage(request.extra) && changes.changed + changes.unchanged > 0;
+}
+
+function findingOf(
+  page: RowRequest,
+  result: RequestResult,
+  saved: SavedPage | undefined,
+): Pick<PageFinding, "state" | "problem"> {
+  if (saved?.isCut) return { state: "unread", problem: "the crawl reached its item limit" };
+  return { state: stateOf(result, page), problem: result.reason?.message ?? null };
+}
+
+function brokenPaging(callback: string): Reason {
+  return {
+    code: "bad_next",
+    message: `it still has rows, but no page leads to it any more; check callbacks.${callback}.next`,
+  };
 }
 
 export class RowRecorder {
@@ -61,14 +83,17 @@ export class RowRecorder {
     const { rowItems, droppedKeys = [], reason } = result;
     const { urlId } = request;
     const saved = rowItems && (await this.#saver.save({ urlId, rowItems, droppedKeys, room, isRechecked }, now));
-    const state = saved?.isCut ? "unread" : stateOf(result, page);
-    const problem = saved?.isCut ? "the crawl reached its item limit" : (reason?.message ?? null);
+    const isStranded = saved !== undefined && showsBrokenPaging(page, saved);
+    const ending = isStranded ? { ...result, isPartial: true, reason: brokenPaging(callback) } : result;
+    const { state, problem } = findingOf(page, ending, saved);
     // The rows of an address that redirects are now those of its target.
     for (const id of new Set([...request.via, urlId]))
       await this.#pages.record({ urlId: id, callback, state, problem });
     if (!saved) return reason;
     await this.#pages.markRead(urlId, snapshotId);
-    const faults = [result.isPartial ? reason : undefined, saved.duplicates].filter((fault) => fault !== undefined);
+    const faults = [ending.isPartial ? ending.reason : undefined, saved.duplicates].filter(
+      (fault) => fault !== undefined,
+    );
     effects.rows = { changes: saved.changes, faults };
     return faults[0] ?? reason;
   }
