@@ -13,6 +13,7 @@ const [kind = "", argument = "", hosts = "1", latencyMs = "0"] = process.argv.sl
 const WORDS =
   "harbour tide ferry market council school garden bridge winter morning report people water street season".split(" ");
 const LINKS_PER_PAGE = 10;
+const ROWS_PER_PAGE = 100;
 const MAX_SAVED_PAGES = 1300;
 
 function sentence(seed: number): string {
@@ -52,6 +53,18 @@ function renderedPage(path: string, count: number): string | undefined {
   );
 }
 
+/** One page of a shop's listing, which links to the next. */
+function listingPage(path: string, count: number): string | undefined {
+  const number = Number(/^\/pages\/(\d+)$/.exec(path)?.[1]);
+  if (!(number < count)) return undefined;
+  const rows = Array.from({ length: ROWS_PER_PAGE }, (_, index) => {
+    const sku = number * ROWS_PER_PAGE + index;
+    return `<tr><td class="sku">${sku}<td class="name">${sentence(sku)}<td class="price">$${sku % 90}.99`;
+  });
+  const next = number + 1 < count ? `<a href="/pages/${number + 1}">Next</a>` : "";
+  return `<!doctype html><title>Shop</title><table>${rows.join("")}</table>${next}`;
+}
+
 /** Saved pages, under an index that links to each. They are held in memory, so that serving costs next to nothing. */
 function savedPages(folder: string): (path: string) => string | Buffer | undefined {
   const names = readdirSync(folder)
@@ -67,6 +80,7 @@ function savedPages(folder: string): (path: string) => string | Buffer | undefin
 const SITES: Record<string, () => (path: string) => string | Buffer | undefined | Promise<Buffer | undefined>> = {
   generated: () => (path) => generatedPage(path, Number(argument)),
   rendered: () => (path) => renderedPage(path, Number(argument)),
+  listing: () => (path) => listingPage(path, Number(argument)),
   saved: () => savedPages(argument),
   folder: () => (path) => readFile(join(argument, normalize(path))).catch(() => undefined),
 };

@@ -1,5 +1,6 @@
 import { lazyStream, lazyUseCase } from "../runtime/lazy.ts";
 
+export { fieldsAsText } from "../../core/item.ts";
 export { type Chunk, chunksOf, textToChunk } from "../../export/chunks.ts";
 export { EXPORT_FORMATS, type ExportFormat, formatOfPath, MIN_CHUNK_CHARS } from "../../export/terms.ts";
 export { LOWEST_THRESHOLD, MIN_LIKENESS } from "../../store/sketch.ts";
