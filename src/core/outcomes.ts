@@ -25,7 +25,7 @@ export const REASONS = {
   model_unavailable: "`readerlm` has no endpoint, or the endpoint gave no answer.",
   model_output: "`readerlm`'s answer loops, is cut off, breaks the schema, or holds text that is not on the page.",
   not_html: "The reply is not an HTML page.",
-  bad_json: "The reply is not valid JSON, and its callback reads JSON.",
+  bad_json: "Its callback reads JSON, and the reply is not valid JSON, or reports an error beside its rows.",
   bad_sitemap: "The reply is not a sitemap or a feed, or it breaks off.",
   bad_pdf: "The PDF is damaged or locked.",
   too_old: "A sitemap, a feed or its URL dates it before `SITEMAP_SINCE` or `--since`.",

@@ -26,13 +26,15 @@ export function callbackNamed(name: string | null, { callbacks }: { callbacks: C
   return name !== null && Object.hasOwn(callbacks, name) ? callbacks[name] : undefined;
 }
 
-/** Whether it, or a callback that its `iterate` leads to, has `rows`, has `next` or reads JSON. */
+/** Whether it, or a callback that its `iterate` leads to, has `rows` or `next`, or reads JSON or a record. */
 function leadsToData(name: string, callbacks: Callbacks): boolean {
   const reached = new Set([name]);
   for (const each of reached) {
     const callback = callbackNamed(each, { callbacks });
-    if (callback?.rows || callback?.next || readsJson(callback)) return true;
-    if (callback?.iterate) reached.add(callback.iterate.follow.callback);
+    if (!callback) continue;
+    const { rows, next, iterate, extract } = callback;
+    if (rows || next || iterate?.json || Object.values(extract).some(jsonOf)) return true;
+    if (iterate) reached.add(iterate.follow.callback);
   }
   return false;
 }
@@ -43,7 +45,7 @@ interface Routing {
   settings: { GENERATED_URLS: readonly { callback?: string | undefined }[] };
 }
 
-/** The callback for start pages that no rule takes: the first for rows or JSON that no rule or listing leads to. */
+/** The callback for start pages that no rule takes: the first for rows, JSON or records that no rule or listing leads to. */
 export function startCallbackOf({ callbacks, rules, settings }: Routing): string | undefined {
   // Without rules, a start page is there for its items, so it may share a template's callback.
   const routes = rules.length > 0 ? [...rules, ...settings.GENERATED_URLS] : [];

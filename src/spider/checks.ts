@@ -2,11 +2,13 @@
 import { ARTICLE_FIELDS } from "../core/changed-fields.ts";
 import type { Problem } from "../core/errors.ts";
 import { ARTICLE_CALLBACK } from "../core/extractor-names.ts";
+import { RECORD_PREFIX } from "../core/item.ts";
 import { suggest } from "../core/nearest.ts";
 import type { Plugins } from "../core/plugins.ts";
 import { startCallbackOf } from "./callbacks.ts";
 import type { ValueDirective } from "./directives.ts";
 import { NO_EVASION } from "./other-settings.ts";
+import { RECORD_FIELDS } from "./record-fields.ts";
 import type { ParsedSpider } from "./schema.ts";
 import { selectorTraps } from "./selector-warnings.ts";
 import type { Settings } from "./settings.ts";
@@ -126,7 +128,8 @@ function* watchWarnings({ callbacks, settings }: ParsedSpider): Generator<Proble
   if (hasUnnamedFields) return;
   const selected = Object.keys(settings.CUSTOM_SELECTORS).filter((name) => name !== "date");
   const extracted = Object.values(callbacks).flatMap(({ extract }) => Object.keys(extract));
-  const known = [...ARTICLE_FIELDS, ...selected, ...Object.keys(settings.FIELDS), ...extracted];
+  const ofRecords = RECORD_FIELDS.map((field) => RECORD_PREFIX + field);
+  const known = [...ARTICLE_FIELDS, ...ofRecords, ...selected, ...Object.keys(settings.FIELDS), ...extracted];
   for (const name of settings.WATCH_FIELDS.filter((watched) => !known.includes(watched))) {
     const fix = name === "date" ? 'Write "published_date".' : suggest(name, known);
     yield { key: "settings.WATCH_FIELDS", problem: `no item has a field "${name}"`, fix };

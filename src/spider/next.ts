@@ -87,7 +87,12 @@ function checkKeys(given: NextKeys, context: z.RefinementCtx): void {
   }
 }
 
-export const next = nextKeys.transform((given, context): Next => {
+const notBare = z.preprocess((value, context) => {
+  if (typeof value !== "string") return value;
+  return report(context, "must be an object", `Write it like { css: ${JSON.stringify(value)} }.`);
+}, nextKeys);
+
+export const next = notBare.transform((given, context): Next => {
   checkKeys(given, context);
   const { page_param, offset_param, cursor_param, end_status: endStatuses = END_STATUSES } = given;
   if (page_param) return { by: "page", parameter: page_param, endStatuses, firstPage: given.first_page ?? 1 };

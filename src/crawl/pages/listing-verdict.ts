@@ -101,10 +101,10 @@ function withPaging(verdict: PageVerdict, task: ListingTask, { rowCount, rowIds 
     frame: frameOf(listing, input.page),
   };
   const repeated = whyRepeated(page);
-  if (repeated) {
-    const rowItems = verdict.rowItems && [];
-    return { outcome: "followed", reason: repeated, isPartial: repeated.code !== "no_rows", rowItems };
-  }
+  // The rows are given all the same: the earlier page that had them may be of an earlier crawl.
+  if (repeated?.code === "no_rows")
+    return verdict.isPartial ? verdict : { ...verdict, outcome: "followed", reason: repeated };
+  if (repeated) return withPagingFault(verdict, repeated);
   const { nextPage, fault } = turnPage(page, spider);
   return fault ? withPagingFault(verdict, fault) : { ...verdict, nextPage };
 }

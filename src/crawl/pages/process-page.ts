@@ -20,6 +20,7 @@ import type { Spider } from "../../spider/spider.ts";
 import { readJsonReply } from "./json-reply.ts";
 import { withPagingFault } from "./listing-verdict.ts";
 import { badNext, type NextRequest } from "./paging.ts";
+import { whyRowsAreMissed } from "./start-rows.ts";
 import { textPrintOf } from "./text-print.ts";
 import { verdictOn } from "./verdict.ts";
 import { type IoRequest, mayRenderPast, type PageVerdict, type ParsedPage, type Resumption } from "./verdict-kinds.ts";
@@ -93,10 +94,12 @@ function whyNoItem({ callback }: Route, wishes: RobotsWishes, spider: Spider): R
 }
 
 /** A page that was fetched for its links, and has none to follow, may be a wall, or may need its scripts run. */
-function judgeLinks(links: Link[], page: Page, { url }: PageJob, { settings }: Spider) {
+function judgeLinks(links: Link[], page: Page, { url, isStart, route }: PageJob, spider: Spider) {
+  const { settings } = spider;
   const isDeadEnd = !links.some((link) => link.route && link.url !== url);
   const wall = isDeadEnd ? wallOf(page, settings) : undefined;
-  return { wall, wantsRendering: (isDeadEnd || settings.INFINITE_SCROLL) && mayRenderPast(wall) };
+  const fault = wall ?? (isStart && route.callback === null ? whyRowsAreMissed(page, url, links, spider) : undefined);
+  return { fault, wantsRendering: (isDeadEnd || settings.INFINITE_SCROLL) && mayRenderPast(wall) };
 }
 
 interface LinkSources {
@@ -175,7 +178,7 @@ function readThrough(job: PageJob, spider: Spider, router: Router): PageResult {
 
   const verdict =
     callback === null
-      ? verdictWithoutItem(noindex, job.rendering?.failure ?? judged?.wall)
+      ? verdictWithoutItem(noindex, job.rendering?.failure ?? judged?.fault)
       : verdictOn(parsed, callback, spider);
   if ("next" in verdict) return verdict;
 

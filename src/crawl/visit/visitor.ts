@@ -11,6 +11,7 @@ import type { Step } from "../../store/frontier.ts";
 import { currentRoute } from "../pages/current-route.ts";
 import { listingResult } from "../pages/discovered.ts";
 import { afterItemHooks } from "../pages/item-hooks.ts";
+import { PagingWatch } from "./paging-watch.ts";
 import { type ReadingTools, readFetchedPage } from "./reading-loop.ts";
 import { complete, failureStep, stepWithoutBody, type Visit } from "./steps.ts";
 import type { Contact, Turn, VisitEnd } from "./turn.ts";
@@ -33,10 +34,12 @@ function noteReply(reply: Reply, { throttle }: Turn, contact: Contact): void {
 export class Visitor {
   readonly #tools: ReadingTools;
   readonly #router: Router;
+  readonly #paging: PagingWatch;
 
   constructor(tools: ReadingTools) {
     this.#tools = tools;
     this.#router = new Router(tools.spider);
+    this.#paging = new PagingWatch(tools.spider, tools.log);
   }
 
   /** @throws the signal's reason, or a ScrapaiError that must end the crawl */
@@ -44,6 +47,7 @@ export class Visitor {
     const contact: Contact = { wasSent: false };
     const step = await this.#stepFor(turn, contact);
     if (step.next !== "complete") return { step, contact };
+    this.#paging.note(turn.request, step.result);
     const { spider, signal } = this.#tools;
     return { step: complete(await afterItemHooks(step.result, spider, signal)), contact };
   }

@@ -1,7 +1,7 @@
 // Tells a listing that is empty from a selector or a path that no longer fits. Only the first may remove stored rows.
 import type { Element } from "domhandler";
 import type { Json } from "../../core/article.ts";
-import { isBlank } from "../../core/item.ts";
+import { isContainer } from "../../core/json-path.ts";
 import type { Reason } from "../../core/outcomes.ts";
 import { startOf } from "../../core/well-formed.ts";
 import type { Page } from "../../html/page.ts";
@@ -15,12 +15,20 @@ import { jsonRootsOf, rowsOf } from "./evaluate.ts";
 const MAX_QUOTED_CHARS = 160;
 const MAX_FRAME_ELEMENTS = 3;
 
+/** What APIs put under `error` when there is none. */
+const NO_ERROR = /^(?:|0|200|false|null|none|ok|success)$/i;
+
+function namesError(value: Json | undefined): boolean {
+  if (isContainer(value)) return Object.values(value).some(namesError);
+  return !NO_ERROR.test(String(value ?? ""));
+}
+
 /** An API may answer 200 with an error, beside a list that is empty or cut short. */
 export function errorInJson(json: Json | undefined): string | undefined {
   if (!isRecord(json)) return undefined;
-  const isSet = (value: Json | undefined) => Boolean(value) && !isBlank(value) && JSON.stringify(value) !== "{}";
   const key =
-    ["error", "errors"].find((name) => isSet(json[name])) ?? ["success", "ok"].find((name) => json[name] === false);
+    ["error", "errors"].find((name) => namesError(json[name])) ??
+    ["success", "ok"].find((name) => json[name] === false);
   return key && `the reply says "${key}": ${startOf(JSON.stringify(json[key]), MAX_QUOTED_CHARS)}`;
 }
 

@@ -3,10 +3,12 @@ import type { Json, JsonObject } from "../../../core/article.ts";
 import { endOfString, isBigInteger, MAX_JSON_NESTING, parseJson } from "../../../core/json-text.ts";
 
 const GAP = /\s+|\/\/.*|\/\*[\s\S]*?(?:\*\/|$)/y;
-const NUMBER = /-?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?/iy;
+const NUMBER = /-?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?(?![\w$.])/iy;
 const BARE_KEY = /[\p{ID_Continue}$]+/uy;
-const WORD = /true|false|null|![01]/y;
+const WORD = /(?:true|false|null|![01])(?![\w$])/y;
 const WORDS: Record<string, Json> = { true: true, false: false, null: null, "!0": true, "!1": false };
+/** A regex may hold quotes and brackets. It is looked for only where a value begins, so never in a division. */
+const REGEX = /\/(?:\[(?:[^\]\\\n]|\\.){0,200}\]|[^/[\\\n]|\\.){1,1000}\//y;
 const PARSE_CALL = /JSON\s*\.\s*parse\s*\(/y;
 const ESCAPE = /\\(?:x([\da-fA-F]{2})|u([\da-fA-F]{4})|u\{((?:10|[\da-fA-F])?[\da-fA-F]{1,4})\}|\r\n|([\s\S]))/g;
 const ESCAPED: Record<string, string> = { n: "\n", r: "\r", t: "\t", b: "\b", f: "\f", v: "\v", 0: "\0", "\n": "" };
@@ -36,6 +38,7 @@ class ValueReader {
     if (isOneOf("[{", next) && depth >= MAX_JSON_NESTING) return undefined;
     if (next === "[") return this.#list(depth + 1);
     if (next === "{") return this.#object(depth + 1);
+    if (next === "/") return void this.#take(REGEX);
     const numeral = this.#take(NUMBER);
     if (numeral !== undefined) return isBigInteger(numeral) ? numeral : Number(numeral);
     if (this.#take(PARSE_CALL) !== undefined) return this.#parsedArgument();
@@ -119,7 +122,7 @@ class ValueReader {
 
   /** Whether an operator or a method goes on from the value, as in `"a" + b` or `[1].concat(c)`. */
   isContinued(): boolean {
-    return isOneOf("+-*/%?.", this.#peek());
+    return isOneOf("+-*/%?.|&", this.#peek());
   }
 }
 
