@@ -14,12 +14,13 @@ export const clicksMs = ({ PLAYWRIGHT_CLICK, MAX_CLICKS, SCROLL_DELAY }: Setting
 /** An expression for the page. Text that is hidden does not count, since a click may only unfold it. */
 const SHOWN_CHARS = "document.body.innerText.length";
 
-/** Clicks each selector in turn, for as long as it is there and brings more text. */
+/** Clicks each selector in turn, for as long as it is there and brings more text. True if `MAX_CLICKS` cut that short. */
 export async function clickThrough(
   tab: Tab,
   { PLAYWRIGHT_CLICK, MAX_CLICKS, SCROLL_DELAY }: Settings,
   signal: AbortSignal,
-): Promise<void> {
+): Promise<boolean> {
+  let wasCutShort = false;
   for (const selector of PLAYWRIGHT_CLICK) {
     const button = tab.locator(selector.forBrowser).filter({ visible: true }).first();
     // Not waitForFunction, which a page's Content-Security-Policy can forbid.
@@ -41,11 +42,16 @@ export async function clickThrough(
       await sleep(SCROLL_DELAY * 1000, undefined, { signal });
       return (await tab.evaluate<number>(SHOWN_CHARS)) - before;
     };
-    for (let clicks = 0; clicks < MAX_CLICKS && (await isThere()); clicks++) {
+    for (let clicks = 0; await isThere(); clicks++) {
+      if (clicks === MAX_CLICKS) {
+        wasCutShort = true;
+        break;
+      }
       const gained = await click();
       // "Show more" has turned into "show less".
       if (gained < 0 && clicks > 0 && (await isThere())) await click();
       if (gained <= 0) break;
     }
   }
+  return wasCutShort;
 }

@@ -53,6 +53,35 @@ export function settlingMs(settings: Settings): number {
   return (waiting + settings.PLAYWRIGHT_DELAY + scrolling) * 1000 + SOFT_WAIT_MS * 2 + clicksMs(settings);
 }
 
+/** An expression for the page. It counts elements, since a list may grow within a box of fixed height. */
+const PAGE_SIZE = 'document.getElementsByTagName("*").length';
+
+/** True if the last scroll that `MAX_SCROLLS` allows still brought more. */
+async function scrollThrough(
+  tab: Page,
+  { MAX_SCROLLS, SCROLL_DELAY }: Settings,
+  signal: AbortSignal,
+): Promise<boolean> {
+  let sizeBefore = 0;
+  for (let scrolls = 0; scrolls < MAX_SCROLLS; scrolls++) {
+    sizeBefore = await tab.evaluate<number>(PAGE_SIZE);
+    await tab.evaluate(() =>
+      window.scrollTo({
+        top: document.documentElement.scrollHeight + (document.body?.scrollHeight ?? 0),
+        behavior: "instant",
+      }),
+    );
+    await sleep(SCROLL_DELAY * 1000, undefined, { signal });
+  }
+  return (await tab.evaluate<number>(PAGE_SIZE)) > sizeBefore;
+}
+
+export interface Settled {
+  failure?: Reason | undefined;
+  /** `MAX_CLICKS` or `MAX_SCROLLS` was reached while the page still grew. */
+  mayHaveMore?: boolean;
+}
+
 /** Without `needsSelector`, as for a listing that lacks the articles' wait selector, the wait is short and cannot fail. */
 export async function settle(
   tab: Page,
@@ -60,19 +89,11 @@ export async function settle(
   settings: Settings,
   needsSelector: boolean,
   signal: AbortSignal,
-): Promise<Reason | undefined> {
+): Promise<Settled> {
   const failure = await awaitLastDocument(tab, traffic, settings, needsSelector);
-  if (failure) return failure;
+  if (failure) return { failure };
   if (settings.PLAYWRIGHT_DELAY > 0) await sleep(settings.PLAYWRIGHT_DELAY * 1000, undefined, { signal });
-  await clickThrough(tab, settings, signal);
-  for (let scrolls = 0; settings.INFINITE_SCROLL && scrolls < settings.MAX_SCROLLS; scrolls++) {
-    await tab.evaluate(() =>
-      window.scrollTo({
-        top: document.documentElement.scrollHeight + (document.body?.scrollHeight ?? 0),
-        behavior: "instant",
-      }),
-    );
-    await sleep(settings.SCROLL_DELAY * 1000, undefined, { signal });
-  }
-  return undefined;
+  const wantsClicks = await clickThrough(tab, settings, signal);
+  const wantsScrolls = settings.INFINITE_SCROLL && (await scrollThrough(tab, settings, signal));
+  return wantsClicks || wantsScrolls ? { mayHaveMore: true } : {};
 }

@@ -8,7 +8,7 @@ import type { Spider } from "../spider/spider.ts";
 import type { Guard } from "./guard.ts";
 import { clickingMs, type Pagination, paginate } from "./paginate.ts";
 import { readHtml } from "./read-html.ts";
-import { settle, settlingMs } from "./settle.ts";
+import { type Settled, settle, settlingMs } from "./settle.ts";
 import { Traffic } from "./traffic.ts";
 import { Watchdog } from "./watchdog.ts";
 
@@ -31,10 +31,9 @@ export interface RenderJob {
   onSent?: () => void;
 }
 
-/** After a failed wait it has both, since the page's links are still of use. */
-export interface Rendering {
+/** After a failed wait it has both `html` and `failure`, since the page's links are still of use. */
+export interface Rendering extends Settled {
   html?: string | undefined;
-  failure?: Reason | undefined;
 }
 
 export interface Rendered {
@@ -79,12 +78,12 @@ export async function renderInTab(tab: Page, net: NetOptions, job: RenderJob): P
   };
 
   const capture = async (): Promise<Rendered> => {
-    const failure = await settle(tab, traffic, settings, job.needsSelector, over.signal);
+    const settled = await settle(tab, traffic, settings, job.needsSelector, over.signal);
     if (pagination) await paginate({ tab, traffic, settings, signal: over.signal }, pagination);
     const html = await readHtml(tab, url, over.signal);
     if (html.length > net.maxBytes) throw tooLarge(net.maxBytes);
     const screenshot = screenshotScreens === undefined ? undefined : await screenshotOf(tab, screenshotScreens);
-    return { reply: traffic.document as Reply, rendering: { html, failure }, screenshot };
+    return { reply: traffic.document as Reply, rendering: { html, ...settled }, screenshot };
   };
   const load = async (): Promise<Rendered> => {
     await traffic.attach(tab);
