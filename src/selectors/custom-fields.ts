@@ -6,10 +6,9 @@ import { findDate } from "../extract/metadata/date-text/find-date.ts";
 import { headlineOf } from "../extract/metadata/headline.ts";
 import { declaredLanguage } from "../extract/metadata/markup/meta-tags.ts";
 import type { Boilerplate } from "../extract/site-boilerplate.ts";
-import type { CssSelector } from "../html/css.ts";
 import type { Match } from "../html/match.ts";
 import type { Page } from "../html/page.ts";
-import { compileSelector } from "../html/selector.ts";
+import { compileSelector, type Selector } from "../html/selector.ts";
 import { closest, contains } from "../html/tree.ts";
 import { containersOf, isDateOfUpdate, menusLast, smallElements } from "./anchors.ts";
 import type { SelectorExample } from "./choose.ts";
@@ -25,11 +24,11 @@ const CSS_WORD = /^(?:div|span|class|nth|type|child|contains)$/;
 /** The right day without its time is good enough, but loses to an element that has the time too. */
 const SCORE_WITHOUT_TIME = 0.95;
 
-const compiled = new QuickLRU<string, CssSelector>({ maxSize: 2000 });
+const compiled = new QuickLRU<string, Selector>({ maxSize: 2000 });
 
 /** Learning tries each selector on many pages, so the compiled ones are kept. */
-export function selectorOf(css: string): CssSelector {
-  const selector = compiled.get(css) ?? (compileSelector(css) as CssSelector);
+export function selectorOf(css: string): Selector {
+  const selector = compiled.get(css) ?? compileSelector(css);
   compiled.set(css, selector);
   return selector;
 }

@@ -5,7 +5,6 @@ import { MAX_URL_CHARS } from "../core/limits.ts";
 import { suggest } from "../core/nearest.ts";
 import { unknownDirective } from "../core/strftime.ts";
 import { hostOf, webUrl } from "../core/urls.ts";
-import type { CssSelector } from "../html/css.ts";
 import { SelectorError } from "../html/match.ts";
 import { compileSelector, looksLikeXPath } from "../html/selector.ts";
 import { XPathSelector } from "../html/xpath.ts";
@@ -130,7 +129,6 @@ export const pattern = compiled(
 );
 /** CSS or XPath. */
 export const anySelector = compiled(kindOfSelector, compileSelector);
-export const cssSelector = compiled(kindOfSelector, (source) => compileSelector(source) as CssSelector);
 /** For the keys that take XPath alone, where it needs no prefix. */
 export const xpathSelector = compiled(
   () => AN_XPATH,
@@ -140,7 +138,7 @@ export const elementSelector = compiled(
   (source) => `${kindOfSelector(source)} for elements`,
   (source) => {
     const selector = compileSelector(source);
-    if (selector.givesElements) return selector as CssSelector;
+    if (selector.givesElements) return selector;
     const fix = selector instanceof XPathSelector ? "End it at the element." : 'Remove the "::" part.';
     throw new SelectorError("it selects text", fix);
   },
