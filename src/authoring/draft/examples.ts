@@ -4,6 +4,7 @@ import { ARTICLE_CALLBACK } from "../../core/extractor-names.ts";
 import { doubtsOf } from "../../selectors/confidence.ts";
 import type { FieldExample, SpiderBrief } from "../brief.ts";
 import { holdersOf, learnFromExamples } from "../fields/examples.ts";
+import { learnFromRecords } from "../fields/record-examples.ts";
 import type { PageProfile } from "../pages/profile.ts";
 import { SEVERAL_TEASERS } from "../pages/teasers.ts";
 import type { Explorer } from "../sample/explorer.ts";
@@ -59,10 +60,14 @@ export function draftExamples(
     const ofField = examples.filter((example) => example.field === field);
     const first = ofField[0] as LocatedExample;
     const callback = callbackReading(first.profile, byCallback);
-    const shown = ofField.map(({ profile, value }) => ({ page: profile.page, value }));
-    const pages = (byCallback.get(callback) ?? []).map(({ page }) => page);
-    const others = pages.filter((page) => !shown.some((example) => example.page === page));
-    const learned = learnFromExamples(field, shown, others);
+    const shown = ofField.map(({ profile, value }) => ({ ...profile, value }));
+    const others = (byCallback.get(callback) ?? []).filter(({ page }) => !shown.some((one) => one.page === page));
+    const bySelector = learnFromExamples(
+      field,
+      shown,
+      others.map(({ page }) => page),
+    );
+    const learned = learnFromRecords(field, shown, others, bySelector) ?? bySelector;
     if (!learned)
       throw new ConfigError({
         key: optionNames.example,
@@ -74,7 +79,8 @@ export function draftExamples(
     const found = `a value like "${first.value}" on ${estimate.findings.alike} of ${others.length} other pages`;
     draft.set([...fieldsPath, field], directive, `It finds ${found}.`);
     const basis = [found, ...doubtsOf(estimate)].join("; ");
-    const choice = draft.addWeighedChoice(`${field}: ${directive.css}`, estimate.confidence, basis);
+    const way = "css" in directive ? directive.css : `the record's ${directive.record}`;
+    const choice = draft.addWeighedChoice(`${field}: ${way}`, estimate.confidence, basis);
     if (field === "content") draft.contentChoices.push(choice);
   }
 }

@@ -5,7 +5,7 @@ import { contentPagesOf, sampledAs } from "../judge/kinds.ts";
 import type { Explorer } from "../sample/explorer.ts";
 import type { SiteSurvey } from "../sample/survey.ts";
 import { draftArticles } from "./articles.ts";
-import { draftCallback, type GroupsByCallback } from "./callbacks.ts";
+import { draftArticleRecords, draftCallback, type GroupsByCallback } from "./callbacks.ts";
 import type { SpiderDraft } from "./draft.ts";
 import { draftExamples, type LocatedExample } from "./examples.ts";
 import { draftExtractors } from "./extractors.ts";
@@ -30,6 +30,7 @@ export function draftFields(draft: SpiderDraft, { brief, survey, explorer, byCal
   draft.setting("EXTRACTOR_ORDER", [], "The first that gives a valid article wins.");
   const selectors = articles && draftArticles(draft, articles, unjudged);
   draftNextPage(draft, survey.pagedPosts, articles ?? []);
+  draftArticleRecords(draft, byCallback.get(ARTICLE_CALLBACK) ?? [], samples);
   for (const [callback, pages] of pagesByCallback)
     if (callback !== ARTICLE_CALLBACK) draftCallback(draft, callback, pages, samples);
   draftExamples(draft, examples, pagesByCallback, brief);

@@ -90,8 +90,8 @@ function markStandingPages(groups: JudgedGroup[], { samples, examplePages }: Sit
   for (const group of others.filter(({ urls }) => urls.length < MIN_UNDATED_GROUP)) {
     const liesAboveArticles = group.segments.length === 1 && articles.segments.length > 1;
     const isStanding = (profile: PageProfile) => {
-      const { article, record } = profile;
-      if (record || examplePages.includes(profile)) return false;
+      const { article, record, pageRecord } = profile;
+      if (record || pageRecord || examplePages.includes(profile)) return false;
       // Some systems give every page a date, so one at the top with no author counts as undated too.
       return !article?.published_date || (liesAboveArticles && !article.author);
     };

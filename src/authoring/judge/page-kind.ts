@@ -34,6 +34,7 @@ const PAGE_RULES: { when(page: PageCase): boolean; kind: PageKind | undefined }[
 
   { when: isForumThread, kind: "content" },
   { when: declaresListing, kind: "listing" },
+  { when: showsOneRecord, kind: "content" },
   { when: isMostlyTeasers, kind: "listing" },
 
   { when: outweighsListingUrl, kind: "content" },
@@ -63,6 +64,11 @@ function describesOneRecord(page: PageCase): boolean {
   return record !== undefined && !seemsCategory;
 }
 
+/** A record that the page does not declare may be a misreading, so the URL must not suggest anything else. */
+function showsOneRecord(page: PageCase): boolean {
+  return page.profile.pageRecord !== null && page.group.hint === undefined && !isHub(page) && !isHomePage(page);
+}
+
 /** One article for members only must not make its whole group a login. */
 function isArticleBehindLogin({ profile, group }: PageCase): boolean {
   return profile.wall?.code === "login_wall" && group.form === "long";
@@ -88,9 +94,13 @@ function isHiddenByWall({ profile: { wall, isMostlyLinks } }: PageCase): boolean
 }
 
 /** A forum's home page shows the latest posts, and is no thread. */
-function isForumThread({ profile, group }: PageCase): boolean {
-  const isHomePage = group.segments.length === 0 && ownKeys(group).length === 0;
-  return profile.isThread && profile.article !== null && !isHomePage;
+function isForumThread(page: PageCase): boolean {
+  const { isThread, pageRecord, article } = page.profile;
+  return (isThread || pageRecord?.type === "thread") && article !== null && !isHomePage(page);
+}
+
+function isHomePage({ group }: PageCase): boolean {
+  return group.segments.length === 0 && ownKeys(group).length === 0;
 }
 
 function declaresListing({ profile }: PageCase): boolean {

@@ -1,10 +1,12 @@
 // What one sampled page shows of itself, whatever its URL and the site's other pages say.
 import type { Article } from "../../core/article.ts";
 import type { Reason } from "../../core/outcomes.ts";
+import type { PageRecord, RecordType } from "../../core/records.ts";
 import { articleBlocks, runChain } from "../../extract/chain.ts";
 import { isListing } from "../../extract/listing.ts";
 import { hasType, linkedNodes } from "../../extract/metadata/markup/json-ld.ts";
 import { metaValues } from "../../extract/metadata/markup/meta-tags.ts";
+import { readingOfRecord } from "../../extract/records/reading.ts";
 import { wallOf } from "../../extract/walls/wall.ts";
 import { UNSPACED_SCRIPT } from "../../extract/words.ts";
 import type { Block } from "../../html/block.ts";
@@ -12,7 +14,7 @@ import type { Page } from "../../html/page.ts";
 import { classesOf } from "../../html/tree.ts";
 import { countOf, holdsForMost } from "../../selectors/counting.ts";
 import { selectorOf } from "../../selectors/custom-fields.ts";
-import { type RecordType, recordTypeOf } from "../../selectors/records.ts";
+import { declaredTypeOf } from "../../selectors/records.ts";
 import { isGenerated } from "../../selectors/steps.ts";
 import type { Settings } from "../../spider/settings.ts";
 import { countTeasers, type TeaserCount } from "./teasers.ts";
@@ -32,8 +34,10 @@ export interface PageProfile extends TeaserCount {
   canonical: string | undefined;
   /** What the page's metadata says that it is. */
   declares: "article" | "listing" | undefined;
-  /** The schema.org type of the one product, job or event that the page is about. */
+  /** The one product, job or event that the page declares with schema.org. */
   record: RecordType | undefined;
+  /** What `extract` gives as its record, which needs no markup. */
+  pageRecord: PageRecord | null;
   /** Names such as `div.story` and `nav`, which the pages of one template share. */
   elementNames: ReadonlySet<string>;
 }
@@ -93,7 +97,8 @@ export function profileOf(page: Page, spiderSettings: Settings): PageProfile {
     isMostlyLinks: isListing(page),
     ...countTeasers(page, extracted, settings),
     declares: declaredKind(page),
-    record: recordTypeOf(page),
+    record: declaredTypeOf(page),
+    pageRecord: readingOfRecord(page, settings).record,
     elementNames: elementNamesOf(page),
   };
 }

@@ -59,10 +59,10 @@ function isDiscussion({ isThread, page }: PageProfile): boolean {
   return isThread || page.named("time").length > 1 || countOf(page.blocks, givesTime) > 1;
 }
 
-function isPriced({ record, page }: PageProfile): boolean {
+function isPriced({ record, pageRecord, page }: PageProfile): boolean {
   const givesPrice = ({ kind, text }: Block) =>
     kind !== "code" && text.length <= MAX_SHORT_LINE_CHARS && AMOUNT.test(text);
-  return record !== undefined || page.blocks.some(givesPrice);
+  return record !== undefined || pageRecord?.type === "product" || page.blocks.some(givesPrice);
 }
 
 export const isShop = (pages: readonly PageProfile[]) => holdsForMost(pages, isPriced);
