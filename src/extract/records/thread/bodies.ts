@@ -1,6 +1,6 @@
 // How likely an element is to hold one post's text, all of it and nothing else.
 import { EDGE_PIECES, type PostPlace } from "./frames.ts";
-import type { Box, Outline, Span } from "./outline.ts";
+import { type Box, countsOf, type Outline, type Span } from "./outline.ts";
 import { isDeclaredBody, namesBody, namesText } from "./parts.ts";
 import type { Tallies } from "./tallies.ts";
 
@@ -14,8 +14,10 @@ const LENGTH_EXPONENT = 0.75;
 const CLUTTER_CHARS = 15;
 /** Beside a title, a text this short is a detail such as the number of replies. */
 const MAX_DETAIL_CHARS = 30;
-/** An avatar or its initial may come before the name. */
-const NAME_PIECES = 3;
+/** An avatar or a subject may come before the name or the date. */
+const TOP_PIECES = 3;
+/** A box with a second byline may hold two posts, which is worse than holding one byline. */
+const MAX_BYLINES = 2;
 const FACTORS = { declared: 1.6, body: 1.2, text: 1.1, margin: 0.3, byline: 0.55 };
 
 const isFlow = ({ element }: Box) => FLOW_TAGS.has(element.name) && !element.attribs.class;
@@ -27,7 +29,7 @@ function childrenThatMayBeBodies(parent: Box, tallies: Tallies): Box[] {
   return parent.children.filter((box) => {
     const isEligible = BODY_TAGS.has(box.element.name) && box.end > box.start && !isFlow(box);
     if (!isEligible || box.inQuote || box.inTrimming || box.link) return false;
-    return runningChars <= MAX_BESIDE_CHARS || isNamedBody(box);
+    return runningChars <= MAX_BESIDE_CHARS || isNamedBody(box) || isSigned(openingOf(box), tallies);
   });
 }
 
@@ -50,8 +52,8 @@ const closingOf = ({ start, end }: Span) => ({ start: Math.max(start, end - EDGE
 
 /** Whether a user panel, or a name and a date, open or close the box. It is then a whole post and not just its text. */
 export function holdsByline(box: Span, tallies: Tallies): boolean {
-  const opensWithName = tallies.names({ start: box.start, end: Math.min(box.end, box.start + NAME_PIECES) }) > 0;
-  if (opensWithName && tallies.stamps(box) > 0) return true;
+  const top = { start: box.start, end: Math.min(box.end, box.start + TOP_PIECES) };
+  if (tallies.stamps(top) > 0 || (tallies.names(top) > 0 && tallies.stamps(box) > 0)) return true;
   return [openingOf(box), closingOf(box)].some((edge) => isSigned(edge, tallies) || tallies.joinings(edge) > 0);
 }
 
@@ -65,7 +67,10 @@ export function bodyScore(body: Box, tallies: Tallies): number {
   const prose = tallies.prose(body);
   if (prose === 0) return 0;
   const margin = body.inMargin ? FACTORS.margin : 1;
-  const byline = holdsByline(body, tallies) ? FACTORS.byline : 1;
+  const bylines = holdsByline(body, tallies)
+    ? Math.min(tallies.names(body), tallies.stamps(body), MAX_BYLINES) || 1
+    : 0;
+  const byline = FACTORS.byline ** bylines;
   return (prose * purityOf(body, tallies)) ** LENGTH_EXPONENT * namingFactor(body) * margin * byline;
 }
 
@@ -74,4 +79,11 @@ export function isTeaser({ body, frame }: PostPlace, tallies: Tallies): boolean 
   const isWholeEntry = tallies.stamps(body) > 0 && tallies.titles(openingOf(body)) > 0;
   const isDetail = tallies.prose(body) < MAX_DETAIL_CHARS && tallies.titles(frame) > 0;
   return isWholeEntry || isDetail || tallies.titles({ start: frame.start, end: body.start }) > 0;
+}
+
+/** For each post, whether it has its date or its name in the same place as another. */
+export function areSignedAlike(places: readonly PostPlace[], tallies: Tallies): boolean[] {
+  const signings = places.map(({ frame }) => [...new Set(tallies.signings(frame).map(({ box }) => box.place))]);
+  const counts = countsOf(signings.flat());
+  return signings.map((own) => own.some((place) => counts.get(place) !== 1));
 }

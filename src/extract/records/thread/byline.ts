@@ -1,6 +1,6 @@
 // The pieces of a post that may say who wrote it and when.
 import { EDGE_PIECES, type PostPlace } from "./frames.ts";
-import { mentionsEdit } from "./other-days.ts";
+import { datesPost, mentionsEdit } from "./other-days.ts";
 import { holds, type Outline, type Piece } from "./outline.ts";
 import { isMemberAddress } from "./signs.ts";
 
@@ -45,9 +45,10 @@ function tailOf(rest: readonly Piece[]): Piece[] {
 }
 
 /** Where no element holds the text alone, the name and the date are at the ends of the body. */
-export function bylineInBody({ body, frame }: PostPlace, { pieces }: Outline): Piece[] {
+export function bylineInBody({ body, frame }: PostPlace, outline: Outline): Piece[] {
+  const { pieces } = outline;
   const outside = [...pieces.slice(frame.start, body.start), ...pieces.slice(body.end, frame.end)];
-  if (outside.some(({ isStamp }) => isStamp)) return [];
+  if (outside.some((piece) => datesPost(piece, outline))) return [];
   const inside = pieces.slice(body.start, body.end);
   const head = headOf(inside);
   const byline = head.some(({ isStamp }) => isStamp) ? head : [...head, ...tailOf(inside.slice(head.length))];

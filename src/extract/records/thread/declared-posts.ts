@@ -5,7 +5,7 @@ import { readBlocks } from "../../../html/blocks.ts";
 import { Page } from "../../../html/page.ts";
 import { asHtml, preloadedTopic } from "../../embedded.ts";
 import { findDate } from "../../metadata/date-text/find-date.ts";
-import { isOfType, type Thing, textAt, thingsAt } from "../../metadata/markup/thing.ts";
+import { type Thing, textAt, thingsAt } from "../../metadata/markup/thing.ts";
 import { thingsOf } from "../../metadata/markup/things.ts";
 import { writeText } from "../../write/text.ts";
 
@@ -67,17 +67,20 @@ function withReplies(openings: readonly Thing[]): Post[] {
   return [...posts.values()];
 }
 
-function replyCountOf(opening: Thing): number {
-  const counters = thingsAt(opening, "interactionStatistic").filter((counter) => {
-    const isReplying = (type: Thing) => isOfType(type, /^(?:Comment|Reply)Action$/);
-    return (
-      /(?:Comment|Reply)Action$/.test(textAt(counter, "interactionType") ?? "") ||
-      thingsAt(counter, "interactionType").some(isReplying)
-    );
-  });
-  const stated =
-    textAt(opening, "answerCount", "commentCount") ?? (counters[0] && textAt(counters[0], "userInteractionCount"));
-  return Number(stated) || 0;
+function countsReplies(counter: Thing): boolean {
+  const kinds = [
+    textAt(counter, "interactionType") ?? "",
+    ...thingsAt(counter, "interactionType").flatMap(({ types }) => types),
+  ];
+  return kinds.some((kind) => /(?:Comment|Reply)Action$/.test(kind));
+}
+
+/** Some programs count the opening post among the interactions, so nothing is added to that number. */
+function postCountOf(opening: Thing): number {
+  const replies = Number(textAt(opening, "answerCount", "commentCount"));
+  if (replies > 0) return replies + 1;
+  const counter = thingsAt(opening, "interactionStatistic").find(countsReplies);
+  return Number(counter && textAt(counter, "userInteractionCount")) || 0;
 }
 
 /** Some programs declare each post as a posting of its own. Postings with different titles are a list of topics. */
@@ -89,7 +92,7 @@ export function markedThread(page: Page): DeclaredThread | undefined {
   if (new Set(titles).size > origins.length) return undefined;
   const threads = origins.map((origin) => {
     const own = openings.filter((thing) => thing.origin === origin);
-    return { posts: withReplies(own), origin, count: replyCountOf(own[0] as Thing) };
+    return { posts: withReplies(own), origin, count: postCountOf(own[0] as Thing) };
   });
   return threads.sort((a, b) => b.posts.length - a.posts.length)[0];
 }

@@ -1,7 +1,7 @@
 // Finds the posts that are laid out unlike the main series, such as the comments under a question's answers.
 import { bodyScore, isNamedBody, isSigned, isTeaser } from "./bodies.ts";
 import { hasOwnBox, type PostPlace, placesOf } from "./frames.ts";
-import type { Box } from "./outline.ts";
+import { type Box, boxesAround } from "./outline.ts";
 import { namesText } from "./parts.ts";
 import type { Tallies } from "./tallies.ts";
 
@@ -30,8 +30,12 @@ function withoutOverlaps(boxes: readonly Box[], tallies: Tallies): Box[] {
 }
 
 const REPLY = /\b(?:comment|reply|answer)\b/;
+const REPLY_STEPS = 3;
 
-const isNamedReply = (box: Box) => isNamedBody(box) || (namesText(box.naming) && REPLY.test(box.parent?.naming ?? ""));
+function isNamedReply(box: Box): boolean {
+  if (isNamedBody(box)) return true;
+  return namesText(box.naming) && boxesAround(box, REPLY_STEPS).some(({ naming }) => REPLY.test(naming));
+}
 
 /** The known posts, and each later box that is named as a reply's text and has a name and a date of its own. */
 export function withOtherPosts(known: readonly PostPlace[], bodies: readonly Box[], tallies: Tallies): PostPlace[] {

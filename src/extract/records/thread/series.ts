@@ -1,9 +1,9 @@
 // Finds the elements that are the bodies of a thread's posts: alike, full of prose, each beside a name and a date.
 import { appendTo } from "../../../core/lists.ts";
 import { classesOf } from "../../../html/tree.ts";
-import { bodyScore, isNamedBody, isTeaser } from "./bodies.ts";
+import { areSignedAlike, bodyScore, isNamedBody, isTeaser } from "./bodies.ts";
 import { hasOwnBox, type PostPlace, placesOf } from "./frames.ts";
-import { type Box, countsOf, withoutNumbers } from "./outline.ts";
+import { type Box, withoutNumbers } from "./outline.ts";
 import { isDeclaredBody } from "./parts.ts";
 import type { Tallies } from "./tallies.ts";
 
@@ -17,6 +17,7 @@ const MAX_TEMPLATE_PIECES = 6;
 const BEST_POST_WEIGHT = 0.7;
 const MAX_PANEL_CHARS = 200;
 const MIN_WRITING_CHARS = 30;
+const MIN_POSTS_FOR_PATTERN = 3;
 const MAX_HEAD_CHARS = 30;
 
 /** The ways in which a box may be like others. A program marks its bodies in at least one of them. */
@@ -56,13 +57,6 @@ function postScore(place: PostPlace, tallies: Tallies): number {
   return bodyScore(body, tallies) * byline * dateInside * (isTeaser(place, tallies) ? FACTORS.teaser : 1);
 }
 
-/** How many posts have their date, or else their name, in the same place as another. */
-function countSignedAlike(places: readonly PostPlace[], tallies: Tallies): number {
-  const signings = places.map(({ frame }) => [...new Set(tallies.signings(frame).map(({ box }) => box.place))]);
-  const counts = countsOf(signings.flat());
-  return signings.filter((own) => own.some((place) => counts.get(place) !== 1)).length;
-}
-
 /** The parts of a page, the parts of its only post and the entries of a list of topics are alike too. */
 function arePosts(places: readonly PostPlace[], tallies: Tallies): boolean {
   const count = (test: (place: PostPlace) => boolean) => places.filter(test).length;
@@ -76,7 +70,9 @@ function arePosts(places: readonly PostPlace[], tallies: Tallies): boolean {
   const areMostlyDated = count(({ frame }) => tallies.stamps(frame) > 0) > half;
   const areMostlyWriting = count(({ body }) => tallies.prose(body) >= MIN_WRITING_CHARS) > half;
   if (teasers > half || places.length - count(isPanel) < 2) return false;
-  return (areMostlyDated ? hasWriting : areMostlyWriting) && countSignedAlike(places, tallies) > half;
+  return (
+    (areMostlyDated ? hasWriting : areMostlyWriting) && areSignedAlike(places, tallies).filter(Boolean).length > half
+  );
 }
 
 function seriesScore(places: readonly PostPlace[], tallies: Tallies): number {
@@ -112,7 +108,11 @@ function withoutStrangers(bodies: readonly Box[], tallies: Tallies): PostPlace[]
   ].filter(isUsual);
   const mostHaveOwnBox = places.filter(hasOwnBox).length > Math.max(1, places.length / 2);
   const belongs = (place: PostPlace) => tests.every((test) => test(place)) && (hasOwnBox(place) || !mostHaveOwnBox);
-  const kept = places.slice(places.findIndex(belongs), places.findLastIndex(belongs) + 1).map(({ body }) => body);
+  const alike = areSignedAlike(places, tallies);
+  // If it is a real first post after all, it is found again as the opening one.
+  const opensUnlike = !alike[0] && alike.filter(Boolean).length >= MIN_POSTS_FOR_PATTERN;
+  const first = places.findIndex((place, at) => belongs(place) && !(at === 0 && opensUnlike));
+  const kept = first < 0 ? [] : places.slice(first, places.findLastIndex(belongs) + 1).map(({ body }) => body);
   return kept.length === places.length ? places : placesOf(kept, tallies.stamps);
 }
 

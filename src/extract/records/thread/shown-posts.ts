@@ -51,19 +51,25 @@ function opensThread(opening: PostPlace, first: PostPlace, layout: Layout): bool
   return day < nextDay || (day === nextDay && !isSameTime && own.author !== next.author);
 }
 
+/** Above a list of topics, a forum describes itself. The nearest name and date are then a topic's, beside its title. */
+function hasOwnByline({ body, frame }: PostPlace, tallies: Tallies): boolean {
+  return isSigned(frame, tallies) && tallies.titles(frame) === tallies.titles(body);
+}
+
 function placesOnPage(layout: Layout, sign: ForumSign): PostPlace[] {
   const { outline, tallies } = layout;
   const bodies = possibleBodies(outline, tallies);
-  const replies = bestSeries(bodies, tallies);
-  const [first] = replies;
-  if (!first && sign === "layout") return [];
-  const end = first?.frame.start ?? outline.pieces.length;
-  const lone = lonePostIn({ start: 0, end }, headlineEnd(layout, end), bodies, tallies);
-  // Above a list of topics, a forum describes itself. The nearest name and date are then a topic's, beside its title.
-  const standsAlone = ({ body, frame }: PostPlace) =>
-    sign !== "forum" || (isSigned(frame, tallies) && tallies.titles(frame) === tallies.titles(body));
-  const opens = lone && (first ? opensThread(lone, first, layout) : standsAlone(lone));
-  return withOtherPosts(opens ? [lone, ...replies] : replies, bodies, tallies);
+  const loneAbove = (end: number) => lonePostIn({ start: 0, end }, headlineEnd(layout, end), bodies, tallies);
+  let places = bestSeries(bodies, tallies);
+  if (places.length === 0 && sign !== "layout") {
+    const lone = loneAbove(outline.pieces.length);
+    if (lone && (sign !== "forum" || hasOwnByline(lone, tallies))) places = [lone];
+  }
+  const [first] = places;
+  if (!first) return [];
+  const opening = loneAbove(first.frame.start);
+  if (opening && opensThread(opening, first, layout)) places = [opening, ...places];
+  return withOtherPosts(places, bodies, tallies);
 }
 
 /** A post that is only a picture has an empty text. */

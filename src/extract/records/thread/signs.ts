@@ -11,6 +11,7 @@ import { thingsOf } from "../../metadata/markup/things.ts";
 export type ForumSign = "declared" | "thread" | "forum" | "layout";
 
 const THREAD_TYPE = /^(?:DiscussionForumPosting|QAPage)$/i;
+const STORY_TYPE = /(?:NewsArticle|BlogPosting)$/;
 const OTHER_TYPE = /(?:NewsArticle|BlogPosting|^Product|^Recipe)$/;
 
 const FORUM_PROGRAM =
@@ -70,18 +71,13 @@ function isDividedByDates({ blocks }: Page): boolean {
 }
 
 function signInLayout(page: Page): ForumSign | undefined {
+  // Most pages are articles, and reading all their links would cost more than the rest of this file.
+  if (declaresArticle(page)) return isDividedByDates(page) ? "layout" : undefined;
   const origin = URL.parse(page.url ?? "")?.origin ?? "";
   const isOnSite = (href: string) => href.startsWith(origin) || !/^(?:https?:)?\/\//.test(href);
-  const hrefs = page
-    .named("a")
-    .map(({ attribs }) => attribs.href ?? "")
-    .filter(isOnSite);
-  const isArticle = declaresArticle(page);
-  if (!isArticle && hrefs.some((href) => POSTING_ADDRESS.test(href))) return "forum";
-  const members = hrefs.filter(isMemberAddress);
-  if ((isArticle ? new Set(members).size : members.length) >= MIN_MEMBER_LINKS || isDividedByDates(page))
-    return "layout";
-  if (isArticle) return undefined;
+  const hrefs = page.named("a").map(({ attribs }) => attribs.href ?? "").filter(isOnSite);
+  if (hrefs.some((href) => POSTING_ADDRESS.test(href))) return "forum";
+  if (isDividedByDates(page) || hrefs.filter(isMemberAddress).length >= MIN_MEMBER_LINKS) return "layout";
   const posts = page.elements.filter(({ attribs }) => attribs.class !== undefined && POST_CLASS.test(attribs.class));
   return posts.length >= MIN_POST_ELEMENTS ? "layout" : undefined;
 }
@@ -91,7 +87,10 @@ export function forumSignOf(page: Page): ForumSign | undefined {
   const addresses = addressesOf(page);
   const isAt = (pattern: RegExp) => addresses.some((address) => pattern.test(address));
   const isDeclared = thingsOf(page, THREAD_TYPE).length > 0;
-  if (isAt(THREAD_ADDRESS)) return isDeclared ? "declared" : "thread";
+  if (isAt(THREAD_ADDRESS)) {
+    if (isDeclared) return "declared";
+    return thingsOf(page, STORY_TYPE).length > 0 ? "layout" : "thread";
+  }
   const isForum = isAt(FORUM_ADDRESS) || metaValues(page, "generator").some((name) => FORUM_PROGRAM.test(name));
   const isOtherType = thingsOf(page, OTHER_TYPE).length > 0;
   if (isDeclared && (isForum || !isOtherType)) return "declared";

@@ -30,7 +30,7 @@ export interface Tallies {
   members: Tally;
   /** Links that read like the title of another page. */
   titles: Tally;
-  /** The first and the last of the span's stamps, or else of its names. */
+  /** The first and the last of the span's stamps, and the first of its names. */
   signings(span: Span): Piece[];
 }
 
@@ -87,7 +87,7 @@ export function talliesOf(outline: Outline): Tallies {
   const names = tallyOf(pieces, ({ at }) => isName[at] === true);
   const endsOf = (span: Span, all: readonly Piece[], count: Tally) => {
     const before = count({ start: 0, end: span.start });
-    return count(span) > 0 ? ([all[before], all[before + count(span) - 1]] as Piece[]) : undefined;
+    return count(span) > 0 ? ([all[before], all[before + count(span) - 1]] as Piece[]) : [];
   };
   return {
     prose: tallyOf(pieces, proseOf),
@@ -99,6 +99,6 @@ export function talliesOf(outline: Outline): Tallies {
     names,
     members: tallyOf(pieces, (piece) => isName[piece.at] === true && isMemberLink(piece)),
     titles: tallyOf(pieces, (piece) => !templates[piece.at] && isTitleLink(piece)),
-    signings: (span) => endsOf(span, stampPieces, stamps) ?? endsOf(span, namePieces, names) ?? [],
+    signings: (span) => [...endsOf(span, stampPieces, stamps), ...endsOf(span, namePieces, names).slice(0, 1)],
   };
 }
