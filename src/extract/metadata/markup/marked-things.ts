@@ -122,7 +122,8 @@ export class MarkedThing implements Thing {
 
 /** Those in microdata, then those in RDFa, each in the page's order. */
 export function readMarkedThings(page: Page): MarkedThing[] {
+  const scopes = page.elements.filter((element) => MICRODATA.isScope(element) || RDFA.isScope(element));
   return [MICRODATA, RDFA].flatMap((syntax) =>
-    page.elements.filter(syntax.isScope).map((element) => new MarkedThing(element, syntax, page)),
+    scopes.filter(syntax.isScope).map((element) => new MarkedThing(element, syntax, page)),
   );
 }

@@ -1,8 +1,9 @@
 // A recipe as schema.org's Recipe declares it, with the faults that real pages' markup has.
+import type { Element } from "domhandler";
 import type { RecipeFields } from "../../../core/records.ts";
 import { readBlocks } from "../../../html/blocks.ts";
 import type { Page } from "../../../html/page.ts";
-import { collapse } from "../../../html/tree.ts";
+import { closest, collapse, parentElement } from "../../../html/tree.ts";
 import { plainText } from "../../metadata/markup/json-ld.ts";
 import { isThing, type Statement, type Thing, textAt, textsAt } from "../../metadata/markup/thing.ts";
 import { markedThingsOf, thingsOf } from "../../metadata/markup/things.ts";
@@ -115,6 +116,14 @@ export function fieldsOfRecipe(recipe: Thing): RecipeFields {
   };
 }
 
+/** A template may mark a whole page as a recipe, around the card that is one. Any deeper, the same text would be read again and again. */
+function isNestedDeeply({ element }: Thing, all: ReadonlySet<Element | undefined>): boolean {
+  const around = (inner: Element | undefined) => inner && closest(parentElement(inner), (outer) => all.has(outer));
+  return around(around(element)) !== undefined;
+}
+
 export function declaredRecipes(page: Page): Thing[] {
-  return [...new Set([...thingsOf(page, RECIPE), ...markedThingsOf(page, RECIPE)])];
+  const recipes = [...new Set([...thingsOf(page, RECIPE), ...markedThingsOf(page, RECIPE)])];
+  const elements = new Set(recipes.map(({ element }) => element));
+  return recipes.filter((recipe) => !isNestedDeeply(recipe, elements));
 }
