@@ -5,6 +5,8 @@ import { ScrapaiError } from "../../core/errors.ts";
 import { fieldsOf, type ItemValues, isBlank, type RowItem } from "../../core/item.ts";
 import { NO_LOST_PAGES } from "../../core/left-out.ts";
 import { processPage } from "../../crawl/pages/process-page.ts";
+import { estimateField } from "../../selectors/confidence.ts";
+import { spreadOver } from "../../selectors/rows/measures.ts";
 import { countOf } from "../../selectors/counting.ts";
 import type { ColumnType } from "../../selectors/rows/columns/column-types.ts";
 import type { Column } from "../../selectors/rows/columns/columns.ts";
@@ -34,6 +36,7 @@ export interface FoundRows {
 
 const CALLBACK = "parse_row";
 const SHOWN_ROWS = 5;
+const MAX_WEIGHED_ROWS = 200;
 const WAIT_SECONDS = 15;
 /** Below this, the user is asked to look. */
 const SURE_ENOUGH = 0.7;
@@ -78,6 +81,16 @@ function valuesOf(item: ItemValues, columns: readonly Column[], pages: Listing["
   const url = pages.some((page) => page.url === item.url) ? null : item.url;
   const fields: JsonObject = { ...fieldsOf(item), url };
   return Object.fromEntries(columns.map(({ name }) => [name, fields[name] ?? null]));
+}
+
+/** A column that goes by its place, and whose values are not all alike, may mix two parts of a row. */
+function warnOfPlacedColumns(draft: SpiderDraft, columns: readonly Column[]): void {
+  for (const { name, values } of columns.filter(({ goesByPlace }) => goesByPlace)) {
+    const readings = spreadOver(values, MAX_WEIGHED_ROWS).map((value) => (value ? [value] : []));
+    const { unlike } = estimateField({ readings, isNamed: false }).findings;
+ if (unlike > 0)
+      draft.warnings.push(`Check ${name}. It is found by its place alone, and gives another kind of value in ${unlike} of ${readings.length} rows.`);
+  }
 }
 
 function weighChoices(
@@ -132,6 +145,7 @@ export async function writeRowsSpider(brief: SpiderBrief, scout: Spider, reader:
       `These may not be the rows that you want. ${brief.optionNames.example} picks a list by a value in it.`,
     );
   draft.warnings.push(...listing.warnings, ...warnings);
+  warnOfPlacedColumns(draft, columns);
   const rowItems = rowsOfTrial(spider, listing, draft);
   const items = [...new Map(rowItems.map(({ key, item }) => [key, item])).values()];
   weighChoices(draft, listing, key, { rows: rowItems.length, items: items.length });

@@ -20,9 +20,9 @@ export interface ChosenList {
 }
 
 /** A page's menus and paragraphs score less than this. */
-const MIN_LIST_SCORE = 10;
+const MIN_LIST_SCORE = 16;
 /** The logistic regression behind `confidence`, on natural logarithms. docs/new-rows.md says how well it holds. */
-const WEIGHT = { bias: -6, ofScore: 1.2, ofLead: 1 };
+const WEIGHT = { bias: -6.7, ofScore: 1.3, ofLead: 1.6 };
 /** A greater lead over the second list, or a greater score, makes a choice no surer. */
 const MAX_LEAD = 8;
 const MAX_SCORE = 500;

@@ -75,9 +75,9 @@ function kinTestFor(group: readonly Element[]): (element: Element) => boolean {
   const common = commonShape(group);
   const kinds = new Set(group.map(kindOf));
   const containers = new Set(group.map(({ parent }) => parent));
-  // Siblings that the group left out stay out, and tables without headers cannot be known to have the same columns.
+  // Siblings that the group left out stay out, and two tables without headers cannot be known to have the same columns.
   return (row) =>
-    row.name !== "tr" &&
+    tableOf(row) === tableOf(first) &&
     !containers.has(row.parent) &&
     kinds.has(kindOf(row)) &&
     likenessOf(shapeOf(row), common) >= MIN_KIN_LIKENESS;

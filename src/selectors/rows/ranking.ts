@@ -27,7 +27,7 @@ const FACTOR = {
   link: 1.5,
   image: 1.5,
   heading: 1.4,
-  price: 1.6,
+  price: 2,
   oneText: 0.4,
   filter: 0.3,
   section: 0.3,

@@ -5,8 +5,8 @@ import type { Page } from "../../html/page.ts";
 import { classesOf, descendants, parentElement } from "../../html/tree.ts";
 import { countOf, tally } from "../counting.ts";
 import { ancestorsOf } from "../relatives.ts";
-import { type CandidateSelector, tagOf } from "../steps.ts";
-import { cheapestFirst, isQuotable, lastingSteps } from "./lasting-steps.ts";
+import { type CandidateSelector, isGenerated, isLayoutName, tagOf } from "../steps.ts";
+import { cheapestFirst, cheapestOfEach, isQuotable, lastingSteps } from "./lasting-steps.ts";
 import { childElements, measuresOf, spreadOver } from "./measures.ts";
 import { headersOver } from "./table-grid.ts";
 
@@ -47,12 +47,7 @@ const stepsOf = (element: Element) => lastingSteps(element, ROW_WORDS).filter(({
 /** The steps that all of the lists have, each at its lowest cost. */
 function sharedSteps(lists: readonly CandidateSelector[][]): CandidateSelector[] {
   const counts = tally(lists.flatMap((steps) => [...new Set(steps.map(({ css }) => css))]));
-  const cheapest = new Map(
-    cheapestFirst(lists.flat())
-      .reverse()
-      .map((step) => [step.css, step]),
-  );
-  return cheapestFirst([...cheapest.values()].filter(({ css }) => (counts.get(css) ?? 0) === lists.length));
+  return cheapestOfEach(lists.flat()).filter(({ css }) => counts.get(css) === lists.length);
 }
 
 /** What may stand before a row's own step. Each ends in its combinator. */
@@ -95,11 +90,14 @@ function refinementsFor(sample: readonly Element[], strays: readonly Element[]):
   const parts = sharedSteps(sample.map(partsOf)).filter(({ css }) => !strayParts.has(css));
   const rowClasses = new Set(sample.flatMap(classesOf));
   const strayClasses = classesOf(stray).filter((name) => !rowClasses.has(name) && /^[a-z][\w-]*$/i.test(name));
+  const without = (names: string[]) => names.slice(0, MAX_REFINEMENTS).map((name) => `:not(.${name})`);
+ const isMeaningful = (name: string) => !isLayoutName(name) && !isGenerated(name) && !/\d/.test(name);
   return [
-    ...(stray.name === "tr" ? TABLE_CONDITIONS : []),
+...(stray.name === "tr" ? TABLE_CONDITIONS : []),
     // Leaving a known stray out cannot lose a row on a later page, as asking for a part can.
-    ...strayClasses.slice(0, MAX_REFINEMENTS).map((name) => `:not(.${name})`),
+    ...without(strayClasses.filter(isMeaningful)),
     ...parts.slice(0, MAX_REFINEMENTS).map(({ css }) => `:has(${css})`),
+...without(strayClasses),
   ];
 }
 

@@ -2,7 +2,7 @@
 import type { Element } from "domhandler";
 import { contains, isText, parentElement } from "../../../html/tree.ts";
 import { countOf, holdsForMost, shareOf, tally } from "../../counting.ts";
-import { isLink, spreadOver } from "../measures.ts";
+import { spreadOver } from "../measures.ts";
 import { kindOf } from "../shapes.ts";
 import { type FoundColumn, type Reading, textOf } from "./column.ts";
 import { holdersIn, holdsBlocks, labelAtStartOf, labelBefore } from "./holders.ts";
@@ -18,6 +18,11 @@ const MIN_OWN_SHARE = 0.85;
 const COST_WEIGHT = 0.035;
 /** A selector that costs less names its field, so its matches belong together however they are built. */
 const TELLING_COST = 1.5;
+
+const LIST_NAME = /tag|author|categor|genre|topic/i;
+const MIN_PARAGRAPH_CHARS = 60;
+
+const isParagraph = (element: Element) => element.name === "p" && textOf(element).length >= MIN_PARAGRAPH_CHARS;
 
 function labelOf(holder: Element): string | undefined {
   const around = parentElement(holder);
@@ -39,36 +44,42 @@ function isOnePart({ matches, cost }: TriedPart): boolean {
   return cost < TELLING_COST || commonestShare(builds) >= MIN_OWN_SHARE;
 }
 
-/** Tags or authors: like things side by side. As many in each row, and no links, are rather several columns. */
-function isListOfValues(matches: readonly Element[][]): boolean {
+/** Tags or authors: like things side by side. As many in each row are rather several columns. */
+function isListOfValues({ css, matches }: TriedPart): boolean {
   const areSideBySide = (found: Element[]) =>
     new Set(found.map(({ parent }) => parent?.parent)).size <= 1 && new Set(found.map(kindOf)).size <= 1;
   const counts = new Set(matches.map(({ length }) => length).filter(Boolean));
   const areCells = matches.flat().some(({ name }) => name === "td");
-  return !areCells && matches.every(areSideBySide) && (counts.size > 1 || matches.flat().every(isLink));
+  return !areCells && matches.every(areSideBySide) && (counts.size > 1 || LIST_NAME.test(css) || matches.flat().every(isParagraph));
 }
 
-function readingOf(matches: readonly Element[][], holders: ReadonlySet<Element>): Reading | undefined {
+function readingOf(part: TriedPart, holders: ReadonlySet<Element>): Reading | undefined {
+ const { matches } = part;
   const found = matches.flat();
   if (matches.some(({ length }) => length > 1)) {
-    if (!isListOfValues(matches)) return undefined;
-    const isOneText = ({ children, name }: Element) => name !== "p" && children.length === 1 && children.every(isText);
+    if (!isListOfValues(part)) return undefined;
+    const isOneText = (one: Element) => !isParagraph(one) && one.children.length === 1 && one.children.every(isText);
     return found.every(isOneText) ? "texts" : "text";
   }
   if (found.every(({ name, attribs }) => name === "time" && attribs.datetime)) return { attribute: "datetime" };
   return holdsForMost(found, (holder) => holders.has(holder) && holdsBlocks(holder)) ? "own text" : "text";
 }
 
+/** The holders whose text the main columns give already. */
+function takenBy(main: readonly FoundColumn[], { holders }: CardSample): Set<Element> {
+  const ofText = main.filter(({ reading }) => reading === "text");
+  return new Set(
+    holders.flatMap((ofRow, index) => {
+      const texts = ofText.flatMap(({ matches }) => matches[index] ?? []).map(textOf);
+      return ofRow.filter((holder) => texts.includes(textOf(holder)));
+    }),
+  );
+}
+
 function otherColumnsOf(sample: CardSample, main: readonly FoundColumn[]): FoundColumn[] {
   const { rows, holders } = sample;
   const allHolders = new Set(holders.flat());
-  const taken = new Set(main.filter(({ reading }) => reading === "text").flatMap(({ matches }) => matches.flat()));
-  for (const [index, ofRow] of holders.entries()) {
-    const texts = main
-      .flatMap(({ matches, reading }) => (reading === "text" ? (matches[index] ?? []) : []))
-      .map(textOf);
-    for (const holder of ofRow) if (texts.includes(textOf(holder))) taken.add(holder);
-  }
+  const taken = takenBy(main, sample);
   const tried = tryParts(
     rows,
     holders.map((ofRow) => ofRow.filter((holder) => !taken.has(holder))),
@@ -82,7 +93,7 @@ function otherColumnsOf(sample: CardSample, main: readonly FoundColumn[]): Found
     const isOpen = (match: Element) => allHolders.has(match) && !taken.has(match);
     const minFilled = part.cost >= POSITION_COST ? MIN_FILLED_SHARE.byPlace : MIN_FILLED_SHARE.byName;
     if (part.filled < minFilled || shareOf(found, isOpen) < MIN_OWN_SHARE || !isOnePart(part)) continue;
-    const reading = readingOf(part.matches, allHolders);
+    const reading = readingOf(part, allHolders);
     if (!reading) continue;
     for (const match of found) taken.add(match);
     const labels = found.map(labelOf);

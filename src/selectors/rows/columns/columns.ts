@@ -13,7 +13,7 @@ import { companionsOf } from "./companions.ts";
 import { holdersIn, labelAtStartOf } from "./holders.ts";
 import { addressAttributesOf, imageAddressesOf, imageSelectorOf } from "./image-address.ts";
 import { hasPassingQuery, type KeyCandidate } from "./key.ts";
-import { nameGiver, nameOfHeading, nameOfTexts, namesInMarkup } from "./names.ts";
+import { type NamesInMarkup, nameGiver, nameOfHeading, nameOfTexts, namesInMarkup } from "./names.ts";
 import { tableColumnsOf } from "./table-columns.ts";
 import { type Typing, typingOf, type WrittenStep } from "./types.ts";
 import { xpathOf } from "./xpath-of.ts";
@@ -23,6 +23,8 @@ export interface Column extends KeyCandidate {
   directive: Record<string, unknown>;
   /** It only repeats another column, or says the same in every row, as "Add to cart" does. */
   isIdle: boolean;
+  /** It is found by its place among its siblings, which an optional part may shift. */
+ goesByPlace: boolean;
 }
 
 export interface ListColumns {
@@ -33,8 +35,9 @@ export interface ListColumns {
 
 const MIN_ROWS_TO_CALL_CONSTANT = 3;
 /** A text that fewer rows have is a badge, and says something by being there. */
-const MIN_CONSTANT_SHARE = 0.8;
-const LASTING_CONSTANT = /^(?:price|availability)$/;
+const MIN_CONSTANT_SHARE = 0.55;
+const LASTING_CONSTANT = /^(?:price|availability|badge|status)$/;
+const LIST: Typing = { type: "list", processors: ["strip"] };
 const FIRST_OF_SOURCE_SET: WrittenStep = { type: "regex", pattern: String.raw`^\s*(\S*[^\s,])` };
 const WITHOUT_QUERY: WrittenStep = { type: "regex", pattern: "^([^?]*)" };
 
@@ -86,7 +89,7 @@ const withSteps = (directive: object, processors: WrittenStep[]) => ({
   ...(processors.length > 0 && { processors }),
 });
 
-type Described = Omit<Column, "isIdle">;
+type Described = Omit<Column, "isIdle" | "goesByPlace">;
 
 function describeImage(column: FoundColumn): Described {
   const hasSourceSets = addressAttributesOf(column).some((name) => name.endsWith("srcset"));
@@ -120,28 +123,35 @@ function withoutLabel(values: string[]): { label?: string; values: string[]; pro
   return { label, values: values.map((value) => value.replace(/^[^:：]*[:：]\s*/, "")), processors };
 }
 
-function describeText(
-  column: FoundColumn,
-  rows: readonly Element[],
-  isTable: boolean,
-  language: string | undefined,
-): Described {
+/** What the columns of one list share. */
+interface ListFacts {
+  rows: readonly Element[];
+  isTable: boolean;
+  language: string | undefined;
+}
+
+function nameOfValues({ type, unit }: Typing, values: readonly string[], inMarkup: NamesInMarkup): string {
+  if (type === "date" || type === "price") return type;
+  return nameOfHeading(unit ?? "") || inMarkup.other || (type === "number" ? type : nameOfTexts(values));
+}
+
+function describeText(column: FoundColumn, { rows, isTable, language }: ListFacts): Described {
   const { role, reading, matches } = column;
+  const written = { label: undefined, values: valuesOf(column), processors: [] };
   const mayHaveLabel = !isTable && role !== "title" && reading !== "texts";
-  const { label, values, processors } = mayHaveLabel
-    ? withoutLabel(valuesOf(column))
-    : { label: undefined, values: valuesOf(column), processors: [] };
+  const { label, values, processors } = mayHaveLabel ? withoutLabel(written.values) : written;
   const index = matches.findIndex(({ length }) => length > 0);
   const holder = matches[index]?.[0];
   const inMarkup = holder && !isTable ? namesInMarkup(holder, rows[index]) : {};
   const stated = role ?? (nameOfHeading(column.heading ?? label ?? "") || inMarkup.known);
-  let typing: Typing = { type: "list", processors: ["strip"] };
-  if (reading !== "texts") typing = typingOf(role === "title" ? [] : values, stated ?? inMarkup.other ?? "", language);
-  const { type, unit } = typing;
-  const ofType = type === "date" || type === "price" ? type : unit && nameOfHeading(unit);
-  const ofValues = type === "number" ? type : nameOfTexts(values);
-  const name = stated || ofType || inMarkup.other || ofValues;
-  return { name, type, values, directive: withSteps(directiveOf(column), [...processors, ...typing.processors]) };
+  const typing = reading === "texts" ? LIST : typingOf(role === "title" ? [] : values, stated ?? inMarkup.other ?? "", language);
+  const directive = withSteps(directiveOf(column), [...processors, ...typing.processors]);
+  return { name: stated ?? nameOfValues(typing, values, inMarkup), type: typing.type, values, directive };
+}
+
+function describe(column: FoundColumn, list: ListFacts): Described {
+  if (column.role === "image") return describeImage(column);
+  return column.role === "link" ? describeLink(column) : describeText(column, list);
 }
 
 /** The link that is the row's own: a card's main link, or the first of a table's that every row has, each another. */
@@ -170,21 +180,15 @@ export function columnsOf(rows: readonly Element[], language: string | undefined
   const ownLink = ownLinkAmong(found, isTable);
   // Only a link may be called `url`, since that field becomes the item's address.
   const giveName = nameGiver(["url"]);
-  const names = new Map<FoundColumn | undefined, string>();
-  const columns: Column[] = [];
+  const columns = new Map<FoundColumn | undefined, Column>();
   for (const column of found) {
-    let described: Described;
-    if (column.role === "image") described = describeImage(column);
-    else if (column.role === "link") described = describeLink(column);
-    else described = describeText(column, rows, isTable, language);
-    const isIdle = !isTable && isIdleInCard(described, columns);
-    const linkText = names.get(column.linkOf) ?? nameOfHeading(column.linkOf?.heading ?? "");
-    let wish = described.name === "url" ? "link" : described.name;
-    if (column.role === "link" && linkText) wish = `${linkText}_url`;
-    let name = column === ownLink ? "url" : wish;
-    if (column !== ownLink && !isIdle) name = giveName(wish);
-    names.set(column, name);
-    columns.push({ ...described, name, isIdle });
+    const described = describe(column, { rows, isTable, language });
+    const linkText = columns.get(column.linkOf);
+    const isIdle = !isTable && column !== ownLink && (linkText?.isIdle || isIdleInCard(described, [...columns.values()]));
+    const wish = linkText ? `${linkText.name}_url` : described.name.replace(/^url$/, "link");
+    const name = isIdle ? wish : giveName(wish);
+    const goesByPlace = !isTable && /:nth-|preceding-sibling::\w+\)/.test(column.selector);
+    columns.set(column, { ...described, name: column === ownLink ? "url" : name, isIdle, goesByPlace });
   }
-  return { columns, unreadable };
+  return { columns: [...columns.values()], unreadable };
 }

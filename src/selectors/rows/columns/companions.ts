@@ -48,9 +48,10 @@ export function companionsOf(rows: readonly Element[]): Companions[] {
   for (let distance = 1; distance <= MAX_FOLLOWING; distance++) {
     siblings = siblings.map((one) => one && unlessRow(nextElement(one)));
     const after = asCompanions(siblings, `following-sibling::*[${distance}]`);
-    // What follows every row but the last stands before the next one.
-    if (after?.elements.at(-1)) found.push(after);
-    else if (before && heading && distance === 1) return [before];
+    // What stands before the first row, and after every row but the last, belongs to the row below it.
+    const isAbove = before && heading && distance === 1 && !after?.elements.at(-1);
+    if (isAbove) return [before];
+    if (after) found.push(after);
   }
   return found;
 }

@@ -9,6 +9,7 @@ import { isBarePrice } from "./prices.ts";
 const MAX_HOLDERS = 80;
 const MAX_SHORT_CHARS = 60;
 const CONTROL_TAG = /^(?:button|label|option|noscript)$/;
+const ASIDE_CLASS = /(?:^|\s)(?:button|sr-only|visually-?hidden|screen-reader-text|material-icons)(?:\s|$)/;
 const BLOCK_TAG = /^(?:div|p|ul|ol|dl|table|td|section|article|h[1-6])$/;
 const LABEL = /^(\p{L}[\p{L}\p{M} ./#'-]{0,28}?)\s?[:：](?:\s|$)/u;
 
@@ -43,24 +44,39 @@ function isOneValue(element: Element): boolean {
 const standsOut = ({ name, attribs }: Element) =>
   name === "a" || name === "time" || attribs.class !== undefined || attribs.itemprop !== undefined;
 
+/** A control, a label or words for screen readers. Those may be a price's only plain spelling. */
+function isNoValue(element: Element): boolean {
+  if (isSilent(element) || CONTROL_TAG.test(element.name) || asLabel(element) !== undefined) return true;
+  return ASIDE_CLASS.test(element.attribs.class ?? "") && !holdsBlocks(element) && !isOneValue(element);
+}
+
+/** Of a price's wrappers the innermost is taken, since the outer ones hold two prices in a sale. */
+function innermostOf(value: Element): Element {
+  if (isHeading(value) || value.name === "time") return value;
+  const inner = childElements(value).find((child) => textOf(child) === textOf(value));
+  return inner ? innermostOf(inner) : value;
+}
+
+/** The children that may hold values of their own. In a paragraph of prose, a link is only a part of the text. */
+function partsOf(element: Element, isRow: boolean): Element[] {
+  const children = childElements(element).filter((child) => !isNoValue(child));
+  const isRunningText = !isRow && hasWords(ownTextOf(element)) && !holdsBlocks(element);
+  if (!isRunningText) return children;
+  const isProse = ownTextOf(element).length > MAX_SHORT_CHARS;
+  return children.filter((child) => standsOut(child) && !(isProse && child.name === "a"));
+}
+
 /** In document order. One may lie within another, as an author's link does in a byline. */
 export function holdersIn(row: Element): Element[] {
   const holders: Element[] = [];
   function visit(element: Element): void {
-    const isLabel = element !== row && asLabel(element) !== undefined;
-    if (holders.length >= MAX_HOLDERS || isSilent(element) || CONTROL_TAG.test(element.name) || isLabel) return;
-    const children = childElements(element);
+    if (holders.length >= MAX_HOLDERS) return;
     if (isOneValue(element)) {
-      // Of a price's wrappers the innermost is taken, since the outer ones hold two prices in a sale.
-      const inner = isHeading(element) ? undefined : children.find((child) => textOf(child) === textOf(element));
-      if (inner && element.name !== "time") visit(inner);
-      else if (textOf(element) !== "") holders.push(element);
+      if (textOf(element) !== "") holders.push(innermostOf(element));
       return;
     }
-    const hasOwnText = hasWords(ownTextOf(element));
-    if (hasOwnText) holders.push(element);
-    const isRunningText = hasOwnText && element !== row && !holdsBlocks(element);
-    for (const child of isRunningText ? children.filter(standsOut) : children) visit(child);
+    if (hasWords(ownTextOf(element))) holders.push(element);
+    partsOf(element, element === row).forEach(visit);
   }
   visit(row);
   return holders;

@@ -32,14 +32,17 @@ function isPosition({ name, values }: KeyCandidate): boolean {
   return counts && first <= 1 && !ID_NAME.test(name);
 }
 
-function mayIdentify(column: KeyCandidate): boolean {
+function mayIdentify(column: KeyCandidate, isFirst: boolean): boolean {
   const { name, type, values } = column;
   if (values.some((value) => value === "" || (type === "text" && value.length > MAX_KEY_CHARS))) return false;
   if (ID_NAME.test(name)) return true;
   if (type === "url") return !values.some(hasPassingQuery);
   if (PASSING_NAME.test(name) || isPosition(column)) return false;
   if (type === "number") return name === "year";
-  const isPassingText = !TITLE_NAME.test(name) && values.every((value) => PASSING_VALUE.test(value));
+  if (TITLE_NAME.test(name)) return true;
+  // A date that could not be read is one like "3d", and figures such as "23-8" are a tally.
+  const isTally = !isFirst && !values.some((value) => /\p{L}{2}/u.test(value));
+  const isPassingText = /date|time|^age$/.test(name) || isTally || values.some((value) => PASSING_VALUE.test(value));
   return type === "date" || (type === "text" && !isPassingText && name !== "description");
 }
 
@@ -62,7 +65,7 @@ const countDistinct = (columns: readonly KeyCandidate[]) =>
 export function keyOf(columns: readonly KeyCandidate[]): string[] {
   const distinctRows = countDistinct(columns);
   const candidates = columns
-    .filter(mayIdentify)
+    .filter((column, index) => mayIdentify(column, index === 0))
     .sort((one, other) => rankOf(one) - rankOf(other))
     .slice(0, MAX_CANDIDATES);
   for (let size = 1; size <= MAX_KEY_FIELDS; size++)

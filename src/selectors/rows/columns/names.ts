@@ -17,12 +17,9 @@ const NAMES_BY_WORD: [RegExp, string][] = [
   [/\b(?:availability|stock)\b/, "availability"],
   [/\b(?:reviews?)\b/, "reviews"],
   [/\b(?:rating|stars)\b/, "rating"],
-  [/\b(?:tags?)\b/, "tags"],
   [/\b(?:badges?|flag|ribbon)\b/, "badge"],
-  [
-    /\b(?:sku|location|address|salary|subtitle|score|rank|comments|duration|status|colou?r|discount|price|time)\b/,
-    "$&",
-  ],
+  [/\b(?:sku|location|address|salary|subtitle|score|rank|comments|duration|status|discount)\b/, "$&"],
+  [/\btags?$/, "tags"],
 ];
 
 /** Matches the classes that name a field, and so make good selectors. */
@@ -30,7 +27,7 @@ export const FIELD_WORDS =
   /title|name|headline|price|amount|desc|summary|excerpt|author|byline|brand|vendor|company|categor|date|stock|rating|review|tag|badge|sku|location|salary|score|link|image/i;
 
 const EMPTY_WORD =
-  /^(?:product|card|item|post|entry|article|field|views?|js|wrap|wrapper|container|inner|content|text|value|label|link|info|block|box|c|o|sr|only|visually|hidden|truncate|uppercase|inline|relative|absolute|undefined)$/;
+  /^(?:product|card|item|post|entry|article|field|views?|js|wrap|wrapper|container|inner|content|text|value|label|link|name|info|block|box|c|o|sr|only|visually|hidden|truncate|uppercase|inline|relative|absolute|undefined)$/;
 const NAMED_LEVELS = 2;
 const MAX_NAME_WORDS = 5;
 const MAX_CLASS_WORDS = 2;
@@ -43,47 +40,48 @@ export function nameOfHeading(heading: string): string {
   return wordsOfName(spelt).split(" ").slice(0, MAX_NAME_WORDS).join("_");
 }
 
-function marksOf({ attribs }: Element): string[] {
-  const marks = [attribs["data-testid"], attribs["data-test"], ...(attribs.class?.split(/\s+/) ?? [])];
-  return marks.flatMap((mark) => (mark && !isLayoutName(mark) && !/[:[]/.test(mark) ? mark : []));
+/** The words of a class that name the part: in `review-card__author--short`, only `author`. */
+function partWordsOf(mark: string): string[] {
+  const own = mark.replace(/__(?=.*[A-Z\d])[\w-]{5}$/, "").replace(/^.*__/, "");
+  const words = wordsOfName(own.startsWith("field--name") ? own : own.replace(/--.*/, "")).split(" ");
+  return words.filter((word) => word.length > 2 && !EMPTY_WORD.test(word));
+}
+
+const namesSomething = (mark: string) => !isLayoutName(mark) && !/[:[]/.test(mark);
+
+/** What the last of a class's words says comes first, since `company-location` is a location. */
+function knownNameOf(element: Element): string | undefined {
+  const { itemprop, "data-testid": testId = "" } = element.attribs;
+  if (itemprop) return nameOfHeading(itemprop);
+  const marks = [...classesOf(element), testId].filter(namesSomething).map(partWordsOf);
+  for (const words of [...marks.map((mark) => mark.at(-1) ?? ""), ...marks.map((mark) => mark.join(" "))]) {
+    const [pattern, name] = NAMES_BY_WORD.find(([known]) => known.test(words)) ?? [];
+    if (pattern && name) return name.replace("$&", pattern.exec(words)?.[0] ?? "");
+  }
+  return undefined;
 }
 
 /** An element with many classes is styled by them, and not named. */
-function nameOfClass(element: Element): string | undefined {
+function siteNameOf(element: Element): string | undefined {
   const classes = classesOf(element);
   const named = classes.find((name) => name.includes("__")) ?? (classes.length === 1 ? classes[0] : undefined);
-  if (!named || isGenerated(named) || isLayoutName(named) || /[\d:[]/.test(named)) return undefined;
-  const words = wordsOfName(named.replace(/--.*/, "").replace(/.*__/, "")).split(" ");
-  return (
-    words
-      .filter((word) => word.length > 2 && !EMPTY_WORD.test(word))
-      .slice(-MAX_CLASS_WORDS)
-      .join("_") || undefined
-  );
+  const words = named && namesSomething(named) ? partWordsOf(named).slice(-MAX_CLASS_WORDS) : [];
+  const isHash = words.some((word) => /\d/.test(word)) || (!named?.includes("__") && isGenerated(named ?? ""));
+  return isHash ? undefined : words.join("_") || undefined;
 }
 
-/** `known` is a name that says what the value is. `other` is the site's own word, which may say less than its type. */
-export function namesInMarkup(
-  holder: Element,
-  row: Element | undefined,
-): { known?: string | undefined; other?: string | undefined } {
-  const boxes = [holder, ...ancestorsOf(holder, NAMED_LEVELS, row).filter((outer) => outer !== row)];
-  for (const box of boxes) {
-    if (box.attribs.itemprop) return { known: nameOfHeading(box.attribs.itemprop) };
-    // In `review-card__author`, only the end names the part.
-    const words = wordsOfName(
-      marksOf(box)
-        .map((mark) => mark.replace(/^.*?__(?=[a-z-]{3,}$)/, ""))
-        .join(" "),
-    );
-    for (const [pattern, name] of NAMES_BY_WORD) {
-      const [word] = pattern.exec(words) ?? [];
-      if (word) return { known: name.replace("$&", word) };
-    }
-    const own = box === holder ? nameOfClass(box) : undefined;
-    if (own) return { other: own };
-  }
-  return { other: boxes.map(nameOfClass).find(Boolean) };
+export interface NamesInMarkup {
+  /** One of the names that many sites use, such as `author`. */
+  known?: string | undefined;
+  /** The site's own word, which may say less than the value's type does. */
+  other?: string | undefined;
+}
+
+export function namesInMarkup(holder: Element, row: Element | undefined): NamesInMarkup {
+  const own = { known: knownNameOf(holder), other: siteNameOf(holder) };
+  if (own.known ?? own.other) return own;
+  const boxes = ancestorsOf(holder, NAMED_LEVELS, row).filter((outer) => outer !== row );
+  return { known: boxes.map(knownNameOf).find(Boolean), other: boxes.map(siteNameOf).find(Boolean) };
 }
 
 export const nameOfTexts = (values: readonly string[]) =>

@@ -89,6 +89,9 @@ export type GivesWanted = (matches: readonly Element[], wanted: Element) => bool
 
 /** A wrong value is worse than none. */
 const WRONG_VALUE_COST = 2;
+const BY_LUCK_WORTH = 0.99;
+/** Small enough that no cost outweighs a row. */
+const COST_WEIGHT = 0.0015;
 const MAX_JOINED_SELECTORS = 3;
 const MAX_TRIED_ADDITIONS = 12;
 
@@ -105,12 +108,14 @@ export function selectorForWanted(
   const isRight = (found: Element[], index: number) => wanted[index] !== undefined && gives(found, wanted[index]);
   const worthOf = ({ matches }: Pick<TriedPart, "matches">) =>
     sumOf([...matches.entries()], ([index, found]) => {
-      if (isRight(found, index)) return 1;
+      // A selector that matches other things too is right only while the wanted one comes first.
+      if (isRight(found, index)) return found.every((match) => isRight([match], index)) ? 1 : BY_LUCK_WORTH;
       return found.some((match) => match.name === "img" || match.name === "a" || textOf(match)) ? -WRONG_VALUE_COST : 0;
     });
   const attempt = (css: string, cost: number) => ({ css, cost, matches: matchesInRows(css, rows) });
-  const bestFirst = (tried: TriedPart[]) =>
-    tried.map((part) => ({ ...part, worth: worthOf(part) })).sort((a, b) => b.worth - a.worth || a.cost - b.cost);
+  const meritOf = ({ worth, cost }: { worth: number; cost: number }) => worth / rows.length - cost * COST_WEIGHT;
+ const bestFirst = (tried: TriedPart[]) =>
+    tried.map((part) => ({ ...part, worth: worthOf(part) })).sort((a, b) => meritOf(b) - meritOf(a));
   const triedFor = (isOpen: (index: number) => boolean) => {
     const plain = tryParts(
       rows,
@@ -127,7 +132,7 @@ export function selectorForWanted(
     const { css, matches, worth } = best;
     const additions = triedFor((index) => !isRight(matches[index] ?? [], index)).slice(0, MAX_TRIED_ADDITIONS);
     const [wider] = bestFirst(additions.map((addition) => attempt(`${css}, ${addition.css}`, addition.cost)));
-    if (!wider || wider.worth <= worth) break;
+    if (!wider || wider.worth < worth + BY_LUCK_WORTH / 2) break;
     best = wider;
   }
   return best && best.worth > 0 ? best.css : undefined;
