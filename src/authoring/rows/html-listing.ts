@@ -34,7 +34,7 @@ interface PageWithRows extends ShownPage {
 }
 
 /** A list that is less sure than this may only be what a page shows until its scripts have fetched the real one. */
-const SURE_WITHOUT_SCRIPTS = 0.8;
+const SURE_WITHOUT_SCRIPTS = 0.7;
 /** A browser is slow, so its list must be this much better. */
 const MIN_RENDERING_GAIN = 1.5;
 const MAX_SHOWN_CHARS = 80;

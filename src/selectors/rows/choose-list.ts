@@ -26,6 +26,8 @@ const WEIGHT = { bias: -6.7, ofScore: 1.3, ofLead: 1.6 };
 /** A greater lead over the second list, or a greater score, makes a choice no surer. */
 const MAX_LEAD = 8;
 const MAX_SCORE = 500;
+/** Even a clear winner is sometimes a few rows short, or has strays. */
+const MAX_CONFIDENCE = 0.94;
 const MIN_SAME_LIST_LIKENESS = 0.7;
 
 function confidenceOf(score: number, lead: number): number {
@@ -33,7 +35,7 @@ function confidenceOf(score: number, lead: number): number {
     WEIGHT.bias +
     WEIGHT.ofScore * Math.log(Math.min(score, MAX_SCORE)) +
     WEIGHT.ofLead * Math.log(Math.min(lead, MAX_LEAD));
-  return 1 / (1 + Math.exp(-logit));
+  return MAX_CONFIDENCE / (1 + Math.exp(-logit));
 }
 
 /** Without `accepts`, a page whose best list is no better than a menu has none. */

@@ -99,6 +99,6 @@ export function withKin(page: Page, group: readonly Element[]): Element[] {
   const containerKind = containerKindOf(first);
   const inLikeContainers = all.filter((row) => members.has(row) || containerKindOf(row) === containerKind);
   const isNamed = classesOf(first).length > 0 || first.name === "article";
-  const hasRivals = inLikeContainers.length < all.length * MIN_DOMINANT_SHARE;
+  const hasRivals = group.length < all.length * MIN_DOMINANT_SHARE;
   return isNamed && hasRivals && measureOf(first).prices === 0 ? all : inLikeContainers;
 }

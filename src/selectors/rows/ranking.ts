@@ -2,9 +2,9 @@
 import type { Element } from "domhandler";
 import { matchText } from "../../html/match.ts";
 import type { Page } from "../../html/page.ts";
-import { closest, isText, parentElement } from "../../html/tree.ts";
+import { closest, findFirst, isText, parentElement } from "../../html/tree.ts";
 import { shareOf, sumOf } from "../counting.ts";
-import { type ElementMeasure, measuresOf, nextElement, spreadOver } from "./measures.ts";
+import { type ElementMeasure, isHeading, isLink, measuresOf, nextElement, spreadOver } from "./measures.ts";
 import { placeWeightsOf } from "./places.ts";
 import { commonShape, likenessOf, shapeOf } from "./shapes.ts";
 import { headersOver } from "./table-grid.ts";
@@ -79,6 +79,21 @@ function descriptionOf(term: Element): Element | undefined {
   return after?.name === "dd" ? after : undefined;
 }
 
+/** The share of the rows that differ. A site may show each card twice, once for phones, with one link and other words. */
+function varietyOf(page: Page, rows: readonly Element[]): number {
+  const measureOf = measuresOf(page);
+  function identityOf(row: Element): unknown {
+    const { chars, headings } = measureOf(row);
+    if (chars > LONG_ROW_CHARS) return row;
+    const heading = headings === 1 ? findFirst(row, isHeading) : undefined;
+    const link = heading && findFirst(row, isLink);
+    return heading && link ? `${link.attribs.href} ${matchText(heading)}` : matchText(row);
+  }
+  // Twins stand side by side, so a sample that is spread out would miss them.
+  const first = rows.slice(0, MAX_SAMPLED_ROWS);
+  return new Set(first.map(identityOf)).size / (first.length || 1);
+}
+
 export function scoreRows(page: Page, rows: Element[]): ScoredRows {
   const measureOf = measuresOf(page);
   const weightOf = placeWeightsOf(page);
@@ -89,8 +104,7 @@ export function scoreRows(page: Page, rows: Element[]): ScoredRows {
   const worthWithDescription = (row: Element) =>
     sumOf([row, descriptionOf(row) ?? []].flat(), (part) => worthOfRow(measureOf(part)));
   const worth = meanOf(sample, (row) => worthWithDescription(row) * weightOf(row));
-  const isShort = (row: Element) => measureOf(row).chars <= LONG_ROW_CHARS;
-  const variety = new Set(sample.map((row) => (isShort(row) ? matchText(row) : row))).size / sample.length;
+  const variety = varietyOf(page, rows);
   const size = rows.length ** COUNT_POWER * (rows.length === 2 ? FACTOR.pair : 1);
   return { rows, score: size * worth * likeness ** 2 * variety * factorOfKind(sample) };
 }
@@ -108,7 +122,7 @@ function lesserOf(page: Page, outer: ScoredRows, inner: ScoredRows): ScoredRows 
   const measureOf = measuresOf(page);
   const charsOf = (rows: Element[]) => sumOf(rows, (row) => measureOf(row).chars);
   const isFilled = charsOf(within) >= charsOf(outer.rows) * MIN_CONTAINED_SHARE;
-  const isContainer = isFilled && within.length >= outer.rows.length * MIN_CONTAINED_ROWS;
+  const isContainer = isFilled && within.length * varietyOf(page, within) >= outer.rows.length * MIN_CONTAINED_ROWS;
   if (isContainer && headersOver(outer.rows[0]).length === 0)
     return inner.score >= outer.score * MIN_NESTED_RIVAL_SHARE ? outer : undefined;
   return outer.score >= inner.score * MIN_NESTED_RIVAL_SHARE ? inner : undefined;
