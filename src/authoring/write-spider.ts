@@ -38,6 +38,8 @@ export interface WrittenSpider {
   choices: SpiderChoice[];
   /** The first few items that the spider makes of the sample. */
   preview: ItemValues[];
+  /** The fields that the spider adds to an article. */
+  fields: string[];
   /** The sampled pages of which the spider leaves much out. */
   lost_much: LostPages;
   warnings: string[];
@@ -102,5 +104,6 @@ export async function writeSpiderFor(
   const { items, lost } = trySpider(spider, draft, survey, brief);
   if (tableHint) draft.warnings.push(tableHint);
   const { choices, warnings } = draft;
-  return { name, text, requests, choices, preview: items.slice(0, PREVIEWED_ITEMS), lost_much: lost, warnings };
+  const fields = Object.keys(spider.settings.FIELDS);
+  return { name, text, requests, choices, preview: items.slice(0, PREVIEWED_ITEMS), fields, lost_much: lost, warnings };
 }

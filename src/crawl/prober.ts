@@ -23,7 +23,7 @@ export interface ProberOptions {
   log: Log;
 }
 
-type ReadingKind = "page" | "rendered page" | "sitemap";
+type ReadingKind = "page" | "rendered page" | "sitemap" | "json";
 
 /** A prober's requests have no rows in the database. */
 const NO_ID = 0;
@@ -120,6 +120,7 @@ export class Prober {
 
   async #fetch(url: string, kind: ReadingKind): Promise<Rendered> {
     if (kind === "sitemap") return { reply: await this.#fetcher.fetchSitemap(url, { signal: this.#signal }) };
+    if (kind === "json") return { reply: await this.#fetcher.fetchJson(url, { signal: this.#signal }) };
     if (kind === "rendered page") return this.#fetcher.browse(url, this.#fetchOptions);
     return this.#fetcher.fetch(url, this.#fetchOptions);
   }

@@ -2,7 +2,7 @@
 import type { Element } from "domhandler";
 import { PageError, ScrapaiError } from "../../core/errors.ts";
 import { withinPageTime } from "../../core/time-limit.ts";
-import { mayRenderPast } from "../../crawl/pages/verdict.ts";
+import { mayRenderPast } from "../../crawl/pages/verdict-kinds.ts";
 import { declaredLanguage } from "../../extract/metadata/markup/meta-tags.ts";
 import { wallOf } from "../../extract/walls/wall.ts";
 import type { Rendered } from "../../render/tab.ts";
@@ -10,19 +10,13 @@ import { type ChosenList, chooseList, sameListOn } from "../../selectors/rows/ch
 import { textOf } from "../../selectors/rows/columns/column.ts";
 import { columnsOf } from "../../selectors/rows/columns/columns.ts";
 import { rowsMatching, selectorForRows } from "../../selectors/rows/row-selector.ts";
-import type { Settings } from "../../spider/settings.ts";
+
 import type { SpiderBrief } from "../brief.ts";
-import type { SiteReader } from "../sample/site-reader.ts";
+
 import { showsAll } from "./examples.ts";
-import { type Listing, type ListingNext, MAX_OTHER_LISTS } from "./listing.ts";
+import { type Listing, type ListingNext, type ListingSite, MAX_OTHER_LISTS, MAX_SHOWN_CHARS } from "./listing.ts";
 import { afterRefreshes, type ShownPage, shownPageOf } from "./listing-reader.ts";
 import { moreButtonOf, type NextLink, nextLinkOf, nextSelectorFor } from "./next-link.ts";
-
-export interface ListingSite {
-  brief: SpiderBrief;
-  settings: Settings;
-  reader: SiteReader;
-}
 
 interface FirstPage extends ShownPage {
   list: ChosenList;
@@ -37,7 +31,6 @@ interface PageWithRows extends ShownPage {
 const SURE_WITHOUT_SCRIPTS = 0.7;
 /** A browser is slow, so its list must be this much better. */
 const MIN_RENDERING_GAIN = 1.5;
-const MAX_SHOWN_CHARS = 80;
 
 function listOn({ page }: ShownPage, { examples }: SpiderBrief): ChosenList | undefined {
   return withinPageTime(() => chooseList(page, examples.length > 0 ? (rows) => showsAll(rows, examples) : undefined));

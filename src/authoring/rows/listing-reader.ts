@@ -27,6 +27,7 @@ export const jobOf = ({ url, body, headers }: Reply): ListingPage => ({
   body,
   charset: contentType(headers).charset,
   robotsTag: headers["x-robots-tag"],
+  linkHeader: headers.link,
 });
 
 /** @throws PageError if the reply is not HTML */

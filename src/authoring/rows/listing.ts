@@ -1,7 +1,16 @@
 // What `new --rows` has learned of a listing, whether that is an HTML page or a JSON reply.
 import type { PageJob } from "../../crawl/pages/process-page.ts";
 import type { Column } from "../../selectors/rows/columns/columns.ts";
+import type { Settings } from "../../spider/settings.ts";
+import type { SpiderBrief } from "../brief.ts";
 import type { ChoiceTrial } from "../draft/draft.ts";
+import type { SiteReader } from "../sample/site-reader.ts";
+
+export interface ListingSite {
+  brief: SpiderBrief;
+  settings: Settings;
+  reader: SiteReader;
+}
 
 /** A page as a crawl would be given it. */
 export type ListingPage = Omit<PageJob, "route" | "isStart">;
@@ -36,3 +45,5 @@ export interface Listing {
 }
 
 export const MAX_OTHER_LISTS = 3;
+/** Of a row that a message quotes. */
+export const MAX_SHOWN_CHARS = 80;

@@ -5,12 +5,13 @@ import { ScrapaiError } from "../../core/errors.ts";
 import { fieldsOf, type ItemValues, isBlank, type RowItem } from "../../core/item.ts";
 import { NO_LOST_PAGES } from "../../core/left-out.ts";
 import { processPage } from "../../crawl/pages/process-page.ts";
+import { contentType, type Reply } from "../../net/reply.ts";
 import { estimateField } from "../../selectors/confidence.ts";
-import { spreadOver } from "../../selectors/rows/measures.ts";
 import { countOf } from "../../selectors/counting.ts";
 import type { ColumnType } from "../../selectors/rows/columns/column-types.ts";
 import type { Column } from "../../selectors/rows/columns/columns.ts";
 import { keyOf } from "../../selectors/rows/columns/key.ts";
+import { spreadOver } from "../../selectors/rows/measures.ts";
 import { Router } from "../../spider/routing.ts";
 import type { Spider } from "../../spider/spider.ts";
 import type { SpiderBrief } from "../brief.ts";
@@ -21,6 +22,7 @@ import { warnOfCharset } from "../draft/trial.ts";
 import type { SiteReader } from "../sample/site-reader.ts";
 import { namedByExamples } from "./examples.ts";
 import { htmlListingOf } from "./html-listing.ts";
+import { jsonListingOf } from "./json-listing.ts";
 import type { Listing, OtherList } from "./listing.ts";
 
 export interface FoundRows {
@@ -37,11 +39,18 @@ export interface FoundRows {
 const CALLBACK = "parse_row";
 const SHOWN_ROWS = 5;
 const MAX_WEIGHED_ROWS = 200;
+const SNIFFED_BYTES = 100;
 const WAIT_SECONDS = 15;
 /** Below this, the user is asked to look. */
 const SURE_ENOUGH = 0.7;
 
 const whereRowsAre = ({ source }: Listing) => ("selector" in source ? source.selector : source.json_path);
+
+/** A request for a page leaves a JSON body unread. Some APIs call their JSON text, or even HTML. */
+function mayBeJson({ headers, body }: Reply): boolean {
+  const start = Buffer.from(body.subarray(0, SNIFFED_BYTES)).toString();
+  return /json|javascript/.test(contentType(headers).type ?? "") || /^\s*(?:\{\s*"|\[\s*\{)/.test(start);
+}
 
 function draftSpider(listing: Listing, columns: readonly Column[], key: string[], brief: SpiderBrief): SpiderDraft {
   const draft = new SpiderDraft();
@@ -88,8 +97,10 @@ function warnOfPlacedColumns(draft: SpiderDraft, columns: readonly Column[]): vo
   for (const { name, values } of columns.filter(({ goesByPlace }) => goesByPlace)) {
     const readings = spreadOver(values, MAX_WEIGHED_ROWS).map((value) => (value ? [value] : []));
     const { unlike } = estimateField({ readings, isNamed: false }).findings;
- if (unlike > 0)
-      draft.warnings.push(`Check ${name}. It is found by its place alone, and gives another kind of value in ${unlike} of ${readings.length} rows.`);
+    if (unlike > 0)
+      draft.warnings.push(
+        `Check ${name}. It is found by its place alone, and gives another kind of value in ${unlike} of ${readings.length} rows.`,
+      );
   }
 }
 
@@ -114,7 +125,17 @@ function weighChoices(
     draft.warnings.push(
       'No lasting field tells the rows apart, so a row that changes will count as a new one. Name a "key" if you know one.',
     );
-  if (next) draft.addChoice(`next: ${Object.values(next.written).join(", ")}`, next.trial, next.basis);
+  if (next)
+    draft.addChoice(
+      `next: ${
+        next.written.css ??
+        Object.entries(next.written)
+          .map((pair) => pair.join(" "))
+          .join(", ")
+      }`,
+      next.trial,
+      next.basis,
+    );
   if (items < rows)
     draft.warnings.push(`${rows - items} of the ${rows} rows only repeat others, and give no item of their own.`);
 }
@@ -127,7 +148,9 @@ function weighChoices(
 export async function writeRowsSpider(brief: SpiderBrief, scout: Spider, reader: SiteReader) {
   const site = { brief, settings: scout.settings, reader };
   const answer = await reader.read(brief.url, "page");
-  const listing = await htmlListingOf(answer, site);
+  const listing = mayBeJson(answer.reply)
+    ? await jsonListingOf(answer.reply.url, site)
+    : await htmlListingOf(answer, site);
   const { columns, warnings } = namedByExamples(listing.columns, brief);
   if (columns.length === 0)
     throw new ScrapaiError(
@@ -167,6 +190,7 @@ export async function writeRowsSpider(brief: SpiderBrief, scout: Spider, reader:
     requests,
     choices,
     preview,
+    fields: [],
     lost_much: NO_LOST_PAGES,
     warnings: draft.warnings,
     rows,

@@ -42,11 +42,10 @@ const percent = (share: number) => `${Math.round(share * 100)}%`;
 const settingsOf = ({ set = [] }: NewFlags) => parseSettings(set, "--set");
 const withLog = () => ({ log: createLog({ logLevel: "info" }) });
 
-function spiderLines(saved: SavedSpiderFile, examples: string[]): string[] {
-  const { path, requests, choices, preview, warnings, next, rows: found } = saved;
-  const exampleFields = examples.map((example) => example.replace(/=.*/s, "").trim());
+function spiderLines(saved: SavedSpiderFile): string[] {
+  const { path, requests, choices, preview, fields, warnings, next, rows: found } = saved;
   const rows = choices.map(({ choice, confidence, basis }) => [percent(confidence), oneLine(choice), oneLine(basis)]);
-  const itemLines = () => preview.flatMap((item, index) => [...briefLines(item, index + 1, exampleFields), ""]);
+  const itemLines = () => preview.flatMap((item, index) => [...briefLines(item, index + 1, fields), ""]);
   return [
     ...(found ? foundRowsLines(found) : itemLines()),
     ...table([["sure", "choice", "because"], ...rows]),
@@ -90,7 +89,7 @@ async function forSite(url: string, flags: NewFlags): Promise<void> {
   const input = { url, name, format, rows, example, exampleUrl, requests, settings };
   const { name: _name, text, ...findings } = await writeSpider(runtime(), input, withLog());
   await writeWholeFile(path, [text]);
-  report(flags, { name, path, ...findings, next }, (saved) => spiderLines(saved, example ?? []));
+  report(flags, { name, path, ...findings, next }, spiderLines);
 }
 
 async function forList(from: string, flags: NewFlags): Promise<void> {

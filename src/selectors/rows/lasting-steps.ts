@@ -43,7 +43,10 @@ export function lastingSteps(element: Element, words: RegExp): CandidateSelector
     const total = extras.reduce((sum, extra) => sum + extra, cost);
     const stem = MODULE_CLASS.exec(name)?.[1];
     if (stem === undefined) return { css, cost: total };
-    return [{ css: `[class*="${stem}"]`, cost: total + COST.stem }, { css, cost: total + COST.hash }];
+    return [
+      { css: `[class*="${stem}"]`, cost: total + COST.stem },
+      { css, cost: total + COST.hash },
+    ];
   });
   return cheapestOfEach(steps);
 }

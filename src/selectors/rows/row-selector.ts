@@ -91,13 +91,13 @@ function refinementsFor(sample: readonly Element[], strays: readonly Element[]):
   const rowClasses = new Set(sample.flatMap(classesOf));
   const strayClasses = classesOf(stray).filter((name) => !rowClasses.has(name) && /^[a-z][\w-]*$/i.test(name));
   const without = (names: string[]) => names.slice(0, MAX_REFINEMENTS).map((name) => `:not(.${name})`);
- const isMeaningful = (name: string) => !isLayoutName(name) && !isGenerated(name) && !/\d/.test(name);
+  const isMeaningful = (name: string) => !isLayoutName(name) && !isGenerated(name) && !/\d/.test(name);
   return [
-...(stray.name === "tr" ? TABLE_CONDITIONS : []),
+    ...(stray.name === "tr" ? TABLE_CONDITIONS : []),
     // Leaving a known stray out cannot lose a row on a later page, as asking for a part can.
     ...without(strayClasses.filter(isMeaningful)),
     ...parts.slice(0, MAX_REFINEMENTS).map(({ css }) => `:has(${css})`),
-...without(strayClasses),
+    ...without(strayClasses),
   ];
 }
 

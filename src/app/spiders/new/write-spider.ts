@@ -52,6 +52,7 @@ const output = z.object({
   requests: z.number().describe("How many the sample took."),
   choices: z.array(z.object({ choice: z.string(), confidence: z.number(), basis: z.string() })),
   preview: z.array(itemValuesSchema).describe("The first few items that the spider makes of the sample."),
+  fields: z.array(z.string()).describe("The fields that the spider adds to an article."),
   lost_much: lostPagesSchema.describe("The sampled pages of which the spider leaves much out."),
   warnings: z.array(z.string()),
   rows: foundRows.optional().describe("Only with `rows`."),

@@ -50,11 +50,15 @@ function isListOfValues({ css, matches }: TriedPart): boolean {
     new Set(found.map(({ parent }) => parent?.parent)).size <= 1 && new Set(found.map(kindOf)).size <= 1;
   const counts = new Set(matches.map(({ length }) => length).filter(Boolean));
   const areCells = matches.flat().some(({ name }) => name === "td");
-  return !areCells && matches.every(areSideBySide) && (counts.size > 1 || LIST_NAME.test(css) || matches.flat().every(isParagraph));
+  return (
+    !areCells &&
+    matches.every(areSideBySide) &&
+    (counts.size > 1 || LIST_NAME.test(css) || matches.flat().every(isParagraph))
+  );
 }
 
 function readingOf(part: TriedPart, holders: ReadonlySet<Element>): Reading | undefined {
- const { matches } = part;
+  const { matches } = part;
   const found = matches.flat();
   if (matches.some(({ length }) => length > 1)) {
     if (!isListOfValues(part)) return undefined;

@@ -24,7 +24,7 @@ export interface Column extends KeyCandidate {
   /** It only repeats another column, or says the same in every row, as "Add to cart" does. */
   isIdle: boolean;
   /** It is found by its place among its siblings, which an optional part may shift. */
- goesByPlace: boolean;
+  goesByPlace: boolean;
 }
 
 export interface ListColumns {
@@ -144,7 +144,8 @@ function describeText(column: FoundColumn, { rows, isTable, language }: ListFact
   const holder = matches[index]?.[0];
   const inMarkup = holder && !isTable ? namesInMarkup(holder, rows[index]) : {};
   const stated = role ?? (nameOfHeading(column.heading ?? label ?? "") || inMarkup.known);
-  const typing = reading === "texts" ? LIST : typingOf(role === "title" ? [] : values, stated ?? inMarkup.other ?? "", language);
+  const typing =
+    reading === "texts" ? LIST : typingOf(role === "title" ? [] : values, stated ?? inMarkup.other ?? "", language);
   const directive = withSteps(directiveOf(column), [...processors, ...typing.processors]);
   return { name: stated ?? nameOfValues(typing, values, inMarkup), type: typing.type, values, directive };
 }
@@ -184,7 +185,8 @@ export function columnsOf(rows: readonly Element[], language: string | undefined
   for (const column of found) {
     const described = describe(column, { rows, isTable, language });
     const linkText = columns.get(column.linkOf);
-    const isIdle = !isTable && column !== ownLink && (linkText?.isIdle || isIdleInCard(described, [...columns.values()]));
+    const isIdle =
+      !isTable && column !== ownLink && (linkText?.isIdle || isIdleInCard(described, [...columns.values()]));
     const wish = linkText ? `${linkText.name}_url` : described.name.replace(/^url$/, "link");
     const name = isIdle ? wish : giveName(wish);
     const goesByPlace = !isTable && /:nth-|preceding-sibling::\w+\)/.test(column.selector);

@@ -80,7 +80,7 @@ export interface NamesInMarkup {
 export function namesInMarkup(holder: Element, row: Element | undefined): NamesInMarkup {
   const own = { known: knownNameOf(holder), other: siteNameOf(holder) };
   if (own.known ?? own.other) return own;
-  const boxes = ancestorsOf(holder, NAMED_LEVELS, row).filter((outer) => outer !== row );
+  const boxes = ancestorsOf(holder, NAMED_LEVELS, row).filter((outer) => outer !== row);
   return { known: boxes.map(knownNameOf).find(Boolean), other: boxes.map(siteNameOf).find(Boolean) };
 }
 

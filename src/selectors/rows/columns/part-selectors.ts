@@ -114,7 +114,7 @@ export function selectorForWanted(
     });
   const attempt = (css: string, cost: number) => ({ css, cost, matches: matchesInRows(css, rows) });
   const meritOf = ({ worth, cost }: { worth: number; cost: number }) => worth / rows.length - cost * COST_WEIGHT;
- const bestFirst = (tried: TriedPart[]) =>
+  const bestFirst = (tried: TriedPart[]) =>
     tried.map((part) => ({ ...part, worth: worthOf(part) })).sort((a, b) => meritOf(b) - meritOf(a));
   const triedFor = (isOpen: (index: number) => boolean) => {
     const plain = tryParts(
