@@ -16,7 +16,7 @@ async function crawled(url) {
   const space = workspace();
   const written = await space.run(writeSpider, { url, name: "test", rows: true, settings: QUICK });
   await space.crawl(space.write("test.yaml", written.text));
-  return { written, items: await space.items() };
+  return { written, items: (await space.items()).toSorted((one, other) => one.id - other.id) };
 }
 
 test("two commands turn a table into a CSV file with absolute links", async () => {

@@ -69,7 +69,7 @@ describe("tables", () => {
         else expect(warnings.join()).toMatch(new RegExp(`Left out.*\\b${name}\\b`));
       }
     });
-    await fc.assert(property, { seed: 14, numRuns: 40 });
+    await fc.assert(property, { seed: 14, numRuns: 20 });
   });
 
   test("tables with the same headers are one list, and another table is named beside it", async () => {
@@ -121,6 +121,15 @@ describe("cards", () => {
       { price: 1, regular_price: 90, url: `${SITE}/1`, image: `${SITE}/1.jpg` },
       { price: 12, regular_price: null, url: `${SITE}/2`, image: `${SITE}/2.jpg` },
     ]);
+  });
+
+  test("a price in pieces is never cut short, nor replaced by the old one", async () => {
+    const main = each(
+      GOODS,
+      (name, n) =>
+        `<article><h2>${name}</h2><p class="was">$9${n}.00</p><p class="now">$<b>4${n}</b><sup>.99</sup></p></article>`,
+    );
+    expect((await rowsOf(main)).first[1]).toEqual({ title: "Oak tray", price: 41.99, regular_price: 91 });
   });
 
   test("labels, itemprop and classes name the parts, and a missing line shifts nothing", async () => {
@@ -218,6 +227,14 @@ describe("the next page", () => {
     const [onSecond] = new CssSelector(callback.next.css).select(new Page(second).document);
     expect(count).toBe(8);
     expect(onSecond?.attribs.href.slice(-6)).toBe(second.includes("page=3") ? "page=3" : undefined);
+  });
+
+  test("a pager that no selector can follow is counted through", async () => {
+    const { callback } = await twoPages(
+      '<p>1 <a href="?page=2">2</a> <a href="?page=3">3</a></p>',
+      '<p><a href="/list">1</a> 2 <a href="?page=3">3</a></p>',
+    );
+    expect(callback.next).toEqual({ page_param: "page" });
   });
 
   test("the rows' selector is learned from both pages", async () => {

@@ -16,7 +16,7 @@ import type { SpiderBrief } from "../brief.ts";
 import { showsAll } from "./examples.ts";
 import { type Listing, type ListingNext, type ListingSite, MAX_OTHER_LISTS, MAX_SHOWN_CHARS } from "./listing.ts";
 import { afterRefreshes, type ShownPage, shownPageOf } from "./listing-reader.ts";
-import { moreButtonOf, type NextLink, nextLinkOf, nextSelectorFor } from "./next-link.ts";
+import { moreButtonOf, type NextLink, nextLinkOf, nextSelectorFor, pageParameterOf, showsPager } from "./next-link.ts";
 
 interface FirstPage extends ShownPage {
   list: ChosenList;
@@ -100,6 +100,8 @@ async function followNext(shown: FirstPage, site: ListingSite, warnings: string[
     return { pages: [first], next: undefined };
   };
   if (!first.next) {
+    if (showsPager(page))
+      return onlyFirst('its pager shows no next page. If there is one, add a "next" to the callback.');
     const button = moreButtonOf(page, list.rows);
     return onlyFirst(button && `"${button}" has no address to follow. Try PLAYWRIGHT_CLICK or INFINITE_SCROLL.`);
   }
@@ -110,10 +112,12 @@ async function followNext(shown: FirstPage, site: ListingSite, warnings: string[
     return onlyFirst(`the next one, ${url}, has no further rows of this kind.`);
   const pages = isUnread ? [first] : [first, second];
   const css = withinPageTime(() => nextSelectorFor(pages));
-  if (css === undefined) return onlyFirst(`no selector finds the link to ${url}. Add a "next" to the callback.`);
+  const written = css === undefined ? pageParameterOf(page, first.next) : { css };
+  if (written === undefined) return onlyFirst(`no selector finds the link to ${url}. Add a "next" to the callback.`);
   if (isUnread) warnings.push(`Nothing was checked on the next page, ${url}: ${second.message}.`);
   const basis = isUnread ? `it leads to ${url}, which could not be read` : `it leads to ${url}, which has further rows`;
-  const next: ListingNext = { written: { css }, trial: { agreed: isUnread ? 0 : 2, checked: isUnread ? 0 : 2 }, basis };
+  const checked = isUnread ? 0 : pages.length;
+  const next: ListingNext = { written, trial: { agreed: checked, checked }, basis };
   return { pages, next };
 }
 

@@ -2,13 +2,13 @@
 import type { Element } from "domhandler";
 import { urlKey } from "../../core/urls.ts";
 import type { Page } from "../../html/page.ts";
-import { closest, findFirst, shortText } from "../../html/tree.ts";
+import { closest, descendants, findFirst, shortText } from "../../html/tree.ts";
 import { firstMatch } from "../../selectors/custom-fields.ts";
-import { ancestorsOf } from "../../selectors/relatives.ts";
+import { ancestorsOf, previousElement } from "../../selectors/relatives.ts";
 import { textOf } from "../../selectors/rows/columns/column.ts";
 import { wordsOfName } from "../../selectors/rows/places.ts";
 import { selectorsForNextLink } from "../fields/next-page.ts";
-import { asNumberedPage, linksToPart } from "../urls/page-numbers.ts";
+import { asNumberedPage, postKey } from "../urls/page-numbers.ts";
 
 export interface NextLink {
   url: string;
@@ -23,9 +23,10 @@ const NEXT_LABEL = new RegExp(
   "iu",
 );
 const MORE_LABEL =
-  /^\P{L}*(?:(?:load|show|view|see) more(?: \p{L}+)?|more(?: results)?|mehr (?:laden|anzeigen)|voir plus|ver más)\P{L}*$/iu;
+  /^\P{L}*(?:(?:load|show|view|see) more(?: \p{L}+)?|more (?:results|posts|stories)|mehr (?:laden|anzeigen)|voir plus|ver más)\P{L}*$/iu;
 const ARROW = /^[>›»→❯]$/;
 const PAGER_WORD = /\bpag(?:er|es|ing|ination|inator|e numbers)\b/;
+const PRESENT_WORD = /\b(?:current|active|selected)\b/;
 const CAROUSEL_WORD = /\b(?:carousel|slider?|slick|swiper|gallery)\b/;
 const PAGER_LEVELS = 3;
 const MAX_LABEL_CHARS = 60;
@@ -52,22 +53,43 @@ function leadsTo(link: Element | undefined, page: Page): string | undefined {
   return url !== undefined && urlKey(url) !== urlKey(page.url ?? url) ? url : undefined;
 }
 
-/** The links whose URL is this page's with the next number. */
+/** The number that is all of an element's text, as in a pager's `2` or `Page 2`. */
+function pageNumberOf(element: Element): number | undefined {
+  const [, digits] = /^\s*(?:\p{L}+\s+)?(\d{1,4})\s*$/u.exec(shortText(element, MAX_LABEL_CHARS) ?? "") ?? [];
+  return digits === undefined ? undefined : Number(digits);
+}
+
+/** Whether the link's number comes after that of the present page, which is marked as such or is no link. */
+function followsPresentPage(link: Element, page: Page): boolean {
+  const number = pageNumberOf(link);
+  if (number === undefined) return false;
+  return [link, ...ancestorsOf(link, 1)].some((entry) => {
+    const before = previousElement(entry);
+    if (!before || before.name === "td" || pageNumberOf(before) !== number - 1) return false;
+    const parts = [before, ...descendants(before)];
+    const isMarked = parts.some(({ attribs }) => attribs["aria-current"]) || PRESENT_WORD.test(nameWordsOf(parts));
+    return isMarked || !parts.some((part) => leadsTo(part, page));
+  });
+}
+
+/** `/shop/2` may be a product, so only a URL that says "page" counts. */
+const numberedPagesOf = (url: string | null | undefined) =>
+  asNumberedPage(url ?? "").filter(({ numbering }) => numbering === "query" || numbering === "word");
+
+/** The links to the page with the next number: by their place in a pager, or else by their URLs. */
 function linksToNextNumber(page: Page): Set<Element> {
-  const url = page.url ?? "";
-  const numbered = asNumberedPage(url).filter(({ numbering }) => numbering === "query" || numbering === "word");
-  const [present] = numbered;
+  const links = page.named("a");
+  const inPager = links.filter((link) => followsPresentPage(link, page));
+  if (inPager.length > 0) return new Set(inPager);
+  const [present = { post: postKey(page.url ?? ""), number: 1 }] = numberedPagesOf(page.url);
   const isNext = (link: Element) =>
-    asNumberedPage(page.resolve(link.attribs.href) ?? "").some(
-      ({ post, number }) => post === present?.post && number === present.number + 1,
-    );
-  if (present) return new Set(page.named("a").filter(isNext));
-  const toSecond = linksToPart(page, url, 2).map(({ link }) => link);
-  // Where pages count from 0, `?page=2` is the third, so the link's text has the last word.
-  const saysTwo = (link: Element) => textOf(link).replace(/\D/g, "") === "2";
-  const isSecond = (link: Element) => saysTwo(link) && asNumberedPage(page.resolve(link.attribs.href) ?? "").length > 0;
-  const byText = page.named("a").filter(isSecond);
-  return new Set(byText.length > 0 ? byText : toSecond.filter((link) => !/\d/.test(textOf(link))));
+    numberedPagesOf(page.resolve(link.attribs.href)).some(({ post, number }) => {
+      // Where pages count from 0, `?page=2` is the third, and the link to it says so.
+      const skipsOne =
+        present.number === 1 && pageNumberOf(link) === number + 1 && numberedPagesOf(page.url).length === 0;
+      return post === present.post && number === (skipsOne ? 1 : present.number + 1);
+    });
+  return new Set(links.filter(isNext));
 }
 
 function pointsOf(link: Element, page: Page, numbered: ReadonlySet<Element>): number {
@@ -119,12 +141,39 @@ export function moreButtonOf(page: Page, rows: readonly Element[]): string | und
 
 /** A selector that names the link as the next one cannot lead back from the last page, as one by place can. */
 function candidatesFor(links: readonly Element[]): string[] {
-  const byRel = links
-    .filter(({ attribs }) => /\bnext\b/.test(attribs.rel ?? ""))
-    .map(({ name }) => `${name}[rel~="next"]`);
-  const others = links.flatMap(selectorsForNextLink).filter((css) => !css.endsWith(":last-of-type"));
+  const declared = links.filter(({ attribs }) => /\bnext\b/.test(attribs.rel ?? ""));
+  const isTiedToPage = (css: string) => /"[^"]*\d[^"]*"\]|[-_]\d+\b|:last-of-type$/.test(css);
+  const others = links.flatMap((link) => {
+    const selectors = selectorsForNextLink(link).filter((css) => !isTiedToPage(css));
+    // A selector for the link `2` itself would end the listing on its second page.
+    return pageNumberOf(link) === undefined ? selectors : selectors.filter((css) => css.includes(" + "));
+  });
   const saysNext = (css: string) => /next|:contains/i.test(css);
-  return [...byRel, ...others.filter(saysNext), ...others.filter((css) => css.includes(" + ")), ...others];
+  return [...declared.map(({ name }) => `${name}[rel~="next"]`), ...others.filter(saysNext), ...others];
+}
+
+/** Whether the page has a pager with links. */
+export function showsPager(page: Page): boolean {
+  const isNumberInPager = (link: Element) =>
+    /^\W*\d[\d\s–-]*\W*$/.test(labelsOf(link)[0] ?? "") &&
+    PAGER_WORD.test(nameWordsOf(ancestorsOf(link, PAGER_LEVELS)));
+  return page.named("a").some((link) => leadsTo(link, page) !== undefined && isNumberInPager(link));
+}
+
+/** For a pager that no selector can follow: the parameter that counts the pages, if the link only sets that. */
+export function pageParameterOf(
+  page: Page,
+  { url }: NextLink,
+): { page_param: string; first_page?: number } | undefined {
+  const here = new URL(page.url ?? url);
+  const next = new URL(url);
+  const [changed, ...others] = [...next.searchParams].filter(([name, value]) => here.searchParams.get(name) !== value);
+  if (!changed || others.length > 0 || here.pathname !== next.pathname) return undefined;
+  const [page_param, value] = changed;
+  const present = here.searchParams.get(page_param);
+  if (present !== null) return Number(value) === Number(present) + 1 ? { page_param } : undefined;
+  if (value === "1") return { page_param, first_page: 0 };
+  return value === "2" ? { page_param } : undefined;
 }
 
 /** The first selector that leads from each of the pages to its own next page, and from a last one to no new page. */

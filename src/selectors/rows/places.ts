@@ -1,7 +1,7 @@
 // How likely each place on a page is to hold its main list. Menus, footers, filters and dialogs repeat things too.
 import type { Element } from "domhandler";
 import type { Page } from "../../html/page.ts";
-import { parentElement } from "../../html/tree.ts";
+import { classesOf, parentElement } from "../../html/tree.ts";
 import { isMarkedHidden } from "../../html/visibility.ts";
 import { measuresOf } from "./measures.ts";
 
@@ -14,6 +14,7 @@ const ASIDE_WORD =
   /\b(?:sidebar|related|recommend\w*|upsell|recently|popular|trending|faqs?|accordion|testimonials?|comparison|compare|comments)\b/;
 /** An element with more of the page's text than this is a wrapper, whatever its name: `has-sidebar`, `with-filters`. */
 const MAX_FURNITURE_SHARE = 0.6;
+const NAMING_ATTRIBUTE = /^itemprop$|^data-(?:test|qa|cy|ui$|name-id|selenium|automation|component|hook|field)/;
 const MAX_NAME_CHARS = 300;
 
 /** `ProductGrid_item` gives `product grid item`. */
@@ -24,6 +25,14 @@ export function wordsOfName(name: string): string {
     .replace(/[^\p{L}\p{N}\p{M}]+/gu, " ")
     .trim()
     .toLowerCase();
+}
+
+/** What the site calls an element: its classes, and the names that it gives it for tests or analytics. */
+export function marksOf(element: Element): string[] {
+  const named = Object.entries(element.attribs).filter(
+    ([key, value]) => NAMING_ATTRIBUTE.test(key) && /^[a-z][\w-]{2,60}$/i.test(value),
+  );
+  return [...classesOf(element), ...named.map(([, value]) => value)];
 }
 
 const isMain = ({ name, attribs }: Element) => name === "main" || attribs.role === "main";

@@ -43,6 +43,7 @@ const MIN_CONTAINED_ROWS = 2;
 /** Nested rows that score less than this share of the other's score are no rival to it. */
 const MIN_NESTED_RIVAL_SHARE = 0.3;
 
+const isLinkToOtherPage = (element: Element) => isLink(element) && !element.attribs.href?.startsWith("#");
 const meanOf = <T>(list: readonly T[], measure: (entry: T) => number) => sumOf(list, measure) / (list.length || 1);
 
 function worthOfRow({ chars, texts, links, images, headings, prices, choices }: ElementMeasure): number {
@@ -73,10 +74,12 @@ function factorOfKind(sample: readonly Element[]): number {
   return 1 - shareOf(sample, isProse) * (1 - FACTOR.prose);
 }
 
-/** A term's row goes on in the `dd` after it. */
-function descriptionOf(term: Element): Element | undefined {
-  const after = term.name === "dt" ? nextElement(term) : undefined;
-  return after?.name === "dd" ? after : undefined;
+/** A term's row goes on in the `dd` after it, and a linked heading's in the text after it. */
+function descriptionOf(row: Element): Element | undefined {
+  const after = nextElement(row);
+  if (row.name === "dt") return after?.name === "dd" ? after : undefined;
+  const isLinkedHeading = isHeading(row) && findFirst(row, isLinkToOtherPage) !== undefined;
+  return isLinkedHeading && after && !isHeading(after) ? after : undefined;
 }
 
 /** The share of the rows that differ. A site may show each card twice, once for phones, with one link and other words. */
@@ -130,7 +133,15 @@ function lesserOf(page: Page, outer: ScoredRows, inner: ScoredRows): ScoredRows 
 
 /** The best first. */
 export function rankRows(page: Page, candidates: readonly ScoredRows[]): ScoredRows[] {
-  const lesser = new Set(candidates.flatMap((outer) => candidates.map((inner) => lesserOf(page, outer, inner))));
+  const pairs = candidates.flatMap((outer) =>
+    candidates.map((inner) => ({ outer, loser: lesserOf(page, outer, inner) })),
+  );
+  // What lies in a mere container is no detail of it.
+  const containers = new Set(pairs.filter(({ outer, loser }) => loser === outer).map(({ outer }) => outer));
+  const lesser = new Set([
+    ...containers,
+    ...pairs.filter(({ outer }) => !containers.has(outer)).map(({ loser }) => loser),
+  ]);
   return candidates
     .map((one) => (lesser.has(one) ? { ...one, score: one.score * FACTOR.partOrContainer } : one))
     .sort((one, other) => other.score - one.score);

@@ -188,7 +188,7 @@ export function columnsOf(rows: readonly Element[], language: string | undefined
     const isIdle =
       !isTable && column !== ownLink && (linkText?.isIdle || isIdleInCard(described, [...columns.values()]));
     const wish = linkText ? `${linkText.name}_url` : described.name.replace(/^url$/, "link");
-    const name = isIdle ? wish : giveName(wish);
+    const name = isIdle || column === ownLink ? wish : giveName(wish);
     const goesByPlace = !isTable && /:nth-|preceding-sibling::\w+\)/.test(column.selector);
     columns.set(column, { ...described, name: column === ownLink ? "url" : name, isIdle, goesByPlace });
   }

@@ -2,7 +2,7 @@
 import type { Element } from "domhandler";
 import { shareOf, tally } from "../../counting.ts";
 import { previousElement } from "../../relatives.ts";
-import { isHeading, nextElement } from "../measures.ts";
+import { isHeading, isSilent, nextElement } from "../measures.ts";
 import { kindOf } from "../shapes.ts";
 import { textOf } from "./column.ts";
 
@@ -30,7 +30,7 @@ function descriptionsOf(terms: readonly Element[]): Companions {
 function asCompanions(siblings: (Element | undefined)[], step: string): Companions | undefined {
   const [[kind] = []] = [...tally(siblings.flatMap((one) => (one ? kindOf(one) : [])))].sort(([, a], [, b]) => b - a);
   const tag = siblings.find((one) => one && kindOf(one) === kind)?.name ?? "";
-  const isAlike = (one: Element | undefined) => one && kindOf(one) === kind && textOf(one) !== "";
+  const isAlike = (one: Element | undefined) => one && kindOf(one) === kind && !isSilent(one) && textOf(one) !== "";
   if (!/^[a-z][\w-]*$/.test(tag) || shareOf(siblings, isAlike) < MIN_ACCOMPANIED_SHARE) return undefined;
   return { xpath: `./${step}[self::${tag}]`, elements: siblings.map((one) => (one?.name === tag ? one : undefined)) };
 }

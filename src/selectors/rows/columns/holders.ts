@@ -11,6 +11,7 @@ const MAX_SHORT_CHARS = 60;
 const CONTROL_TAG = /^(?:button|label|option|noscript)$/;
 const ASIDE_CLASS = /(?:^|\s)(?:button|sr-only|visually-?hidden|screen-reader-text|material-icons)(?:\s|$)/;
 const BLOCK_TAG = /^(?:div|p|ul|ol|dl|table|td|section|article|h[1-6])$/;
+const SPLIT_NUMBER = /^\d+ ?[.,] ?\d+$/;
 const LABEL = /^(\p{L}[\p{L}\p{M} ./#'-]{0,28}?)\s?[:：](?:\s|$)/u;
 
 const hasWords = (text: string) => /[\p{L}\p{N}]/u.test(text);
@@ -37,7 +38,9 @@ export function labelBefore(element: Element): { label: Element; text: string } 
 /** A price is often set in pieces, such as its currency, its whole part and its cents. */
 function isOneValue(element: Element): boolean {
   if (isHeading(element) || element.name === "time") return true;
-  return shortText(element, MAX_SHORT_CHARS) !== undefined && isBarePrice(textOf(element));
+  if (shortText(element, MAX_SHORT_CHARS) === undefined) return false;
+  const hasOwnCurrency = /^\W*\p{Sc}\W*$/u.test(ownTextOf(element));
+  return hasOwnCurrency || isBarePrice(textOf(element)) || SPLIT_NUMBER.test(textOf(element));
 }
 
 /** Whether it is a value of its own within a text, and no mere emphasis. */

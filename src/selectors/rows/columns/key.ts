@@ -16,7 +16,7 @@ const PASSING_NAME =
 const PASSING_VALUE = /\p{Sc}\s?\d|\d\s?\p{Sc}|\bago\b/u;
 /** A link that says where in the list it stood, or in which visit. */
 const PASSING_QUERY =
-  /[?&;](?:_?pos(?:ition)?|index|rank|_?sid|\w*sess\w*|qid|query_?id|search_?id|token|ref_?|utm_\w+|_ss|_fid)=/i;
+  /[?&;/](?:_?pos(?:ition)?|index|rank|_?sid|\w*sess\w*|qid|query_?id|search_?id|token|ref_?|utm_\w+|_ss|_fid)=/i;
 const MAX_KEY_FIELDS = 3;
 const MAX_CANDIDATES = 6;
 /** A longer text is a description, which gets edited. */

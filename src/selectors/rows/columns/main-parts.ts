@@ -4,7 +4,7 @@ import { closest, descendants, findFirst } from "../../../html/tree.ts";
 import { holdsForMost, tally } from "../../counting.ts";
 import { ancestorsOf } from "../../relatives.ts";
 import { isHeading, isLink } from "../measures.ts";
-import { wordsOfName } from "../places.ts";
+import { marksOf, wordsOfName } from "../places.ts";
 import { type ColumnRole, type FoundColumn, type Reading, textOf } from "./column.ts";
 import { addressAttributeOf } from "./image-address.ts";
 import { type GivesWanted, matchesInRows, selectorForWanted } from "./part-selectors.ts";
@@ -64,7 +64,7 @@ function titlesOf({ rows, holders }: CardSample): (Element | undefined)[] {
     return mostOf(worded, (holder) => {
       const text = textOf(holder);
       const boxes = [holder, ...ancestorsOf(holder, NAMED_LEVELS, row).filter((outer) => outer !== row)];
-      const words = wordsOfName(boxes.map(({ attribs }) => `${attribs.class} ${attribs.itemprop}`).join(" "));
+      const words = wordsOfName(boxes.flatMap(marksOf).join(" "));
       const link = linkAt(holder, row);
       const isLinked = link !== undefined && textOf(link).includes(text);
       const signs: Record<keyof typeof TITLE_POINTS, boolean> = {

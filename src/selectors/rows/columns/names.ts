@@ -4,7 +4,7 @@ import { classesOf } from "../../../html/tree.ts";
 import { holdsForMost } from "../../counting.ts";
 import { ancestorsOf } from "../../relatives.ts";
 import { isGenerated, isLayoutName } from "../../steps.ts";
-import { wordsOfName } from "../places.ts";
+import { marksOf, wordsOfName } from "../places.ts";
 
 /** What sites call the parts of a card, and the name that each gets. */
 const NAMES_BY_WORD: [RegExp, string][] = [
@@ -27,7 +27,7 @@ export const FIELD_WORDS =
   /title|name|headline|price|amount|desc|summary|excerpt|author|byline|brand|vendor|company|categor|date|stock|rating|review|tag|badge|sku|location|salary|score|link|image/i;
 
 const EMPTY_WORD =
-  /^(?:product|card|item|post|entry|article|field|views?|js|wrap|wrapper|container|inner|content|text|value|label|link|name|info|block|box|c|o|sr|only|visually|hidden|truncate|uppercase|inline|relative|absolute|undefined)$/;
+  /^(?:product|card|item|post|entry|article|field|views?|js|wrap|wrapper|container|inner|content|text|value|label|link|name|listing|info|block|box|c|o|sr|only|visually|hidden|truncate|uppercase|inline|relative|absolute|undefined)$/;
 const NAMED_LEVELS = 2;
 const MAX_NAME_WORDS = 5;
 const MAX_CLASS_WORDS = 2;
@@ -43,7 +43,9 @@ export function nameOfHeading(heading: string): string {
 /** The words of a class that name the part: in `review-card__author--short`, only `author`. */
 function partWordsOf(mark: string): string[] {
   const own = mark.replace(/__(?=.*[A-Z\d])[\w-]{5}$/, "").replace(/^.*__/, "");
-  const words = wordsOfName(own.startsWith("field--name") ? own : own.replace(/--.*/, "")).split(" ");
+  // Drupal joins its names by `--`, where others put a variety after it.
+  const isJoined = /^field--name|--.*--/.test(own);
+  const words = wordsOfName(own.replace(isJoined ? /.*--/ : /--.*/, "")).split(" ");
   return words.filter((word) => word.length > 2 && !EMPTY_WORD.test(word));
 }
 
@@ -51,9 +53,9 @@ const namesSomething = (mark: string) => !isLayoutName(mark) && !/[:[]/.test(mar
 
 /** What the last of a class's words says comes first, since `company-location` is a location. */
 function knownNameOf(element: Element): string | undefined {
-  const { itemprop, "data-testid": testId = "" } = element.attribs;
+  const { itemprop } = element.attribs;
   if (itemprop) return nameOfHeading(itemprop);
-  const marks = [...classesOf(element), testId].filter(namesSomething).map(partWordsOf);
+  const marks = marksOf(element).filter(namesSomething).map(partWordsOf);
   for (const words of [...marks.map((mark) => mark.at(-1) ?? ""), ...marks.map((mark) => mark.join(" "))]) {
     const [pattern, name] = NAMES_BY_WORD.find(([known]) => known.test(words)) ?? [];
     if (pattern && name) return name.replace("$&", pattern.exec(words)?.[0] ?? "");
@@ -64,7 +66,9 @@ function knownNameOf(element: Element): string | undefined {
 /** An element with many classes is styled by them, and not named. */
 function siteNameOf(element: Element): string | undefined {
   const classes = classesOf(element);
-  const named = classes.find((name) => name.includes("__")) ?? (classes.length === 1 ? classes[0] : undefined);
+  const forTests = marksOf(element)[classes.length];
+  const named =
+    forTests ?? classes.find((name) => name.includes("__")) ?? (classes.length === 1 ? classes[0] : undefined);
   const words = named && namesSomething(named) ? partWordsOf(named).slice(-MAX_CLASS_WORDS) : [];
   const isHash = words.some((word) => /\d/.test(word)) || (!named?.includes("__") && isGenerated(named ?? ""));
   return isHash ? undefined : words.join("_") || undefined;

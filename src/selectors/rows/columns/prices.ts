@@ -3,7 +3,7 @@ import type { Element } from "domhandler";
 import { numberIn } from "../../../core/numbers.ts";
 import { ancestorsOf } from "../../relatives.ts";
 import { CURRENCY } from "../measures.ts";
-import { wordsOfName } from "../places.ts";
+import { marksOf, wordsOfName } from "../places.ts";
 import { textOf } from "./column.ts";
 
 const SIGN = `(?:[A-Z]{0,2}(?:${CURRENCY.source}))`;
@@ -38,7 +38,7 @@ export function pricesIn(row: Element, holders: readonly Element[]): CardPrices 
       const own = boxes.filter(
         (box) => textOf(box).length <= MAX_PRICE_CHARS && textOf(box).split(CURRENCY).length <= 2,
       );
-      const words = wordsOfName(`${textOf(own.at(-1) ?? holder)} ${own.map(({ attribs }) => attribs.class).join(" ")}`);
+      const words = wordsOfName(`${textOf(own.at(-1) ?? holder)} ${own.flatMap(marksOf).join(" ")}`);
       const isStruck = boxes.some(({ name }) => STRUCK_TAG.test(name)) || STRUCK_WORD.test(words);
       return { holder, words, isStruck, amount: numberIn(text) ?? 0 };
     })
@@ -54,5 +54,5 @@ export function pricesIn(row: Element, holders: readonly Element[]): CardPrices 
     ({ words, amount }) => REDUCED_WORD.test(words) && amount > 0 && amount < (first?.amount ?? 0),
   );
   if (reduced) return { paid: reduced.holder, struck: (struck ?? first)?.holder };
-  return first ? { paid: first.holder, struck: struck?.holder } : { paid: struck?.holder, struck: undefined };
+  return { paid: first?.holder, struck: struck?.holder };
 }
