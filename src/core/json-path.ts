@@ -45,6 +45,15 @@ function describe(value: Json): string {
   return words.length > MAX_DESCRIBED_CHARS ? `${startOf(words, MAX_DESCRIBED_CHARS)}…` : words;
 }
 
+const BARE_KEY = /^[\p{L}\p{N}_@:-]+$/u;
+
+/** The path that leads through these keys and indexes. */
+export function pathOf(keys: readonly string[]): string {
+  const quoted = (key: string) => (key.includes('"') ? `['${key}']` : `["${key}"]`);
+  const path = keys.map((key) => (BARE_KEY.test(key) ? `.${key}` : quoted(key))).join("");
+  return path.startsWith(".") ? path.slice(1) : `$${path}`;
+}
+
 export class JsonPath {
   readonly source: string;
   readonly #steps: PathStep[] | undefined;

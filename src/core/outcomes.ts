@@ -10,7 +10,8 @@ export const REASONS = {
   missing_key: "A row has no value for its `key`, so it is not stored.",
   too_many_rows: "The page has more rows than the limit, so none of them is stored.",
   no_rows: "The listing is empty, or the page lies past its end.",
-  bad_next: "The listing may go on, but its next page cannot be followed, or leads back.",
+  bad_next:
+    "The listing may go on, but its next page cannot be followed or leads back, or a limit ended its scrolling.",
   no_selectors: "`custom` has no `CUSTOM_SELECTORS` to work with.",
   no_extractor: "`EXTRACTOR_ORDER` holds nothing that can make an article.",
   extractor_error: "The extractor threw an error.",

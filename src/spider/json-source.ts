@@ -5,19 +5,22 @@ import type { Selector } from "../html/selector.ts";
 import { recordPathProblem } from "./record-fields.ts";
 import { anySelector, report, text } from "./values.ts";
 
-/** Which JSON is read, and the path within it. */
-export type JsonSource = { path: JsonPath } & (
-  | /** The JSON reply, or the JSON row. */ { from: "scope" }
+export type JsonPlace =
+  /** The JSON reply, or the JSON row. */
+  | { from: "scope" }
   | { from: "record" }
-  | /** The script with this id, or what scripts assign to this variable. */ { from: "name"; name: string }
-  | { from: "selector"; selector: Selector }
-);
+  /** The script with this id, or what scripts assign to this variable. */
+  | { from: "name"; name: string }
+  | { from: "selector"; selector: Selector };
+
+/** Which JSON is read, and the path within it. */
+export type JsonSource = JsonPlace & { path: JsonPath };
 
 /** `script.data` could be a variable too, but is far more often a class. */
 const NAME = /^(?!script\.)[\w$-]+(?:\.[\w$]+)*$/;
 const WHOLE_VALUE = new JsonPath("$");
 
-const embedded = text.transform((written, context) => {
+export const embeddedJsonKey = text.transform((written, context) => {
   const name = written.trim();
   if (NAME.test(name)) return { from: "name" as const, name };
   const { data, error } = anySelector.safeParse(written);
@@ -37,7 +40,7 @@ export const jsonKeys = {
     .transform((source) => new JsonPath(source))
     .optional()
     .describe("A path such as `data.items.0.name`, into the JSON reply, the JSON row or `embedded_json`."),
-  embedded_json: embedded
+  embedded_json: embeddedJsonKey
     .optional()
     .describe("JSON in the page: a script's id such as `__NEXT_DATA__`, a variable's name, or a selector."),
 };

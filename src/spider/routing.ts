@@ -7,7 +7,7 @@ import type { Reason } from "../core/outcomes.ts";
 import { withoutSessionIds } from "../core/session-ids.ts";
 import { TIMED_OUT } from "../core/time-limit.ts";
 import { hostOf } from "../core/urls.ts";
-import { startCallbackOf } from "./callbacks.ts";
+import { callbackNamed, startCallbackOf } from "./callbacks.ts";
 import type { Paging } from "./next.ts";
 import type { Pattern } from "./pattern.ts";
 import type { NumberedRule, Spider } from "./spider.ts";
@@ -171,7 +171,9 @@ export class Router {
   routeStart(url: string): Route {
     const { rules, defaultCallback, settings } = this.#spider;
     if (settings.USE_SITEMAP) return SITEMAP_ROUTE;
-    if (rules.length === 0) return { rule: null, callback: defaultCallback, follow: true };
+    // Without rules, links are found only to tell the user that none was followed. A listing with `next` needs none.
+    const pagesByItself = callbackNamed(defaultCallback, this.#spider)?.next !== undefined;
+    if (rules.length === 0) return { rule: null, callback: defaultCallback, follow: !pagesByItself };
     const spellings = spellingsOf(url, this.#spider);
     const rule = rules.find((candidate) => candidate.callback !== undefined && ask(candidate, spellings) === true);
     return {

@@ -17,13 +17,13 @@ async function read(page, callback, { settings = {}, plugins, routes = {}, rules
     callbacks: { c: callback },
     settings: { AUTOTHROTTLE_ENABLED: false, ...settings },
   };
-  const summary = await space.crawl(spider, plugins && { plugins });
+  await space.crawl(spider, plugins && { plugins });
   const items = (await space.items()).sort((a, b) => a.id - b.id);
   const fields = items.map((item) =>
     Object.fromEntries(Object.entries(fieldsOf(item)).filter(([, value]) => value !== null)),
   );
   const { outcome, reason, message } = space.record(`${site.url}/`);
-  return { site, items, fields, summary, fate: `${outcome} ${reason}: ${message}` };
+  return { site, items, fields, fate: `${outcome} ${reason}: ${message}` };
 }
 
 const POST = `{"id": 1790123456789012345, "open": false, "link": "/posts/tides",
@@ -163,10 +163,14 @@ test("onItem gets each row, and a row that it fails on costs no other", async ()
   expect(fate).toMatch(/^stored plugin_error: .*sunk.*; 1 of the page's rows are not stored$/);
 });
 
-test("rows that a script adds are read from the rendering", async () => {
-  const page = `<ul></ul><script>document.querySelector("ul").innerHTML = "<li><b>Tern</b>red"</script>`;
-  const { fields } = await read(page, HTML_ROWS, { settings: { EXTRACTOR_ORDER: ["learned", "playwright"] } });
-  expect(fields).toEqual([{ name: "Tern", note: "red" }]);
+test("rows that scripts add are read from the rendering, which says if a limit cut it short", async () => {
+  const page = `<ul></ul><script>let boats = 0;
+    onscroll = () => document.querySelector("ul").innerHTML += '<li style="height: 3000px"><b>' + ++boats + "</b>red";
+    onscroll();</script>`;
+  const settings = { INFINITE_SCROLL: true, MAX_SCROLLS: 1, SCROLL_DELAY: 0.5, PLAYWRIGHT_WAIT_SELECTOR: "li" };
+  const { fields, fate } = await read(page, HTML_ROWS, { settings });
+  expect(fields[0]).toEqual({ name: "1", note: "red" });
+  expect(fate).toContain("stored bad_next: the page still grew at the last scroll");
 });
 
 test("a start page whose rows no rule takes says so", async () => {

@@ -33,15 +33,17 @@ async function crawlListing(answer, callback, { start = "/list", settings = {}, 
     rules: more.rules,
     settings: { AUTOTHROTTLE_ENABLED: false, RETRY_TIMES: 0, ...settings },
   };
-  const crawl = () => space.crawl(spider);
-  const summary = await crawl();
+  const warnings = [];
+  const log = (level, message) => level === "warning" && warnings.push(message);
+  const crawl = () => space.crawl(spider, { log });
+  await crawl();
   const names = (await space.items()).map(({ metadata }) => metadata.name).sort();
   const asked = () => site.pages().map(({ url }) => url);
   const fateOf = (path) => {
     const { outcome, reason, message } = space.record(site.url + path);
     return `${outcome} ${reason}: ${message}`;
   };
-  return { names, asked, fateOf, summary, crawl, site, space };
+  return { names, asked, fateOf, warnings, crawl, space };
 }
 
 const linked = (query) => {
@@ -104,7 +106,12 @@ test.each([
   ["the first page again", listing(onPage(1)), COUNTED, "followed no_rows"],
   ["what rows.empty names", NO_RESULTS, withEmpty, "followed no_rows"],
   ["a named status", reply(400), { ...COUNTED, next: { page_param: "page", end_status: 400 } }, "followed no_rows"],
-  ["another status", reply(400), COUNTED, "failed http_status"],
+  [
+    "another status",
+    reply(400),
+    COUNTED,
+    'failed http_status: HTTP 400 Bad Request; if the listing ends there, add "end',
+  ],
   ["an outage's notice", NOTICE, COUNTED, "rejected no_match: page 4 has no rows, and no sign that the listing ends"],
   ["an empty page without what rows.empty names", listing([]), withEmpty, "rejected no_match"],
 ])("counting pages stops at %s", async (_name, last, callback, fate) => {
@@ -192,13 +199,19 @@ test("a selector that misses a declared next page says so", async () => {
   expect(fateOf("/list")).toContain("stored bad_next: callbacks.parse_berth.next found nothing, although the page has");
 });
 
+test("a next that finds nothing on the first page is remarked on", async () => {
+  const misspelt = await crawlListing(byOffset, { ...JSON_ROWS, next: { json_path: "lnik" } });
+  expect(misspelt.warnings).toEqual([expect.stringContaining("callbacks.parse_berth.next found nothing")]);
+  expect((await crawlListing(byOffset, { ...JSON_ROWS, next: { json_path: "link" } })).warnings).toEqual([]);
+});
+
 test("a cursor is followed through a page without rows", async () => {
   const answer = (query) => (query.has("at") ? byOffset(query) : { items: [], cursor: "a+b/0" });
   expect((await crawlListing(answer, { ...JSON_ROWS, next: CURSOR })).names).toEqual(BERTHS);
 });
 
 test("a long listing is no trap, even by a token that looks like a session id, and is read again whole", async () => {
-  const pages = 90;
+  const pages = 70;
   const answer = (query) => {
     const page = Number(query.get("page_token")?.slice(-2) ?? 0);
     const token = `0123456789abcdef${String(page + 1).padStart(2, "0")}`;

@@ -1,11 +1,12 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { JsonPath } from "../../src/core/json-path.ts";
+import { JsonPath, pathOf } from "../../src/core/json-path.ts";
 import { MAX_JSON_NESTING, parseJson } from "../../src/core/json-text.ts";
 import { embeddedJson, namedJson } from "../../src/extract/metadata/markup/embedded-json.ts";
 import { readScriptValue } from "../../src/extract/metadata/markup/script-value.ts";
 import { Page } from "../../src/html/page.ts";
 import { nextInLinkHeader } from "../../src/net/link-header.ts";
+import { findInJson } from "../../src/selectors/json-paths.ts";
 
 const hasBigInteger = (value) => /\d{16}/.test(JSON.stringify(value));
 /** As it is after a trip through JSON, which has no -0. */
@@ -102,7 +103,7 @@ test.each(["items..id", "items[?(@.id)]", "items[0:2]", "items.", "items[0"])("%
   expect(new JsonPath(source).isWellFormed).toBe(false);
 });
 
-test("a path of quoted keys and indexes leads to any value", () => {
+test("the path of any keys and indexes leads to their value", () => {
   const step = fc.oneof(
     fc.nat(3),
     fc.string().filter((key) => !key.includes('"')),
@@ -110,7 +111,7 @@ test("a path of quoted keys and indexes leads to any value", () => {
   const wrap = (inner, key) => (typeof key === "number" ? [...Array(key).fill(0), inner] : { [key]: inner });
   fc.assert(
     fc.property(fc.array(step, { maxLength: 5 }), jsonValue, (steps, value) => {
-      const source = `$${steps.map((key) => (typeof key === "number" ? `[${key}]` : `["${key}"]`)).join("")}`;
+      const source = pathOf(steps.map(String));
       expect(new JsonPath(source).valueIn(steps.reduceRight(wrap, value))).toEqual(value);
     }),
   );
@@ -190,6 +191,17 @@ test.each([
 test("all embedded JSON is found, but for JSON-LD and scripts that are not wanted", () => {
   const found = embeddedJson(PAGE, (_text, script) => script.attribs.id !== "old");
   expect(found).toEqual([{ page: "</b>" }, [1], { stock: 3 }, ["2"], ["not ours"]]);
+});
+
+test("a text is found in JSON, with the keys that read it", () => {
+  const card = `<p data-boat='{"the name": "Tern"}'></p><script>window.shop = { boats: ["Gull", "Old tern"] }</script>`;
+  expect(findInJson(new Page(card), "tern")).toEqual([
+    { embedded_json: "[data-boat]::attr(data-boat)", json_path: '$["the name"]', text: "Tern" },
+    { embedded_json: "window.shop", json_path: "boats.1", text: "Old tern" },
+  ]);
+  expect(findInJson(new Page('[{"price": 9.5}]'), "9.5")).toEqual([
+    { embedded_json: null, json_path: "0.price", text: "9.5" },
+  ]);
 });
 
 test("the Link header's next page is found among any others", () => {

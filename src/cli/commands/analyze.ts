@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { analyzeSavedPage, MAX_PAGE_BYTES } from "../../app/index.ts";
 import type { Analysis, Suggestion } from "../../selectors/analysis.ts";
+import type { JsonFinding } from "../../selectors/json-paths.ts";
 import { type CommonFlags, jsonFlag } from "../options.ts";
 import { runtime } from "../runtime.ts";
 import { fileArgument } from "../standard-input.ts";
@@ -18,7 +19,22 @@ function section(heading: string, findings: Suggestion[]): string[] {
   return [`${heading}:`, ...(lines.length > 0 ? lines : ["  none"])];
 }
 
-function linesOf({ title, structure, test, find, find_text }: Analysis): string[] {
+function jsonSection(findings: JsonFinding[]): string[] {
+  const lines = findings.flatMap(({ embedded_json, json_path, text }) => {
+    const place = embedded_json === null ? "" : `embedded_json: ${JSON.stringify(embedded_json)}, `;
+    return [`  { ${place}json_path: ${JSON.stringify(json_path)} }`, `      ${oneLine(text, PREVIEW_CHARS)}`];
+  });
+  return ["JSON values with that text:", ...lines];
+}
+
+function linesOf({
+  title,
+  structure,
+  test,
+  find,
+  find_text,
+  find_json,
+}: Analysis & { find_json?: JsonFinding[] | undefined }): string[] {
   const sections = [
     structure && [`Title: ${title}`],
     ...Object.entries(structure ?? {}).map(([name, findings]) =>
@@ -30,6 +46,7 @@ function linesOf({ title, structure, test, find, find_text }: Analysis): string[
     ],
     find && section("Elements with that word in their class or id", find),
     find_text && section("Tightest elements around that text", find_text),
+    find_json && jsonSection(find_json),
   ];
   return sections.flatMap((lines) => (lines ? ["", ...lines] : [])).slice(1);
 }
@@ -38,10 +55,10 @@ export function addAnalyze(program: Command): void {
   program
     .command("analyze")
     .description("suggest and test selectors on a saved page")
-    .argument("<file>", "an HTML file, or - for standard input")
+    .argument("<file>", "an HTML or JSON file, or - for standard input")
     .option("--test <css>", "count a selector's matches, and print the first three")
     .option("--find <word>", "list elements with this word in their class or id")
-    .option("--find-text <text>", "list the tightest elements that hold this text")
+    .option("--find-text <text>", "list the tightest elements, and the JSON values, that hold this text")
     .addOption(jsonFlag())
     .action(async (path: string, flags: CommonFlags & { test?: string; find?: string; findText?: string }) => {
       const { test, find, findText } = flags;

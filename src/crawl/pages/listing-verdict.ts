@@ -66,10 +66,16 @@ function pastTheEnd({ parsed, input, name, callback, listing }: ListingTask, wal
   return wall ?? { code: "no_match", message: `${page} has no rows, and no sign that the listing ends there${fix}` };
 }
 
+const STILL_GROWING: Reason = {
+  code: "bad_next",
+  message: "the page still grew at the last scroll or click; raise MAX_SCROLLS or MAX_CLICKS",
+};
+
 /** Why the page may have more rows than it gave. */
 function whyIncomplete({ parsed, input }: ListingTask, { reason }: Reading): Reason | undefined {
   const error = errorInJson(input.json);
-  return parsed.rendered?.failure ?? reason ?? (error ? { code: "bad_json", message: error } : undefined);
+  if (error) return { code: "bad_json", message: error };
+  return parsed.rendered?.failure ?? reason ?? (parsed.mayHaveMore ? STILL_GROWING : undefined);
 }
 
 function verdictOnRows(task: ListingTask, reading: Reading, wall: Reason | undefined): PageVerdict {

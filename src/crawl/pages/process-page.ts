@@ -78,6 +78,7 @@ function parse(job: PageJob, spider: Spider): { parsed: ParsedPage; latest: Page
     ...job,
     fetched,
     rendered: rendering && { page, failure: rendering.failure },
+    mayHaveMore: rendering?.mayHaveMore === true,
     mayRender: !rendering && !asJson && settings.EXTRACTOR_ORDER.includes("playwright"),
     jsonReply: asJson?.reply,
     nextUrl: route.callback === null ? undefined : nextPageUrl(latest, settings),

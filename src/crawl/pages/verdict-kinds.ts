@@ -50,6 +50,8 @@ export interface ParsedPage extends Resumption {
   url: string;
   fetched: Page;
   rendered: RenderedPage | undefined;
+  /** A limit on scrolls or clicks ended the rendering while the page still grew. */
+  mayHaveMore: boolean;
   /** It has not been rendered, and the spider allows that. */
   mayRender: boolean;
   /** Where the article goes on. */

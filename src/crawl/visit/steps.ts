@@ -85,14 +85,23 @@ function errorStatusStep(visit: Visit, reply: Reply): Step {
   return complete({ outcome: "failed", reason, reply: replyFacts(reply) });
 }
 
+/** Past the last page for some sites, but for others a refusal to page any deeper. */
+const MAY_BE_PAST_THE_END = [400, 410, 416, 422];
+
 /** Many sites say by a status that the page after their last one does not exist. */
 function pastLastPage({ spider, route }: Visit, reply: Reply): Step | undefined {
   const { next, rows } = callbackNamed(route.callback, spider) ?? {};
   const paging = route.extra?.paging;
-  if (!paging || !isCounted(next) || !next.endStatuses.includes(reply.status)) return undefined;
-  const message = `the listing has ended: page ${paging.pagesRead + 1} gives ${statusText(reply.status)}`;
-  const reason: Reason = { code: "no_rows", message };
-  return complete({ outcome: "followed", reason, reply: replyFacts(reply), rowItems: rows && [] });
+  if (!paging || !isCounted(next)) return undefined;
+  const { status } = reply;
+  if (next.endStatuses.includes(status)) {
+    const message = `the listing has ended: page ${paging.pagesRead + 1} gives ${statusText(status)}`;
+    const reason: Reason = { code: "no_rows", message };
+    return complete({ outcome: "followed", reason, reply: replyFacts(reply), rowItems: rows && [] });
+  }
+  if (!MAY_BE_PAST_THE_END.includes(status) || spider.settings.RETRY_HTTP_CODES.includes(status)) return undefined;
+  const message = `${statusText(status)}; if the listing ends there, add "end_status: ${status}" to callbacks.${route.callback}.next`;
+  return complete({ outcome: "failed", reason: { ...statusReason(status), message }, reply: replyFacts(reply) });
 }
 
 /** Gives nothing for a 2xx, whose body is to be read. @throws PageError for a redirect that cannot be followed */

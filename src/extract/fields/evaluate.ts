@@ -10,7 +10,7 @@ import { joinPieces } from "../../html/tree.ts";
 import { jsonOf } from "../../spider/callbacks.ts";
 import { MAX_LIST_DEPTH } from "../../spider/checks.ts";
 import type { Directive, Directives, ValueDirective } from "../../spider/directives.ts";
-import type { JsonSource, RowSource } from "../../spider/json-source.ts";
+import type { JsonPlace, JsonSource, RowSource } from "../../spider/json-source.ts";
 import { blocksOfMatch } from "../custom.ts";
 import { jsonOfMatch, namedJson } from "../metadata/markup/embedded-json.ts";
 import { recordValues } from "../metadata/markup/records.ts";
@@ -29,8 +29,8 @@ export function rowsOf(root: ParentNode, selector: Selector, limit?: number): El
 /** Within a row of JSON, selectors read the whole page. */
 const nodeOf = (page: Page, root: Root) => ("json" in root ? page.document : root);
 
-/** Each JSON value that the source's path starts from. A page may embed several under one name. */
-export function jsonRootsOf(page: Page, root: Root, source: JsonSource): Json[] {
+/** Each JSON value in that place. A page may embed several under one name. */
+export function jsonRootsOf(page: Page, root: Root, source: JsonPlace): Json[] {
   switch (source.from) {
     case "scope":
       return "json" in root ? [root.json] : [];

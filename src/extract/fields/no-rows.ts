@@ -32,7 +32,9 @@ export function errorInJson(json: Json | undefined): string | undefined {
   return key && `the reply says "${key}": ${startOf(JSON.stringify(json[key]), MAX_QUOTED_CHARS)}`;
 }
 
-function whyNoJson(source: JsonSource): string {
+function whyNoJson(source: JsonSource, page: Page): string {
+  if (source.from === "name" && page.html.includes(source.name.replace(/^window\./, "")))
+    return `the page mentions "${source.name}", but its value is malformed, or only running the script would give it`;
   if (source.from === "name") return `no script has the id "${source.name}", or assigns JSON to that name`;
   return source.from === "selector" ? `"${source.selector.source}" finds no JSON` : "the page has no record";
 }
@@ -40,7 +42,7 @@ function whyNoJson(source: JsonSource): string {
 /** Why a source's path leads nowhere. Nothing if it leads to a value, even an empty one. */
 export function whyPathIsLost(source: JsonSource, input: CallbackInput): string | undefined {
   const roots = jsonRootsOf(input.page, rootOf(input), source);
-  if (roots.length === 0) return whyNoJson(source);
+  if (roots.length === 0) return whyNoJson(source, input.page);
   const losses = roots.map((json) => errorInJson(json) ?? source.path.lossIn(json));
   return losses.includes(undefined) ? undefined : losses.at(-1);
 }
