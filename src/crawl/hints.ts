@@ -4,6 +4,7 @@ import { lossAdvice } from "../core/left-out.ts";
 import type { OptionName } from "../core/option-names.ts";
 import { REASONS, type ReasonCode, type ReasonData } from "../core/outcomes.ts";
 import type { Spider } from "../spider/spider.ts";
+import type { UnconfirmedRows } from "../store/frontier.ts";
 import { leftForHostDown } from "../store/run-progress.ts";
 import { adviceFor, restoreReason } from "./advice.ts";
 import type { ReasonCount } from "./queue/tally.ts";
@@ -119,7 +120,7 @@ function specificHints(spider: Spider, result: RunResult, optionName: OptionName
   return hints.filter(({ applies }) => applies).map(({ text }) => text);
 }
 
-function unconfirmedAdvice({ unconfirmed_rows: rows }: RunResult): string | undefined {
+export function unconfirmedAdvice(rows: UnconfirmedRows | undefined): string | undefined {
   if (!rows) return undefined;
   const subject =
     rows.count === 1 ? "1 stored row was not seen, and is" : `${rows.count} stored rows were not seen, and are`;
@@ -129,7 +130,7 @@ function unconfirmedAdvice({ unconfirmed_rows: rows }: RunResult): string | unde
 export function hintsFor(spider: Spider, result: RunResult, options: HintOptions): string[] {
   const hints = [
     ...specificHints(spider, result, options.optionName),
-    unconfirmedAdvice(result),
+    unconfirmedAdvice(result.unconfirmed_rows),
     lossAdvice(spider.name, result.lost_much),
     garbledAdvice(spider.name, result.garbled),
   ].filter((hint) => hint !== undefined);

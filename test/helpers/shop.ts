@@ -34,9 +34,8 @@ export const BY_RULE = { rules: [{ callback: "product" }], callbacks: { product:
 export const BY_NEXT = { callbacks: { product: { ...PRODUCT, next: { css: "a.next" } } } };
 
 /** A shop and its spider, both of which a test may change. `day` crawls, and gives the events since the day before. */
-export async function shop(shelves, paging = BY_RULE) {
+export async function shop(shelves, paging = BY_RULE, space = workspace()) {
   const site = await serve({ "*": shelfPages(shelves) });
-  const space = workspace();
   const clock = fakeClock();
   const spider = {
     name: "test",

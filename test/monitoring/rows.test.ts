@@ -121,6 +121,31 @@ test("a page that is still linked is gone after its second 404, and a listing th
   expect(await day()).toEqual(["removed d"]);
 });
 
+test("an API whose cursors expire loses a row that is gone, and none to a reply without rows", async () => {
+  const product = {
+    rows: { json_path: "items", key: ["sku"] },
+    extract: { sku: { json_path: "sku" } },
+    next: { json_path: "cursor", cursor_param: "after" },
+  };
+  const { day, site, spider } = await shop({}, { callbacks: { product } });
+  spider.start_urls = [`${site.url}/api`];
+  const json = (body) => reply(200, { "content-type": "application/json" }, JSON.stringify(body));
+  const rowsOf = (skus, cursor = null) => json({ items: Array.from(skus, (sku) => ({ sku })), cursor });
+  function crawlWith(cursor, secondPage, expired = reply(400)) {
+    site.routes["/api"] = (request, response) => {
+      const after = new URL(request.url, site.url).searchParams.get("after");
+      (after === null ? rowsOf("ab", cursor) : ({ [cursor]: secondPage }[after] ?? expired))(request, response);
+    };
+    return day();
+  }
+  expect(await crawlWith("mon", rowsOf("cdefg"))).toEqual(each("new", "abcdefg"));
+  expect(await crawlWith("tue", json({ error: "busy" }))).toEqual([]);
+  expect(await crawlWith("wed", reply(404))).toEqual([]);
+  expect(await crawlWith("thu", rowsOf("cefg"))).toEqual(["removed d"]);
+  expect(await crawlWith("fri", rowsOf("ceg"), reply(403))).toEqual([]);
+  expect(await crawlWith("sat", rowsOf("ceg"), reply(403))).toEqual(["removed f"]);
+});
+
 test("a row that two listings have is one item, until it has left both", async () => {
   const world = await shop({ tea: goods("abc"), sale: goods("bz") });
   const { day, site, shelves } = world;

@@ -1,6 +1,7 @@
 // One worker's part in a submitted crawl.
 import { messageOf } from "../../core/errors.ts";
 import type { Log } from "../../core/log.ts";
+import { unconfirmedAdvice } from "../../crawl/hints.ts";
 import type { CrawlProgress } from "../../crawl/queue/tally.ts";
 import { freeDeadShards } from "../../fleet/dead-shards.ts";
 import { mayPass } from "../../fleet/job-runner.ts";
@@ -67,6 +68,8 @@ async function wrapUp({ id, runId, resumed, ending }: FleetCrawl, shard: TakenSh
     log("error", failure);
   }
   await workspace.fleet.markWrappedUp(id, failure);
+  const unconfirmed = unconfirmedAdvice(ending?.unconfirmed);
+  if (unconfirmed) log("warning", unconfirmed);
   log("info", `The crawl has ended: ${ending?.state}${stopReason ? ` (${stopReason})` : ""}.`);
 }
 

@@ -33,6 +33,12 @@ interface ReviewedListing {
 
 type RowsEnd = Pick<RunEnd, "removed" | "unconfirmed">;
 
+function problemOf({ state, problem, callback }: ListedPage): string {
+  if (state === undefined || problem === null) return "this crawl did not come to it";
+  if (state === "empty") return `${problem}; if the page has no rows now, set callbacks.${callback}.rows.empty`;
+  return problem;
+}
+
 export class ListingReviewer {
   readonly #rules: RunRules;
   readonly #parts: ReviewerParts;
@@ -78,7 +84,7 @@ export class ListingReviewer {
     for (const page of listings.flatMap(({ pages, gap }) => (gap ? [] : pages))) {
       removed += await this.#removeUnseen(page, protectedPages);
       await this.#sightings.forgetMovedFrom(page.urlId);
-      if (page.state === undefined) await this.#pages.forget(page.urlId);
+      if (page.state === undefined && page.unseenRows === 0) await this.#pages.forget(page.urlId);
     }
     for (const { urlId } of unfinished.flatMap(({ pages }) => pages.filter(wasRead)))
       await this.#sightings.forgetMovedFrom(urlId);
@@ -135,7 +141,6 @@ export class ListingReviewer {
     for (const { urlId, unseenRows } of lacking.flatMap(({ pages }) => pages)) {
       if (unseenRows > 0) for (const { itemId } of await this.#sightings.unseenOn(urlId)) ids.add(itemId);
     }
-    const problem = gap.state === undefined ? null : gap.problem;
-    return { count: ids.size, url: gap.url, message: problem ?? "this crawl did not come to it" };
+    return { count: ids.size, url: gap.url, message: problemOf(gap) };
   }
 }

@@ -3,6 +3,7 @@ import { callbackOf } from "../../../core/item.ts";
 import type { Reason } from "../../../core/outcomes.ts";
 import type { Effects, FoundLink, QueuedRequest, RequestResult, RunRules } from "../../frontier.ts";
 import { isNextPage, isStartPage } from "../../request-kinds.ts";
+import { stemOf } from "../../rows/listings.ts";
 import { cutLinks, type PageHistory, stateOf, stateOfMissing } from "../../rows/page-states.ts";
 import type { Connection } from "../connection.ts";
 import type { UrlHistory } from "../run/url-history.ts";
@@ -73,7 +74,14 @@ export class RowRecorder {
       earlierState: page?.runId === this.#runId ? undefined : page?.state,
       isStart: isStartPage(request),
       isRechecked,
+      isNewSequel: page === undefined && (await this.#isSequel(request)),
     };
+  }
+
+  async #isSequel({ urlId, url, extra }: QueuedRequest): Promise<boolean> {
+    if (isNextPage(extra)) return true;
+    const { foundOn } = await this.#history.get(urlId);
+    return foundOn !== null && stemOf(foundOn) === stemOf(url);
   }
 
   /** Returns what is wrong with the page, which may be more than its result says. */

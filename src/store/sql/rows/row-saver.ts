@@ -92,7 +92,8 @@ export class RowSaver {
     });
     const dropped = droppedKeys.flatMap((key) => found.get(key) ?? []);
     const keptAlive = dropped.map(({ id }) => ({ itemId: id, showsItem: true, rivalHash: null }));
-    await this.#sightings.record(page.urlId, [...shown, ...keptAlive]);
+    await this.#sightings.record(page.urlId, shown);
+    await this.#sightings.record(page.urlId, keptAlive);
 
     const changes = { new: 0, changed: 0, unchanged: 0 };
     for (const { row, isCounted } of taken) if (isCounted) changes[saved.get(row.key)?.change ?? "new"]++;

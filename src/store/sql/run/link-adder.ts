@@ -221,7 +221,8 @@ export class LinkAdder {
     const needless = whyEarlierFetchStands(standing, link, this.#rules);
     if (needless) {
       tallySkipped(effects, link, needless);
-      pending.passedIds.push(standing.id);
+      // A listing's next page must stay free for the `next` that leads to it.
+      if (!isNextPage(standing.route?.extra)) pending.passedIds.push(standing.id);
       return;
     }
     // The new links before this one are queued first, so that requests go in the order of their links.

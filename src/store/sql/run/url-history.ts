@@ -121,7 +121,7 @@ export function urlHistory(
     .where(byId)
     .prepare();
   const setPassed = db.update(urls).set({ seenRunId: runId, takenRunId: runId }).where(byIds).prepare();
-  const setItemless = db.update(urls).set({ itemId: null, known: false }).where(byId).prepare();
+  const setItemless = db.update(urls).set({ itemId: null }).where(byId).prepare();
   const setListed = db.update(urls).set({ inSitemap: true }).where(byIds).prepare();
   const setFetch = db
     .update(urls)
