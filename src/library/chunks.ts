@@ -1,4 +1,4 @@
-import { type Chunk, ConfigError, chunksOf, MIN_CHUNK_CHARS, textToChunk } from "../app/index.ts";
+import { type Chunk, ConfigError, chunksOf, fieldsAsText, MIN_CHUNK_CHARS, textToChunk } from "../app/index.ts";
 import type { Article } from "../core/article.ts";
 import type { Item } from "../core/item.ts";
 import { knownOptions } from "./ignored-options.ts";
@@ -29,7 +29,8 @@ function textAndId(source: Item | Article | string): { text: string; id: number 
   }
   const { content, metadata } = source;
   const markdown = "markdown" in source ? source.markdown : metadata?.markdown;
-  return { text: textToChunk({ content, markdown }), id: "id" in source ? source.id : (source.url ?? 0) };
+  const text = textToChunk({ content, markdown });
+  return "id" in source ? { text: text || fieldsAsText(source), id: source.id } : { text, id: source.url ?? 0 };
 }
 
 /**

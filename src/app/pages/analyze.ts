@@ -5,6 +5,7 @@ import { withinPageTime } from "../../core/time-limit.ts";
 import { decodeHtml } from "../../html/decode.ts";
 import { Page } from "../../html/page.ts";
 import { type Analysis, analyzePage } from "../../selectors/analysis.ts";
+import { findInJson } from "../../selectors/json-paths.ts";
 import { anySelector, text } from "../../spider/values.ts";
 import { fileInput } from "../runtime/inputs.ts";
 import { readFileInput } from "../runtime/read-input.ts";
@@ -27,13 +28,20 @@ const output = z.object({
   test: z.object({ selector: z.string(), count: z.int(), values: z.array(z.string()) }).optional(),
   find: suggestions.optional(),
   find_text: suggestions.optional(),
+  find_json: z
+    .array(z.object({ embedded_json: z.string().nullable(), json_path: z.string(), text: z.string() }))
+    .optional(),
 }) satisfies z.ZodType<Analysis>;
 
 /** Suggests and tests selectors. */
 export const analyzeSavedPage = useCase({ input, output }, async (runtime, { file, ...questions }) => {
   const { label, bytes } = readFileInput(runtime, file, MAX_PAGE_BYTES);
   try {
-    return withinPageTime(() => analyzePage(new Page(decodeHtml(bytes)), questions));
+    return withinPageTime(() => {
+      const page = new Page(decodeHtml(bytes));
+      const inJson = questions.findText === undefined ? [] : findInJson(page, questions.findText);
+      return { ...analyzePage(page, questions), ...(inJson.length > 0 && { find_json: inJson }) };
+    });
   } catch (error) {
     throw error instanceof PageError ? new PageError(error.reason.code, `${label}: ${error.message}`) : error;
   }

@@ -1,7 +1,7 @@
 // How a record reaches the user: from the library, the command, a crawl and `eval`.
 import { describe, expect, test } from "vitest";
 import { extractPage } from "../../../src/app/index.ts";
-import { extract } from "../../../src/index.ts";
+import { chunk, extract } from "../../../src/index.ts";
 import { headlined, jsonLd, SOUP, SOUP_RECORD } from "../../helpers/marked-up.ts";
 import { article, links, prose, serve } from "../../helpers/server.ts";
 import { pathsOf, spiderFor, workspace } from "../../helpers/workspace.ts";
@@ -69,6 +69,8 @@ describe("a crawl", () => {
       content: "A soup for a cold day, made in one pot.",
       metadata: { record: SOUP_RECORD },
     });
+    const withoutText = { ...record, content: "", metadata: { ...record.metadata, markdown: "" } };
+    expect(chunk(withoutText, { size: 1000 })[0].text).toContain("2 leeks");
   });
 
   test.for([
