@@ -135,9 +135,8 @@ export async function htmlListingOf(answer: Rendered, site: ListingSite): Promis
       warnings.push(
         `${selector} misses ${missed.length} rows, such as "${textOf(missed[0]).slice(0, MAX_SHOWN_CHARS)}".`,
       );
-    const { columns, unreadable } = columnsOf(rows, declaredLanguage(first.page)?.toLowerCase());
-    if (unreadable.length > 0)
-      warnings.push(`Left out, since merged cells put them in no fixed place: ${unreadable.join(", ")}.`);
+    const { columns, warnings: losses } = columnsOf(rows, declaredLanguage(first.page)?.toLowerCase());
+    warnings.push(...losses);
     const otherLists = first.list.rivals.slice(0, MAX_OTHER_LISTS).map((rival) => ({
       selector: selectorForRows([{ page: first.page, rows: rival.rows }]),
       rows: rival.rows.length,

@@ -145,8 +145,8 @@ function candidatesFor(links: readonly Element[]): string[] {
   const isTiedToPage = (css: string) => /"[^"]*\d[^"]*"\]|[-_]\d+\b|:last-of-type$/.test(css);
   const others = links.flatMap((link) => {
     const selectors = selectorsForNextLink(link).filter((css) => !isTiedToPage(css));
-    // A selector for the link `2` itself would end the listing on its second page.
-    return pageNumberOf(link) === undefined ? selectors : selectors.filter((css) => css.includes(" + "));
+    // A selector for the link `2` itself would end the listing on its second page, and only a number has a fixed neighbour.
+    return selectors.filter((css) => css.includes(" + ") === (pageNumberOf(link) !== undefined));
   });
   const saysNext = (css: string) => /next|:contains/i.test(css);
   return [...declared.map(({ name }) => `${name}[rel~="next"]`), ...others.filter(saysNext), ...others];

@@ -15,7 +15,7 @@ import { spreadOver } from "../../selectors/rows/measures.ts";
 import { Router } from "../../spider/routing.ts";
 import type { Spider } from "../../spider/spider.ts";
 import type { SpiderBrief } from "../brief.ts";
-import { SpiderDraft } from "../draft/draft.ts";
+import { confidenceAfter, SpiderDraft } from "../draft/draft.ts";
 import { draftGivenSettings } from "../draft/given-settings.ts";
 import { finishDraft } from "../draft/spider-text.ts";
 import { warnOfCharset } from "../draft/trial.ts";
@@ -40,6 +40,7 @@ const CALLBACK = "parse_row";
 const SHOWN_ROWS = 5;
 const MAX_WEIGHED_ROWS = 200;
 const SNIFFED_BYTES = 100;
+const MAX_KEY_CONFIDENCE = 0.99;
 const WAIT_SECONDS = 15;
 /** Below this, the user is asked to look. */
 const SURE_ENOUGH = 0.7;
@@ -115,12 +116,9 @@ function weighChoices(
   const where = pages.length > 1 ? `${pages.length} pages` : "the page";
   const rivals = otherLists.length > 0 ? "ahead of the other lists" : "and there is no other list";
   draft.addWeighedChoice(`rows: ${whereRowsAre(listing)}`, confidence, `${rows} like rows on ${where}, ${rivals}`);
+  const keyConfidence = Math.min(confidenceAfter({ agreed: items, checked: items }), MAX_KEY_CONFIDENCE);
   if (key.length > 0)
-    draft.addChoice(
-      `key: ${key.join(", ")}`,
-      { agreed: items, checked: items },
-      `filled and different in all ${items} rows`,
-    );
+    draft.addWeighedChoice(`key: ${key.join(", ")}`, keyConfidence, `filled and different in all ${items} rows`);
   else
     draft.warnings.push(
       'No lasting field tells the rows apart, so a row that changes will count as a new one. Name a "key" if you know one.',

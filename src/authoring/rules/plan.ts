@@ -39,7 +39,7 @@ interface SiteOutline extends SiteSurvey {
   followed: JudgedGroup[];
   /** One rule stores all pages in the folder, but for those that it denies. */
   storesWholeFolder: boolean;
-  /** `SKIP_LISTINGS` would lose none of the sampled threads. To a crawl, short posts can look like teasers. */
+  /** `SKIP_LISTINGS` would lose none of the sampled threads or other records. To a crawl, short posts can look like teasers. */
   canSkipListings: boolean;
   /** The sampled listings and logins within groups that are stored. */
   strays: string[];
@@ -80,7 +80,9 @@ function outlineOf(survey: SiteSurvey, callbackCount: number): SiteOutline {
     content,
     followed: groups.filter((group) => group.kind === "listing" || isUnknownPath(group)),
     storesWholeFolder,
-    canSkipListings: !contentPagesOf(content, samples).some((page) => page.isThread && page.isMostlyLinks),
+    canSkipListings: !contentPagesOf(content, samples).some(
+      (page) => (page.isThread || page.pageRecord) && page.isMostlyLinks,
+    ),
     strays: stored.flatMap((group) => sampledAs(group, "listing", "login")),
   };
 }

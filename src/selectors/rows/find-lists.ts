@@ -18,12 +18,8 @@ function liesIn(one: ScoredRows, other: ScoredRows): boolean {
   return shareOf(one.rows, (row) => closest(row, (outer) => rows.has(outer))) > 0.5;
 }
 
-/** The best first. None is a part of a better one, or holds one. `accepts` narrows the choice. */
-export function findLists(page: Page, accepts: (rows: readonly Element[]) => boolean = () => true): ScoredRows[] {
-  const groups = siblingGroupsOf(page)
-    .filter(accepts)
-    .map((rows) => scoreRows(page, rows))
-    .sort((one, other) => other.score - one.score);
+/** The best of the groups, each with the rest of its list. */
+function candidatesAmong(page: Page, groups: readonly ScoredRows[]): ScoredRows[] {
   const candidates: ScoredRows[] = [];
   const taken = new Set<Element>();
   for (const { rows } of groups) {
@@ -33,8 +29,23 @@ export function findLists(page: Page, accepts: (rows: readonly Element[]) => boo
     for (const row of whole) taken.add(row);
     candidates.push(scoreRows(page, whole));
   }
+  return candidates;
+}
+
+/** The best first. None is a part of a better one, or holds one. `accepts` narrows the choice. */
+export function findLists(page: Page, accepts: (rows: readonly Element[]) => boolean = () => true): ScoredRows[] {
+  const groups = siblingGroupsOf(page)
+    .map((rows) => scoreRows(page, rows))
+    .sort((one, other) => other.score - one.score);
+  const accepted = new Set(groups.filter(({ rows }) => accepts(rows)));
+  const candidates = candidatesAmong(page, [...accepted]);
+  // The lists that were not accepted still show which of the others are mere containers.
+  const refused = candidatesAmong(
+    page,
+    groups.filter((group) => !accepted.has(group)),
+  );
   const lists: ScoredRows[] = [];
-  for (const list of rankRows(page, candidates))
+  for (const list of rankRows(page, candidates, refused))
     if (!lists.some((better) => liesIn(list, better) || liesIn(better, list))) lists.push(list);
   return lists;
 }

@@ -33,7 +33,7 @@ const FACTOR = {
   section: 0.3,
   header: 3,
   cells: 1.5,
-  prose: 0.1,
+  prose: 0.03,
   pair: 0.5,
   partOrContainer: 0.25,
 };
@@ -131,10 +131,10 @@ function lesserOf(page: Page, outer: ScoredRows, inner: ScoredRows): ScoredRows 
   return outer.score >= inner.score * MIN_NESTED_RIVAL_SHARE ? inner : undefined;
 }
 
-/** The best first. */
-export function rankRows(page: Page, candidates: readonly ScoredRows[]): ScoredRows[] {
+/** The best first. `others` are further lists of the page, which are not to be chosen. */
+export function rankRows(page: Page, candidates: readonly ScoredRows[], others: readonly ScoredRows[]): ScoredRows[] {
   const pairs = candidates.flatMap((outer) =>
-    candidates.map((inner) => ({ outer, loser: lesserOf(page, outer, inner) })),
+    [...candidates, ...others].map((inner) => ({ outer, loser: lesserOf(page, outer, inner) })),
   );
   // What lies in a mere container is no detail of it.
   const containers = new Set(pairs.filter(({ outer, loser }) => loser === outer).map(({ outer }) => outer));

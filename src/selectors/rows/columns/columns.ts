@@ -4,8 +4,8 @@
 //    that have more of them.
 // 2. `types.ts` and `names.ts` say what each column is, and `key.ts` which of them identify a row.
 import type { Element } from "domhandler";
-import { holdsForMost, shareOf } from "../../counting.ts";
-import { childElements } from "../measures.ts";
+import { countOf, holdsForMost, shareOf } from "../../counting.ts";
+import { childElements, nextElement } from "../measures.ts";
 import { headersOver } from "../table-grid.ts";
 import { cardColumnsOf } from "./card-columns.ts";
 import { directiveOf, type FoundColumn, valuesOf } from "./column.ts";
@@ -29,8 +29,8 @@ export interface Column extends KeyCandidate {
 
 export interface ListColumns {
   columns: Column[];
-  /** The headers of a table's columns that no selector can read. */
-  unreadable: string[];
+  /** What the rows show and the columns do not give. */
+  warnings: string[];
 }
 
 const MIN_ROWS_TO_CALL_CONSTANT = 3;
@@ -175,6 +175,22 @@ function isIdleInCard({ name, values }: Described, earlier: readonly Described[]
   return (isConstant && !LASTING_CONSTANT.test(name)) || earlier.some(repeats);
 }
 
+function lossesOf(rows: readonly Element[], unreadable: readonly string[]): string[] {
+  const hasSecondDescription = (row: Element) => {
+    const description = row.name === "dt" ? nextElement(row) : undefined;
+    return description?.name === "dd" && nextElement(description)?.name === "dd";
+  };
+  const cut = countOf(rows, hasSecondDescription);
+  return [
+    ...(unreadable.length > 0
+      ? [`Left out, since merged cells put them in no fixed place: ${unreadable.join(", ")}.`]
+      : []),
+    ...(cut > 0
+      ? [`Only a term's first description is read, and there are more in ${cut} of ${rows.length} rows.`]
+      : []),
+  ];
+}
+
 /** `rows` may be those of several pages. `language` is what the pages declare. */
 export function columnsOf(rows: readonly Element[], language: string | undefined): ListColumns {
   const { columns: found, unreadable, isTable } = foundColumnsOf(rows);
@@ -192,5 +208,5 @@ export function columnsOf(rows: readonly Element[], language: string | undefined
     const goesByPlace = !isTable && /:nth-|preceding-sibling::\w+\)/.test(column.selector);
     columns.set(column, { ...described, name: column === ownLink ? "url" : name, isIdle, goesByPlace });
   }
-  return { columns: [...columns.values()], unreadable };
+  return { columns: [...columns.values()], warnings: lossesOf(rows, unreadable) };
 }
