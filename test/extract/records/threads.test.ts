@@ -294,6 +294,8 @@ describe("has_more", () => {
   test.each([
     ["a link to the next page", '<a rel="next" href="?t=4711&page=2">Next</a>', true],
     ["a link to the next thread", '<a rel="next" href="?t=4712">Next</a>', false],
+    ["replies that a click loads", "<button>Show 5 more comments</button>", true],
+    ["replies nested too deeply to read", `${"<div>".repeat(600)}Same here.`, true],
     ["the first of three pages", pager(`<b>1</b>${link(2)}${link(3)}`), true],
     ["the last of three pages", pager(`${link(1)}${link(2)}<b>3</b>`), false],
     ["the last of many pages", pager(`${link(1)} … ${link(8)}<b>9</b>`), false],

@@ -18,6 +18,8 @@ const MAX_DETAIL_CHARS = 30;
 const TOP_PIECES = 3;
 /** A box with a second byline may hold two posts, which is worse than holding one byline. */
 const MAX_BYLINES = 2;
+/** A box with a date and less prose than this is the head of a post, and not its text. */
+export const MAX_HEAD_CHARS = 30;
 const FACTORS = { declared: 1.6, body: 1.2, text: 1.1, margin: 0.3, byline: 0.55 };
 
 const isFlow = ({ element }: Box) => FLOW_TAGS.has(element.name) && !element.attribs.class;

@@ -25,7 +25,7 @@ const MIN_SIGNED_SHARE = 0.7;
 /** The posts' share of the prose around them. The rest is signatures, user panels and notices. */
 const MIN_PROSE_SHARE = 0.4;
 const OTHER_GENRE = /\b(?:reviews?|testimonials?|live ?(?:blog|post|update|entry))\b/;
-const FORUM_GENRE = /\b(?:forum|question|frage|topic|thread|posting)\b/;
+const FORUM_GENRE = /\b(?:forum|question|frage|topic|thread|posting|postbit|postbody|post message)\b/;
 const GENRE_STEPS = 4;
 
 export const shareOf = <T>(list: readonly T[], test: (member: T, at: number) => boolean) =>

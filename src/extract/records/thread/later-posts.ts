@@ -26,6 +26,16 @@ function sameThreadTest(page: Page): (href: string | undefined) => boolean {
 const isNamedAround = ({ box }: Piece, name: RegExp, steps: number) =>
   boxesAround(box, steps).some(({ naming }) => name.test(naming));
 
+const MORE_POSTS =
+  /^(?:(?:load|show|view|see) (?:\d+ )?more (?:comments?|repl(?:y|ies)|answers?|posts?)|\d+ more repl(?:y|ies)|continue this thread)\b/i;
+/** The parser flattens what is nested a little deeper than this, and no post can be told there. */
+const MAX_READABLE_DEPTH = 500;
+
+/** Whether replies are left for a click to load, or are nested too deeply to be read. */
+export function hasUnreadReplies({ pieces }: Outline): boolean {
+  return pieces.some(({ box, text }) => box.depth > MAX_READABLE_DEPTH || (!box.inMargin && MORE_POSTS.test(text)));
+}
+
 /** Undefined if the page shows no pagination. */
 export function hasLaterPage(page: Page, { pieces }: Outline): boolean | undefined {
   const isOfThread = sameThreadTest(page);

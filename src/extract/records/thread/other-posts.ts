@@ -1,5 +1,5 @@
 // Finds the posts that are laid out unlike the main series, such as the comments under a question's answers.
-import { bodyScore, isNamedBody, isSigned, isTeaser } from "./bodies.ts";
+import { bodyScore, holdsByline, isNamedBody, isSigned, isTeaser, MAX_HEAD_CHARS } from "./bodies.ts";
 import { hasOwnBox, type PostPlace, placesOf } from "./frames.ts";
 import { type Box, boxesAround } from "./outline.ts";
 import { namesText } from "./parts.ts";
@@ -42,7 +42,8 @@ export function withOtherPosts(known: readonly PostPlace[], bodies: readonly Box
   const knownPlaces = new Map(known.map((place) => [place.body, place]));
   const knownBodies = [...knownPlaces.keys()];
   const start = knownBodies[0]?.end ?? Number.POSITIVE_INFINITY;
-  const named = bodies.filter((box) => box.start >= start && isNamedReply(box) && !box.inMargin);
+  const isHeader = (box: Box) => holdsByline(box, tallies) && tallies.prose(box) < MAX_HEAD_CHARS;
+  const named = bodies.filter((box) => box.start >= start && isNamedReply(box) && !box.inMargin && !isHeader(box));
   const others = withoutOverlaps(apartFrom(knownBodies, named), tallies);
   const tried = placesOf([...knownBodies, ...others].sort(byStart), tallies.stamps);
   const isOwnPost = (place: PostPlace, before: PostPlace | undefined) => {

@@ -21,6 +21,7 @@ export interface Box extends Span {
   parent: Box | undefined;
   children: Box[];
   naming: string;
+  depth: number;
   /** Its tag and first class, such as `div.post`. */
   kind: string;
   /** Its kind and those of the two boxes around it. The same part of each post has the same place. */
@@ -74,6 +75,7 @@ function boxOf(element: Element, parent: Box | undefined, start: number): Box {
     element,
     parent,
     children: [],
+    depth: (parent?.depth ?? 0) + 1,
     start,
     end: start,
     naming,

@@ -2,8 +2,8 @@
 import type { Element } from "domhandler";
 import { classesOf } from "../../../html/tree.ts";
 
-/** Such a class tells what an element has or does, and not what it is. */
-const STATE_CLASS = /(?:^|\s)(?:has|no|not|with|without|is|js|show|hide|can)[-_A-Z]\S*/g;
+/** Such a class tells what an element has or how it looks, and not what it is. */
+const STATE_CLASS = /(?:^|\s)(?:has|no|not|with|without|is|js|show|hide|can|text|justify|align)[-_A-Z]\S*/g;
 const MAX_NAMING_CHARS = 300;
 
 function wordsOf(names: string): string {
@@ -33,7 +33,7 @@ const CONTROLS =
 
 const MARGIN_TAGS = new Set(["nav", "aside", "footer", "dialog"]);
 const MARGIN =
-  /\b(?:side ?bar|footer|cookies?|consent|modal|related|similar|recommend\w*|breadcrumbs?|alert|notices?)\b/;
+  /\b(?:side ?bar|footer|cookies?|consent|modal|related|similar|recommend\w*|breadcrumbs?|alert|notices?)\b|^ *side *$/;
 
 export const namesBody = (naming: string) => BODY.test(naming);
 export const namesText = (naming: string) => TEXT.test(naming);

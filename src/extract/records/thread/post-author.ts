@@ -51,7 +51,9 @@ export function namePoints(piece: Piece): number {
 
 function pointsOf(piece: Piece, { frame }: PostPlace, { pieces }: Outline): number {
   const around = boxesAround(piece.box, NAMING_STEPS);
-  const before = piece.at > frame.start ? (pieces[piece.at - 1]?.text ?? "") : "";
+  const previous = piece.at > frame.start ? pieces[piece.at - 1] : undefined;
+  const isInSameLink = piece.box.link !== undefined && previous?.box.link === piece.box.link;
+  const before = previous && !isInSameLink ? previous.text : "";
   let points = namePoints(piece);
   const nearestStamp = NEAREST_FIRST.map((offset) => pieces[piece.at + offset]).find(
     (near) => near?.isStamp && near.node,

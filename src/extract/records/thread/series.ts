@@ -1,7 +1,7 @@
 // Finds the elements that are the bodies of a thread's posts: alike, full of prose, each beside a name and a date.
 import { appendTo } from "../../../core/lists.ts";
 import { classesOf } from "../../../html/tree.ts";
-import { areSignedAlike, bodyScore, isNamedBody, isTeaser } from "./bodies.ts";
+import { areSignedAlike, bodyScore, isNamedBody, isTeaser, MAX_HEAD_CHARS } from "./bodies.ts";
 import { hasOwnBox, type PostPlace, placesOf } from "./frames.ts";
 import { type Box, withoutNumbers } from "./outline.ts";
 import { isDeclaredBody } from "./parts.ts";
@@ -18,7 +18,6 @@ const BEST_POST_WEIGHT = 0.7;
 const MAX_PANEL_CHARS = 200;
 const MIN_WRITING_CHARS = 30;
 const MIN_POSTS_FOR_PATTERN = 3;
-const MAX_HEAD_CHARS = 30;
 
 /** The ways in which a box may be like others. A program marks its bodies in at least one of them. */
 function likenessesOf(box: Box): Set<string> {
@@ -98,7 +97,7 @@ function withoutHeads(bodies: readonly Box[], tallies: Tallies): Box[] {
 }
 
 /** A sidebar or a footer may use the class of the bodies. Such a stranger is at an end, and is not signed like the rest. */
-function withoutStrangers(bodies: readonly Box[], tallies: Tallies): PostPlace[] {
+function withoutStrangers(bodies: readonly Box[], tallies: Tallies, isSecondLook = false): PostPlace[] {
   const inMain = bodies.filter(({ inMargin }) => !inMargin);
   const places = placesOf(inMain.length >= bodies.length / 2 ? inMain : bodies, tallies.stamps);
   const isUsual = (test: (place: PostPlace) => boolean) => places.filter(test).length > Math.max(1, places.length / 3);
@@ -113,7 +112,9 @@ function withoutStrangers(bodies: readonly Box[], tallies: Tallies): PostPlace[]
   const opensUnlike = !alike[0] && alike.filter(Boolean).length >= MIN_POSTS_FOR_PATTERN;
   const first = places.findIndex((place, at) => belongs(place) && !(at === 0 && opensUnlike));
   const kept = first < 0 ? [] : places.slice(first, places.findLastIndex(belongs) + 1).map(({ body }) => body);
-  return kept.length === places.length ? places : placesOf(kept, tallies.stamps);
+  if (kept.length === places.length) return places;
+  // One stranger may have hidden another, which now takes its date.
+  return isSecondLook ? placesOf(kept, tallies.stamps) : withoutStrangers(kept, tallies, true);
 }
 
 /** The likeliest series of two posts or more. Empty if the page has none. */

@@ -16,6 +16,7 @@ import { bestSeries } from "./series.ts";
 import type { ForumSign } from "./signs.ts";
 import { type Tallies, talliesOf } from "./tallies.ts";
 
+const MAX_NOTICE_CHARS = 150;
 const DAY_CHARS = "YYYY-MM-DD".length;
 
 interface Layout {
@@ -41,6 +42,7 @@ function headlineEnd({ page, outline }: Layout, limit: number): number {
 /** A notice above a thread has no author or has today's date, and the thread's header repeats the first post's byline. */
 function opensThread(opening: PostPlace, first: PostPlace, layout: Layout): boolean {
   const [own, next] = bylinesOf([opening, first], layout) as [Byline, Byline];
+  if (opening.body.place === first.body.place) return true;
   if (own.author === null) return false;
   if (isNamedBody(opening.body)) return true;
   if (layout.tallies.names(opening.frame) === 0) return false;
@@ -69,6 +71,8 @@ function placesOnPage(layout: Layout, sign: ForumSign): PostPlace[] {
   if (!first) return [];
   const opening = loneAbove(first.frame.start);
   if (opening && opensThread(opening, first, layout)) places = [opening, ...places];
+  // Nothing says that this page is a forum's, so the posts may be comments on that text.
+  else if (opening && sign === "layout" && tallies.prose(opening.body) > MAX_NOTICE_CHARS) return [];
   return withOtherPosts(places, bodies, tallies);
 }
 

@@ -75,7 +75,10 @@ function signInLayout(page: Page): ForumSign | undefined {
   if (declaresArticle(page)) return isDividedByDates(page) ? "layout" : undefined;
   const origin = URL.parse(page.url ?? "")?.origin ?? "";
   const isOnSite = (href: string) => href.startsWith(origin) || !/^(?:https?:)?\/\//.test(href);
-  const hrefs = page.named("a").map(({ attribs }) => attribs.href ?? "").filter(isOnSite);
+  const hrefs = page
+    .named("a")
+    .map(({ attribs }) => attribs.href ?? "")
+    .filter(isOnSite);
   if (hrefs.some((href) => POSTING_ADDRESS.test(href))) return "forum";
   if (isDividedByDates(page) || hrefs.filter(isMemberAddress).length >= MIN_MEMBER_LINKS) return "layout";
   const posts = page.elements.filter(({ attribs }) => attribs.class !== undefined && POST_CLASS.test(attribs.class));

@@ -12,6 +12,7 @@ const FORMS = [
   String.raw`\d(?:st|nd|rd|th|\.)?[ -](?:de )?${MONTH}(?!\p{L})`,
   String.raw`(?<!\p{L})${MONTH} '?\d`,
   String.raw`\d\.? \p{L}{3,12}\.?,? (?:19|20)\d\d`,
+  String.raw`(?:19|20)\d\d\. \p{L}{3,12}\.? \d|\d tháng \d`,
   String.raw`\d:\d\d(?::\d\d)? ?(?:[ap]m|uhr)?$`,
   String.raw`(?:\d ?|\ban? )\p{L}{1,8}\.? (?:ago|fa|geleden|sedan|назад|temu|önce)(?!\p{L})`,
   String.raw`\b(?:vor|il y a|hace|há) (?:\d+|eine[mr]|une?) \p{L}`,
@@ -20,11 +21,14 @@ const FORMS = [
   String.raw`(?:分钟|小时|[天周月年])前|^[昨前今]天|\d月\d\d?日`,
 ];
 const STAMP = new RegExp(FORMS.join("|"), "iu");
+const OTHER_SCRIPT = /[\p{Script=Arabic}\p{Script=Hebrew}\p{Script=Thai}\p{Script=Devanagari}\p{Script=Bengali}]/u;
 const MAX_WORDS_BESIDE_STAMP = 9;
 
 /** Whether the text is a date or an age such as "3 days ago", with few words around it. */
 export function isStamp(text: string): boolean {
-  if (text.length > MAX_STAMP_CHARS || !(STAMP.test(text) || findDate(text))) return false;
+  if (text.length > MAX_STAMP_CHARS) return false;
+  // The date reader knows other calendars and numerals, but is too slow to be asked about every line.
+  if (!STAMP.test(text) && !(OTHER_SCRIPT.test(text) && findDate(text))) return false;
   return (text.match(/\p{L}{2,}/gu)?.length ?? 0) <= MAX_WORDS_BESIDE_STAMP;
 }
 

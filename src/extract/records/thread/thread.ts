@@ -3,7 +3,7 @@ import type { Origin } from "../../../core/article.ts";
 import type { Post, ThreadRecord } from "../../../core/records.ts";
 import type { Page } from "../../../html/page.ts";
 import { type DeclaredThread, discourseThread, markedThread } from "./declared-posts.ts";
-import { hasLaterPage } from "./later-posts.ts";
+import { hasLaterPage, hasUnreadReplies } from "./later-posts.ts";
 import { fullerOf, withoutRepeats } from "./merging.ts";
 import { outlineOf } from "./outline.ts";
 import { shownPosts } from "./shown-posts.ts";
@@ -12,9 +12,8 @@ import { forumSignOf } from "./signs.ts";
 /** A post that is only a picture has no text, and is left out. */
 function recordOf(all: readonly Post[], origin: Origin, hasMore: boolean): ThreadRecord | undefined {
   const posts = all.filter(({ text }) => text !== "");
-  const provenance = { posts: origin, has_more: origin };
-  const record = { type: "thread" as const, posts, has_more: hasMore, provenance };
-  return posts.length > 0 ? record : undefined;
+  if (posts.length === 0) return undefined;
+  return { type: "thread", posts, has_more: hasMore, provenance: { posts: origin, has_more: origin } };
 }
 
 const countsMore = (declared: DeclaredThread | undefined, posts: readonly Post[]) =>
@@ -29,5 +28,7 @@ export function threadOf(page: Page): ThreadRecord | undefined {
   const outline = outlineOf(page);
   const declared = sign === "declared" ? markedThread(page) : undefined;
   const { posts, origin } = fullerOf(withoutRepeats(shownPosts(page, outline, sign)), declared, outline);
-  return recordOf(posts, origin, hasLaterPage(page, outline) ?? countsMore(declared, posts));
+  // On the last of several pages, the markup still counts the posts of them all.
+  const hasLaterPosts = hasLaterPage(page, outline) ?? countsMore(declared, posts);
+  return recordOf(posts, origin, hasLaterPosts || hasUnreadReplies(outline));
 }
