@@ -62,6 +62,21 @@ const FIXED: Partial<Record<ReasonCode, string>> = {
   rate_limited: 'Wait for the pause to end ("scrapai pauses" shows when), and set DOWNLOAD_DELAY.',
 };
 
+const ROW_FIXES: Partial<Record<ReasonCode, string>> = {
+  duplicate_key: "Add a field that tells those rows apart, such as their link, to the callback's rows.key.",
+  missing_key: "Narrow the rows so as to leave those out, or put only fields that every row has into rows.key.",
+  too_many_rows: "Narrow the rows, or ask the site for smaller pages and follow them with next.",
+  bad_json:
+    "Open the URL in a browser. If it is a web page, read it with selectors, or its JSON with embedded_json. If it is an API, it may need a header or a login.",
+  bad_next: "Check the callback's next against the page. Until it works, the pages after this one are not read.",
+};
+
+/** For a page of a callback with `rows`. `spider` is the spider's name. */
+export function rowAdvice(code: ReasonCode, spider: string): string | undefined {
+  if (code !== "no_match") return ROW_FIXES[code];
+  return `If the page used to give rows, run "scrapai repair ${spider}". If it never did, try the selector with "scrapai analyze --test". If it is rightly empty, name its sign of that in rows.empty.`;
+}
+
 export function ruleAdvice(address: string): string {
   return `To store it, put this rule first: ${JSON.stringify({ allow: [patternFor(new URL(address))], callback: "parse_article" })}.`;
 }
@@ -92,7 +107,7 @@ export function adviceFor(
     case "nothing_new":
       return `Raise STOP_AFTER_KNOWN_PAGES, or crawl once with ${reset}.`;
     default:
-      return FIXED[code];
+      return FIXED[code] ?? ROW_FIXES[code];
   }
 }
 

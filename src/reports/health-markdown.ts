@@ -2,7 +2,7 @@
 import { describeLostPages } from "../core/left-out.ts";
 import type { SpiderHealth } from "../drift/health/summary.ts";
 import { escapeText } from "../extract/write/markdown-inline.ts";
-import { comparisonRows } from "./health-table.ts";
+import { comparisonRows, rowPageRows } from "./health-table.ts";
 
 /** Text from a page or a user, on one line and safe in a table's cell. */
 const text = (given: string) => escapeText(given.replace(/\s+/g, " ")).replaceAll("|", "\\|");
@@ -30,6 +30,7 @@ export function markdownReport(title: string, spiders: SpiderHealth[]): string {
     text(health.advice ?? ""),
     ...lossParagraphs(health),
     table(comparisonRows(health)),
+    health.row_pages.length > 0 ? table(rowPageRows(health)) : "",
   ]);
   return `${[`# ${text(title)}`, overview, ...sections].filter(Boolean).join("\n\n")}\n`;
 }

@@ -6,6 +6,7 @@ import type { RunRecord } from "../../store/store.ts";
 import type { Diagnosis, HealthFinding } from "./checkup.ts";
 import { type PastItem, readHistory } from "./history.ts";
 import type { SpiderRecords } from "./records.ts";
+import { figuresOfRecords, unreadListings } from "./row-findings.ts";
 import { type SpiderHealth, summarize } from "./summary.ts";
 
 const RECENT_ITEMS = 200;
@@ -66,8 +67,10 @@ function* missingListedPages(counts: SitemapCounts): Generator<HealthFinding> {
     ({ outcome, reason }) => outcome !== "followed" && !INTENDED_REASONS.includes(reason ?? ""),
   );
   const listed = sum(wanted.map(({ count }) => count));
-  const stored = sum(wanted.filter(({ hasItem }) => hasItem).map(({ count }) => count));
-  const [commonest] = wanted.filter(({ hasItem }) => !hasItem).sort((a, b) => b.count - a.count);
+  // A page that gives rows has no item of its own.
+  const missing = wanted.filter(({ hasItem, outcome }) => !hasItem && outcome !== "stored");
+  const stored = listed - sum(missing.map(({ count }) => count));
+  const [commonest] = missing.sort((a, b) => b.count - a.count);
   if (!commonest || listed < MIN_LISTED_PAGES || stored >= listed * MIN_STORED_SHARE) return;
   const fate = commonest.reason ? `${commonest.outcome} (${commonest.reason})` : commonest.outcome;
   yield {
@@ -85,8 +88,14 @@ function diagnose([first]: HealthFinding[]): Diagnosis {
 export async function checkRecords({ spider }: { spider: Spider }, records: SpiderRecords): Promise<SpiderHealth> {
   const history = await readHistory(spider, records);
   const runs = await records.latestRuns();
-  const findings = [...longSilence(history, runs[0]), ...missingListedPages(await records.sitemapCounts())];
-  if (runs.length > 0 && history.length === 0)
+  const pagesOfRows = await records.pagesOfRows();
+  const findings = [
+    ...unreadListings(pagesOfRows),
+    ...longSilence(history, runs[0]),
+    ...missingListedPages(await records.sitemapCounts()),
+  ];
+  if (runs.length > 0 && history.length === 0 && pagesOfRows.length === 0)
     findings.push({ check: "crawling", message: "its crawls have stored nothing" });
-  return summarize(spider.name, { diagnosis: diagnose(findings), findings, visits: [], history, runs });
+  const rows = { rowPages: figuresOfRecords(spider.name, pagesOfRows), storedRows: [] };
+  return summarize(spider.name, { diagnosis: diagnose(findings), findings, visits: [], history, runs, ...rows });
 }

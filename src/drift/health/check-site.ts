@@ -1,20 +1,25 @@
 // A health check: it fetches a fresh sample and some stored pages, and compares them with the spider's history.
+
 import { describeProblem } from "../../core/errors.ts";
+import type { ItemValues } from "../../core/item.ts";
 import { replayWithHooks } from "../../crawl/pages/replay.ts";
 import { pageKey } from "../../spider/identity.ts";
 import { Router } from "../../spider/routing.ts";
 import type { Spider } from "../../spider/spider.ts";
 import { hashValues } from "../../store/item-values.ts";
 import type { RunRecord, UrlRecord } from "../../store/store.ts";
+import { examineListing } from "../rows/examine.ts";
+import { type Listing, visitListings } from "../rows/listings.ts";
 import { isWall, obstacleOf, type PrevailingObstacle, prevailingObstacle } from "./access.ts";
 import type { Diagnosis, HealthFinding } from "./checkup.ts";
 import { driftFindings, type RevisitedItem } from "./drift-findings.ts";
 import { byKind, type PastItem, readHistory } from "./history.ts";
-import { kindOf } from "./marks.ts";
+import { givesRows, kindOf } from "./marks.ts";
 import { withNotices, withOwnNotice } from "./notices.ts";
 import type { PageSource } from "./page-source.ts";
 import type { SpiderRecords } from "./records.ts";
-import { crawlSample, itemsOf, type PageVisit, type Revisit, revisit, routeOfItem } from "./sample.ts";
+import { figuresOfVisits, rowFindings } from "./row-findings.ts";
+import { crawlSample, itemsOf, type PageVisit, type Revisit, revisit, routeOfItem, rowItemsOf } from "./sample.ts";
 import { MIN_ITEMS, type SampleDemands, sampleFindings } from "./sample-findings.ts";
 import { type SpiderHealth, summarize } from "./summary.ts";
 import { itemsToRevisit } from "./usual-marks.ts";
@@ -28,6 +33,7 @@ interface RecordedVisit extends PageVisit {
 interface FetchedPages {
   sample: RecordedVisit[];
   revisits: Revisit[];
+  listings: Listing[];
 }
 
 /** What every step of a check works with. */
@@ -44,7 +50,8 @@ async function fetchSample(limit: number, check: SiteCheck): Promise<RecordedVis
   const { spider, pages } = check;
   const { DEFAULT_CHARSET } = spider.settings;
   const visits = withNotices(await crawlSample(pages, spider, limit), DEFAULT_CHARSET);
-  if (visits[0] && itemsOf(visits).length === 0) visits[0] = await withOwnNotice(visits[0], pages, DEFAULT_CHARSET);
+  const gaveNothing = itemsOf(visits).length + rowItemsOf(visits).length === 0;
+  if (visits[0] && gaveNothing) visits[0] = await withOwnNotice(visits[0], pages, DEFAULT_CHARSET);
   const recorded: RecordedVisit[] = [];
   for (const visit of visits) recorded.push({ ...visit, record: await recordOf(visit.url, check) });
   return recorded;
@@ -54,10 +61,11 @@ async function fetchPages(history: PastItem[], limit: number, check: SiteCheck):
   const { spider, pages } = check;
   await pages.start();
   const sample = await fetchSample(limit, check);
-  if (prevailingObstacle(startsAmong(sample))) return { sample, revisits: [] };
+  if (prevailingObstacle(startsAmong(sample))) return { sample, revisits: [], listings: [] };
   const chosen = [...byKind(history).values()].flatMap((items) => itemsToRevisit(items, Math.max(MIN_ITEMS, limit)));
   const revisits = await revisit(pages, spider, chosen, sample);
-  return { sample, revisits: withNotices(revisits, spider.settings.DEFAULT_CHARSET) };
+  const listings = await visitListings(check, await check.records.pagesOfRows(), sample, limit);
+  return { sample, revisits: withNotices(revisits, spider.settings.DEFAULT_CHARSET), listings };
 }
 
 /** A site that always had pages for members only has not begun to keep the crawler out. */
@@ -94,7 +102,9 @@ async function findDrift(
   runs: RunRecord[],
   check: SiteCheck,
 ): Promise<HealthFinding[]> {
-  const newPages = sample.filter(({ record }) => !record?.fetchedAt && record?.itemId == null);
+  const newPages = sample.filter(
+    ({ record, callback }) => !record?.fetchedAt && record?.itemId == null && !givesRows(callback, check.spider),
+  );
   const findings = yieldFindings(revisits, newPages, runs);
   for (const [kind, items] of byKind(history)) {
     const revisited = revisits.flatMap(({ past, result }) =>
@@ -108,9 +118,8 @@ async function findDrift(
   return findings;
 }
 
-function diagnose(findings: HealthFinding[], history: PastItem[]): Diagnosis {
+function diagnose(findings: HealthFinding[], usedToWork: boolean): Diagnosis {
   const hasFinding = (wanted: HealthFinding["check"]) => findings.some(({ check }) => check === wanted);
-  const usedToWork = history.length >= MIN_ITEMS;
   if (hasFinding("drift") || (hasFinding("crawling") && usedToWork)) return "redesign";
   return findings.length > 0 ? "broken" : "healthy";
 }
@@ -123,16 +132,28 @@ export async function checkSite(
   const history = await readHistory(spider, records);
   const runs = await records.latestRuns();
   const fetched = await fetchPages(history, demands.limit, check);
-  const visitByUrl = new Map([...fetched.sample, ...fetched.revisits].map((visit) => [visit.url, visit]));
-  const examined = { visits: [...visitByUrl.values()], history, runs };
+  const { sample, revisits, listings } = fetched;
+  const visits = [...sample, ...revisits, ...listings.flatMap((listing) => listing.visits)];
+  const visitByUrl = new Map(visits.map((visit) => [`${visit.url} ${visit.form ?? ""}`, visit]));
+  const rowPages = figuresOfVisits(spider.name, listings);
+  const storedRows: ItemValues[] = [];
+  const examined = { visits: [...visitByUrl.values()], history, runs, rowPages, storedRows };
 
   const findings: HealthFinding[] = [
     ...spider.uncovered.map((problem) => ({ check: "schema_coverage" as const, message: describeProblem(problem) })),
-    ...sampleFindings(fetched.sample, spider, demands),
+    ...sampleFindings(sample, spider, demands, history.length > 0),
   ];
   const hindrance = findObstacle(fetched, runs);
-  if (hindrance) findings.unshift({ check: "access", message: hindrance.message });
-  else findings.push(...(await findDrift(fetched, history, runs, check)));
-  const diagnosis = hindrance?.obstacle ?? diagnose(findings, history);
-  return summarize(spider.name, { diagnosis, findings, ...examined });
+  if (hindrance) {
+    findings.unshift({ check: "access", message: hindrance.message });
+    return summarize(spider.name, { diagnosis: hindrance.obstacle, findings, ...examined });
+  }
+  findings.push(...(await findDrift(fetched, history, runs, check)));
+  for (const listing of listings) {
+    const compared = await examineListing(listing, check);
+    findings.push(...rowFindings(compared));
+    storedRows.push(...compared.standard.map(({ item }) => item));
+  }
+  const usedToWork = history.length >= MIN_ITEMS || listings.some(({ storedPages }) => storedPages.length > 0);
+  return summarize(spider.name, { diagnosis: diagnose(findings, usedToWork), findings, ...examined });
 }

@@ -33,6 +33,8 @@ function lostMarkFinding(mark: ItemMark, pages: string): HealthFinding {
   const { type, name } = partsOf(mark);
   if (type === "source")
     return { check: "drift", field: "source", message: `${name} no longer wins on ${pages}; a fallback does` };
+  if (type === "record")
+    return { check: "drift", field: `record.${name}`, message: `the record has no ${name} on ${pages}` };
   if (type === "field") return { check: "drift", field: name, message: `${name} is empty on ${pages}` };
   return { check: "drift", field: name, message: `the selector for ${name} no longer matches on ${pages}` };
 }

@@ -2,7 +2,7 @@
 import type { ItemValues } from "../../core/item.ts";
 import type { Spider } from "../../spider/spider.ts";
 import type { ItemVersion } from "../../store/store.ts";
-import { type ItemMark, kindOf, marksOf } from "./marks.ts";
+import { givesRows, type ItemMark, kindOf, marksOf } from "./marks.ts";
 import { findOverwrites, type VersionedItem } from "./overwrites.ts";
 import type { ItemStretch, SpiderRecords } from "./records.ts";
 
@@ -32,11 +32,13 @@ function* stretchesToRead(itemCount: number): Generator<ItemStretch> {
   for (let offset = NEWEST_ITEMS; offset < itemCount; offset += step) yield { offset, limit: OLDER_STRETCH_ITEMS };
 }
 
-async function readVersionedItems(records: SpiderRecords): Promise<VersionedItem[]> {
+async function readVersionedItems(spider: Spider, records: SpiderRecords): Promise<VersionedItem[]> {
+  // A callback that gives rows today may once have made one item of a whole page.
+  const isStandard = (item: ItemValues) => item.source !== "pdf" && !givesRows(kindOf(item), spider);
   // A crawl that stores items meanwhile shifts the stretches, so one item may be read twice.
   const byId = new Map<number, VersionedItem>();
   for (const stretch of stretchesToRead(await records.countItems())) {
-    const items = (await records.items(stretch)).filter(({ source }) => source !== "pdf");
+    const items = (await records.items(stretch)).filter(isStandard);
     for (const item of items) byId.set(item.id, { item, versions: await records.itemVersions(item.id) });
   }
   return [...byId.values()];
@@ -59,7 +61,7 @@ function pastItem({ item, versions }: VersionedItem, wrong: Set<ItemVersion>, sp
 
 /** Newest first. */
 export async function readHistory(spider: Spider, records: SpiderRecords): Promise<PastItem[]> {
-  const items = await readVersionedItems(records);
+  const items = await readVersionedItems(spider, records);
   const wrong = await findOverwrites(items, spider, records);
   return items.map((item) => pastItem(item, wrong, spider));
 }

@@ -5,12 +5,14 @@ import { callbackOf, fieldsOf, type ItemValues, isBlank } from "../../core/item.
 import { hasSelectors } from "../../spider/checks.ts";
 import type { Directives } from "../../spider/directives.ts";
 import type { Spider } from "../../spider/spider.ts";
+import { isRecord } from "../../spider/values.ts";
 
-type MarkType = "field" | "selector" | "source";
+type MarkType = "field" | "selector" | "source" | "record";
 
 /**
  * - `field:NAME`: the field is filled.
  * - `selector:NAME`: the field's value came from its selector, not from a fallback.
+ * - `record:price`: the article has a record with a price.
  * - `source:NAME`: the item came from the spider's first extractor, which has that name.
  */
 export type ItemMark = `${MarkType}:${string}`;
@@ -27,6 +29,9 @@ export const ARTICLE_KIND = "";
 
 /** An item's kind is its callback's name. Items are compared only with others of their kind. */
 export const kindOf = (item: ItemValues) => callbackOf(item) ?? ARTICLE_KIND;
+
+export const givesRows = (callback: string | null, { callbacks }: Spider) =>
+  callbacks[callback ?? ""]?.rows !== undefined;
 
 const ARTICLE_FIELDS = ["title", "content", "author", "published_date"];
 
@@ -77,6 +82,8 @@ export function marksOf(item: ItemValues, spider: Spider): Set<ItemMark> {
   const marks = new Set(filled.map(([name]): ItemMark => `field:${name}`));
   if (callbackOf(item) !== undefined) return marks;
   if (item.source === firstSource(spider)) marks.add(`source:${item.source}`);
+  const { record } = item.metadata;
+  if (isRecord(record) && typeof record.price === "number") marks.add("record:price");
   // An article that is cut down to its project's fields has no provenance.
   if (spider.projectFields) return marks;
   const selected = fieldsWithSelectors(spider);

@@ -45,6 +45,8 @@ function noticeOn(page: Page): PossibleNotice | undefined {
 /** Whether the page may read like other pages although it is the one that was asked for. */
 function mayBeOwnPage(page: Page, visit: PageVisit | Revisit): boolean {
   const { reason, item } = visit.result;
+  // JSON has few spaces, so little is left of it without the words that have digits.
+  if (/^[[{]/.test(page.blocks[0]?.text ?? "")) return true;
   // Pages that scripts fill in are all alike before the scripts have run.
   if (!item) return reason?.code === "soft_404" || page.named("script").length > 0;
   if (!("past" in visit)) return true;
@@ -53,8 +55,9 @@ function mayBeOwnPage(page: Page, visit: PageVisit | Revisit): boolean {
 }
 
 function noticeIn(visit: PageVisit, defaultCharset: string): PossibleNotice | undefined {
-  const { snapshot, reason } = visit.result;
-  if (!snapshot || obstacleOf(visit) || reason?.code === "app_shell") return undefined;
+  const { snapshot, reason, rowItems } = visit.result;
+  if (!snapshot || rowItems?.length || reason?.code === "no_rows" || obstacleOf(visit) || reason?.code === "app_shell")
+    return undefined;
   const page = new Page(snapshotHtml(snapshot, defaultCharset), snapshot.url);
   const notice = noticeOn(page);
   return notice && (notice.mentionsDowntime || !mayBeOwnPage(page, visit)) ? notice : undefined;

@@ -37,9 +37,11 @@ function selectedFields(item: ItemValues, spider: Spider): string[] {
   return Object.keys(watchedFields(item, spider)).filter(isSelected);
 }
 
+export const rememberedSince = () => new Date(now() - REMEMBERED_DAYS * DAY_MS).toISOString();
+
 /** The versions of the remembered days, after the one that was in force when those began. */
 function remembered(versions: ItemVersion[]): ItemVersion[] {
-  const since = new Date(now() - REMEMBERED_DAYS * DAY_MS).toISOString();
+  const since = rememberedSince();
   const inForce = versions.findLastIndex(({ at }) => at < since);
   return versions.slice(Math.max(0, inForce));
 }

@@ -1,5 +1,6 @@
 // What a check or a repair reads of one spider in the database.
 import type { Item } from "../../core/item.ts";
+import type { KeptRowQuery, PageOfRows, RowOnPage } from "../../store/kept-rows.ts";
 import type { KeptSnapshot } from "../../store/snapshot.ts";
 import type { ItemVersion, RunRecord, Store, StoredSpider, UrlRecord } from "../../store/store.ts";
 
@@ -13,8 +14,9 @@ export interface ItemStretch {
 
 /** Each method is one short read that gives plain data, so a thread can ask for it without holding up the main one. */
 export interface SpiderRecords {
+  /** Rows do not count, since they are judged by their pages. */
   countItems(): Promise<number>;
-  /** Without the items whose pages are gone. */
+  /** Without rows, and without the items whose pages are gone. */
   items(stretch: ItemStretch): Promise<Item[]>;
   itemVersions(itemId: number): Promise<ItemVersion[]>;
   spiderVersions(): ReturnType<Store["spiderVersions"]>;
@@ -22,16 +24,20 @@ export interface SpiderRecords {
   latestRuns(): Promise<RunRecord[]>;
   findUrl(key: string): Promise<UrlRecord | undefined>;
   keptSnapshot(snapshotId: number): Promise<KeptSnapshot | undefined>;
+  pagesOfRows(): Promise<PageOfRows[]>;
+  rowsOnPage(query: KeptRowQuery): Promise<RowOnPage[]>;
   sitemapCounts(): ReturnType<Store["sitemapCounts"]>;
 }
 
 /** A spider that has never been imported has no `stored`, and empty records. */
 export function recordsOf(store: Store, stored: StoredSpider | undefined): SpiderRecords {
+  const rows = stored && store.keptRows(stored);
   return {
-    countItems: async () => (stored ? store.countItems(stored) : 0),
+    countItems: async () => (stored && rows ? (await store.countItems(stored)) - (await rows.count()) : 0),
     async items(stretch) {
       const items: Item[] = [];
-      if (stored) for await (const item of store.readItems(stored, { ...stretch, skipRemoved: true })) items.push(item);
+      const query = { ...stretch, skipRemoved: true, skipRows: true };
+      if (stored) for await (const item of store.readItems(stored, query)) items.push(item);
       return items;
     },
     itemVersions: (itemId) => store.itemVersions(itemId),
@@ -39,6 +45,8 @@ export function recordsOf(store: Store, stored: StoredSpider | undefined): Spide
     latestRuns: async () => (stored ? store.latestRuns(stored, RUNS_READ) : []),
     findUrl: async (key) => stored && store.findUrl(stored, key),
     keptSnapshot: (snapshotId) => store.keptSnapshot(snapshotId),
+    pagesOfRows: async () => rows?.pages() ?? [],
+    rowsOnPage: async (query) => rows?.onPage(query) ?? [],
     sitemapCounts: async () => (stored ? store.sitemapCounts(stored) : []),
   };
 }

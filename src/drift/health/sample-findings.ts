@@ -4,7 +4,7 @@ import { UNSPACED_SCRIPT } from "../../extract/words.ts";
 import type { Spider } from "../../spider/spider.ts";
 import type { HealthFinding } from "./checkup.ts";
 import { watchedFields } from "./marks.ts";
-import { describeVisit, itemsOf, type PageVisit } from "./sample.ts";
+import { describeVisit, itemsOf, type PageVisit, rowItemsOf } from "./sample.ts";
 
 export interface SampleDemands {
   /** How many items the sample is to have. */
@@ -19,11 +19,15 @@ const LETTERS_PER_SIGN = 3;
 
 const lengthInLetters = (text: string) => text.length * (UNSPACED_SCRIPT.test(text) ? LETTERS_PER_SIGN : 1);
 
-function* tooFewItems(sample: PageVisit[], limit: number): Generator<HealthFinding> {
+function* tooFewItems(sample: PageVisit[], limit: number, hadPageItems: boolean): Generator<HealthFinding> {
+  // A listing may have one row, or say that it has none. But rows do not make up for items that whole pages used to give.
+  const hasReadListing =
+    rowItemsOf(sample).length > 0 || sample.some(({ result }) => result.reason?.code === "no_rows");
+  if (hasReadListing && !hadPageItems) return;
   const found = itemsOf(sample).length;
   const needed = Math.min(MIN_ITEMS, limit);
   if (found >= needed) return;
-  const withoutItem = sample.filter(({ result }) => !result.item);
+  const withoutItem = sample.filter(({ result }) => !result.item && !result.rowItems?.length);
   const example = withoutItem.find(({ wantsItem }) => wantsItem) ?? withoutItem[0];
   const message = `a fresh crawl gave ${found} of ${needed} items from ${sample.length} pages`;
   yield { check: "crawling", message: example ? `${message}, e.g. ${describeVisit(example)}` : message };
@@ -47,6 +51,11 @@ function* thinItems(items: ItemValues[], spider: Spider, minContentLength: numbe
   };
 }
 
-export function sampleFindings(sample: PageVisit[], spider: Spider, demands: SampleDemands): HealthFinding[] {
-  return [...tooFewItems(sample, demands.limit), ...thinItems(itemsOf(sample), spider, demands.minContentLength)];
+export function sampleFindings(
+  sample: PageVisit[],
+  spider: Spider,
+  { limit, minContentLength }: SampleDemands,
+  hadPageItems: boolean,
+): HealthFinding[] {
+  return [...tooFewItems(sample, limit, hadPageItems), ...thinItems(itemsOf(sample), spider, minContentLength)];
 }

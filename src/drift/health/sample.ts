@@ -8,11 +8,13 @@ import type { Route } from "../../spider/routing.ts";
 import type { Spider } from "../../spider/spider.ts";
 import type { RequestResult, Target } from "../../store/frontier.ts";
 import type { PastItem } from "./history.ts";
-import { rowFields } from "./marks.ts";
+import { givesRows, rowFields } from "./marks.ts";
 import { MAX_SAMPLED_LINKS, type PageSource } from "./page-source.ts";
 
 export interface PageVisit {
   url: string;
+  /** A POST's body. */
+  form?: string | undefined;
   isStart: boolean;
   /** Whether a working spider would have made an item of the page. */
   wantsItem: boolean;
@@ -41,12 +43,15 @@ const NOT_FOUND = 404;
 
 export const itemsOf = (visits: readonly PageVisit[]) => visits.flatMap(({ result }) => result.item ?? []);
 
+export const rowItemsOf = (visits: readonly PageVisit[]) =>
+  visits.flatMap(({ result }) => result.rowItems ?? []).map(({ item }) => item);
+
 /** For a visit that gave no item. */
 export function describeVisit({ url, result }: PageVisit): string {
   return `${url}: ${result.reason?.message ?? "none of its links leads to an item"}`;
 }
 
-function seemsDown(visits: readonly PageVisit[]): boolean {
+export function seemsDown(visits: readonly PageVisit[]): boolean {
   const isFault = ({ result }: PageVisit) => result.outcome === "failed" && result.reply?.status !== NOT_FOUND;
   return visits.length >= MAX_FAULTS_IN_A_ROW && visits.slice(-MAX_FAULTS_IN_A_ROW).every(isFault);
 }
@@ -68,10 +73,12 @@ class SampleQueue {
     for (const link of links) if (link.route) this.#add(link, link.route, link.depth ?? pageDepth + 1);
   }
 
-  /** A link to an item goes before any link to a listing. */
-  take(): SampleRequest | undefined {
-    const firstForItem = this.#waiting.findIndex(({ route }) => route.callback !== null);
-    return this.#waiting.splice(Math.max(0, firstForItem), 1)[0];
+  /** A link with a callback goes before any link that is only followed. */
+  take(isWanted: (callback: string | null) => boolean): SampleRequest | undefined {
+    const firstForItem = this.#waiting.findIndex(({ route }) => route.callback !== null && isWanted(route.callback));
+    if (firstForItem < 0 && !isWanted(null)) return undefined;
+    const index = firstForItem < 0 ? this.#waiting.findIndex(({ route }) => route.callback === null) : firstForItem;
+    return index < 0 ? undefined : this.#waiting.splice(index, 1)[0];
   }
 
   #add({ url, key }: Target, route: Route, depth: number): void {
@@ -80,13 +87,23 @@ class SampleQueue {
   }
 }
 
-/** A small crawl from the start pages. */
+/** A small crawl from the start pages. Each callback with `rows` gets as many pages as there are to be items. */
 export async function crawlSample(pages: PageSource, spider: Spider, wantedItems: number): Promise<PageVisit[]> {
   const queue = new SampleQueue(spider);
   const maxVisits = wantedItems * REQUESTS_PER_ITEM + SPARE_REQUESTS;
   const visits: PageVisit[] = [];
-  while (itemsOf(visits).length < wantedItems && visits.length < maxVisits && !seemsDown(visits)) {
-    const request = queue.take();
+  const rowCallbacks = Object.keys(spider.callbacks).filter((name) => givesRows(name, spider));
+  const hasOnlyRows =
+    rowCallbacks.length > 0 &&
+    rowCallbacks.length === Object.keys(spider.callbacks).length &&
+    spider.rules.every(({ callback }) => callback !== ARTICLE_CALLBACK);
+  function isWanted(callback: string | null): boolean {
+    if (givesRows(callback, spider)) return visits.filter((visit) => visit.callback === callback).length < wantedItems;
+    const lacksItems = itemsOf(visits).length < wantedItems;
+    return callback === null ? (lacksItems && !hasOnlyRows) || rowCallbacks.some(isWanted) : lacksItems;
+  }
+  while (visits.length < maxVisits && !seemsDown(visits)) {
+    const request = queue.take(isWanted);
     if (!request) break;
     const { url, route, depth } = request;
     const { result } = await pages.visit(url, route, depth);
@@ -94,7 +111,9 @@ export async function crawlSample(pages: PageSource, spider: Spider, wantedItems
     // A link that robots.txt bars costs no request, and says nothing of the spider.
     if (result.outcome === "skipped" && depth > 0) continue;
     const wantsItem = route.callback !== null && result.outcome !== "followed";
-    visits.push({ url, isStart: depth === 0, wantsItem, callback: route.callback, result });
+    // A listing's next page has the depth of the one before.
+    const isStart = depth === 0 && route.extra?.source !== "next";
+    visits.push({ url, form: route.extra?.form, isStart, wantsItem, callback: route.callback, result });
   }
   return visits;
 }

@@ -5,10 +5,10 @@ import { type LostPages, leftOutOf, lossAdvice, NO_LOST_PAGES, withLostResult } 
 import type { Count, Outcome } from "../../core/outcomes.ts";
 import { median } from "../../eval/statistics.ts";
 import type { RunRecord } from "../../store/store.ts";
-import type { Checkup, Diagnosis, HealthFinding } from "./checkup.ts";
+import type { Checkup, Diagnosis, HealthFinding, RowPageFigures } from "./checkup.ts";
 import type { PastItem } from "./history.ts";
 import { isFieldMark, partsOf } from "./marks.ts";
-import { itemsOf, type PageVisit } from "./sample.ts";
+import { itemsOf, type PageVisit, rowItemsOf } from "./sample.ts";
 import { allMarks } from "./usual-marks.ts";
 
 export interface ItemFigures {
@@ -32,6 +32,8 @@ export interface SpiderHealth {
   lost_much: LostPages & { advice: string | null };
   sample: ItemFigures & { pages: number; counts: PageCounts };
   history: ItemFigures;
+  /** The pages of callbacks with `rows` that were fetched, or without a sample the first of the stored ones. */
+  row_pages: RowPageFigures[];
   /** Oldest first. */
   runs: { started_at: string; counts: PageCounts }[];
   /** The sampled history in equal parts, oldest first. */
@@ -53,8 +55,8 @@ function pageCounts(counts: Count[]): PageCounts {
   return Object.fromEntries(totals);
 }
 
-function countOf({ result: { outcome, item } }: PageVisit): Count {
-  return { outcome, detail: item?.source ?? outcome, count: 1 };
+function countOf({ result: { outcome, item, rowItems } }: PageVisit): Count {
+  return { outcome, detail: (item ?? rowItems?.[0]?.item)?.source ?? outcome, count: 1 };
 }
 
 function figuresOf(items: ItemValues[], fields: string[]): ItemFigures {
@@ -87,7 +89,7 @@ function runsOf(runs: RunRecord[]): SpiderHealth["runs"] {
   return runs.toReversed().map(({ startedAt, counts }) => ({ started_at: startedAt, counts: pageCounts(counts) }));
 }
 
-function adviceFor(spider: string, { diagnosis, findings }: Checkup): string | null {
+function adviceFor(spider: string, { diagnosis, findings, rowPages }: Checkup): string | null {
   switch (diagnosis) {
     case "outage":
       return "The site is down, or out of reach. Leave the spider as it is, and check again later.";
@@ -102,7 +104,7 @@ function adviceFor(spider: string, { diagnosis, findings }: Checkup): string | n
         ? `Run "scrapai repair ${spider}".`
         : 'The stored pages still read well, but the links to new ones have changed. Check the rules, or write new ones with "scrapai new".';
     default:
-      return null;
+      return diagnosis === "broken" ? (rowPages.find(({ advice }) => advice)?.advice ?? null) : null;
   }
 }
 
@@ -122,19 +124,23 @@ function lossIn({ diagnosis, visits, history }: Checkup): { lost: LostPages; fin
 }
 
 export function summarize(spider: string, checkup: Checkup): SpiderHealth {
-  const { diagnosis, findings, visits, history, runs } = checkup;
+  const { diagnosis, findings, visits, history, runs, rowPages, storedRows } = checkup;
   const loss = lossIn(checkup);
   const fields = allMarks(history)
     .filter(isFieldMark)
     .map((mark) => partsOf(mark).name);
+  const ofRows = storedRows.flatMap((row) => Object.entries(fieldsOf(row)).filter(([, value]) => !isBlank(value)));
+  const allFields = [...new Set([...fields, ...ofRows.map(([name]) => name)])];
+  const sampled = figuresOf([...itemsOf(visits), ...rowItemsOf(visits)], allFields);
   return {
     spider,
     diagnosis: loss.finding ? "incomplete" : diagnosis,
     findings: loss.finding ? [...findings, loss.finding] : findings,
     advice: adviceFor(spider, checkup),
     lost_much: { ...loss.lost, advice: lossAdvice(spider, loss.lost) ?? null },
-    sample: { pages: visits.length, counts: pageCounts(visits.map(countOf)), ...figuresOf(itemsOf(visits), fields) },
-    history: figuresOf(valuesOf(history), fields),
+    sample: { pages: visits.length, counts: pageCounts(visits.map(countOf)), ...sampled },
+    history: figuresOf([...valuesOf(history), ...storedRows], allFields),
+    row_pages: rowPages,
     runs: runsOf(runs),
     periods: periodsOf(history, fields),
   };
@@ -148,6 +154,8 @@ export function summarizeFailure(spider: string, { code, message }: ScrapaiError
     findings: [{ check: isLoggedOut ? "access" : "crawling", message }],
     visits: [],
     history: [],
+    rowPages: [],
+    storedRows: [],
     runs: [],
   });
 }

@@ -1,4 +1,5 @@
 // Which marks the items of one kind usually had, and which items show them best. Histories are newest first.
+import type { Json } from "../../core/article.ts";
 import { fieldsOf } from "../../core/item.ts";
 import type { PastItem } from "./history.ts";
 import { type ItemMark, isFieldMark, partsOf } from "./marks.ts";
@@ -33,15 +34,17 @@ function windowsOf(items: PastItem[]): PastItem[][] {
   return windows;
 }
 
-function isOfNumber(mark: ItemMark, { values }: PastItem): boolean {
-  return isFieldMark(mark) && NUMBER_WITH_UNIT.test(String(fieldsOf(values)[partsOf(mark).name]));
+/** The share of the items that must have a field with such a value, for it to be a usual one. */
+export function usualShareFor(value: Json | undefined): number {
+  return NUMBER_WITH_UNIT.test(String(value)) ? USUAL_SHARE_OF_NUMBERS : USUAL_SHARE;
 }
 
 /** The marks that most of the items had, at least for a while. */
 export function usualMarks(history: readonly PastItem[]): ItemMark[] {
   return allMarks(history).filter((mark) => {
     const earlier = whileItWorked(history, mark);
-    const minShare = isOfNumber(mark, earlier[0] as PastItem) ? USUAL_SHARE_OF_NUMBERS : USUAL_SHARE;
+    const { values } = earlier[0] as PastItem;
+    const minShare = isFieldMark(mark) ? usualShareFor(fieldsOf(values)[partsOf(mark).name]) : USUAL_SHARE;
     return [history, ...windowsOf(earlier)].some((items) => shareWith(items, mark) >= minShare);
   });
 }
