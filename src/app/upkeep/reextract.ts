@@ -2,6 +2,7 @@ import { z } from "zod";
 import { ScrapaiError } from "../../core/errors.ts";
 import { rewriteItems } from "../../drift/reextract/rewrite.ts";
 import { projectInput, spiderInput } from "../runtime/inputs.ts";
+import { reasonCodeSchema } from "../runtime/page-schemas.ts";
 import { inThread } from "../runtime/thread.ts";
 import { type Context, useCase } from "../runtime/use-case.ts";
 import { inOwnWorkspace } from "../runtime/workspace.ts";
@@ -28,15 +29,19 @@ const output = z.object({
     .boolean()
     .describe("It was cancelled. What is counted here was saved, and another call does the rest."),
   pages: z.int(),
-  gained: z.int().describe("Pages that gave no item before, and give one now."),
-  lost: z.int().describe("Items whose page gives none now. They stay as they were."),
+  gained: z.int().describe("Items that a page did not give before. Each row is an item."),
+  lost: z.int().describe("Items that their page no longer gives. They stay as they were."),
   changed: z.int(),
   unchanged: z.int(),
+  rekeyed: z.int().describe("Those of the changed and the unchanged rows that have another key, and keep their ids."),
   rejected: z.int().describe("Pages that gave no item before, and give none now."),
   needs_fetch: z.int().describe("Items left as they are, because they would need a browser, a model or an AJAX call."),
   plugin_errors: z.int().describe("Those of the lost and the rejected pages on which a plugin failed. Each is logged."),
   fields: z.record(z.string(), fieldChanges).describe("Among the changed items."),
   examples: z.array(z.object({ fate: z.enum(["gained", "lost"]), url: z.string(), detail: z.string() })),
+  row_faults: z
+    .array(z.object({ reason: reasonCodeSchema, pages: z.int(), url: z.string(), message: z.string() }))
+    .describe("The pages of which some rows give no item, by the reason, each with one page as an example."),
 });
 
 export type Reextraction = z.output<typeof output>;
@@ -55,7 +60,8 @@ export const reextractItems = useCase({ input, output }, (runtime, asked, contex
     const rewriter = await workspace.store.openRewriter(stored, { readOnly: dryRun });
     try {
       if (!dryRun) await saveSource(source, workspace);
-      const result = await rewriteItems(rewriter, {
+      const kept = { rewriter, rows: workspace.store.keptRows(stored) };
+      const result = await rewriteItems(kept, {
         readAgain: (pages) => inThread(runtime, "readPagesAgain", { input: { spider, pages }, signal }),
         onPortion: (pages) => onProgress({ pages }),
         dryRun,

@@ -26,8 +26,12 @@ function fieldLines(result: Reextraction): string[] {
   return [...table([["field", "gained", "lost", "changed"], ...rows], (column) => column > 0), ...examples];
 }
 
-function* notes({ lost, needs_fetch, plugin_errors, interrupted, dry_run }: Reextraction): Generator<string> {
-  if (lost > 0) yield "A lost item is one whose page now gives nothing. It stays as it was.";
+function* notes(result: Reextraction): Generator<string> {
+  const { lost, rekeyed, row_faults, needs_fetch, plugin_errors, interrupted, dry_run } = result;
+  for (const { reason, pages, url, message } of row_faults)
+    yield `${reason} on ${plural(pages, "page")}, e.g. ${url}: ${oneLine(message)}`;
+  if (rekeyed > 0) yield `The key of ${plural(rekeyed, "row")} is another now. Their ids stay.`;
+  if (lost > 0) yield "A lost item is one that its page no longer gives. It stays as it was.";
   if (needs_fetch > 0)
     yield `${plural(needs_fetch, "item")} would need a browser, a model or an AJAX call. Crawl with --reset-deltafetch for those.`;
   if (plugin_errors > 0) yield `A plugin failed on ${plural(plugin_errors, "page")}. Mend it, and run this again.`;

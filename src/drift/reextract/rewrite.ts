@@ -2,21 +2,33 @@
 
 import { setImmediate as letOthersRun } from "node:timers/promises";
 import type { Log } from "../../core/log.ts";
+import type { Reason } from "../../core/outcomes.ts";
+import type { KeptRows, PageOfRows } from "../../store/kept-rows.ts";
 import type { KeptForRewrite, Rewriter } from "../../store/store.ts";
-import type { Rereading } from "./read-again.ts";
-import { countPage, emptyTally, pluginFault, type ReextractionTally } from "./tally.ts";
+import type { PageToRead, Rereading, RowReading } from "./read-again.ts";
+import { RowLedger } from "./row-ledger.ts";
+import { countItem, countRow, countRowFault, emptyTally, pluginFault, type ReextractionTally } from "./tally.ts";
 
 /** Of compressed HTML. Reading so much takes well under a second, and saving its items some tens of milliseconds. */
 const PORTION_BYTES = 64 * 1024;
 
 interface RewriteSteps {
-  readAgain(pages: KeptForRewrite[]): Promise<Rereading[]>;
+  readAgain(pages: PageToRead[]): Promise<(Rereading | RowReading)[]>;
   /** Nothing is saved in a dry run. */
   dryRun: boolean;
   signal: AbortSignal;
   log: Log;
   /** After each portion, with the number of pages so far. */
   onPortion(pages: number): void;
+}
+
+interface RowWork {
+  tally: ReextractionTally;
+  /** By the ids of their URLs. */
+  pagesOfRows: Map<number, PageOfRows>;
+  ledger: RowLedger;
+  /** Absent in a dry run. */
+  save: KeptRows["save"] | undefined;
 }
 
 function sizeOf({ snapshots: [latest] }: KeptForRewrite): number {
@@ -40,32 +52,65 @@ async function* portionsOf(rewriter: Rewriter): AsyncGenerator<KeptForRewrite[]>
   }
 }
 
-function logPluginFaults(pages: KeptForRewrite[], results: Rereading[], log: Log): void {
-  for (const [index, result] of results.entries()) {
-    const fault = pluginFault(result);
-    if (fault !== undefined) log("error", `failed ${pages[index]?.snapshots[0]?.url}: ${fault}`);
+const NOW_ROWS: Reason = { code: "no_match", message: "the page now gives rows" };
+const NOW_ONE_ITEM: Reason = { code: "no_match", message: "the page now gives one item, and no rows" };
+
+/** Counts and saves the rows that the page gives, or notes that it no longer gives its stored ones. */
+async function rewriteRows(page: KeptForRewrite, result: Rereading | RowReading, work: RowWork): Promise<void> {
+  const { ledger, tally, save } = work;
+  const stored = work.pagesOfRows.get(page.urlId);
+  if (result.fate !== "rows") {
+    const reason = "reason" in result ? result.reason : NOW_ONE_ITEM;
+    if (stored) await ledger.noteNoRows(stored, result.fate === "needs_fetch" ? "needs_fetch" : "lost", reason);
+    return;
   }
+  const { fates, fault, toSave } = await ledger.enter(page.urlId, stored, result);
+  if (toSave) await save?.(toSave);
+  for (const fate of fates) countRow(tally, fate);
+  if (fault) countRowFault(tally, result.url, fault);
+}
+
+/** What becomes of the item that the page has, or gets, as a whole. Nothing for a page that only ever had rows. */
+function fateOfItem({ item, rowCallback }: PageToRead, result: Rereading | RowReading): Rereading | undefined {
+  if (result.fate === "rows") return item && { fate: "lost", before: item, reason: NOW_ROWS };
+  return rowCallback === undefined || item || result.fate === "gained" ? result : undefined;
+}
+
+function countPage(tally: ReextractionTally, page: PageToRead, result: Rereading | RowReading, log: Log): void {
+  tally.pages++;
+  const ofItem = fateOfItem(page, result);
+  if (ofItem) countItem(tally, ofItem);
+  const fault = pluginFault(result);
+  if (fault === undefined) return;
+  tally.plugin_errors++;
+  log("error", `failed ${page.snapshots[0]?.url}: ${fault}`);
 }
 
 /** When the signal fires, the portion under way is given up. The tally then has just the portions that were saved. */
 export async function rewriteItems(
-  rewriter: Rewriter,
+  { rewriter, rows }: { rewriter: Rewriter; rows: KeptRows },
   { readAgain, dryRun, signal, log, onPortion }: RewriteSteps,
 ): Promise<{ interrupted: boolean } & ReextractionTally> {
   const tally = emptyTally();
-  for await (const pages of portionsOf(rewriter)) {
+  const pagesOfRows = new Map((await rows.pages()).map((page) => [page.urlId, page]));
+  const work = { tally, pagesOfRows, ledger: new RowLedger(rows), save: dryRun ? undefined : rows.save };
+  for await (const portion of portionsOf(rewriter)) {
+    const pages = portion.map((page) => ({ ...page, rowCallback: pagesOfRows.get(page.urlId)?.callback }));
     const results = await readAgain(pages).catch((error) => (signal.aborted ? undefined : Promise.reject(error)));
     if (!results) return { interrupted: true, ...tally };
-    const toSave = pages.flatMap((page, index) => {
-      const fresh = results[index]?.toSave;
-      return fresh ? { page, ...fresh } : [];
-    });
+    const read = pages.map((page, index) => ({ page, result: results[index] as Rereading | RowReading }));
+    const toSave = read.flatMap(({ page, result }) =>
+      result.fate !== "rows" && result.toSave ? { page, ...result.toSave } : [],
+    );
     if (!dryRun && toSave.length > 0) await rewriter.save(toSave);
-    for (const result of results) countPage(tally, result);
-    logPluginFaults(pages, results, log);
+    for (const { page, result } of read) {
+      await rewriteRows(page, result, work);
+      countPage(tally, page, result, log);
+    }
     onPortion(tally.pages);
     // SQLite answers at once, so without a thread nothing else would let an abort arrive.
     await letOthersRun();
   }
+  for (const row of work.ledger.missing) countRow(tally, row);
   return { interrupted: false, ...tally };
 }

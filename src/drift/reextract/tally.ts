@@ -2,7 +2,9 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Json } from "../../core/article.ts";
 import { fieldsOf, type ItemValues, isBlank } from "../../core/item.ts";
-import type { Rereading } from "./read-again.ts";
+import type { Reason, ReasonCode } from "../../core/outcomes.ts";
+import type { Rereading, RowReading } from "./read-again.ts";
+import type { RowFate } from "./row-ledger.ts";
 
 /** On how many items one field was filled, emptied or changed. */
 export interface FieldChanges {
@@ -14,12 +16,14 @@ export interface FieldChanges {
 
 export interface ReextractionTally {
   pages: number;
-  /** Pages that gave no item before, and give one now. */
+  /** Items that a page did not give before. Here and below, each row is an item. */
   gained: number;
-  /** Items whose page gives none now. They stay as they were. */
+  /** Items that their page no longer gives. They stay as they were. */
   lost: number;
   changed: number;
   unchanged: number;
+  /** Those of the changed and the unchanged rows that have another key, and keep their ids. */
+  rekeyed: number;
   /** Pages that gave no item before, and give none now. */
   rejected: number;
   /** Items left as they are, because today's chain would need a browser or a model for them. */
@@ -29,6 +33,8 @@ export interface ReextractionTally {
   /** Among the changed items. */
   fields: Record<string, FieldChanges>;
   examples: { fate: "gained" | "lost"; url: string; detail: string }[];
+  /** The pages of which some rows give no item, by the reason, each with one page as an example. */
+  row_faults: { reason: ReasonCode; pages: number; url: string; message: string }[];
 }
 
 const EXAMPLES_PER_FATE = 5;
@@ -43,11 +49,12 @@ export function emptyTally(): ReextractionTally {
     lost: 0,
     changed: 0,
     unchanged: 0,
+    rekeyed: 0,
     rejected: 0,
     needs_fetch: 0,
     plugin_errors: 0,
   };
-  return { ...counts, fields: {}, examples: [] };
+  return { ...counts, fields: {}, examples: [], row_faults: [] };
 }
 
 function excerptFrom(start: number, text: string): string {
@@ -66,8 +73,10 @@ function excerpts(before: Json, after: Json): { before: Json; after: Json } {
 }
 
 /** The item's `source` counts as a field. Its `provenance` does not, since that only follows from the others. */
-function comparedFields(item: ItemValues): Map<string, Json> {
-  return new Map(Object.entries({ ...fieldsOf(item), source: item.source, provenance: null }));
+function comparedFields(item: ItemValues, withUrl: boolean): Map<string, Json> {
+  return new Map(
+    Object.entries({ ...(withUrl && { url: item.url }), ...fieldsOf(item), source: item.source, provenance: null }),
+  );
 }
 
 function fateOfField(before: Json, after: Json): "gained" | "lost" | "changed" | undefined {
@@ -76,9 +85,9 @@ function fateOfField(before: Json, after: Json): "gained" | "lost" | "changed" |
   return isDeepStrictEqual(before, after) ? undefined : "changed";
 }
 
-function countFields({ fields }: ReextractionTally, stored: ItemValues, fresh: ItemValues): void {
-  const storedFields = comparedFields(stored);
-  const freshFields = comparedFields(fresh);
+function countFields({ fields }: ReextractionTally, stored: ItemValues, fresh: ItemValues, withUrl = false): void {
+  const storedFields = comparedFields(stored, withUrl);
+  const freshFields = comparedFields(fresh, withUrl);
   for (const name of new Set([...storedFields.keys(), ...freshFields.keys()])) {
     const before = storedFields.get(name) ?? null;
     const after = freshFields.get(name) ?? null;
@@ -91,14 +100,35 @@ function countFields({ fields }: ReextractionTally, stored: ItemValues, fresh: I
 }
 
 /** What the plugin did wrong, if that is why the page gave no item. */
-export function pluginFault(page: Rereading): string | undefined {
-  return "reason" in page && page.reason.code === "plugin_error" ? page.reason.message : undefined;
+export function pluginFault(page: Rereading | RowReading): string | undefined {
+  return "reason" in page && page.reason?.code === "plugin_error" ? page.reason.message : undefined;
 }
 
-export function countPage(tally: ReextractionTally, page: Rereading): void {
-  tally.pages++;
+export function countRowFault({ row_faults }: ReextractionTally, url: string, { code, message }: Reason): void {
+  const known = row_faults.find(({ reason }) => reason === code);
+  if (known) known.pages++;
+  else row_faults.push({ reason: code, pages: 1, url, message });
+}
+
+function describeRow(row: ItemValues): string {
+  const values = Object.values(fieldsOf(row)).filter((value) => !isBlank(value));
+  return excerptFrom(0, values.map((value) => JSON.stringify(value)).join(", "));
+}
+
+export function countRow(tally: ReextractionTally, row: RowFate): void {
+  tally[row.fate]++;
+  if ("isRekeyed" in row && row.isRekeyed) tally.rekeyed++;
+  if (row.fate === "changed") countFields(tally, row.before, row.after, row.hasOwnUrl);
+  const examples = tally.examples.filter(({ fate }) => fate === row.fate);
+  if (examples.length >= EXAMPLES_PER_FATE) return;
+  if (row.fate === "gained")
+    tally.examples.push({ fate: "gained", url: row.after.url, detail: describeRow(row.after) });
+  if (row.fate === "lost" && !examples.some(({ url }) => url === row.url))
+    tally.examples.push({ fate: "lost", url: row.url, detail: row.reason.message });
+}
+
+export function countItem(tally: ReextractionTally, page: Rereading): void {
   tally[page.fate]++;
-  if (pluginFault(page) !== undefined) tally.plugin_errors++;
   if (page.fate === "changed") countFields(tally, page.before, page.toSave.item);
   if (tally[page.fate] > EXAMPLES_PER_FATE) return;
   if (page.fate === "lost") tally.examples.push({ fate: "lost", url: page.before.url, detail: page.reason.message });

@@ -8,11 +8,13 @@ import type { OptionName } from "../../core/option-names.ts";
 import type { Outcome, ReasonCode } from "../../core/outcomes.ts";
 import { pageAddress, pageKey } from "../../spider/identity.ts";
 import { buildSpider, type Spider } from "../../spider/spider.ts";
+import type { PageOfRows } from "../../store/kept-rows.ts";
 import type { KeptSnapshot } from "../../store/snapshot.ts";
 import type { UrlRecord } from "../../store/store.ts";
 import { adviceOnRecord, adviceOnUnseen, routeToday } from "./advice.ts";
 import { charsetRemedy, GARBLED_STORY } from "./charset-remedy.ts";
 import { leftOutOfItem, lossRemedy } from "./loss-remedy.ts";
+import { rowRemedy, storyOfRows } from "./rows.ts";
 import { discoveryOf, endOf, fetchOf, forecast, originsOf } from "./story.ts";
 
 export interface Explanation {
@@ -28,6 +30,8 @@ export interface Explanation {
   redirects: string[];
   attempts: Attempt[];
   item_id: number | null;
+  /** How many of the stored rows the page gave when it was last read. Null if it never gave any. */
+  rows: number | null;
   /** Where each of the item's fields came from. */
   provenance: Record<string, string>;
   /** What the stored article lacks of its page. */
@@ -43,6 +47,7 @@ export interface StoredRecords {
   findUrl(key: string): Promise<UrlRecord | undefined>;
   definitionOf(version: number | null): Promise<Record<string, unknown> | undefined>;
   item(id: number): Promise<Item | undefined>;
+  pageOfRows(urlId: number): Promise<PageOfRows | undefined>;
   keptPage(snapshotId: number): Promise<KeptSnapshot | undefined>;
 }
 
@@ -84,6 +89,7 @@ async function explainUnseen(url: string, sources: Sources): Promise<Explanation
     redirects: [],
     attempts: [],
     item_id: null,
+    rows: null,
     provenance: {},
     left_out: null,
     lost_much: false,
@@ -148,12 +154,14 @@ async function explainRecord(url: string, first: UrlRecord, sources: Sources): P
   const item = end.itemId === null ? undefined : await records.item(end.itemId);
   const provenance = item ? originsOf(item, then) : {};
   const snapshot = await snapshotOf(end, records);
+  const ofRows = await records.pageOfRows(end.id);
   const isStored = end.outcome === "stored";
   const itemPage = isStored ? snapshot : undefined;
   const { leftOut, hasLostMuch, isGarbled } = flawsOf(item, itemPage, spider);
   const remedies = [
     item && isStored && hasLostMuch && (await lossRemedy(item, snapshot, spider)),
-    await adviceOnRecord({ url, record: end, snapshot, today: spider, past: then, optionName }),
+    (await rowRemedy(end, ofRows, snapshot, spider)) ??
+      (await adviceOnRecord({ url, record: end, snapshot, today: spider, past: then, optionName })),
     item && isGarbled && (await charsetRemedy(item, itemPage, spider, optionName)),
   ];
   return {
@@ -167,6 +175,7 @@ async function explainRecord(url: string, first: UrlRecord, sources: Sources): P
     redirects: hops.flatMap(({ redirectTo }) => redirectTo ?? []),
     attempts: end.extraction,
     item_id: item?.id ?? null,
+    rows: ofRows?.liveRows ?? null,
     provenance,
     left_out: leftOut ?? null,
     lost_much: hasLostMuch,
@@ -174,6 +183,7 @@ async function explainRecord(url: string, first: UrlRecord, sources: Sources): P
       ...discoveryOf(first, then),
       ...hops.flatMap((hop) => [...fetchOf(hop, hop === first, then)]),
       ...endOf(end, item, provenance),
+      ...storyOfRows(end, ofRows),
       ...(leftOut ? [describeLeftOut(leftOut)] : []),
       ...(isGarbled ? [GARBLED_STORY] : []),
     ],

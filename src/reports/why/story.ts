@@ -71,11 +71,12 @@ export function originsOf(item: Item, { settings }: Spider): Record<string, stri
 }
 
 /** Nothing for a stored page, of whose item there is more to tell. */
-function outcomeSentence({ outcome, message, extraction }: UrlRecord): string | undefined {
+function outcomeSentence({ outcome, reason, message, extraction }: UrlRecord): string | undefined {
   const afterColon = message ? `: ${message}` : "";
   if (outcome === "stored") return undefined;
   if (outcome === "queued")
     return `It is waiting for the next crawl${message ? `, after this fault${afterColon}` : ""}.`;
+  if (reason === "no_rows") return `It has no rows${afterColon}.`;
   if (outcome === "followed") return `It was fetched only for its links${afterColon}.`;
   const verb = outcome === "failed" ? "failed" : `was ${outcome}`;
   // The extractors' own sentences have given the cause already, unless it came after one of them was accepted.

@@ -23,6 +23,7 @@ const output = z.object({
   redirects: z.array(z.string()),
   attempts: z.array(attemptSchema),
   item_id: z.int().nullable(),
+  rows: z.int().nullable().describe("How many of the stored rows the page gave when it was last read."),
   provenance: z.record(z.string(), z.string()).describe("Where each of the item's fields came from."),
   left_out: leftOutSchema.nullable().describe("What the stored article lacks of its page."),
   lost_much: z.boolean(),
@@ -36,6 +37,7 @@ function recordsOf(stored: StoredSpider | undefined, store: Store): StoredRecord
     definitionOf: async (wanted) =>
       stored && (await store.spiderVersions(stored)).find(({ version }) => version === wanted)?.definition,
     item: async (id) => stored && (await store.readItems(stored, { id }).next()).value,
+    pageOfRows: async (urlId) => stored && (await store.keptRows(stored).pages()).find((page) => page.urlId === urlId),
     keptPage: (snapshotId) => store.keptSnapshot(snapshotId),
   };
 }

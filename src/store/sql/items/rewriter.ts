@@ -13,11 +13,12 @@ const BATCH_PAGES = 50;
 
 export function rewriter(connection: Connection, spiderId: number, unlock: Unlock): Rewriter {
   const { db, dialect, tables, read, write } = connection;
-  const { itemPages, items, snapshots, urls } = tables;
+  const { itemPages, items, rowPages, snapshots, urls } = tables;
   const writer = itemWriter(connection, spiderId, null);
   // A URL that has an item, but not under its own key, is only another address of that item.
   const isNoCopy = or(isNotNull(items.id), isNull(urls.itemId));
-  const isLive = and(isNull(items.removedAt), isNoCopy);
+  // The item that a page gave as a whole is removed when its rows take that item's place.
+  const isLive = or(and(isNull(items.removedAt), isNoCopy), isNotNull(rowPages.urlId));
   const batchAfter = db
     .select({
       urlId: urls.id,
@@ -25,12 +26,13 @@ export function rewriter(connection: Connection, spiderId: number, unlock: Unloc
       rule: urls.rule,
       latest: snapshots,
       item: itemColumns(tables),
-      itemSnapshotId: itemPages.snapshotId,
+      itemSnapshotId: sql<number | null>`coalesce(${rowPages.snapshotId}, ${itemPages.snapshotId})`.mapWith(Number),
     })
     .from(urls)
     .innerJoin(snapshots, eq(snapshots.id, urls.snapshotId))
     .leftJoin(items, and(dialect.within(items.spiderId, spiderId), dialect.keyIs(items.key, urls.key)))
     .leftJoin(itemPages, and(eq(itemPages.itemId, items.id), eq(itemPages.position, 0)))
+    .leftJoin(rowPages, eq(rowPages.urlId, urls.id))
     // The plus keeps SQLite on the primary key, instead of sorting the spider's rows for each batch.
     .where(and(sql`+${urls.spiderId} = ${spiderId}`, gt(urls.id, value("after")), isLive))
     .orderBy(asc(urls.id))
@@ -50,7 +52,7 @@ export function rewriter(connection: Connection, spiderId: number, unlock: Unloc
     .where(eq(urls.id, value("urlId")))
     .prepare();
 
-  /** A page's latest snapshot, and the one that its item came from if that is an older one. */
+  /** A page's latest snapshot, and the one that its item or its rows came from if that is an older one. */
   async function snapshotsOf(
     latest: KeptSnapshot,
     itemSnapshotId: number | null,
@@ -68,7 +70,11 @@ export function rewriter(connection: Connection, spiderId: number, unlock: Unloc
         if (rows.length === 0) return;
         const pages: KeptForRewrite[] = [];
         for (const { latest, item, itemSnapshotId, ...page } of rows) {
-          pages.push({ ...page, item: item ?? undefined, snapshots: await snapshotsOf(latest, itemSnapshotId) });
+          pages.push({
+            ...page,
+            item: item?.removed_at === null ? item : undefined,
+            snapshots: await snapshotsOf(latest, itemSnapshotId),
+          });
         }
         yield pages;
         after = rows.at(-1)?.urlId ?? after;
