@@ -25,7 +25,7 @@ const input = z.object({
 
 const evidence = z.object({
   learned_from: z.int(),
-  checked_on: z.int().describe("Pages that played no part in the choice."),
+  checked_on: z.int().describe("Pages, or rows, that played no part in the choice."),
   agreed: z.int().describe("How many of those gave their stored value."),
 });
 
@@ -37,10 +37,22 @@ const field = z.object({
   example: z.unknown().describe("A stored value that the new selector gives again, or null."),
 });
 
+const rowValues = z.record(z.string(), z.unknown());
+
+const rowsRepair = z.object({
+  callback: z.string(),
+  pages: z.int(),
+  before: z.int().describe("The rows that those pages give to the spider as it is."),
+  after: z.int().describe("The same with the verified changes."),
+  known: z.int().describe("Those of the latter that have a stored row's key, and so its id."),
+  example: z.object({ before: rowValues.nullable(), after: rowValues }).nullable(),
+});
+
 const output = z.object({
   spider: z.string(),
-  pages: z.int().describe("The stored items whose pages could be fetched again."),
+  pages: z.int().describe("The stored pages that could be fetched again."),
   fields: z.array(field),
+  rows: z.array(rowsRepair).describe("For each callback with rows."),
   changes: z.array(definitionChangeSchema).describe("Only the verified ones."),
   saved: savedVersionSchema.nullable(),
 });
@@ -52,7 +64,7 @@ export const repairSpider = useCase({ input, output }, async (runtime, asked, co
   const { signal } = context;
   const workspace = await workspaceOf({ runtime, project: asked.project });
   const { source, spider, stored } = await findCrawledSpider(asked.spider, workspace);
-  const { pages, fields, mended } = await withProber(runtime, spiderForRepair(spider), context, (prober) => {
+  const { pages, fields, rows, mended } = await withProber(runtime, spiderForRepair(spider), context, (prober) => {
     const services = { pages: pageSourceOf(prober), records: recordsOf(workspace.store, stored) };
     const input = { spider: { ...spider, name: stored.name }, pagesPerKind: asked.pages };
     return inThread(runtime, "planRepair", { input, services, signal });
@@ -63,5 +75,5 @@ export const repairSpider = useCase({ input, output }, async (runtime, asked, co
     asked.apply && changes.length > 0
       ? await saveVersion({ ...stored, file: source.path ?? stored.file }, source.definition, mended, workspace)
       : null;
-  return { spider: stored.name, pages, fields, changes, saved };
+  return { spider: stored.name, pages, fields, rows, changes, saved };
 });

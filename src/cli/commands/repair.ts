@@ -41,9 +41,23 @@ function fieldLines(
   return [`${key} ${fault}.`, ...own.map(changeLine), `  ${standIn}${describeEvidence(evidence)}${instance}`];
 }
 
-function ending({ spider, fields, changes, saved }: RepairReport): string {
-  if (saved)
-    return `${savedLine(saved)} "scrapai reextract ${spider}" mends what was stored meanwhile; "scrapai spiders rollback ${spider}" undoes it.`;
+function rowLines({ callback, pages, before, after, known, example }: RepairReport["rows"][number]): string[] {
+  const counts = `${plural(before, "row")} before, and ${after} after, of which ${known} ${known === 1 ? "is" : "are"} stored`;
+  const lines = example ? [`  - ${valueText(example.before)}`, `  + ${valueText(example.after)}`] : [];
+  return [`${callback}, on ${plural(pages, "page")}: ${counts}.`, ...lines];
+}
+
+const changesCallback = (name: string, { changes }: RepairReport) =>
+  changes.some(({ key }) => key.startsWith(`callbacks.${name}.`));
+
+function ending(result: RepairReport): string {
+  const { spider, fields, rows, changes, saved } = result;
+  // Each crawl reads pages of rows again, and their kept pages may still have the old design.
+  const hasNewRows = rows.some(({ callback }) => changesCallback(callback, result));
+  const sequel = hasNewRows
+    ? `"scrapai crawl ${spider}" brings the rows up to date`
+    : `"scrapai reextract ${spider}" mends what was stored meanwhile`;
+  if (saved) return `${savedLine(saved)} ${sequel}; "scrapai spiders rollback ${spider}" undoes it.`;
   if (changes.length > 0) return "Nothing was saved. Add --apply to save these changes.";
   if (fields.length === 0) return "The spider has no selectors to repair.";
   return fields.some(({ state }) => state === "unverified")
@@ -58,9 +72,10 @@ function isStillBroken({ fields, saved }: RepairReport): boolean {
 async function repair(named: string, flags: RepairFlags): Promise<void> {
   const input = { spider: await spiderArgument(named), project: flags.project, apply: flags.apply, pages: flags.pages };
   const result = await repairSpider(runtime(), input, { log: createLog({ logLevel: "info" }) });
-  report(flags, result, ({ pages, fields, changes }) => [
+  report(flags, result, ({ pages, fields, rows, changes }) => [
     `Fetched ${plural(pages, "stored page")} again.`,
     ...fields.flatMap((field) => fieldLines(field, changes)),
+    ...rows.filter(({ callback }) => changesCallback(callback, result)).flatMap(rowLines),
     ending(result),
   ]);
   if (isStillBroken(result)) process.exitCode = 1;

@@ -2,11 +2,13 @@
 import { type Path, valueAt } from "../../core/difference.ts";
 import { blankItem, withFields } from "../../extract/fields/item.ts";
 import type { Finish } from "../../selectors/directive-fields.ts";
+import { jsonOf } from "../../spider/callbacks.ts";
 import type { Directive, ListDirective } from "../../spider/directives.ts";
 import { type Spider, settingPath } from "../../spider/spider.ts";
 import { ARTICLE_KIND, type ItemMark, storedName } from "../health/marks.ts";
+import { mendJsonDirective } from "./json-directive.ts";
 import type { Mending } from "./mending.ts";
-import { mendRowSelector } from "./rows.ts";
+import { mendRowSelector } from "./nested-rows.ts";
 import { type DirectiveCase, mendValueDirective } from "./value-directive.ts";
 import { FIELDS_WITH_FALLBACK, knownValues, type StoredKind } from "./witnesses.ts";
 
@@ -62,7 +64,12 @@ function mendList(list: DirectiveCase<ListDirective>): Mending[] {
 function mendDirective(field: DirectiveCase): Mending[] {
   const { name, directive } = field;
   if (directive.kind === "list") return mendList({ ...field, directive });
-  const isReadFromPage = directive.kind === "value" && (directive.selector ?? directive.schema) && name !== "url";
+  if (directive.kind === "ajax" || name === "url") return [];
+  const json = jsonOf(directive);
+  // A record's value is still on the page when no record is found, as one from schema.org is.
+  if (json && (json.from !== "record" || directive.kind === "json_list"))
+    return [mendJsonDirective({ ...field, directive }, json)];
+  const isReadFromPage = directive.kind === "value" && (directive.selector ?? directive.schema ?? json);
   return isReadFromPage ? [mendValueDirective({ ...field, directive })] : [];
 }
 
@@ -82,7 +89,7 @@ export function mendDirectives(spider: Spider, stored: StoredKind): Mending[] {
   const [definition] = spider.recipe;
   const { kind } = stored;
   const mendField = (name: string, directive: Directive, mark: ItemMark) => {
-    const known = knownValues(mark, stored).map(({ page, wanted }) => ({ page, root: page.document, wanted }));
+    const known = knownValues(mark, stored).map((value) => ({ ...value, root: value.page.document }));
     const path = pathOf(definition, kind, name);
     return mendDirective({ name, directive, definition, path, known, finish: finishFor(name) });
   };

@@ -14,7 +14,7 @@ const isContent = ({ path }: Mending) => path.at(-2) === "CUSTOM_SELECTORS" && p
 /** Each field on its own, on the pages as a crawl reads them: after `REMOVE_SELECTORS`. */
 function mendFields(spider: Spider, stored: StoredKind): Mending[] {
   const { REMOVE_SELECTORS } = spider.settings;
-  const witnesses = stored.witnesses.map(({ past, page }) => ({ past, page: without(page, REMOVE_SELECTORS) }));
+  const witnesses = stored.witnesses.map((witness) => ({ ...witness, page: without(witness.page, REMOVE_SELECTORS) }));
   const cleaned = { ...stored, witnesses };
   const custom = stored.kind === ARTICLE_KIND ? mendCustomSelectors(spider, cleaned) : [];
   return [...custom, ...mendDirectives(spider, cleaned)];

@@ -28,7 +28,7 @@ import { relearn, unverified } from "./relearn.ts";
 import { type WayToRead, waysToRead } from "./ways-to-read.ts";
 
 /** A field's stored value, with the page or the row in which it must be found. */
-export type KnownField = DirectiveScope & { wanted: Json };
+export type KnownField = DirectiveScope & { wanted: Json; json?: Json | undefined };
 
 /** A directive of a spider, and what is known of its field. */
 export interface DirectiveCase<Kind extends Directive = Directive> {
@@ -46,18 +46,22 @@ type ValueCase = DirectiveCase<ValueDirective>;
 
 const valuesOf = ({ known }: ValueCase) => known.map(({ wanted }) => wanted);
 
-function editsFor({ definition, path, directive: old }: ValueCase, way: WayToRead, css: string): SpiderEdit[] {
+export function editsFor(
+  { definition, path, directive: old }: Pick<ValueCase, "definition" | "path" | "directive">,
+  way: WayToRead,
+  css: string,
+): SpiderEdit[] {
   const writtenAs = (key: string) => valueAt(definition, [...path, key]);
   const changes: Record<string, unknown> = { css: css + way.ending };
   if (writtenAs("xpath") !== undefined) changes.xpath = undefined;
-  if (!old.selector) changes.schema = undefined;
+  if (!old.selector) changes[old.schema === undefined ? "record" : "schema"] = undefined;
   if (way.directive.gives !== old.gives) changes.to_text = way.directive.gives === "text" ? true : undefined;
   if (way.processors.length > 0) changes.processors = [way.processors, writtenAs("processors") ?? []].flat();
   return Object.entries(changes).map(([key, after]) => ({ path: [...path, key], after }));
 }
 
 /** Values are compared without their white space, so a new selector may bring some that the stored ones lack. */
-function withoutPadding(way: WayToRead, css: string, known: KnownField[]): WayToRead {
+export function withoutPadding(way: WayToRead, css: string, known: KnownField[]): WayToRead {
   const isPadded = (value: Json | undefined) => typeof value === "string" && value !== value.trim();
   const directive = { ...way.directive, selector: selectorOf(css + way.ending) };
   const gainsPadding =

@@ -9,6 +9,7 @@ function repairedElements(mendings: Mending[]): string[] {
   const isForContent = ({ path }: SpiderEdit) => path.includes("content");
   return mendings
     .flatMap(({ edits }) => edits)
+    .filter(({ path }) => path.at(-1) !== "json_path")
     .sort((a, b) => Number(isForContent(b)) - Number(isForContent(a)))
     .flatMap(({ after }) => (typeof after === "string" ? after.replace(/ ?::.*/, "") : []));
 }

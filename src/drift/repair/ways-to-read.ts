@@ -1,5 +1,6 @@
 // The ways to read a field after a redesign has moved its value, each as a change to its directive.
 import type { Json } from "../../core/article.ts";
+import { XPathSelector } from "../../html/xpath.ts";
 import { endingOf } from "../../selectors/directive-fields.ts";
 import type { ValueDirective } from "../../spider/directives.ts";
 import { processor } from "../../spider/processors.ts";
@@ -57,7 +58,7 @@ const AMOUNT_WITH_COMMA: DirectiveChange = {
   ],
 };
 
-/** For a value that came from schema.org data, and must now be found in the page itself. */
+/** For a value that came from schema.org data or a record, and must now be found in the page itself. */
 function changesFromSchema({ gives }: ValueDirective, values: Json[]): DirectiveChange[] {
   if (gives === "all") return LIST_ENDINGS.map((ending) => ({ gives, ending }));
   const isNumber = values.some((value) => typeof value === "number");
@@ -68,9 +69,13 @@ function changesFromSchema({ gives }: ValueDirective, values: Json[]): Directive
   ];
 }
 
-function changesFromSelector(directive: ValueDirective): DirectiveChange[] {
-  const { gives } = directive;
+function changesFromSelector(directive: ValueDirective, values: Json[]): DirectiveChange[] {
+  const { gives, selector } = directive;
   const present = endingOf(directive);
+  // An XPath such as `substring-after(…)` gives text, where a CSS selector with no ending would give the markup.
+  const isMarkup = values.flat().some((value) => typeof value === "string" && /^\s*</.test(value));
+  if (selector instanceof XPathSelector && present === "" && !isMarkup && (gives === "first" || gives === "all"))
+    return changesFromSchema(directive, values);
   const changes = [present, ...(OTHER_ENDINGS[present] ?? [])].map((ending) => ({ gives, ending }));
   const readsText = (gives === "text" && present === "") || (gives === "first" && present.endsWith("::text"));
   return readsText ? [...changes, OWN_TEXT, AFTER_LABEL] : changes;
@@ -78,7 +83,7 @@ function changesFromSelector(directive: ValueDirective): DirectiveChange[] {
 
 /** The way with the least change comes first. `values` are the stored ones. */
 export function waysToRead(directive: ValueDirective, values: Json[]): WayToRead[] {
-  const changes = directive.selector ? changesFromSelector(directive) : changesFromSchema(directive, values);
+  const changes = directive.selector ? changesFromSelector(directive, values) : changesFromSchema(directive, values);
   return changes.map(({ gives, ending, processors = [] }) => {
     const added = processors.map((step) => processor.parse(step));
     return { directive: { ...directive, gives, processors: [...added, ...directive.processors] }, ending, processors };

@@ -2,20 +2,25 @@
 import type { Json } from "../../core/article.ts";
 import { ScrapaiError } from "../../core/errors.ts";
 import { fieldsOf } from "../../core/item.ts";
+import { readJsonReply } from "../../crawl/pages/json-reply.ts";
 import { Page } from "../../html/page.ts";
+import { readsJson } from "../../spider/callbacks.ts";
+import type { Callback } from "../../spider/schema.ts";
 import type { Spider } from "../../spider/spider.ts";
-import { snapshotHtml } from "../../store/snapshot.ts";
+import { type PackedSnapshot, snapshotHtml, unpackSnapshot } from "../../store/snapshot.ts";
 import { prevailingObstacle, showsOwnPage } from "../health/access.ts";
 import type { PastItem } from "../health/history.ts";
 import { type ItemMark, isFieldMark, partsOf } from "../health/marks.ts";
 import { withNotices } from "../health/notices.ts";
 import type { PageSource } from "../health/page-source.ts";
-import { revisit } from "../health/sample.ts";
+import { type PageVisit, revisit } from "../health/sample.ts";
 import { allMarks, itemsToRevisit, usualMarks, whileItWorked } from "../health/usual-marks.ts";
 
 export interface RepairWitness {
   past: PastItem;
   page: Page;
+  /** The reply, for a callback that reads JSON. */
+  json?: Json | undefined;
 }
 
 /** One kind of item that a spider has stored. */
@@ -29,6 +34,7 @@ export interface StoredKind {
 /** The right value of one field on a witness's page. */
 export interface KnownValue {
   page: Page;
+  json?: Json | undefined;
   wanted: Json;
   /** The stored title, which the `custom` extractor leaves out of the content. */
   title: string | null;
@@ -51,20 +57,27 @@ export function chooseItems(history: PastItem[], count: number): PastItem[] {
   return [...new Set([...fullest, ...lacking])];
 }
 
-/** Leaves out the items whose pages are gone. @throws ScrapaiError if the site is down, or keeps the crawler out */
+export const jsonOfSnapshot = (snapshot: PackedSnapshot, callback: Callback | undefined) =>
+  readsJson(callback) ? readJsonReply(unpackSnapshot(snapshot)).reply.json : undefined;
+
+/** @throws ScrapaiError if the site is down, or keeps the crawler out */
+export function demandAccess(visits: readonly PageVisit[]): void {
+  const hindrance = prevailingObstacle(visits);
+  if (!hindrance) return;
+  const message = `nothing can be verified, so nothing was changed: ${hindrance.message}.`;
+  throw new ScrapaiError(hindrance.obstacle, message);
+}
+
+/** Leaves out the items whose pages are gone. @throws what `demandAccess` does */
 export async function fetchWitnesses(items: PastItem[], spider: Spider, pages: PageSource): Promise<RepairWitness[]> {
   const { DEFAULT_CHARSET } = spider.settings;
   const visits = withNotices(await revisit(pages, spider, items), DEFAULT_CHARSET);
-  const hindrance = prevailingObstacle(visits);
-  if (hindrance) {
-    const message = `nothing can be verified, so nothing was changed: ${hindrance.message}.`;
-    throw new ScrapaiError(hindrance.obstacle, message);
-  }
-  return visits
-    .filter(showsOwnPage)
-    .flatMap(({ past, result: { snapshot } }) =>
-      snapshot ? { past, page: new Page(snapshotHtml(snapshot, DEFAULT_CHARSET), snapshot.url) } : [],
-    );
+  demandAccess(visits);
+  return visits.filter(showsOwnPage).flatMap(({ past, callback, result: { snapshot } }) => {
+    if (!snapshot) return [];
+    const page = new Page(snapshotHtml(snapshot, DEFAULT_CHARSET), snapshot.url);
+    return { past, page, json: jsonOfSnapshot(snapshot, spider.callbacks[callback ?? ""]) };
+  });
 }
 
 /**
@@ -77,5 +90,9 @@ export function knownValues(mark: ItemMark, { history, witnesses }: StoredKind):
   const isRightlyBlank = (past: PastItem) => fromWorkingSpider.has(past) && !past.marks.has(`field:${field}`);
   return witnesses
     .filter(({ past }) => past.marks.has(mark) || isRightlyBlank(past))
-    .map(({ past, page }) => ({ page, wanted: fieldsOf(past.values)[field] ?? null, title: past.values.title }));
+    .map(({ past, ...today }) => ({
+      ...today,
+      wanted: fieldsOf(past.values)[field] ?? null,
+      title: past.values.title,
+    }));
 }
