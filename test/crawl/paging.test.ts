@@ -48,8 +48,9 @@ async function crawlListing(answer, callback, { start = "/list", settings = {}, 
 
 const linked = (query) => {
   const page = Number(query.get("page") ?? 1);
-  const next = page < 3 ? `<a class="next" href="?page=${page + 1}"><i>on</i></a>` : '<a class="next" href="#">on</a>';
-  return listing(onPage(page), `<nav>${next}</nav>`);
+  const next =
+    page < 3 ? `<a class="next" href="/list?page=${page + 1}"><i>on</i></a>` : '<a class="next" href="#">on</a>';
+  return listing(onPage(page), `<base href="/"><nav>${next}</nav>`);
 };
 
 test.each([[{ css: "a.next::attr(href)" }], [{ css: "a.next" }], [{ css: "nav" }], [{ xpath: "//i[. = 'on']" }]])(
@@ -225,7 +226,7 @@ test("a long listing is no trap, even by a token that looks like a session id, a
 });
 
 test("a rule that meets the later pages first does not cut the listing", async () => {
-  const answer = (query) => `${linked(query)}<a href="?page=3">3</a><a href="?page=2">2</a>`;
+  const answer = (query) => `${linked(query)}<a href="/list?page=3">3</a><a href="/list?page=2">2</a>`;
   const { names } = await crawlListing(answer, { ...HTML_ROWS, next: { css: "a.next" } }, { rules: [{}] });
   expect(names).toEqual(BERTHS);
 });

@@ -129,10 +129,9 @@ export function listingVerdict(task: ListingTask): PageVerdict | IoRequest {
   const lacksRows = rowIds.length === 0 && !isKnownEmpty;
   // A wall's own list or table would pass for rows.
   const wall = everyFieldMatched || isKnownEmpty ? undefined : wallOf(input.page, spider.settings);
-  const isWalled = rowIds.length > 0 && rulesOutItem(wall);
-  const mayShowMore = lacksRows || isWalled || spider.settings.INFINITE_SCROLL;
+  const mayShowMore = lacksRows || wall !== undefined || spider.settings.INFINITE_SCROLL;
   if (parsed.mayRender && mayShowMore && mayRenderPast(wall))
     return { next: "render", needsSelector: callback.rows !== undefined && lacksRows };
-  if (isWalled) return { outcome: "rejected", reason: wall };
+  if (rowIds.length > 0 && rulesOutItem(wall)) return { outcome: "rejected", reason: wall };
   return withPaging(verdictOnRows(task, reading, wall), task, reading);
 }

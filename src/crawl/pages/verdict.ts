@@ -26,8 +26,6 @@ import type { Spider } from "../../spider/spider.ts";
 import { listingVerdict } from "./listing-verdict.ts";
 import { type IoRequest, mayRenderPast, type PageVerdict, type ParsedPage, rulesOutItem } from "./verdict-kinds.ts";
 
-export { mayRenderPast };
-
 const LISTING: PageVerdict = {
   outcome: "followed",
   reason: { code: "listing", message: "it is mainly a list of links" },

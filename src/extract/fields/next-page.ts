@@ -91,7 +91,8 @@ function namedValue(directive: ValueDirective, input: PagingInput, read: (match:
 
 /** The ways in which sites say that nothing follows. */
 const ENDS: Json[] = [null, false, "", 0, "0"];
-const DISABLED_LINK = /^javascript:\s*(?:void\b|;|$)/i;
+/** Under a `<base>`, even `#` would lead to another page. `#/2` is a route. */
+const DISABLED_LINK = /^(?:javascript:\s*(?:void\b|;|$)|#(?![!/].))/i;
 /** A bare word or number would resolve to some address, but it is a cursor or a page's number. */
 const BARE_TOKEN = /^[^/?]*$/;
 
