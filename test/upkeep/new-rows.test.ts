@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { writeSpider } from "../../src/app/index.ts";
+import { open } from "../../src/index.ts";
 import { cards, each, GOODS, pageWith, slugOf } from "../helpers/listings.ts";
 import { QUICK } from "../helpers/new-spider.ts";
 import { run, runtimeIn } from "../helpers/runtime.ts";
@@ -67,6 +68,17 @@ test("a thread finds the same rows, and --json has them", async () => {
   const { rows } = (await space.command(["new", site.url, "--rows", "--json", ...QUICKLY])).json();
   expect(rows).toEqual(inThread.rows);
   expect(rows.columns[1]).toEqual({ name: "price", type: "price", filled: 8 });
+});
+
+test("the library writes the spider's file too", async () => {
+  const site = await serve({ "/": pageWith(cards(GOODS)) });
+  const space = workspace();
+  const scrapai = await open({ root: space.folder, ...space.options });
+  const { path, rows } = await scrapai
+    .new(site.url, { rows: true, example: ["name=Oak tray"], settings: QUICK })
+    .finally(() => scrapai.close());
+  expect(rows.first[0].name).toBe("Copper kettle");
+  expect(readFileSync(path, "utf8")).toContain("parse_row");
 });
 
 test("a page without rows is refused and no file is written, and plain new points a table to --rows", async () => {

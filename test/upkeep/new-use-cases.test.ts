@@ -133,6 +133,7 @@ test("the command's JSON has the file's path and the next command in place of it
     "requests",
     "choices",
     "preview",
+    "fields",
     "lost_much",
     "warnings",
     "next",

@@ -60,7 +60,9 @@ async function firstPageOf(answer: Rendered, site: ListingSite, warnings: string
   if (rendered && renderedList && renderedList.score > (list?.score ?? 0) * MIN_RENDERING_GAIN)
     return { ...rendered, list: renderedList };
   const fault = rendered?.browserFault?.message;
-  if (!list) throw noRows(brief, fault ?? wall?.message);
+  // An empty shell explains nothing once its scripts have run.
+  const explains = wall?.code !== "app_shell" || !rendered?.isRendered;
+  if (!list) throw noRows(brief, fault ?? (explains ? wall?.message : undefined));
   if (fault) warnings.push(`The page's scripts may show another list, but they could not be run: ${fault}.`);
   return { ...plain, list };
 }
