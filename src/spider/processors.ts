@@ -68,6 +68,14 @@ const jsonPath = text.transform((source, context) => {
   return path.isWellFormed ? path : report(context, `"${source}" is not a path`, 'Write it like "offers.0.price".');
 });
 
+/** A slug may have several segments, so its slashes stay. Anything but a text or a number gives null. */
+function filledIn(template: string, value: Json): Json {
+  if (Array.isArray(value)) return value.map((entry) => filledIn(template, entry));
+  const id = typeof value === "string" || typeof value === "number" ? String(value).trim() : "";
+  const escaped = id.toWellFormed().split("/").map(encodeURIComponent).join("/");
+  return id === "" ? null : template.replaceAll("{}", () => escaped);
+}
+
 type BuiltInProcessors = Record<string, BuiltInProcessor<z.ZodRawShape>>;
 
 const FROM_PYTHON: BuiltInProcessors = {
@@ -136,10 +144,12 @@ const FROM_PYTHON: BuiltInProcessors = {
 const OUR_OWN: BuiltInProcessors = {
   absolute_url: define({
     description:
-      "Makes a link, or each link of a list, absolute as a browser would, by the page's URL and its `<base>`. One such as `mailto:…` stays as it is, and a blank or broken one gives null.",
-    options: {},
-    run: (value, _options, { resolve }) =>
-      eachText(value, (link) => resolve(link) ?? (URL.canParse(link) ? link.trim() : null)),
+      "Makes a link, or each link of a list, absolute as a browser would, by the page's URL and its `<base>`. One such as `mailto:…` stays as it is, and a blank or broken one gives null. `template`, such as `/boats/{}`, first makes the link from an id or a slug.",
+    options: { template: text.regex(/\{\}/, 'must hold {} for the value, like "/boats/{}"').nullish() },
+    run(value, { template }, { resolve }) {
+      const links = template ? filledIn(template, value) : value;
+      return eachText(links, (link) => resolve(link) ?? (URL.canParse(link) ? link.trim() : null));
+    },
   }),
   number: define({
     description:

@@ -17,6 +17,11 @@ test.each([
   ["absolute_url", "?page=3", "https://shop.example/tea/green?page=3"],
   ["absolute_url", ["/a", "//cdn.example/b", null], ["https://shop.example/a", "https://cdn.example/b", null]],
   ["absolute_url", ["mailto:tea@shop.example", " ", "http://["], ["mailto:tea@shop.example", null, null]],
+  [
+    { type: "absolute_url", template: "/tins/{}?v=1" },
+    [0, "red & gold/2", " ", true],
+    ["https://shop.example/tins/0?v=1", "https://shop.example/tins/red%20%26%20gold/2?v=1", null, null],
+  ],
   ["number", ["1.299,00 €", "$1,299.00", "1.299", "sold out", 4.5], [1299, 1299, 1299, null, 4.5]],
   [{ type: "number", decimal: "." }, "1.299 kg", 1.299],
   ["split", " green, loose ,, tin ", ["green", "loose", "tin"]],
@@ -48,6 +53,7 @@ test("split undoes join", () => {
 
 test("a bad option is refused, and an unknown one is named", () => {
   expect(() => spiderWith({ type: "json", path: "a..b" })).toThrow('processors[0].path: "a..b" is not a path');
+  expect(() => spiderWith({ type: "absolute_url", template: "/tins/" })).toThrow("must hold {} for the value");
   expect(() => spiderWith({ type: "split", separator: "" })).toThrow("processors[0].separator");
   expect(() => spiderWith({ type: "number", decimal: "de" })).toThrow("processors[0].decimal");
   expect(spiderWith({ type: "split", delimiter: "|" }).warnings).toMatchObject([
