@@ -28,6 +28,13 @@ test("a labelled field that many pages lack is still likely to be right", () => 
   expect(confidence).toBeGreaterThan(0.75);
 });
 
+test("on pages of another kind, a field within a sentence is null rather than some other heading", () => {
+  const draw = (name, index) => (index % 3 ? `<h2>${name}</h2><h2>Crew</h2>` : `<h2>Launch number ${index + 1}</h2>`);
+  const { css, confidence } = learn("serial", "1", (name, index) => `<h1>${name}</h1>${draw(name, index)}`);
+  expect(css).toBe('h2:contains("Launch number")');
+  expect(confidence).toBeGreaterThan(0.7);
+});
+
 test("a selector that finds nothing on any other page is not", () => {
   const draw = (name, index) => `<h1>${name}</h1>${index === 0 ? '<p class="berth">North quay</p>' : ""}`;
   expect(learn("berth", "North quay", draw).confidence).toBeLessThan(0.2);

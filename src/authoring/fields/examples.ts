@@ -7,7 +7,7 @@ import { closest, collapse, contains } from "../../html/tree.ts";
 import { menusLast, smallElements } from "../../selectors/anchors.ts";
 import { rankedCandidates } from "../../selectors/choose.ts";
 import { estimateField, type FieldEstimate, isAlike, onlyValue, type Reading } from "../../selectors/confidence.ts";
-import { countOf } from "../../selectors/counting.ts";
+import { countOf, shareOf } from "../../selectors/counting.ts";
 import { selectorOf, wordsFor } from "../../selectors/custom-fields.ts";
 import { haveSameForm, squeezed } from "../../selectors/likeness.ts";
 import { tagOf } from "../../selectors/steps.ts";
@@ -39,9 +39,12 @@ const MAX_HOLDERS = 8;
 const MAX_TRIED = 200;
 /** Of the selectors that work there, this many are checked on the other pages. */
 const MAX_CHECKED = 15;
+const RANK_OF_LEADING_WORDS = 2;
 const MAX_LABEL_CHARS = 60;
 /** A recipe's merit is the share of other pages on which it works, less these. */
 const PENALTY = { eachRank: 0.02, needsPattern: 0.05, unfittingName: 0.1 };
+/** A page on which a crawl would store a wrong text counts this much against a recipe. One that gives null does not. */
+const GARBLED_WEIGHT = 0.5;
 /** A number in another form than the example's, such as `4 kg` for `4`, counts as this much of a page that works. */
 const OTHER_FORM_WEIGHT = 0.5;
 /** A rival is half as likely to be what the user means for each so much merit that it lacks. */
@@ -102,23 +105,29 @@ function readField(page: Page, css: string, pattern: string | undefined): Readin
     .map((text) => (pattern === undefined ? text : (new RegExp(pattern).exec(text)?.[1] ?? "")));
 }
 
-/** Such as `li:contains("SHA-256:")`. A label's colon vouches for it, whatever signs it has. */
-function byOwnLabel(holder: Element, value: string): string[] {
+/**
+ * Such as `li:contains("SHA-256:")`, or `h2:contains("Release")` for the date in `Release 3.1 on 2 May`. A colon vouches
+ * for a label, so that one is tried `first`. Other words may be the page's own, and are the `last` resort.
+ */
+function byOwnLabel(holder: Element, value: string): { first: string[]; last: string[] } {
   const [before = ""] = collapse(matchText(holder)).split(collapse(value));
-  const label = /^[^"\\()]+:$/.exec(before.trim())?.[0];
-  return label ? [`${tagOf(holder)}:contains("${label}")`] : [];
+  const selectorsBy = (label: RegExp) =>
+    (label.exec(before.trim()) ?? []).map((words) => `${tagOf(holder)}:contains("${words}")`);
+  return { first: selectorsBy(/^[^"\\()]+:$/), last: selectorsBy(/^\p{L}[\p{L} ]+\p{L}/u) };
 }
 
 /** The recipes that give each shown value. They are made from the elements that hold the first. */
 function recipesFor(first: ShownValue, shown: readonly ShownValue[], words: RegExp): FieldRecipe[] {
   return holdersOf(first.page, first.value).flatMap((holder) => {
     const ranked = rankedCandidates([{ root: first.page.document, anchors: () => [holder] }], { words });
-    const candidates = [...new Set([...byOwnLabel(holder, first.value), ...ranked.slice(0, MAX_TRIED)])];
+    const labelled = byOwnLabel(holder, first.value);
+    const candidates = [...new Set([...labelled.first, ...ranked.slice(0, MAX_TRIED)])];
     return patternsAround(matchText(holder), first.value).flatMap((pattern) => {
       const givesAll = (css: string) =>
         shown.every(({ page, value }) => isSameText(onlyValue(readField(page, css, pattern)) ?? "", value));
       const working = candidates.filter(givesAll).slice(0, MAX_CHECKED);
-      return working.map((css, rank) => ({ css, pattern, rank }));
+      const byWords = labelled.last.filter(givesAll).map((css) => ({ css, pattern, rank: RANK_OF_LEADING_WORDS }));
+      return [...working.map((css, rank) => ({ css, pattern, rank })), ...byWords];
     });
   });
 }
@@ -132,7 +141,8 @@ function tryOnOthers({ css, pattern, rank }: FieldRecipe, example: string, other
   const share = (working / (others.length || 1)) * (isConstant ? CONSTANT_VALUE_WEIGHT : 1);
   const penalty =
     rank * PENALTY.eachRank + (pattern ? PENALTY.needsPattern : 0) + (words.test(css) ? 0 : PENALTY.unfittingName);
-  return { css, pattern, readings, merit: share - penalty };
+  const garbled = shareOf(readings, (reading) => reading.length > 1 || reading[0] === "");
+  return { css, pattern, readings, merit: share - garbled * GARBLED_WEIGHT - penalty };
 }
 
 /** `others` are more pages of the kind that show the values. Undefined if no one selector gives all of the values. */
