@@ -1,51 +1,10 @@
 // Follows the manual's walk-throughs as a reader would, and checks that each command prints what the page shows.
-//
-// In a `console` block, a line that starts with "$ " is a command, and the lines after it are its output, in which a
-// line of "…" stands for any lines. A `yaml` block whose first line is a comment with a path is a file to save.
 import { once } from "node:events";
 import { chmodSync, readFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { expect, test } from "vitest";
+import { patternOf, SERVE_DEMO, SHOWN_PORT, stepsOf, withoutWhatVaries } from "../helpers/manual.ts";
 import { CLI, ROOT, workspace } from "../helpers/workspace.ts";
-
-type Step = { command: string; shown: string } | { file: string; text: string };
-
-const SERVE_DEMO = "scrapai demo --serve";
-const SHOWN_PORT = "8321";
-const ANY_LINES = "…";
-
-function commandsOf(block: string): Step[] {
-  return block
-    .split(/^\$ /m)
-    .slice(1)
-    .map((part) => {
-      const [command, ...output] = part.split("\n");
-      return { command, shown: output.join("\n") };
-    });
-}
-
-function stepsOf(markdown: string): Step[] {
-  return Array.from(markdown.matchAll(/^```(\w*)\n([\s\S]*?)^```$/gm)).flatMap(([, language, text]) => {
-    if (language === "console") return commandsOf(text);
-    const file = /^# (\S+\.yaml)\n/.exec(text)?.[1];
-    return file ? [{ file, text }] : [];
-  });
-}
-
-/** Blanks what differs between runs: durations, today's date, and ids, which follow the order of the replies. */
-function withoutWhatVaries(output: string): string {
-  return output
-    .replace(/ in [\d.]+ s$/gm, " in SECONDS")
-    .replace(/\d{4}-\d\d-\d\dT[\d:.]+Z/g, "NOW")
-    .replace(/crawl_\d{8}/g, "crawl_TODAY")
-    .replace(/"id":\d+/g, '"id":ID');
-}
-
-function patternOf(shown: string): RegExp {
-  const lines = withoutWhatVaries(shown).trimEnd().split("\n");
-  const literally = (line: string) => line.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
-  return new RegExp(`^${lines.map((line) => (line === ANY_LINES ? "(?:.*\\n)*" : `${literally(line)}\\n`)).join("")}$`);
-}
 
 /** A shell in an empty folder with `scrapai` on its PATH. Both output streams go to one, as in a terminal. */
 function terminal() {

@@ -41,7 +41,7 @@ test("health tells a listing that has moved on from one that its spider no longe
     "one key for all": [listing(wares(), table([() => "new", name, price, stock])), "redesign", "key", "rows"],
     "new keys": [listing(wares(), table([(ware) => `${ware.sku}-7`, name, price, stock])), "redesign", "key", "sku"],
     "a lost next link": [listing(wares(), table(undefined, { nextClass: "on" })), "redesign", "next"],
-    "an outage": [{ "*": reply(503) }, "outage"],
+    "an outage": [{ "/": reply(503) }, "outage"],
   };
   for (const [change, [pages, diagnosis, ...fields]] of Object.entries(cases)) {
     shop.show(pages);

@@ -111,7 +111,9 @@ test("repair changes nothing when it is unsure, and says why", async () => {
       )
       .toEqual([]);
   }
-  shop.show({ "*": reply(503) });
+  shop.show({ ...listing(wares(4)), "*": "<h1>Wares</h1><p>There are no more.</p>" });
+  expect(faultsOf(await repair(shop))).toEqual({});
+  shop.show({ "/": reply(503), "/page/2": reply(503) });
   await expect(repair(shop)).rejects.toMatchObject({ code: "outage" });
 });
 

@@ -42,6 +42,13 @@ export function isVisitTo(page: PageOfRows, { url, form, result }: PageVisit): b
   return (page.url === url || page.url === result.snapshot?.url) && page.route?.extra?.form === form;
 }
 
+/** Without a sample, a listing's first page is taken to be reached, and so is each that a reached one links to. */
+function wouldBeReached({ url, foundOn }: PageOfRows, storedPages: PageOfRows[], earlier: ListingVisit[]): boolean {
+  const isFirst = !storedPages.some((page) => page.url === foundOn && page.url !== url);
+  const linksToIt = ({ result }: ListingVisit) => Array.from(result.links ?? []).some((link) => link.url === url);
+  return isFirst || earlier.some((visit) => visit.isReached && linksToIt(visit));
+}
+
 /** Each listing's pages from the sample, and then stored ones until there are `count`. */
 export async function visitListings(
   { spider, pages }: { spider: Spider; pages: PageSource },
@@ -63,7 +70,8 @@ export async function visitListings(
       const { url, route } = stored;
       const { result } = await pages.visit(url, { rule: null, follow: true, ...route, callback: name }, 1);
       const form = route?.extra?.form;
-      visits.push({ url, form, isStart: false, wantsItem: true, callback: name, result, stored, isReached: false });
+      const isReached = sample.length === 0 && wouldBeReached(stored, storedPages, visits);
+      visits.push({ url, form, isStart: false, wantsItem: true, callback: name, result, stored, isReached });
     }
     listings.push({ name, callback, storedPages, visits });
   }

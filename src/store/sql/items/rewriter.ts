@@ -1,6 +1,8 @@
 // Gives `reextract` a spider's kept pages, and stores the items that it makes of them.
 import { and, asc, eq, gt, isNotNull, isNull, or, sql } from "drizzle-orm";
 import { nowInIso } from "../../../core/clock.ts";
+import type { Route } from "../../../spider/routing.ts";
+import { isNextPage } from "../../request-kinds.ts";
 import type { KeptSnapshot } from "../../snapshot.ts";
 import type { KeptForRewrite, Rewriter } from "../../store.ts";
 import type { Connection, Unlock } from "../connection.ts";
@@ -10,6 +12,10 @@ import { itemWriter } from "./item-writer.ts";
 import { keptSnapshot } from "./kept-pages.ts";
 
 const BATCH_PAGES = 50;
+
+/** A page past a listing's end may repeat the rows of the last one. */
+const isWithinListing = ({ reason, route }: { reason: string | null; route: Route | null }) =>
+  reason !== "no_rows" || !isNextPage(route?.extra);
 
 export function rewriter(connection: Connection, spiderId: number, unlock: Unlock): Rewriter {
   const { db, dialect, tables, read, write } = connection;
@@ -24,6 +30,8 @@ export function rewriter(connection: Connection, spiderId: number, unlock: Unloc
       urlId: urls.id,
       key: urls.key,
       rule: urls.rule,
+      reason: urls.reason,
+      route: urls.route,
       latest: snapshots,
       item: itemColumns(tables),
       itemSnapshotId: sql<number | null>`coalesce(${rowPages.snapshotId}, ${itemPages.snapshotId})`.mapWith(Number),
@@ -69,7 +77,7 @@ export function rewriter(connection: Connection, spiderId: number, unlock: Unloc
         const rows = await read(() => batchAfter.execute({ after }));
         if (rows.length === 0) return;
         const pages: KeptForRewrite[] = [];
-        for (const { latest, item, itemSnapshotId, ...page } of rows) {
+        for (const { latest, item, itemSnapshotId, reason, route, ...page } of rows.filter(isWithinListing)) {
           pages.push({
             ...page,
             item: item?.removed_at === null ? item : undefined,
