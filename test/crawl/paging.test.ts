@@ -233,13 +233,14 @@ test("a rule that meets the later pages first does not cut the listing", async (
 
 test("iterate pages through an API, and its rows' fields reach each page of the listings that they link to", async () => {
   const ports = (query) => ({ ports: [{ 1: "hull", 2: "leith" }[query.get("page") ?? 1]].filter(Boolean) });
-  const routes = { "/hull": route(byOffset), "/leith": route(byOffset) };
+  const routes = { "/ports/hull": route(byOffset), "/ports/leith": route(byOffset) };
+  const url = { json_path: "$", processors: [{ type: "absolute_url", template: "/ports/{}" }] };
   const parse_port = { ...JSON_ROWS, rows: { json_path: "items", key: ["port", "name"] }, next: CURSOR };
   const { space } = await crawlListing(
     ports,
     {
       extract: { port: { json_path: "$" } },
-      iterate: { json_path: "ports", follow: { url: { json_path: "$" }, callback: "parse_port" } },
+      iterate: { json_path: "ports", follow: { url, callback: "parse_port" } },
       next: { page_param: "page" },
     },
     { routes, callbacks: { parse_port } },
