@@ -134,12 +134,13 @@ export class CssSelector {
   /** As in Scrapy, a selector that is run on a row sees nothing around the row. */
   #branchesWithin(row: Element): Branch[] {
     this.#row = row;
+    if (this.#rowBranches) return this.#rowBranches;
     const adapter = {
       ...DomUtils,
       isTag: isElement,
       getParent: (node: AnyNode) => (node === this.#row ? null : node.parent),
     };
-    this.#rowBranches ??= parse(this.source.trim()).map((written) =>
+    this.#rowBranches = parse(this.source.trim()).map((written) =>
       compileBranch(written, { adapter, cacheResults: false }),
     );
     return this.#rowBranches;
