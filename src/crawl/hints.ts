@@ -3,6 +3,7 @@ import { garbledAdvice } from "../core/garbled.ts";
 import { lossAdvice } from "../core/left-out.ts";
 import type { OptionName } from "../core/option-names.ts";
 import { REASONS, type ReasonCode, type ReasonData } from "../core/outcomes.ts";
+import { startCallbackOf } from "../spider/callbacks.ts";
 import type { Spider } from "../spider/spider.ts";
 import type { UnconfirmedRows } from "../store/frontier.ts";
 import { leftForHostDown } from "../store/run-progress.ts";
@@ -89,7 +90,7 @@ function specificHints(spider: Spider, result: RunResult, optionName: OptionName
       text: 'A host asked for a long pause, so its requests are left for a crawl after that. "scrapai pauses" shows its end, and "scrapai pauses lift HOST" ends it now.',
     },
     {
-      applies: !hasRules && met(result, "no_rule"),
+      applies: !hasRules && startCallbackOf(spider) === undefined && met(result, "no_rule"),
       text: 'The spider has no rules, so no link was followed. To crawl the site, add "rules": [{"callback": "parse_article"}].',
     },
     {
@@ -120,6 +121,12 @@ function specificHints(spider: Spider, result: RunResult, optionName: OptionName
   return hints.filter(({ applies }) => applies).map(({ text }) => text);
 }
 
+function repeatedAdvice({ repeated_rows: count }: RunResult): string | undefined {
+  if (!count) return undefined;
+  const subject = count === 1 ? "1 more row repeats another" : `${count} more rows repeat others`;
+  return `${subject} in every field, and equal rows are one item. To keep them apart, add a field in which they differ to extract, and to rows.key if there is one.`;
+}
+
 export function unconfirmedAdvice(rows: UnconfirmedRows | undefined): string | undefined {
   if (!rows) return undefined;
   const subject =
@@ -130,6 +137,7 @@ export function unconfirmedAdvice(rows: UnconfirmedRows | undefined): string | u
 export function hintsFor(spider: Spider, result: RunResult, options: HintOptions): string[] {
   const hints = [
     ...specificHints(spider, result, options.optionName),
+    repeatedAdvice(result),
     unconfirmedAdvice(result.unconfirmed_rows),
     lossAdvice(spider.name, result.lost_much),
     garbledAdvice(spider.name, result.garbled),

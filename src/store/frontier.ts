@@ -151,6 +151,8 @@ export interface Effects {
 export interface RowEffects {
   /** The rows that the run had not seen before, all of which count towards the limit. */
   changes: Record<ItemChange, number>;
+  /** The rows that equal another of this page, or of a page that the run has read. */
+  repeated: number;
   /** Why some of the page's rows, or its next page, gave no item. */
   faults: Reason[];
 }

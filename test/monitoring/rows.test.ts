@@ -109,7 +109,7 @@ test("no limit, no other start and no outage removes a row", async () => {
   expect(await day()).toEqual(["removed b"]);
 });
 
-test("a page that is still linked is gone after its second 404, and a listing that is not after its first", async () => {
+test("a page that is still linked, or a whole listing, is gone after its second 404", async () => {
   const { day, site, shelves, spider } = await shop({ tea: goods("abcd"), jam: goods("xy") });
   spider.start_urls = [`${site.url}/`];
   spider.rules = [{ allow: ["tea|jam"], callback: "product" }];
@@ -117,8 +117,20 @@ test("a page that is still linked is gone after its second 404, and a listing th
   await day();
   site.routes["/"] = links("/tea", "/tea?page=2");
   Object.assign(shelves, { tea: goods("abc"), jam: [] });
-  expect(await day()).toEqual(each("removed", "xy"));
-  expect(await day()).toEqual(["removed d"]);
+  expect(await day()).toEqual([]);
+  expect(await day()).toEqual(each("removed", "dxy"));
+});
+
+test("a section that is down for days loses no row, although nothing links to its listing meanwhile", async () => {
+  const { day, site, spider } = await shop({ tea: goods("ab"), jam: goods("xy") });
+  spider.start_urls = [`${site.url}/`];
+  spider.rules = [{ allow: ["tea|jam"], callback: "product" }, {}];
+  Object.assign(site.routes, { "/": links("/tea", "/pantry"), "/pantry": links("/jam") });
+  await day();
+  for (const status of [403, 403, 403, 404]) {
+    Object.assign(site.routes, { "/pantry": reply(status), "/jam": reply(status) });
+    expect(await day()).toEqual([]);
+  }
 });
 
 test("an API whose cursors expire loses a row that is gone, and none to a reply without rows", async () => {
@@ -147,10 +159,10 @@ test("an API whose cursors expire loses a row that is gone, and none to a reply 
 });
 
 test("a row that two listings have is one item, until it has left both", async () => {
-  const world = await shop({ tea: goods("abc"), sale: goods("bz") });
+  const world = await shop({ tea: goods("abc"), sale: goods("bzz") });
   const { day, site, shelves } = world;
   expect(await day()).toEqual(each("new", "abcz"));
-  expect(world.summary).toMatchObject({ items: 4, reasons: [] });
+  expect(world.summary).toMatchObject({ items: 4, repeated_rows: 2, reasons: [] });
   shelves.tea = goods("ac");
   site.routes["/sale"] = reply(503);
   expect(await day()).toEqual([]);

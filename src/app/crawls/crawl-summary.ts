@@ -51,6 +51,10 @@ export const crawlSummaryOutput = z.object({
   garbled: z
     .object({ count: z.int(), url: z.string().nullable() })
     .describe("The stored pages whose items hold replacement characters."),
+  repeated_rows: z
+    .int()
+    .optional()
+    .describe("Rows that equal another in every field, and so are no items of their own."),
   unconfirmed_rows: z
     .object({ count: z.int(), url: z.string(), message: z.string() })
     .optional()

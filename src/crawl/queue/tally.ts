@@ -36,7 +36,8 @@ export interface CrawlCounts extends CrawlProgress {
   lost_much: LostPages;
   /** The stored pages whose items hold replacement characters. */
   garbled: GarbledItems;
-  /** Only if there are any. */
+  /** These two are present only if there are any. Repeated rows equal another in every field. */
+  repeated_rows?: number;
   unconfirmed_rows?: UnconfirmedRows;
 }
 
@@ -50,6 +51,7 @@ export class Tally {
   unconfirmed: UnconfirmedRows | undefined;
   readonly outcomes = Object.fromEntries(OUTCOMES.map((outcome) => [outcome, 0])) as Record<Outcome, number>;
   #queued: number;
+  #repeated = 0;
   #lost = NO_LOST_PAGES;
   #garbled = NO_GARBLED_ITEMS;
   readonly #startedAt = performance.now();
@@ -94,7 +96,9 @@ export class Tally {
     this.#garbled = withGarbledItem(this.#garbled, result.item);
   }
 
-  #addRows({ changes, faults }: RowEffects, url: string, { outcome, rowItems = [] }: RequestResult): void {
+  #addRows({ changes, repeated, faults }: RowEffects, url: string, { outcome, rowItems = [] }: RequestResult): void {
+    // A listing's end may show as a page that repeats the last, which is only followed.
+    if (outcome === "stored") this.#repeated += repeated;
     this.#changes.new += changes.new;
     this.#changes.changed += changes.changed;
     this.#changes.unchanged += changes.unchanged;
@@ -157,6 +161,7 @@ export class Tally {
       hosts_down: Object.fromEntries(this.#hostsDown),
       lost_much: this.#lost,
       garbled: this.#garbled,
+      ...(this.#repeated > 0 && { repeated_rows: this.#repeated }),
       ...(this.unconfirmed && { unconfirmed_rows: this.unconfirmed }),
     };
   }

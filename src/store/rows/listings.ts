@@ -88,7 +88,7 @@ export function isWanted(listing: Listing): boolean {
 
 /**
  * The first page that keeps the listing from having been read to its end. A page that is empty or missing is simply past
- * the end if the rows that it had were seen elsewhere, or if nothing links to it any more.
+ * the end if the rows that it had were seen elsewhere, or if the rest of its listing no longer links to it.
  * With `needsEveryRoot`, a start page that the run was not given is such a page too.
  */
 export function gapIn(listing: Listing, needsEveryRoot: boolean): ListedPage | undefined {
@@ -97,8 +97,7 @@ export function gapIn(listing: Listing, needsEveryRoot: boolean): ListedPage | u
     const { state, unseenRows, isRechecked } = page;
     if (state === "unread") return true;
     if (unseenRows === 0) return false;
-    if (state === "missing") return !isRechecked;
-    if (state === "empty") return !(isRechecked && hasReadPage);
+    if (state === "missing" || state === "empty") return !(isRechecked && hasReadPage);
     return state === undefined && needsEveryRoot && isRoot(page);
   });
 }

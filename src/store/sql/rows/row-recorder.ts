@@ -102,7 +102,7 @@ export class RowRecorder {
     const faults = [ending.isPartial ? ending.reason : undefined, saved.duplicates].filter(
       (fault) => fault !== undefined,
     );
-    effects.rows = { changes: saved.changes, faults };
+    effects.rows = { changes: saved.changes, repeated: saved.repeated, faults };
     return faults[0] ?? reason;
   }
 

@@ -22,6 +22,7 @@ export interface PageOfRows {
 
 export interface SavedPage {
   changes: RowEffects["changes"];
+  repeated: number;
   duplicates: Reason | undefined;
   /** The limit left some of its rows out. */
   isCut: boolean;
@@ -35,6 +36,8 @@ interface JudgedRow extends FoundRow {
   rivalHash: string | null;
   /** The run has now seen its key with two sets of values. */
   isDuplicate: boolean;
+  /** How many of the page's rows with its key equal a row that came before. */
+  repeats: number;
 }
 
 const MAX_EXAMPLE_CHARS = 120;
@@ -98,7 +101,9 @@ export class RowSaver {
     const changes = { new: 0, changed: 0, unchanged: 0 };
     for (const { row, isCounted } of taken) if (isCounted) changes[saved.get(row.key)?.change ?? "new"]++;
     const duplicates = duplicateKey(rows.filter(({ isDuplicate }) => isDuplicate));
-    return { changes, duplicates, isCut: rows.length < all.length };
+    // A page that is read again repeats itself, which is no news.
+    const repeated = page.isRechecked ? 0 : rows.reduce((sum, { repeats }) => sum + repeats, 0);
+    return { changes, repeated, duplicates, isCut: rows.length < all.length };
   }
 
   #judge(sameKey: HashedRow[], stored: StoredRow | undefined, sightings: Sighting[], page: PageOfRows): JudgedRow {
@@ -111,7 +116,10 @@ export class RowSaver {
     );
     const isCounted = isTaken && !isSeen;
     const isDuplicate = isTaken ? rival !== undefined || (isCounted && hasWaitingRival) : isSeen;
-    return { row, stored, isTaken, isCounted, isDuplicate, rivalHash: rival?.hash ?? null };
+    const isSeenHere = sightings.some(({ urlId, runId }) => urlId === page.urlId && runId === this.#runId);
+    const repeatsOnPage = sameKey.length - new Set(sameKey.map(({ hash }) => hash)).size;
+    const repeats = isSeenHere ? 0 : repeatsOnPage + Number(isSeen && isTaken);
+    return { row, stored, isTaken, isCounted, isDuplicate, repeats, rivalHash: rival?.hash ?? null };
   }
 
   /** Whether values that differ from the stored ones are the row's new values, and not a rival's. */
