@@ -30,16 +30,27 @@ const OPTIONS = {
  * would not learn by themselves what only a few of the labelled sites show, such as that a struck-out price is no price.
  */
 const PRIORS: Record<ProductQuestion, Record<string, number>> = {
-  page: { offersItsSubject: 3, hasOwnControl: 1.5, opensWithTiles: -1.5, hasCrowdOfPrices: -1.5, declaresArticle: -1 },
+  page: {
+    offersItsSubject: 2,
+    offersOneProduct: 2,
+    hasOwnControl: 1.5,
+    opensWithList: -1,
+    isMereList: -7,
+    opensWithTiles: -1.5,
+    hasCrowdOfPrices: -1.5,
+    declaresArticle: -1,
+  },
   price: {
     markupVotes: 1,
     isStatedFirst: 1,
-    isOverruledByMarkup: -2,
+    isOverruledByMarkup: -2.5,
+    isContradicted: -1.5,
     isOnlyFormer: -5,
     isOtherSum: -2,
+    isListed: -1,
     isElsewhere: -1,
   },
-  sku: { markup: 1.5, label: 1.5, element: 0.5, variant: 0.5, script: 0.5, isElsewhere: -2 },
+  sku: { markup: 1.5, label: 1.5, element: 0.5, variant: 0.5, script: 0.5, isElsewhere: -2, isOutshone: -2 },
 };
 
 /** A site's pages share a template, so ten of them teach far less than ten sites do. */

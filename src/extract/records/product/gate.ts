@@ -10,6 +10,7 @@ import { isBuyControl } from "./shown/buy-controls.ts";
 const PRODUCT_PATH =
   /\/(?:products?|produkte?|produits?|produc?tos?|prodott[oi]|p|pd|pdp|dp|ip|item|itm|goods|tovar)\/[^/]|product[-_]?detail/i;
 const STORY_TYPE = /Article$|Posting$/;
+const CART_PATH = /\/(?:cart|basket|checkout|warenkorb|panier)\/?$/i;
 const PRICE_CLASS = /[pP]rice/;
 
 /** Blogs put their posts under `/p/` too. */
@@ -20,11 +21,13 @@ function declaresStory(page: Page): boolean {
   return thingsOf(page, STORY_TYPE).length > 0 || (declaresArticle(page) && thingsOf(page, /^Review$/).length > 0);
 }
 
-const isCalledPrice = ({ attribs }: Element) => attribs.class !== undefined && PRICE_CLASS.test(attribs.class);
+const isCalledPrice = ({ attribs: { class: classes, id } }: Element) =>
+  (classes !== undefined && PRICE_CLASS.test(classes)) || (id !== undefined && PRICE_CLASS.test(id));
 
 const hasBuyControl = (page: Page, ...tags: string[]) => tags.some((tag) => page.named(tag).some(isBuyControl));
 
 export function mayOfferProduct(page: Page): boolean {
+  if (CART_PATH.test(pathOf(page))) return false;
   const declaresProduct = declaredProducts(page).length > 0;
   // A review declares the product that it is about, and links to shops. It has no cart of its own.
   if (declaresStory(page)) return declaresProduct && hasBuyControl(page, "button", "input");

@@ -7,10 +7,10 @@ import { piecesOf } from "../../words.ts";
 export const MAX_NAME_CHARS = 300;
 const MAX_HEADLINES = 3;
 
-export const nameWords = (name: string) => new Set(piecesOf(name.slice(0, MAX_NAME_CHARS)));
+const nameWords = (name: string) => new Set(piecesOf(name.slice(0, MAX_NAME_CHARS)));
 
 /** The share of `words` that `others` has too. */
-export function shareIn(words: ReadonlySet<string>, others: ReadonlySet<string>): number {
+function shareIn(words: ReadonlySet<string>, others: ReadonlySet<string>): number {
   return [...words].filter((word) => others.has(word)).length / (words.size || 1);
 }
 

@@ -5,11 +5,12 @@ import { pathOf } from "../../metadata/site.ts";
 import { FAR } from "./candidates.ts";
 import { embeddedProducts } from "./declared/embedded.ts";
 import { declaredProducts, hasProductType, ownProducts } from "./declared/products.ts";
+import { statedProducts } from "./declared/stated.ts";
 import { hasProductAddress } from "./gate.ts";
 import type { Features } from "./model.ts";
 import { inSmallLetters, phrasePattern } from "./phrases.ts";
 import { shownPricesOf } from "./price/shown-prices.ts";
-import { labelledValuesOf } from "./shown/labelled-values.ts";
+import { labelledValuesOf, ownLabelledValues } from "./shown/labelled-values.ts";
 import { distanceOf, isOwn, ownBuyControlOf, placementOf, productLayoutOf } from "./shown/layout.ts";
 import { sizeOf, textOf } from "./shown/shown-text.ts";
 
@@ -19,7 +20,7 @@ const LISTING_WORDS =
   phrasePattern(`sort(?: by)?, filters?, \\d+ (?:products|items|results|artikel|produkte|produits|productos), sortier~, trier, filtrer,
   ordenar, filtrar, ordina, sorteer~, sortuj, сортиров~, фильтр~, 並び替え, 排序`);
 const QUANTITY_NAME = /qty|quantity|menge|anzahl|cantidad/i;
-/** How much of the text after the headline is searched for a listing's controls. */
+/** How much of the text after the headline is the page's opening. */
 const OPENING_CHARS = 1500;
 const MIN_LISTED_PRODUCTS = 4;
 /** How like the title the name of a product is that the page is plainly about. */
@@ -32,6 +33,7 @@ function markupFeatures(page: Page): Features {
     declaredLikeness: Math.max(-1, ...schemas.map(({ likeness }) => likeness)),
     offeredLikeness: Math.max(-1, ...offered.map(({ likeness }) => likeness)),
     offersItsSubject: [...offered, ...embeddedProducts(page)].some(({ likeness }) => likeness >= MIN_SUBJECT_LIKENESS),
+    offersOneProduct: offered.some(({ rivals }) => rivals === 0),
     declaredRivals: Math.max(0, ...schemas.map(({ rivals }) => rivals)),
     hasProductType: hasProductType(page),
     hasEmbeddedOffer: embeddedProducts(page).length > 0,
@@ -40,6 +42,18 @@ function markupFeatures(page: Page): Features {
       Number(hasProductAddress(page)) ||
       -Number(OTHER_PATH.test(pathOf(page)) || (page.url !== null && pathOf(page) === "/")),
   };
+}
+
+/** A product's page may list its variants' prices too, but then it declares an offer or shows a code of its own. */
+function isMereList(page: Page): boolean {
+  const prices = shownPricesOf(page).filter(({ isPlain }) => isPlain);
+  const hasOwnPrice = prices.some(
+    (price) => !price.isListed && price.isCalledPrice && distanceOf(price) <= OPENING_CHARS,
+  );
+  const hasOffer = statedProducts(page).some(({ offers }) => offers[0]?.price !== undefined);
+  return (
+    Boolean(prices[0]?.isListed) && !hasOwnPrice && !hasOffer && new Set(ownLabelledValues(page, "sku")).size !== 1
+  );
 }
 
 function priceFeatures(page: Page): Features {
@@ -58,6 +72,8 @@ function priceFeatures(page: Page): Features {
     pricesWithHeadline,
     tiledPrices: tiled.length,
     tileDistance,
+    opensWithList: Boolean(nearest?.isListed),
+    isMereList: isMereList(page),
     opensWithTiles: tiled.length >= MIN_LISTED_PRODUCTS && tileDistance < priceDistance,
     hasCrowdOfPrices: pricesWithHeadline >= 3 * MIN_LISTED_PRODUCTS,
   };

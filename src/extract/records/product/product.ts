@@ -14,7 +14,7 @@ import { regularPriceOf } from "./price/regular-price.ts";
 import { skuCandidates } from "./sku.ts";
 
 /** Below these probabilities there is no record, no price and no SKU. */
-export const MIN_PROBABILITIES = { page: 0.5, price: 0.3, sku: 0.3 };
+const MIN_PROBABILITIES = { page: 0.5, price: 0.3, sku: 0.3 };
 
 type FoundFields = { [Field in keyof ProductFields]: Found<NonNullable<ProductFields[Field]>> | undefined };
 
@@ -41,8 +41,9 @@ export function productOf(page: Page, model?: ProductModel): ProductRecord | und
   const scorers = model ?? packagedProductModel();
   if (scorers.page(pageFeatures(page)) < MIN_PROBABILITIES.page) return undefined;
   const choices = fieldsOf(page, scorers);
-  // A name and a picture are what any page has.
-  if (!choices.price && !choices.sku && !choices.gtin && ownProducts(page).length === 0) return undefined;
+  // Any page has a name, a picture and perhaps a number in its address.
+  const hasCode = choices.gtin !== undefined || (choices.sku !== undefined && choices.sku.origin !== "url");
+  if (!choices.price && !hasCode && ownProducts(page).length === 0) return undefined;
   const fields = Object.entries(choices);
   const values = Object.fromEntries(fields.map(([field, choice]) => [field, choice?.value ?? null]));
   const provenance = Object.fromEntries(fields.map(([field, choice]) => [field, choice?.origin ?? null]));

@@ -6,6 +6,7 @@ import { essence } from "../../words.ts";
 import { type Candidate, FAR, voteOf } from "./candidates.ts";
 import { statedProducts } from "./declared/stated.ts";
 import { gtinIn } from "./gtin.ts";
+import { shownPricesOf } from "./price/shown-prices.ts";
 import { codeAtStart, labelledValuesOf } from "./shown/labelled-values.ts";
 import { distanceOf, isOwn, type Placement, placementOf, productLayoutOf } from "./shown/layout.ts";
 import { type Box, namesOf, sizeOf, textOf } from "./shown/shown-text.ts";
@@ -13,6 +14,8 @@ import { type Box, namesOf, sizeOf, textOf } from "./shown/shown-text.ts";
 /** The most trusted first. A candidate is spelled as in its most trusted sighting. */
 const SOURCES = ["markup", "label", "element", "variant", "script", "weakLabel", "attribute", "id", "url"] as const;
 type Source = (typeof SOURCES)[number];
+
+const isOnPage = (source: Source) => source === "label" || source === "element";
 
 interface CodeSighting {
   source: Source;
@@ -36,11 +39,14 @@ const sighted = (source: Source, origin: Origin, value: string | undefined, plac
   value === undefined ? [] : [{ source, origin, value, ...(placement && { placement }) }];
 
 function statedCodes(page: Page): CodeSighting[] {
+  const shownPrice = shownPricesOf(page).find(({ isPlain }) => isPlain)?.value;
   return statedProducts(page).flatMap(({ origin, sku, productId, offers }) => {
+    // The variant that the page has selected is one at the price that it shows.
+    const selectedFirst = offers.toSorted((a, b) => Number(b.price === shownPrice) - Number(a.price === shownPrice));
     const source = origin === "script" ? origin : "markup";
-    const offered = [...new Set(offers.flatMap((offer) => offer.sku ?? []))];
+    const offered = [...new Set(selectedFirst.flatMap((offer) => offer.sku ?? []))];
     return [
-      ...sighted(offered.length > 1 && offered.includes(sku ?? "") ? "variant" : source, origin, sku),
+      ...sighted(source, origin, offered.includes(sku ?? "") ? undefined : sku),
       ...offered.flatMap((code) => sighted(offered.length === 1 ? source : "variant", origin, code)),
       ...sighted("id", origin, productId),
     ];
@@ -52,12 +58,21 @@ function labelledCodes(page: Page): CodeSighting[] {
   return codes.flatMap((code) => sighted(code.kind === "sku" ? "label" : "weakLabel", "page", code.value, code));
 }
 
-/** The code in an element with a name such as `product-sku`. It may follow a label that is not known. */
+function readAddress(page: Page): string {
+  const url = URL.parse(page.url ?? "");
+  return essence(url ? url.pathname + url.search : "");
+}
+
+/**
+ * The code in an element with a name such as `product-sku`, or one that the page's address repeats. It may follow a
+ * label in a language that is not known.
+ */
 function codeInElement(page: Page, box: Box): string | undefined {
-  if (sizeOf(box) === 0 || sizeOf(box) > MAX_CODE_ELEMENT_CHARS || !CODE_NAME.test(namesOf(box.element)))
-    return undefined;
+  if (sizeOf(box) === 0 || sizeOf(box) > MAX_CODE_ELEMENT_CHARS) return undefined;
   const text = textOf(productLayoutOf(page).shown, box).replace(LEADING_LABEL, "");
-  return codeAtStart(text) === text ? text : undefined;
+  if (codeAtStart(text) !== text) return undefined;
+  const isInAddress = /\d{5}/.test(essence(text)) && page.derive(readAddress).includes(essence(text));
+  return isInAddress || CODE_NAME.test(namesOf(box.element)) ? text : undefined;
 }
 
 function codeInAttribute({ element: { name, attribs } }: Box): string | undefined {
@@ -119,8 +134,8 @@ function readCandidates(page: Page): Candidate<string>[] {
   const bySource = sightingsBySource(page);
   const byKey = new Map<string, CodeSighting[]>();
   for (const sighting of bySource.flat()) appendTo(byKey, essence(sighting.value), sighting);
-  const url = URL.parse(page.url ?? "");
-  const address = essence(url ? url.pathname + url.search : "");
+  const { text } = productLayoutOf(page).shown;
+  const showsCode = bySource.flat().some(({ source, placement }) => isOnPage(source) && placement && isOwn(placement));
   const keysBySource = bySource.map((sightings) => sightings.map(({ value }) => essence(value)));
   return Array.from(byKey, ([key, agreeing], rankByTrust) => {
     const { value, origin, source } = agreeing[0] as CodeSighting;
@@ -132,8 +147,10 @@ function readCandidates(page: Page): Candidate<string>[] {
       support: new Set(agreeing.map((sighting) => sighting.source)).size,
       distance: Math.min(FAR, ...placements.filter(isOwn).map(distanceOf)),
       isElsewhere: placements.length > 0 && !placements.some(isOwn),
-      isShown: productLayoutOf(page).shown.text.includes(value),
-      isInAddress: address.includes(key),
+      isShown: text.includes(value),
+      // The code that a buyer can read and quote comes before one that only programs see.
+      isOutshone: showsCode && !text.includes(value) && !page.derive(readAddress).includes(key),
+      isInAddress: page.derive(readAddress).includes(key),
       mentions: mentionsIn(page.html, value),
       chars: key.length,
       isGtin: key.length > 8 && gtinIn(value) !== undefined,

@@ -47,6 +47,13 @@ const isObject = (value: Json | undefined): value is JsonObject =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 const plainKey = (key: string) => key.toLowerCase().replaceAll("_", "");
 
+interface WrittenAmount {
+  value: number;
+  isInteger: boolean;
+  /** The object that has the number. */
+  holder: Data;
+}
+
 /** An object's values, by their usual keys. */
 class Data {
   readonly #values: Map<string, Json>;
@@ -70,8 +77,8 @@ class Data {
     return typeof plain === "string" || typeof plain === "number" ? plainText(String(plain)) || undefined : undefined;
   }
 
-  /** An amount may be wrapped, as in `{ current: { value: 12 } }`. `holder` is the object that has the number. */
-  amount(field: keyof typeof KEYS, depth = 0): { value: number; isInteger: boolean; holder: Data } | undefined {
+  /** An amount may be wrapped, as in `{ current: { value: 12 } }`. */
+  amount(field: keyof typeof KEYS, depth = 0): WrittenAmount | undefined {
     for (const written of this.values(field)) {
       const inner =
         isObject(written) && depth < MAX_PRICE_NESTING ? new Data(written).amount("amount", depth + 1) : undefined;
@@ -87,13 +94,15 @@ class Data {
 /** The keys by which Shopify's and commercetools' data are known. Both count in cents. */
 const CENTS_KEYS = keys("compareatprice publictitle pricevaries centamount");
 
+/** Other data may count in cents too, which only the price that the page shows can tell. */
+function countsCents(page: Page, { value, isInteger, holder }: WrittenAmount): boolean {
+  const isShown = (amount: number) => shownPricesOf(page).some((shown) => shown.isPlain && shown.value === amount);
+  return isInteger && !isShown(value) && (isShown(value / 100) || CENTS_KEYS.some((key) => holder.has(key)));
+}
+
 function offerOf(page: Page, data: Data): DeclaredOffer {
   const price = data.amount("price");
-  const isShown = (amount: number) => shownPricesOf(page).some(({ value }) => value === amount);
-  const countsCents = CENTS_KEYS.some((key) => price?.holder.has(key));
-  const isInCents =
-    price?.isInteger &&
-    (isShown(price.value / 100) ? countsCents || !isShown(price.value) : countsCents && !isShown(price.value));
+  const isInCents = price !== undefined && countsCents(page, price);
   const inUnits = (amount: number | undefined) => (amount !== undefined && isInCents ? amount / 100 : amount);
   const inStock = data.values("inStock").find((value) => typeof value === "boolean");
   return {
@@ -178,9 +187,9 @@ function readEmbedded(page: Page): DeclaredProduct[] {
   const closest = Math.max(MIN_LIKENESS, ...named.map(({ likeness }) => likeness));
   return named
     .filter(({ likeness }) => likeness === closest)
-    .map(({ data, likeness }) => productOf(page, data, likeness))
-    .filter(({ offers }) => offers[0]?.price !== undefined)
-    .slice(0, MAX_PRODUCTS);
+    .filter(({ data }) => [data, ...variantsOf(data)].some((priced) => priced.amount("price")))
+    .slice(0, MAX_PRODUCTS)
+    .map(({ data, likeness }) => productOf(page, data, likeness));
 }
 
 export const embeddedProducts = (page: Page) => page.derive(readEmbedded);

@@ -1,5 +1,6 @@
 // What a page's markup says of the page's own product, in each syntax that it uses.
 import type { Page } from "../../../../html/page.ts";
+import { plainText } from "../../../metadata/markup/json-ld.ts";
 import { metaValues } from "../../../metadata/markup/meta-tags.ts";
 import { isThing, type MarkupOrigin, type Thing, textAt } from "../../../metadata/markup/thing.ts";
 import { markedThingsOf, thingsOf } from "../../../metadata/markup/things.ts";
@@ -62,7 +63,8 @@ function ownProductAmong(page: Page, things: Thing[]): DeclaredProduct | undefin
     likeness,
     rivals: new Set(named.map((other) => other.name)).size - 1,
     productId: declaredCode(textAt(thing, "productID", "productId", "productGroupID")),
-    brand: declaredCode(textAt(thing, "brand", "manufacturer")),
+    // Some shops escape a brand twice.
+    brand: declaredCode(plainText(textAt(thing, "brand", "manufacturer") ?? "")),
     images: imagesOf(thing),
     offers: offersOf(thing, twins),
   };

@@ -3,10 +3,11 @@ import type { Page } from "../../../../html/page.ts";
 import { type Candidate, FAR, voteOf } from "../candidates.ts";
 import { statedProducts } from "../declared/stated.ts";
 import type { Features } from "../model.ts";
-import { distanceOf, ownBuyControlOf } from "../shown/layout.ts";
+import { distanceOf, isOwn, ownBuyControlOf } from "../shown/layout.ts";
 import { type ShownPrice, shownPricesOf } from "./shown-prices.ts";
 
 const MAX_SHOWN_CANDIDATES = 30;
+const NEAR_HEADLINE_CHARS = 800;
 
 /** `sightings` are the places that show one value, the likeliest first. */
 function shownFeatures(page: Page, sightings: ShownPrice[]): Features {
@@ -28,10 +29,11 @@ function shownFeatures(page: Page, sightings: ShownPrice[]): Features {
     valuesNearerControl: best ? valuesThat((other) => gapToControl(other) < controlGap) : FAR,
     lineChars: best?.lineChars ?? FAR,
     isElsewhere: Boolean(best?.isAside || best?.isInTile || best?.isInLink),
+    isListed: Boolean(best?.isListed),
     isHidden: Boolean(best?.isHidden),
     isOnlyFormer: Boolean(best?.isFormer),
     isEverFormer: sightings.some(({ isFormer, isAside, isInTile }) => isFormer && !isAside && !isInTile),
-    isOtherSum: Boolean(best?.isOtherSum || best?.isBeforeTax),
+    isOtherSum: Boolean(best?.isOtherSum),
     isCalledPrice: Boolean(best?.isCalledPrice),
     isCalledCurrent: sightings.some(({ isPlain, isCalledCurrent }) => isPlain && isCalledCurrent),
     placeInPair: Number(best?.isHigherOfPair ?? 0) - Number(best?.isLowerOfPair ?? 0),
@@ -51,8 +53,13 @@ function readCandidates(page: Page): Candidate<number>[] {
   const scripts = sources.filter(({ origin }) => origin === "script");
   const shownValues = [...new Set(shown.map(({ value }) => value))].slice(0, MAX_SHOWN_CANDIDATES);
   const values = new Set([...sources.flatMap(({ prices }) => prices), ...shownValues]);
+  // A buyer pays the tax, whatever markup says.
+  for (const price of shown) if (price.isNet && isOwn(price)) values.delete(price.value);
   const isMarkupShown = markup.some(({ prices }) =>
     shown.some(({ value, isPlain }) => isPlain && prices.includes(value)),
+  );
+  const showsPrice = shown.some(
+    (price) => price.isPlain && !price.isListed && price.isCalledPrice && distanceOf(price) <= NEAR_HEADLINE_CHARS,
   );
   return Array.from(values, (value) => {
     const votesOf = (voters: typeof sources) => voters.reduce((sum, { prices }) => sum + voteOf(prices, value), 0);
@@ -63,6 +70,8 @@ function readCandidates(page: Page): Candidate<number>[] {
       isStatedFirst: sources.find(({ prices }) => prices.length > 0)?.prices[0] === value,
       isStatedAsRegular: sources.some(({ regularPrices }) => regularPrices.includes(value)),
       isOverruledByMarkup: isMarkupShown && !markup.some(({ prices }) => prices.includes(value)),
+      // Markup may have the price before tax, or in the shop's own currency where the page shows the visitor's.
+      isContradicted: sightings.length === 0 && !isMarkupShown && showsPrice,
       ...shownFeatures(page, sightings),
     };
     return { value, origin: sources.find(({ prices }) => prices.includes(value))?.origin ?? "page", features };

@@ -44,7 +44,7 @@ const PRICE_BEFORE = leading(
 );
 const OTHER_BEFORE = leading(
   18,
-  `sav(?:e|ings?), discount, coupon, voucher, cashback, rebate, earn, shipping, delivery, postage, orders?, over, above, under,
+  `sav(?:e|ings?), discount, up to, coupon, voucher, cashback, rebate, earn, shipping, delivery, postage, orders?, over, above, under,
   spend, payments? of, instal+ments?, as low as, emi, deposit, subtotal, approx~, members?, subscri~, warranty, protection,
   spar(?:en|st)?, ersparnis, rabatt, versand~, lieferung, grundpreis, raten?, économi~, remise, livraison, dont, dès, ahorr~,
   descuento, envío, cuotas, poupe, desconto, frete, portes, risparmi~, sconto, spedizione, korting, bespaar, verzend~,
@@ -55,7 +55,7 @@ const FREE_SERVICE = /(?:free|gratis|kostenlose\w?)[ -]\S+\s*$/;
 /** As in `-$5`, `+ $4.99` and `3 x 33 €`. */
 const OPERATOR_BEFORE = /(?:(?:^|[\s(])[-−]\t?|\+\s?|\d ?[x×] (?:de )?)$/;
 const OTHER_AFTER = trailing(
-  `off, discount, savings?, cashback, back, (?:shipping|delivery|postage)(?! calc| incl|:), or more, a month, monthly, monatlich, mtl,
+  `off, discount, savings?, cashback, back, credit, (?:shipping|delivery|postage)(?! calc| incl|:), or more, a month, monthly, monatlich, mtl,
   rabatt, gespart, de (?:remise|réduction|descuento|desconto), d.achat, korting, в месяц`,
 );
 const PER_UNIT = new RegExp(

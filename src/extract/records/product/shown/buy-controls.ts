@@ -1,6 +1,6 @@
 // The buttons that put a product in the cart.
 import type { Element } from "domhandler";
-import { collapse, shortText } from "../../../../html/tree.ts";
+import { collapse, isElement, shortText } from "../../../../html/tree.ts";
 import { anyPhrase, inSmallLetters } from "../phrases.ts";
 
 const MAX_LABEL_CHARS = 60;
@@ -9,7 +9,7 @@ const BUY_PHRASE = new RegExp(
     place bid, in den (?:warenkorb|einkaufswagen), zum warenkorb, (?:jetzt |sofort-?)?kaufen, ajouter au panier, acheter,
     j.achète, (?:añadir|agregar) (?:al?|a la) (?:carr~|cesta|bolsa), comprar, adicionar (?:ao|à) (?:carrinho|cesto|sacola),
     aggiungi al carrello, acquista, compra ora, (?:toevoegen aan |voeg toe aan |in (?:de |het )?)winkel~, bestel~,
-    (?:dodaj )?do koszyka, kup teraz, (?:\\S+ )?do košík[ua], koupit, kúpiť, (?:dodaj )?[uv] (?:košarico|košaricu|korpu), kupi,
+    (?:dodaj )?do koszyka, kup teraz, (?:\\S+ )?do košík[ua], koupit, kúpiť, (?:dodaj )?[uv] (?:košarico|košaricu|korpu), kupi, naroči,
     kosárba, adaugă în coș, adauga in cos, lägg i ~korg~, köp, læg i kurv~, køb, legg i handle~, kjøp, lisää ostoskoriin,
     sepete ekle, satın al, į krepšelį, pievienot grozam, lisa ostukorvi, thêm vào giỏ, mua ngay, beli sekarang`)}|${anyPhrase(
     `(?:добавить )?в корзину$, купить$, купити$, (?:в|до) кошика?$, купи$, добави в количката, στο καλάθι, أضف إلى السلة,
@@ -19,12 +19,13 @@ const BUY_PHRASE = new RegExp(
 const BUY_NAME =
   /add[-_]{0,2}(?:to|2)[-_]{0,2}(?:cart|bag|basket)|(?:cart|basket)[-_/]add|buy[-_]?(?:now|button|btn)|btn[-_]?buy/i;
 const BUTTON_TYPE = /^(?:submit|button|image)$/i;
+const STYLED_AS_BUTTON = new Set(["a", "div", "span"]);
 const BUTTON_CLASS = /btn|button|buy|cart|basket/i;
 
 function isButton({ name, attribs }: Element): boolean {
   if (name === "input") return BUTTON_TYPE.test(attribs.type ?? "");
   if (name === "button" || attribs.role === "button") return true;
-  return name === "a" && BUTTON_CLASS.test(attribs.class ?? "");
+  return STYLED_AS_BUTTON.has(name) && BUTTON_CLASS.test(attribs.class ?? "");
 }
 
 export function labelOf(control: Element): string {
@@ -33,10 +34,13 @@ export function labelOf(control: Element): string {
   return inSmallLetters(collapse(label.slice(0, 2 * MAX_LABEL_CHARS)));
 }
 
-export const saysBuy = (control: Element) => BUY_PHRASE.test(labelOf(control));
+const saysBuy = (control: Element) => BUY_PHRASE.test(labelOf(control));
 
 export function isBuyControl(element: Element): boolean {
   if (!isButton(element)) return false;
   const { id = "", name = "", class: classes = "" } = element.attribs;
+  // The boxes around a button are often named after it.
+  const mayBeWrapper = element.name === "div" || element.name === "span";
+  if (mayBeWrapper) return !element.children.some(isElement) && saysBuy(element);
   return BUY_NAME.test(`${id} ${name} ${classes}`) || saysBuy(element);
 }

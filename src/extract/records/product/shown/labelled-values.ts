@@ -2,7 +2,7 @@
 import type { Page } from "../../../../html/page.ts";
 import { anyPhrase, inSmallLetters } from "../phrases.ts";
 import { distanceOf, isOwn, type Placement, placementOf, productLayoutOf } from "./layout.ts";
-import { type Box, boxAt, onOneLine } from "./shown-text.ts";
+import { type Box, boxAt, onOneLine, type ShownText } from "./shown-text.ts";
 
 const NUMBER = "(?:number|num|no|nr|n[°º]|code|id)";
 
@@ -11,6 +11,7 @@ const LABELS = {
   gtin: "(?:ean|gtin|upc|isbn|jan)(?:[- ]?1[034])?(?: code| kód|コード)?, barcode, code[- ]barres?, código de barras, штрих-?код, kod ean",
   mpn: `mpn, (?:manufacturer|mfr|mfg)\\.?(?:.s)?(?: part| model)? ?(?:${NUMBER}|(?=#)), part ?(?:${NUMBER}|(?=#)), p/n, (?:item )?model ?(?:${NUMBER}|(?=#)),
     hersteller-?(?:artikel|teile)?-?(?:nummer|nr), modellnummer, réf(?:érence|\\.)? (?:fabricant|constructeur), kod producenta,
+    numéro d[eu] modèle(?: de l.article)?, n[úu]mero (?:de )?modell?o(?: del producto| articolo)?,
     kód výrobc[eu], codice produttore, код производителя, 型番, 型号`,
   sku: `sku(?: ${NUMBER})?, (?:item|product|article|art|stock|catalog(?:ue)?|cat|order|style|web|listing|post|ad)\\.?[ -]?(?:${NUMBER}|(?=#)), asin,
     (?:artikel|bestell|produkt|vare|art|best)\\.?[ -]{0,2}(?:nummer|nr|code), r[eé]f(?:[eé]rence|erencia|erência)?, code (?:article|produit),
@@ -33,7 +34,7 @@ export interface LabelledValue extends Placement {
 
 const KINDS = Object.keys(LABELS) as LabelKind[];
 const LABEL = new RegExp(
-  `(?:${KINDS.map((kind) => `(?<${kind}>${anyPhrase(LABELS[kind])})`).join("|")})(?<parting>[\\s.:：#№]{1,8})`,
+  `(?:${KINDS.map((kind) => `(?<${kind}>${anyPhrase(LABELS[kind])})`).join("|")})(?<parting>(?:[\\s.:：#№]|[-–](?=\\s)){1,8})`,
   "g",
 );
 const CODE = /^[A-Za-z\d](?:[\w./+-]*[A-Za-z\d])?/;
@@ -57,27 +58,39 @@ function brandAtStart(text: string): string | undefined {
     : undefined;
 }
 
+const isCell = (box: Box | undefined) => /^(?:t[dh]|dt)$/.test(box?.element.name ?? "");
+
+/** The value after the label that `match` has found. */
+function valueAfter(
+  shown: ShownText,
+  kind: LabelKind,
+  { 0: label, index, groups }: RegExpExecArray,
+): string | undefined {
+  const rest = shown.text.slice(index + label.length, index + label.length + MAX_VALUE_CHARS);
+  if (kind !== "brand" && kind !== "code") return codeAtStart(rest);
+  // These labels are common words, so they count only where they open an element.
+  const box = boxAt(shown, index);
+  if (!/[\t\n]/.test(shown.text.charAt(index - 1)) && index - box.start > 1) return undefined;
+  if (kind === "code") return codeAtStart(rest);
+  // "Brand" over a list of links is a menu, and "brand new" is no label.
+  const parting = groups?.parting ?? "";
+  const isLabel = /[:：]/.test(parting) || (parting.includes("\n") && [box, box.parent].some(isCell));
+  return isLabel ? brandAtStart(rest) : undefined;
+}
+
 function readLabelledValues(page: Page): LabelledValue[] {
   const layout = productLayoutOf(page);
-  const { text } = layout.shown;
+  const { shown } = layout;
   const values: LabelledValue[] = [];
-  for (const { 0: label, index, groups = {} } of inSmallLetters(text).matchAll(LABEL)) {
+  for (const match of inSmallLetters(shown.text).matchAll(LABEL)) {
     if (values.length >= MAX_LABELS) break;
-    const kind = KINDS.find((name) => groups[name] !== undefined) as LabelKind;
-    const at = index + label.length;
-    const rest = text.slice(at, at + MAX_VALUE_CHARS);
-    const box = boxAt(layout.shown, index);
-    const opensElement = index === 0 || /[\t\n]/.test(text.charAt(index - 1)) || index - box.start <= 1;
-    if ((kind === "brand" || kind === "code") && !opensElement) continue;
-    // "Brand" over a list of links is a menu, and "brand new" is no label.
-    const isBrandLabel = /[:：]/.test(groups.parting ?? "") || (/[\t\n]/.test(groups.parting ?? "") && isInTable(box));
-    const value = kind === "brand" ? isBrandLabel && brandAtStart(rest) : codeAtStart(rest);
-    if (value) values.push({ kind, value, ...placementOf(layout, boxAt(layout.shown, at), at) });
+    const kind = KINDS.find((name) => match.groups?.[name] !== undefined) as LabelKind;
+    const value = valueAfter(shown, kind, match);
+    const at = match.index + match[0].length;
+    if (value) values.push({ kind, value, ...placementOf(layout, boxAt(shown, at), at) });
   }
   return values.sort((a, b) => Number(isOwn(b)) - Number(isOwn(a)) || distanceOf(a) - distanceOf(b));
 }
-
-const isInTable = (box: Box) => [box, box.parent].some((cell) => /^(?:t[dh]|dt)$/.test(cell?.element.name ?? ""));
 
 /** Those about the page's own product first, and among them the nearest to the headline. */
 export const labelledValuesOf = (page: Page) => page.derive(readLabelledValues);

@@ -1,6 +1,5 @@
 // Where a product's headline and its buttons stand, and how any other spot of the page stands to them.
 import type { Page } from "../../../../html/page.ts";
-import { classesOf } from "../../../../html/tree.ts";
 import { isMarkedHidden } from "../../../../html/visibility.ts";
 import { likenessToTitle, MAX_NAME_CHARS } from "../names.ts";
 import { isBuyControl } from "./buy-controls.ts";
@@ -39,13 +38,14 @@ const MIN_HEADLINE_MERIT = 0.55;
 const MAX_HEADLINES = 200;
 const MAX_BUY_CONTROLS = 100;
 const MAX_TILE_CHARS = 400;
+const MAX_KIND_CHARS = 100;
 const ASIDE_NAME =
   /^(?:nav|footer|aside) |related|recommend|recs\b|similar|(?:up|cross)-?sell|also-|recently|viewed|suggest|carousel|slider|swiper|slick|accessor|bought|sponsor|mini-?(?:cart|basket)|cart-(?:drawer|total|item)|drawer|mega-?menu|announcement|footer|\breviews?\b/;
 const HIDING_CLASS = /(?:^|\s)(?:hidden|hide|d-none|is-hidden|\w+-hidden)(?:\s|$)/;
 /** As in `hidden md:block`, which a wide screen shows. */
 const SHOWING_CLASS = /\b(?:sm|md|lg|xl)[:-](?:block|flex|inline|grid)|visually-hidden|overflow-hidden/;
 
-export function isHiddenBox({ element }: Box): boolean {
+function isHiddenBox({ element }: Box): boolean {
   const classes = element.attribs.class ?? "";
   return isMarkedHidden(element) || (HIDING_CLASS.test(classes) && !SHOWING_CLASS.test(classes));
 }
@@ -70,10 +70,15 @@ function headlineIn(page: Page, shown: ShownText): Box | undefined {
   return best >= MIN_HEADLINE_MERIT ? weighed[merits.indexOf(best)] : undefined;
 }
 
+/** What the entries of one list have in common. */
+export function kindOf({ element: { name, attribs } }: Box): string {
+  const [firstClass = ""] = (attribs.class ?? "").slice(0, MAX_KIND_CHARS).trim().split(/\s/);
+  return `${name} ${firstClass.replace(/\d+/g, "")}`;
+}
+
 /** Small boxes with a picture and a link, which are links themselves or have a sibling of their kind. */
 function tilesIn({ boxes }: ShownText): Set<Box> {
   const small = boxes.filter((box) => box.hasImage && box.hasLink && sizeOf(box) > 0 && sizeOf(box) <= MAX_TILE_CHARS);
-  const kindOf = ({ element }: Box) => `${element.name} ${classesOf(element)[0]?.replace(/\d+/g, "")}`;
   const tiles = new Set(small.filter(({ element }) => isLink(element)));
   const lastChildOf = new Map<Box | undefined, Box>();
   for (const box of small) {
@@ -98,6 +103,22 @@ function readLayout(page: Page): ProductLayout {
 
 export const productLayoutOf = (page: Page) => page.derive(readLayout);
 
+const traitsOfBoxes = new WeakMap<Box, Record<"isAside" | "isLink" | "isHidden", boolean>>();
+
+/** Remembered, since one box may be around hundreds of prices. */
+function traitsOf(box: Box) {
+  let traits = traitsOfBoxes.get(box);
+  if (!traits) {
+    traits = {
+      isAside: ASIDE_NAME.test(namesOf(box.element)),
+      isLink: isLink(box.element),
+      isHidden: isHiddenBox(box),
+    };
+    traitsOfBoxes.set(box, traits);
+  }
+  return traits;
+}
+
 export function placementOf(
   { shown, headline, aroundHeadline, tiles }: ProductLayout,
   box: Box,
@@ -106,14 +127,15 @@ export function placementOf(
   // What is said of a box that also holds the headline, or most of the page, is not said of this spot.
   const own = boxesAround(box, (outer) => !aroundHeadline.has(outer) && outer.element.name !== "body");
   const minor = own.filter((outer) => sizeOf(outer) < shown.text.length * 0.8);
+  const traits = minor.map(traitsOf);
   const { start = 0, end = 0 } = headline ?? {};
   return {
     charsAfterHeadline: at < start ? at - start : Math.max(0, at - end),
     sharedChars: sizeOf(own.at(-1)?.parent ?? box),
-    isAside: minor.some(({ element }) => ASIDE_NAME.test(namesOf(element))),
+    isAside: traits.some(({ isAside }) => isAside),
     isInTile: minor.some((outer) => tiles.has(outer)),
-    isInLink: minor.some(({ element }) => isLink(element)),
-    isHidden: minor.some(isHiddenBox),
+    isInLink: traits.some(({ isLink }) => isLink),
+    isHidden: traits.some(({ isHidden }) => isHidden),
   };
 }
 
