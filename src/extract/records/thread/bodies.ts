@@ -16,8 +16,6 @@ const CLUTTER_CHARS = 15;
 const MAX_DETAIL_CHARS = 30;
 /** An avatar or a subject may come before the name or the date. */
 const TOP_PIECES = 3;
-/** A box with a second byline may hold two posts, which is worse than holding one byline. */
-const MAX_BYLINES = 2;
 /** A box with a date and less prose than this is the head of a post, and not its text. */
 export const MAX_HEAD_CHARS = 30;
 const FACTORS = { declared: 1.6, body: 1.2, text: 1.1, margin: 0.3, byline: 0.55 };
@@ -69,10 +67,10 @@ export function bodyScore(body: Box, tallies: Tallies): number {
   const prose = tallies.prose(body);
   if (prose === 0) return 0;
   const margin = body.inMargin ? FACTORS.margin : 1;
-  const bylines = holdsByline(body, tallies)
-    ? Math.min(tallies.names(body), tallies.stamps(body), MAX_BYLINES) || 1
-    : 0;
-  const byline = FACTORS.byline ** bylines;
+  const namesWithDates = Math.min(tallies.names(body), tallies.stamps(body));
+  const bylines = namesWithDates > 1 ? 2 : 1;
+  // A box with a second byline may hold two posts, which is worse than holding one byline.
+  const byline = holdsByline(body, tallies) ? FACTORS.byline ** bylines : 1;
   return (prose * purityOf(body, tallies)) ** LENGTH_EXPONENT * namingFactor(body) * margin * byline;
 }
 

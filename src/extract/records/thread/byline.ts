@@ -5,6 +5,8 @@ import { holds, type Outline, type Piece } from "./outline.ts";
 import { isMemberAddress } from "./signs.ts";
 
 const MAX_LABEL_CHARS = 40;
+/** A note of an edit and the post's number may follow the date. */
+const MAX_TAIL_PIECES = 10;
 const CONNECTIVE = /^\P{L}*(?:(?:posted |written )?by|on|at|says|said|wrote|von|am|schrieb|par|le)?\P{L}*$/iu;
 
 const isShort = ({ text, isStamp }: Piece) => isStamp || text.length <= MAX_LABEL_CHARS;
@@ -19,11 +21,13 @@ function isWritten(piece: Piece): boolean {
 function headOf(inside: readonly Piece[]): Piece[] {
   const edge = inside.slice(0, EDGE_PIECES);
   const stampAt = edge.findIndex(({ isStamp }) => isStamp);
-  const stamp = { start: edge[stampAt]?.at ?? 0, end: (edge[stampAt]?.at ?? 0) + 1 };
+  const start = edge[stampAt]?.at ?? 0;
+  const stamp = { start, end: start + 1 };
   const isParagraph = ({ box }: Piece) => box.element.name === "p" && !holds(box, stamp);
   const opensWithDate = stampAt >= 0 && edge.slice(0, stampAt).every((piece) => isShort(piece) && !isParagraph(piece));
   const textAt = opensWithDate ? inside.findIndex((piece, at) => at > stampAt && isWritten(piece)) : -1;
   if (textAt >= 0) {
+    // Any other link after the date is the start of the text.
     const last = inside
       .slice(0, Math.min(textAt, EDGE_PIECES))
       .findLastIndex((piece) => !piece.box.link || piece.isStamp || isMemberLink(piece));
@@ -36,7 +40,7 @@ function headOf(inside: readonly Piece[]): Piece[] {
 
 /** The pieces that close a body from its date on, with a name just before that, as in "– Ann, 5 March #3". */
 function tailOf(rest: readonly Piece[]): Piece[] {
-  const edge = rest.slice(-EDGE_PIECES - 2);
+  const edge = rest.slice(-MAX_TAIL_PIECES);
   const short = edge.slice(edge.findLastIndex((piece) => !isShort(piece)) + 1);
   const stampAt = short.findIndex(({ isStamp }) => isStamp);
   if (stampAt < 0) return [];

@@ -22,12 +22,12 @@ function widestBox(body: Box, room: Span): Box {
   return box;
 }
 
-/** What stands between a box and the post before it. The first post's head stays within its parent if that has a date. */
+/** What stands between a box and the post before it, within its parent. An undated first child looks further back. */
 function headOf(box: Box, before: Box | undefined, stamps: Tally): Span {
   const start = Math.max(before?.end ?? 0, box.start - MAX_BYLINE_PIECES);
-  const inParent = { start: Math.max(start, box.parent?.start ?? 0), end: box.start };
-  const opensParent = box.parent !== undefined && box.parent.end > box.end && inParent.start === box.start;
-  return opensParent && stamps(box) === 0 ? { start, end: box.start } : inParent;
+  const parentStart = box.parent?.start ?? 0;
+  const looksFurther = parentStart === box.start && stamps(box) === 0;
+  return { start: looksFurther ? start : Math.max(start, parentStart), end: box.start };
 }
 
 function tailOf(box: Box, after: Box | undefined): Span {

@@ -16,6 +16,7 @@ import { bestSeries } from "./series.ts";
 import type { ForumSign } from "./signs.ts";
 import { type Tallies, talliesOf } from "./tallies.ts";
 
+/** A longer dated text above the posts is more than a notice. */
 const MAX_NOTICE_CHARS = 150;
 const DAY_CHARS = "YYYY-MM-DD".length;
 

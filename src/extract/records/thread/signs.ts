@@ -36,8 +36,8 @@ const MIN_MEMBER_LINKS = 4;
 const DATE_HINT = /\d:\d\d|\d[-./]\d\d?[-./]\d\d|\d,? 20\d\d|\d\.? \S{3,9} 20\d\d| ago\b|[天时月年]前|\d月\d/;
 const MAX_DATE_LINE_CHARS = 160;
 const MAX_LABEL_CHARS = 20;
-const MIN_DATE_LINES = 4;
-const MAX_STRETCH_SHARE = 0.5;
+const MIN_STRETCHES = 4;
+const MAX_STRETCH_SHARE = 0.4;
 const MIN_POST_ELEMENTS = 2;
 /** Longer addresses are cut, since some of the patterns take quadratic time. */
 const MAX_ADDRESS_CHARS = 500;
@@ -53,24 +53,23 @@ export function addressesOf(page: Page): string[] {
 
 /** In a thread, lines with a date divide the text. In an article with comments, one stretch has most of it. */
 function isDividedByDates({ blocks }: Page): boolean {
-  let dateLines = 0;
-  let total = 0;
+  const stretches: number[] = [];
   let stretch = 0;
-  let longest = 0;
   for (const { text, linkChars } of blocks) {
-    if (text.length <= MAX_DATE_LINE_CHARS && DATE_HINT.test(text)) {
-      dateLines++;
-      stretch = 0;
-    } else if (text.length > MAX_LABEL_CHARS) {
-      stretch += text.length - linkChars;
-      total += text.length - linkChars;
-      longest = Math.max(longest, stretch);
-    }
+    const isDateLine = text.length <= MAX_DATE_LINE_CHARS && DATE_HINT.test(text);
+    const ownChars = text.length - linkChars;
+    if (!isDateLine && ownChars > MAX_LABEL_CHARS) stretch += ownChars;
+    if (!isDateLine || stretch === 0) continue;
+    stretches.push(stretch);
+    stretch = 0;
   }
-  return dateLines >= MIN_DATE_LINES && longest < MAX_STRETCH_SHARE * total;
+  stretches.push(stretch);
+  const total = stretches.reduce((sum, chars) => sum + chars, 0);
+  return stretches.length >= MIN_STRETCHES && stretches.every((chars) => chars < MAX_STRETCH_SHARE * total);
 }
 
 function signInLayout(page: Page): ForumSign | undefined {
+  if (metaValues(page, "article:published_time").length > 0) return undefined;
   // Most pages are articles, and reading all their links would cost more than the rest of this file.
   if (declaresArticle(page)) return isDividedByDates(page) ? "layout" : undefined;
   const origin = URL.parse(page.url ?? "")?.origin ?? "";
@@ -98,6 +97,6 @@ export function forumSignOf(page: Page): ForumSign | undefined {
   const isOtherType = thingsOf(page, OTHER_TYPE).length > 0;
   if (isDeclared && (isForum || !isOtherType)) return "declared";
   // A forum may have a blog, and also a section that is named "news".
-  if (isOtherType || isAt(OTHER_ADDRESS)) return isForum ? "layout" : undefined;
+  if (isOtherType || isAt(OTHER_ADDRESS)) return isForum && isDividedByDates(page) ? "layout" : undefined;
   return isForum ? "forum" : signInLayout(page);
 }
