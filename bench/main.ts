@@ -1,16 +1,20 @@
 // npm run bench [-- NAME ...]
 
 import { cleaning } from "./cleaning.ts";
+import { confidence } from "./confidence.ts";
 import { eventLoop } from "./event-loop.ts";
 import { extraction, growth } from "./extraction.ts";
 import { database, workers } from "./fleet.ts";
 import type { Verdict } from "./harness.ts";
+import { listings } from "./listings.ts";
 import { manualPages } from "./manuals/single-pages.ts";
 import { memory } from "./memory.ts";
 import { monitoring } from "./monitoring.ts";
+import { records } from "./records.ts";
 import { redesigns } from "./redesigns.ts";
 import { reextraction } from "./reextraction.ts";
 import { rendering } from "./rendering.ts";
+import { rows } from "./rows.ts";
 import { sites } from "./sites.ts";
 import { articles, frontier, rendered, selectors } from "./speed.ts";
 import { storage } from "./storage.ts";
@@ -18,6 +22,7 @@ import { trees } from "./trees.ts";
 import { wholeManuals } from "./whole-manuals.ts";
 import { wordpress } from "./wordpress.ts";
 import { writing } from "./writing.ts";
+import { xpath } from "./xpath.ts";
 
 const BENCHMARKS: Record<string, () => Promise<Verdict[]>> = {
   articles,
@@ -36,7 +41,12 @@ const BENCHMARKS: Record<string, () => Promise<Verdict[]>> = {
   "manual-pages": manualPages,
   "manual-sites": wholeManuals,
   storage,
+  rows,
+  xpath,
+  records,
   writing,
+  listings,
+  confidence,
   redesigns,
   reextraction,
   cleaning,

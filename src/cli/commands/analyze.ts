@@ -56,7 +56,7 @@ export function addAnalyze(program: Command): void {
     .command("analyze")
     .description("suggest and test selectors on a saved page")
     .argument("<file>", "an HTML or JSON file, or - for standard input")
-    .option("--test <css>", "count a selector's matches, and print the first three")
+    .option("--test <selector>", "count a selector's matches, and print the first three")
     .option("--find <word>", "list elements with this word in their class or id")
     .option("--find-text <text>", "list the tightest elements, and the JSON values, that hold this text")
     .addOption(jsonFlag())
