@@ -12,7 +12,7 @@ export interface HashedRow extends RowItem {
 function hashed(row: RowItem): HashedRow {
   const ofValues = hashValues(row.item);
   const hash = row.hasOwnUrl ? createHash("sha256").update(`${ofValues} ${row.item.url}`).digest("hex") : ofValues;
-  return { ...row, hash };
+  return { hash, ...row };
 }
 
 /** A page's rows by their keys, in the page's order. */

@@ -7,6 +7,7 @@ import type { Connection, SpiderName, Unlock } from "../connection.ts";
 
 const READER = "journal";
 const LOCK_POLL_MS = 250;
+const BATCH_CHANGES = 2000;
 
 const cursorOf = ({ tables: { feedCursors } }: Connection, spiderId: number) =>
   and(eq(feedCursors.spiderId, spiderId), eq(feedCursors.reader, READER));
@@ -49,28 +50,43 @@ function itemsFromRunOn({ db, tables: { items, runs } }: Connection, spiderId: n
 }
 
 /**
- * The items that have yet to be written, newest first, and the place in the feed that they reach. Changes that were made
- * outside any run, by `reextract` or a transfer, are not a crawl's and are left out.
+ * The items that runs have added or changed between two places in the feed. Changes that were made outside any run, by
+ * `reextract` or a transfer, are not a crawl's and are left out.
  */
+async function* changedItems(
+  { db, tables: { changes, runs } }: Connection,
+  spiderId: number,
+  after: number,
+  through: number,
+) {
+  let last: number | undefined = after;
+  while (last !== undefined) {
+    const batch: { id: number; seq: number }[] = await db
+      .select({ id: changes.itemId, seq: changes.seq })
+      .from(changes)
+      .innerJoin(runs, eq(runs.id, changes.runId))
+      .where(
+        and(
+          eq(changes.spiderId, spiderId),
+          gt(changes.seq, last),
+          lte(changes.seq, through),
+          gt(changes.seq, runs.journaledSeq),
+          ne(changes.change, "removed"),
+        ),
+      )
+      .orderBy(changes.seq)
+      .limit(BATCH_CHANGES);
+    yield batch;
+    last = batch[BATCH_CHANGES - 1]?.seq;
+  }
+}
+
+/** The items that have yet to be written, newest first, and the place in the feed that they reach. */
 async function owedItems(connection: Connection, spiderId: number, after: number, { wholeFromRun }: JournalWork) {
-  const { db, tables } = connection;
-  const { changes, runs } = tables;
   const through = await lastSeq(connection, spiderId);
-  const changed = await db
-    .select({ id: changes.itemId })
-    .from(changes)
-    .innerJoin(runs, eq(runs.id, changes.runId))
-    .where(
-      and(
-        eq(changes.spiderId, spiderId),
-        gt(changes.seq, after),
-        lte(changes.seq, through),
-        gt(changes.seq, runs.journaledSeq),
-        ne(changes.change, "removed"),
-      ),
-    );
   const fetched = wholeFromRun === undefined ? [] : await itemsFromRunOn(connection, spiderId, wholeFromRun);
-  const ids = new Set([...changed, ...fetched].map(({ id }) => id));
+  const ids = new Set(fetched.map(({ id }) => id));
+  for await (const batch of changedItems(connection, spiderId, after, through)) for (const { id } of batch) ids.add(id);
   return { ids: [...ids].sort((a, b) => b - a), through };
 }
 

@@ -67,12 +67,13 @@ export function rowWriter(
 
   /** Returns the new items' ids by their keys. */
   async function addAll(rows: readonly HashedRow[], now: string): Promise<Map<string, number>> {
+    // V8 gives an object that begins with a spread a shape of its own, which took most of a crawl's lasting garbage.
     const lines = rows.map((row) => ({
-      ...itemRow(row.item, row.hash),
       spiderId,
       runId,
       key: row.key,
       scrapedAt: now,
+      ...itemRow(row.item, row.hash),
     }));
     const ids = await insertAll(items, lines);
     return new Map(rows.map((row, index) => [row.key, ids[index] as number]));
@@ -90,7 +91,7 @@ export function rowWriter(
       const after = hasOwnUrl ? item : { ...item, url: before.url };
       const fields = changedFields(before, after, runId === null ? "all" : watchedFields);
       if (fields.length > 0) edits.set(before.id, { before, fields });
-      await setValues.execute({ ...itemRow(item, hash), itemId: before.id });
+      await setValues.execute({ itemId: before.id, ...itemRow(item, hash) });
     }
     return edits;
   }
