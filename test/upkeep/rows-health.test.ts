@@ -38,7 +38,7 @@ test("health tells a listing that has moved on from one that its spider no longe
     "far fewer rows": [listing(wares(), firstTwo), "redesign", "rows"],
     "an empty column": [listing(wares(), table([sku, name, () => "", stock])), "redesign", "price"],
     "swapped columns": [listing(wares(), table([sku, name, stock, price])), "redesign", "price", "stock"],
-    "one key for all": [listing(wares(), table([() => "new", name, price, stock])), "redesign", "key", "rows"],
+    "one key for all": [listing(wares(), table([() => "new", name, price, stock])), "redesign", "key"],
     "new keys": [listing(wares(), table([(ware) => `${ware.sku}-7`, name, price, stock])), "redesign", "key", "sku"],
     "a lost next link": [listing(wares(), table(undefined, { nextClass: "on" })), "redesign", "next"],
     "an outage": [{ "/": reply(503) }, "outage"],

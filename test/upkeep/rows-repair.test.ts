@@ -70,6 +70,16 @@ test("repair goes by the rows from before a crawl that an inserted column has sp
   await expectRepaired(shop, before);
 });
 
+test("repair passes over the rows' short copies for small screens, and names an iterate that stays broken", async () => {
+  const iterate = { selector: "#wares tr", follow: { url: { css: "a::attr(href)" }, callback: "parse_article" } };
+  const shop = await crawledShop(listing(wares(5)), { ...TABLE_CALLBACK, iterate });
+  const short = (ware) => `<li class="chip"><h3>${name(ware)}</h3><i>${ware.sku}</i></li>`;
+  shop.show(listing(wares(5), (shown) => `<ul class="chips">${shown.map(short).join("")}</ul>${cards()(shown)}`));
+  const report = await repair(shop);
+  expect(report.changes[0]).toMatchObject({ key: "callbacks.parse_ware.rows.selector", after: ".tile" });
+  expect(Object.keys(faultsOf(report))).toEqual(["iterate"]);
+});
+
 test("repair finds an API's renamed keys", async () => {
   const shop = await crawledShop(api(), API_CALLBACK);
   const before = await shop.rows();

@@ -14,7 +14,7 @@ import { isWall, obstacleOf, type PrevailingObstacle, prevailingObstacle } from 
 import type { Diagnosis, HealthFinding } from "./checkup.ts";
 import { driftFindings, type RevisitedItem } from "./drift-findings.ts";
 import { byKind, type PastItem, readHistory } from "./history.ts";
-import { givesRows, kindOf } from "./marks.ts";
+import { givesRows, hasOnlyRows, kindOf } from "./marks.ts";
 import { withNotices, withOwnNotice } from "./notices.ts";
 import type { PageSource } from "./page-source.ts";
 import type { SpiderRecords } from "./records.ts";
@@ -141,7 +141,7 @@ export async function checkSite(
 
   const findings: HealthFinding[] = [
     ...spider.uncovered.map((problem) => ({ check: "schema_coverage" as const, message: describeProblem(problem) })),
-    ...sampleFindings(sample, spider, demands, history.length > 0),
+    ...sampleFindings(sample, spider, demands, history.length > 0 && !hasOnlyRows(spider)),
   ];
   const hindrance = findObstacle(fetched, runs);
   if (hindrance) {

@@ -1,6 +1,6 @@
 // A mark is something that a spider's items have while it works, such as a filled field. Drift is the loss of marks.
 import type { JsonObject } from "../../core/article.ts";
-import { sourceOf } from "../../core/extractor-names.ts";
+import { ARTICLE_CALLBACK, sourceOf } from "../../core/extractor-names.ts";
 import { callbackOf, fieldsOf, type ItemValues, isBlank } from "../../core/item.ts";
 import { hasSelectors } from "../../spider/checks.ts";
 import type { Directives } from "../../spider/directives.ts";
@@ -32,6 +32,13 @@ export const kindOf = (item: ItemValues) => callbackOf(item) ?? ARTICLE_KIND;
 
 export const givesRows = (callback: string | null, { callbacks }: Spider) =>
   callbacks[callback ?? ""]?.rows !== undefined;
+
+export function hasOnlyRows({ callbacks, rules }: Spider): boolean {
+  const all = Object.values(callbacks);
+  return (
+    all.length > 0 && all.every(({ rows }) => rows) && rules.every(({ callback }) => callback !== ARTICLE_CALLBACK)
+  );
+}
 
 const ARTICLE_FIELDS = ["title", "content", "author", "published_date"];
 

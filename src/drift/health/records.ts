@@ -26,6 +26,8 @@ export interface SpiderRecords {
   keptSnapshot(snapshotId: number): Promise<KeptSnapshot | undefined>;
   pagesOfRows(): Promise<PageOfRows[]>;
   rowsOnPage(query: KeptRowQuery): Promise<RowOnPage[]>;
+  /** How many of these keys belong to stored rows, removed or not. */
+  countRowsWithKeys(keys: string[]): Promise<number>;
   sitemapCounts(): ReturnType<Store["sitemapCounts"]>;
 }
 
@@ -47,6 +49,7 @@ export function recordsOf(store: Store, stored: StoredSpider | undefined): Spide
     keptSnapshot: (snapshotId) => store.keptSnapshot(snapshotId),
     pagesOfRows: async () => rows?.pages() ?? [],
     rowsOnPage: async (query) => rows?.onPage(query) ?? [],
+    countRowsWithKeys: async (keys) => (await rows?.withKeys(keys))?.length ?? 0,
     sitemapCounts: async () => (stored ? store.sitemapCounts(stored) : []),
   };
 }

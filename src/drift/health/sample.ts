@@ -8,7 +8,7 @@ import type { Route } from "../../spider/routing.ts";
 import type { Spider } from "../../spider/spider.ts";
 import type { RequestResult, Target } from "../../store/frontier.ts";
 import type { PastItem } from "./history.ts";
-import { givesRows, rowFields } from "./marks.ts";
+import { givesRows, hasOnlyRows, rowFields } from "./marks.ts";
 import { MAX_SAMPLED_LINKS, type PageSource } from "./page-source.ts";
 
 export interface PageVisit {
@@ -93,14 +93,10 @@ export async function crawlSample(pages: PageSource, spider: Spider, wantedItems
   const maxVisits = wantedItems * REQUESTS_PER_ITEM + SPARE_REQUESTS;
   const visits: PageVisit[] = [];
   const rowCallbacks = Object.keys(spider.callbacks).filter((name) => givesRows(name, spider));
-  const hasOnlyRows =
-    rowCallbacks.length > 0 &&
-    rowCallbacks.length === Object.keys(spider.callbacks).length &&
-    spider.rules.every(({ callback }) => callback !== ARTICLE_CALLBACK);
   function isWanted(callback: string | null): boolean {
     if (givesRows(callback, spider)) return visits.filter((visit) => visit.callback === callback).length < wantedItems;
     const lacksItems = itemsOf(visits).length < wantedItems;
-    return callback === null ? (lacksItems && !hasOnlyRows) || rowCallbacks.some(isWanted) : lacksItems;
+    return callback === null ? (lacksItems && !hasOnlyRows(spider)) || rowCallbacks.some(isWanted) : lacksItems;
   }
   while (visits.length < maxVisits && !seemsDown(visits)) {
     const request = queue.take(isWanted);

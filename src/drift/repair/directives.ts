@@ -1,24 +1,15 @@
 // Mends the directives of a callback, or those of an article's `FIELDS`.
 import { type Path, valueAt } from "../../core/difference.ts";
-import { blankItem, withFields } from "../../extract/fields/item.ts";
-import type { Finish } from "../../selectors/directive-fields.ts";
 import { jsonOf } from "../../spider/callbacks.ts";
 import type { Directive, ListDirective } from "../../spider/directives.ts";
 import { type Spider, settingPath } from "../../spider/spider.ts";
 import { ARTICLE_KIND, type ItemMark, storedName } from "../health/marks.ts";
 import { mendJsonDirective } from "./json-directive.ts";
+import { finishOf } from "./listing/found-rows.ts";
 import type { Mending } from "./mending.ts";
 import { mendRowSelector } from "./nested-rows.ts";
 import { type DirectiveCase, mendValueDirective } from "./value-directive.ts";
 import { FIELDS_WITH_FALLBACK, knownValues, type StoredKind } from "./witnesses.ts";
-
-const CORE_FIELDS = ["title", "content", "author", "published_date"] as const;
-
-/** A core field is stored as text, and a date in ISO 8601. */
-function finishFor(name: string): Finish | undefined {
-  const core = CORE_FIELDS.find((field) => field === name);
-  return core && ((value, page) => withFields(blankItem(""), { [core]: value }, page)[core]);
-}
 
 /** The sections whose directives go to the article, since they leave a field to "auto". */
 function articleSections(definition: Record<string, unknown>): Path[] {
@@ -91,7 +82,7 @@ export function mendDirectives(spider: Spider, stored: StoredKind): Mending[] {
   const mendField = (name: string, directive: Directive, mark: ItemMark) => {
     const known = knownValues(mark, stored).map((value) => ({ ...value, root: value.page.document }));
     const path = pathOf(definition, kind, name);
-    return mendDirective({ name, directive, definition, path, known, finish: finishFor(name) });
+    return mendDirective({ name, directive, definition, path, known, finish: finishOf(name) });
   };
   if (kind !== ARTICLE_KIND) {
     const directives = Object.entries(spider.callbacks[kind]?.extract ?? {});

@@ -51,7 +51,7 @@ async function mendListings(spider: Spider, pageCount: number, { pages, records 
   const mended = [];
   for (const listing of listings.filter(({ storedPages }) => storedPages.length > 0)) {
     demandAccess(withNotices(listing.visits, spider.settings.DEFAULT_CHARSET));
-    mended.push(await mendListing(await examineListing(listing, { spider, records }), spider));
+    mended.push(await mendListing(await examineListing(listing, { spider, records }), spider, records));
   }
   return mended;
 }

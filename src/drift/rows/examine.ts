@@ -28,8 +28,9 @@ interface Sources {
   records: SpiderRecords;
 }
 
-/** Of a page's live rows, and again of its removed ones. */
-const ROWS_PER_PAGE = 100;
+const ROWS_PER_PAGE = 1000;
+/** Of a page's live rows, and again of its removed ones. Each row's versions take a read of their own. */
+const VERSIONED_ROWS_PER_PAGE = 100;
 /** Where no page of today has stored rows, so many other pages show what the rows were like. */
 const STAND_IN_PAGES = 2;
 /** A listing may shrink, so only a fall to under this share is a fault when the other rows have left its pages. */
@@ -40,12 +41,11 @@ async function readRows(pages: readonly PageOfRows[], records: SpiderRecords) {
   const live: ComparedItem[] = [];
   const versioned = new Map<string, VersionedRow>();
   for (const { urlId, url } of pages) {
-    for (const areRemoved of [false, true]) {
-      const rows = await records.rowsOnPage({ urlId, areRemoved, limit: ROWS_PER_PAGE });
-      if (!areRemoved) live.push(...rows.filter(({ isShown }) => isShown).map((row) => comparedRow(row, url)));
-      for (const { key, item } of rows)
-        versioned.set(key, { key, pageUrl: url, versions: await records.itemVersions(item.id) });
-    }
+    const rows = await records.rowsOnPage({ urlId, areRemoved: false, limit: ROWS_PER_PAGE });
+    const removed = await records.rowsOnPage({ urlId, areRemoved: true, limit: VERSIONED_ROWS_PER_PAGE });
+    live.push(...rows.filter(({ isShown }) => isShown).map((row) => comparedRow(row, url)));
+    for (const { key, item } of [...rows.slice(0, VERSIONED_ROWS_PER_PAGE), ...removed])
+      versioned.set(key, { key, pageUrl: url, versions: await records.itemVersions(item.id) });
   }
   return { live: oneOfEachKey(live), versioned: [...versioned.values()] };
 }

@@ -2,7 +2,7 @@
 import type { Element } from "domhandler";
 import { isBlank } from "../../../core/item.ts";
 import { groupBy } from "../../../core/lists.ts";
-import { rowsOf } from "../../../extract/fields/evaluate.ts";
+import { rawValue, rowsOf } from "../../../extract/fields/evaluate.ts";
 import type { Page } from "../../../html/page.ts";
 import type { Selector } from "../../../html/selector.ts";
 import { descendants, parentElement } from "../../../html/tree.ts";
@@ -16,13 +16,13 @@ import { selectorForRows } from "../../../selectors/rows/row-selector.ts";
 import { commonShape, kindOf, likenessOf, shapeOf } from "../../../selectors/rows/shapes.ts";
 import type { Directives } from "../../../spider/directives.ts";
 import { type ComparedRow, isBareNumber } from "../../rows/pairing.ts";
-import { waysToRead } from "../ways-to-read.ts";
+import { type WayToRead, waysToRead } from "../ways-to-read.ts";
 import { exactly, MIN_COVERED_SHARE, type RowSearch, readField, wantedOf } from "./found-rows.ts";
 
 /** The elements that hold each stored value of one field. */
 interface FieldHolders {
   name: string;
-  byValue: Map<string, { page: Page; element: Element }[]>;
+  byValue: Map<string, Map<Element, Page>>;
 }
 
 /** An element that may be a stored row, with the number of that row's values in it. */
@@ -40,21 +40,30 @@ const NUMBER_WEIGHT = 0.5;
 /** A header or an advertisement among the rows is less like them than this. */
 const MIN_ROW_LIKENESS = 0.5;
 
+/** Each small element of the page, with each value that the field could take from it. */
+function* readingsOn(page: Page, name: string, ways: readonly WayToRead[]): Generator<[Element, string]> {
+  // Many elements and ways give the same text, and a date is slow to parse.
+  const valueByText = new Map<string, string>();
+  for (const { directive, ending, processors } of ways) {
+    // Within a row, `:root` is the row itself.
+    const ofItself = { ...directive, selector: selectorOf(`:root${ending}`) };
+    for (const root of smallElements(page.document)) {
+      const text = JSON.stringify([processors, rawValue(page, root, ofItself)]);
+      const value = valueByText.get(text) ?? exactly(readField({ page, root }, name, ofItself) ?? null);
+      valueByText.set(text, value);
+      yield [root, value];
+    }
+  }
+}
+
 function holdersOf(pages: readonly Page[], extract: Directives, rows: readonly ComparedRow[]): FieldHolders[] {
-  const elements = pages.flatMap((page) => smallElements(page.document).map((element) => ({ page, element })));
   return Object.entries(extract).flatMap(([name, directive]) => {
     if (directive.kind !== "value" || !directive.selector || directive.gives === "all") return [];
     const values = rows.map((row) => wantedOf(row, name)).filter((value) => !isBlank(value));
-    const byValue: FieldHolders["byValue"] = new Map(values.map((value) => [exactly(value), []]));
-    // Within a row, `:root` is the row itself.
-    const ways = waysToRead(directive, values).map((way) => ({
-      ...way.directive,
-      selector: selectorOf(`:root${way.ending}`),
-    }));
-    for (const holder of elements) {
-      const read = ways.map((way) => readField({ page: holder.page, root: holder.element }, name, way) ?? null);
-      for (const value of new Set(read.map(exactly))) byValue.get(value)?.push(holder);
-    }
+    const byValue: FieldHolders["byValue"] = new Map(values.map((value) => [exactly(value), new Map()]));
+    for (const page of pages)
+      for (const [element, value] of readingsOn(page, name, waysToRead(directive, values)))
+        byValue.get(value)?.set(element, page);
     return { name, byValue };
   });
 }
@@ -65,7 +74,7 @@ function ownHolders(fields: FieldHolders[], rows: readonly ComparedRow[]) {
     const counts = tally(rows.map((row) => exactly(wantedOf(row, name))));
     const found = rows.flatMap((stored) => {
       const value = exactly(wantedOf(stored, name));
-      const holders = counts.get(value) === 1 ? (byValue.get(value) ?? []) : [];
+      const holders = counts.get(value) === 1 ? [...(byValue.get(value) ?? [])] : [];
       return holders.length > 0 ? { stored, holders } : [];
     });
     return { found, merit: sumOf(found, ({ stored }) => (isBareNumber(wantedOf(stored, name)) ? NUMBER_WEIGHT : 1)) };
@@ -76,7 +85,7 @@ function ownHolders(fields: FieldHolders[], rows: readonly ComparedRow[]) {
 /** Every element around a row's own value that holds no other row's, and at least half of the row's values. */
 function placesOf(fields: FieldHolders[], rows: readonly ComparedRow[]): Place[] {
   const around = ownHolders(fields, rows).flatMap(({ stored, holders }) => {
-    const outer = holders.flatMap(({ page, element }) =>
+    const outer = holders.flatMap(([element, page]) =>
       [element, ...ancestorsOf(element, MAX_ROW_DEPTH)].map((root) => [root, page] as const),
     );
     return Array.from(new Map(outer), ([root, page]) => ({ page, root, stored }));
@@ -85,11 +94,11 @@ function placesOf(fields: FieldHolders[], rows: readonly ComparedRow[]): Place[]
   return around
     .filter(({ root }) => rowsWithin.get(root) === 1)
     .flatMap((place) => {
-      const inside = new Set([place.root, ...descendants(place.root)]);
+      const inside = [place.root, ...descendants(place.root)];
       const holders = fields.flatMap(({ name, byValue }) => [byValue.get(exactly(wantedOf(place.stored, name)))]);
-      const held = countOf(holders, (some) => some?.some(({ element }) => inside.has(element)));
+      const held = countOf(holders, (some) => inside.some((element) => some?.has(element)));
       // A value that no page shows any more has changed, and does not count against the row.
-      return held * 2 >= countOf(holders, (some) => some?.length) ? { ...place, held } : [];
+      return held * 2 >= countOf(holders, (some) => some?.size) ? { ...place, held } : [];
     });
 }
 
@@ -123,7 +132,9 @@ function bestPlaces(places: readonly Place[]): Place[] {
     if (!best || !outer || outer === best || outer.merit < best.merit || holdsSeveralOf(best.atPath)) break;
     best = outer;
   }
-  return best?.atPath ?? [];
+  // A page may have each row a second time, in a shorter form for small screens.
+  const mostHeld = new Map(oneEach(best?.atPath ?? []).map(({ stored, held }) => [stored, held]));
+  return best?.atPath.filter(({ stored, held }) => held === mostHeld.get(stored)) ?? [];
 }
 
 /** The stored rows of one page, and the new ones among and around them. */

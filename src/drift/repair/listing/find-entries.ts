@@ -8,7 +8,14 @@ import type { JsonSource } from "../../../spider/json-source.ts";
 import { isRecord } from "../../../spider/values.ts";
 import { type ComparedRow, pairByValues } from "../../rows/pairing.ts";
 import { atPath, pathsIn } from "../json-paths.ts";
-import { type FoundRow, type ListingPage, MIN_COVERED_SHARE, type RowSearch, readField } from "./found-rows.ts";
+import {
+  type FoundRow,
+  finishOf,
+  type ListingPage,
+  MIN_COVERED_SHARE,
+  type RowSearch,
+  readField,
+} from "./found-rows.ts";
 
 /** The stored rows among the source's entries. Any value of an entry may be that of any field. */
 function foundAt(pages: readonly ListingPage[], json: JsonSource, extract: Directives, rows: readonly ComparedRow[]) {
@@ -17,7 +24,13 @@ function foundAt(pages: readonly ListingPage[], json: JsonSource, extract: Direc
   );
   const entries = pages.flatMap(({ page, root }) => rowsAt(page, root, { json }).map((row) => ({ page, root: row })));
   const paths = pathsIn(entries.flatMap(({ root }) => ("json" in root ? [root.json] : [])));
-  const readers = ofRow.flatMap(({ name, directive }) => paths.map((path) => ({ name, at: atPath(directive, path) })));
+  // The fields that take a value as it is need one reading between them.
+  const isPlain = ({ name, directive }: (typeof ofRow)[number]) =>
+    directive.processors.length === 0 && directive.gives === "first" && !finishOf(name);
+  const distinct = ofRow.filter((field) => !isPlain(field) || field === ofRow.find(isPlain));
+  const readers = distinct.flatMap(({ name, directive }) =>
+    paths.map((path) => ({ name, at: atPath(directive, path) })),
+  );
   const fresh = entries.map((entry) => {
     const values = readers.map(({ name, at }, index) => [index, readField(entry, name, at) ?? null]);
     return { key: "", fields: Object.fromEntries(values), entry };

@@ -34,21 +34,30 @@ export interface RowSearch {
 /** So many of the rows that are still on the pages must be among those that a selector gives. */
 export const MIN_COVERED_SHARE = 0.9;
 
+/** These are stored as text, and the date in ISO 8601. */
+const CORE_FIELDS = ["title", "content", "author", "published_date"];
+const BLANK_ITEM = blankItem("");
+
 export const wantedOf = ({ fields }: ComparedRow, name: string): Json => fields[name] ?? null;
 
 /** A value that differs in more than this would change the row, and perhaps its key. */
 export const exactly = (value: Json) => (typeof value === "string" ? `"${collapse(value)}` : JSON.stringify(value));
 
-export function finishOf(name: string): Finish {
+/** What happens to a directive's value before it is stored. Nothing for most fields. */
+export function finishOf(name: string): Finish | undefined {
   if (name === "url") return (value, page) => ownUrl(value, page) ?? null;
-  return (value, page) => fieldsOf(withFields(blankItem(""), { [name]: value }, page))[name] ?? null;
+  if (!CORE_FIELDS.includes(name)) return undefined;
+  return (value, page) => fieldsOf(withFields(BLANK_ITEM, { [name]: value }, page))[name] ?? null;
 }
 
 /** As it would be stored. Undefined if the directive finds nothing. */
 export function readField({ page, root }: ListingPage, name: string, directive: Directive): Json | undefined {
   try {
     const raw = rawValue(page, root, directive);
-    const value = isUnmatched(raw) ? null : finishOf(name)(process(raw, directive.processors, page), page);
+    if (isUnmatched(raw)) return undefined;
+    const processed = process(raw, directive.processors, page);
+    const finish = finishOf(name);
+    const value = finish ? finish(processed, page) : processed;
     return isBlank(value) ? undefined : value;
   } catch (error) {
     // The search gives a plugin's processor texts that it was never meant for.

@@ -5,9 +5,10 @@ import { isBlank } from "../../../core/item.ts";
 import { replayWithHooks } from "../../../crawl/pages/replay.ts";
 import type { Page } from "../../../html/page.ts";
 import { without } from "../../../html/without.ts";
-import { countOf, sumOf } from "../../../selectors/counting.ts";
+import { sumOf } from "../../../selectors/counting.ts";
 import { Router } from "../../../spider/routing.ts";
 import { buildSpider, type Spider } from "../../../spider/spider.ts";
+import type { SpiderRecords } from "../../health/records.ts";
 import type { ExaminedListing } from "../../rows/examine.ts";
 import { hasAnswered, type ListingVisit, pageOfVisit, rowsOfVisit } from "../../rows/listings.ts";
 import { pagesAfter } from "../../rows/lost-page.ts";
@@ -191,12 +192,26 @@ function mendPaging(listing: ExaminedListing, fetched: FetchedPage[], rows: Rows
   return lost ? [unverified(path, `${lost.description}, and only a next link or a cursor is rewritten`)] : [];
 }
 
+/** `iterate` beside `rows` is not mended, and a repair must not seem complete while it finds nothing. */
+function lostLinks({ name, callback }: ExaminedListing, fetched: FetchedPage[], mendings: Mending[]): Mending[] {
+  const hasNewRows = mendings.some(({ state }) => state === "repaired");
+  const hasLinks = ({ visit }: FetchedPage) =>
+    Array.from(visit.result.links ?? []).some(({ route }) => route?.extra?.source === "row");
+  if (!callback.iterate || !hasNewRows || fetched.some(hasLinks)) return [];
+  const fault = `finds no link on ${fetched.length} of ${fetched.length} pages, and is not rewritten`;
+  return [unverified(["callbacks", name, "iterate"], fault)];
+}
+
 const filledFields = ({ fields }: ComparedRow) =>
   Object.fromEntries(Object.entries(fields).filter(([, value]) => !isBlank(value)));
 
-function compare({ name, standard }: ExaminedListing, before: ComparedRow[], rows: RowsByVisit): RowsRepair {
+async function compare(
+  { name, standard }: ExaminedListing,
+  before: ComparedRow[],
+  rows: RowsByVisit,
+  records: SpiderRecords,
+): Promise<RowsRepair> {
   const after = oneOfEachKey([...rows.values()].flat());
-  const storedKeys = new Set(standard.map(({ key }) => key));
   const example = pairByKeys(standard, after)[0]?.fresh ?? after[0];
   const earlier = pairRows(before, after).find(({ fresh }) => fresh === example)?.stored;
   const sameRow =
@@ -206,12 +221,12 @@ function compare({ name, standard }: ExaminedListing, before: ComparedRow[], row
     pages: rows.size,
     before: before.length,
     after: after.length,
-    known: countOf(after, ({ key }) => storedKeys.has(key)),
+    known: await records.countRowsWithKeys(after.map(({ key }) => key)),
     example: example ? { before: sameRow ? filledFields(sameRow) : null, after: filledFields(example) } : null,
   };
 }
 
-export async function mendListing(listing: ExaminedListing, spider: Spider) {
+export async function mendListing(listing: ExaminedListing, spider: Spider, records: SpiderRecords) {
   const { name } = listing;
   const fetched = fetchedPages(listing, spider);
   const proposed = mendRowsAndFields(listing, fetched, spider);
@@ -221,8 +236,12 @@ export async function mendListing(listing: ExaminedListing, spider: Spider) {
   const after = isWithheld ? await rowsAfter([], name, fetched, spider) : withProposed;
   const before = oneOfEachKey(fetched.flatMap(({ visit }) => rowsOfVisit(visit)));
   return {
-    mendings: [...verified, ...mendPaging(listing, fetched, withProposed, spider)],
-    rows: compare(listing, before, after),
+    mendings: [
+      ...verified,
+      ...lostLinks(listing, fetched, verified),
+      ...mendPaging(listing, fetched, withProposed, spider),
+    ],
+    rows: await compare(listing, before, after, records),
     pages: fetched.map(({ page }) => page),
   };
 }
