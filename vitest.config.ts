@@ -5,9 +5,9 @@ const ALL = ["test/**/*.test.ts"];
 /** These run on both databases. `TEST_ALL_ON_POSTGRES=1` adds the rest, of which a few look into SQLite's file. */
 const STORE_SUITE = [
   "test/store/store.test.ts",
-  "test/cli/search.test.ts",
+  "test/cli/{row-exports,search}.test.ts",
   "test/crawl/{redirects,scope}.test.ts",
-  "test/monitoring/{changes,edits,quiet-days}.test.ts",
+  "test/monitoring/{changes,edits,quiet-days,rows}.test.ts",
   "test/upkeep/{reextract,why}.test.ts",
 ];
 
