@@ -95,7 +95,15 @@ test("repair changes nothing when it is unsure, and says why", async () => {
   const twice = (ware) => `<span class="one">${price(ware)}</span><span class="other">${price(ware)}</span>`;
   const seenBefore = (shown, next) =>
     `${cards()(shown, next)}<aside>${table(undefined, { id: "seen" })(wares(3))}</aside>`;
+  const oneOdd = (ware) =>
+    ware.sku === "W-107" ? `<b>${price(ware)}</b>` : `<span class="cost">${price(ware)}</span>`;
+  const mixed = (shown, next) =>
+    cards(oneOdd)(shown, next)
+      .replaceAll("<p><b>", "<div><b>")
+      .replaceAll("</b></p>", "</b></div>")
+      .replaceAll("</h3><div>", "</h3><hr><div>");
   const cases = [
+    [listing(wares(), mixed), "price", "no one selector is sure"],
     [listing(wares(16, 20), cards()), "selector", "the pages show 0 of 16 stored rows"],
     [listing(wares(), cards(onSale)), "price", "no row still shows its stored value"],
     [listing(wares(), cards(twice)), "price", "no one selector is sure"],

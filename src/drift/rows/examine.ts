@@ -77,7 +77,7 @@ function* tooFewRows(listing: Listing): Generator<RowFault> {
   const [example] = empty;
   if (example && (empty.length === pages.length || isMost(empty.length, pages.length))) {
     const where = `${empty.length} of ${pages.length} pages that had rows`;
-    yield faultOf("rows", `finds nothing on ${where}, e.g. ${describeVisit(example)}`);
+    yield faultOf("rows", `gives no item on ${where}, e.g. ${describeVisit(example)}`);
   } else if (before >= MIN_ROWS_TO_FALL && now < before * MIN_REMAINING_SHARE) {
     const troubled = pages.find(({ result }) => result.reason);
     const cause = troubled ? `, e.g. ${describeVisit(troubled)}` : "";

@@ -38,14 +38,14 @@ export function faultOf(part: "rows" | "key" | "next", description: string): Row
   return { part, name: part, misleads: part === "key", description };
 }
 
-function* missedRows({ stored, fresh, pairs, isShown }: RowComparison): Generator<RowFault> {
+function* missedRows({ stored, fresh, pairs, isShown }: RowComparison, minShare: number): Generator<RowFault> {
   const tellingOf = tellingValues(stored);
   const read = new Set(fresh.flatMap((row) => [...printsOf(row)]));
   const missed = unpaired(stored, fresh, pairs)
     .stored.map(tellingOf)
     .filter((values) => !values.some((value) => read.has(printOf(value))))
     .filter((values) => countOf(values, isShown) * 2 > values.length);
-  if (missed.length < Math.max(MIN_MISSED_ROWS, stored.length * MIN_MISSED_SHARE)) return;
+  if (missed.length < Math.max(MIN_MISSED_ROWS, stored.length * minShare)) return;
   const example = quoted(missed[0]?.[0] ?? null);
   yield faultOf(
     "rows",
@@ -88,6 +88,7 @@ export function rowFaults(
   stored: readonly ComparedRow[],
   fresh: readonly ComparedRow[],
   isShown: IsShown,
+  minMissedShare = MIN_MISSED_SHARE,
 ): RowFault[] {
   const key = rows?.key ?? [];
   const storedRows = oneOfEachKey(stored);
@@ -96,5 +97,5 @@ export function rowFaults(
     const fault = faultOfField(name, comparison);
     return fault ? [{ part: "field", name, ...fault }] : [];
   });
-  return [...missedRows(comparison), ...newKeys(comparison, key), ...ofFields];
+  return [...missedRows(comparison, minMissedShare), ...newKeys(comparison, key), ...ofFields];
 }

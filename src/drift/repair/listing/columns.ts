@@ -15,6 +15,7 @@ import { spreadOver } from "../../../selectors/rows/measures.ts";
 import { jsonOf } from "../../../spider/callbacks.ts";
 import type { Directive, ValueDirective } from "../../../spider/directives.ts";
 import { faultOfField, typeOf } from "../../rows/field-faults.ts";
+import { printOf } from "../../rows/pairing.ts";
 import type { IsShown } from "../../rows/shown-values.ts";
 import { atPath, pathsIn } from "../json-paths.ts";
 import { checkedOn, type Mending, MIN_PAGES_TO_VERIFY, repaired, type SpiderEdit, TOLERANCE } from "../mending.ts";
@@ -48,9 +49,11 @@ type Cell = FoundRow & { wanted: Json };
 type ElementCell = Cell & { root: Element };
 
 const MAX_CELLS = 30;
-/** A field that passes over its stored value on more rows than this is broken for some kind of row. */
-const MAX_PASSED_OVER_SHARE = 0.2;
-const MIN_PASSED_OVER = 2;
+const SMALL_COUNT = /^\d{1,2}$/;
+/** A count or a rank that has changed may be elsewhere in its row by chance, on up to this share of the rows. */
+const MAX_CHANCE_SHARE = 0.2;
+/** Otherwise a field may pass over its stored value only on the odd row of a long listing. */
+const MAX_PASSED_OVER_SHARE = 0.01;
 /** Such as a currency's sign or code. */
 const MAX_UNIT_CHARS = 5;
 const STRUCK_TAG = /^(?:del|s|strike)$/;
@@ -64,12 +67,15 @@ const gives = (cell: Cell, name: string, directive: Directive) =>
   exactly(readField(cell, name, directive) ?? null) === exactly(isFilled(cell) ? cell.wanted : null);
 
 function cellsOf({ name, directive, found }: Column): Cell[] {
-  const cells = found.map((row) => {
+  return found.map((row) => {
     const wanted = wantedOf(row.stored, name);
     // A `default` processor's value says that nothing matched.
     const unmatched = directive.kind === "value" && process(null, directive.processors, row.page);
     return { ...row, wanted: wanted === unmatched && readField(row, name, directive) === undefined ? null : wanted };
   });
+}
+
+function sampleOf(cells: Cell[]): Cell[] {
   const blank = cells.filter((cell) => !isFilled(cell));
   return [...spreadOver(cells.filter(isFilled), MAX_CELLS), ...spreadOver(blank, MAX_CELLS)];
 }
@@ -85,7 +91,7 @@ function showsFormerPrice(element: Element, { root, wanted }: ElementCell, { nam
   return [...around, ...leading].some(marksFormer);
 }
 
-/** A processor finds a number in any text, so a whole card may seem to hold the price that is the first number in it. */
+/** A processor finds a number or a date in any text, so a whole card may seem to hold the first that is in it. */
 function withoutWrappers(holders: Element[]): Element[] {
   const wraps = (outer: Element, inner: Element) =>
     inner !== outer && contains(outer, inner) && matchText(outer).length > matchText(inner).length + MAX_UNIT_CHARS;
@@ -99,11 +105,13 @@ function exampleOf(cell: ElementCell, way: WayToRead, column: ValueColumn): Sele
     ? directiveExample(cell, way.directive, way.ending, wanted, finishOf(name)).anchors()
     : [];
   const current = holders.filter((holder) => !showsFormerPrice(holder, cell, column));
-  const anchors = isAmount(wanted) ? withoutWrappers(current) : current;
+  const isPickedOut = isAmount(wanted) || way.directive.processors.length > 0 || name === "published_date";
+  const mayMistakeWrapper = isPickedOut && way.ending === "" && way.directive.gives !== "all";
+  const anchors = mayMistakeWrapper || isAmount(wanted) ? withoutWrappers(current) : current;
   function score(css: string): number | undefined {
     const value = readField(cell, name, { ...way.directive, selector: selectorOf(css + way.ending) });
     if (value === undefined) return undefined;
-    const isByChance = isAmount(wanted) && way.ending === "" && !anchors.includes(firstMatch(css, root) as Element);
+    const isByChance = mayMistakeWrapper && !anchors.includes(firstMatch(css, root) as Element);
     return Number(exactly(value) === exactly(wanted) && !isByChance);
   }
   return { root, isEmpty: !isFilled(cell), anchors: () => anchors, score };
@@ -136,7 +144,7 @@ function otherSelector(column: ValueColumn, cells: ElementCell[]): Replacement |
     const isAmbiguous = mayPartWays && showing.every(isInTwoPlaces);
     const accepts = isAmbiguous ? (css: string) => words.test(css) : undefined;
     const taught = [...showing, ...examples.filter(({ isEmpty }) => isEmpty)];
-    const learned = learnSelector(taught, { words, ...TOLERANCE, accepts, refuses: readsFormer });
+    const learned = learnSelector(taught, { words, ...TOLERANCE, mayMiss: 0, accepts, refuses: readsFormer });
     if (!learned) continue;
     const finalWay = withoutPadding(way, learned.css, filled);
     const mended = { ...way.directive, selector: selectorOf(learned.css + way.ending) };
@@ -192,6 +200,19 @@ function faultWith(directive: Directive, { name, found, isShown }: Column) {
   return faultOfField(name, { stored, fresh: pairs.map(({ fresh }) => fresh), pairs, isShown });
 }
 
+/** The rows that still show their stored value and do not give it, unless they are too few to mean anything. */
+function passedOverBy(directive: Directive, column: Column, cells: Cell[]): Cell[] {
+  const { name, isRedesigned } = column;
+  const filled = readingOf(column) ? cells.filter(isFilled) : [];
+  const isRead = (cell: Cell) => readField(cell, name, directive) !== undefined;
+  const passedOver = filled
+    .filter((cell) => !gives(cell, name, directive) && (isRedesigned || !isRead(cell)))
+    .filter((cell) => holdsWanted(cell, column as ValueColumn));
+  const sure = countOf(passedOver, (cell) => isRedesigned && !(isRead(cell) && SMALL_COUNT.test(printOf(cell.wanted))));
+  const areMany = passedOver.length > Math.max(1, filled.length * MAX_CHANCE_SHARE);
+  return areMany || sure > filled.length * MAX_PASSED_OVER_SHARE ? passedOver : [];
+}
+
 function judge(column: Column, cells: Cell[]): Mending {
   const { name, directive, path, isRedesigned } = column;
   const broken = (fault: string, misleads: boolean): Mending => ({
@@ -208,11 +229,8 @@ function judge(column: Column, cells: Cell[]): Mending {
   const wasAskedFor = cells.every(({ stored }) => Object.hasOwn(stored.fields, name));
   if (isRedesigned && filled.length === 0 && wasAskedFor && holdsForMost(cells, isRead))
     return broken("gives a value on rows that had none", true);
-  const passedOver = (readingOf(column) ? filled : [])
-    .filter((cell) => !gives(cell, name, directive) && (isRedesigned || !isRead(cell)))
-    .filter((cell) => holdsWanted(cell, column as ValueColumn));
-  if (passedOver.length < Math.max(MIN_PASSED_OVER, filled.length * MAX_PASSED_OVER_SHARE))
-    return { path, state: "working", misleads: false, fault: "", edits: [] };
+  const passedOver = passedOverBy(directive, column, cells);
+  if (passedOver.length === 0) return { path, state: "working", misleads: false, fault: "", edits: [] };
   return broken(
     `passes over its stored value on ${passedOver.length} of ${filled.length} rows`,
     passedOver.some(isRead),
@@ -231,17 +249,26 @@ function whyUnverified(column: Column, cells: Cell[]): string {
   return `no one ${reading} is sure to give just the stored values`;
 }
 
+/** It is learned from a sample, and must then hold on every row. The rows that refute it get one chance to teach. */
+function replacementFor(column: ValueColumn, cells: Cell[]): Replacement | undefined {
+  const learn = (taught: Cell[]) =>
+    readingOf(column) === "path" ? otherPath(column, taught) : otherSelector(column, taught as ElementCell[]);
+  const refuting = (other: Replacement | undefined) =>
+    other ? passedOverBy(other.directive, { ...column, isRedesigned: true }, cells) : [];
+  const sample = sampleOf(cells);
+  const first = learn(sample);
+  const missed = refuting(first);
+  const other = missed.length > 0 ? learn([...new Set([...sample, ...spreadOver(missed, MAX_CELLS)])]) : first;
+  // The rows whose values have changed taught nothing, so the replacement must look right on them too.
+  return other && refuting(other).length === 0 && !faultWith(other.directive, column) ? other : undefined;
+}
+
 export function mendColumn(column: Column): Mending {
   const cells = cellsOf(column);
   const mending = judge(column, cells);
   if (mending.state === "working") return mending;
-  const reading = readingOf(column);
-  const ofValue = column as ValueColumn;
-  const other =
-    reading && (reading === "path" ? otherPath(ofValue, cells) : otherSelector(ofValue, cells as ElementCell[]));
-  // The rows whose values have changed taught nothing, so the replacement must look right on them too.
-  if (!other || faultWith(other.directive, column))
-    return { ...mending, fault: `${mending.fault}, and ${whyUnverified(column, cells)}` };
+  const other = readingOf(column) && replacementFor(column as ValueColumn, cells);
+  if (!other) return { ...mending, fault: `${mending.fault}, and ${whyUnverified(column, cells)}` };
   const values = cells.map(({ wanted }) => wanted);
   return repaired(mending, other.edits, other.evidence, values);
 }

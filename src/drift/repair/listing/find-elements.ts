@@ -25,6 +25,12 @@ interface FieldHolders {
   byValue: Map<string, Map<Element, Page>>;
 }
 
+/** A stored row, and the elements that hold a value which is its alone. */
+interface OwnHolders {
+  stored: ComparedRow;
+  holders: [Element, Page][];
+}
+
 /** An element that may be a stored row, with the number of that row's values in it. */
 interface Place {
   page: Page;
@@ -35,6 +41,7 @@ interface Place {
 
 /** How far above one of its values a row's element may be. */
 const MAX_ROW_DEPTH = 10;
+const MAX_TELLING_FIELDS = 3;
 /** A rank or a count tells a row less surely than a name does. */
 const NUMBER_WEIGHT = 0.5;
 /** A header or an advertisement among the rows is less like them than this. */
@@ -68,8 +75,8 @@ function holdersOf(pages: readonly Page[], extract: Directives, rows: readonly C
   });
 }
 
-/** For each stored row, the holders of a value that is its alone, in the field that finds the most rows so. */
-function ownHolders(fields: FieldHolders[], rows: readonly ComparedRow[]) {
+/** For each of the fields that tell the most rows apart: the stored rows that it finds. */
+function ownHolders(fields: FieldHolders[], rows: readonly ComparedRow[]): OwnHolders[][] {
   const byField = fields.map(({ name, byValue }) => {
     const counts = tally(rows.map((row) => exactly(wantedOf(row, name))));
     const found = rows.flatMap((stored) => {
@@ -79,12 +86,15 @@ function ownHolders(fields: FieldHolders[], rows: readonly ComparedRow[]) {
     });
     return { found, merit: sumOf(found, ({ stored }) => (isBareNumber(wantedOf(stored, name)) ? NUMBER_WEIGHT : 1)) };
   });
-  return byField.sort((one, other) => other.merit - one.merit)[0]?.found ?? [];
+  return byField
+    .sort((one, other) => other.merit - one.merit)
+    .slice(0, MAX_TELLING_FIELDS)
+    .map(({ found }) => found);
 }
 
 /** Every element around a row's own value that holds no other row's, and at least half of the row's values. */
-function placesOf(fields: FieldHolders[], rows: readonly ComparedRow[]): Place[] {
-  const around = ownHolders(fields, rows).flatMap(({ stored, holders }) => {
+function placesOf(fields: FieldHolders[], own: OwnHolders[]): Place[] {
+  const around = own.flatMap(({ stored, holders }) => {
     const outer = holders.flatMap(([element, page]) =>
       [element, ...ancestorsOf(element, MAX_ROW_DEPTH)].map((root) => [root, page] as const),
     );
@@ -154,7 +164,11 @@ export function findElements(
   extract: Directives,
   rows: readonly ComparedRow[],
 ): RowSearch {
-  const places = placesOf(holdersOf(pages, extract, rows), rows);
+  const fields = holdersOf(pages, extract, rows);
+  // The most telling field may lie outside the row, as in a table with two lines for each.
+  const [places = []] = ownHolders(fields, rows)
+    .map((own) => placesOf(fields, own))
+    .sort((one, other) => valuesHeld(other) - valuesHeld(one));
   const best = bestPlaces(places);
   function givenBy(selector: Selector): Place[] | undefined {
     const matches = new Set(pages.flatMap(({ document }) => rowsOf(document, selector)));

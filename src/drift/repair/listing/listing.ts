@@ -47,6 +47,9 @@ type RowsByVisit = Map<ListingVisit, ComparedRow[]>;
 /** A few stored rows in a sidebar, such as "recently viewed", are not the listing. */
 const MIN_REMAINING_SHARE = 0.5;
 
+/** A new selector is held to more than an old one: it may miss next to none of the stored rows that are still shown. */
+const MAX_MISSED_SHARE = 0.02;
+
 const unverified = (path: Path, fault: string): Mending => ({
   path,
   state: "unverified",
@@ -148,7 +151,10 @@ function faultsLeft(listing: ExaminedListing, mendings: Mending[], rowsByVisit: 
     ? given < usual * MIN_REMAINING_SHARE && `would give only ${given} rows where the same pages had ${usual}`
     : mendings.every(({ state }) => state === "working") && faultIn(listing, "rows")?.description;
   if (shortfall) return [unverified(rowsPath, `${shortfall}, and the others are not on the pages`)];
-  const left = [...rowFaults(callback, standard, rows, isShown), ...duplicateKeys(rows, callback.rows?.key ?? [])];
+  const left = [
+    ...rowFaults(callback, standard, rows, isShown, hasNewRows ? MAX_MISSED_SHARE : undefined),
+    ...duplicateKeys(rows, callback.rows?.key ?? []),
+  ];
   return left.map(({ part, name: field, description }) => {
     if (part === "key") return unverified([...rowsPath, "key"], `${description}, and only you can choose another`);
     return unverified(part === "rows" ? rowsPath : ["callbacks", name, "extract", field], description);
