@@ -102,7 +102,9 @@ test("repair changes nothing when it is unsure, and says why", async () => {
       .replaceAll("<p><b>", "<div><b>")
       .replaceAll("</b></p>", "</b></div>")
       .replaceAll("</h3><div>", "</h3><hr><div>");
+  const hollow = ({ link }) => ({ sku: link, name: "", price: Number.NaN, stock: 1, link });
   const cases = [
+    [listing([...wares(), ...wares(2, 40).map(hollow)], cards()), "rows", "would also give 2 rows"],
     [listing(wares(), mixed), "price", "no one selector is sure"],
     [listing(wares(16, 20), cards()), "selector", "the pages show 0 of 16 stored rows"],
     [listing(wares(), cards(onSale)), "price", "no row still shows its stored value"],

@@ -12,7 +12,7 @@ import type { SpiderRecords } from "../../health/records.ts";
 import type { ExaminedListing } from "../../rows/examine.ts";
 import { hasAnswered, type ListingVisit, pageOfVisit, rowsOfVisit } from "../../rows/listings.ts";
 import { pagesAfter } from "../../rows/lost-page.ts";
-import { type ComparedRow, comparedRow, oneOfEachKey, pairByKeys, pairRows } from "../../rows/pairing.ts";
+import { type ComparedRow, comparedRow, oneOfEachKey, pairByKeys, pairRows, unpaired } from "../../rows/pairing.ts";
 import { duplicateKeys, type RowFault, rowFaults } from "../../rows/row-faults.ts";
 import { checkedOn, type Mending, MIN_PAGES_TO_VERIFY, repaired } from "../mending.ts";
 import { jsonOfSnapshot } from "../witnesses.ts";
@@ -49,6 +49,9 @@ const MIN_REMAINING_SHARE = 0.5;
 
 /** A new selector is held to more than an old one: it may miss next to none of the stored rows that are still shown. */
 const MAX_MISSED_SHARE = 0.02;
+/** A selector is too wide if the rows grow by this factor, and the new ones have under this share of the usual fields. */
+const MAX_GROWTH = 1.1;
+const MIN_FULLNESS = 0.9;
 
 const unverified = (path: Path, fault: string): Mending => ({
   path,
@@ -59,6 +62,9 @@ const unverified = (path: Path, fault: string): Mending => ({
 });
 const working = (path: Path): Mending => ({ path, state: "working", misleads: false, fault: "", edits: [] });
 const faultIn = ({ faults }: ExaminedListing, part: RowFault["part"]) => faults.find((fault) => fault.part === part);
+
+const filledFields = ({ fields }: ComparedRow) =>
+  Object.fromEntries(Object.entries(fields).filter(([, value]) => !isBlank(value)));
 
 function fetchedPages({ callback, visits }: ExaminedListing, spider: Spider): FetchedPage[] {
   return visits.filter(hasAnswered).flatMap((visit) => {
@@ -137,6 +143,15 @@ function mendRowsAndFields(listing: ExaminedListing, fetched: FetchedPage[], spi
   return [ofRows, ...ofFields];
 }
 
+/** A listing may grow, but its new rows are then as full as its old ones. */
+function countStrays(standard: ComparedRow[], rows: ComparedRow[], usual: number): number {
+  const pairs = pairRows(standard, rows);
+  const unknown = unpaired(standard, rows, pairs).fresh;
+  const fullness = (some: ComparedRow[]) => sumOf(some, (row) => Object.keys(filledFields(row)).length) / some.length;
+  const arePoorer = fullness(unknown) < fullness(pairs.map(({ fresh }) => fresh)) * MIN_FULLNESS;
+  return rows.length > usual * MAX_GROWTH && arePoorer ? unknown.length : 0;
+}
+
 /** What is still wrong after the changes, beyond the fields that are known to stay broken. */
 function faultsLeft(listing: ExaminedListing, mendings: Mending[], rowsByVisit: RowsByVisit): Mending[] {
   const { name, callback, standard, isShown } = listing;
@@ -151,6 +166,9 @@ function faultsLeft(listing: ExaminedListing, mendings: Mending[], rowsByVisit: 
     ? given < usual * MIN_REMAINING_SHARE && `would give only ${given} rows where the same pages had ${usual}`
     : mendings.every(({ state }) => state === "working") && faultIn(listing, "rows")?.description;
   if (shortfall) return [unverified(rowsPath, `${shortfall}, and the others are not on the pages`)];
+  const strays = hasNewRows ? countStrays(standard, oneOfEachKey(rows), usual) : 0;
+  if (strays > 0)
+    return [unverified(rowsPath, `would also give ${strays} rows that have fewer fields than the stored ones`)];
   const left = [
     ...rowFaults(callback, standard, rows, isShown, hasNewRows ? MAX_MISSED_SHARE : undefined),
     ...duplicateKeys(rows, callback.rows?.key ?? []),
@@ -207,9 +225,6 @@ function lostLinks({ name, callback }: ExaminedListing, fetched: FetchedPage[], 
   const fault = `finds no link on ${fetched.length} of ${fetched.length} pages, and is not rewritten`;
   return [unverified(["callbacks", name, "iterate"], fault)];
 }
-
-const filledFields = ({ fields }: ComparedRow) =>
-  Object.fromEntries(Object.entries(fields).filter(([, value]) => !isBlank(value)));
 
 async function compare(
   { name, standard }: ExaminedListing,
