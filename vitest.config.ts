@@ -8,7 +8,7 @@ const STORE_SUITE = [
   "test/cli/{row-exports,search}.test.ts",
   "test/crawl/{redirects,scope}.test.ts",
   "test/monitoring/{changes,edits,quiet-days,rows}.test.ts",
-  "test/upkeep/{reextract,why}.test.ts",
+  "test/upkeep/{reextract,rows-reextract,why}.test.ts",
 ];
 
 // The timeout is generous, since tests start processes and browsers, and none measures speed.
