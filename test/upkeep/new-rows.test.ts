@@ -49,6 +49,35 @@ test("the spider reads every page of a listing, of which two were sampled", asyn
   expect(items.map(({ title }) => title)).toEqual(GOODS);
 });
 
+test.each([
+  ["are no rows", (name) => name, GOODS],
+  [
+    "are rows where every name is bold",
+    (name) => `<b>${name}</b>`,
+    ["A", ...GOODS.slice(0, 4), "B", ...GOODS.slice(4)],
+  ],
+])("a table's lone bold cells %s", async (_name, marked, names) => {
+  const part = (letter, goods) =>
+    `<tr class="letter"><td><b>${letter}</b><td>${each(goods, (name) => `<tr><td>${marked(name)}<td>All about ${name}`)}`;
+  const index = `<table><tr><th>Name<th>Notes${part("A", GOODS.slice(0, 4))}${part("B", GOODS.slice(4))}</table>`;
+  const { items } = await crawled((await serve({ "/": pageWith(index) })).url);
+  expect(items.map(({ metadata }) => metadata.name)).toEqual(names);
+});
+
+test.each([
+  ["the next chapter is not read", "Garden tools", 4],
+  ["the next letter is read", "Kitchen goods: B", 8],
+])("of pages without numbers, %s", async (_name, heading, count) => {
+  const pageOf = (title, goods, next = "") => `<title>Shop</title><main><h1>${title}</h1>${cards(goods)}${next}</main>`;
+  const site = await serve({
+    "/a.html": pageOf("Kitchen goods: A", GOODS.slice(0, 4), '<a rel="next" href="b.html">Next</a>'),
+    "/b.html": pageOf(heading, GOODS.slice(4)),
+  });
+  const { written, items } = await crawled(`${site.url}/a.html`);
+  expect(items).toHaveLength(count);
+  expect(JSON.stringify(written).includes("has another subject")).toBe(count === 4);
+});
+
 test("a list that a script builds is read with a browser", async () => {
   const script = `<script>document.querySelector("#list").innerHTML = ${JSON.stringify(cards(GOODS))}</script>`;
   const site = await serve({ "/": pageWith(`<div id="list"></div>${script}`) });

@@ -31,6 +31,7 @@ interface PageWithRows extends ShownPage {
 const SURE_WITHOUT_SCRIPTS = 0.7;
 /** A browser is slow, so its list must be this much better. */
 const MIN_RENDERING_GAIN = 1.5;
+const ENDS_IN_NUMBER = /\d(?:\.\w+|\/)?$/;
 
 function listOn({ page }: ShownPage, { examples }: SpiderBrief): ChosenList | undefined {
   return withinPageTime(() => chooseList(page, examples.length > 0 ? (rows) => showsAll(rows, examples) : undefined));
@@ -94,6 +95,19 @@ function hasNewRows(second: PageWithRows, first: PageWithRows): boolean {
   return second.rows.some((row) => !known.has(textOf(row)));
 }
 
+/** The page's heading without the numbers and the single letters that tell a listing's pages apart. */
+function subjectOf({ page }: ShownPage): string {
+  const heading = page.named("h1")[0] ?? page.named("title")[0];
+  return ((heading && textOf(heading).match(/\p{L}{2,}/gu)) ?? []).join(" ");
+}
+
+/** A manual's "Next" leads to its next chapter, and from there through the whole manual. */
+function isOtherDocument(url: string, second: ShownPage, first: ShownPage): boolean {
+  const { pathname, search } = new URL(url);
+  const mayCountPages = search !== "" || ENDS_IN_NUMBER.test(pathname);
+  return !mayCountPages && !subjectOf(second).startsWith(subjectOf(first));
+}
+
 async function followNext(shown: FirstPage, site: ListingSite, warnings: string[]) {
   const { page, list } = shown;
   const first: PageWithRows = { ...shown, rows: list.rows, next: withinPageTime(() => nextLinkOf(page, list.rows)) };
@@ -116,6 +130,10 @@ async function followNext(shown: FirstPage, site: ListingSite, warnings: string[
   const css = withinPageTime(() => nextSelectorFor(pages));
   const written = css === undefined ? pageParameterOf(page, first.next) : { css };
   if (written === undefined) return onlyFirst(`no selector finds the link to ${url}. Add a "next" to the callback.`);
+  if (!isUnread && isOtherDocument(url, second, first))
+    return onlyFirst(
+      `the next one, ${url}, has another subject. To read on, add next: ${JSON.stringify(written)} to the callback.`,
+    );
   if (isUnread) warnings.push(`Nothing was checked on the next page, ${url}: ${second.message}.`);
   const basis = isUnread ? `it leads to ${url}, which could not be read` : `it leads to ${url}, which has further rows`;
   const checked = isUnread ? 0 : pages.length;

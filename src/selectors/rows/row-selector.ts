@@ -131,10 +131,12 @@ export function selectorForRows(pages: readonly RowsOnPage[]): string {
     const strays = best.matches.filter((match) => !wanted.has(match));
     if (strays.length === 0) return best;
     const conditions = refinementsFor(sample, strays);
-    return bestOf(
+    const better = bestOf(
       conditions.map((condition, index) => ({ css: best.css + condition, cost: index })),
       best,
     );
+    // A table may have strays of several kinds: its header, and headings among its rows.
+    return better !== best && strays[0]?.name === "tr" ? refined(better) : better;
   }
 
   const [first] = rows as [Element];

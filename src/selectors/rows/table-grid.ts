@@ -42,9 +42,27 @@ function layOut(rows: readonly Element[]): (Element | undefined)[][] {
   });
 }
 
-function isAllBold(row: Element): boolean {
-  const boldText = (cell: Element) => textOf(findFirst(cell, ({ name }) => name === "b" || name === "strong"));
-  return cellsOf(row).every((cell) => cell.name === "th" || boldText(cell) === textOf(cell));
+function isBold(cell: Element): boolean {
+  const bold = findFirst(cell, ({ name }) => name === "b" || name === "strong");
+  return cell.name === "th" || textOf(bold) === textOf(cell);
+}
+
+const isAllBold = (row: Element) => cellsOf(row).every(isBold);
+
+/** Leaves out the headings within a table, such as an index's letters: a lone bold cell, in a column of plain ones. */
+function withoutHeadings<Entry extends { line: (Element | undefined)[] }>(entries: Entry[]): Entry[] {
+  const filledIn = ({ line }: Entry) => [...new Set(line)].filter((cell) => textOf(cell) !== "") as Element[];
+  const full = entries.filter((entry) => filledIn(entry).length > 1);
+  if (full.length * 2 <= entries.length) return entries;
+  const plainColumns = new Map<number, boolean>();
+  const isPlain = (column: number) => holdsForMost(full, ({ line }) => line[column] && !isBold(line[column]));
+  return entries.filter((entry) => {
+    const [cell, ...others] = filledIn(entry);
+    if (!cell || others.length > 0 || !isBold(cell)) return true;
+    const column = entry.line.indexOf(cell);
+    if (!plainColumns.has(column)) plainColumns.set(column, isPlain(column));
+    return !plainColumns.get(column);
+  });
 }
 
 function isHeaderRow(row: Element, index: number, rows: readonly Element[]): boolean {
@@ -72,7 +90,7 @@ function readGrid(table: Element): TableGrid {
   const body = lines.filter(({ isHeader }) => !isHeader);
   // Among rows of several cells, one cell across the table is a caption or a rule.
   const isWide = holdsForMost(body, hasSeveralCells);
-  const data = isWide ? body.filter(hasSeveralCells) : body;
+  const data = isWide ? withoutHeadings(body.filter(hasSeveralCells)) : body;
   const above = lines.slice(0, data[0] ? lines.indexOf(data[0]) : 0);
   const headerLines = above.filter((entry) => entry.isHeader && (!isWide || hasSeveralCells(entry)));
   const headers = (headerLines[0]?.line ?? []).map((_, column) =>
