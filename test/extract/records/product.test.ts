@@ -217,6 +217,12 @@ describe("no product is read from", () => {
     expect(read([0, 1, 2].map(entry).join(""), { name: "What we offer" })).toBeUndefined();
   });
 
+  test("a page without a price whose only code is in an attribute", () => {
+    const url = "https://shop.test/p/8057560";
+    expect(read(`<div data-pid="146215">${BUY}</div>`, { url })).toBeUndefined();
+    expect(read(`<div data-pid="146215">SKU: 146215 ${BUY}</div>`, { url })).toMatchObject({ sku: "146215" });
+  });
+
   test("a cart", () => {
     expect(read(price("$39.50") + BUY, { name: "Your cart", url: "https://shop.test/cart" })).toBeUndefined();
   });

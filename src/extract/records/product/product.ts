@@ -11,6 +11,7 @@ import { pageFeatures } from "./page-features.ts";
 import { priceCandidates } from "./price/candidates.ts";
 import { currencyOf } from "./price/currency.ts";
 import { regularPriceOf } from "./price/regular-price.ts";
+import { productLayoutOf } from "./shown/layout.ts";
 import { skuCandidates } from "./sku.ts";
 
 /** Below these probabilities there is no record, no price and no SKU. */
@@ -35,15 +36,20 @@ function fieldsOf(page: Page, model: ProductModel): FoundFields {
   };
 }
 
+/** Any page may have a number in its address or in an attribute, such as the id of a forum's post. */
+function hasCode({ gtin, sku }: FoundFields, page: Page): boolean {
+  if (gtin) return true;
+  if (!sku || sku.origin === "url") return false;
+  return sku.origin !== "page" || productLayoutOf(page).shown.text.includes(sku.value);
+}
+
 /** Undefined unless the page is that of one product. Cross-validation brings a `model` of its own. */
 export function productOf(page: Page, model?: ProductModel): ProductRecord | undefined {
   if (!mayOfferProduct(page)) return undefined;
   const scorers = model ?? packagedProductModel();
   if (scorers.page(pageFeatures(page)) < MIN_PROBABILITIES.page) return undefined;
   const choices = fieldsOf(page, scorers);
-  // Any page has a name, a picture and perhaps a number in its address.
-  const hasCode = choices.gtin !== undefined || (choices.sku !== undefined && choices.sku.origin !== "url");
-  if (!choices.price && !hasCode && ownProducts(page).length === 0) return undefined;
+  if (!choices.price && !hasCode(choices, page) && ownProducts(page).length === 0) return undefined;
   const fields = Object.entries(choices);
   const values = Object.fromEntries(fields.map(([field, choice]) => [field, choice?.value ?? null]));
   const provenance = Object.fromEntries(fields.map(([field, choice]) => [field, choice?.origin ?? null]));
