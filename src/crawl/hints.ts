@@ -23,6 +23,8 @@ export function whyIncomplete({ hosts_down }: RunResult): string {
 export interface HintOptions {
   optionName: OptionName;
   dataOf(reason: ReasonCount): ReasonData | undefined;
+  /** The keys of the fields that were empty in every row. */
+  blankFields: string[];
 }
 
 /** Every site has links to other sites and to pictures, so those say least. Other reasons weigh 1. */
@@ -127,6 +129,11 @@ function repeatedAdvice({ repeated_rows: count }: RunResult): string | undefined
   return `${subject} in every field, and equal rows are one item. To keep them apart, add a field in which they differ to extract, and to rows.key if there is one.`;
 }
 
+function blankAdvice({ name }: Spider, keys: string[]): string | undefined {
+  if (keys.length === 0) return undefined;
+  return `No row has a value for ${keys.join(", ")}. If the site shows one, check the selector and the processors, or run "scrapai repair ${name}".`;
+}
+
 export function unconfirmedAdvice(rows: UnconfirmedRows | undefined): string | undefined {
   if (!rows) return undefined;
   const subject =
@@ -137,6 +144,7 @@ export function unconfirmedAdvice(rows: UnconfirmedRows | undefined): string | u
 export function hintsFor(spider: Spider, result: RunResult, options: HintOptions): string[] {
   const hints = [
     ...specificHints(spider, result, options.optionName),
+    blankAdvice(spider, options.blankFields),
     repeatedAdvice(result),
     unconfirmedAdvice(result.unconfirmed_rows),
     lossAdvice(spider.name, result.lost_much),

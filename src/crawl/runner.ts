@@ -137,6 +137,11 @@ export class Runner {
     return this.#recorder.tally.dataOf(reason);
   }
 
+  /** The keys of the spider's fields that were empty in every row. */
+  get blankFields(): string[] {
+    return this.#recorder.tally.blankFields.keysIn(this.#options.spider);
+  }
+
   async #handle(request: FrontierRequest): Promise<void> {
     const { signal } = this.#inFlight;
     // A page that is being read cannot be stopped, but it need not be waited for.

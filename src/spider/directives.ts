@@ -10,6 +10,7 @@ import {
   flag,
   formData,
   keys,
+  notBare,
   numeric,
   oneOf,
   pattern,
@@ -174,7 +175,7 @@ function ajaxDirective(given: DirectiveKeys, fields: Directives, context: z.Refi
   };
 }
 
-export const directive: z.ZodType<Directive> = allKeys.transform((given, context): Directive => {
+export const directive: z.ZodType<Directive> = notBare("css", allKeys).transform((given, context): Directive => {
   const { type, extract, processors } = given;
   if (type === undefined) {
     if (given.selector !== undefined && given.json_path === undefined && !given.css && !given.xpath) {

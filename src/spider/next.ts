@@ -3,7 +3,7 @@ import { z } from "zod";
 import type { ValueDirective } from "./directives.ts";
 import { jsonKeys, jsonSourceOf } from "./json-source.ts";
 import { processor } from "./processors.ts";
-import { anySelector, flag, keys, numeric, report, text, xpathSelector } from "./values.ts";
+import { anySelector, flag, keys, notBare, numeric, report, text, xpathSelector } from "./values.ts";
 
 /** The page names its next one, by a link or a cursor. */
 export type NamedNext =
@@ -87,12 +87,7 @@ function checkKeys(given: NextKeys, context: z.RefinementCtx): void {
   }
 }
 
-const notBare = z.preprocess((value, context) => {
-  if (typeof value !== "string") return value;
-  return report(context, "must be an object", `Write it like { css: ${JSON.stringify(value)} }.`);
-}, nextKeys);
-
-export const next = notBare.transform((given, context): Next => {
+export const next = notBare("css", nextKeys).transform((given, context): Next => {
   checkKeys(given, context);
   const { page_param, offset_param, cursor_param, end_status: endStatuses = END_STATUSES } = given;
   if (page_param) return { by: "page", parameter: page_param, endStatuses, firstPage: given.first_page ?? 1 };

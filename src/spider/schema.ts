@@ -16,6 +16,7 @@ import {
   isRecord,
   keys,
   listOf,
+  notBare,
   numeric,
   pattern,
   report,
@@ -102,8 +103,8 @@ const callback = keys({
   extract: directives
     .default({})
     .describe("Field name to directive. With `rows` or `iterate`, they are read from each row."),
-  rows: rows.optional().describe("Make an item of each row, not one of the page."),
-  iterate: iterate.optional(),
+  rows: notBare("selector", rows).optional().describe("Make an item of each row, not one of the page."),
+  iterate: notBare("selector", iterate).optional(),
   next: next.optional().describe("How the listing of `rows` or `iterate` goes on to its next page."),
 }).superRefine(({ extract, rows, iterate, next }, context) => {
   if (next && !rows && !iterate)

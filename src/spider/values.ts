@@ -46,6 +46,14 @@ export function keys<Shape extends z.ZodRawShape>(shape: Shape) {
   }, z.strictObject(shape));
 }
 
+/** Tells whoever wrote a selector in the place of an object which key it belongs under. */
+export function notBare<Schema extends z.ZodType>(key: string, schema: Schema) {
+  return z.preprocess((value, context) => {
+    if (typeof value !== "string") return value;
+    return report(context, "must be an object", `Write it like { ${key}: ${JSON.stringify(value)} }.`);
+  }, schema);
+}
+
 export function isSwitchedOff(value: unknown): boolean {
   return typeof value === "object" ? Object.keys(value ?? {}).length === 0 : !asFlag(value);
 }

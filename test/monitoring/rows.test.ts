@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { crawlStatus, pruneKeptHtml } from "../../src/app/index.ts";
+import { crawlStatus, explainUrl, pruneKeptHtml } from "../../src/app/index.ts";
 import { readChanges } from "../../src/index.ts";
 import { stemOf } from "../../src/store/rows/listings.ts";
 import { html, links, redirect, reply } from "../helpers/server.ts";
@@ -169,6 +169,45 @@ test("a row that two listings have is one item, until it has left both", async (
   delete site.routes["/sale"];
   shelves.sale = goods("z");
   expect(await day()).toEqual(["removed b"]);
+});
+
+test("the summary names the fields that are empty in every row, and not one that only a later page fills", async () => {
+  const world = await shop({ tea: [...Array.from("abc", (sku) => [sku, ""]), ["d", 0]] }, BY_NEXT);
+  await world.day();
+  expect(world.summary.hints).toEqual([]);
+  Object.assign(world.spider.callbacks.product.extract, { title: { css: "h2" }, url: { css: "a::attr(href)" } });
+  await world.day();
+  expect(world.summary.hints).toEqual([
+    expect.stringContaining("No row has a value for callbacks.product.extract.title, callbacks.product.extract.url."),
+  ]);
+});
+
+test("why knows a row by its own URL, which no crawl fetches", async () => {
+  const { day, space, spider } = await shop({ tea: goods("ab") }, BY_NEXT);
+  const processors = [{ type: "absolute_url", template: "https://maker.test/{}" }];
+  spider.callbacks.product.extract.url = { css: ".sku::text", processors };
+  await day();
+  const why = (url) => space.run(explainUrl, { spider: "test", url });
+  const { item_id, story } = await why("https://maker.test/b");
+  expect(item_id).toBe((await idsOf(space)).b);
+  expect(story[0]).toContain("a row of product that is stored");
+  expect(await why("https://maker.test/")).toMatchObject({ item_id: null });
+});
+
+test("a page that repeats a listing's last is counted as its end", async () => {
+  const world = await shop({ tea: goods("abcd") }, BY_NEXT);
+  world.spider.callbacks.product.next = { page_param: "page" };
+  world.site.routes["/tea?page=3"] = table(goods("d"));
+  await world.day();
+  expect(world.summary.reasons).toContainEqual(expect.objectContaining({ outcome: "followed", reason: "no_rows" }));
+});
+
+test.each([
+  [{ ...PRODUCT, rows: "tr" }, 'Write it like { selector: "tr" }.'],
+  [{ ...PRODUCT, extract: { sku: "td" } }, 'Write it like { css: "td" }.'],
+])("a selector in the place of an object is shown under its key", async (product, fix) => {
+  const { day } = await shop({ tea: goods("a") }, { callbacks: { product } });
+  await expect(day()).rejects.toThrow(fix);
 });
 
 test("pages of rows are fetched whole in every crawl, also below a page that answers 304", async () => {

@@ -33,6 +33,7 @@ export async function runCrawl(
     const hints = hintsFor(spider, result, {
       optionName: runtime.optionName,
       dataOf: (reason) => runner.dataOf(reason),
+      blankFields: runner.blankFields,
     });
     return { frontier, result, hints };
   } finally {

@@ -3,6 +3,7 @@ import { type LostPages, NO_LOST_PAGES, withLostResult } from "../../core/left-o
 import { OUTCOMES, type Outcome, type Reason, type ReasonCode, type ReasonData } from "../../core/outcomes.ts";
 import type { Effects, ItemChange, RequestResult, RowEffects, UnconfirmedRows } from "../../store/frontier.ts";
 import { countsAsPage, rowsIn } from "../../store/run-progress.ts";
+import { BlankFields } from "./blank-fields.ts";
 
 export interface CrawlProgress {
   /** URLs that were requested and came to an end. */
@@ -50,6 +51,7 @@ export class Tally {
   removed = 0;
   unconfirmed: UnconfirmedRows | undefined;
   readonly outcomes = Object.fromEntries(OUTCOMES.map((outcome) => [outcome, 0])) as Record<Outcome, number>;
+  readonly blankFields = new BlankFields();
   #queued: number;
   #repeated = 0;
   #lost = NO_LOST_PAGES;
@@ -102,6 +104,7 @@ export class Tally {
     this.#changes.new += changes.new;
     this.#changes.changed += changes.changed;
     this.#changes.unchanged += changes.unchanged;
+    this.blankFields.note(rowItems);
     this.#garbled = rowItems.reduce((garbled, { item }) => withGarbledItem(garbled, item), this.#garbled);
     // Any other outcome is counted with its reason already.
     if (outcome === "stored") for (const fault of faults) this.#countFault(fault, url);

@@ -2,7 +2,7 @@
 import type { Attempt } from "../../core/article.ts";
 import { ConfigError } from "../../core/errors.ts";
 import { isGarbledItem } from "../../core/garbled.ts";
-import type { Item } from "../../core/item.ts";
+import { callbackOf, type Item } from "../../core/item.ts";
 import { describeLeftOut, type LeftOut, lostMuch } from "../../core/left-out.ts";
 import type { OptionName } from "../../core/option-names.ts";
 import type { Outcome, ReasonCode } from "../../core/outcomes.ts";
@@ -47,6 +47,8 @@ export interface StoredRecords {
   findUrl(key: string): Promise<UrlRecord | undefined>;
   definitionOf(version: number | null): Promise<Record<string, unknown> | undefined>;
   item(id: number): Promise<Item | undefined>;
+  /** An item that has this `url`, whichever page gave it. */
+  itemAt(url: string): Promise<Item | undefined>;
   pageOfRows(urlId: number): Promise<PageOfRows | undefined>;
   keptPage(snapshotId: number): Promise<KeptSnapshot | undefined>;
 }
@@ -191,6 +193,27 @@ async function explainRecord(url: string, first: UrlRecord, sources: Sources): P
   };
 }
 
+async function rowLinkingTo(url: string, { spider, records }: Sources): Promise<Item | undefined> {
+  const givesRows = (callback = "") => spider.callbacks[callback]?.rows !== undefined;
+  const item = Object.keys(spider.callbacks).some(givesRows) ? await records.itemAt(url) : undefined;
+  return item && givesRows(callbackOf(item)) ? item : undefined;
+}
+
+/** Whoever asks about a row's own URL asks about the row, which needs no fetch of that URL. */
+function withRow(explanation: Explanation, row: Item): Explanation {
+  const { story, advice } = explanation;
+  const state = row.removed_at ? "has left its listing" : "is stored";
+  return {
+    ...explanation,
+    item_id: row.id,
+    story: [
+      `It is the url of item ${row.id}, a row of ${callbackOf(row)} that ${state}. As for the page itself:`,
+      ...story,
+    ],
+    advice: advice && `Only to crawl that page too: ${advice}`,
+  };
+}
+
 interface Question {
   url: string;
   spider: Spider;
@@ -203,5 +226,7 @@ export async function explain(question: Question, records: StoredRecords): Promi
   const sources: Sources = { spider, records, optionName: (input) => question.optionNames[input] ?? input };
   const url = pageAddress(question.url, spider.settings);
   const record = await recordOf(url, sources);
-  return record ? explainRecord(url, record, sources) : explainUnseen(url, sources);
+  const explanation = await (record ? explainRecord(url, record, sources) : explainUnseen(url, sources));
+  const row = record?.fetchedAt ? undefined : await rowLinkingTo(question.url, sources);
+  return row ? withRow(explanation, row) : explanation;
 }

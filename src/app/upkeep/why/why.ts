@@ -37,6 +37,11 @@ function recordsOf(stored: StoredSpider | undefined, store: Store): StoredRecord
     definitionOf: async (wanted) =>
       stored && (await store.spiderVersions(stored)).find(({ version }) => version === wanted)?.definition,
     item: async (id) => stored && (await store.readItems(stored, { id }).next()).value,
+    async itemAt(url) {
+      // The store looks for the URL as a part of others too.
+      for await (const item of stored ? store.readItems(stored, { url }) : []) if (item.url === url) return item;
+      return undefined;
+    },
     pageOfRows: async (urlId) => stored && (await store.keptRows(stored).pages()).find((page) => page.urlId === urlId),
     keptPage: (snapshotId) => store.keptSnapshot(snapshotId),
   };

@@ -43,7 +43,9 @@ interface StoredPage {
 
 const copyOf = (url: string): Reason => ({ code: "copy", message: `its text is stored under ${url}` });
 
-const sourceOf = ({ item, rowItems }: RequestResult) => (item ?? rowItems?.[0]?.item)?.source;
+/** A page that only repeats a listing's last one has rows too, but is counted by its reason. */
+const sourceOf = ({ outcome, item, rowItems }: RequestResult) =>
+  (item ?? (outcome === "stored" ? rowItems?.[0]?.item : undefined))?.source;
 
 const gaveNothing = ({ outcome }: RequestResult) => outcome === "failed" || outcome === "rejected";
 
