@@ -114,6 +114,7 @@ test.each([
   const message = `plugin "ports": extractor "notice" ${what}`;
   expect(await extractWith(extractor, article("tides"))).toEqual({
     article: null,
+    record: null,
     attempts: [{ extractor: "notice", outcome: "failed", reason: "plugin_error", message }],
   });
 });
