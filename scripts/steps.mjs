@@ -1,12 +1,20 @@
 // The set-up steps behind `npm start`, `npm test` and `npm run build`. They run before anything is installed or built.
 import { spawnSync } from "node:child_process";
-import { chmodSync, existsSync, readdirSync, rmSync, statSync } from "node:fs";
+import { chmodSync, cpSync, existsSync, readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 export const ROOT = fileURLToPath(new URL("..", import.meta.url));
 export const CLI = join(ROOT, "dist/cli/main.js");
 const TSC = join(ROOT, "node_modules/typescript/bin/tsc");
+/** The server's `/docs` needs only these of Swagger UI, so the package ships them and does not depend on it. */
+const API_PAGE_FILES = [
+  "swagger-ui-bundle.js",
+  "swagger-ui-bundle.js.LICENSE.txt",
+  "swagger-ui.css",
+  "LICENSE",
+  "NOTICE",
+];
 
 /** Standard output is kept for the results of the command that follows. @param {string} message */
 export function say(message) {
@@ -59,6 +67,8 @@ export function build() {
     fail("the build failed.");
   }
   chmodSync(CLI, 0o755);
+  for (const file of API_PAGE_FILES)
+    cpSync(join(ROOT, "node_modules/swagger-ui-dist", file), join(ROOT, "dist/api-page", file));
 }
 
 export function buildIfStale() {

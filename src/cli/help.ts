@@ -23,6 +23,7 @@ import { addReextract } from "./commands/reextract.ts";
 import { addRepair } from "./commands/repair.ts";
 import { addExtractUrls, addTry } from "./commands/saved-page.ts";
 import { addSchedule } from "./commands/schedule.ts";
+import { addServe } from "./commands/serve.ts";
 import { addSession } from "./commands/session.ts";
 import { addSetup } from "./commands/setup.ts";
 import { addShow } from "./commands/show.ts";
@@ -44,7 +45,8 @@ const GROUPS: CommandGroup[] = [
   { heading: "Find and fix problems:", commands: [addWhy, addHealth, addRepair, addReextract, addBoilerplate] },
   { heading: "Work on one page:", commands: [addExtract, addInspect, addAnalyze, addTry, addExtractUrls, addBrowser] },
   { heading: "Manage spiders and logins:", commands: [addSpiders, addProjects, addQueue, addSession] },
-  { heading: "Crawl on many machines (needs PostgreSQL):", commands: [addWorker, addSubmit, addSchedule] },
+  { heading: "Serve other programs, and crawl on a schedule:", commands: [addServe, addSchedule] },
+  { heading: "Crawl on many machines (needs PostgreSQL):", commands: [addWorker, addSubmit] },
   { heading: "Measure and train extraction:", commands: [addLabel, addEval, addTrain] },
   { heading: "Set up and maintain:", commands: [addSetup, addDb] },
 ];

@@ -1,6 +1,6 @@
 import { appendFileSync, mkdirSync } from "node:fs";
 import { dirname } from "node:path";
-import { LOG_LEVELS, type Log, messageOf, writeFailure } from "../app/index.ts";
+import { LOG_LEVELS, type Log, type LogLevel, messageOf, writeFailure } from "../app/index.ts";
 import type { LogFlags } from "./options.ts";
 import { oneLine, printAside, printable } from "./terminal.ts";
 
@@ -11,6 +11,14 @@ function append(file: string, text: string): void {
   } catch (error) {
     throw writeFailure(file, error);
   }
+}
+
+/** For a process that runs unattended: one JSON object a line, on standard error. */
+export function createJsonLog(logLevel: LogLevel): Log {
+  return (level, message, about) => {
+    if (LOG_LEVELS.indexOf(level) >= LOG_LEVELS.indexOf(logLevel))
+      printAside(JSON.stringify({ time: new Date().toISOString(), level, ...about, message }));
+  };
 }
 
 /** Logs to standard error, one line a message. `beforeLine` clears a progress line out of the way. */

@@ -1,6 +1,6 @@
 // The process's one runtime. It is opened just before a command's action, and closed after it.
 import type { Command } from "commander";
-import { asFlag, openRuntime, type Runtime } from "../app/index.ts";
+import { asFlag, openRuntime, type Runtime, type RuntimeOptions } from "../app/index.ts";
 
 let opened: Runtime | undefined;
 
@@ -19,14 +19,11 @@ function optionNameIn(command: Command): (input: string) => string {
   };
 }
 
+/** Where every runtime of this process works. A server opens one of its own, for its callers. */
+export const here = (): RuntimeOptions => ({ root: process.cwd(), env: process.env, rootIsCurrentFolder: true });
+
 export async function openRuntimeFor(command: Command): Promise<void> {
-  opened = await openRuntime({
-    root: process.cwd(),
-    env: process.env,
-    rootIsCurrentFolder: true,
-    mayBlock: true,
-    optionName: optionNameIn(command),
-  });
+  opened = await openRuntime({ ...here(), mayBlock: true, optionName: optionNameIn(command) });
 }
 
 export async function closeRuntime(): Promise<void> {

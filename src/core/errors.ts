@@ -35,6 +35,9 @@ export class ConfigError extends ScrapaiError {
   }
 }
 
+/** Bad usage that names a spider, or another stored thing, which is not there. */
+export class NotFoundError extends ConfigError {}
+
 export interface PageErrorOptions {
   transient?: boolean | undefined;
   data?: ReasonData | undefined;

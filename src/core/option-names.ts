@@ -11,6 +11,9 @@ export const asProperty: OptionName = (input) => input;
 /** For a terminal: `resetDeltafetch` is `--reset-deltafetch`. */
 export const asFlag: OptionName = (input) => `--${input.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
 
+/** For the server, whose JSON has every key in snake case: `resetDeltafetch` is `reset_deltafetch`. */
+export const asSnakeCase: OptionName = (input) => input.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`);
+
 /** @throws ConfigError that names each of the `given` options which is not `known`, with the nearest one that is */
 export function refuseUnknownOptions(given: string[], known: string[]): void {
   const unknown = given.filter((key) => !known.includes(key));

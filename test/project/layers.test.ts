@@ -3,7 +3,7 @@ import { dirname, join, normalize } from "node:path";
 import { expect, test } from "vitest";
 import { ROOT } from "../helpers/workspace.ts";
 
-const FRONT_ENDS = ["cli", "library", "index.ts"];
+const FRONT_ENDS = ["cli", "library", "server", "index.ts"];
 const LAYERS = [
   ["core"],
   ["spider", "html", "net", "store"],
@@ -102,7 +102,8 @@ test.each([
   [/^@crawlee\//, "crawl"],
   [/^playwright/, "render"],
   [/^(?:better-sqlite3|drizzle-orm|pg$)/, "store"],
-  [/^(?:bullmq|prom-client)$/, "fleet"],
+  [/^bullmq$/, "fleet"],
+  [/^(?:hono|@hono\/|@modelcontextprotocol\/)/, "server"],
   [/^commander$/, "cli"],
 ])("%s is imported only in %s", (pattern, folder) => {
   expect(new Set(imports.filter(({ name }) => pattern.test(name)).map(({ file }) => folderOf(file)))).toEqual(

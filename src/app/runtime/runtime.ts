@@ -1,5 +1,6 @@
 // What outlives a call: where things are, the database, and whatever the use cases share, such as threads.
 import { isAbsolute, join, resolve } from "node:path";
+import type { CallerRights } from "../../core/caller.ts";
 import { ConfigError, ScrapaiError } from "../../core/errors.ts";
 import { asProperty, type OptionName } from "../../core/option-names.ts";
 import type { PluginSource, Plugins } from "../../core/plugins.ts";
@@ -28,6 +29,8 @@ export interface RuntimeOptions {
   mayLackEnvFile?: boolean | undefined;
   /** How errors and advice spell an input. Default: as its property. */
   optionName?: OptionName | undefined;
+  /** Every input comes from a caller, who is not the machine's operator and has only these rights. */
+  caller?: CallerRights | undefined;
 }
 
 /** Something that a runtime makes at most once, when it is first wanted, and closes with itself. */
@@ -51,6 +54,8 @@ export class Runtime {
   readonly plugins: Plugins;
   readonly mayBlock: boolean;
   readonly optionName: OptionName;
+  /** Undefined when the operator gives the inputs. */
+  readonly caller: CallerRights | undefined;
   readonly #options: RuntimeOptions;
   readonly #resources = new Map<Resource<unknown>, unknown>();
   /** Each call under way, with what `close` waits for. */
@@ -67,6 +72,7 @@ export class Runtime {
     this.plugins = plugins;
     this.mayBlock = options.mayBlock ?? false;
     this.optionName = options.optionName ?? asProperty;
+    this.caller = options.caller;
   }
 
   /** A path that the user gave, in the form to open it by and to report it in. */

@@ -2,7 +2,7 @@
 
 import { existsSync, statSync } from "node:fs";
 import { extname, join, resolve } from "node:path";
-import { ConfigError } from "../../core/errors.ts";
+import { ConfigError, NotFoundError } from "../../core/errors.ts";
 import { namesIn } from "../../core/input.ts";
 import { MAX_SPIDER_FILE_BYTES } from "../../core/limits.ts";
 import { suggest } from "../../core/nearest.ts";
@@ -54,11 +54,12 @@ async function unknownSpider(name: string, { runtime, store, project }: Workspac
   const all = await store.listSpiders();
   const problem = `no spider is named "${name}" in project "${project}"`;
   const elsewhere = all.find((spider) => spider.name === name);
-  if (elsewhere) return new ConfigError({ problem, fix: `Add ${runtime.optionName("project")} ${elsewhere.project}.` });
+  if (elsewhere)
+    return new NotFoundError({ problem, fix: `Add ${runtime.optionName("project")} ${elsewhere.project}.` });
   const storedNames = all.filter((spider) => spider.project === project).map((spider) => spider.name);
   const names = [...new Set([...storedNames, ...filesInFolder(runtime).map(fileStem)])];
   const fix = names.length > 0 ? suggest(name, names) : "Crawl or import a spider file first.";
-  return new ConfigError({ problem, fix });
+  return new NotFoundError({ problem, fix });
 }
 
 /** The stored spider's file, if that is in `spiders/` and still holds this spider. Otherwise the stored version. */
@@ -103,7 +104,7 @@ export async function findStoredSpider(reference: string, workspace: Workspace):
   if (latest) return latest;
   const namesAFile = file !== undefined || (looksLikePath(reference) && existsSync(runtime.path(reference)));
   if (!namesAFile) throw await unknownSpider(reference, workspace);
-  throw new ConfigError({
+  throw new NotFoundError({
     problem: `${file ?? reference} has not been crawled or imported in project "${project}"`,
     fix: `Run "scrapai crawl ${reference}" first.`,
   });

@@ -1,9 +1,9 @@
 import { type Command, InvalidArgumentError } from "commander";
-import { LOG_LEVELS, type Log, type LogLevel, runWorker, WORKER_DEFAULTS, WORKER_NAME } from "../../app/index.ts";
+import { LOG_LEVELS, type LogLevel, runWorker, WORKER_DEFAULTS, WORKER_NAME } from "../../app/index.ts";
 import { catchInterrupts } from "../interrupt.ts";
+import { createJsonLog } from "../logging.ts";
 import { choice, jsonFlag, wholeNumber } from "../options.ts";
 import { runtime } from "../runtime.ts";
-import { printAside } from "../terminal.ts";
 
 interface Flags {
   name?: string;
@@ -20,10 +20,7 @@ function workerName(value: string): string {
 }
 
 async function run({ name, jobs, lease, metricsPort, metricsHost, logLevel }: Flags): Promise<void> {
-  const log: Log = (level, message, about) => {
-    if (LOG_LEVELS.indexOf(level) >= LOG_LEVELS.indexOf(logLevel))
-      printAside(JSON.stringify({ time: new Date().toISOString(), level, ...about, message }));
-  };
+  const log = createJsonLog(logLevel);
   const { signal, release } = catchInterrupts(() => {});
   await runWorker(runtime(), { name, jobs, lease, metricsPort, metricsHost }, { signal, log }).finally(release);
   // A signal is how a worker is meant to end.

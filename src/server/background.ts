@@ -1,0 +1,6 @@
+import { runJobs } from "./jobs/run-jobs.ts";
+import type { BackgroundWork } from "./parts.ts";
+import { runSchedules } from "./run-schedules.ts";
+import { sendWebhooks } from "./webhooks/send-webhooks.ts";
+
+export const BACKGROUND_WORK: BackgroundWork[] = [runJobs, runSchedules, sendWebhooks];
