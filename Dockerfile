@@ -5,7 +5,7 @@ COPY . .
 RUN npm ci && npm prune --omit=dev --ignore-scripts
 
 FROM node:20-bookworm-slim
-# tini reaps Chromium's children, and passes SIGTERM on to the worker.
+# tini reaps Chromium's children, and passes SIGTERM on to scrapai.
 RUN apt-get update \
   && apt-get install -y --no-install-recommends ca-certificates chromium tini \
   && rm -rf /var/lib/apt/lists/* \

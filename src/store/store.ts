@@ -2,13 +2,18 @@
 import type { Attempt } from "../core/article.ts";
 import type { Item, ItemChangeRecord, ItemValues } from "../core/item.ts";
 import type { Count, Outcome, ReasonCode } from "../core/outcomes.ts";
+import type { StoredFeeds } from "./feeds.ts";
 import type { Fleet } from "./fleet.ts";
 import type { Frontier, RunPlan, RunState } from "./frontier.ts";
+import type { StoredJobs } from "./jobs.ts";
 import type { JournalCursor } from "./journal.ts";
 import type { KeptRows } from "./kept-rows.ts";
 import type { HostPauses } from "./pauses.ts";
+import type { StoredSchedules } from "./schedules.ts";
+import type { StoredScrapes } from "./scrapes.ts";
 import type { SiteQueue } from "./site-queue.ts";
 import type { KeptSnapshot, PackedSnapshot } from "./snapshot.ts";
+import type { StoredWebhooks } from "./webhooks.ts";
 
 /** A PostgreSQL server. */
 export interface ServerAddress {
@@ -196,6 +201,11 @@ export interface Inspector {
 export interface Store {
   queue: SiteQueue;
   pauses: HostPauses;
+  jobs: StoredJobs;
+  schedules: StoredSchedules;
+  webhooks: StoredWebhooks;
+  feeds: StoredFeeds;
+  scrapes: StoredScrapes;
   inspector: Inspector;
   /** Undefined on SQLite. */
   fleet: Fleet | undefined;

@@ -14,7 +14,20 @@ const LAYERS = [
   FRONT_ENDS,
 ];
 /** Each may import those before it. */
-const APP_AREAS = ["runtime", "spiders", "items", "pages", "crawls", "upkeep", "jobs", "admin", "index.ts"];
+const APP_AREAS = [
+  "runtime",
+  "spiders",
+  "items",
+  "pages",
+  "crawls",
+  "upkeep",
+  "scrapes",
+  "jobs",
+  "schedules",
+  "webhooks",
+  "admin",
+  "index.ts",
+];
 
 const folderOf = (file) => file.split("/")[0];
 const layerOf = (file) => LAYERS.findIndex((layer) => layer.includes(folderOf(file)));

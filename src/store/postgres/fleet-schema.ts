@@ -5,7 +5,7 @@ import type { CrawlEnding } from "../fleet.ts";
 import type { RunProgress, RunRules } from "../frontier.ts";
 import type { Absences } from "../sql/run/removals.ts";
 import { identity, integer, json } from "./column-kit.ts";
-import { spiders } from "./schema.ts";
+import { tables } from "./schema.ts";
 
 export const SERVER_NOW = "(extract(epoch from clock_timestamp()) * 1000)::bigint";
 export const serverNow = sql<number>`${sql.raw(SERVER_NOW)}`;
@@ -21,7 +21,7 @@ export const fleetCrawls = pgTable(
     id: identity(),
     spiderId: integer("spider_id")
       .notNull()
-      .references(() => spiders.id as never, { onDelete: "cascade" }),
+      .references(() => tables.spiders.id as never, { onDelete: "cascade" }),
     runId: integer("run_id").notNull(),
     resumed: boolean("resumed").notNull(),
     shards: integer("shards").notNull(),

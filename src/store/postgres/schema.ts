@@ -2,26 +2,3 @@ import { defineTables } from "../sql/tables.ts";
 import { postgresKit } from "./column-kit.ts";
 
 export const tables = defineTables(postgresKit);
-
-// drizzle-kit looks for tables among a file's exports.
-export const {
-  spiders,
-  spiderVersions,
-  runs,
-  runCounts,
-  frontier,
-  urls,
-  sitemapEntries,
-  trapNotes,
-  hosts,
-  snapshots,
-  items,
-  itemPages,
-  rowPages,
-  rowSightings,
-  changes,
-  feedCursors,
-  itemSketches,
-  itemBands,
-  crawlQueue,
-} = tables;

@@ -1,6 +1,7 @@
 import { eq, max } from "drizzle-orm";
 import type { Store } from "../store.ts";
 import type { Connection } from "./connection.ts";
+import { storedFeeds } from "./feeds/feeds.ts";
 import { storedPauses } from "./host-pauses.ts";
 import { changesAfter, itemVersions } from "./items/change-feed.ts";
 import { importItems } from "./items/item-importer.ts";
@@ -10,12 +11,16 @@ import { keptPages, keptSnapshot } from "./items/kept-pages.ts";
 import { nearCopies } from "./items/near-copies.ts";
 import { keptBytes, pruneSnapshots } from "./items/pruning.ts";
 import { rewriter } from "./items/rewriter.ts";
+import { storedJobs } from "./jobs/jobs.ts";
 import { keptRows } from "./rows/kept-rows.ts";
 import { openSoleFrontier } from "./run/frontier.ts";
 import { latestRuns } from "./run-reports.ts";
+import { storedSchedules } from "./schedules/schedules.ts";
+import { storedScrapes } from "./scrapes/scrapes.ts";
 import { siteQueue } from "./site-queue.ts";
 import { findSpider, listSpiders, saveSpider, versionsOf } from "./spiders.ts";
 import { findUrl, sitemapCounts } from "./url-records.ts";
+import { storedWebhooks } from "./webhooks/webhooks.ts";
 
 export function sqlStore(connection: Connection): Omit<Store, "fleet" | "copyFrom"> {
   const { db, read, write, inspector, lockSpider, close } = connection;
@@ -26,6 +31,11 @@ export function sqlStore(connection: Connection): Omit<Store, "fleet" | "copyFro
     lockSpider,
     queue: siteQueue(connection),
     pauses: storedPauses(connection),
+    jobs: storedJobs(connection),
+    schedules: storedSchedules(connection),
+    webhooks: storedWebhooks(connection),
+    feeds: storedFeeds(connection),
+    scrapes: storedScrapes(connection),
     saveSpider: (project, name, definition, file) =>
       write(undefined, () => saveSpider(connection, project, name, definition, file)),
     findSpider: (project, name) => read(() => findSpider(connection, project, name)),

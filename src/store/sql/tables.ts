@@ -8,6 +8,11 @@ import type { RunState } from "../frontier.ts";
 import type { RowPageState } from "../rows/listings.ts";
 import { QUEUE_STATUSES } from "../site-queue.ts";
 import type { ColumnKit } from "../sqlite/column-kit.ts";
+import { feedTables } from "./feeds/tables.ts";
+import { jobTables } from "./jobs/tables.ts";
+import { scheduleTables } from "./schedules/tables.ts";
+import { scrapeTables } from "./scrapes/tables.ts";
+import { webhookTables } from "./webhooks/tables.ts";
 
 export type Tables = ReturnType<typeof defineTables>;
 
@@ -416,6 +421,7 @@ export function defineTables(kit: ColumnKit) {
     ],
   );
 
+  const parts = { kit, spiders, runs, items };
   return {
     spiders,
     spiderVersions,
@@ -436,5 +442,10 @@ export function defineTables(kit: ColumnKit) {
     itemSketches,
     itemBands,
     crawlQueue,
+    ...jobTables(parts),
+    ...scheduleTables(parts),
+    ...webhookTables(parts),
+    ...feedTables(parts),
+    ...scrapeTables(parts),
   };
 }
