@@ -85,6 +85,8 @@ export interface ReasonData {
   status?: number | undefined;
   /** For `off_site`: the address on another site that the URL redirects to. Absent if the URL itself is off the site. */
   redirectTo?: string | undefined;
+  /** For `network`: the host's name does not exist. */
+  isUnknownHost?: boolean | undefined;
   /** For `no_rule`: a rule's patterns accept the link, but the link lies outside that rule's tags or regions. */
   isOutsideRegions?: boolean | undefined;
 }

@@ -1,7 +1,7 @@
 import type { CookieJar } from "tough-cookie";
 import { PageError } from "../core/errors.ts";
 import { hostOf } from "../core/urls.ts";
-import { checkBeforeProxy, checkLiteralAddress, guardedLookup } from "./addresses.ts";
+import { checkBeforehand, checkLiteralAddress, destinationOf } from "./addresses.ts";
 import { ACCEPTED_ENCODINGS, discardBody, readBody } from "./body.ts";
 import { HttpCache } from "./cache.ts";
 import { Connections } from "./connections.ts";
@@ -26,6 +26,8 @@ export interface GetOptions {
   withoutCookies?: boolean;
   /** The body is read for these media types too, beside those that may be a page. */
   alsoTypes?: RegExp | undefined;
+  /** The body of a 4xx or 5xx is read too. */
+  readsErrorPage?: boolean;
   /** Read this much of the body, whatever its type, and drop the rest. */
   firstBytes?: number;
   maxBytes?: number;
@@ -46,6 +48,8 @@ interface SendOptions extends GetOptions {
   editedHeaders: Record<string, string> | undefined;
 }
 
+const FIRST_ERROR_STATUS = 400;
+
 const methodOf = ({ form }: GetOptions) => (form === undefined ? "GET" : "POST");
 
 /** Makes single requests under a time limit, a size cap, the address policy and each host's pace. */
@@ -54,10 +58,11 @@ export class HttpClient {
   readonly #connections: Connections;
   readonly #cache: HttpCache | undefined;
   #cookies: CookieJar | undefined;
+  #lender: HttpClient | undefined;
 
   constructor(options: NetOptions) {
     this.#options = options;
-    this.#connections = new Connections({ lookup: guardedLookup(options.isNamed), proxy: options.proxy });
+    this.#connections = new Connections({ policy: options.addresses, proxy: options.proxy });
     this.#cache = options.cache && new HttpCache(options.cache);
     this.#cookies = options.login && cookieJarOf(options.login);
   }
@@ -87,9 +92,16 @@ export class HttpClient {
     }
   }
 
+  /** Uses the other's open connections in the place of its own. Both must have the same address policy and proxy. */
+  borrowConnections(lender: HttpClient): void {
+    // A connection that stands is not checked again.
+    if (lender.#options.caller !== this.#options.caller) throw new Error("connections serve one set of rights");
+    this.#lender = lender;
+  }
+
   async #sendInTurn(url: URL, throttle: Throttle, options: GetOptions): Promise<Reply> {
-    const { editHeaders, isNamed } = this.#options;
-    checkLiteralAddress(hostOf(url), isNamed);
+    const { editHeaders, addresses } = this.#options;
+    checkLiteralAddress(destinationOf(url), addresses);
     // Before the turn, so that a slow plugin holds up no other request.
     const editedHeaders =
       editHeaders &&
@@ -113,7 +125,7 @@ export class HttpClient {
   async #send(url: URL, options: SendOptions): Promise<Reply> {
     const { signal, timeoutMs = this.#options.timeoutMs } = options;
     const proxy = proxyFor(this.#options.proxy, url);
-    if (proxy) await checkBeforeProxy(hostOf(url), this.#options.isNamed);
+    if (proxy) await checkBeforehand(destinationOf(url), this.#options.addresses);
     signal?.throwIfAborted();
     // Not AbortSignal.any, which on Node 20 leaks a little into the long-lived signal with each call.
     const exchange = new AbortController();
@@ -163,7 +175,7 @@ export class HttpClient {
   async #exchange(url: URL, signal: AbortSignal, options: SendOptions): Promise<Reply> {
     const { form, alsoTypes, firstBytes, maxBytes = this.#options.maxBytes } = options;
     const sentAt = performance.now();
-    const response = await this.#connections.send(url, {
+    const response = await (this.#lender ?? this).#connections.send(url, {
       method: methodOf(options),
       headers: options.editedHeaders ?? this.#headersFor(url, options),
       body: form,
@@ -176,8 +188,9 @@ export class HttpClient {
     const reply = { url: url.href, status: response.statusCode ?? 0, headers, latencyMs };
     const announced = Number(headers["content-length"]);
     const isWanted = firstBytes !== undefined || mayBeHtml(headers) || alsoTypes?.test(contentType(headers).type ?? "");
+    const hasPage = isSuccess(reply.status) || (options.readsErrorPage && reply.status >= FIRST_ERROR_STATUS);
     try {
-      if (!isSuccess(reply.status) || !isWanted) return { ...reply, body: new Uint8Array() };
+      if (!hasPage || !isWanted) return { ...reply, body: new Uint8Array() };
       if (firstBytes === undefined && announced > maxBytes) throw tooLarge(maxBytes);
       const { bytes, whole } = await readBody(response, headers, firstBytes ?? maxBytes);
       if (!whole && firstBytes === undefined) throw tooLarge(maxBytes);

@@ -1,10 +1,15 @@
 // Every HTTP request that is not the browser's goes out here. It uses node:http, whose parser has a lenient mode.
 import http, { type ClientRequest, type IncomingMessage } from "node:http";
 import https from "node:https";
-import type { LookupFunction } from "node:net";
 import { pipeline, type Readable } from "node:stream";
 import { urlToHttpOptions } from "node:url";
-import { ADDRESS_ATTEMPT_MS } from "./addresses.ts";
+import {
+  ADDRESS_ATTEMPT_MS,
+  type AddressPolicy,
+  checkLiteralAddress,
+  destinationOf,
+  guardedLookup,
+} from "./addresses.ts";
 import { readBody } from "./body.ts";
 import { ProxyRefusal } from "./failures.ts";
 import { type ProxyServer, proxyFor } from "./proxy.ts";
@@ -56,14 +61,14 @@ function responseTo(request: ClientRequest): Promise<IncomingMessage> {
 
 /** Open connections, kept for the next request to the same server. */
 export class Connections {
-  readonly #plain: http.Agent;
-  readonly #secure: https.Agent;
+  readonly #plain = new http.Agent(POOLING);
+  readonly #secure = new https.Agent(POOLING);
+  readonly #policy: AddressPolicy | undefined;
   readonly #proxied: { proxy: ProxyServer; forwarding: http.Agent; tunnels: TunnelAgent } | undefined;
 
-  /** `lookup` resolves the names of servers that are reached directly, and never the proxy's. */
-  constructor({ lookup, proxy }: { lookup?: LookupFunction; proxy?: ProxyServer | undefined } = {}) {
-    this.#plain = new http.Agent({ ...POOLING, lookup });
-    this.#secure = new https.Agent({ ...POOLING, lookup });
+  /** `policy` judges the servers that are reached directly, and never the proxy. */
+  constructor({ policy, proxy }: { policy?: AddressPolicy; proxy?: ProxyServer | undefined } = {}) {
+    this.#policy = policy;
     this.#proxied = proxy && {
       proxy,
       forwarding: new (proxy.origin.startsWith("https:") ? https : http).Agent(POOLING),
@@ -100,11 +105,21 @@ export class Connections {
     const options = { ...given, insecureHTTPParser: true, maxHeaderSize: MAX_HEADER_BYTES };
     const { hostname, port, path } = urlToHttpOptions(url);
     const proxied = proxyFor(this.#proxied?.proxy, url) && this.#proxied;
-    if (url.protocol === "https:")
-      return https.request({ ...options, hostname, port, path, agent: proxied?.tunnels ?? this.#secure });
+    const isSecure = url.protocol === "https:";
+    if (proxied && isSecure) return https.request({ ...options, hostname, port, path, agent: proxied.tunnels });
     // Many proxies tunnel only to port 443, so plain HTTP is handed to them request by request.
     if (proxied) return askProxy(proxied.proxy, { ...options, path: url.origin + path, agent: proxied.forwarding });
-    return http.request({ ...options, protocol: url.protocol, hostname, port, path, agent: this.#plain });
+    const direct = { ...options, protocol: url.protocol, hostname, port, path, lookup: this.#lookupFor(url) };
+    if (isSecure) return https.request({ ...direct, agent: this.#secure });
+    return http.request({ ...direct, agent: this.#plain });
+  }
+
+  /** @throws PageError for a literal address that the policy refuses */
+  #lookupFor(url: URL): http.RequestOptions["lookup"] {
+    if (!this.#policy) return undefined;
+    const destination = destinationOf(url);
+    checkLiteralAddress(destination, this.#policy);
+    return guardedLookup(destination.port, this.#policy);
   }
 }
 

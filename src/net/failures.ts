@@ -1,4 +1,5 @@
 import { codeOf, messageOf, PageError } from "../core/errors.ts";
+import type { ReasonData } from "../core/outcomes.ts";
 
 const NETWORK_FAULTS: Record<string, string> = {
   ENOTFOUND: "the host name does not resolve",
@@ -19,6 +20,12 @@ export class ProxyRefusal extends Error {
   }
 }
 
+function dataOf(error: unknown, proxy: string | undefined): ReasonData | undefined {
+  if (error instanceof ProxyRefusal) return { status: error.status };
+  // With a proxy, the name that is looked up here is the proxy's.
+  return codeOf(error) === "ENOTFOUND" && !proxy ? { isUnknownHost: true } : undefined;
+}
+
 /** Puts a socket's, TLS's or zlib's error into words, and says whether a retry can help. */
 export function networkFailure(error: unknown, proxy?: string): PageError {
   if (error instanceof PageError) return error;
@@ -30,6 +37,5 @@ export function networkFailure(error: unknown, proxy?: string): PageError {
   const fault = code.startsWith("HPE_") ? "the reply is not valid HTTP" : NETWORK_FAULTS[code];
   const what = fault ? `${fault} (${code})` : detail;
   const where = proxy ? `, through the proxy ${proxy}` : "";
-  const data = error instanceof ProxyRefusal ? { status: error.status } : undefined;
-  return new PageError("network", what + where, { transient: true, data });
+  return new PageError("network", what + where, { transient: true, data: dataOf(error, proxy) });
 }

@@ -1,8 +1,10 @@
 import { constants } from "node:buffer";
+import type { CallerRights } from "../core/caller.ts";
 import { type HeaderHook, headerHookOf } from "../spider/request-hooks.ts";
 import type { Spider } from "../spider/spider.ts";
-import type { IsNamed } from "./addresses.ts";
+import { type AddressPolicy, operatorsPolicy } from "./addresses.ts";
 import type { CacheOptions } from "./cache.ts";
+import { callersPolicy } from "./caller-addresses.ts";
 import type { HostPaces } from "./host-paces.ts";
 import type { Login } from "./login.ts";
 import type { ProxyServer } from "./proxy.ts";
@@ -14,10 +16,12 @@ export interface Access {
   proxy?: ProxyServer | undefined;
   login?: Login | undefined;
   cacheFolder?: string | undefined;
+  /** Holds the requests to these rights, whoever the spider was built for. */
+  caller?: CallerRights | undefined;
 }
 
 /** How to talk to servers, for the HTTP client and the browser alike. */
-export interface NetOptions extends Pick<Access, "proxy" | "login"> {
+export interface NetOptions extends Pick<Access, "proxy" | "login" | "caller"> {
   throttles: Throttles;
   cache: CacheOptions | undefined;
   userAgent: string;
@@ -28,17 +32,19 @@ export interface NetOptions extends Pick<Access, "proxy" | "login"> {
   cookies: boolean;
   timeoutMs: number;
   maxBytes: number;
-  isNamed: IsNamed;
+  addresses: AddressPolicy;
   isOwn(host: string): boolean;
 }
 
-export function netOptions(spider: Spider, { paces, proxy, login, cacheFolder }: Access): NetOptions {
+export function netOptions(spider: Spider, access: Access): NetOptions {
+  const { paces, proxy, login, cacheFolder, caller = spider.caller } = access;
   const { settings, scope } = spider;
   const ignoredStatuses = [...settings.HTTPCACHE_IGNORE_HTTP_CODES, ...settings.RETRY_HTTP_CODES, 304];
   return {
     throttles: new Throttles(settings, paces),
     proxy,
     login,
+    caller,
     cache:
       settings.HTTPCACHE_ENABLED && cacheFolder
         ? { folder: cacheFolder, maxAgeMs: settings.HTTPCACHE_EXPIRATION_SECS * 1000, ignoredStatuses }
@@ -47,12 +53,13 @@ export function netOptions(spider: Spider, { paces, proxy, login, cacheFolder }:
     headers: Object.fromEntries(
       Object.entries(settings.DEFAULT_REQUEST_HEADERS).map(([name, value]) => [name.toLowerCase(), value]),
     ),
-    editHeaders: headerHookOf(spider),
+    // A hook adds the operator's credentials for the spider's hosts, which a caller would choose.
+    editHeaders: caller ? undefined : headerHookOf(spider),
     cookies: settings.COOKIES_ENABLED,
     timeoutMs: settings.DOWNLOAD_TIMEOUT * 1000,
     // "No limit" still ends where a page could no longer be one string.
     maxBytes: Math.min(settings.DOWNLOAD_MAXSIZE || Number.POSITIVE_INFINITY, constants.MAX_STRING_LENGTH),
-    isNamed: (host) => scope.names(host),
+    addresses: caller ? callersPolicy(caller) : operatorsPolicy((host) => scope.names(host)),
     isOwn: (host) => scope.allows(host),
   };
 }

@@ -1,7 +1,7 @@
 // Finds the proxy that `PROXY_TYPE` names.
 import { unescape as decodeEscapes } from "node:querystring";
 import { ConfigError } from "../core/errors.ts";
-import { hostOf } from "../core/urls.ts";
+import { destinationOf } from "./addresses.ts";
 import { isExempt } from "./no-proxy.ts";
 
 export interface ProxyServer {
@@ -88,8 +88,8 @@ export function findProxy(type: string, variableNamed: Lookup): ProxyServer {
 }
 
 function isExemptUrl(list: string | undefined, url: URL): boolean {
-  const defaultPort = url.protocol === "https:" ? 443 : 80;
-  return list !== undefined && isExempt(list, hostOf(url), Number(url.port || defaultPort));
+  const { host, port } = destinationOf(url);
+  return list !== undefined && isExempt(list, host, port);
 }
 
 /** The proxy, unless NO_PROXY has the URL's host. */

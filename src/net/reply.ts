@@ -11,7 +11,7 @@ export interface Reply {
   status: number;
   /** Names are in lower case. */
   headers: Record<string, string>;
-  /** Empty unless the status is 2xx and the type may be a page. */
+  /** By default it is empty unless the status is 2xx and the type may be a page. */
   body: Uint8Array;
   /** From sending the request to the reply's headers. */
   latencyMs: number;

@@ -7,10 +7,11 @@ import QuickLRU from "quick-lru";
 import type { PageError } from "../core/errors.ts";
 import {
   ADDRESS_ATTEMPT_MS,
-  checkBeforeProxy,
+  type AddressPolicy,
+  checkBeforehand,
   checkLiteralAddress,
+  type Destination,
   guardedLookup,
-  type IsNamed,
 } from "../net/addresses.ts";
 import { networkFailure } from "../net/failures.ts";
 import { type ProxyServer, proxyFor } from "../net/proxy.ts";
@@ -34,7 +35,7 @@ async function take(socket: Socket, size: number): Promise<Buffer> {
   }
 }
 
-async function readDestination(client: Socket): Promise<{ host: string; port: number }> {
+async function readDestination(client: Socket): Promise<Destination> {
   const methodCount = (await take(client, 2)).readUInt8(1);
   await take(client, methodCount);
   client.write(NO_AUTHENTICATION);
@@ -52,12 +53,12 @@ export class Gate {
   });
   readonly #sockets = new Set<Socket>();
   readonly #failures = new QuickLRU<string, PageError>({ maxSize: 100 });
-  readonly #isNamed: IsNamed;
+  readonly #policy: AddressPolicy;
   readonly #proxy: ProxyServer | undefined;
   #listening: Promise<unknown> | undefined;
 
-  constructor(isNamed: IsNamed, proxy: ProxyServer | undefined) {
-    this.#isNamed = isNamed;
+  constructor(policy: AddressPolicy, proxy: ProxyServer | undefined) {
+    this.#policy = policy;
     this.#proxy = proxy;
   }
 
@@ -88,9 +89,9 @@ export class Gate {
     const authority = `${isIPv6(host) ? `[${host}]` : host}:${port}`;
     const proxy = proxyFor(this.#proxy, new URL(`http://${authority}`));
     try {
-      checkLiteralAddress(host, this.#isNamed);
+      checkLiteralAddress({ host, port }, this.#policy);
       if (proxy) {
-        await checkBeforeProxy(host, this.#isNamed);
+        await checkBeforehand({ host, port }, this.#policy);
         client.write(SUCCEEDED);
         return await carry(client, authority, proxy);
       }
@@ -100,7 +101,7 @@ export class Gate {
           port,
           noDelay: true,
           autoSelectFamilyAttemptTimeout: ADDRESS_ATTEMPT_MS,
-          lookup: guardedLookup(this.#isNamed),
+          lookup: guardedLookup(port, this.#policy),
         }),
       );
       client.on("close", () => server.destroy());

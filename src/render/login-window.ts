@@ -52,7 +52,7 @@ export async function openLoginWindow(
   log: Log,
 ): Promise<LoginWindow> {
   if (!headless) checkDisplay(setup.env);
-  const gate = new Gate(net.isNamed, net.proxy);
+  const gate = new Gate(net.addresses, net.proxy);
   let browser: Browser | undefined;
   const close = async () => {
     try {

@@ -45,7 +45,7 @@ export class Renderer {
     this.#net = net;
     this.#access = access;
     this.#log = log;
-    this.#gate = new Gate(net.isNamed, net.proxy);
+    this.#gate = new Gate(net.addresses, net.proxy);
   }
 
   /** @throws PageError if there is no browser */

@@ -24,6 +24,8 @@ export interface RenderJob {
   login?: Login | undefined;
   /** Take a picture of this many screens; 0 is the whole page. */
   screenshotScreens?: number | undefined;
+  /** The size of the screen. The tab keeps it, so this is for a renderer whose pages all have the same. */
+  viewport?: { width: number; height: number } | undefined;
   /** Absent for a page that the user asks for by its address, for which robots.txt is not consulted. */
   guard?: Guard | undefined;
   signal?: AbortSignal | undefined;
@@ -86,6 +88,7 @@ export async function renderInTab(tab: Page, net: NetOptions, job: RenderJob): P
     return { reply: traffic.document as Reply, rendering: { html, ...settled }, screenshot };
   };
   const load = async (): Promise<Rendered> => {
+    if (job.viewport) await tab.setViewportSize(job.viewport);
     await traffic.attach(tab);
     try {
       // Not `goto`'s own wait for the load, which fails when the page reloads itself.

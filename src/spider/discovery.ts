@@ -139,7 +139,7 @@ export const generatedUrls = keys({
 
 export type GeneratedUrls = z.output<typeof generatedUrls>;
 
-function combinationsOf({ vars }: { vars: Record<string, Series> }): number {
+export function combinationsOf({ vars }: { vars: Record<string, Series> }): number {
   return Object.values(vars).reduce((product, { count }) => product * count, 1);
 }
 

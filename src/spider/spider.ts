@@ -1,11 +1,13 @@
 import { createHash } from "node:crypto";
 import { resolve } from "node:path";
+import type { CallerRights } from "../core/caller.ts";
 import { ConfigError, type Problem } from "../core/errors.ts";
 import { ARTICLE_CALLBACK, type ExtractorName } from "../core/extractor-names.ts";
 import { VERSION } from "../core/package-files.ts";
 import type { Plugins } from "../core/plugins.ts";
 import { webUrl } from "../core/urls.ts";
 import { startCallbackOf } from "./callbacks.ts";
+import { callerSettingProblems } from "./caller-settings.ts";
 import { crossKeyErrors, crossKeyWarnings, makesArticles } from "./checks.ts";
 import { expandUrls } from "./discovery.ts";
 import { knowingPlugins } from "./known-plugins.ts";
@@ -34,6 +36,8 @@ export interface Spider {
   plugins: Plugins;
   /** As `BuildOptions.root`. `settings.LEARNED_MODEL` is resolved against it already. */
   root: string | undefined;
+  /** As `BuildOptions.caller`. */
+  caller: CallerRights | undefined;
   name: string;
   startUrls: string[];
   scope: Scope;
@@ -68,6 +72,10 @@ export interface BuildOptions {
   /** The project's; the file's win over these. */
   defaults?: Record<string, unknown> | undefined;
   projectFields?: readonly ProjectField[] | undefined;
+  /** It is a caller's: it may have only the allowed settings, and its requests have only these rights. */
+  caller?: CallerRights | undefined;
+  /** It is the operator's stored version, and so keeps its rights in a runtime that serves callers. */
+  isOperators?: boolean | undefined;
 }
 
 /** Setting names count in any letter case, and null leaves a setting unset. */
@@ -188,6 +196,7 @@ function checkSpider(definition: Record<string, unknown>, options: BuildOptions)
   // Settings that are no object are left for the schema to refuse.
   const settings = isRecord(written) ? given : written;
   const data = parseSpider({ ...definition, settings }, options.plugins ?? [], errors);
+  if (options.caller) errors.push(...callerSettingProblems(Object.keys(given), data?.settings));
   const parsed = data && expandSections(data, errors);
   if (parsed) errors.push(...crossKeyErrors(parsed));
   if (!parsed || errors.length > 0)
@@ -244,6 +253,7 @@ export function buildSpider(definition: Record<string, unknown>, options: BuildO
     recipe: recipeOf(definition, options),
     plugins,
     root: options.root,
+    caller: options.caller,
     name: parsed.name ?? "spider",
     startUrls,
     scope: new Scope(

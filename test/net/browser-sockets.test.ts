@@ -6,14 +6,17 @@ import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { browserStatus, startBrowser, stopBrowser } from "../../src/app/index.ts";
 import { socketAddress } from "../../src/app/pages/background-browser/socket.ts";
-import { ADDRESS_ATTEMPT_MS } from "../../src/net/addresses.ts";
+import { ADDRESS_ATTEMPT_MS, operatorsPolicy } from "../../src/net/addresses.ts";
 import { Gate } from "../../src/render/gate.ts";
 import { serve } from "../helpers/server.ts";
 import { workspace } from "../helpers/workspace.ts";
 
 test.each(["directly", "through a proxy"])("the gate gives each address time to connect, %s", async (route) => {
   const server = await serve({ "*": "<p>Here</p>" });
-  const gate = new Gate(() => true, route === "directly" ? undefined : { origin: server.url });
+  const gate = new Gate(
+    operatorsPolicy(() => true),
+    route === "directly" ? undefined : { origin: server.url },
+  );
   onTestFinished(() => gate.close());
   const client = connect(Number(new URL(await gate.open()).port), "127.0.0.1");
   onTestFinished(() => client.destroy());

@@ -1,11 +1,12 @@
 // What a runtime provides for a spider's requests: hosts' pace, the browser, the proxy and the login.
 import { basename } from "node:path";
+import type { CallerRights } from "../../core/caller.ts";
 import type { Machine } from "../../crawl/visit/fetcher.ts";
 import { findProxy, unusedProxyNotice } from "../../net/proxy.ts";
 import type { BrowserSetup } from "../../render/find-browser.ts";
 import { SharedBrowser } from "../../render/shared-browser.ts";
 import { usesProxy } from "../../spider/checks.ts";
-import type { Spider } from "../../spider/spider.ts";
+import { buildSpider, type Spider } from "../../spider/spider.ts";
 import { HOST_PACES } from "./host-paces.ts";
 import { readLogin } from "./login-files.ts";
 import type { Resource, Runtime } from "./runtime.ts";
@@ -30,14 +31,30 @@ function takeNotice(runtime: Runtime, { settings, startUrls }: Spider): string |
   return notice;
 }
 
-/** @throws ConfigError if the spider needs a proxy or a login that is not there */
+/**
+ * A runtime that serves callers takes every spider for a caller's, unless it was built as the operator's.
+ * @throws ConfigError if it has a setting that a caller may not set
+ */
+function callerOf(runtime: Runtime, spider: Spider): CallerRights | undefined {
+  const { caller, plugins } = runtime;
+  const [definition, options] = spider.recipe;
+  if (!caller || spider.caller || options.isOperators) return spider.caller;
+  return buildSpider(definition, { ...options, plugins, caller }).caller;
+}
+
+/** @throws ConfigError if the spider needs a proxy or a login that is not there, or that it has no right to */
 export function machineFor(runtime: Runtime, spider: Spider): Machine {
   const { variable } = runtime;
   const { settings } = spider;
-  return {
+  const shared = {
     ...browserSetup(runtime),
     sharedBrowser: runtime.use(SHARED_BROWSER),
     paces: runtime.use(HOST_PACES),
+  };
+  const caller = callerOf(runtime, spider);
+  if (caller) return { ...shared, caller, modelKey: undefined, takeNotice: () => undefined };
+  return {
+    ...shared,
     modelKey: variable("READERLM_API_KEY"),
     proxy: usesProxy(settings) ? findProxy(settings.PROXY_TYPE, variable) : undefined,
     login: settings.SESSION === undefined ? undefined : readLogin(settings.SESSION, runtime),

@@ -6,6 +6,7 @@ import { asProperty, type OptionName } from "../../core/option-names.ts";
 import type { PluginSource, Plugins } from "../../core/plugins.ts";
 import type { Purpose } from "../../store/sql/connection.ts";
 import type { DatabaseAddress, Store } from "../../store/store.ts";
+import { checkCallerRights } from "./caller-rights.ts";
 import { parseDatabaseUrl } from "./database-address.ts";
 import { loadPlugins } from "./plugins.ts";
 import { ENV_FILE, type Environment, type Variables, variablesOf } from "./variables.ts";
@@ -72,7 +73,7 @@ export class Runtime {
     this.plugins = plugins;
     this.mayBlock = options.mayBlock ?? false;
     this.optionName = options.optionName ?? asProperty;
-    this.caller = options.caller;
+    this.caller = options.caller && checkCallerRights(options.caller);
   }
 
   /** A path that the user gave, in the form to open it by and to report it in. */

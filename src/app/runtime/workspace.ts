@@ -36,6 +36,20 @@ export function projectOf({ runtime, project = DEFAULT_PROJECT }: InProject): st
   return checkFolderName(project, runtime.optionName("project"));
 }
 
+/** The data folder has these beside the projects' folders. Its other files have a dot in their names. */
+const TAKEN_FOLDERS = ["sessions", "token"];
+
+/** A new project gets a folder, which must not stand where the server keeps something else. @throws ConfigError */
+export function checkCallersProject(where: InProject): void {
+  const project = projectOf(where);
+  if (/^\w[\w-]{0,99}$/.test(project) && !TAKEN_FOLDERS.includes(project.toLowerCase())) return;
+  throw new ConfigError({
+    key: where.runtime.optionName("project"),
+    problem: `"${project}" cannot name a new project`,
+    fix: `Use up to 100 letters, digits, hyphens and underscores, and none of: ${TAKEN_FOLDERS.join(", ")}.`,
+  });
+}
+
 export function projectPath(where: InProject, ...parts: string[]): string {
   return join(where.runtime.dataFolder, projectOf(where), ...parts);
 }

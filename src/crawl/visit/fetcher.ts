@@ -15,7 +15,7 @@ import type { Spider } from "../../spider/spider.ts";
 
 type BrowseOptions = Pick<
   RenderJob,
-  "needsSelector" | "signal" | "onSent" | "screenshotScreens" | "pagination" | "login" | "guard"
+  "needsSelector" | "signal" | "onSent" | "screenshotScreens" | "viewport" | "pagination" | "login" | "guard"
 >;
 
 /** What the runtime provides for a spider's requests. */

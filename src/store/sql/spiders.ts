@@ -1,5 +1,6 @@
 import { and, asc, eq, max, type SQL } from "drizzle-orm";
 import { nowInIso } from "../../core/clock.ts";
+import type { SaveTerms } from "../spider-saving.ts";
 import type { SavedSpider, StoredSpider } from "../store.ts";
 import type { Connection } from "./connection.ts";
 
@@ -20,6 +21,7 @@ async function select(
     ...row.spiders,
     versionId: row.spider_versions.id,
     definition: row.spider_versions.definition,
+    caller: row.spider_versions.caller,
   }));
 }
 
@@ -70,6 +72,7 @@ export async function saveSpider(
   name: string,
   definition: Record<string, unknown>,
   file: string | null,
+  _terms?: SaveTerms,
 ): Promise<SavedSpider> {
   const { db, tables } = connection;
   const now = nowInIso();

@@ -2,6 +2,7 @@
 // Times are ISO 8601 in UTC, except those that the scheduler compares, which are milliseconds since 1970.
 import { sql } from "drizzle-orm";
 import type { JsonObject } from "../../core/article.ts";
+import type { CallerRights } from "../../core/caller.ts";
 import type { Outcome } from "../../core/outcomes.ts";
 import type { Route, RouteExtra } from "../../spider/routing.ts";
 import type { RunState } from "../frontier.ts";
@@ -57,6 +58,8 @@ export function defineTables(kit: ColumnKit) {
       spiderId: spiderId(),
       version: integer("version").notNull(),
       definition: json("definition").$type<Record<string, unknown>>().notNull(),
+      /** The rights of the caller who saved it. Null for the operator's. */
+      caller: json("caller").$type<CallerRights>(),
       createdAt: text("created_at").notNull(),
     },
     (columns) => [uniqueIndex("spider_versions_by_number").on(columns.spiderId, columns.version)],
