@@ -1,0 +1,95 @@
+// What the database holds, a page at a time, for those who browse it. No call holds the event loop for long.
+import { type Count, OUTCOMES, type Outcome, type ReasonCode } from "../core/outcomes.ts";
+import type { RunState } from "./frontier.ts";
+
+export const URL_STATES = [...OUTCOMES, "queued"] as const;
+
+type OfSpider = { id: number };
+
+export interface RunSummary {
+  id: number;
+  /** The version of the spider that it began with. */
+  version: number;
+  state: RunState;
+  stopReason: string | null;
+  startUrls: string[];
+  startedAt: string;
+  finishedAt: string | null;
+  counts: Count[];
+  /** The items that it stored or found unchanged, each row among them. */
+  items: number;
+}
+
+export interface SpiderSummary {
+  project: string;
+  name: string;
+  active: boolean;
+  version: number;
+  createdAt: string;
+  updatedAt: string;
+  sourceUrl: string | null;
+  items: number;
+  lastRun: RunSummary | undefined;
+}
+
+export interface SpiderQuery {
+  project: string;
+  /** Only this one. */
+  id?: number | undefined;
+  /** A part of the name, in any letter case. */
+  nameHas?: string | undefined;
+  active?: boolean | undefined;
+  afterName?: string | undefined;
+  limit: number;
+}
+
+/** For lists that begin with the newest. */
+export interface Backwards {
+  before?: number | undefined;
+  limit: number;
+}
+
+export interface UrlEnd {
+  outcome: Outcome | "queued";
+  reason: ReasonCode | null;
+}
+
+export interface UrlQuery {
+  outcome?: UrlEnd["outcome"] | undefined;
+  reason?: ReasonCode | undefined;
+  afterId?: number | undefined;
+  limit: number;
+}
+
+export interface UrlSummary extends UrlEnd {
+  id: number;
+  url: string;
+  message: string | null;
+  status: number | null;
+  foundOn: string | null;
+  redirectTo: string | null;
+  depth: number;
+  firstSeenAt: string;
+  fetchedAt: string | null;
+  itemId: number | null;
+  snapshotId: number | null;
+}
+
+export interface Overview {
+  /** Those that have a spider, by name. */
+  projects(query: { afterName?: string | undefined; limit: number }): Promise<{ name: string; spiders: number }[]>;
+  /** By name. */
+  spiders(query: SpiderQuery): Promise<SpiderSummary[]>;
+  /** `before` is a version's number. */
+  versions(
+    spider: OfSpider,
+    query: Backwards,
+  ): Promise<{ version: number; createdAt: string; definition: Record<string, unknown> }[]>;
+  /** `before` is a run's id. */
+  runs(spider: OfSpider, query: Backwards): Promise<RunSummary[]>;
+  /** In the order in which they were first met. */
+  urls(spider: OfSpider, query: UrlQuery): Promise<UrlSummary[]>;
+  urlCounts(spider: OfSpider): Promise<(UrlEnd & { count: number })[]>;
+  /** The URLs of its `limit` newest kept pages, newest first, and then those of its `limit` oldest. */
+  keptUrls(spider: OfSpider, limit: number): Promise<{ id: number; rule: number | null; outcome: string }[]>;
+}
