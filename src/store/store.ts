@@ -1,5 +1,6 @@
 // What the rest of the program may ask of a database. Each method is one whole operation, and one transaction.
 import type { Attempt } from "../core/article.ts";
+import type { CallerRights } from "../core/caller.ts";
 import type { Item, ItemChangeRecord, ItemValues } from "../core/item.ts";
 import type { Count, Outcome, ReasonCode } from "../core/outcomes.ts";
 import type { StoredFeeds } from "./feeds.ts";
@@ -8,11 +9,13 @@ import type { Frontier, RunPlan, RunState } from "./frontier.ts";
 import type { StoredJobs } from "./jobs.ts";
 import type { JournalCursor } from "./journal.ts";
 import type { KeptRows } from "./kept-rows.ts";
+import type { Overview } from "./overview.ts";
 import type { HostPauses } from "./pauses.ts";
 import type { StoredSchedules } from "./schedules.ts";
 import type { StoredScrapes } from "./scrapes.ts";
 import type { SiteQueue } from "./site-queue.ts";
 import type { KeptSnapshot, PackedSnapshot } from "./snapshot.ts";
+import type { SaveTerms } from "./spider-saving.ts";
 import type { StoredWebhooks } from "./webhooks.ts";
 
 /** A PostgreSQL server. */
@@ -37,6 +40,8 @@ export interface StoredSpider {
   versionId: number;
   version: number;
   definition: Record<string, unknown>;
+  /** The rights of the caller who saved this version. Null for the operator's. */
+  caller: CallerRights | null;
   /** The file that it was last imported from. */
   file: string | null;
 }
@@ -151,7 +156,8 @@ export interface Rewritten {
 
 /** Makes items from kept pages, outside any run. */
 export interface Rewriter {
-  batches(): AsyncGenerator<KeptForRewrite[]>;
+  /** `urlIds`: only these URLs' pages. */
+  batches(urlIds?: readonly number[]): AsyncGenerator<KeptForRewrite[]>;
   save(results: readonly Rewritten[]): Promise<void>;
   close(): Promise<void>;
 }
@@ -201,6 +207,7 @@ export interface Inspector {
 export interface Store {
   queue: SiteQueue;
   pauses: HostPauses;
+  overview: Overview;
   jobs: StoredJobs;
   schedules: StoredSchedules;
   webhooks: StoredWebhooks;
@@ -219,12 +226,13 @@ export interface Store {
   openJournal(spider: StoredSpider, runId: number): Promise<JournalCursor>;
   /** Returns how many of the items were not here yet. */
   importItems(spider: StoredSpider, items: readonly ImportedItem[]): Promise<number>;
-  /** Creates the spider, or gives it a new version if the definition differs. Its items stay. */
+  /** Creates the spider, or gives it a new version if the definition or the rights differ. Its items stay. */
   saveSpider(
     project: string,
     name: string,
     definition: Record<string, unknown>,
     file: string | null,
+    terms?: SaveTerms,
   ): Promise<SavedSpider>;
   findSpider(project: string, name: string): Promise<StoredSpider | undefined>;
   listSpiders(project?: string): Promise<StoredSpider[]>;
@@ -264,7 +272,7 @@ export interface Store {
   /** Oldest first. */
   spiderVersions(
     spider: StoredSpider,
-  ): Promise<{ version: number; createdAt: string; definition: Record<string, unknown> }[]>;
+  ): Promise<Pick<StoredSpider, "version" | "createdAt" | "definition" | "caller">[]>;
   /** Keeps crawls of the spider out until the result is called. Fails if it is being crawled. */
   lockSpider(spider: StoredSpider): Promise<() => Promise<void>>;
   /** Unless it only reads, it fails if the spider is being crawled, and keeps crawls out until it is closed. */

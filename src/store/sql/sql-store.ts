@@ -12,6 +12,7 @@ import { nearCopies } from "./items/near-copies.ts";
 import { keptBytes, pruneSnapshots } from "./items/pruning.ts";
 import { rewriter } from "./items/rewriter.ts";
 import { storedJobs } from "./jobs/jobs.ts";
+import { overviewOf } from "./overview/overview.ts";
 import { keptRows } from "./rows/kept-rows.ts";
 import { openSoleFrontier } from "./run/frontier.ts";
 import { latestRuns } from "./run-reports.ts";
@@ -31,13 +32,14 @@ export function sqlStore(connection: Connection): Omit<Store, "fleet" | "copyFro
     lockSpider,
     queue: siteQueue(connection),
     pauses: storedPauses(connection),
+    overview: overviewOf(connection),
     jobs: storedJobs(connection),
     schedules: storedSchedules(connection),
     webhooks: storedWebhooks(connection),
     feeds: storedFeeds(connection),
     scrapes: storedScrapes(connection),
-    saveSpider: (project, name, definition, file) =>
-      write(undefined, () => saveSpider(connection, project, name, definition, file)),
+    saveSpider: (project, name, definition, file, terms) =>
+      write(undefined, () => saveSpider(connection, project, name, definition, file, terms)),
     findSpider: (project, name) => read(() => findSpider(connection, project, name)),
     listSpiders: (project) => read(() => listSpiders(connection, project)),
     spiderVersions: ({ id }) => read(() => versionsOf(connection, id)),

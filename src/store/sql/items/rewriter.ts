@@ -1,5 +1,5 @@
 // Gives `reextract` a spider's kept pages, and stores the items that it makes of them.
-import { and, asc, eq, gt, isNotNull, isNull, or, sql } from "drizzle-orm";
+import { and, asc, eq, gt, inArray, isNotNull, isNull, or, sql } from "drizzle-orm";
 import { nowInIso } from "../../../core/clock.ts";
 import type { Route } from "../../../spider/routing.ts";
 import { isNextPage } from "../../request-kinds.ts";
@@ -25,27 +25,35 @@ export function rewriter(connection: Connection, spiderId: number, unlock: Unloc
   const isNoCopy = or(isNotNull(items.id), isNull(urls.itemId));
   // The item that a page gave as a whole is removed when its rows take that item's place.
   const isLive = or(and(isNull(items.removedAt), isNoCopy), isNotNull(rowPages.urlId));
-  const batchAfter = db
-    .select({
-      urlId: urls.id,
-      key: urls.key,
-      rule: urls.rule,
-      reason: urls.reason,
-      route: urls.route,
-      latest: snapshots,
-      item: itemColumns(tables),
-      itemSnapshotId: sql<number | null>`coalesce(${rowPages.snapshotId}, ${itemPages.snapshotId})`.mapWith(Number),
-    })
-    .from(urls)
-    .innerJoin(snapshots, eq(snapshots.id, urls.snapshotId))
-    .leftJoin(items, and(dialect.within(items.spiderId, spiderId), dialect.keyIs(items.key, urls.key)))
-    .leftJoin(itemPages, and(eq(itemPages.itemId, items.id), eq(itemPages.position, 0)))
-    .leftJoin(rowPages, eq(rowPages.urlId, urls.id))
-    // The plus keeps SQLite on the primary key, instead of sorting the spider's rows for each batch.
-    .where(and(sql`+${urls.spiderId} = ${spiderId}`, gt(urls.id, value("after")), isLive))
-    .orderBy(asc(urls.id))
-    .limit(BATCH_PAGES)
-    .prepare();
+  const selectBatch = (urlIds: readonly number[] | undefined) =>
+    db
+      .select({
+        urlId: urls.id,
+        key: urls.key,
+        rule: urls.rule,
+        reason: urls.reason,
+        route: urls.route,
+        latest: snapshots,
+        item: itemColumns(tables),
+        itemSnapshotId: sql<number | null>`coalesce(${rowPages.snapshotId}, ${itemPages.snapshotId})`.mapWith(Number),
+      })
+      .from(urls)
+      .innerJoin(snapshots, eq(snapshots.id, urls.snapshotId))
+      .leftJoin(items, and(dialect.within(items.spiderId, spiderId), dialect.keyIs(items.key, urls.key)))
+      .leftJoin(itemPages, and(eq(itemPages.itemId, items.id), eq(itemPages.position, 0)))
+      .leftJoin(rowPages, eq(rowPages.urlId, urls.id))
+      // The plus keeps SQLite on the primary key, instead of sorting the spider's rows for each batch.
+      .where(
+        and(
+          sql`+${urls.spiderId} = ${spiderId}`,
+          gt(urls.id, value("after")),
+          isLive,
+          urlIds && inArray(urls.id, [...urlIds]),
+        ),
+      )
+      .orderBy(asc(urls.id))
+      .limit(BATCH_PAGES)
+      .prepare();
   const markStored = db
     .update(urls)
     .set({
@@ -71,7 +79,8 @@ export function rewriter(connection: Connection, spiderId: number, unlock: Unloc
   }
 
   return {
-    async *batches() {
+    async *batches(urlIds) {
+      const batchAfter = selectBatch(urlIds);
       let after = 0;
       for (;;) {
         const rows = await read(() => batchAfter.execute({ after }));
