@@ -62,6 +62,12 @@ const FIXED: Partial<Record<ReasonCode, string>> = {
   rate_limited: 'Wait for the pause to end ("scrapai pauses" shows when), and set DOWNLOAD_DELAY.',
 };
 
+/** In place of advice that a caller of the server has no right to follow. */
+const FOR_CALLERS: Partial<Record<ReasonCode, string>> = {
+  private_address: "The server's operator can open a private host with --allow-private.",
+  robots: "The site asks crawlers to stay out.",
+};
+
 const ROW_FIXES: Partial<Record<ReasonCode, string>> = {
   duplicate_key: "Add a field that tells those rows apart, such as their link, to the callback's rows.key.",
   missing_key: "Narrow the rows so as to leave those out, or put only fields that every row has into rows.key.",
@@ -107,7 +113,7 @@ export function adviceFor(
     case "nothing_new":
       return `Raise STOP_AFTER_KNOWN_PAGES, or crawl once with ${reset}.`;
     default:
-      return FIXED[code] ?? ROW_FIXES[code];
+      return (spider.caller && FOR_CALLERS[code]) ?? FIXED[code] ?? ROW_FIXES[code];
   }
 }
 

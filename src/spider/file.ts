@@ -2,7 +2,7 @@ import { basename, extname } from "node:path";
 import { getEncoding } from "encoding-sniffer";
 import type * as Jsonc from "jsonc-parser";
 import type * as Yaml from "yaml";
-import { ConfigError, messageOf } from "../core/errors.ts";
+import { ConfigError, messageOf, type Problem } from "../core/errors.ts";
 import { lazyPackage } from "../core/lazy.ts";
 import { MAX_SPIDER_NESTING } from "../core/limits.ts";
 import { isRecord } from "./values.ts";
@@ -24,14 +24,29 @@ export function decodeUserFile(bytes: Uint8Array, file: string): string {
   }
 }
 
-function syntaxError(file: string, text: string, offset: number, problem: string, fix: string): ConfigError {
+/** Both count from 1. */
+export interface Position {
+  line: number;
+  column: number;
+}
+
+export function positionAt(text: string, offset: number): Position {
   const lines = text.slice(0, offset).split("\n");
-  return new ConfigError({
-    file,
-    key: `line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}`,
-    problem,
-    fix,
-  });
+  return { line: lines.length, column: (lines.at(-1)?.length ?? 0) + 1 };
+}
+
+/** A fault in a file's syntax, with its place as data for an editor. */
+export class BadSyntax extends ConfigError {
+  readonly position: Position;
+
+  constructor(position: Position, { file, problem, fix }: Omit<Problem, "key">) {
+    super({ file, key: `line ${position.line}, column ${position.column}`, problem, fix });
+    this.position = position;
+  }
+}
+
+function syntaxError(file: string, text: string, offset: number, problem: string, fix: string): ConfigError {
+  return new BadSyntax(positionAt(text, offset), { file, problem, fix });
 }
 
 const TOO_DEEP = `nested more than ${MAX_SPIDER_NESTING} deep`;

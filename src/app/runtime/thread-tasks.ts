@@ -12,6 +12,7 @@ const THREAD_TASKS = {
   readPagesAgain: async () => (await import("../../drift/reextract/read-again.ts")).readPagesAgain,
   explain: async () => (await import("../../reports/why/explanation.ts")).explain,
   learnFromKeptPages: async () => (await import("../../drift/boilerplate/learn.ts")).learnFromKeptPages,
+  deleteSpider: async () => (await import("../../store/delete-spider.ts")).deleteSpider,
 };
 
 export type TaskName = keyof typeof THREAD_TASKS;

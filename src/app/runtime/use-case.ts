@@ -5,6 +5,7 @@ import { type Log, silent } from "../../core/log.ts";
 import { refuseUnknownOptions } from "../../core/option-names.ts";
 import { problemsOf } from "../../spider/problems.ts";
 import type { Runtime } from "./runtime.ts";
+import { hideServerPaths, withoutServerPaths } from "./server-paths.ts";
 
 /** What a use case is told of its caller. */
 export interface Context<Progress = never> {
@@ -67,8 +68,14 @@ function nameOf(head: string, { optionName }: Runtime): string {
   return optionName(name) === name ? head : optionName(name);
 }
 
-function contextOf<Progress>(signal: AbortSignal, { log, onProgress }: CallOptions<Progress>): Context<Progress> {
-  return { signal, log: log ?? silent, onProgress: onProgress ?? (() => {}) };
+/** A job's log goes to its caller. */
+function logFor(runtime: Runtime, log: Log): Log {
+  if (!runtime.caller || log === silent) return log;
+  return (level, message, about) => log(level, withoutServerPaths(message, runtime), about);
+}
+
+function contextOf<Progress>(runtime: Runtime, signal: AbortSignal, options: CallOptions<Progress>): Context<Progress> {
+  return { signal, log: logFor(runtime, options.log ?? silent), onProgress: options.onProgress ?? (() => {}) };
 }
 
 /** Lower layers stop by throwing the signal's reason, or Node's AbortError. A caller gets one code for all of them. */
@@ -86,9 +93,9 @@ export function useCase<Input extends z.ZodObject, Output extends z.ZodType, Pro
     const checked = checkInput(schemas.input, input, runtime);
     const call = runtime.beginCall(options.signal, { isAwaited: true });
     try {
-      return await steps(runtime, checked, contextOf(call.signal, options));
+      return await steps(runtime, checked, contextOf(runtime, call.signal, options));
     } catch (error) {
-      throw asInterruption(error, call.signal);
+      throw hideServerPaths(asInterruption(error, call.signal), runtime);
     } finally {
       call.end();
     }
@@ -105,9 +112,9 @@ export function stream<Input extends z.ZodObject, Output extends z.ZodType, Prog
     // A reader may never ask for the next value, and must not keep the runtime from closing.
     const call = runtime.beginCall(options.signal, { isAwaited: false });
     try {
-      yield* steps(runtime, checked, contextOf(call.signal, options));
+      yield* steps(runtime, checked, contextOf(runtime, call.signal, options));
     } catch (error) {
-      throw asInterruption(error, call.signal);
+      throw hideServerPaths(asInterruption(error, call.signal), runtime);
     } finally {
       call.end();
     }

@@ -1,31 +1,57 @@
 // A spider's definition, checked in the light of its project.
 import { existsSync } from "node:fs";
-import { ConfigError } from "../../core/errors.ts";
+import { ConfigError, type Problem } from "../../core/errors.ts";
 import { readInputFile } from "../../core/input.ts";
 import { MAX_SPIDER_FILE_BYTES } from "../../core/limits.ts";
 import { parseProjectFile } from "../../spider/project.ts";
-import { type BuildOptions, buildSpider, checkSettings, type Spider } from "../../spider/spider.ts";
+import { buildSpider, checkSettings, type Spider } from "../../spider/spider.ts";
 import { type InProject, projectPath } from "../runtime/workspace.ts";
 import type { SpiderSource } from "./find-spider.ts";
+import { type Overrides, rightsToRun } from "./rights.ts";
 
-/** A stored spider still runs when `project.json` has come to ask for more than it gives; a file is refused. */
-export function buildInProject(
-  source: SpiderSource,
-  options: InProject,
-  more: Pick<BuildOptions, "startUrls" | "settings"> = {},
-): Spider {
-  const file = projectPath(options, "project.json");
-  const project = existsSync(file) ? parseProjectFile(readInputFile(file, MAX_SPIDER_FILE_BYTES), file) : undefined;
-  // The project's settings are checked alone first, so that a fault in them is not blamed on the spider.
-  if (project) checkSettings(project.settings, file, options.runtime.plugins);
+function readProject(where: InProject): ReturnType<typeof parseProjectFile> | undefined {
+  const { runtime } = where;
+  const file = projectPath(where, "project.json");
+  if (!existsSync(file)) return undefined;
+  try {
+    const project = parseProjectFile(readInputFile(file, MAX_SPIDER_FILE_BYTES), file);
+    // The project's settings are checked alone first, so that a fault in them is not blamed on the spider.
+    checkSettings(project.settings, file, runtime.plugins);
+    return project;
+  } catch (error) {
+    if (!runtime.caller || !(error instanceof ConfigError)) throw error;
+    // The fault's own message may quote the operator's file.
+    const fix = 'The server\'s operator can see why with "scrapai spiders check".';
+    throw new ConfigError({ file: "project.json", problem: "it cannot be used", fix });
+  }
+}
+
+/** Without this, an operator who edits the spider's file would not learn why nothing comes of it. */
+function callersVersionWarning({ label }: SpiderSource): Problem {
+  return {
+    file: label,
+    problem: "a caller of the server last saved it, so it has only a caller's rights, and no file",
+    fix: 'To give it yours, read it and import it with "scrapai spiders import FILE".',
+  };
+}
+
+/**
+ * A stored spider still runs when `project.json` has come to ask for more than it gives; a file is refused.
+ * A caller's spider has the project's fields, and none of its default settings.
+ */
+export function buildInProject(source: SpiderSource, where: InProject, overrides: Overrides = {}): Spider {
+  const { runtime } = where;
+  const caller = rightsToRun(source, overrides, runtime);
+  const project = readProject(where);
   const spider = buildSpider(source.definition, {
     file: source.label,
-    plugins: options.runtime.plugins,
-    root: options.runtime.root,
+    plugins: runtime.plugins,
+    root: runtime.root,
     projectFields: project?.fields,
-    defaults: project?.settings,
-    ...more,
+    ...overrides,
+    ...(caller ? { caller } : { defaults: project?.settings, isOperators: true }),
   });
   if (spider.uncovered.length > 0 && !source.stored) throw new ConfigError(spider.uncovered);
-  return { ...spider, warnings: [...spider.warnings, ...spider.uncovered] };
+  const ofRights = caller && !runtime.caller ? [callersVersionWarning(source)] : [];
+  return { ...spider, warnings: [...spider.warnings, ...spider.uncovered, ...ofRights] };
 }

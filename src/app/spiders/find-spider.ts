@@ -1,4 +1,4 @@
-// What a user means by SPIDER: a stored name, a file's name in `spiders/`, or a path.
+// What a user means by SPIDER: a stored name, a file's name in `spiders/`, or a path. A caller can mean only the first.
 
 import { existsSync, statSync } from "node:fs";
 import { extname, join, resolve } from "node:path";
@@ -26,7 +26,8 @@ export interface SpiderSource {
 }
 
 export const hasSpiderExtension = (file: string) => SPIDER_EXTENSIONS.includes(extname(file).toLowerCase());
-const filesInFolder = (runtime: Runtime) => namesIn(runtime.path(SPIDERS_FOLDER)).filter(hasSpiderExtension);
+const filesInFolder = (runtime: Runtime) =>
+  runtime.caller ? [] : namesIn(runtime.path(SPIDERS_FOLDER)).filter(hasSpiderExtension);
 const looksLikePath = (reference: string) => /[/\\]/.test(reference) || hasSpiderExtension(reference);
 
 export function storedSource(stored: StoredSpider): SpiderSource {
@@ -58,7 +59,8 @@ async function unknownSpider(name: string, { runtime, store, project }: Workspac
     return new NotFoundError({ problem, fix: `Add ${runtime.optionName("project")} ${elsewhere.project}.` });
   const storedNames = all.filter((spider) => spider.project === project).map((spider) => spider.name);
   const names = [...new Set([...storedNames, ...filesInFolder(runtime).map(fileStem)])];
-  const fix = names.length > 0 ? suggest(name, names) : "Crawl or import a spider file first.";
+  const howToAdd = runtime.caller ? "Save one first." : "Crawl or import a spider file first.";
+  const fix = names.length > 0 ? suggest(name, names) : howToAdd;
   return new NotFoundError({ problem, fix });
 }
 
@@ -78,6 +80,7 @@ function currentSource(stored: StoredSpider, workspace: Workspace): SpiderSource
 export async function findSpiderSource(reference: FileInput, workspace: Workspace): Promise<SpiderSource> {
   const { runtime } = workspace;
   if (typeof reference !== "string") return readSpiderFile(runtime, reference);
+  if (runtime.caller) return storedSource(await findStoredSpider(reference, workspace));
   if (looksLikePath(reference)) {
     const inFolder = existsSync(runtime.path(reference)) ? undefined : fileInFolder(runtime, reference);
     return readSpiderFile(runtime, inFolder ?? reference);
@@ -96,6 +99,7 @@ export async function findStoredSpider(reference: string, workspace: Workspace):
   const { runtime, store, project } = workspace;
   const named = await store.findSpider(project, reference);
   if (named) return named;
+  if (runtime.caller) throw await unknownSpider(reference, workspace);
   const spiders = await store.listSpiders(project);
   const file = fileInFolder(runtime, reference);
   const paths = [reference, file ?? reference].map((path) => resolve(runtime.root, path));

@@ -1,4 +1,4 @@
-// The spiders that a caller hands over: files, folders of them, and definitions.
+// The spiders that a user hands over: files, folders of them, and definitions.
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { ConfigError, messageOf, type Problem } from "../../core/errors.ts";
@@ -43,6 +43,7 @@ function spiderFilesIn(runtime: Runtime, folder: string): string[] {
 
 /** Puts each folder's spider files in its place. @throws ConfigError for a folder that holds none */
 export function withFoldersOpened(runtime: Runtime, spiders: FileOrDefinition[]): FileOrDefinition[] {
+  if (runtime.caller) return spiders;
   const isFolder = (path: string) => statSync(runtime.path(path), { throwIfNoEntry: false })?.isDirectory();
   return spiders.flatMap((given) =>
     typeof given === "string" && isFolder(given) ? spiderFilesIn(runtime, given) : [given],

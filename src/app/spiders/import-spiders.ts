@@ -39,9 +39,15 @@ function contentsOf({ scope, startUrls, rules, callbacks }: Spider): ImportRepor
   };
 }
 
-async function importSource(source: SpiderSource, where: InProject, skipValidation: boolean): Promise<ImportReport> {
-  const built = skipValidation ? undefined : buildInProject(source, where);
-  const { spider, change } = await saveSource(source, await workspaceOf(where));
+interface ImportTerms {
+  skipValidation: boolean;
+  baseVersion?: number | undefined;
+}
+
+async function importSource(source: SpiderSource, where: InProject, terms: ImportTerms): Promise<ImportReport> {
+  const mayStayUnchecked = terms.skipValidation && !where.runtime.caller;
+  const built = mayStayUnchecked ? undefined : buildInProject(source, where);
+  const { spider, change } = await saveSource(source, await workspaceOf(where), terms.baseVersion);
   const { name, project, version } = spider;
   return { name, project, version, change, contents: built && contentsOf(built), warnings: built?.warnings ?? [] };
 }
@@ -49,11 +55,19 @@ async function importSource(source: SpiderSource, where: InProject, skipValidati
 /** Stores a spider, or replaces the one of that name and keeps its items. @throws ConfigError if it is faulty */
 export const importSpider = useCase(
   {
-    input: z.object({ spider: fileOrDefinitionInput.describe("A spider file, or a definition."), ...importOptions }),
+    input: z.object({
+      spider: fileOrDefinitionInput.describe("A spider file, or a definition."),
+      baseVersion: z
+        .int()
+        .min(0)
+        .optional()
+        .describe("The version that was edited, or 0 for a new spider. Saving over any other is refused."),
+      ...importOptions,
+    }),
     output: importReportSchema,
   },
-  (runtime, { spider, project, skipValidation }) =>
-    importSource(readGivenSpider(runtime, spider), { runtime, project }, skipValidation),
+  (runtime, { spider, project, ...terms }) =>
+    importSource(readGivenSpider(runtime, spider), { runtime, project }, terms),
 );
 
 /** Of two spiders with one name, the second would silently replace the first. */
@@ -84,7 +98,7 @@ export const importSpiders = useCase(
       try {
         const source = readGivenSpider(runtime, given);
         claimName(source, labelsByName);
-        imported.push(await importSource(source, { runtime, project }, skipValidation));
+        imported.push(await importSource(source, { runtime, project }, { skipValidation }));
       } catch (error) {
         problems.push(...problemsIn(error));
       }

@@ -1,6 +1,6 @@
 import { ScrapaiError } from "../../core/errors.ts";
-import type { Spider } from "../../spider/spider.ts";
-import type { StoredSpider } from "../../store/store.ts";
+import { buildSpider, type Spider } from "../../spider/spider.ts";
+import type { RunRecord, StoredSpider } from "../../store/store.ts";
 import { checkModel } from "../runtime/check-model.ts";
 import type { FileInput } from "../runtime/inputs.ts";
 import { type InProject, type Workspace, workspaceOf } from "../runtime/workspace.ts";
@@ -20,16 +20,29 @@ function hasNoStartPage({ startUrls, settings }: Spider): boolean {
   return startUrls.length === 0 && settings.GENERATED_URLS.length === 0 && settings.PAGINATED_LISTINGS.length === 0;
 }
 
+/** The URLs that a caller gave never get the operator's rights, not even after the operator has imported the spider. */
+async function withStartsOf(
+  run: RunRecord,
+  spider: Spider,
+  stored: StoredSpider,
+  { store }: Workspace,
+): Promise<Spider> {
+  const versions = await store.spiderVersions(stored);
+  const wasCallers = versions.findLast(({ createdAt }) => createdAt <= run.startedAt)?.caller;
+  if (wasCallers && !spider.caller) return spider;
+  const { recipe, plugins, root, warnings } = spider;
+  const [definition, options] = recipe;
+  return { ...buildSpider(definition, { ...options, plugins, root, startUrls: run.startUrls }), warnings };
+}
+
 /** Saves nothing. A spider without start pages gets the start URLs of its last crawl. */
 export async function findKnownSpider(reference: FileInput, workspace: Workspace): Promise<KnownSpider> {
   const source = await findSpiderSource(reference, workspace);
   const name = source.stored?.name ?? nameOf(source);
-  const stored = await workspace.store.findSpider(workspace.project, name);
-  const build = (startUrls?: string[]) =>
-    buildInProject({ ...source, ...(stored && { stored }) }, workspace, { startUrls });
-  const asWritten = build();
+  const stored = source.stored ?? (await workspace.store.findSpider(workspace.project, name));
+  const asWritten = buildInProject({ ...source, ...(stored && { stored }) }, workspace);
   const [lastRun] = stored && hasNoStartPage(asWritten) ? await workspace.store.latestRuns(stored, 1) : [];
-  const spider = lastRun ? build(lastRun.startUrls) : asWritten;
+  const spider = stored && lastRun ? await withStartsOf(lastRun, asWritten, stored, workspace) : asWritten;
   return { source, stored, spider: { ...checkModel(spider, source.label), name } };
 }
 

@@ -36,10 +36,13 @@ function wayInProject(root: string, stored: string): string | undefined {
   return existing ?? marked ?? (isInSpidersFolder ? endings.at(-1) : undefined);
 }
 
-/** The absolute path of the file that the spider was last imported from, or of its counterpart in a copy. It may be gone. */
+/**
+ * The absolute path of the file that the spider was last imported from, or of its counterpart in a copy. It may be gone.
+ * For a caller no spider has a file, so that none is named, read or written.
+ */
 export function ownFile({ file }: StoredSpider, { runtime, store }: Workspace): string | null {
   const { root } = runtime;
-  if (file === null) return null;
+  if (file === null || runtime.caller) return null;
   const original = resolve(root, file);
   const way = wayInProject(root, file);
   if (way === undefined) return original;

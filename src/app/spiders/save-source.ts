@@ -1,9 +1,11 @@
 // Storing a spider's definition under its name.
+import { isDeepStrictEqual } from "node:util";
 import { ConfigError } from "../../core/errors.ts";
 import { fileStem } from "../../spider/file.ts";
 import { spiderName } from "../../spider/schema.ts";
+import { NO_VERSION } from "../../store/spider-saving.ts";
 import type { SavedSpider } from "../../store/store.ts";
-import type { Workspace } from "../runtime/workspace.ts";
+import { checkCallersProject, type Workspace } from "../runtime/workspace.ts";
 import type { SpiderSource } from "./find-spider.ts";
 
 /** The definition's `name`, or else its file's. @throws ConfigError */
@@ -19,7 +21,29 @@ export function nameOf({ definition, label, path }: SpiderSource): string {
   });
 }
 
-export async function saveSource(source: SpiderSource, { store, project }: Workspace): Promise<SavedSpider> {
+/** A caller replaces only the version that they name, so `baseVersion` is 0 for them unless it is given. */
+async function saveForCaller(
+  source: SpiderSource,
+  workspace: Workspace,
+  baseVersion = NO_VERSION,
+): Promise<SavedSpider> {
+  const { runtime, store, project } = workspace;
+  const name = nameOf(source);
+  const before = await store.findSpider(project, name);
+  const isOperatorsUnedited = before && !before.caller && isDeepStrictEqual(before.definition, source.definition);
+  if (isOperatorsUnedited) return { spider: before, change: "unchanged" };
+  if (!before && (await store.listSpiders(project)).length === 0) checkCallersProject(workspace);
+  return store.saveSpider(project, name, source.definition, null, { caller: runtime.caller, baseVersion });
+}
+
+/** Build the spider first, which checks it. @throws ScrapaiError `conflict` if `baseVersion` is not the stored one */
+export async function saveSource(
+  source: SpiderSource,
+  workspace: Workspace,
+  baseVersion?: number,
+): Promise<SavedSpider> {
+  const { runtime, store, project } = workspace;
   if (source.stored) return { spider: source.stored, change: "unchanged" };
-  return store.saveSpider(project, nameOf(source), source.definition, source.path ?? null);
+  if (runtime.caller) return saveForCaller(source, workspace, baseVersion);
+  return store.saveSpider(project, nameOf(source), source.definition, source.path ?? null, { baseVersion });
 }

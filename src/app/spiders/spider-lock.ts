@@ -1,3 +1,4 @@
+import type { Spider } from "../../spider/spider.ts";
 import type { StoredSpider } from "../../store/store.ts";
 import type { Workspace } from "../runtime/workspace.ts";
 import type { SpiderSource } from "./find-spider.ts";
@@ -10,10 +11,25 @@ export interface LockedSpider {
 }
 
 /**
+ * What a caller's run leaves behind, such as URLs to try again, is taken up by later runs. So the operator's spider that
+ * a caller steers becomes the caller's.
+ */
+async function withRightsOf(
+  toRun: Spider | undefined,
+  stored: StoredSpider,
+  { store }: Workspace,
+): Promise<StoredSpider> {
+  const { project, name, definition, version: baseVersion } = stored;
+  if (!toRun?.caller || stored.caller) return stored;
+  return (await store.saveSpider(project, name, definition, null, { caller: toRun.caller, baseVersion })).spider;
+}
+
+/**
  * Takes the spider's lock and only then saves its definition, so that a crawl which is refused changes nothing.
+ * `toRun` is the spider as it was built for this crawl.
  * @throws ScrapaiError `already_running`
  */
-export async function lockAndSave(source: SpiderSource, workspace: Workspace): Promise<LockedSpider> {
+export async function lockAndSave(source: SpiderSource, workspace: Workspace, toRun?: Spider): Promise<LockedSpider> {
   const { store, project } = workspace;
   const known = source.stored ?? (await store.findSpider(project, nameOf(source)));
   // A spider has no lock until it is stored.
@@ -24,7 +40,8 @@ export async function lockAndSave(source: SpiderSource, workspace: Workspace): P
     return released;
   };
   try {
-    return { stored: (await saveSource(source, workspace)).spider, unlock };
+    const saved = await saveSource(source, workspace);
+    return { stored: await withRightsOf(toRun, saved.spider, workspace), unlock };
   } catch (error) {
     await unlock();
     throw error;

@@ -6,10 +6,12 @@ import { readInputFile } from "../../core/input.ts";
 import { MAX_SPIDER_FILE_BYTES } from "../../core/limits.ts";
 import { writeWholeFile } from "../../export/write-file.ts";
 import { editSpiderFile } from "../../spider/edit-file.ts";
+import { checkBaseVersion } from "../../store/spider-saving.ts";
 import type { StoredSpider } from "../../store/store.ts";
 import type { Workspace } from "../runtime/workspace.ts";
 import { readSpiderFile } from "./find-spider.ts";
 import { ownFile } from "./own-file.ts";
+import { refuseSecrets, rightsToRun, type Version } from "./rights.ts";
 import type { definitionChangeSchema, savedVersionSchema } from "./schemas.ts";
 
 export type DefinitionChange = z.output<typeof definitionChangeSchema>;
@@ -34,21 +36,62 @@ function fileToEdit(stored: StoredSpider, workspace: Workspace): string | null {
 }
 
 /** The file is written first, since one in `spiders/` is read again at each crawl and would undo the change. */
-export async function saveVersion(
+async function saveAs(
+  stored: StoredSpider,
+  before: Definition,
+  after: Version,
+  workspace: Workspace,
+): Promise<SavedVersion> {
+  const { runtime, store } = workspace;
+  const { project, name, version: baseVersion } = stored;
+  const { caller } = after;
+  // A caller's word writes no file, and a file would give a caller's version the operator's rights at the next crawl.
+  const keepsFile = !runtime.caller && !caller;
+  const file = keepsFile ? fileToEdit(stored, workspace) : null;
+  let { definition } = after;
+  if (file !== null) {
+    checkBaseVersion(name, await store.findSpider(project, name), baseVersion);
+    const edited = editSpiderFile(readInputFile(file, MAX_SPIDER_FILE_BYTES), file, differences(before, definition));
+    await writeWholeFile(file, [edited]);
+    const written = readSpiderFile(runtime, file).definition;
+    // Storing the file's own order of keys lets the next import find nothing new.
+    if (differences(written, definition).length === 0) definition = written;
+  }
+  const keptFile = keepsFile ? stored.file : null;
+  const { spider } = await store.saveSpider(project, name, definition, keptFile, { caller, baseVersion });
+  return { version: spider.version, file };
+}
+
+/**
+ * For a change that was learned from the site, such as a repair, which keeps the rights that `before` had.
+ * @throws ScrapaiError `conflict` if `stored` is no longer the current version
+ */
+export function saveVersion(
   stored: StoredSpider,
   before: Definition,
   after: Definition,
   workspace: Workspace,
 ): Promise<SavedVersion> {
-  const file = fileToEdit(stored, workspace);
-  let definition = after;
-  if (file !== null) {
-    const edited = editSpiderFile(readInputFile(file, MAX_SPIDER_FILE_BYTES), file, differences(before, after));
-    await writeWholeFile(file, [edited]);
-    const written = readSpiderFile(workspace.runtime, file).definition;
-    // Storing the file's own order of keys lets the next import find nothing new.
-    if (differences(written, after).length === 0) definition = written;
+  const caller = rightsToRun({ definition: before, label: stored.name, stored }, {}, workspace.runtime) ?? null;
+  return saveAs(stored, before, { definition: after, caller }, workspace);
+}
+
+/**
+ * The operator gets an earlier version back with the rights that it had. To a caller, it is an edit like any other.
+ * @throws ConfigError if it has what a caller may not set, or ScrapaiError `conflict`
+ */
+export async function restoreVersion(
+  stored: StoredSpider,
+  earlier: Version,
+  workspace: Workspace,
+): Promise<SavedVersion> {
+  const { caller } = workspace.runtime;
+  const { definition } = earlier;
+  if (caller) {
+    const label = "the earlier version";
+    refuseSecrets(earlier, label);
+    const { buildInProject } = await import("./build.ts");
+    buildInProject({ definition, label }, workspace);
   }
-  const { spider } = await workspace.store.saveSpider(stored.project, stored.name, definition, stored.file);
-  return { version: spider.version, file };
+  return saveAs(stored, stored.definition, { definition, caller: caller ?? earlier.caller }, workspace);
 }

@@ -18,7 +18,7 @@ interface Flags extends CommonFlags {
 }
 
 export const allowPrivateFlag = () =>
-  new Option("--allow-private <host...>", "let callers reach these hosts, although their addresses are private");
+  new Option("--allow-private <host...>", "let callers reach these private hosts, each as HOST or HOST:PORT");
 
 async function run({ json, logLevel, ...options }: Flags): Promise<void> {
   const { startServer } = await import("../../server/server.ts");

@@ -1,6 +1,6 @@
 import { and, asc, eq, max, type SQL } from "drizzle-orm";
 import { nowInIso } from "../../core/clock.ts";
-import type { SaveTerms } from "../spider-saving.ts";
+import { checkBaseVersion, type SaveTerms } from "../spider-saving.ts";
 import type { SavedSpider, StoredSpider } from "../store.ts";
 import type { Connection } from "./connection.ts";
 
@@ -54,7 +54,7 @@ async function insertSpider(
 async function addVersion(
   { db, tables: { spiders, spiderVersions } }: Connection,
   spiderId: number,
-  definition: Record<string, unknown>,
+  content: { definition: Record<string, unknown>; caller: SaveTerms["caller"] },
   now: string,
 ): Promise<void> {
   const [last] = await db
@@ -62,9 +62,12 @@ async function addVersion(
     .from(spiderVersions)
     .where(eq(spiderVersions.spiderId, spiderId));
   const version = (last?.version ?? 0) + 1;
-  await db.insert(spiderVersions).values({ spiderId, version, definition, createdAt: now });
+  await db.insert(spiderVersions).values({ spiderId, version, ...content, createdAt: now });
   await db.update(spiders).set({ version, updatedAt: now }).where(eq(spiders.id, spiderId));
 }
+
+/** The server's own port may differ with each start, which is no reason for a new version. */
+const rightsText = (caller: SaveTerms["caller"]) => JSON.stringify(caller?.privateHosts ?? null);
 
 export async function saveSpider(
   connection: Connection,
@@ -72,14 +75,17 @@ export async function saveSpider(
   name: string,
   definition: Record<string, unknown>,
   file: string | null,
-  _terms?: SaveTerms,
+  { caller = null, baseVersion }: SaveTerms = {},
 ): Promise<SavedSpider> {
   const { db, tables } = connection;
   const now = nowInIso();
   const before = await findSpider(connection, project, name);
+  const hasSameDefinition = JSON.stringify(before?.definition) === JSON.stringify(definition);
+  // Saving what is there already loses nobody's change, so a request that is repeated succeeds.
+  if (!hasSameDefinition && baseVersion !== undefined) checkBaseVersion(name, before, baseVersion);
   const spiderId = before?.id ?? (await insertSpider(connection, project, name, now));
-  const isSame = JSON.stringify(before?.definition) === JSON.stringify(definition);
-  if (!isSame) await addVersion(connection, spiderId, definition, now);
+  const isSame = hasSameDefinition && rightsText(before?.caller) === rightsText(caller);
+  if (!isSame) await addVersion(connection, spiderId, { definition, caller }, now);
   await db.update(tables.spiders).set({ file }).where(eq(tables.spiders.id, spiderId));
   const spider = (await findSpider(connection, project, name)) as StoredSpider;
   if (!before) return { spider, change: "created" };

@@ -186,6 +186,8 @@ export function defineTables(kit: ColumnKit) {
     (columns) => [
       uniqueIndex("urls_by_key").on(columns.spiderId, indexed(columns.key)),
       index("urls_to_retry").on(columns.spiderId, columns.dueAt).where(sql`due_at is not null`),
+      // It does not begin with the spider, or PostgreSQL might take it for finding a new spider's URLs by key.
+      index("urls_by_outcome").on(columns.outcome, columns.spiderId, columns.reason, ...thenById(columns.id)),
     ],
   );
 
