@@ -15,7 +15,7 @@ const hasPreviousValue = (name: string, item: ItemValues) =>
   callbackOf(item) !== undefined || name.startsWith(RECORD_PREFIX);
 
 /** The edit after one more change. A field keeps the value from before its first change. */
-function withChange(edit: Edit, fields: string[], previous: string | null, item: ItemValues): Edit {
+export function withChange(edit: Edit, fields: string[], previous: string | null, item: ItemValues): Edit {
   const added = fields.filter((name) => !edit.changed_fields.includes(name));
   const changed_fields = [...edit.changed_fields, ...added];
   const wanted = added.filter((name) => hasPreviousValue(name, item));
