@@ -7,6 +7,7 @@ import { codeOf, messageOf, PageError } from "../core/errors.ts";
 import type { ItemValues } from "../core/item.ts";
 import { MAX_PAGE_WORK_MS } from "../core/limits.ts";
 import { strptime } from "../core/strftime.ts";
+import { untilAborted } from "../net/waiting.ts";
 import { blankItem } from "./fields/item.ts";
 
 const MAX_READER_MB = 1024;
@@ -14,20 +15,29 @@ const readers = pLimit(2);
 
 /** In a thread of its own, since PDF.js can be neither timed out nor capped in memory from outside. */
 const READER = `
-const { workerData: { library, bytes }, parentPort } = require("node:worker_threads");
+const { workerData: { library, bytes, maxPages }, parentPort } = require("node:worker_threads");
 const { getDocumentProxy, extractText } = require(library);
 getDocumentProxy(bytes, { isEvalSupported: false, verbosity: 0 }).then(async (pdf) => {
   const [{ text }, { info }] = await Promise.all([extractText(pdf), pdf.getMetadata()]);
-  parentPort.postMessage({ pages: text, info: { Title: info.Title, Author: info.Author, CreationDate: info.CreationDate } });
+  parentPort.postMessage({ pages: text.slice(0, maxPages), pageCount: text.length, info: { Title: info.Title, Author: info.Author, CreationDate: info.CreationDate } });
 });`;
 
-interface PdfText {
+export interface PdfText {
+  /** Those that were wanted. */
   pages: string[];
+  pageCount: number;
   info: Record<"Title" | "Author" | "CreationDate", unknown>;
 }
 
-async function read(bytes: Uint8Array): Promise<PdfText> {
-  const workerData = { library: createRequire(import.meta.url).resolve("unpdf"), bytes: new Uint8Array(bytes) };
+interface PdfOptions {
+  maxPages?: number | undefined;
+  signal?: AbortSignal | undefined;
+}
+
+async function read(bytes: Uint8Array, { maxPages, signal }: PdfOptions): Promise<PdfText> {
+  signal?.throwIfAborted();
+  const library = createRequire(import.meta.url).resolve("unpdf");
+  const workerData = { library, bytes: new Uint8Array(bytes), maxPages };
   const worker = new Worker(READER, {
     eval: true,
     execArgv: [],
@@ -36,9 +46,11 @@ async function read(bytes: Uint8Array): Promise<PdfText> {
     resourceLimits: { maxOldGenerationSizeMb: MAX_READER_MB },
   });
   try {
-    const [reading] = await once(worker, "message", { signal: AbortSignal.timeout(MAX_PAGE_WORK_MS) });
+    const answered = once(worker, "message", { signal: AbortSignal.timeout(MAX_PAGE_WORK_MS) });
+    const [reading] = await (signal ? untilAborted(answered, signal) : answered);
     return reading;
   } catch (error) {
+    signal?.throwIfAborted();
     if (codeOf(error) === "ABORT_ERR")
       throw new PageError("too_slow", `reading the PDF took over ${MAX_PAGE_WORK_MS / 1000} s`);
     throw new PageError("bad_pdf", `the PDF cannot be read: ${messageOf(error)}`);
@@ -53,20 +65,34 @@ export function pdfLinkItem(url: string, foundOn: string | null): ItemValues {
   return { ...blankItem(url, { content_type: "pdf", found_on: foundOn }), title, content: "", source: "pdf" };
 }
 
+/** @throws PageError, or the signal's reason */
+export const readPdf = (bytes: Uint8Array, options: PdfOptions = {}) => readers(() => read(bytes, options));
+
+export function pdfPlainText({ pages }: PdfText): string {
+  const texts = pages.map((page) => page.trim());
+  return texts.filter(Boolean).join("\n\n");
+}
+
+/** What the file says of itself. */
+export function pdfFacts({ info }: PdfText): Record<"title" | "author" | "published_date", string | null> {
+  const declared = (value: unknown) => (typeof value === "string" && value.trim()) || null;
+  return {
+    title: declared(info.Title),
+    author: declared(info.Author),
+    published_date: strptime(/\d{8}/.exec(declared(info.CreationDate) ?? "")?.[0] ?? "", "%Y%m%d") ?? null,
+  };
+}
+
 /** @throws PageError */
 export async function pdfItem(url: string, foundOn: string | null, bytes: Uint8Array): Promise<ItemValues> {
-  const { pages, info } = await readers(() => read(bytes));
-  const declared = (value: unknown) => (typeof value === "string" && value.trim()) || null;
+  const pdf = await readPdf(bytes);
+  const facts = pdfFacts(pdf);
   const linked = pdfLinkItem(url, foundOn);
   return {
     ...linked,
-    title: declared(info.Title) ?? linked.title,
-    content: pages
-      .map((page) => page.trim())
-      .filter(Boolean)
-      .join("\n\n"),
-    author: declared(info.Author),
-    published_date: strptime(/\d{8}/.exec(declared(info.CreationDate) ?? "")?.[0] ?? "", "%Y%m%d") ?? null,
-    metadata: { ...linked.metadata, pages: pages.length },
+    ...facts,
+    title: facts.title ?? linked.title,
+    content: pdfPlainText(pdf),
+    metadata: { ...linked.metadata, pages: pdf.pageCount },
   };
 }

@@ -18,6 +18,12 @@ export function readBriefly(tasks: readonly PageTask[], spider: Spider, router: 
   return loadingBetweenTries(() => readWithinLimit(tasks, spider, router));
 }
 
+/** Other work on one page, under the same limit. It gives `undefined` if it passes that. */
+export function briefly<T>(work: () => T): T | undefined {
+  const result = loadingBetweenTries(() => withinTime(BRIEF_MS, work));
+  return result === TIMED_OUT ? undefined : result;
+}
+
 function readWithinLimit(tasks: readonly PageTask[], spider: Spider, router: Router): (ReadPage | undefined)[] {
   const pages: ReadPage[] = [];
   const until = performance.now() + MOMENT_MS;

@@ -5,6 +5,7 @@ import { unlessAborted } from "../../core/abort.ts";
 import { codeOf, messageOf, PageError } from "../../core/errors.ts";
 import type { Reason } from "../../core/outcomes.ts";
 import type { ChainResult } from "../../extract/chain.ts";
+import type { DocumentJob, DocumentStep } from "../../extract/document/read-document.ts";
 import { allFailed, type ExtractJob } from "../../extract/one-page.ts";
 import { parcelOf, type SpiderParcel } from "../../spider/parcel.ts";
 import { Router } from "../../spider/routing.ts";
@@ -41,7 +42,7 @@ const RECENCY = 0.02;
 export interface PoolOptions {
   /** Whether pages may be read in the main thread. Default: true. */
   mayBlock?: boolean | undefined;
-  /** How many shared threads. Default: one fewer than cores, since the main thread has work too. */
+  /** How many shared threads. Default: one for each core, less one if the main thread reads pages too. */
   threads?: number | undefined;
   heapMb?: number | undefined;
 }
@@ -105,7 +106,7 @@ export class PagePool {
   #window = { from: performance.now(), workMs: 0, pages: 0 };
 
   constructor({ mayBlock = true, threads, heapMb = THREAD_HEAP_MB }: PoolOptions = {}) {
-    const count = threads ?? Math.min(MAX_THREADS, availableParallelism() - 1);
+    const count = threads ?? Math.min(MAX_THREADS, availableParallelism() - Number(mayBlock));
     this.#mayBlock = mayBlock;
     this.#shared = count > 0 ? new SharedThreads(count, heapMb) : undefined;
     this.#solitary = new SolitaryThreads(count, heapMb);
@@ -141,6 +142,20 @@ export class PagePool {
       if (error instanceof PageError) return allFailed(spider, error.reason);
       throw error;
     }
+  }
+
+  /** One step of a reply towards its document. The shared threads start once pages queue. @throws as `run` does */
+  async document(job: DocumentJob, spider: Spider, signal: AbortSignal): Promise<DocumentStep> {
+    if (this.#solitary.isFull) this.#startIfPossible();
+    const parcel = parcelOf(spider);
+    const size = job.reply.body.length + (job.rendering?.html?.length ?? 0);
+    if (parcel && this.#shared?.isReady && size <= MAX_SHARED_BYTES) {
+      const sent = this.#shared.run({ work: "documentBriefly", input: job, parcel }, signal);
+      // The thread may have died of another page, so a page that fails there gets a try on its own.
+      const answer = await unlessAborted(sent, signal).catch(() => undefined);
+      if (answer?.output) return answer.output;
+    }
+    return this.run("document", job, spider, signal);
   }
 
   /** One piece of the work that page-work.ts lists. @throws PageError, or the signal's reason */

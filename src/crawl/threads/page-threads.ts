@@ -144,6 +144,11 @@ export class SolitaryThreads {
     this.#turns = pLimit(this.#count);
   }
 
+  /** Whether a page that is sent now would have to wait. */
+  get isFull(): boolean {
+    return this.#turns.activeCount + this.#turns.pendingCount >= this.#count;
+  }
+
   /** @throws the signal's reason as soon as it fires, even while the page waits for its turn */
   async run<Name extends WorkName>(errand: Errand<Name>, signal: AbortSignal | undefined): Promise<TimedOutput<Name>> {
     signal?.throwIfAborted();

@@ -15,9 +15,12 @@ function readMetaTags(page: Page): Map<string, string[]> {
   return tags;
 }
 
+/** The values of all the meta tags, by their names in lower case. */
+export const metaTagsOf = (page: Page): ReadonlyMap<string, string[]> => page.derive(readMetaTags);
+
 /** The values of the meta tags with these names, in the order of the names. */
 export function metaValues(page: Page, ...names: string[]): string[] {
-  const tags = page.derive(readMetaTags);
+  const tags = metaTagsOf(page);
   return names.flatMap((name) => tags.get(name) ?? []);
 }
 
