@@ -72,6 +72,7 @@ interface Bound<Value> {
 }
 
 const atMost = (most: number): Bound<number> => ({ rule: `at most ${most}`, holds: (value) => value <= most });
+const OFF: Bound<boolean> = { rule: "false", holds: (isOn) => !isOn };
 
 const MAX_CALLERS_GENERATED_URLS = 100_000;
 const MAX_CLICKED_SELECTORS = 10;
@@ -106,8 +107,9 @@ const BOUNDED: { [Name in SettingName]?: Bound<NonNullable<FileSettings[Name]>> 
     holds: (headers) =>
       Object.entries(headers).every(([name, value]) => !OPERATORS_HEADER.test(name) && value !== HIDDEN),
   },
-  HTTPCACHE_ENABLED: { rule: "false", holds: (isEnabled) => !isEnabled },
+  HTTPCACHE_ENABLED: OFF,
   PROXY_TYPE: { rule: "none", holds: (type) => type === "none" },
+  PROXY_FROM_START: OFF,
   GENERATED_URLS: {
     rule: `at most ${MAX_CALLERS_GENERATED_URLS} URLs in all`,
     holds: (templates) => templates.reduce((sum, one) => sum + combinationsOf(one), 0) <= MAX_CALLERS_GENERATED_URLS,
@@ -128,7 +130,6 @@ const CLOSED: { [Name in SettingName]?: string } = {
   USER_AGENT: "the crawler names itself honestly",
   HTTPCACHE_EXPIRATION_SECS: USES_CACHE,
   HTTPCACHE_IGNORE_HTTP_CODES: USES_CACHE,
-  PROXY_FROM_START: "it uses the operator's proxy",
   SESSION: "it uses the operator's saved login",
 };
 

@@ -3,6 +3,7 @@ import type { RE2JS } from "re2js";
 import { lazyPackage } from "../core/lazy.ts";
 import { MAX_PATTERN_CHARS } from "../core/limits.ts";
 import { TIMED_OUT, withinTime } from "../core/time-limit.ts";
+import { takePatternRoom } from "./caller-limits.ts";
 import { groupNames, parsePythonRegex, RegexSyntaxError } from "./python-regex.ts";
 import { isPrintableAscii, toNative, toRe2 } from "./regex-dialects.ts";
 
@@ -29,11 +30,12 @@ export class Pattern {
   readonly #groupNames: (string | undefined)[];
   #limitMs = BACKTRACKING_LIMIT_MS;
 
-  /** @throws RegexSyntaxError */
+  /** @throws RegexSyntaxError, or ConfigError within `withinPatternLimit` */
   constructor(source: string) {
     if (source.length > MAX_PATTERN_CHARS)
       throw new RegexSyntaxError(`it is over ${MAX_PATTERN_CHARS} characters long`);
     const tree = parsePythonRegex(source);
+    takePatternRoom(tree);
     this.source = source;
     this.#native = toNative(tree);
     this.#groupNames = groupNames(tree);

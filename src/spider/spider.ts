@@ -7,6 +7,7 @@ import { VERSION } from "../core/package-files.ts";
 import type { Plugins } from "../core/plugins.ts";
 import { webUrl } from "../core/urls.ts";
 import { startCallbackOf } from "./callbacks.ts";
+import { checkCallersSize, withinPatternLimit } from "./caller-limits.ts";
 import { callerSettingProblems } from "./caller-settings.ts";
 import { crossKeyErrors, crossKeyWarnings, makesArticles } from "./checks.ts";
 import { expandUrls } from "./discovery.ts";
@@ -155,9 +156,16 @@ function ajaxEndpoints({ callbacks }: ParsedSpider): string[] {
 }
 
 /** Checks each value alone, since what they refer to may be in a spider's file. @throws ConfigError */
-export function checkSettings(settings: Record<string, unknown>, file: string, plugins: Plugins = []): void {
+export function checkSettings(
+  settings: Record<string, unknown>,
+  file: string,
+  plugins: Plugins = [],
+  caller?: CallerRights,
+): void {
   const errors: Problem[] = [];
-  parseSpider({ settings: normalizeSettings(settings, errors) }, plugins, errors);
+  if (caller) checkCallersSize({}, settings, file);
+  const given = normalizeSettings(settings, errors);
+  parseSpider({ settings: given }, Object.keys(given), { plugins, caller }, errors);
   if (errors.length > 0) throw new ConfigError(errors.map((problem) => ({ file, ...problem })));
 }
 
@@ -170,9 +178,17 @@ export function isAsBuilt(spider: Spider): boolean {
   return parts.every((part) => spider[part] === built?.[part]);
 }
 
-function parseSpider(definition: unknown, plugins: Plugins, errors: Problem[]): ParsedSpider | undefined {
-  const { data, error } = knowingPlugins(plugins, () => spiderSchema.safeParse(definition, { reportInput: true }));
+/** `settingNames` are those that someone has set. */
+function parseSpider(
+  definition: unknown,
+  settingNames: string[],
+  { plugins = [], caller }: BuildOptions,
+  errors: Problem[],
+): ParsedSpider | undefined {
+  const parse = () => knowingPlugins(plugins, () => spiderSchema.safeParse(definition, { reportInput: true }));
+  const { data, error } = caller ? withinPatternLimit(parse) : parse();
   if (error) errors.push(...problemsOf(error));
+  if (caller) errors.push(...callerSettingProblems(settingNames, data?.settings));
   return data;
 }
 
@@ -186,6 +202,7 @@ function missingPlugins({ plugins = [], neededPlugins = [] }: BuildOptions): Pro
 
 /** The definition once it is checked, and the settings that the project, the file and the options give together. */
 function checkSpider(definition: Record<string, unknown>, options: BuildOptions) {
+  if (options.caller) checkCallersSize(definition, options.settings, options.file);
   const errors = missingPlugins(options);
   const written = definition.settings ?? {};
   const given = {
@@ -195,8 +212,7 @@ function checkSpider(definition: Record<string, unknown>, options: BuildOptions)
   };
   // Settings that are no object are left for the schema to refuse.
   const settings = isRecord(written) ? given : written;
-  const data = parseSpider({ ...definition, settings }, options.plugins ?? [], errors);
-  if (options.caller) errors.push(...callerSettingProblems(Object.keys(given), data?.settings));
+  const data = parseSpider({ ...definition, settings }, Object.keys(given), options, errors);
   const parsed = data && expandSections(data, errors);
   if (parsed) errors.push(...crossKeyErrors(parsed));
   if (!parsed || errors.length > 0)

@@ -6,6 +6,7 @@ import { ConfigError, NotFoundError } from "../../core/errors.ts";
 import { namesIn } from "../../core/input.ts";
 import { MAX_SPIDER_FILE_BYTES } from "../../core/limits.ts";
 import { suggest } from "../../core/nearest.ts";
+import { MAX_CALLERS_SPIDER_BYTES, spiderTooLarge } from "../../spider/caller-limits.ts";
 import { fileStem, parseSpiderFile, SPIDER_EXTENSIONS } from "../../spider/file.ts";
 import type { StoredSpider } from "../../store/store.ts";
 import type { FileInput } from "../runtime/inputs.ts";
@@ -36,6 +37,7 @@ export function storedSource(stored: StoredSpider): SpiderSource {
 
 export function readSpiderFile(runtime: Runtime, file: FileInput): SpiderSource {
   const { label, bytes } = readFileInput(runtime, file, MAX_SPIDER_FILE_BYTES);
+  if (runtime.caller && bytes.length > MAX_CALLERS_SPIDER_BYTES) throw spiderTooLarge(label);
   const path = typeof file === "string" ? pathToStore(runtime.root, file) : undefined;
   return { definition: parseSpiderFile(bytes, label), label, path };
 }
