@@ -54,8 +54,8 @@ export interface RewrittenRows {
 }
 
 export interface KeptRows {
-  /** Those nearest to a start page come first. */
-  pages(): Promise<PageOfRows[]>;
+  /** Those nearest to a start page come first. `urlIds`: only those of these URLs. */
+  pages(urlIds?: readonly number[]): Promise<PageOfRows[]>;
   /** Removed or not. */
   count(): Promise<number>;
   onPage(query: KeptRowQuery): Promise<RowOnPage[]>;

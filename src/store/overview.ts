@@ -1,4 +1,5 @@
 // What the database holds, a page at a time, for those who browse it. No call holds the event loop for long.
+import type { CallerRights } from "../core/caller.ts";
 import { type Count, OUTCOMES, type Outcome, type ReasonCode } from "../core/outcomes.ts";
 import type { RunState } from "./frontier.ts";
 
@@ -43,6 +44,14 @@ export interface SpiderQuery {
   limit: number;
 }
 
+export interface VersionRecord {
+  version: number;
+  createdAt: string;
+  definition: Record<string, unknown>;
+  /** The rights of the caller who saved it. Null for the operator's. */
+  caller: CallerRights | null;
+}
+
 /** For lists that begin with the newest. */
 export interface Backwards {
   before?: number | undefined;
@@ -72,7 +81,6 @@ export interface UrlSummary extends UrlEnd {
   firstSeenAt: string;
   fetchedAt: string | null;
   itemId: number | null;
-  snapshotId: number | null;
 }
 
 export interface Overview {
@@ -81,10 +89,7 @@ export interface Overview {
   /** By name. */
   spiders(query: SpiderQuery): Promise<SpiderSummary[]>;
   /** `before` is a version's number. */
-  versions(
-    spider: OfSpider,
-    query: Backwards,
-  ): Promise<{ version: number; createdAt: string; definition: Record<string, unknown> }[]>;
+  versions(spider: OfSpider, query: Backwards): Promise<VersionRecord[]>;
   /** `before` is a run's id. */
   runs(spider: OfSpider, query: Backwards): Promise<RunSummary[]>;
   /** In the order in which they were first met. */

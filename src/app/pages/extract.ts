@@ -12,7 +12,8 @@ import { bytes } from "../runtime/inputs.ts";
 import { jsonObjectSchema } from "../runtime/item-schemas.ts";
 import { attemptSchema } from "../runtime/page-schemas.ts";
 import { pageRecordSchema } from "../runtime/record-schemas.ts";
-import { useCase } from "../runtime/use-case.ts";
+import type { Runtime } from "../runtime/runtime.ts";
+import { type Context, useCase } from "../runtime/use-case.ts";
 import { runToEnd, spiderForPage } from "./extraction.ts";
 
 const options = z.object({
@@ -26,18 +27,20 @@ const options = z.object({
 });
 
 /** The metadata is open, since extractors and fields add keys of their own. */
-const articleSchema = z.object({
-  url: z.string().nullable(),
-  title: z.string(),
-  content: z.string().describe("Plain text, without the headline."),
-  markdown: z.string(),
-  author: z.string().nullable(),
-  published_date: z.string().nullable().describe("ISO 8601."),
-  source: z.string().describe("The extractor that won."),
-  extracted_at: z.string(),
-  metadata: jsonObjectSchema,
-  clean_html: z.string().optional(),
-}) as z.ZodType as z.ZodType<Article>;
+const articleSchema = z
+  .object({
+    url: z.string().nullable(),
+    title: z.string(),
+    content: z.string().describe("Plain text, without the headline."),
+    markdown: z.string(),
+    author: z.string().nullable(),
+    published_date: z.string().nullable().describe("ISO 8601."),
+    source: z.string().describe("The extractor that won."),
+    extracted_at: z.string(),
+    metadata: jsonObjectSchema,
+    clean_html: z.string().optional(),
+  })
+  .meta({ id: "Article" }) as z.ZodType as z.ZodType<Article>;
 
 const markedRunSchema = z.object({
   fate: z.enum(["kept", "lost", "dropped", "navigation"]),
@@ -46,7 +49,7 @@ const markedRunSchema = z.object({
   chars: z.int(),
 }) satisfies z.ZodType<MarkedRun>;
 
-const output = z.object({
+export const extractionSchema = z.object({
   article: articleSchema.nullable().describe("Null when no extractor gave a valid result."),
   record: pageRecordSchema.nullable().describe("The product, recipe, thread, job or event that the page is about."),
   record_error: z.string().optional().describe("Only if reading the record failed: why."),
@@ -57,7 +60,7 @@ const output = z.object({
     .describe("The page's text in reading order, with what became of each part."),
 });
 
-export type Extraction = z.output<typeof output>;
+export type Extraction = z.output<typeof extractionSchema>;
 
 function whyTooLarge(html: string | Uint8Array, { settings: { DOWNLOAD_MAXSIZE } }: Spider): Reason | undefined {
   if (DOWNLOAD_MAXSIZE === 0 || html.length <= DOWNLOAD_MAXSIZE) return undefined;
@@ -70,34 +73,45 @@ const pageInput = options.extend({
   url: z.string().nullish().describe("The page's address, for absolute links and as a source of metadata."),
 });
 
+export async function extractGiven(
+  runtime: Runtime,
+  spider: Spider,
+  { html, url: givenUrl, explain }: Pick<z.output<typeof pageInput>, "html" | "url" | "explain">,
+  { signal }: Context,
+): Promise<Extraction> {
+  const tooLarge = whyTooLarge(html, spider);
+  if (tooLarge) return allFailed(spider, tooLarge);
+  const url = givenUrl || null;
+  const page = typeof html === "string" ? { html, url } : { body: html, url, charset: null };
+  return runToEnd(runtime, { page, explain, withCleanHtml: true }, { spider, signal });
+}
+
+/** @throws PageError if the page cannot be had */
+export async function extractFetched(
+  runtime: Runtime,
+  spider: Spider,
+  { url, explain }: { url: string; explain: boolean },
+  { log, signal }: Context,
+): Promise<Extraction> {
+  const { withFetcher, fetchPage } = await import("../runtime/fetch-page.ts");
+  return withFetcher(runtime, spider, log, async (fetcher) => {
+    const { page, reply, rendering } = await fetchPage(fetcher, spider, url, { runtime, signal });
+    const job = { page, rendering, explain, withCleanHtml: true };
+    return runToEnd(runtime, job, { spider, signal, fetched: { fetcher, reply } });
+  });
+}
+
 /** Bad HTML never throws, and nothing is fetched unless the order reaches `playwright` or `readerlm`. */
-export const extractPage = useCase(
-  { input: pageInput, output },
-  async (runtime, input, { log, signal }): Promise<Extraction> => {
-    const { html, explain } = input;
-    const spider = spiderForPage(runtime, input);
-    for (const warning of spider.warnings) log("warning", describeProblem(warning));
-    const tooLarge = whyTooLarge(html, spider);
-    if (tooLarge) return allFailed(spider, tooLarge);
-    const url = input.url || null;
-    const page = typeof html === "string" ? { html, url } : { body: html, url, charset: null };
-    return runToEnd(runtime, { page, explain, withCleanHtml: true }, { spider, signal });
-  },
-);
+export const extractPage = useCase({ input: pageInput, output: extractionSchema }, (runtime, input, context) => {
+  const spider = spiderForPage(runtime, input);
+  for (const warning of spider.warnings) context.log("warning", describeProblem(warning));
+  return extractGiven(runtime, spider, input, context);
+});
 
 /** Fetches the page first. @throws PageError if it cannot be had */
 export const extractUrl = useCase(
-  { input: options.extend({ url: httpUrl }), output },
-  async (runtime, input, { log, signal }) => {
-    const { url, explain } = input;
-    const spider = spiderForPage(runtime, input, [url]);
-    const { withFetcher, fetchPage } = await import("../runtime/fetch-page.ts");
-    return withFetcher(runtime, spider, log, async (fetcher) => {
-      const { page, reply, rendering } = await fetchPage(fetcher, spider, url, { runtime, signal });
-      const job = { page, rendering, explain, withCleanHtml: true };
-      return runToEnd(runtime, job, { spider, signal, fetched: { fetcher, reply } });
-    });
-  },
+  { input: options.extend({ url: httpUrl }), output: extractionSchema },
+  (runtime, input, context) => extractFetched(runtime, spiderForPage(runtime, input, [input.url]), input, context),
 );
 
 /** For refusing bad options before a page is waited for. */

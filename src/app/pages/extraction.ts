@@ -35,7 +35,7 @@ export function spiderForPage(
   { order, focus, settings }: ChainOptions,
   startUrls: string[] = [],
 ): Spider {
-  const { plugins, root, optionName } = runtime;
+  const { plugins, root, optionName, caller } = runtime;
   const isPlain = (order ?? focus ?? settings ?? startUrls[0] ?? plugins[0]) === undefined;
   if (isPlain) {
     plainSpider ??= buildSpider({});
@@ -46,7 +46,7 @@ export function spiderForPage(
     ...(order != null && { EXTRACTOR_ORDER: checked(EXTRACTOR_ORDER, order, optionName("order")) }),
     ...(focus != null && { EXTRACTION_FOCUS: checked(EXTRACTION_FOCUS, focus, optionName("focus")) }),
   }));
-  return checkModel(buildSpider({ settings }, { settings: chosen, startUrls, plugins, root }));
+  return checkModel(buildSpider({ settings }, { settings: chosen, startUrls, plugins, root, caller }));
 }
 
 export interface PageRun {

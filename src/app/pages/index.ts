@@ -11,6 +11,7 @@ export type { Extraction };
 const extraction = () => import("./extract.ts");
 export const extractPage = lazyUseCase(async () => (await extraction()).extractPage);
 export const extractUrl = lazyUseCase(async () => (await extraction()).extractUrl);
+export const extractAnyPage = lazyUseCase(async () => (await import("./any-page.ts")).extractAnyPage);
 export const checkExtractOptions = lazyUseCase(async () => (await extraction()).checkExtractOptions);
 
 export const inspectPage = lazyUseCase(async () => (await import("./inspect.ts")).inspectPage);

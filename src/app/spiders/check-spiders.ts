@@ -25,11 +25,13 @@ function labelOf(given: FileOrDefinition): string {
 async function check(given: FileOrDefinition, workspace: Workspace): Promise<SpiderCheck> {
   const spider = labelOf(given);
   try {
-    const found = isDefinition(given) ? sourceOfDefinition(given.definition) : await findSpiderSource(given, workspace);
+    const source = isDefinition(given)
+      ? sourceOfDefinition(given.definition)
+      : await findSpiderSource(given, workspace);
+    const built = buildInProject(source, workspace);
     // A stored spider is judged as strictly as a file, which must give all that `project.json` asks for.
-    const { stored: _stored, ...source } = found;
-    const { warnings } = checkModel(buildInProject(source, workspace), source.label);
-    return { spider, problems: [], warnings };
+    if (built.uncovered.length > 0) return { spider, problems: built.uncovered, warnings: [] };
+    return { spider, problems: [], warnings: checkModel(built, source.label).warnings };
   } catch (error) {
     return { spider, problems: problemsIn(error), warnings: [] };
   }

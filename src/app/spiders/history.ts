@@ -1,12 +1,14 @@
 // Looking back over a spider's versions, and returning to one.
 import { z } from "zod";
-import { ConfigError } from "../../core/errors.ts";
+import { NotFoundError } from "../../core/errors.ts";
+import { checkBaseVersion } from "../../store/spider-saving.ts";
 import { projectInput, storedSpiderInput } from "../runtime/inputs.ts";
 import { useCase } from "../runtime/use-case.ts";
 import { workspaceOf } from "../runtime/workspace.ts";
 import { findStoredSpider } from "./find-spider.ts";
-import { definitionChangeSchema, definitionSchema, savedVersionSchema } from "./schemas.ts";
-import { changesBetween, saveVersion } from "./versions.ts";
+import { shownDefinition } from "./rights.ts";
+import { baseVersionInput, definitionChangeSchema, definitionSchema, savedVersionSchema } from "./schemas.ts";
+import { changesBetween, restoreVersion } from "./versions.ts";
 
 const spiderVersionSchema = z.object({
   version: z.int(),
@@ -25,11 +27,12 @@ export const spiderVersions = useCase(
     const workspace = await workspaceOf({ runtime, project });
     const spider = await findStoredSpider(name, workspace);
     const versions = await workspace.store.spiderVersions(spider);
-    return versions.map(({ version, createdAt, definition }, index) => ({
+    const shown = versions.map((one) => ({ ...one, definition: shownDefinition(one, runtime) }));
+    return shown.map(({ version, createdAt, definition }, index) => ({
       version,
       created_at: createdAt,
       current: version === spider.version,
-      changes: changesBetween(versions[index - 1]?.definition ?? definition, definition),
+      changes: changesBetween(shown[index - 1]?.definition ?? definition, definition),
       definition,
     }));
   },
@@ -42,24 +45,25 @@ export const rollBackSpider = useCase(
       spider: storedSpiderInput,
       project: projectInput,
       version: z.int().min(1).optional().describe("The version to return to. Default: the one before the current."),
+      baseVersion: baseVersionInput.describe("Refuse, unless this is the current version."),
     }),
     output: savedVersionSchema.extend({
       restored: z.int().describe("The earlier version that the new one repeats."),
       changes: z.array(definitionChangeSchema),
     }),
   },
-  async (runtime, { spider: name, project, version: wanted }) => {
+  async (runtime, { spider: name, project, version: wanted, baseVersion }) => {
     const workspace = await workspaceOf({ runtime, project });
     const spider = await findStoredSpider(name, workspace);
+    if (baseVersion !== undefined) checkBaseVersion(spider.name, spider, baseVersion);
     const restored = wanted ?? spider.version - 1;
-    const versions = await workspace.store.spiderVersions(spider);
-    const earlier = versions.find(({ version }) => version === restored);
-    if (!earlier) {
+    const [earlier] = await workspace.store.overview.versions(spider, { before: restored + 1, limit: 1 });
+    if (earlier?.version !== restored) {
       const lack = wanted === undefined ? "only one version" : `no version ${wanted}`;
-      const fix = `"scrapai spiders history ${spider.name}" lists them.`;
-      throw new ConfigError({ problem: `"${spider.name}" has ${lack}`, fix });
+      const fix = runtime.caller ? undefined : `"scrapai spiders history ${spider.name}" lists them.`;
+      throw new NotFoundError({ problem: `"${spider.name}" has ${lack}`, fix });
     }
-    const changes = changesBetween(spider.definition, earlier.definition);
-    return { restored, changes, ...(await saveVersion(spider, spider.definition, earlier.definition, workspace)) };
+    const changes = changesBetween(shownDefinition(spider, runtime), shownDefinition(earlier, runtime));
+    return { restored, changes, ...(await restoreVersion(spider, earlier, workspace)) };
   },
 );

@@ -19,6 +19,20 @@ export const deleteSpider = lazyUseCase(async () => (await import("./stored-spid
 export const spiderVersions = lazyUseCase(async () => (await import("./history.ts")).spiderVersions);
 export const rollBackSpider = lazyUseCase(async () => (await import("./history.ts")).rollBackSpider);
 
+export const pageOfProjects = lazyUseCase(async () => (await import("./browse/spiders.ts")).pageOfProjects);
+export const pageOfSpiders = lazyUseCase(async () => (await import("./browse/spiders.ts")).pageOfSpiders);
+export const readSpider = lazyUseCase(async () => (await import("./browse/spiders.ts")).readSpider);
+export const pageOfVersions = lazyUseCase(async () => (await import("./browse/versions.ts")).pageOfVersions);
+export const readVersion = lazyUseCase(async () => (await import("./browse/versions.ts")).readVersion);
+export const pageOfRuns = lazyUseCase(async () => (await import("./browse/runs.ts")).pageOfRuns);
+export const pageOfUrls = lazyUseCase(async () => (await import("./browse/urls.ts")).pageOfUrls);
+export const countUrls = lazyUseCase(async () => (await import("./browse/urls.ts")).countUrls);
+export const checkDraft = lazyUseCase(async () => (await import("./drafts/edit.ts")).checkDraft);
+export const saveDraft = lazyUseCase(async () => (await import("./drafts/edit.ts")).saveDraft);
+export const spiderFileSchema = lazyUseCase(async () => (await import("./drafts/edit.ts")).spiderFileSchema);
+/** For the description of errors. */
+export const loadProblemSchema = async () => (await import("./schemas.ts")).placedProblemSchema;
+
 export const addSite = lazyUseCase(async () => (await import("./queue/add-sites.ts")).addSite);
 export const addSites = lazyUseCase(async () => (await import("./queue/add-sites.ts")).addSites);
 export const listSites = lazyUseCase(async () => (await import("./queue/by-status.ts")).listSites);

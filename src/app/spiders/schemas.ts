@@ -18,11 +18,30 @@ export const problemSchema = z.object({
   fix: z.string().optional(),
 }) satisfies z.ZodType<Problem>;
 
-export const definitionChangeSchema = z
-  .object({ key: z.string(), before: z.unknown(), after: z.unknown() })
-  .describe("A difference between two definitions. Null stands for an absent key.");
+/** A problem as the REST API gives it. */
+export const placedProblemSchema = problemSchema
+  .extend({
+    file: z.string().optional().describe("What has the fault, if that is not the request itself."),
+    key: z.string().optional().describe("The input, or the place in a definition, such as rules[0].allow."),
+    line: z.int().optional().describe("Only for a spider that was given as text. It counts from 1."),
+    column: z.int().optional(),
+  })
+  .meta({ id: "Problem" });
+
+export type PlacedProblem = z.output<typeof placedProblemSchema>;
+
+export const definitionChangeSchema = z.object({ key: z.string(), before: z.unknown(), after: z.unknown() }).meta({
+  id: "DefinitionChange",
+  description: "A difference between two definitions. Null stands for an absent key.",
+});
 
 export const savedVersionSchema = z.object({
   version: z.int(),
   file: z.string().nullable().describe("The spider's file, if that was changed too."),
 });
+
+export const baseVersionInput = z.int().min(0).optional();
+
+export const savedBySchema = z
+  .enum(["operator", "caller"])
+  .describe("An operator's version keeps the operator's rights, and its secrets read [hidden].");

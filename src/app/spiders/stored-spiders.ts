@@ -6,6 +6,7 @@ import { useCase } from "../runtime/use-case.ts";
 import { inOwnWorkspace, type Workspace, workspaceOf } from "../runtime/workspace.ts";
 import { findStoredSpider } from "./find-spider.ts";
 import { ownFile } from "./own-file.ts";
+import { shownDefinition } from "./rights.ts";
 import { definitionSchema } from "./schemas.ts";
 
 const oneSpiderInput = z.object({ spider: storedSpiderInput, project: projectInput });
@@ -62,7 +63,8 @@ export const getSpider = useCase(
   async (runtime, { spider: name, project }) => {
     const workspace = await workspaceOf({ runtime, project });
     const spider = await findStoredSpider(name, workspace);
-    return { ...(await rowOf(spider, workspace)), file: ownFile(spider, workspace), definition: spider.definition };
+    const definition = shownDefinition(spider, runtime);
+    return { ...(await rowOf(spider, workspace)), file: ownFile(spider, workspace), definition };
   },
 );
 
@@ -79,6 +81,14 @@ export const setSpiderActive = useCase(
   },
 );
 
+/** SQLite deletes in the thread that asks it to, and a server has other callers to answer meanwhile. */
+async function deleteStored(stored: StoredSpider, { runtime, store }: Workspace, signal: AbortSignal): Promise<void> {
+  const address = runtime.databaseAddress;
+  if (!runtime.caller || address.url !== undefined) return store.deleteSpider(stored);
+  const { inThread } = await import("../runtime/thread.ts");
+  await inThread(runtime, "deleteSpider", { input: { address, stored }, signal });
+}
+
 /** Removes the spider with all that it stored. */
 export const deleteSpider = useCase(
   {
@@ -87,11 +97,11 @@ export const deleteSpider = useCase(
     }),
     output: spiderRowSchema.extend({ deleted: z.boolean() }),
   },
-  (runtime, { spider: name, project, dryRun }) => {
+  (runtime, { spider: name, project, dryRun }, { signal }) => {
     async function work(workspace: Workspace) {
       const spider = await findStoredSpider(name, workspace);
       const row = await rowOf(spider, workspace);
-      if (!dryRun) await workspace.store.deleteSpider(spider);
+      if (!dryRun) await deleteStored(spider, workspace, signal);
       return { ...row, deleted: !dryRun };
     }
     return inOwnWorkspace({ runtime, project }, work, "free_space");

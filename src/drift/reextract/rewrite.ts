@@ -53,7 +53,7 @@ async function* portionsOf(rewriter: Rewriter): AsyncGenerator<KeptForRewrite[]>
 }
 
 const NOW_ROWS: Reason = { code: "no_match", message: "the page now gives rows" };
-const NOW_ONE_ITEM: Reason = { code: "no_match", message: "the page now gives one item, and no rows" };
+export const NOW_ONE_ITEM: Reason = { code: "no_match", message: "the page now gives one item, and no rows" };
 
 /** Counts and saves the rows that the page gives, or notes that it no longer gives its stored ones. */
 async function rewriteRows(page: KeptForRewrite, result: Rereading | RowReading, work: RowWork): Promise<void> {
@@ -71,7 +71,7 @@ async function rewriteRows(page: KeptForRewrite, result: Rereading | RowReading,
 }
 
 /** What becomes of the item that the page has, or gets, as a whole. Nothing for a page that only ever had rows. */
-function fateOfItem({ item, rowCallback }: PageToRead, result: Rereading | RowReading): Rereading | undefined {
+export function fateOfItem({ item, rowCallback }: PageToRead, result: Rereading | RowReading): Rereading | undefined {
   if (result.fate === "rows") return item && { fate: "lost", before: item, reason: NOW_ROWS };
   return rowCallback === undefined || item || result.fate === "gained" ? result : undefined;
 }

@@ -11,7 +11,7 @@ import type { RowReading } from "./read-again.ts";
 export type RowFate =
   | { fate: "gained"; after: ItemValues }
   | { fate: "changed" | "unchanged"; before: ItemValues; after: ItemValues; isRekeyed: boolean; hasOwnUrl: boolean }
-  | { fate: "lost" | "needs_fetch"; url: string; reason: Reason };
+  | { fate: "lost" | "needs_fetch"; before: ItemValues; url: string; reason: Reason };
 
 export interface PageOfFates {
   fates: RowFate[];
@@ -54,7 +54,7 @@ export class RowLedger {
 
   async noteNoRows({ urlId, url }: PageOfRows, fate: "lost" | "needs_fetch", reason: Reason): Promise<void> {
     const rows = await this.#rows.onPage({ urlId, areRemoved: false });
-    for (const { item, isShown } of rows) if (isShown) this.#missing.set(item.id, { fate, url, reason });
+    for (const { item, isShown } of rows) if (isShown) this.#missing.set(item.id, { fate, before: item, url, reason });
   }
 
   /** `page` is absent if no stored row is from this one. */
@@ -83,8 +83,8 @@ export class RowLedger {
     const fates = taken.flatMap(({ row, before }) => this.#count(row, before));
     const rowItems = taken.flatMap(({ sameKey }) => sameKey);
     const fault = reading.reason ?? duplicateKey(callback, duplicates);
-    for (const id of ownIds)
-      if (!this.#found.has(id)) this.#missing.set(id, { fate: "lost", url, reason: fault ?? NOT_FOUND });
+    for (const { item } of own.filter(({ item }) => !this.#found.has(item.id)))
+      this.#missing.set(item.id, { fate: "lost", before: item, url, reason: fault ?? NOT_FOUND });
     const newKeys = [...rekeyed]
       .filter(([key]) => this.#newKeys.has(key))
       .map(([key, { item }]) => ({ itemId: item.id, key }));

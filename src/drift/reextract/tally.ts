@@ -85,14 +85,19 @@ function fateOfField(before: Json, after: Json): "gained" | "lost" | "changed" |
   return isDeepStrictEqual(before, after) ? undefined : "changed";
 }
 
-function countFields({ fields }: ReextractionTally, stored: ItemValues, fresh: ItemValues, withUrl = false): void {
+export function* differingFields(stored: ItemValues, fresh: ItemValues, withUrl = false) {
   const storedFields = comparedFields(stored, withUrl);
   const freshFields = comparedFields(fresh, withUrl);
   for (const name of new Set([...storedFields.keys(), ...freshFields.keys()])) {
     const before = storedFields.get(name) ?? null;
     const after = freshFields.get(name) ?? null;
     const fate = fateOfField(before, after);
-    if (!fate) continue;
+    if (fate) yield { name, before, after, fate };
+  }
+}
+
+function countFields({ fields }: ReextractionTally, stored: ItemValues, fresh: ItemValues, withUrl = false): void {
+  for (const { name, before, after, fate } of differingFields(stored, fresh, withUrl)) {
     if (!Object.hasOwn(fields, name))
       fields[name] = { gained: 0, lost: 0, changed: 0, example: { url: stored.url, ...excerpts(before, after) } };
     (fields[name] as FieldChanges)[fate]++;

@@ -16,6 +16,8 @@ export interface EndpointPlace {
   status?: 200 | 201 | 202;
   /** Inputs that come from a header, by that header's name. */
   headers?: Record<string, string>;
+  /** How many calls may be under way, for work that waits for a thread. One more is answered 429. */
+  maxAtOnce?: number;
 }
 
 /** What a handler has beside its input. */
@@ -49,16 +51,29 @@ type AnyUseCase<Input extends z.ZodObject> = { schemas(): Promise<Schemas<Input>
   options: CallOptions,
 ) => Promise<unknown>);
 
-/** Only the inputs in `takes` are offered, so that a use case's new input, such as a path, never opens by itself. */
+interface Offer<Input extends z.ZodObject> {
+  /** Only these inputs are offered, so that a use case's new input, such as a path, never opens by itself. */
+  takes: (keyof Input["shape"] & string)[];
+  /** Keys of the use case's result that are not for callers. */
+  hides?: string[];
+}
+
+function without<Value>(record: Record<string, Value>, keys: string[]): Record<string, Value> {
+  return Object.fromEntries(Object.entries(record).filter(([key]) => !keys.includes(key)));
+}
+
 export async function endpointFor<Input extends z.ZodObject>(
   useCase: AnyUseCase<Input>,
-  { takes, ...place }: EndpointPlace & { takes: (keyof Input["shape"] & string)[] },
+  { takes, hides, ...place }: EndpointPlace & Offer<Input>,
 ): Promise<Endpoint> {
   const { input, output } = await useCase.schemas();
   return {
     ...place,
     input: z.object(Object.fromEntries(takes.map((name) => [name, input.shape[name]]))),
-    output,
-    run: (given, { runtime, signal, log }) => useCase(runtime, given as z.input<Input>, { signal, log }),
+    output: hides ? z.object(without((output as z.ZodObject).shape, hides)) : output,
+    async run(given, { runtime, signal, log }) {
+      const result = await useCase(runtime, given as z.input<Input>, { signal, log });
+      return hides ? without(result as Record<string, unknown>, hides) : result;
+    },
   };
 }

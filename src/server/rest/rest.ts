@@ -1,5 +1,5 @@
 // The REST API: each area's endpoints as routes, and the document that describes them.
-import { ScrapaiError } from "../../app/index.ts";
+import { loadProblemSchema, ScrapaiError } from "../../app/index.ts";
 import { jsonReply } from "../http/json.ts";
 import { withinTime } from "../http/time-limit.ts";
 import { MAX_CALL_MS } from "../limits.ts";
@@ -8,10 +8,11 @@ import type { Endpoint } from "./endpoint.ts";
 import { feedEndpoints } from "./endpoints/feeds.ts";
 import { itemEndpoints } from "./endpoints/items.ts";
 import { jobEndpoints } from "./endpoints/jobs.ts";
+import { outcomeEndpoints } from "./endpoints/outcomes.ts";
 import { pageEndpoints } from "./endpoints/pages.ts";
 import { scheduleEndpoints } from "./endpoints/schedules.ts";
 import { spiderEndpoints } from "./endpoints/spiders.ts";
-import { webhookEndpoints } from "./endpoints/webhooks.ts";
+import { webhookEndpoints, webhookMessages } from "./endpoints/webhooks.ts";
 import { API_ROOT, openApiDocument } from "./openapi.ts";
 import { inputReader } from "./parameters.ts";
 
@@ -19,6 +20,7 @@ import { inputReader } from "./parameters.ts";
 const AREAS = [
   spiderEndpoints,
   jobEndpoints,
+  outcomeEndpoints,
   itemEndpoints,
   pageEndpoints,
   scheduleEndpoints,
@@ -30,13 +32,18 @@ const routeOf = ({ path }: Endpoint) => `${API_ROOT}${path.replace(/\{(\w+)\}/g,
 
 function handlerOf(endpoint: Endpoint, serving: Serving): (http: HttpContext) => Promise<Response> {
   const readInput = inputReader(endpoint);
+  const { maxAtOnce = Number.POSITIVE_INFINITY } = endpoint;
+  let underWay = 0;
   return async (http) => {
     const input = await readInput(http);
+    if (underWay >= maxAtOnce)
+      throw new ScrapaiError("busy", `This route has ${maxAtOnce} calls under way. Try again shortly.`);
+    underWay++;
     return withinTime(MAX_CALL_MS, http.req.raw.signal, async (signal) => {
       const call = { ...serving, http, signal };
       if ("respond" in endpoint) return endpoint.respond(input, call);
       return jsonReply(http, await endpoint.run(input, call), endpoint.status);
-    });
+    }).finally(() => underWay--);
   };
 }
 
@@ -55,8 +62,8 @@ export async function addRest(app: HttpApp, serving: Serving): Promise<void> {
   for (const endpoint of endpoints) app.on(endpoint.method, routeOf(endpoint), handlerOf(endpoint, serving));
   refuseOtherMethods(app, endpoints);
   let document: object | undefined;
-  app.get("/openapi.json", (http) => {
-    document ??= openApiDocument(endpoints);
+  app.get("/openapi.json", async (http) => {
+    document ??= openApiDocument(endpoints, await webhookMessages(), await loadProblemSchema());
     return jsonReply(http, document);
   });
 }

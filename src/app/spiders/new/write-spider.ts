@@ -116,7 +116,8 @@ export const writeSpider = useCase({ input, output }, async (runtime, asked, con
   const { signal, log, onProgress } = context;
   const { url, requests } = asked;
   const brief = briefOf(runtime, asked);
-  const scout = scoutFor(brief, { file: runtime.optionName("settings"), plugins: runtime.plugins, root: runtime.root });
+  const { plugins, root, caller } = runtime;
+  const scout = scoutFor(brief, { file: runtime.optionName("settings"), plugins, root, caller });
   if (!asked.rows) log("info", `Sampling ${new URL(url).host} with up to ${requests} requests.`);
   try {
     return await withProber(runtime, scout, context, (prober) => {

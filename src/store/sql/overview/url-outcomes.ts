@@ -57,11 +57,10 @@ function selectIds(
 }
 
 function selectUrls({ db, tables: { urls } }: Connection, ids: number[]) {
-  const { id, url, outcome, message, status, foundOn, redirectTo, depth, firstSeenAt, fetchedAt, itemId, snapshotId } =
-    urls;
+  const { id, url, outcome, message, status, foundOn, redirectTo, depth, firstSeenAt, fetchedAt, itemId } = urls;
   const reason = sql<ReasonCode | null>`${urls.reason}`;
   const place = { foundOn, depth, firstSeenAt };
-  const fetch = { fetchedAt, status, redirectTo, snapshotId };
+  const fetch = { fetchedAt, status, redirectTo };
   return db
     .select({ id, url, outcome, reason, message, itemId, ...place, ...fetch })
     .from(urls)

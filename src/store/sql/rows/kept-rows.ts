@@ -1,5 +1,5 @@
 // A spider's stored rows by their pages, for `reextract`, `health`, `repair` and `why`.
-import { and, asc, count, desc, eq, isNotNull, isNull, like, sql } from "drizzle-orm";
+import { and, asc, count, desc, eq, inArray, isNotNull, isNull, like, sql } from "drizzle-orm";
 import { nowInIso } from "../../../core/clock.ts";
 import type { ReasonCode } from "../../../core/outcomes.ts";
 import type { KeptRowQuery, KeptRows, RewrittenRows } from "../../kept-rows.ts";
@@ -17,7 +17,7 @@ function rowColumns(tables: Tables) {
 const isShown = ({ rowPages, rowSightings }: Tables) =>
   and(eq(rowSightings.runId, rowPages.readRunId), eq(rowSightings.showsItem, true));
 
-function pagesOfRows({ db, tables }: Connection, spiderId: number) {
+function pagesOfRows({ db, tables }: Connection, spiderId: number, urlIds: readonly number[] | undefined) {
   const { items, rowPages, rowSightings, urls } = tables;
   return db
     .select({
@@ -37,7 +37,7 @@ function pagesOfRows({ db, tables }: Connection, spiderId: number) {
     .innerJoin(urls, eq(urls.id, rowPages.urlId))
     .innerJoin(rowSightings, eq(rowSightings.urlId, rowPages.urlId))
     .innerJoin(items, eq(items.id, rowSightings.itemId))
-    .where(eq(rowPages.spiderId, spiderId))
+    .where(and(eq(rowPages.spiderId, spiderId), urlIds && inArray(rowPages.urlId, [...urlIds])))
     .groupBy(rowPages.urlId, urls.id)
     .orderBy(asc(urls.depth), asc(urls.id));
 }
@@ -82,7 +82,7 @@ export function keptRows(connection: Connection, spiderId: number): KeptRows {
   const hasKey = and(dialect.within(items.spiderId, spiderId), dialect.keyIn(items.key, value("keys")));
   const findByKeys = db.select(rowColumns(tables)).from(items).where(hasKey).prepare();
   return {
-    pages: () => read(() => pagesOfRows(connection, spiderId)),
+    pages: (urlIds) => read(() => pagesOfRows(connection, spiderId, urlIds)),
     count: async () => (await read(() => db.select({ rows: count() }).from(items).where(isRow)))[0]?.rows ?? 0,
     onPage: (query) => read(() => rowsOnPage(connection, query)),
     withKeys: async (keys) => (keys.length === 0 ? [] : read(() => findByKeys.execute({ keys: dialect.list(keys) }))),
