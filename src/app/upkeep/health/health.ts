@@ -1,5 +1,7 @@
 import { z } from "zod";
+import { nowInIso } from "../../../core/clock.ts";
 import { ScrapaiError } from "../../../core/errors.ts";
+import type { Log } from "../../../core/log.ts";
 import { pageSourceOf, spiderForCheck } from "../../../drift/health/page-source.ts";
 import { recordsOf } from "../../../drift/health/records.ts";
 import { type SpiderHealth, summarizeFailure } from "../../../drift/health/summary.ts";
@@ -56,7 +58,23 @@ async function checkSpider(
   });
 }
 
-/** Checks one spider, or each active one, and reports each as progress. It stores nothing but a host's pause. */
+/** The check's own result must not be lost to a database that cannot be written. */
+async function tellWebhooks(health: SpiderHealth, { store, project }: Workspace, log: Log): Promise<void> {
+  const { spider, diagnosis, findings, advice } = health;
+  const data = { spider, diagnosis, findings: findings.map((finding) => ({ ...finding })), advice };
+  try {
+    const stored = await store.findSpider(project, spider);
+    if (stored) await store.webhooks.announce(stored, { type: "health.failed", at: nowInIso(), data });
+  } catch (error) {
+    if (!(error instanceof ScrapaiError)) throw error;
+    log("warning", `The webhooks of ${spider} will not hear of this check: ${error.message}`);
+  }
+}
+
+/**
+ * Checks one spider, or each active one, and reports each as progress. It stores nothing but a host's pause, and a
+ * failure for the webhooks that want it.
+ */
 export const checkHealth = useCase({ input, output }, async (runtime, asked, context: Context<SpiderHealth>) => {
   const workspace = await workspaceOf({ runtime, project: asked.project });
   const spiders: SpiderHealth[] = [];
@@ -67,6 +85,7 @@ export const checkHealth = useCase({ input, output }, async (runtime, asked, con
       if (!(error instanceof ScrapaiError)) throw error;
       return summarizeFailure(typeof reference === "string" ? reference : reference.label, error);
     });
+    if (health.diagnosis !== "healthy") await tellWebhooks(health, workspace, context.log);
     spiders.push(health);
     context.onProgress(health);
   }
