@@ -2,6 +2,7 @@
 import { stringify } from "yaml";
 import { z } from "zod";
 import { ConfigError, type Problem, ScrapaiError } from "../../../core/errors.ts";
+import { MAX_CALLERS_SPIDER_BYTES } from "../../../spider/caller-limits.ts";
 import { BadSyntax, isJsonFile, parseSpiderFile } from "../../../spider/file.ts";
 import { keyFinder } from "../../../spider/key-positions.ts";
 import type { Spider } from "../../../spider/spider.ts";
@@ -12,9 +13,11 @@ import type { SpiderSource } from "../find-spider.ts";
 import { DEFINITION_LABEL } from "../given-spiders.ts";
 import { definitionSchema, type PlacedProblem } from "../schemas.ts";
 
-/** A draft is read on the event loop, and YAML takes many times as long to read as JSON. */
-const MAX_JSON_CHARS = 1024 * 1024;
-const MAX_YAML_CHARS = 128 * 1024;
+/** A text is read on the event loop, and YAML takes many times as long to read as JSON. */
+const MAX_YAML_BYTES = MAX_CALLERS_SPIDER_BYTES;
+const MAX_JSON_BYTES = 1024 * 1024;
+/** Each takes a pass over the text. */
+const MAX_PLACED_PROBLEMS = 100;
 
 type Definition = SpiderSource["definition"];
 
@@ -31,18 +34,18 @@ interface Draft {
 /** YAML; or JSON, which is YAML too, for a definition that would be too long to send back as YAML. */
 export function textOf(definition: Definition): string {
   const json = JSON.stringify(definition, null, 2);
-  const yaml = json.length > MAX_YAML_CHARS ? json : stringify(definition, { lineWidth: 0 });
-  return yaml.length > MAX_YAML_CHARS ? json : yaml;
+  const yaml = json.length > MAX_YAML_BYTES ? json : stringify(definition, { lineWidth: 0 });
+  return Buffer.byteLength(yaml) > MAX_YAML_BYTES ? json : yaml;
 }
 
 /** @throws ConfigError unless it has one of its two forms, or ScrapaiError `body_too_large` */
 export function checkForm({ definition, text }: Draft): void {
   if ((definition === undefined) === (text === undefined))
     throw new ConfigError({ problem: "the spider must be given once", fix: 'Give either "definition" or "text".' });
-  const isYaml = text !== undefined && !isJsonFile(text, DEFINITION_LABEL);
-  if ((text ?? JSON.stringify(definition)).length <= (isYaml ? MAX_YAML_CHARS : MAX_JSON_CHARS)) return;
-  const limits = `${MAX_YAML_CHARS} characters as YAML, or ${MAX_JSON_CHARS} as JSON`;
-  throw new ScrapaiError("body_too_large", `A spider may have ${limits}. A crawl can be given more start URLs.`);
+  if (text === undefined) return;
+  if (Buffer.byteLength(text) <= (isJsonFile(text, DEFINITION_LABEL) ? MAX_JSON_BYTES : MAX_YAML_BYTES)) return;
+  const limits = `${MAX_YAML_BYTES / 1024} KiB of YAML or ${MAX_JSON_BYTES / 1024} KiB of JSON`;
+  throw new ScrapaiError("body_too_large", `"text" may have ${limits}. Give a longer spider as "definition".`);
 }
 
 /** The draft is the request itself, so its problems name no file. */
@@ -64,7 +67,8 @@ function withPositions(problems: readonly Problem[], text: string | undefined): 
   const own = problems.map(withoutLabel);
   if (text === undefined || own.length === 0) return own;
   const find = keyFinder(text.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n"), DEFINITION_LABEL);
-  return own.map((problem) => (problem.key && !problem.file ? { ...problem, ...find(problem.key) } : problem));
+  const placed = (problem: Problem) => (problem.key && !problem.file ? { ...problem, ...find(problem.key) } : problem);
+  return [...own.slice(0, MAX_PLACED_PROBLEMS).map(placed), ...own.slice(MAX_PLACED_PROBLEMS)];
 }
 
 function withName(definition: Definition, name: string): Definition {
