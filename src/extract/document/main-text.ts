@@ -13,6 +13,9 @@ import { escapeHtml } from "../write/clean-html.ts";
 import { escapeText } from "../write/markdown-inline.ts";
 import type { DocumentWarning } from "./document.ts";
 
+/** Comments and teasers are often as much, but a reader who has not seen the page cannot know that they are. */
+const NOTABLE_LOSS = { share: 0.5, chars: 500 };
+
 /** Null for a listing, a wall, or a page with too little text. A chain that would need I/O ends there. */
 export function articleOf(page: Page, settings: Settings, withCleanHtml: boolean): Article | null {
   return isListing(page) ? null : runChain({ fetched: page, withCleanHtml }, settings).article;
@@ -27,8 +30,10 @@ export function articleHtml({ title, clean_html = "" }: Article): string {
 }
 
 export function lossWarnings({ metadata: { left_out } }: Article): DocumentWarning[] {
-  if (!lostMuch(left_out)) return [];
-  return [{ code: "left_out", message: `The main content seems to lack ${describeLoss(left_out.body)}.` }];
+  if (lostMuch(left_out))
+    return [{ code: "left_out", message: `The main content seems to lack ${describeLoss(left_out.body)}.` }];
+  if (left_out.text < NOTABLE_LOSS.share || left_out.chars < NOTABLE_LOSS.chars) return [];
+  return [{ code: "left_out", message: `Left out, apart from navigation: ${describeLoss(left_out)}.` }];
 }
 
 /** A listing's own links look like a menu too, so only what its markup also calls furniture is left out. */

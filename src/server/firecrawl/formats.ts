@@ -30,6 +30,7 @@ const REFUSALS = [
 
 const UNKNOWN = { problem: "is not a format", fix: `Use one of: ${SERVED.join(", ")}.` };
 const MAX_SHOWN_CHARS = 60;
+const FULL_QUALITY = 100;
 
 function asObject(format: unknown): unknown {
   if (typeof format === "string") return { type: format };
@@ -72,4 +73,6 @@ export function formatOptions(formats: Format[]): Pick<ScrapeOptionsInput, "form
 }
 
 export const formatWarnings = (formats: Format[]) =>
-  formats.some(({ quality }) => quality !== undefined) ? ["quality was ignored: a screenshot is a PNG."] : [];
+  formats.some(({ quality }) => quality !== undefined && quality !== FULL_QUALITY)
+    ? ["quality was ignored: a screenshot is a PNG."]
+    : [];

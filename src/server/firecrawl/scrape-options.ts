@@ -25,6 +25,13 @@ const selectors = z
   .transform((list) => list.filter((selector) => selector.trim() !== ""))
   .optional();
 
+/** n8n sends its form's one header as `{ key, value }`. */
+function asHeaders(given: Fields): Fields {
+  const { key, value = "", ...others } = given;
+  if (typeof key !== "string" || Object.keys(others).length > 0) return given;
+  return key === "" ? {} : { [key]: value };
+}
+
 const parser = z.union([z.string(), z.looseObject({ type: z.string(), maxPages: z.int().min(1).nullish() })]);
 const needsModel = refused(NEEDS_MODEL, 'Leave it out, and ask for "markdown".');
 
@@ -34,7 +41,7 @@ const SCRAPE_FIELDS = {
   onlyMainContent: z.boolean().optional(),
   includeTags: selectors,
   excludeTags: selectors,
-  headers: z.record(z.string(), z.union([z.string(), z.number()])).optional(),
+  headers: z.record(z.string(), z.unknown()).transform(asHeaders).optional(),
   waitFor: z.int().min(0).optional(),
   mobile: z.boolean().optional(),
   timeout: z.int().min(MIN_TIMEOUT_MS).max(SCRAPE_LIMITS.maxTimeoutMs).optional(),
