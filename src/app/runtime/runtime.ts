@@ -34,7 +34,7 @@ export interface RuntimeOptions {
   caller?: CallerRights | undefined;
 }
 
-/** Something that a runtime makes at most once, when it is first wanted, and closes with itself. */
+/** Something that a runtime makes at most once, when it is first wanted, and closes with itself. It must not keep `runtime.caller`. */
 export interface Resource<T> {
   open(runtime: Runtime): T;
   close?(opened: T): unknown;
@@ -63,6 +63,8 @@ export class Runtime {
   readonly #calls = new Map<AbortController, Promise<void> | undefined>();
   #sharedStore: Promise<Store> | undefined;
   #closing: Promise<void> | undefined;
+  /** Set in a view that `withCaller` has made. The owner has the connection, the resources and the calls. */
+  #owner: Runtime | undefined;
 
   /** Use `openRuntime`, which loads the plugins. */
   constructor(options: RuntimeOptions, variable: Variables, plugins: Plugins) {
@@ -74,6 +76,13 @@ export class Runtime {
     this.mayBlock = options.mayBlock ?? false;
     this.optionName = options.optionName ?? asProperty;
     this.caller = options.caller && checkCallerRights(options.caller);
+  }
+
+  /** The same runtime with other rights, for work that was asked for through another process. */
+  withCaller(caller: CallerRights | undefined): Runtime {
+    const view = new Runtime({ ...this.#options, caller }, this.variable, this.plugins);
+    view.#owner = this.#owner ?? this;
+    return view;
   }
 
   /** A path that the user gave, in the form to open it by and to report it in. */
@@ -94,6 +103,7 @@ export class Runtime {
 
   /** The connection that all calls share. It is opened on first use, so that a call which stores nothing makes no file. */
   store(): Promise<Store> {
+    if (this.#owner) return this.#owner.store();
     this.#sharedStore ??= this.connect().catch((error) => {
       // The database may be back for the next call.
       this.#sharedStore = undefined;
@@ -113,12 +123,14 @@ export class Runtime {
   }
 
   use<T>(resource: Resource<T>): T {
+    if (this.#owner) return this.#owner.use(resource);
     if (!this.#resources.has(resource)) this.#resources.set(resource, resource.open(this));
     return this.#resources.get(resource) as T;
   }
 
   /** `close` aborts the call. It also waits for its end, unless `isAwaited` is false. */
   beginCall(given: AbortSignal | undefined, { isAwaited }: { isAwaited: boolean }): Call {
+    if (this.#owner) return this.#owner.beginCall(given, { isAwaited });
     if (this.#closing) throw new ScrapaiError("closed", "scrapai has been closed. Open it again.");
     const controller = new AbortController();
     const abort = () => controller.abort(given?.reason);
@@ -139,6 +151,7 @@ export class Runtime {
 
   /** Stops the calls that are under way as their signals would, and then lets go of everything. */
   close(): Promise<void> {
+    if (this.#owner) return this.#owner.close();
     this.#closing ??= this.#close();
     return this.#closing;
   }
