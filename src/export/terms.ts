@@ -3,12 +3,19 @@ import { extname } from "node:path";
 import { ConfigError } from "../core/errors.ts";
 import type { OptionName } from "../core/option-names.ts";
 
-const ONE_FILE_FORMATS = ["csv", "json", "jsonl", "parquet"] as const;
+export const ONE_FILE_FORMATS = ["csv", "json", "jsonl", "parquet"] as const;
 /** `markdown` is a folder of files. */
 export const EXPORT_FORMATS = [...ONE_FILE_FORMATS, "markdown"] as const;
 
 export type OneFileFormat = (typeof ONE_FILE_FORMATS)[number];
 export type ExportFormat = (typeof EXPORT_FORMATS)[number];
+
+export const EXPORT_CONTENT_TYPES: Record<OneFileFormat, string> = {
+  csv: "text/csv; charset=utf-8",
+  json: "application/json",
+  jsonl: "application/x-ndjson",
+  parquet: "application/vnd.apache.parquet",
+};
 
 export const MIN_CHUNK_CHARS = 20;
 

@@ -6,6 +6,7 @@ import type { Count, Outcome, ReasonCode } from "../core/outcomes.ts";
 import type { StoredFeeds } from "./feeds.ts";
 import type { Fleet } from "./fleet.ts";
 import type { Frontier, RunPlan, RunState } from "./frontier.ts";
+import type { ItemSearch } from "./item-search.ts";
 import type { StoredJobs } from "./jobs.ts";
 import type { JournalCursor } from "./journal.ts";
 import type { KeptRows } from "./kept-rows.ts";
@@ -51,6 +52,9 @@ export interface SavedSpider {
   change: "created" | "updated" | "unchanged";
 }
 
+/** Where an item stands among its spider's, by age. */
+export type ItemPlace = Pick<Item, "id" | "scraped_at">;
+
 export interface ItemQuery {
   id?: number | undefined;
   /** Only these items. Give a batch at a time. */
@@ -65,6 +69,8 @@ export interface ItemQuery {
   lastId?: number | undefined;
   /** Words for the full-text index. The items then come best first, each with a snippet. */
   search?: string | undefined;
+  /** The search runs beside the connection and the event loop, for a process that has other work. */
+  searchesAside?: boolean | undefined;
   /** Leave out the items whose text is nearly another's. */
   dedupe?: boolean | undefined;
   /** The ids of items to leave out. */
@@ -74,6 +80,10 @@ export interface ItemQuery {
   skipRows?: boolean | undefined;
   /** In the order in which they were first stored, which for rows is their listing's. A search keeps its own order. */
   oldestFirst?: boolean | undefined;
+  /** Only the items that follow this one, in the order of age that is asked for. */
+  after?: ItemPlace | undefined;
+  /** Aborting it makes the reading throw its reason, also while no item matches. */
+  signal?: AbortSignal | undefined;
   offset?: number | undefined;
   limit?: number | undefined;
   includeHtml?: boolean | undefined;
@@ -86,7 +96,7 @@ export interface CopyQuery {
   threshold: number;
   /** An item whose page is gone is then nobody's original. */
   skipRemoved?: boolean | undefined;
-  /** Aborting it ends the search with what has been found so far. */
+  /** Aborting it makes the search throw its reason. */
   signal?: AbortSignal | undefined;
 }
 
@@ -242,6 +252,11 @@ export interface Store {
   countItems(spider: StoredSpider): Promise<number>;
   /** Newest first, read a batch at a time. */
   readItems(spider: StoredSpider, query: ItemQuery): AsyncGenerator<Item>;
+  /** The item of any spider with this id, if the filters let it through. */
+  findItem(id: number, filters?: ItemQuery): Promise<{ item: Item; spiderId: number } | undefined>;
+  /** It runs beside the connection and the event loop. @throws ConfigError if there is no word to look for */
+  search(words: string): ItemSearch;
+  spiderNames(project: string): Promise<Pick<StoredSpider, "id" | "name">[]>;
   /** The ids of the items whose text is nearly an earlier one's. */
   nearCopies(spider: StoredSpider, query: CopyQuery): Promise<Set<number>>;
   /** Oldest first, read a batch at a time. */
@@ -253,6 +268,8 @@ export interface Store {
   findUrl(spider: StoredSpider, key: string): Promise<UrlRecord | undefined>;
   /** Oldest first. */
   itemVersions(itemId: number): Promise<ItemVersion[]>;
+  /** Newest first, read one at a time. */
+  readVersions(itemId: number, beforeSeq?: number): AsyncGenerator<ItemVersion>;
   /** A batch of the changes after `from`, each item at its latest only. An item that was new after `since` is called new. */
   changesAfter(
     project: string,

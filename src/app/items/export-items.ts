@@ -11,14 +11,14 @@ import { findStoredSpider } from "../spiders/find-spider.ts";
 import { chunksInput } from "./chunks-input.ts";
 import { itemsInput, queryFor, readMatching } from "./item-filter.ts";
 
-const exportInput = itemsInput.extend({
+export const exportInput = itemsInput.extend({
   format: z.enum(EXPORT_FORMATS).describe("markdown gives a file for each item. The others give one file."),
   chunks: chunksInput,
   links: z.boolean().default(true).describe("False writes links as their text, in Markdown and chunks."),
   images: z.boolean().default(true).describe("False leaves images out of Markdown and chunks."),
 });
 
-const exportEventSchema = z.discriminatedUnion("kind", [
+export const exportEventSchema = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("start"), spider: z.string() }).describe("Comes first, unless there are no items."),
   z
     .object({ kind: z.literal("content"), content: z.union([z.string(), z.instanceof(Uint8Array<ArrayBufferLike>)]) })

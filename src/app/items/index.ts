@@ -2,7 +2,14 @@ import { lazyStream, lazyUseCase } from "../runtime/lazy.ts";
 
 export { fieldsAsText } from "../../core/item.ts";
 export { type Chunk, chunksOf, textToChunk } from "../../export/chunks.ts";
-export { EXPORT_FORMATS, type ExportFormat, formatOfPath, MIN_CHUNK_CHARS } from "../../export/terms.ts";
+export {
+  EXPORT_CONTENT_TYPES,
+  EXPORT_FORMATS,
+  type ExportFormat,
+  formatOfPath,
+  MIN_CHUNK_CHARS,
+  type OneFileFormat,
+} from "../../export/terms.ts";
 export { LOWEST_THRESHOLD, MIN_LIKENESS } from "../../store/sketch.ts";
 export type { ExportEvent, ExportInput } from "./export-items.ts";
 export type { VersionWithDiff } from "./one-item.ts";
@@ -14,6 +21,14 @@ export const itemHistory = lazyUseCase(async () => (await import("./one-item.ts"
 export const readChanges = lazyStream(async () => (await import("./read-changes.ts")).readChanges);
 export const readChangeRows = lazyStream(async () => (await import("./read-changes.ts")).readChangeRows);
 export const exportItems = lazyStream(async () => (await import("./export-items.ts")).exportItems);
+export const exportFile = lazyStream(async () => (await import("./export-file.ts")).exportFile);
+
+export const listItems = lazyUseCase(async () => (await import("./paged/list-items.ts")).listItems);
+export const findItem = lazyUseCase(async () => (await import("./paged/item-by-id.ts")).findItem);
+export const getItemHtml = lazyUseCase(async () => (await import("./paged/item-by-id.ts")).getItemHtml);
+export const listItemVersions = lazyUseCase(async () => (await import("./paged/item-by-id.ts")).listItemVersions);
+export const searchItems = lazyUseCase(async () => (await import("./paged/search-items.ts")).searchItems);
+export const listChanges = lazyUseCase(async () => (await import("./paged/list-changes.ts")).listChanges);
 
 export const saveExport: typeof import("./save-export.ts").saveExport = async (...args) =>
   (await import("./save-export.ts")).saveExport(...args);

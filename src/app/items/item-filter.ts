@@ -1,16 +1,13 @@
 // Which of a spider's items are wanted, and reading those from the store.
-import { setImmediate as letEventLoopTurn } from "node:timers/promises";
 import { z } from "zod";
 import { ConfigError, ScrapaiError } from "../../core/errors.ts";
 import type { Item } from "../../core/item.ts";
+import { loopSharer } from "../../core/share-loop.ts";
 import { LOWEST_THRESHOLD, MIN_LIKENESS } from "../../store/sketch.ts";
 import type { ItemQuery, StoredSpider } from "../../store/store.ts";
 import { projectInput, storedSpiderInput } from "../runtime/inputs.ts";
 import type { Workspace } from "../runtime/workspace.ts";
 import { defaultCharsetOf } from "../spiders/default-charset.ts";
-
-/** Reading SQLite never waits, so a signal would go unnoticed without these pauses. */
-const ITEMS_BETWEEN_PAUSES = 1000;
 
 const count = z.int().min(0).optional();
 
@@ -57,9 +54,9 @@ export async function queryFor(
 }
 
 /** The store refuses a bad search without knowing what the caller calls that option. */
-function inCallersTerms(error: unknown, { runtime }: Workspace): unknown {
+export function inCallersTerms(error: unknown, input: string, { runtime }: Workspace): unknown {
   const [problem] = error instanceof ConfigError ? error.problems : [];
-  return problem?.key?.endsWith("search") ? new ConfigError({ ...problem, key: runtime.optionName("search") }) : error;
+  return problem?.key?.endsWith("search") ? new ConfigError({ ...problem, key: runtime.optionName(input) }) : error;
 }
 
 interface ItemReading {
@@ -75,16 +72,18 @@ export async function* readMatching(query: ItemQuery, reading: ItemReading): Asy
   function stopIfAborted(): void {
     if (signal.aborted) throw new ScrapaiError("interrupted", ifAborted);
   }
-  let read = 0;
+  const letOthersRun = loopSharer();
+  const searchesAside = workspace.runtime.caller !== undefined;
   try {
     stopIfAborted();
-    for await (const item of workspace.store.readItems(spider, query)) {
+    for await (const item of workspace.store.readItems(spider, { ...query, signal, searchesAside })) {
       yield item;
-      if (++read % ITEMS_BETWEEN_PAUSES === 0) await letEventLoopTurn();
+      await letOthersRun();
       // This comes before the next read, since a runtime that aborts because it is closing has closed the database too.
       stopIfAborted();
     }
   } catch (error) {
-    throw inCallersTerms(error, workspace);
+    stopIfAborted();
+    throw inCallersTerms(error, "search", workspace);
   }
 }

@@ -17,7 +17,7 @@ const fieldDiffSchema = z.object({
   added: z.array(z.string()),
 }) satisfies z.ZodType<FieldDiff>;
 
-const versionSchema = z.object({
+export const versionSchema = z.object({
   seq: itemChangeSchema.shape.seq,
   change: itemChangeSchema.shape.change,
   at: z.string(),

@@ -101,9 +101,8 @@ function beginning(spiderId: number | undefined, { idleMs, isDispensable }: Writ
   return statements.filter(Boolean).join("; ");
 }
 
-/** Connects, and migrates the database as needed. */
-export async function connectPostgres(address: ServerAddress): Promise<PostgresConnection> {
-  const session = new Session(address);
+/** A session runs one operation at a time. It connects for the first. */
+function inTurns(session: Session) {
   const turns = pLimit(1);
   const read: Connection["read"] = (operation) =>
     turns(async () => {
@@ -114,6 +113,13 @@ export async function connectPostgres(address: ServerAddress): Promise<PostgresC
         throw driverError(error);
       }
     });
+  return { session, read, close: () => turns(() => session.close()) };
+}
+
+/** Connects, and migrates the database as needed. */
+export async function connectPostgres(address: ServerAddress): Promise<PostgresConnection> {
+  const { session, read, close } = inTurns(new Session(address));
+  const side = inTurns(new Session(address));
   const write: PostgresConnection["write"] = (spiderId, operation, terms = {}) =>
     read(() => {
       session.prepares = spiderId !== undefined;
@@ -137,7 +143,7 @@ export async function connectPostgres(address: ServerAddress): Promise<PostgresC
     hasManyWriters: true,
     inspector: inspector(session, { read, write }),
     insertAll: inserter(session),
-    search: (spiderId, terms) => search(session, spiderId, terms),
+    search: (terms, { isAside }) => (isAside ? search(side.session, side.read, terms) : search(session, read, terms)),
     // `items.words` is a generated column.
     updateSearch: async () => {},
     returnSpace: async (table) => {
@@ -151,6 +157,6 @@ export async function connectPostgres(address: ServerAddress): Promise<PostgresC
     async reserveIds(table, column, highest) {
       await session.all(`select setval(${SEQUENCE}, $3)`, table, column, highest);
     },
-    close: () => turns(() => session.close()),
+    close: () => side.close().finally(close),
   };
 }

@@ -1,7 +1,7 @@
 // The column `items.words` and the functions named `scrapai_…` are in the migrations.
 import { MAX_RANKED, type SearchTerms, type Term } from "../search-terms.ts";
 import { snippetFrom, wordsOf } from "../snippet.ts";
-import type { Connection } from "../sql/connection.ts";
+import type { Connection, IndexSearch, RankedItems } from "../sql/connection.ts";
 import type { Session } from "./session.ts";
 
 /** A stem this short would match too many words as their start, so it must be the whole word. */
@@ -23,43 +23,46 @@ function snippetWith(stems: string[], prefixes: string[], text: string): string 
   return snippetFrom(text, words, matches);
 }
 
-export async function search(
-  session: Session,
-  spiderId: number,
-  { wanted, excluded }: SearchTerms,
-): ReturnType<Connection["search"]> {
-  const texts: string[] = [];
-  // $1 is the spider's id, and each term's text becomes the next parameter.
-  const written = ({ text, isPrefix }: Term) => `scrapai_phrase($${texts.push(text) + 1}, ${isPrefix})`;
+async function rank(session: Session, { wanted, excluded }: SearchTerms, among: RankedItems): Promise<number[]> {
+  const values: unknown[] = [among.spiderIds, among.lastId];
+  // Each term's text becomes the next parameter.
+  const written = ({ text, isPrefix }: Term) => `scrapai_phrase($${values.push(text)}, ${isPrefix})`;
   const query = [
     ...wanted.map((terms) => `(${terms.map(written).join(" || ")})`),
     ...excluded.map((term) => `(!! ${written(term)})`),
   ].join(" && ");
   const ranked = await session.all<{ id: number }>(
     `select id from (
-      select id, words from items where spider_id = $1 and words @@ (${query}) order by id desc limit ${MAX_RANKED}
+      select id, words from items where spider_id = any($1::bigint[]) and +id <= $2::bigint and words @@ (${query})
+      order by id desc limit ${MAX_RANKED}
     ) newest order by ts_rank('{0.2, 0.2, 0.2, 1}', words, ${query}, 1) desc, id desc`,
-    spiderId,
-    ...texts,
+    ...values,
   );
-  const stems = await session.all<{ lexeme: string }>(
-    "select lexeme from unnest(scrapai_words($1))",
-    wanted
-      .flat()
-      .map(({ text }) => text)
-      .join(" "),
-  );
-  const lexemes = stems.map(({ lexeme }) => lexeme);
-  const prefixes = wanted.flat().flatMap(({ text, isPrefix }) => (isPrefix && wordsOf(text).at(-1)?.plain) || []);
-  return {
-    ids: ranked.map(({ id }) => id),
-    async snippetOf(id) {
-      const [item = {}] = await session.all<Record<string, string | null>>(
-        "select content, scrapai_fields(metadata), title from items where id = $1",
-        id,
-      );
-      const snippets = Object.values(item).map((text) => snippetWith(lexemes, prefixes, text ?? ""));
-      return snippets.find(Boolean) ?? "";
-    },
-  };
+  return ranked.map(({ id }) => id);
+}
+
+async function stemsOf(session: Session, terms: Term[]): Promise<string[]> {
+  const words = terms.map(({ text }) => text).join(" ");
+  const stems = await session.all<{ lexeme: string }>("select lexeme from unnest(scrapai_words($1))", words);
+  return stems.map(({ lexeme }) => lexeme);
+}
+
+/** `read` gives the session its turn. */
+export function search(session: Session, read: Connection["read"], terms: SearchTerms): IndexSearch {
+  const wanted = terms.wanted.flat();
+  const prefixes = wanted.flatMap(({ text, isPrefix }) => (isPrefix && wordsOf(text).at(-1)?.plain) || []);
+  let stems: string[] | undefined;
+  async function snippetOf(id: number): Promise<string> {
+    stems ??= await stemsOf(session, wanted);
+    const [item = {}] = await session.all<Record<string, string | null>>(
+      "select content, scrapai_fields(metadata), title from items where id = $1",
+      id,
+    );
+    for (const text of Object.values(item)) {
+      const snippet = snippetWith(stems, prefixes, text ?? "");
+      if (snippet) return snippet;
+    }
+    return "";
+  }
+  return { rank: (among) => read(() => rank(session, terms, among)), snippetOf: (id) => read(() => snippetOf(id)) };
 }

@@ -36,6 +36,19 @@ export interface Dialect {
   secondsAfter(isoTime: SQLWrapper, seconds: number): SQL;
 }
 
+export interface RankedItems {
+  spiderIds: readonly number[];
+  /** Only the items with this id or a lower one. */
+  lastId: number;
+}
+
+/** Its methods take their own turns, so call them outside `read`. */
+export interface IndexSearch {
+  /** The ids of the newest `MAX_RANKED` matches, best first. */
+  rank(among: RankedItems): Promise<number[]>;
+  snippetOf(id: number): Promise<string>;
+}
+
 export interface Connection {
   db: Queries;
   tables: Tables;
@@ -56,10 +69,10 @@ export interface Connection {
   countItems(spiderId: number): Promise<number>;
   /** The run's requests that are waiting or under way. */
   countQueued(runId: number): Promise<number>;
-  /** The ids of the matching items, best first, and a way to get each one's snippet. */
-  search(spiderId: number, terms: SearchTerms): Promise<{ ids: number[]; snippetOf(id: number): Promise<string> }>;
+  /** With `isAside`, its statements, which may take seconds, hold up neither this connection nor the event loop. */
+  search(terms: SearchTerms, how: { isAside: boolean }): IndexSearch;
   /** Brings the full-text index up to date, if it can be written. `search` finds every item either way. */
-  updateSearch(): Promise<void>;
+  updateSearch(signal?: AbortSignal): Promise<void>;
   /** Gives the space of deleted rows back to the disk, for one table or for all. */
   returnSpace(table?: "snapshots"): Promise<void>;
   /** Keeps a spider to one crawl at a time. The lock goes when its process dies. */

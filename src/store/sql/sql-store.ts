@@ -3,9 +3,11 @@ import type { Store } from "../store.ts";
 import type { Connection } from "./connection.ts";
 import { storedFeeds } from "./feeds/feeds.ts";
 import { storedPauses } from "./host-pauses.ts";
-import { changesAfter, itemVersions } from "./items/change-feed.ts";
+import { changesAfter } from "./items/change-feed.ts";
 import { importItems } from "./items/item-importer.ts";
-import { readItems } from "./items/item-reader.ts";
+import { findItem, readItems } from "./items/item-reader.ts";
+import { itemSearch } from "./items/item-search.ts";
+import { itemVersions, readVersions } from "./items/item-versions.ts";
 import { openJournal } from "./items/journal.ts";
 import { keptPages, keptSnapshot } from "./items/kept-pages.ts";
 import { nearCopies } from "./items/near-copies.ts";
@@ -60,11 +62,16 @@ export function sqlStore(connection: Connection): Omit<Store, "fleet" | "copyFro
     },
     countItems: ({ id }) => connection.countItems(id),
     readItems: ({ id }, query) => readItems(connection, id, query),
+    findItem: (id, filters = {}) => read(() => findItem(connection, id, filters)),
+    search: (words) => itemSearch(connection, words, { isAside: true }),
+    spiderNames: (project) =>
+      read(() => db.select({ id: spiders.id, name: spiders.name }).from(spiders).where(eq(spiders.project, project))),
     nearCopies: ({ id }, query) => nearCopies(connection, id, query),
     importItems: ({ id }, imported) => write(id, () => importItems(connection, id, imported)),
-    itemVersions: (itemId) => read(() => itemVersions(connection, itemId)),
+    itemVersions: (itemId) => itemVersions(connection, itemId),
+    readVersions: (itemId, beforeSeq) => readVersions(connection, itemId, beforeSeq),
     changesAfter: (project, spider, since, from) =>
-      read(() => changesAfter(connection, project, spider?.id, since, from)),
+      changesAfter(connection, { project, spiderId: spider?.id }, since, from),
 
     keptPages: ({ id }) => keptPages(connection, id),
     keptRows: ({ id }) => keptRows(connection, id),

@@ -3,15 +3,18 @@ import type Database from "better-sqlite3";
 import { getTableColumns, getTableName, sql } from "drizzle-orm";
 import { drizzle } from "drizzle-orm/better-sqlite3";
 import { alias, type SQLiteTable } from "drizzle-orm/sqlite-core";
+import type { SearchTerms } from "../search-terms.ts";
 import {
   type Connection,
   type Dialect,
   type Dump,
+  type IndexSearch,
   type Purpose,
   type Queries,
   quoted,
   selectAll,
 } from "../sql/connection.ts";
+import { aside } from "./aside.ts";
 import { counts } from "./counts.ts";
 import { isLocked, lockSpider } from "./crawl-lock.ts";
 import { isOutOfRoom } from "./failures.ts";
@@ -19,7 +22,7 @@ import { inspector } from "./inspector.ts";
 import { openFile } from "./open-file.ts";
 import { hasLittleRoom, keepReserve } from "./room.ts";
 import { tables } from "./schema.ts";
-import { search } from "./search.ts";
+import { rank, snippetReader } from "./search.ts";
 import { searchIndex } from "./search-index.ts";
 import { emptyLog, transactions } from "./transactions.ts";
 
@@ -113,6 +116,19 @@ export async function connectSqlite(path: string, purpose?: Purpose): Promise<Co
   const inSteps = async (step: () => boolean) => {
     while (await transact(async () => step())) await sleep(STEP_PAUSE_MS);
   };
+  const side = aside(path, explained);
+  function searchHere(terms: SearchTerms): IndexSearch {
+    let snippetOf: ((id: number) => string) | undefined;
+    return {
+      rank: (among) =>
+        read(async () => rank(sqlite, isIndexStuck ? index.standIn(among.spiderIds) : "items_search", terms, among)),
+      snippetOf: (id) =>
+        read(async () => {
+          snippetOf ??= snippetReader(sqlite, terms);
+          return snippetOf(id);
+        }),
+    };
+  }
   return {
     db: drizzle(sqlite) as unknown as Queries,
     tables,
@@ -123,11 +139,17 @@ export async function connectSqlite(path: string, purpose?: Purpose): Promise<Co
     inspector: inspector(sqlite, path, { read, write }, file.migratedAt),
     ...counts(sqlite, read),
     insertAll: inserter(sqlite),
-    search: (spiderId, terms) =>
-      search(sqlite, isIndexStuck ? index.standIn(spiderId) : "items_search", spiderId, terms),
-    async updateSearch() {
+    search: (terms, { isAside }) => {
+      const here = searchHere(terms);
+      // Only this connection can read its temporary tables, and the copy of a file that cannot be written.
+      const chosen = () => (isAside && !refusal && !isIndexStuck ? side.search(terms) : here);
+      return { rank: (among) => chosen().rank(among), snippetOf: (id) => chosen().snippetOf(id) };
+    },
+    async updateSearch(signal) {
       try {
-        if (await read(async () => index.isBehind())) await inSteps(() => index.catchUp() && index.isBehind());
+        if (await read(async () => index.isBehind()))
+          await inSteps(() => !signal?.aborted && index.catchUp() && index.isBehind());
+        signal?.throwIfAborted();
         isIndexStuck = false;
       } catch (error) {
         if (error !== refusal && !isOutOfRoom(error)) throw error;
@@ -159,6 +181,6 @@ export async function connectSqlite(path: string, purpose?: Purpose): Promise<Co
       sqlite.prepare("delete from sqlite_sequence where name = ?").run(table);
       sqlite.prepare("insert into sqlite_sequence values (?, ?)").run(table, BigInt(highest));
     },
-    close,
+    close: () => side.close().finally(close),
   };
 }

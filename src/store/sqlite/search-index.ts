@@ -60,13 +60,13 @@ export function searchIndex(sqlite: Database.Database) {
       // The command itself counts as one change.
       return number("select total_changes()") - before > 1;
     },
-    /** For a database that cannot be written: indexes a spider's items in a temporary table, and gives its name. */
-    standIn(spiderId: number): string {
+    /** For a database that cannot be written: indexes some spiders' items in a temporary table, and gives its name. */
+    standIn(spiderIds: readonly number[]): string {
       sqlite.exec(`
         drop table if exists temp.spider_search;
         create virtual table temp.spider_search
           using fts5(spider_id, title, content, fields, content = '', tokenize = '${TOKENIZER}');
-        ${indexing("spider_search", `spider_id = ${spiderId}`)}`);
+        ${indexing("spider_search", `spider_id in (${spiderIds})`)}`);
       return "spider_search";
     },
   };

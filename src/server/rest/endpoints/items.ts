@@ -1,5 +1,84 @@
-import type { Endpoint } from "../endpoint.ts";
+import {
+  findItem,
+  getItemHtml,
+  type InputOf,
+  listChanges,
+  listItems,
+  listItemVersions,
+  searchItems,
+} from "../../../app/index.ts";
+import { type Endpoint, endpointFor } from "../endpoint.ts";
+import { exportEndpoint } from "./export.ts";
 
-export async function itemEndpoints(): Promise<Endpoint[]> {
-  return [];
+const READING = { method: "get", tag: "Items" } as const;
+const FILTERS = ["url", "title", "text", "run", "skipRemoved", "dedupe"] as const;
+const PAGE = ["fields", "limit", "cursor"] as const;
+const ONE_ITEM = ["spider", "id", "project"] as const;
+const BOUNDED = "A page also ends at 2 MiB, so it may have fewer entries than the limit although another follows.";
+/** Each may read all of a spider's items, and takes its share of the event loop meanwhile. */
+const MAX_SCANS_AT_ONCE = 100;
+
+async function htmlEndpoint(): Promise<Endpoint> {
+  return {
+    ...READING,
+    path: "/spiders/{spider}/items/{id}/html",
+    id: "getItemHtml",
+    summary: "Read the page that an item came from",
+    description: "It is sent as plain text in UTF-8, so that a browser runs and loads nothing of it.",
+    input: (await getItemHtml.schemas()).input,
+    contentTypes: ["text/plain"],
+    async respond(input, { runtime, http, signal }) {
+      const { html } = await getItemHtml(runtime, input as InputOf<typeof getItemHtml>, { signal });
+      // As text/html, no policy would keep a <link rel="preconnect"> from reaching its host.
+      return http.body(html, 200, { "content-type": "text/plain; charset=utf-8" });
+    },
+  };
+}
+
+export function itemEndpoints(): Promise<Endpoint[]> {
+  return Promise.all([
+    endpointFor(listItems, {
+      ...READING,
+      path: "/spiders/{spider}/items",
+      id: "listItems",
+      summary: "List a spider's items",
+      description: BOUNDED,
+      takes: ["spider", "project", ...FILTERS, "order", ...PAGE],
+      maxAtOnce: MAX_SCANS_AT_ONCE,
+    }),
+    endpointFor(findItem, {
+      ...READING,
+      path: "/spiders/{spider}/items/{id}",
+      id: "getItem",
+      summary: "Read one item",
+      takes: [...ONE_ITEM, "fields"],
+    }),
+    endpointFor(listItemVersions, {
+      ...READING,
+      path: "/spiders/{spider}/items/{id}/history",
+      id: "listItemVersions",
+      summary: "List an item's versions, newest first, each with its diff",
+      description: BOUNDED,
+      takes: [...ONE_ITEM, ...PAGE],
+    }),
+    htmlEndpoint(),
+    exportEndpoint(),
+    endpointFor(searchItems, {
+      ...READING,
+      path: "/search",
+      id: "searchItems",
+      summary: "Search the items of a spider or a project, best first",
+      description: BOUNDED,
+      takes: ["query", "spider", "project", ...FILTERS, ...PAGE],
+      maxAtOnce: MAX_SCANS_AT_ONCE,
+    }),
+    endpointFor(listChanges, {
+      ...READING,
+      path: "/changes",
+      id: "listChanges",
+      summary: "List what is new, changed or removed in a spider or a project",
+      description: BOUNDED,
+      takes: ["spider", "project", "after", ...PAGE],
+    }),
+  ]);
 }

@@ -1,13 +1,22 @@
-import { and, asc, eq, gt, inArray, notExists, sql } from "drizzle-orm";
+import { and, asc, eq, gt, inArray, lte, notExists, type SQL, sql } from "drizzle-orm";
 import { changedFields } from "../../../core/changed-fields.ts";
 import { callbackOf, flatFieldsOf, type ItemChangeRecord, type ItemValues, RECORD_PREFIX } from "../../../core/item.ts";
+import { loopSharer } from "../../../core/share-loop.ts";
 import { wellFormedJson } from "../../../core/well-formed.ts";
-import type { ItemVersion } from "../../store.ts";
 import type { Connection } from "../connection.ts";
+import { BATCH_ITEMS, batchesOf, itemBytes } from "./batch-size.ts";
 import { itemColumns } from "./item-columns.ts";
 
-const BATCH_CHANGES = 100;
+/** One statement passes over at most this many changes, which may all be outdated, or of other projects. */
+const WINDOW_CHANGES = 1000;
 
+/** A spider's changes, or with none those of the whole project. */
+interface ChangeScope {
+  project: string;
+  spiderId: number | undefined;
+}
+
+type Changes = Connection["tables"]["changes"];
 type Edit = Pick<ItemChangeRecord, "changed_fields" | "previous_values">;
 
 /** An article's earlier text would double the size of the feed, so only these fields come with their earlier values. */
@@ -47,33 +56,29 @@ async function editsSince(
   return edits;
 }
 
-/**
- * One batch of the changes after `since`, starting after `from`, where the last batch ended. An item appears only at its
- * latest change, which is called new if the item was new at any time after `since`.
- * `seq` is in commit order, so a change can never appear below one that has been read.
- */
-export async function changesAfter(
+/** Whether the change has another of its item that meets the condition. */
+function otherChanges(
+  { db, dialect, tables: { changes } }: Connection,
+  condition: (other: Changes) => SQL | undefined,
+) {
+  const other = dialect.alias(changes, "other") as unknown as Changes;
+  return db
+    .select({ one: sql`1` })
+    .from(other)
+    .where(and(eq(other.itemId, changes.itemId), condition(other)));
+}
+
+export const isLatestOfItem = (connection: Connection) =>
+  notExists(otherChanges(connection, (other) => gt(other.seq, connection.tables.changes.seq)));
+
+async function changesWhere(
   connection: Connection,
-  project: string,
-  spiderId: number | undefined,
+  isWanted: SQL | undefined,
   since: number,
-  from: number,
 ): Promise<ItemChangeRecord[]> {
-  const { db, dialect, tables } = connection;
+  const { db, tables } = connection;
   const { changes, itemSketches, items, spiders } = tables;
-  const other = dialect.alias(changes, "other");
-  const otherChanges = (condition: ReturnType<typeof and>) =>
-    db
-      .select({ one: sql`1` })
-      .from(other)
-      .where(and(eq(other.itemId, changes.itemId), condition));
-  const wasNewSince = otherChanges(and(eq(other.change, "new"), gt(other.seq, since)));
-  const isLatestOfItem = notExists(otherChanges(gt(other.seq, changes.seq)));
-  // A plus keeps SQLite from choosing that column's index.
-  const inProject = inArray(
-    sql`+${changes.spiderId}`,
-    db.select({ id: spiders.id }).from(spiders).where(eq(spiders.project, project)),
-  );
+  const wasNewSince = otherChanges(connection, (other) => and(eq(other.change, "new"), gt(other.seq, since)));
   const rows = await db
     .select({
       seq: changes.seq,
@@ -86,28 +91,62 @@ export async function changesAfter(
     .from(changes)
     .crossJoin(items)
     .leftJoin(itemSketches, eq(itemSketches.itemId, items.id))
-    .where(
-      and(
-        eq(items.id, changes.itemId),
-        gt(changes.seq, from),
-        spiderId === undefined ? inProject : eq(changes.spiderId, spiderId),
-        isLatestOfItem,
-      ),
-    )
-    .orderBy(asc(changes.seq))
-    .limit(BATCH_CHANGES);
+    .where(and(eq(items.id, changes.itemId), isWanted))
+    .orderBy(asc(changes.seq));
   const changed = new Map(rows.filter(({ change }) => change === "changed").map(({ item }) => [item.id, item]));
   const edits = await editsSince(connection, since, changed);
   return rows.map((row) => ({ ...row, changed_fields: [], ...edits.get(row.item.id) }));
 }
 
-/** Oldest first. A change keeps the values from before it, so each version's values are in the next change. */
-export async function itemVersions({ db, tables }: Connection, itemId: number): Promise<ItemVersion[]> {
-  const { changes, items } = tables;
-  const rows = await db.select().from(changes).where(eq(changes.itemId, itemId)).orderBy(asc(changes.seq));
-  const [current] = await db.select(itemColumns(tables)).from(items).where(eq(items.id, itemId));
-  return rows.map(({ seq, change, at }, index) => {
-    const replaced = rows.slice(index + 1).find(({ previous }) => previous !== null)?.previous;
-    return { seq, change, at, values: replaced ? JSON.parse(wellFormedJson(replaced)) : current };
-  });
+/** The first batch within one window of changes, and the `seq` up to which all has been looked at, unless that is the end. */
+async function batchInWindow(connection: Connection, scope: ChangeScope, since: number, from: number) {
+  const { db, tables } = connection;
+  const { changes, items, spiders } = tables;
+  const isAhead = and(
+    gt(changes.seq, from),
+    scope.spiderId === undefined ? undefined : eq(changes.spiderId, scope.spiderId),
+  );
+  // A plus keeps SQLite from choosing that column's index.
+  const inProject = inArray(
+    sql`+${changes.spiderId}`,
+    db.select({ id: spiders.id }).from(spiders).where(eq(spiders.project, scope.project)),
+  );
+  const wantedUpTo = (seq: number | undefined) =>
+    and(isAhead, seq === undefined ? undefined : lte(changes.seq, seq), inProject, isLatestOfItem(connection));
+  const [end] = await db
+    .select({ seq: changes.seq })
+    .from(changes)
+    .where(isAhead)
+    .orderBy(asc(changes.seq))
+    .limit(1)
+    .offset(WINDOW_CHANGES);
+  const sizes = await db
+    .select({ seq: changes.seq, bytes: itemBytes(tables) })
+    .from(changes)
+    .crossJoin(items)
+    .where(and(eq(items.id, changes.itemId), wantedUpTo(end?.seq)))
+    .orderBy(asc(changes.seq))
+    .limit(BATCH_ITEMS);
+  const lastSeq = batchesOf(sizes).next().value?.at(-1)?.seq;
+  if (lastSeq === undefined) return { batch: [], lookedUpTo: end?.seq };
+  return { batch: await changesWhere(connection, wantedUpTo(lastSeq), since), lookedUpTo: lastSeq };
+}
+
+/**
+ * One batch of the changes after `since`, starting after `from`, where the last batch ended. An item appears only at its
+ * latest change, which is called new if the item was new at any time after `since`.
+ * `seq` is in commit order, so a change can never appear below one that has been read.
+ */
+export async function changesAfter(
+  connection: Connection,
+  scope: ChangeScope,
+  since: number,
+  from: number,
+): Promise<ItemChangeRecord[]> {
+  const letOthersRun = loopSharer();
+  for (let start = from; ; await letOthersRun()) {
+    const { batch, lookedUpTo } = await connection.read(() => batchInWindow(connection, scope, since, start));
+    if (batch.length > 0 || lookedUpTo === undefined) return batch;
+    start = lookedUpTo;
+  }
 }

@@ -45,12 +45,8 @@ function isOriginal({ db, dialect, tables: { items, itemSketches } }: Connection
   return or(hasNoOriginal, and(notExists(liveOriginal), notExists(earlierLiveCopy)));
 }
 
-/** All of the query but its search words, its `without`, its offset and its limit. */
-export function filterOf(connection: Connection, spiderId: number, query: ItemQuery): SQL | undefined {
-  const { dialect, tables } = connection;
-  const { items } = tables;
-  const holds = (column: SQLWrapper, text: string | undefined) =>
-    text === undefined ? undefined : dialect.contains(column, text);
+/** The part of the query that an index answers. */
+export function scopeOf({ tables: { items } }: Connection, spiderId: number, query: ItemQuery): SQL | undefined {
   const hasBetterIndex = query.runId !== undefined || query.ids !== undefined;
   return and(
     // A plus keeps SQLite from choosing that column's index.
@@ -59,6 +55,16 @@ export function filterOf(connection: Connection, spiderId: number, query: ItemQu
     query.id === undefined ? undefined : eq(items.id, query.id),
     query.runId === undefined ? undefined : eq(items.runId, query.runId),
     query.ids === undefined ? undefined : inArray(items.id, query.ids),
+  );
+}
+
+/** The part that must be tested on each item, but for its search words and its `without`. It may name `itemSketches`. */
+export function filterOf(connection: Connection, query: ItemQuery): SQL | undefined {
+  const { dialect, tables } = connection;
+  const { items } = tables;
+  const holds = (column: SQLWrapper, text: string | undefined) =>
+    text === undefined ? undefined : dialect.contains(column, text);
+  return and(
     query.dedupe ? isOriginal(connection, query) : undefined,
     query.skipRemoved ? isNull(items.removedAt) : undefined,
     query.skipRows ? notLike(items.key, "row:%") : undefined,

@@ -1,17 +1,14 @@
-import { and, asc, desc, eq, isNotNull, type SQL, sql } from "drizzle-orm";
-import { fieldsAsText, type Item } from "../../../core/item.ts";
-import { searchTerms } from "../../search-terms.ts";
+import { and, desc, eq, inArray, isNotNull, type SQL, sql } from "drizzle-orm";
+import type { Item } from "../../../core/item.ts";
+import { loopSharer } from "../../../core/share-loop.ts";
 import { snapshotHtml } from "../../snapshot.ts";
 import type { ItemQuery } from "../../store.ts";
 import type { Connection } from "../connection.ts";
+import { batchesOf } from "./batch-size.ts";
 import { itemColumns } from "./item-columns.ts";
-import { filterOf, mentionsAnywhere } from "./item-filter.ts";
-
-const BATCH_ITEMS = 100;
-/** The index cuts text at spaces, so it cannot find a word in these scripts. */
-const UNSPACED_SCRIPT =
-  /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Thai}\p{Script=Lao}\p{Script=Khmer}\p{Script=Myanmar}]/u;
-const SNIPPET_CHARS = 40;
+import { filterOf, scopeOf } from "./item-filter.ts";
+import { scanItems } from "./item-scan.ts";
+import { itemSearch, substringSearch } from "./item-search.ts";
 
 function select({ db, tables }: Connection, where: SQL | undefined) {
   const { items, itemSketches } = tables;
@@ -40,29 +37,37 @@ async function htmlOf({ db, tables }: Connection, item: Item, { defaultCharset }
   return snapshot ? snapshotHtml(snapshot, defaultCharset) : null;
 }
 
-/** Each batch starts after the last item of the one before, so a crawl that writes meanwhile shifts nothing. */
 async function* byAge(
   connection: Connection,
-  filter: SQL | undefined,
-  { limit, offset = 0, oldestFirst }: ItemQuery,
+  spiderId: number,
+  condition: SQL | undefined,
+  query: ItemQuery,
 ): AsyncGenerator<Item> {
-  const { items } = connection.tables;
-  const direction = oldestFirst ? asc : desc;
-  const comesAfter = sql.raw(oldestFirst ? ">" : "<");
-  let last: Item | undefined;
-  for (let left = limit ?? Number.POSITIVE_INFINITY; left > 0; left -= BATCH_ITEMS) {
-    const isAfterLastBatch =
-      last && sql`(${items.scrapedAt}, ${items.id}) ${comesAfter} (${last.scraped_at}, ${last.id})`;
-    const batch: Item[] = await connection.read(() =>
-      select(connection, and(filter, isAfterLastBatch))
-        .orderBy(direction(items.scrapedAt), direction(items.id))
-        .limit(Math.min(left, BATCH_ITEMS))
-        .offset(last ? 0 : offset),
-    );
-    last = batch.at(-1);
-    for (const item of batch) yield { ...item };
-    if (batch.length < BATCH_ITEMS) return;
+  for await (const places of scanItems(connection, spiderId, condition, query)) {
+    for (const batch of batchesOf(places)) {
+      const ids = batch.map(({ id }) => id);
+      const found = await connection.read(() => select(connection, inArray(connection.tables.items.id, ids)));
+      const byId = new Map(found.map((item) => [item.id, item]));
+      yield* ids.flatMap((id) => byId.get(id) ?? []);
+    }
   }
+}
+
+/** The item with this id, if it is one that the query's filters let through. */
+export async function findItem(
+  connection: Connection,
+  id: number,
+  query: ItemQuery,
+): Promise<{ item: Item; spiderId: number } | undefined> {
+  const { db, tables } = connection;
+  const { items, itemSketches } = tables;
+  const isOfRun = query.runId === undefined ? undefined : eq(items.runId, query.runId);
+  const [found] = await db
+    .select({ item: { ...itemColumns(tables), duplicate_of: itemSketches.duplicateOf }, spiderId: items.spiderId })
+    .from(items)
+    .leftJoin(itemSketches, eq(itemSketches.itemId, items.id))
+    .where(and(eq(items.id, id), isOfRun, filterOf(connection, query)));
+  return found;
 }
 
 /** Searches the full-text index, and applies the rest of the query to each item that it finds. */
@@ -72,70 +77,37 @@ async function* bestFirst(
   words: string,
   query: ItemQuery,
 ): AsyncGenerator<Item> {
-  const { offset = 0, limit = Number.POSITIVE_INFINITY } = query;
-  await connection.updateSearch();
-  const { ids, snippetOf } = await connection.read(() => connection.search(spiderId, searchTerms(words)));
-  const findIfWanted = select(
-    connection,
-    and(eq(connection.tables.items.id, sql.placeholder("id")), filterOf(connection, spiderId, query)),
-  ).prepare();
+  const { offset = 0, limit = Number.POSITIVE_INFINITY, without, signal } = query;
+  const search = itemSearch(connection, words, { isAside: query.searchesAside ?? false });
+  const ids = await search.rank({ spiderIds: [spiderId], signal });
+  const hasId = eq(connection.tables.items.id, sql.placeholder("id"));
+  const isWanted = and(hasId, scopeOf(connection, spiderId, query), filterOf(connection, query));
+  const findIfWanted = select(connection, isWanted).prepare();
+  const letOthersRun = loopSharer();
   let found = 0;
   for (const id of ids) {
     if (found >= offset + limit) return;
-    const [item] = await connection.read(() => findIfWanted.execute({ id }));
+    await letOthersRun();
+    signal?.throwIfAborted();
+    const [item] = without?.has(id) ? [] : await connection.read(() => findIfWanted.execute({ id }));
     if (!item) continue;
     found++;
-    if (found > offset) yield { ...item, snippet: await connection.read(() => snippetOf(id)) };
+    if (found > offset) yield { ...item, snippet: await search.snippetOf(item) };
   }
 }
 
-/** The text around the first place that has the word, which is in lower case, with the word in bold. */
-function snippetAround(item: Item, word: string): string {
-  const text =
-    [item.content, item.title, fieldsAsText(item)].find((candidate) => candidate?.toLowerCase().includes(word)) ?? "";
-  const start = text.toLowerCase().indexOf(word);
-  const end = start + word.length;
-  const before = text.slice(Math.max(0, start - SNIPPET_CHARS), start);
-  const after = text.slice(end, end + SNIPPET_CHARS);
-  // Either end may have been cut through a character.
-  return `${before}**${text.slice(start, end)}**${after}`.replace(/\p{Surrogate}/gu, "").replace(/\s+/g, " ");
-}
-
-async function* bySubstring(
-  connection: Connection,
-  spiderId: number,
-  words: string[],
-  query: ItemQuery,
-): AsyncGenerator<Item> {
-  const [firstWord = ""] = words;
-  const filter = and(filterOf(connection, spiderId, query), ...words.map((word) => mentionsAnywhere(connection, word)));
-  for await (const item of byAge(connection, filter, query)) {
-    yield { ...item, snippet: snippetAround(item, firstWord) };
-  }
-}
-
-function matching(connection: Connection, spiderId: number, query: ItemQuery): AsyncGenerator<Item> {
+async function* matching(connection: Connection, spiderId: number, query: ItemQuery): AsyncGenerator<Item> {
   const { search: words } = query;
-  if (words === undefined) return byAge(connection, filterOf(connection, spiderId, query), query);
-  if (!UNSPACED_SCRIPT.test(words)) return bestFirst(connection, spiderId, words, query);
-  return bySubstring(connection, spiderId, words.toLowerCase().match(/[^\s"]+/g) ?? [], query);
-}
-
-/** `without` may have too many ids for a statement, so it is applied here, and therefore the offset and the limit too. */
-async function* matchingWithout(connection: Connection, spiderId: number, query: ItemQuery): AsyncGenerator<Item> {
-  const { without, offset = 0, limit = Number.POSITIVE_INFINITY, ...filters } = query;
-  let found = 0;
-  for await (const item of matching(connection, spiderId, filters)) {
-    if (found >= offset + limit) return;
-    if (without?.has(item.id)) continue;
-    found++;
-    if (found > offset) yield item;
-  }
+  const filter = filterOf(connection, query);
+  if (words === undefined) return yield* byAge(connection, spiderId, filter, query);
+  const bySubstring = substringSearch(connection, words);
+  if (!bySubstring) return yield* bestFirst(connection, spiderId, words, query);
+  for await (const item of byAge(connection, spiderId, and(filter, bySubstring.condition), query))
+    yield { ...item, snippet: bySubstring.snippetOf(item) };
 }
 
 export async function* readItems(connection: Connection, spiderId: number, query: ItemQuery): AsyncGenerator<Item> {
-  const read = query.without ? matchingWithout : matching;
-  for await (const item of read(connection, spiderId, query)) {
+  for await (const item of matching(connection, spiderId, query)) {
     yield query.includeHtml ? { ...item, html: await connection.read(() => htmlOf(connection, item, query)) } : item;
   }
 }

@@ -1,35 +1,43 @@
 // Finds a spider's near copies anew, at a threshold that the user gives.
-import { setImmediate as yieldToEventLoop } from "node:timers/promises";
-import { and, asc, eq, isNull } from "drizzle-orm";
+import { eq, inArray } from "drizzle-orm";
+import { loopSharer } from "../../../core/share-loop.ts";
 import { exactLikeness, likeness, shinglesOf } from "../../sketch.ts";
 import { SketchIndex } from "../../sketch-index.ts";
 import type { CopyQuery } from "../../store.ts";
 import type { Connection } from "../connection.ts";
 import { value } from "../placeholders.ts";
+import { filterOf } from "./item-filter.ts";
+import { scanItems } from "./item-scan.ts";
 
 /** A sketch's estimate is seldom off by more than this, which is three standard errors. */
 const ESTIMATE_ERROR = 0.1;
 /** Of an item's likeliest originals, this many have their texts compared with its own. */
 const MAX_COMPARED_TEXTS = 5;
-/** Reading SQLite never waits, so a signal would go unnoticed without these pauses. */
-const ITEMS_BETWEEN_PAUSES = 500;
 
 type SketchedItem = { id: number; minimums: Uint8Array };
 
+/** In the order of their ids. */
+async function sketchesOf(connection: Connection, spiderId: number, { skipRemoved, signal }: CopyQuery) {
+  const { db, tables, read } = connection;
+  const { itemId, minimums } = tables.itemSketches;
+  const query = { skipRemoved, signal, oldestFirst: true };
+  const sketches: SketchedItem[] = [];
+  for await (const places of scanItems(connection, spiderId, filterOf(connection, query), query)) {
+    const ids = places.map(({ id }) => id);
+    const found = await read(() =>
+      db.select({ id: itemId, minimums }).from(tables.itemSketches).where(inArray(itemId, ids)),
+    );
+    for (const sketch of found) sketches.push(sketch);
+  }
+  return sketches.sort((a, b) => a.id - b.id);
+}
+
 /** The ids of the items that are at least `threshold` like an earlier item which is itself no copy. */
-export async function nearCopies(
-  { db, tables: { items, itemSketches }, read }: Connection,
-  spiderId: number,
-  { threshold, skipRemoved, signal }: CopyQuery,
-): Promise<Set<number>> {
-  const sketches: SketchedItem[] = await read(() =>
-    db
-      .select({ id: items.id, minimums: itemSketches.minimums })
-      .from(items)
-      .innerJoin(itemSketches, eq(itemSketches.itemId, items.id))
-      .where(and(eq(items.spiderId, spiderId), skipRemoved ? isNull(items.removedAt) : undefined))
-      .orderBy(asc(items.id)),
-  );
+export async function nearCopies(connection: Connection, spiderId: number, query: CopyQuery): Promise<Set<number>> {
+  const { db, read } = connection;
+  const { items } = connection.tables;
+  const { threshold, signal } = query;
+  const sketches = await sketchesOf(connection, spiderId, query);
   const textOf = db
     .select({ content: items.content })
     .from(items)
@@ -54,10 +62,11 @@ export async function nearCopies(
     return false;
   }
 
+  const letOthersRun = loopSharer();
   const copies = new Set<number>();
   for (const [position, sketch] of sketches.entries()) {
-    if (position % ITEMS_BETWEEN_PAUSES === 0) await yieldToEventLoop();
-    if (signal?.aborted) break;
+    await letOthersRun();
+    signal?.throwIfAborted();
     if (await isCopy(sketch)) copies.add(sketch.id);
     else originals.add(position, sketch.minimums);
   }

@@ -1,0 +1,25 @@
+import { z } from "zod";
+import { exportParts } from "../../export/export-parts.ts";
+import { ONE_FILE_FORMATS } from "../../export/terms.ts";
+import { stream } from "../runtime/use-case.ts";
+import { exportEventSchema, exportInput, exportItems } from "./export-items.ts";
+
+const fileInput = exportInput.extend({ format: z.enum(ONE_FILE_FORMATS).default("jsonl") });
+
+async function* noItems() {}
+
+/** As `exportItems`, but it always gives one file. Without items, that is an empty one of its format. */
+export const exportFile = stream(
+  { input: fileInput, output: exportEventSchema },
+  async function* (runtime, input, context) {
+    let hasStarted = false;
+    for await (const event of exportItems(runtime, input, context)) {
+      hasStarted ||= event.kind === "start";
+      if (!hasStarted) {
+        yield { kind: "start" as const, spider: input.spider };
+        yield* exportParts(noItems, { format: input.format, chunks: undefined });
+      }
+      yield event;
+    }
+  },
+);

@@ -1,0 +1,46 @@
+// An item with only the fields that its reader asks for.
+import { z } from "zod";
+import { callbackOf, type Item } from "../../../core/item.ts";
+import { itemSchema } from "../../runtime/item-schemas.ts";
+
+const wholeItemSchema = itemSchema.omit({ snippet: true, html: true }).extend({
+  markdown: z.string().nullable().describe("The content with its headings, lists, tables and links."),
+  metadata: itemSchema.shape.metadata.describe(
+    "An article's metadata and record, or a callback's or a row's fields, with the callback's name under _callback.",
+  ),
+});
+
+/** Every item has its `id` and its `url`. */
+export const chosenItemSchema = wholeItemSchema
+  .partial()
+  .required({ id: true, url: true })
+  .meta({ id: "Item", description: "It has id, url and the fields that were asked for." });
+
+export type ChosenItem = z.output<typeof chosenItemSchema>;
+
+const fieldSchema = wholeItemSchema.keyof();
+export type ItemField = z.output<typeof fieldSchema>;
+
+/** The Markdown says the same as the content, and would double the size of a reply. */
+const DEFAULT_FIELDS = fieldSchema.options.filter((name) => name !== "markdown");
+
+/** A query may repeat the parameter, or put commas between the names. */
+const splitAtCommas = (given: readonly string[]) =>
+  Array.isArray(given) ? given.flatMap((names) => (typeof names === "string" ? names.split(/, */) : names)) : given;
+
+export const fieldsInput = z
+  .preprocess(splitAtCommas, z.array(fieldSchema))
+  .optional()
+  .describe("The fields to give beside id and url, such as title,markdown. Default: all but markdown.");
+
+/** An article keeps its Markdown in its metadata. A callback's field of that name also stays among its others. */
+export function withChosenFields(item: Item, fields: readonly ItemField[] = DEFAULT_FIELDS): ChosenItem {
+  const { markdown, ...withoutMarkdown } = item.metadata;
+  const isArticlesText = typeof markdown === "string" && callbackOf(item) === undefined;
+  const whole = {
+    ...item,
+    markdown: typeof markdown === "string" ? markdown : null,
+    metadata: isArticlesText ? withoutMarkdown : item.metadata,
+  };
+  return { id: item.id, url: item.url, ...Object.fromEntries(fields.map((name) => [name, whole[name]])) };
+}
