@@ -1,4 +1,5 @@
 import { expect, test, vi } from "vitest";
+import { importSpider } from "../../src/app/index.ts";
 import { apiIn } from "../helpers/api.ts";
 import { article, serve } from "../helpers/server.ts";
 import { workspace } from "../helpers/workspace.ts";
@@ -30,15 +31,23 @@ test("a page is fetched or given, and read with a spider's settings or the calle
     expect(failure(await api.post("extract", body))).toEqual([400, "config"]);
 });
 
+test("an extraction says so if it lacks the project's settings, which the operator's crawl has", async () => {
+  const space = workspace();
+  space.write("data/default/project.json", { settings: { MIN_CONTENT_CHARS: 10 } });
+  await space.run(importSpider, { spider: { definition: { name: "news" } } });
+  const { body } = await (await apiIn(space)).post("extract", { html: article("buses"), spider: "news" });
+  expect(body.warnings).toMatchObject([{ file: "project.json" }]);
+});
+
 test("past 64 extractions at once the answer is 429, until some have ended", async () => {
   const api = await apiIn(workspace());
-  const site = await serve({ "*": () => {}, "/a": article("ferries") });
+  const site = await serve({ "*": () => {} });
   const leave = new AbortController();
   const calls = Array.from({ length: 65 }, () => api.post("extract", { url: site.url }, { signal: leave.signal }));
   const refused = await Promise.race(calls);
   expect([...failure(refused), refused.headers.has("retry-after")]).toEqual([429, "busy", true]);
   leave.abort();
   await Promise.allSettled(calls);
-  const extracts = async () => expect((await api.post("extract", { url: `${site.url}/a` })).status).toBe(200);
+  const extracts = async () => expect((await api.post("extract", { html: "" })).status).toBe(200);
   await vi.waitFor(extracts, { timeout: 20_000 });
 });

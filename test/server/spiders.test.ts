@@ -125,6 +125,9 @@ test("the CLI and the server see each other's spiders and crawls, and no reply n
   expect(replies[0].body).toMatchObject({ saved_by: "operator", items: 2, last_run: lastRun });
   for (const { text } of replies) expect(text).not.toMatch(new RegExp(`s3cret|${space.folder}`));
 
+  const edited = await api.put("spiders/test", { definition: spiderFor(site), base_version: 1 });
+  expect(edited.body.warnings).toMatchObject([{ problem: expect.stringContaining("was the operator's") }]);
+
   await api.put("spiders/posted", { definition: { ...spiderFor(site), name: "posted" } });
   expect((await space.command(["crawl", "posted", "--json"])).json()).toMatchObject({ items: 2 });
   space.write("edited.json", { ...spiderFor(site, { DOWNLOAD_DELAY: 1 }), name: "posted" });

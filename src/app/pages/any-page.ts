@@ -34,6 +34,14 @@ const CALLBACKS_UNUSED: Problem = {
   fix: "Preview the spider, or crawl the URL with it.",
 };
 
+const PROJECT_SETTINGS_UNUSED: Problem = {
+  file: "project.json",
+  problem: "its settings are the operator's, and are not applied to a caller's page as they are in a crawl",
+  fix: 'Give those that you need in "settings".',
+};
+
+const hasProjectSettings = ({ recipe: [, { defaults = {} }] }: Spider) => Object.keys(defaults).length > 0;
+
 async function spiderFor(runtime: Runtime, asked: z.output<typeof input>): Promise<Spider> {
   const { url, spider: name, project, settings } = asked;
   const startUrls = url === undefined ? [] : [url];
@@ -41,8 +49,11 @@ async function spiderFor(runtime: Runtime, asked: z.output<typeof input>): Promi
   const workspace = await workspaceOf({ runtime, project });
   const source = storedSource(await findStoredSpider(name, workspace));
   const spider = checkModel(buildInProject(source, workspace, { startUrls, settings }), source.label);
-  const hasCallbacks = Object.keys(spider.callbacks).length > 0;
-  return hasCallbacks ? { ...spider, warnings: [CALLBACKS_UNUSED, ...spider.warnings] } : spider;
+  const warnings = [...spider.warnings];
+  if (Object.keys(spider.callbacks).length > 0) warnings.unshift(CALLBACKS_UNUSED);
+  if (hasProjectSettings(buildInProject(source, workspace)) && !hasProjectSettings(spider))
+    warnings.unshift(PROJECT_SETTINGS_UNUSED);
+  return { ...spider, warnings };
 }
 
 /** Stores nothing. @throws PageError if the page cannot be had */

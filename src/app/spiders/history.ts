@@ -1,6 +1,6 @@
 // Looking back over a spider's versions, and returning to one.
 import { z } from "zod";
-import { NotFoundError } from "../../core/errors.ts";
+import { ConfigError, NotFoundError } from "../../core/errors.ts";
 import { checkBaseVersion } from "../../store/spider-saving.ts";
 import { projectInput, storedSpiderInput } from "../runtime/inputs.ts";
 import { useCase } from "../runtime/use-case.ts";
@@ -59,9 +59,9 @@ export const rollBackSpider = useCase(
     const restored = wanted ?? spider.version - 1;
     const [earlier] = await workspace.store.overview.versions(spider, { before: restored + 1, limit: 1 });
     if (earlier?.version !== restored) {
-      const lack = wanted === undefined ? "only one version" : `no version ${wanted}`;
       const fix = runtime.caller ? undefined : `"scrapai spiders history ${spider.name}" lists them.`;
-      throw new NotFoundError({ problem: `"${spider.name}" has ${lack}`, fix });
+      if (wanted === undefined) throw new ConfigError({ problem: `"${spider.name}" has only one version`, fix });
+      throw new NotFoundError({ problem: `"${spider.name}" has no version ${wanted}`, fix });
     }
     const changes = changesBetween(shownDefinition(spider, runtime), shownDefinition(earlier, runtime));
     return { restored, changes, ...(await restoreVersion(spider, earlier, workspace)) };

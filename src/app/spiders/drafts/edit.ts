@@ -1,5 +1,6 @@
 // What an editor needs: checking a draft, saving it, and the schema that it must fit.
 import { z } from "zod";
+import type { Problem } from "../../../core/errors.ts";
 import { spiderJsonSchema, spiderName } from "../../../spider/schema.ts";
 import { NO_VERSION } from "../../../store/spider-saving.ts";
 import { projectInput } from "../../runtime/inputs.ts";
@@ -12,13 +13,18 @@ import { buildDraft, checkForm, draftInputs } from "./draft.ts";
 
 const input = z.object({ spider: spiderName, project: projectInput, ...draftInputs });
 
-const warnings = z.array(placedProblemSchema).describe("What is allowed, but probably not meant.");
+const warningsSchema = z.array(placedProblemSchema).describe("What is allowed, but may not be meant.");
+
+const TAKEN_OVER: Problem = {
+  problem: "it was the operator's, and now has a caller's rights: neither its file nor its project's settings count",
+  fix: 'The operator can undo this with "scrapai spiders rollback".',
+};
 
 /** Makes no request and no change. The spider need not be stored. */
 export const checkDraft = useCase(
   {
     input,
-    output: z.object({ valid: z.boolean(), problems: z.array(placedProblemSchema), warnings }),
+    output: z.object({ valid: z.boolean(), problems: z.array(placedProblemSchema), warnings: warningsSchema }),
   },
   async (runtime, { spider: name, project, ...draft }) => {
     // These two are faults of the request, and not of the spider.
@@ -43,14 +49,17 @@ export const saveDraft = useCase(
       project: z.string(),
       version: z.int(),
       change: z.enum(["created", "updated", "unchanged"]),
-      warnings,
+      warnings: warningsSchema,
     }),
   },
   async (runtime, { spider: name, project, baseVersion = NO_VERSION, ...draft }) => {
     const workspace = await workspaceOf({ runtime, project });
     const { source, spider } = buildDraft(name, draft, workspace);
+    const before = await workspace.store.findSpider(workspace.project, name);
     const { spider: saved, change } = await saveSource(source, workspace, baseVersion);
-    return { name, project: saved.project, version: saved.version, change, warnings: spider.warnings };
+    const isTakenOver = before !== undefined && !before.caller && Boolean(saved.caller);
+    const warnings = isTakenOver ? [TAKEN_OVER, ...spider.warnings] : spider.warnings;
+    return { name, project: saved.project, version: saved.version, change, warnings };
   },
 );
 
