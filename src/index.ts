@@ -26,7 +26,6 @@ export type {
   RecordType,
   ThreadRecord,
 } from "./core/records.ts";
-export type { CrawlProgress } from "./crawl/queue/tally.ts";
 export type { MarkedRun } from "./extract/marked-page.ts";
 export * from "./library/chunks.ts";
 export * from "./library/crawl.ts";
@@ -34,3 +33,4 @@ export * from "./library/extract.ts";
 export * from "./library/items.ts";
 export * from "./library/open.ts";
 export type { SpiderDefinition, SpiderSettings } from "./spider/definition.ts";
+export type { CrawlProgress } from "./store/tally.ts";

@@ -7,8 +7,8 @@ import { startCallbackOf } from "../spider/callbacks.ts";
 import type { Spider } from "../spider/spider.ts";
 import type { UnconfirmedRows } from "../store/frontier.ts";
 import { leftForHostDown } from "../store/run-progress.ts";
+import type { ReasonCount } from "../store/tally.ts";
 import { adviceFor, restoreReason } from "./advice.ts";
-import type { ReasonCount } from "./queue/tally.ts";
 import type { RunResult } from "./runner.ts";
 
 const MAX_HOSTS_NAMED = 3;

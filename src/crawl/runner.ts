@@ -12,13 +12,13 @@ import type { ReasonData } from "../core/outcomes.ts";
 import { MAX_TABS } from "../render/shared-browser.ts";
 import type { Spider } from "../spider/spider.ts";
 import type { Frontier, RunEnd, Sharing, Step, StopReason } from "../store/frontier.ts";
-import { whyDrained } from "../store/run-progress.ts";
+import { limitReached, whyDrained } from "../store/run-progress.ts";
+import type { CrawlCounts, CrawlProgress, ReasonCount } from "../store/tally.ts";
 import { Crawler } from "./queue/crawler.ts";
 import { FrontierQueue, type FrontierRequest } from "./queue/frontier-queue.ts";
 import { HostWatch } from "./queue/host-watch.ts";
 import { Recorder } from "./queue/recorder.ts";
 import { type ScheduledTurn, Scheduler } from "./queue/scheduler.ts";
-import type { CrawlCounts, CrawlProgress, ReasonCount } from "./queue/tally.ts";
 import { askAgain } from "./queue/witness.ts";
 import type { PagePool } from "./threads/page-pool.ts";
 import type { Fetcher } from "./visit/fetcher.ts";
@@ -115,6 +115,9 @@ export class Runner {
   /** Closes the frontier. @throws ScrapaiError if the database refuses a write, after which the run can be resumed. */
   async run(): Promise<RunResult> {
     const { frontier } = this.#options;
+    // A job's crawl may have been killed between reaching its limit and recording its end.
+    const reached = limitReached(frontier.limits, frontier.progress);
+    if (reached) this.#stop(reached);
     const stopWatching = this.#watchForStop();
     await Promise.all([
       this.#crawler.runUntilFinished().catch(this.#fail),

@@ -4,7 +4,7 @@ import { createServer, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
 import { collectDefaultMetrics, Registry } from "prom-client";
-import { ConfigError, type Log, messageOf, type Runtime, type RuntimeOptions } from "../app/index.ts";
+import { ConfigError, checkJobLimits, type Log, messageOf, type Runtime, type RuntimeOptions } from "../app/index.ts";
 import { createApp } from "./app.ts";
 import { BACKGROUND_WORK } from "./background.ts";
 import { openCallersRuntime } from "./callers-runtime.ts";
@@ -103,6 +103,7 @@ export async function startServer(where: RuntimeOptions, options: ServerOptions)
   let runtime: Runtime | undefined;
   try {
     runtime = await openCallersRuntime(where, allowPrivate, [(server.address() as AddressInfo).port]);
+    await checkJobLimits(runtime);
     return await serveOn(server, runtime, options);
   } catch (error) {
     server.close().closeAllConnections();

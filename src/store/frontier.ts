@@ -43,6 +43,8 @@ export interface RunRules {
    * Only the first is sure to be where its listings begin.
    */
   startsFrom?: "own" | "given" | "elsewhere" | undefined;
+  /** The job whose crawl this is. Its ledger is written with each step. */
+  jobId?: string | undefined;
 }
 
 export interface RunPlan extends RunRules {

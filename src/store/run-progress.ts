@@ -1,11 +1,34 @@
 // How far a run has come, and what that means for its limits and its end.
-import type { Effects, RequestResult, RunLimits, RunProgress, RunState, StopReason, Visited } from "./frontier.ts";
+import type {
+  Effects,
+  QueuedRequest,
+  RequestResult,
+  RunLimits,
+  RunProgress,
+  RunState,
+  StopReason,
+  Visited,
+} from "./frontier.ts";
+import { isStartPage } from "./request-kinds.ts";
 
 export const noProgress = (): RunProgress => ({ items: 0, pages: 0, successes: 0, skipped: 0 });
 
 /** Whether its URL was requested and came to an end. */
 export const countsAsPage = (result: RequestResult | undefined) =>
   result?.reply?.status !== undefined || result?.outcome === "failed";
+
+/** A URL that was skipped for one of these has yet to be fetched. */
+export const PUT_OFF: readonly (string | null)[] = ["host_down", "rate_limited", "robots_unavailable"];
+
+/** Whether a page gave nothing that should have given something. */
+export function isFault(request: QueuedRequest, { outcome, reason, reply }: RequestResult): boolean {
+  // Every site has dead links, but a dead start page is the spider's fault.
+  const isDeadLink = reply?.status === 404 || reply?.status === 410 || reason?.code === "soft_404";
+  if (isDeadLink && !isStartPage(request)) return false;
+  // The user's own plugin has asked for that.
+  if (reason?.code === "dropped") return false;
+  return outcome === "failed" || outcome === "rejected";
+}
 
 const isSuccess = (status: number | undefined) => status !== undefined && (status < 300 || status === 304);
 

@@ -53,7 +53,8 @@ async function writeJournal(writer: JournalWriter, ended: EndedCrawl, runtime: R
   const hasOwnPart = !ended.options.limit || Boolean(written?.count);
   const journal = hasOwnPart ? written : null;
   ended.onJournal?.(journal);
-  const shouldUpload = (hasOwnPart || writer.hasUnsent) && ended.stopReason !== "signal";
+  // The bucket is the operator's, so a caller's spider sends nothing there.
+  const shouldUpload = !ended.spider.caller && (hasOwnPart || writer.hasUnsent) && ended.stopReason !== "signal";
   const bucket = shouldUpload ? bucketOrWarning(runtime, log) : undefined;
   if (bucket) await writer.upload(journal, bucket, log);
 }
@@ -67,7 +68,7 @@ export async function afterCrawl(ended: EndedCrawl, workspace: Workspace, log: L
     const writer = new JournalWriter(cursor, store, stored, {
       spiderFolder: projectPath(workspace, stored.name),
       localTime,
-      wantsUploads: () => wantsUploads(runtime),
+      wantsUploads: () => !spider.caller && wantsUploads(runtime),
     });
     await writeJournal(writer, ended, runtime, log);
   } finally {

@@ -1,7 +1,10 @@
 import { ScrapaiError } from "../../core/errors.ts";
 import type { CrawlSummary } from "./crawl-summary.ts";
 
-function whyNothingFetched({ reasons: [first], stop_reason }: CrawlSummary): string {
+export function whyNothingFetched({
+  reasons: [first],
+  stop_reason,
+}: Pick<CrawlSummary, "reasons" | "stop_reason">): string {
   if (first) return `No page could be fetched. ${first.url}: ${first.message ?? first.reason}.`;
   return `No page could be fetched${stop_reason === "timeout" ? " before the timeout" : ""}.`;
 }

@@ -16,7 +16,7 @@ import { sourceOfDefinition } from "../spiders/given-spiders.ts";
 import type { planInputs } from "./crawl-inputs.ts";
 
 /** The options of one crawl. They are plain data, since parts of them are stored. */
-export type PlanOptions = Partial<z.output<z.ZodObject<typeof planInputs>>>;
+export type PlanOptions = Partial<z.output<z.ZodObject<typeof planInputs>>> & { jobId?: string };
 
 type SpiderOrDefinition = FileInput | Record<string, unknown>;
 
@@ -38,11 +38,11 @@ function hasSomewhereToStart({ startUrls, settings }: Spider): boolean {
 
 /** @throws ConfigError */
 export function spiderToCrawl(source: SpiderSource, options: PlanOptions, where: InProject, log: Log): Spider {
-  const { optionName, plugins } = where.runtime;
+  const { optionName, plugins, caller } = where.runtime;
   const settings = settingsOf(options);
   // The options are checked on their own first, so that a fault in them is not blamed on the file.
   if (options.since !== undefined) checked(since, options.since, optionName("since"));
-  if (settings) checkSettings(settings, "the settings given for this crawl", plugins);
+  if (settings) checkSettings(settings, "the settings given for this crawl", plugins, caller);
   const spider = buildInProject(source, where, { startUrls: options.url, settings });
   for (const warning of spider.warnings) log("warning", describeProblem(warning));
   if (hasSomewhereToStart(spider)) return spider;
@@ -81,6 +81,7 @@ export function planOf(spider: Spider, stored: StoredSpider, options: PlanOption
     watchedFields: settings.WATCH_FIELDS,
     rowCallbacks: Object.keys(spider.callbacks).filter((name) => spider.callbacks[name]?.rows),
     startsFrom,
+    jobId: options.jobId,
     refresh,
     stopAfterKnownPages: fetchesAfresh ? 0 : settings.STOP_AFTER_KNOWN_PAGES,
     escapesTraps: settings.ESCAPE_TRAPS,

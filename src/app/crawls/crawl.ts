@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { ScrapaiError } from "../../core/errors.ts";
 import { whyIncomplete } from "../../crawl/hints.ts";
-import type { CrawlProgress } from "../../crawl/queue/tally.ts";
+import type { CrawlProgress } from "../../store/tally.ts";
 import { checkModel } from "../runtime/check-model.ts";
 import { projectInput } from "../runtime/inputs.ts";
 import { cacheFolderFor, machineFor } from "../runtime/machine.ts";
@@ -26,7 +26,7 @@ async function runSpider(
   const { runtime, store } = workspace;
   const spider = checkModel(spiderToCrawl(source, options, workspace, log), source.label);
   const machine = machineFor(runtime, spider);
-  const { stored, unlock } = await lockAndSave(source, workspace);
+  const { stored, unlock } = await lockAndSave(source, workspace, spider);
   const { name, project } = stored;
   const openFrontier = async () => {
     const frontier = await store.openRun(planOf(spider, stored, options), unlock);
@@ -48,7 +48,7 @@ async function runSpider(
 }
 
 /** The workspace must have a connection of its own, which holds the spider's lock. */
-async function crawlSource(
+export async function crawlSource(
   source: SpiderSource,
   options: PlanOptions,
   workspace: Workspace,

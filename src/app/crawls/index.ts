@@ -1,6 +1,6 @@
 import { lazyUseCase } from "../runtime/lazy.ts";
 
-export type { CrawlProgress } from "../../crawl/queue/tally.ts";
+export type { CrawlProgress } from "../../store/tally.ts";
 export type { CrawlAllProgress, SpiderOutcome } from "./crawl-all.ts";
 export { CrawlError } from "./crawl-error.ts";
 export type { CrawlSummary } from "./crawl-summary.ts";

@@ -1,4 +1,5 @@
 export const DEFAULT_SHARDS = 1;
+export const DEFAULT_JOB_SLOTS = 4;
 export const DEFAULT_TIMEZONE = "UTC";
 
 export const WORKER_DEFAULTS = { jobs: 4, lease: 30, metricsHost: "127.0.0.1" } as const;

@@ -44,9 +44,13 @@ async function adoptOrphan(source: SpiderSource, workspace: FleetWorkspace): Pro
   return added === crawl.shards ? { stored, crawl } : undefined;
 }
 
-/** A worker of a release without plugins would ignore them, but it refuses a definition with a key that it does not know. */
-function recipeToQueue({ recipe: [definition, options], plugins }: Spider): Recipe {
-  return [plugins.length > 0 ? { ...definition, needs_plugins: true } : definition, options];
+/**
+ * A worker of an earlier release would ignore plugins, a caller's rights and a job's ledger. But it refuses a
+ * definition with a key that it does not know.
+ */
+function recipeToQueue({ recipe: [definition, options], plugins, caller }: Spider, { jobId }: PlanOptions): Recipe {
+  const needsNewWorker = plugins.length > 0 || caller !== undefined || jobId !== undefined;
+  return [needsNewWorker ? { ...definition, needs_plugins: true } : definition, options];
 }
 
 /** @throws ScrapaiError `already_running` */
@@ -57,14 +61,15 @@ export async function enqueue(
   log: Log,
 ): Promise<QueuedCrawl> {
   const spider = spiderToCrawl(source, options, workspace, log);
-  const orphan = await adoptOrphan(source, workspace);
+  // A job has its own input, and must not pass another's crawl off as its own.
+  const orphan = options.jobId === undefined ? await adoptOrphan(source, workspace) : undefined;
   if (orphan) return orphan;
-  const { stored, unlock } = await lockAndSave(source, workspace);
+  const { stored, unlock } = await lockAndSave(source, workspace, spider);
   const { limit, refresh = false, resetDeltafetch = false } = options;
   const orders: Orders = {
     project: stored.project,
     spider: stored.name,
-    recipe: recipeToQueue(spider),
+    recipe: recipeToQueue(spider, options),
     options: { limit, refresh, resetDeltafetch },
   };
   const terms = { shards, timeoutSeconds: timeoutOf(spider, options), orders };

@@ -2,11 +2,11 @@
 import { messageOf } from "../../core/errors.ts";
 import type { Log } from "../../core/log.ts";
 import { unconfirmedAdvice } from "../../crawl/hints.ts";
-import type { CrawlProgress } from "../../crawl/queue/tally.ts";
 import { freeDeadShards } from "../../fleet/dead-shards.ts";
 import { mayPass } from "../../fleet/job-runner.ts";
 import { buildSpider, type Spider } from "../../spider/spider.ts";
 import type { FleetCrawl, Seat } from "../../store/fleet.ts";
+import type { CrawlProgress } from "../../store/tally.ts";
 import { afterCrawl } from "../crawls/after-crawl.ts";
 import { runCrawl } from "../crawls/run-crawl.ts";
 import { checkModel } from "../runtime/check-model.ts";

@@ -1,10 +1,9 @@
 // Writes visits' steps to the frontier, and acts on what each one changed: the counts, the log, and the limits.
-import type { Log, LogLevel } from "../../core/log.ts";
-import type { Effects, Frontier, QueuedRequest, RequestResult, Visited } from "../../store/frontier.ts";
-import { isStartPage } from "../../store/request-kinds.ts";
-import { limitReached, rowsIn } from "../../store/run-progress.ts";
+import type { Log } from "../../core/log.ts";
+import type { Effects, Frontier, RequestResult, Visited } from "../../store/frontier.ts";
+import { isFault, limitReached, rowsIn } from "../../store/run-progress.ts";
+import { type CrawlProgress, Tally } from "../../store/tally.ts";
 import { BatchWriter } from "./batch-writer.ts";
-import { type CrawlProgress, Tally } from "./tally.ts";
 
 export interface RecorderOptions {
   frontier: Frontier;
@@ -20,15 +19,6 @@ export interface RecorderOptions {
   fail(error: unknown): void;
 }
 
-/** Every site has dead links, and the summary counts them. A dead start page is the spider's fault. */
-function levelOf(request: QueuedRequest, { outcome, reason, reply }: RequestResult): LogLevel {
-  const isDeadLink = reply?.status === 404 || reply?.status === 410 || reason?.code === "soft_404";
-  if (isDeadLink && !isStartPage(request)) return "debug";
-  // The user's own plugin has asked for that.
-  if (reason?.code === "dropped") return "debug";
-  return outcome === "failed" || outcome === "rejected" ? "error" : "debug";
-}
-
 function describe(url: string, { outcome, reason, item, rowItems }: RequestResult): string {
   if (rowItems?.length) return `${outcome} ${url} (${rowItems.length} ${rowItems.length === 1 ? "row" : "rows"})`;
   if (reason) return `${outcome} ${url}: ${reason.message}`;
@@ -38,7 +28,7 @@ function describe(url: string, { outcome, reason, item, rowItems }: RequestResul
 function logStep({ request, step }: Visited, log: Log): void {
   if (step.next === "retry") log("debug", `${request.url}: ${step.reason.message}; will try again`);
   else if (step.next === "redirect") log("debug", `${request.url} redirects to ${step.target.url}`);
-  else log(levelOf(request, step.result), describe(request.url, step.result));
+  else log(isFault(request, step.result) ? "error" : "debug", describe(request.url, step.result));
 }
 
 export class Recorder {

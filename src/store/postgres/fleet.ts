@@ -1,6 +1,6 @@
 import { and, eq, isNull, lt, type SQL, sql } from "drizzle-orm";
-import type { Fleet } from "../fleet.ts";
-import { noProgress } from "../run-progress.ts";
+import type { Fleet, FleetCrawl } from "../fleet.ts";
+import { noteSubmission } from "../sql/jobs/ledgers.ts";
 import { noAbsences } from "../sql/run/removals.ts";
 import { RunWriter } from "../sql/run/run-writer.ts";
 import type { PostgresConnection } from "./connection.ts";
@@ -32,7 +32,7 @@ export function postgresFleet(connection: PostgresConnection): Fleet {
         const ofSpider = eq(fleetCrawls.spiderId, id);
         const oldestKept = sql`(select id from ${fleetCrawls} where ${ofSpider} order by id desc offset ${KEPT_SUBMISSIONS} limit 1)`;
         await pg.delete(fleetCrawls).where(and(ofSpider, lt(fleetCrawls.id, oldestKept)));
-        const { writer, resumed } = await RunWriter.begin(connection, plan);
+        const { writer, resumed, progress } = await RunWriter.begin(connection, plan);
         const timeoutMs = Math.min(Math.ceil(timeoutSeconds * 1000), Number.MAX_SAFE_INTEGER);
         const [crawl] = await pg
           .insert(fleetCrawls)
@@ -44,11 +44,13 @@ export function postgresFleet(connection: PostgresConnection): Fleet {
             timeoutMs,
             rules,
             orders,
-            progress: noProgress(),
+            progress,
             absences: noAbsences(),
           })
           .returning();
-        return crawl as NonNullable<typeof crawl>;
+        const submitted = crawl as FleetCrawl;
+        if (plan.jobId !== undefined) await noteSubmission(connection, plan.jobId, submitted.id);
+        return submitted;
       }).finally(unlock);
     },
 

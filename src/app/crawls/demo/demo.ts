@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { z } from "zod";
 import { codeOf, ScrapaiError } from "../../../core/errors.ts";
 import { packageFile } from "../../../core/package-files.ts";
-import type { CrawlProgress } from "../../../crawl/queue/tally.ts";
+import type { CrawlProgress } from "../../../store/tally.ts";
 import { projectInput } from "../../runtime/inputs.ts";
 import { type Context, useCase } from "../../runtime/use-case.ts";
 import { inOwnWorkspace, type Workspace } from "../../runtime/workspace.ts";

@@ -1,6 +1,5 @@
 // The frontier of a crawl that has its spider to itself.
 import type { Frontier, RunPlan } from "../../frontier.ts";
-import { noProgress } from "../../run-progress.ts";
 import type { Connection, Unlock } from "../connection.ts";
 import { capPauses, hostPauses, pauseHost } from "../host-pauses.ts";
 import { RunWriter } from "./run-writer.ts";
@@ -9,10 +8,9 @@ import { RunWriter } from "./run-writer.ts";
 export async function openSoleFrontier(connection: Connection, plan: RunPlan, heldLock?: Unlock): Promise<Frontier> {
   const unlock = heldLock ?? (await connection.lockSpider(plan.spider));
   const write = <T>(operation: () => Promise<T>) => connection.write(plan.spider.id, operation);
-  const progress = noProgress();
   try {
     return await write(async () => {
-      const { writer, resumed } = await RunWriter.begin(connection, plan);
+      const { writer, resumed, progress } = await RunWriter.begin(connection, plan);
       await capPauses(connection);
       return {
         runId: writer.runId,

@@ -17,11 +17,13 @@ import type {
   Visited,
 } from "../../frontier.ts";
 import { isNextPage, isStartPage } from "../../request-kinds.ts";
-import { advance, endStates, isStoredForRows, limitReached, rowsIn } from "../../run-progress.ts";
+import { advance, endStates, isStoredForRows, limitReached, noProgress, PUT_OFF, rowsIn } from "../../run-progress.ts";
 import type { Connection } from "../connection.ts";
+import { type LedgerWriter, ledgerWriter, readLedger } from "../jobs/ledgers.ts";
 import { placeholders } from "../placeholders.ts";
 import { ListingReviewer } from "../rows/listing-reviewer.ts";
 import { TrapGuard } from "../traps/trap-guard.ts";
+import { announceCrawlEnd } from "../webhooks/crawl-end.ts";
 import { isReadByEveryRun, KNOWN } from "./earlier-fetch.ts";
 import { noEffects, tally } from "./effects.ts";
 import { LinkAdder } from "./link-adder.ts";
@@ -33,15 +35,19 @@ import { dueUrls } from "./schedule.ts";
 import { sitemapWatcher } from "./sitemap-watcher.ts";
 import { type UrlHistory, type UrlStanding, urlHistory } from "./url-history.ts";
 
-/** A URL that was skipped for one of these has yet to be fetched. */
-const PUT_OFF: (string | null)[] = ["host_down", "rate_limited", "robots_unavailable"];
-
 type RedirectStep = Step & { next: "redirect" };
 
 /** Whether a run has had its answer from a URL, so that it need not ask again when it is resumed. */
 function isDoneInRun(standing: UrlStanding | undefined, runId: number): boolean {
   if (standing?.takenRunId !== runId) return false;
   return standing.outcome !== "queued" && standing.outcome !== "failed" && !PUT_OFF.includes(standing.reason);
+}
+
+interface BegunRun {
+  writer: RunWriter;
+  resumed: boolean;
+  /** What counts towards the limits already, since the same job did it before. */
+  progress: RunProgress;
 }
 
 export class RunWriter {
@@ -56,6 +62,7 @@ export class RunWriter {
   readonly #sitemaps: ReturnType<typeof sitemapWatcher>;
   readonly #traps: TrapGuard | undefined;
   readonly #listings: ListingReviewer | undefined;
+  readonly #ledger: LedgerWriter | undefined;
   readonly #addCount;
   /**
    * The start pages, and the pages that they have redirected to. It is not stored, since a resumed run fetches them
@@ -64,11 +71,14 @@ export class RunWriter {
   readonly #startKeys: Set<string>;
 
   /** Starts a run or resumes one, and queues what it begins with. The caller holds the spider's lock. */
-  static async begin(connection: Connection, plan: RunPlan): Promise<{ writer: RunWriter; resumed: boolean }> {
-    const { runId, resumed } = await beginRun(connection, plan);
+  static async begin(connection: Connection, plan: RunPlan): Promise<BegunRun> {
+    const earlier = plan.jobId === undefined ? undefined : await readLedger(connection, plan.jobId);
+    // A job that goes on must not forget what it has done itself.
+    const { runId, resumed } = await beginRun(connection, { ...plan, reset: plan.reset && !earlier });
     const writer = new RunWriter(connection, plan, runId);
     await writer.#seed(plan, resumed);
-    return { writer, resumed };
+    const progress = await writer.#ledger?.begin(earlier, resumed, await writer.queue.waitingByHost());
+    return { writer, resumed, progress: progress ?? noProgress() };
   }
 
   constructor(connection: Connection, rules: RunRules, runId: number) {
@@ -90,6 +100,7 @@ export class RunWriter {
     if (rules.escapesTraps) this.#traps = new TrapGuard(connection, rules.spider.id, runId, this.queue, this.#history);
     if (rules.rowCallbacks?.length)
       this.#listings = new ListingReviewer(connection, rules, { runId, history: this.#history, links: this.#links });
+    if (rules.jobId !== undefined) this.#ledger = ledgerWriter(connection, rules.jobId, runId);
     this.#addCount = connection.db
       .insert(runCounts)
       .values({ runId, ...placeholders("outcome", "detail", "count") })
@@ -127,6 +138,7 @@ export class RunWriter {
     }
     for (const count of total.counts) await this.#addCount.execute({ ...count });
     await this.#countRows(effectsOfSteps);
+    await this.#ledger?.add(batch, effectsOfSteps, progress);
     return effectsOfSteps;
   }
 
@@ -138,7 +150,10 @@ export class RunWriter {
     const removed = await this.recorder.markRemoved();
     const { hasStartFailed } = this.recorder.absences;
     const ofRows = stopReason === null ? await this.#listings?.markRemoved(hasStartFailed) : undefined;
-    return { state: reported, removed: removed + (ofRows?.removed ?? 0), unconfirmed: ofRows?.unconfirmed };
+    const end = { state: reported, removed: removed + (ofRows?.removed ?? 0), unconfirmed: ofRows?.unconfirmed };
+    await this.#ledger?.end(end, stopReason);
+    await announceCrawlEnd(this.#connection, this.runId, reported, stopReason);
+    return end;
   }
 
   async #countRows(effectsOfSteps: readonly Effects[]): Promise<void> {

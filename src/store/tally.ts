@@ -1,9 +1,9 @@
-import { type GarbledItems, NO_GARBLED_ITEMS, withGarbledItem } from "../../core/garbled.ts";
-import { type LostPages, NO_LOST_PAGES, withLostResult } from "../../core/left-out.ts";
-import { OUTCOMES, type Outcome, type Reason, type ReasonCode, type ReasonData } from "../../core/outcomes.ts";
-import type { Effects, ItemChange, RequestResult, RowEffects, UnconfirmedRows } from "../../store/frontier.ts";
-import { countsAsPage, rowsIn } from "../../store/run-progress.ts";
+import { type GarbledItems, NO_GARBLED_ITEMS, withGarbledItem } from "../core/garbled.ts";
+import { type LostPages, NO_LOST_PAGES, withLostResult } from "../core/left-out.ts";
+import { OUTCOMES, type Outcome, type Reason, type ReasonCode, type ReasonData } from "../core/outcomes.ts";
 import { BlankFields } from "./blank-fields.ts";
+import type { Effects, ItemChange, RequestResult, RowEffects, UnconfirmedRows } from "./frontier.ts";
+import { countsAsPage, rowsIn } from "./run-progress.ts";
 
 export interface CrawlProgress {
   /** URLs that were requested and came to an end. */
@@ -45,7 +45,23 @@ export interface CrawlCounts extends CrawlProgress {
 /** The number of URLs that met one end, with one of them as an example. */
 type Detail = Effects["counts"][number] & { data: ReasonData | undefined };
 
-/** What one invocation of a crawl has done. */
+/** A tally as JSON. It is stored, so it only ever gains keys. */
+export interface SavedTally {
+  pages: number;
+  removed: number;
+  unconfirmed: UnconfirmedRows | undefined;
+  outcomes: Record<Outcome, number>;
+  queued: number;
+  repeated: number;
+  lost: LostPages;
+  garbled: GarbledItems;
+  changes: Record<ItemChange, number>;
+  hostsDown: [string, number][];
+  sources: [string, number][];
+  details: [string, Detail][];
+}
+
+/** What one invocation of a crawl has done, or all those of one job. */
 export class Tally {
   pages = 0;
   removed = 0;
@@ -64,6 +80,39 @@ export class Tally {
 
   constructor(queued: number) {
     this.#queued = queued;
+  }
+
+  static from(saved: SavedTally): Tally {
+    const tally = new Tally(saved.queued);
+    tally.pages = saved.pages;
+    tally.removed = saved.removed;
+    tally.unconfirmed = saved.unconfirmed;
+    tally.#repeated = saved.repeated;
+    tally.#lost = saved.lost;
+    tally.#garbled = saved.garbled;
+    Object.assign(tally.outcomes, saved.outcomes);
+    Object.assign(tally.#changes, saved.changes);
+    for (const [host, count] of saved.hostsDown) tally.#hostsDown.set(host, count);
+    for (const [source, count] of saved.sources) tally.#sources.set(source, count);
+    for (const [key, detail] of saved.details) tally.#details.set(key, detail);
+    return tally;
+  }
+
+  get saved(): SavedTally {
+    return {
+      pages: this.pages,
+      removed: this.removed,
+      unconfirmed: this.unconfirmed,
+      outcomes: this.outcomes,
+      queued: this.#queued,
+      repeated: this.#repeated,
+      lost: this.#lost,
+      garbled: this.#garbled,
+      changes: this.#changes,
+      hostsDown: [...this.#hostsDown],
+      sources: [...this.#sources],
+      details: [...this.#details],
+    };
   }
 
   add(effects: Effects, url: string, result?: RequestResult): void {

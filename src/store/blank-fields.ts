@@ -1,6 +1,6 @@
 // A field whose selector is wrong, or has broken, still gives every row, so no count of a crawl shows it.
-import { callbackOf, fieldsOf, isBlank, type RowItem } from "../../core/item.ts";
-import type { Spider } from "../../spider/spider.ts";
+import { callbackOf, fieldsOf, isBlank, type RowItem } from "../core/item.ts";
+import type { Spider } from "../spider/spider.ts";
 
 export class BlankFields {
   /** For each callback that gave rows, the fields that had a value in some row. */

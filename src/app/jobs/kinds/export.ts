@@ -1,0 +1,132 @@
+// An export as a job. Its file is kept in the database, where any server finds it by the job's id.
+import { z } from "zod";
+import { DAY_MS } from "../../../core/clock.ts";
+import { ScrapaiError } from "../../../core/errors.ts";
+import { exportItems } from "../../items/index.ts";
+import { stream } from "../../runtime/use-case.ts";
+import { workspaceOf } from "../../runtime/workspace.ts";
+import { findStoredSpider } from "../../spiders/find-spider.ts";
+import { found, jobIdInput } from "../queue/describe.ts";
+import { type JobAttempt, jobKind } from "../queue/kind.ts";
+import { jobStarter } from "../queue/start.ts";
+import { SHORT_LANE, spiderNameInput } from "./terms.ts";
+
+const PART_BYTES = 512 * 1024;
+const MAX_FILE_BYTES = 1024 ** 3;
+
+const CONTENT_TYPES = {
+  csv: "text/csv; charset=utf-8",
+  json: "application/json",
+  jsonl: "application/x-ndjson",
+  parquet: "application/vnd.apache.parquet",
+};
+
+const { input: exportInput } = await exportItems.schemas();
+
+const input = exportInput.omit({ id: true, offset: true }).extend({
+  spider: spiderNameInput,
+  format: exportInput.shape.format.exclude(["markdown"]).default("jsonl"),
+});
+
+const result = z.object({
+  items: z.int(),
+  name: z.string().describe("A name for the file."),
+  content_type: z.string(),
+  bytes: z.int(),
+});
+
+type ExportedFile = z.output<typeof result>;
+
+/** Gathers an export's many small pieces into parts of one size. */
+class PartWriter {
+  bytes = 0;
+  readonly #attempt: JobAttempt;
+  #pieces: Uint8Array[] = [];
+  #parts = 0;
+
+  constructor(attempt: JobAttempt) {
+    this.#attempt = attempt;
+  }
+
+  async add(content: string | Uint8Array): Promise<void> {
+    const piece = typeof content === "string" ? Buffer.from(content) : content;
+    this.bytes += piece.length;
+    if (this.bytes > MAX_FILE_BYTES)
+      throw new ScrapaiError("too_large", "The file would be over 1 GiB. Use the streamed export, which has no limit.");
+    this.#pieces.push(piece);
+    if (this.#unwritten < PART_BYTES) return;
+    let rest = Buffer.concat(this.#pieces);
+    for (; rest.length >= PART_BYTES; rest = rest.subarray(PART_BYTES))
+      await this.#attempt.addFilePart(this.#parts++, rest.subarray(0, PART_BYTES));
+    this.#pieces = [rest];
+  }
+
+  async end(): Promise<void> {
+    if (this.#unwritten > 0) await this.#attempt.addFilePart(this.#parts, Buffer.concat(this.#pieces));
+  }
+
+  get #unwritten(): number {
+    return this.bytes - this.#parts * PART_BYTES;
+  }
+}
+
+export const exportKind = jobKind({
+  name: "export",
+  input,
+  result,
+  lane: SHORT_LANE,
+  keepMs: DAY_MS,
+  async check(runtime, { spider, project, search }) {
+    const { name } = await findStoredSpider(spider, await workspaceOf({ runtime, project }));
+    // Only the store can tell whether a search is well formed.
+    if (search !== undefined) {
+      for await (const _event of exportItems(runtime, { spider, project, search, format: "jsonl", limit: 1 })) break;
+    }
+    return { spider: name };
+  },
+  async run(runtime, asked, attempt) {
+    const { signal, log } = attempt;
+    const { format } = asked;
+    await (await runtime.store()).jobs.removeFile(attempt.id);
+    const file = new PartWriter(attempt);
+    let items = 0;
+    for await (const event of exportItems(runtime, asked, { signal, log })) {
+      if (event.kind === "content") await file.add(event.content);
+      if (event.kind === "end") items = event.count;
+      attempt.setProgress({ bytes: file.bytes });
+    }
+    if (items === 0) throw new ScrapaiError("no_items", "No item matches, so there is no file.");
+    await file.end();
+    return {
+      result: { items, name: `${asked.spider}.${format}`, content_type: CONTENT_TYPES[format], bytes: file.bytes },
+    };
+  },
+  async onEnded(runtime, { id, state }) {
+    if (state !== "succeeded") await (await runtime.store()).jobs.removeFile(id);
+  },
+});
+
+export const startExportJob = jobStarter(exportKind);
+
+const fileEvent = z.discriminatedUnion("kind", [
+  result.extend({ kind: z.literal("start") }),
+  z.object({ kind: z.literal("content"), content: z.instanceof(Uint8Array<ArrayBufferLike>) }),
+]);
+
+/** @throws NotFoundError, or ScrapaiError `conflict` if the job has no file, or not yet */
+export const readJobFile = stream(
+  { input: z.object({ id: jobIdInput }), output: fileEvent },
+  async function* (runtime, { id }): AsyncGenerator<z.output<typeof fileEvent>> {
+    const { jobs } = await runtime.store();
+    const { kind, state, result: made } = found(await jobs.find(id));
+    if (kind !== exportKind.name || state !== "succeeded")
+      throw new ScrapaiError("conflict", `Only an export that has succeeded has a file. This ${kind} job is ${state}.`);
+    const file = made as ExportedFile;
+    yield { kind: "start", ...file };
+    for (let part = 0, sent = 0; sent < file.bytes; part++) {
+      const content = found(await jobs.filePart(id, part));
+      sent += content.length;
+      yield { kind: "content", content };
+    }
+  },
+);

@@ -1,0 +1,102 @@
+// `new` as a job. Its result is the proposed spider, which it stores only if asked to, and never in a file.
+import { z } from "zod";
+import { codeOf, ScrapaiError } from "../../../core/errors.ts";
+import { parseSpiderFile } from "../../../spider/file.ts";
+import { projectInput } from "../../runtime/inputs.ts";
+import type { Runtime } from "../../runtime/runtime.ts";
+import { workspaceOf } from "../../runtime/workspace.ts";
+import { importSpider } from "../../spiders/import-spiders.ts";
+import { nameAfterHost } from "../../spiders/new/destination.ts";
+import { type WrittenSpider, writeSpider } from "../../spiders/new/index.ts";
+import { definitionSchema } from "../../spiders/schemas.ts";
+import { type JobAttempt, jobKind } from "../queue/kind.ts";
+import { jobStarter } from "../queue/start.ts";
+import { SHORT_LANE, showingPauses } from "./terms.ts";
+
+const SURE_ENOUGH = 0.8;
+
+const written = await writeSpider.schemas();
+
+const input = written.input
+  .pick({ url: true, name: true, rows: true, example: true, exampleUrl: true, requests: true, settings: true })
+  .extend({
+    project: projectInput,
+    save: z.boolean().default(false).describe("Store the spider, if its sample gave an item. Its name must be free."),
+  });
+
+type Asked = z.output<typeof input>;
+
+const result = written.output.extend({
+  definition: definitionSchema.describe("The same as text, as JSON."),
+  doubts: z.array(z.string()).describe("What needs a look before the spider is trusted."),
+  saved: z.object({ version: z.int() }).nullable(),
+});
+
+const toWrite = ({ project: _project, save: _save, ...brief }: Asked) => brief;
+
+/** `writeSpider` checks all of its input before it looks at its signal, and so before any request. */
+async function checkBrief(runtime: Runtime, asked: Asked): Promise<void> {
+  await writeSpider(runtime, toWrite(asked), { signal: AbortSignal.abort() }).catch((error) => {
+    if (codeOf(error) !== "interrupted") throw error;
+  });
+}
+
+function doubtsOf({ choices, warnings }: WrittenSpider): string[] {
+  const unsure = choices.filter(({ confidence }) => confidence < SURE_ENOUGH);
+  return [...unsure.map(({ choice, basis }) => `${choice}: ${basis}`), ...warnings];
+}
+
+/** It is written once, so that a later attempt saves the same spider again, which changes nothing. */
+async function proposal(runtime: Runtime, asked: Asked, attempt: JobAttempt) {
+  if (attempt.checkpoint) return attempt.checkpoint as z.output<typeof written.output>;
+  const writing = writeSpider(runtime, toWrite(asked), {
+    signal: attempt.signal,
+    log: attempt.log,
+    onProgress: ({ spent, total }) => attempt.setProgress({ requests: spent, max_requests: total }),
+  });
+  const spider = await showingPauses(runtime, [asked.url], attempt, writing);
+  if (asked.save) await attempt.saveCheckpoint(spider);
+  return spider;
+}
+
+export const newKind = jobKind({
+  name: "new",
+  input,
+  result,
+  lane: SHORT_LANE,
+  async check(runtime, asked) {
+    await checkBrief(runtime, asked);
+    const name = asked.name ?? nameAfterHost(asked.url);
+    const { store, project } = await workspaceOf({ runtime, project: asked.project });
+    if (asked.save && (await store.findSpider(project, name)))
+      throw new ScrapaiError("conflict", `A spider is named "${name}" already. Give another name, or leave out save.`);
+    return { spider: name };
+  },
+  async run(runtime, asked, attempt) {
+    const spider = await proposal(runtime, asked, attempt);
+    const definition = parseSpiderFile(Buffer.from(spider.text), `${spider.name}.yaml`);
+    const unsaved = { ...spider, definition, doubts: doubtsOf(spider), saved: null };
+    if (spider.preview.length === 0) {
+      const message = `None of the sampled pages gave an item${asked.save ? ", so the spider was not saved" : ""}.`;
+      return { result: unsaved, shortfall: { code: "no_items", message } };
+    }
+    if (!asked.save) return { result: unsaved };
+    try {
+      const stored = await workspaceOf({ runtime, project: asked.project }).then(({ store, project }) =>
+        store.findSpider(project, spider.name),
+      );
+      const isSavedAlready = stored && JSON.stringify(stored.definition) === JSON.stringify(definition);
+      const { version } = isSavedAlready
+        ? stored
+        : await importSpider(runtime, { spider: { definition }, project: asked.project, baseVersion: 0 });
+      return { result: { ...unsaved, saved: { version } } };
+    } catch (error) {
+      // The proposal has cost requests, and is still worth having.
+      if (codeOf(error) !== "conflict" && codeOf(error) !== "config") throw error;
+      const { code, message } = error as ScrapaiError;
+      return { result: unsaved, shortfall: { code, message: `The spider was not saved: ${message}` } };
+    }
+  },
+});
+
+export const startNewJob = jobStarter(newKind);

@@ -1,0 +1,86 @@
+// What a job's crawl has done, over all its attempts and in whichever process. It is written in the transactions that
+// store the pages, so it is exact after `kill -9`, and a crawl that goes on keeps its limits.
+import type { Reason, ReasonCode } from "../core/outcomes.ts";
+import type { Effects, RunEnd, RunProgress, StopReason, Visited } from "./frontier.ts";
+import { isFault, noProgress, PUT_OFF } from "./run-progress.ts";
+import { type SavedTally, Tally } from "./tally.ts";
+
+/** A number of pages, with the first of them as an example. */
+export interface MissedPages {
+  count: number;
+  url: string;
+  reason: ReasonCode;
+  message: string;
+}
+
+/** It is stored, so it only ever gains keys. */
+export interface Ledger {
+  runId: number;
+  /** Whether the job's first attempt took up a run that another crawl had left. */
+  resumed: boolean;
+  /** The `FleetCrawl` of the latest attempt, if that went to the workers. */
+  submissionId?: number;
+  progress: RunProgress;
+  tally: SavedTally;
+  /** Pages that failed, were rejected, or gave only some of their rows. */
+  lost?: MissedPages | undefined;
+  /** Pages that the latest attempt left for the next crawl. */
+  putOff?: MissedPages | undefined;
+  /** Absent while the latest attempt is under way, and if it was killed. */
+  end?: { state: RunEnd["state"]; reason: StopReason | null };
+}
+
+/** Each attempt asks again for the pages that were put off, so those are counted afresh. */
+export function ledgerAtStart(earlier: Ledger | undefined, runId: number, resumed: boolean, queued: number): Ledger {
+  if (!earlier) return { runId, resumed, progress: noProgress(), tally: new Tally(queued).saved };
+  return {
+    runId,
+    resumed: earlier.resumed,
+    progress: { ...earlier.progress, hostDown: 0 },
+    tally: { ...earlier.tally, queued, hostsDown: [] },
+    lost: earlier.lost,
+  };
+}
+
+function withPage(pages: MissedPages | undefined, url: string, { code, message }: Reason): MissedPages {
+  return pages ? { ...pages, count: pages.count + 1 } : { count: 1, url, reason: code, message };
+}
+
+function whyLost({ request, step }: Visited, { rows }: Effects): Reason | undefined {
+  if (step.next !== "complete") return undefined;
+  const { result } = step;
+  const isDead = result.outcome === "failed" && !isFault(request, result);
+  if (isDead) return undefined;
+  const own = isFault(request, result) || result.isPartial ? result.reason : undefined;
+  return [own, ...(rows?.faults ?? [])].find((reason) => reason !== undefined && reason.code !== "dropped");
+}
+
+/** `effectsOfSteps` is shorter than the batch if a limit was reached. */
+export function ledgerAfter(
+  ledger: Ledger,
+  batch: readonly Visited[],
+  effectsOfSteps: readonly Effects[],
+  progress: RunProgress,
+): Ledger {
+  const tally = Tally.from(ledger.tally);
+  let { lost, putOff } = ledger;
+  for (const [index, effects] of effectsOfSteps.entries()) {
+    const visited = batch[index] as Visited;
+    const { request, step } = visited;
+    const result = step.next === "complete" ? step.result : undefined;
+    tally.add(effects, request.url, result);
+    const loss = whyLost(visited, effects);
+    if (result?.reason && PUT_OFF.includes(result.reason.code)) putOff = withPage(putOff, request.url, result.reason);
+    else if (loss) lost = withPage(lost, request.url, loss);
+  }
+  return { ...ledger, progress, tally: tally.saved, lost, putOff };
+}
+
+export function ledgerAtEnd(
+  ledger: Ledger,
+  { state, removed, unconfirmed }: RunEnd,
+  reason: StopReason | null,
+): Ledger {
+  const tally = { ...ledger.tally, removed: ledger.tally.removed + removed, unconfirmed };
+  return { ...ledger, tally, end: { state, reason } };
+}
