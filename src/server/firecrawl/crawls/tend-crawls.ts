@@ -1,0 +1,3 @@
+import type { BackgroundWork } from "../../parts.ts";
+
+export const tendCrawls: BackgroundWork = async () => {};
