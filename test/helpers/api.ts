@@ -36,9 +36,8 @@ function checkReply({ document, ajv }, method, pathname, { status, headers, body
     expect(document.paths[template]?.[method].responses[status]?.content, `${method} ${pathname}`).toHaveProperty([
       type,
     ]);
-    if (!document.paths[template][method].responses[status].content[type].schema.type?.includes("string"))
-      pointer = `paths/${template.replaceAll("/", "~1")}/${method}/responses/${status}/content/application~1json/schema`;
-    else return;
+    if (type !== "application/json") return;
+    pointer = `paths/${template.replaceAll("/", "~1")}/${method}/responses/${status}/content/application~1json/schema`;
   }
   const validate = ajv.getSchema(`api#/${encodeURI(pointer)}`);
   expect(validate(body) ? [] : validate.errors, `${method} ${pathname}`).toEqual([]);

@@ -43,7 +43,9 @@ const SERVER_FAULTS: Record<string, { status: ServerErrorStatusCode; message: st
   database_foreign: UNUSABLE_DATABASE,
   database_newer: UNUSABLE_DATABASE,
   database_refused: UNUSABLE_DATABASE,
+  database_unreadable: UNUSABLE_DATABASE,
   database_unwritable: UNUSABLE_DATABASE,
+  disk_error: UNUSABLE_DATABASE,
   no_driver: UNUSABLE_DATABASE,
   out_of_memory: { status: 500, message: "The work took all of its thread's memory." },
   thread_failed: { status: 500, message: "The work's thread ended early." },
@@ -51,6 +53,7 @@ const SERVER_FAULTS: Record<string, { status: ServerErrorStatusCode; message: st
   write_failed: { status: 500, message: "The server could not write a file." },
   closed: STOPPING,
   interrupted: STOPPING,
+  database_locked: { status: 503, message: "Another process holds the database. Try again shortly." },
   database_unavailable: { status: 503, message: "The database does not answer. Try again shortly." },
   disk_full: { status: 507, message: "The server's disk is full." },
 };

@@ -30,10 +30,11 @@ function errorSchemaWith(problemSchema: z.ZodType): z.ZodType {
 }
 
 const DESCRIPTION = `Lists give \`data\` and \`next_cursor\`: pass that as \`cursor\` until it is null. Long work answers 202 with a job.
-Later releases may add keys to any reply.`;
+Times are ISO 8601 in UTC. An input that a route does not take is refused, and null in a body counts as left out.
+Later releases may add keys to any reply, and values to any list of codes.`;
 
 /** zod gives each whole number the bounds of JavaScript's, which only clutter the document. */
-function dropSafeBounds(schema: JsonSchema): void {
+function tidyInteger(schema: JsonSchema): void {
   if (schema.minimum === Number.MIN_SAFE_INTEGER) delete schema.minimum;
   if (schema.maximum === Number.MAX_SAFE_INTEGER) delete schema.maximum;
   // Generated clients would otherwise take it for 32 bits.
@@ -49,7 +50,7 @@ function leaveOpen(jsonSchema: JsonSchema): void {
 function describerInto(components: Record<string, unknown>): Describe {
   return (schema, io) => {
     function override({ jsonSchema }: { jsonSchema: JsonSchema }): void {
-      dropSafeBounds(jsonSchema);
+      tidyInteger(jsonSchema);
       if (io === "output") leaveOpen(jsonSchema);
     }
     const options = { io, unrepresentable: "any", override } as const;
@@ -66,6 +67,7 @@ function describerInto(components: Record<string, unknown>): Describe {
 }
 
 const asJson = (schema: JsonSchema) => ({ "application/json": { schema } });
+const contentOfFile = (type: string) => ({ schema: type.startsWith("text/") ? { type: "string" } : {} });
 const isRequired = ({ schema, place }: EndpointParameter) => place === "path" || !schema.safeParse(undefined).success;
 
 function parameterEntry(parameter: EndpointParameter, describe: Describe) {
@@ -89,7 +91,7 @@ function operation(endpoint: Endpoint, describe: Describe) {
   const content =
     "output" in endpoint
       ? asJson(describe(endpoint.output, "output"))
-      : Object.fromEntries(endpoint.contentTypes.map((type) => [type, { schema: { type: "string" } }]));
+      : Object.fromEntries(endpoint.contentTypes.map((type) => [type, contentOfFile(type)]));
   return {
     operationId: id,
     tags: [tag],
