@@ -14,6 +14,13 @@ function bodyBytesOf({ req }: HttpContext): number {
   return req.header("transfer-encoding") ? MAX_BODY_BYTES : Number(req.header("content-length") ?? 0);
 }
 
+const CRAWL_STATUS = /^\/v[12]\/(?:crawl|batch\/scrape)\//;
+
+/** Firecrawl's client takes a refusal of a later page of results for their end, and reports the part as the whole. */
+function isLaterPageOfCrawl({ req }: HttpContext): boolean {
+  return req.method === "GET" && CRAWL_STATUS.test(req.path) && req.query("skip") !== undefined;
+}
+
 /** A request counts until its reply has been sent to the end, since a stream goes on after its handler has returned. */
 export function withinCapacity(): MiddlewareHandler<HttpEnv> {
   const limitBody = bodyLimit({ maxSize: MAX_BODY_BYTES, onError: refuseBody });
@@ -22,7 +29,8 @@ export function withinCapacity(): MiddlewareHandler<HttpEnv> {
     const bodyBytes = bodyBytesOf(context);
     if (bodyBytes > MAX_BODY_BYTES) refuseBody();
     const isFull = open.requests >= MAX_OPEN_REQUESTS || open.bodyBytes + bodyBytes > MAX_BODY_BYTES_AT_ONCE;
-    if (isFull) throw new ScrapaiError("busy", "Too many requests are under way. Try again shortly.");
+    if (isFull && !isLaterPageOfCrawl(context))
+      throw new ScrapaiError("busy", "Too many requests are under way. Try again shortly.");
     open.requests++;
     open.bodyBytes += bodyBytes;
     context.env.outgoing.once("close", () => {

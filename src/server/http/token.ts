@@ -27,8 +27,9 @@ function makeTokenFile(folder: string, file: string): void {
   }
 }
 
-function keptToken({ dataFolder }: Runtime): string {
-  const file = join(dataFolder, "token");
+/** A secret in the data folder, which is made when it is first wanted. */
+export function keptSecret({ dataFolder }: Runtime, name: string): string {
+  const file = join(dataFolder, name);
   makeTokenFile(dataFolder, file);
   const token = readFileSync(file, "utf8").trim();
   if (TOKEN_FORM.test(token)) return token;
@@ -40,7 +41,7 @@ export function tokenFor(runtime: Runtime, host: string): string {
   const given = runtime.variable(VARIABLE)?.trim();
   if (given !== undefined && !TOKEN_FORM.test(given))
     throw new ConfigError({ key: VARIABLE, problem: "it must be ASCII, without spaces", fix: HOW_TO_MAKE_ONE });
-  if (isLoopback(host)) return given ?? keptToken(runtime);
+  if (isLoopback(host)) return given ?? keptSecret(runtime, "token");
   if (given !== undefined && given.length >= MIN_PUBLIC_TOKEN_CHARS) return given;
   throw new ConfigError({
     key: VARIABLE,

@@ -30,3 +30,6 @@ export function neediestFirst<Site extends Rankable>(sites: readonly Site[]): Si
       a.confidence - b.confidence,
   );
 }
+
+/** A spider with a choice that is less sure than this needs a look. */
+export const SURE_ENOUGH = 0.8;

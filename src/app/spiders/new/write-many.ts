@@ -14,12 +14,10 @@ import { importSpider } from "../import-spiders.ts";
 import { claimSite, completeSite, failSite } from "../queue/change-entry.ts";
 import { readSiteFile } from "../queue/site-file.ts";
 import { destinationOf, existsAlready, nameAfterAddress } from "./destination.ts";
-import { NEW_SPIDERS_FOLDER, type SampleProgress } from "./terms.ts";
+import { NEW_SPIDERS_FOLDER, type SampleProgress, SURE_ENOUGH } from "./terms.ts";
 import { sampleInputs, writeSpider } from "./write-spider.ts";
 
 const SITES_AT_ONCE = 4;
-/** A spider with a choice that is less sure than this needs a look. */
-const SURE_ENOUGH = 0.8;
 
 const manyInput = z.object({
   output: z.string().default(NEW_SPIDERS_FOLDER).describe("The folder for the spiders' files."),
