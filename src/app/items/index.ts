@@ -12,6 +12,7 @@ export {
 } from "../../export/terms.ts";
 export { LOWEST_THRESHOLD, MIN_LIKENESS } from "../../store/sketch.ts";
 export type { ExportEvent, ExportInput } from "./export-items.ts";
+export type { Feed } from "./feeds/manage-feeds.ts";
 export type { VersionWithDiff } from "./one-item.ts";
 export type { ExportReport, SaveExportInput } from "./save-export.ts";
 
@@ -29,6 +30,14 @@ export const getItemHtml = lazyUseCase(async () => (await import("./paged/item-b
 export const listItemVersions = lazyUseCase(async () => (await import("./paged/item-by-id.ts")).listItemVersions);
 export const searchItems = lazyUseCase(async () => (await import("./paged/search-items.ts")).searchItems);
 export const listChanges = lazyUseCase(async () => (await import("./paged/list-changes.ts")).listChanges);
+
+export const createFeed = lazyUseCase(async () => (await import("./feeds/manage-feeds.ts")).createFeed);
+export const listFeeds = lazyUseCase(async () => (await import("./feeds/manage-feeds.ts")).listFeeds);
+export const getFeed = lazyUseCase(async () => (await import("./feeds/manage-feeds.ts")).getFeed);
+export const rotateFeedToken = lazyUseCase(async () => (await import("./feeds/manage-feeds.ts")).rotateFeedToken);
+export const deleteFeed = lazyUseCase(async () => (await import("./feeds/manage-feeds.ts")).deleteFeed);
+export const findFeed = lazyUseCase(async () => (await import("./feeds/read-feed.ts")).findFeed);
+export const readFeed = lazyUseCase(async () => (await import("./feeds/read-feed.ts")).readFeed);
 
 export const saveExport: typeof import("./save-export.ts").saveExport = async (...args) =>
   (await import("./save-export.ts")).saveExport(...args);
