@@ -57,7 +57,11 @@ export const pageOfVersions = useCase(
 
 export const readVersion = useCase(
   {
-    input: z.object({ spider: storedSpiderInput, project: projectInput, version: z.int().min(1) }),
+    input: z.object({
+      spider: storedSpiderInput,
+      project: projectInput,
+      version: z.int().min(1).describe("Its number."),
+    }),
     output: z.object({ ...summaryShape, ...contentShape }).meta({ id: "Version" }),
   },
   async (runtime, { spider: name, project, version }) => {

@@ -9,7 +9,7 @@ import { COLUMN_TYPES } from "../../../selectors/rows/columns/column-types.ts";
 import { spiderName } from "../../../spider/schema.ts";
 import type { Spider } from "../../../spider/spider.ts";
 import { httpUrl } from "../../../spider/values.ts";
-import { itemValuesSchema } from "../../runtime/item-schemas.ts";
+import { itemValuesSchema, jsonObjectSchema } from "../../runtime/item-schemas.ts";
 import { lostPagesSchema } from "../../runtime/page-schemas.ts";
 import { withProber } from "../../runtime/probing.ts";
 import type { Runtime } from "../../runtime/runtime.ts";
@@ -42,7 +42,7 @@ const foundRows = z.object({
   pages: z.number().describe("How many pages were read."),
   columns: z.array(z.object({ name: z.string(), type: z.enum(COLUMN_TYPES), filled: z.number() })),
   key: z.array(z.string()).describe("The columns that identify a row. Empty: all of them."),
-  first: z.array(z.record(z.string(), z.json())).describe("The first few rows, with a value for each column."),
+  first: z.array(jsonObjectSchema).describe("The first few rows, with a value for each column."),
   other_lists: z.array(z.object({ selector: z.string(), rows: z.number(), first: z.string() })),
 });
 
