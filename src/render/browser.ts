@@ -50,10 +50,10 @@ export async function launchBrowser(setup: BrowserSetup, proxy: string, log: Log
       return browser;
     });
   } catch (error) {
-    throw new PageError(
-      "no_browser",
-      `${executablePath} did not start (${messageOf(error).split("\n")[0]}). ${HOW_TO_INSTALL}`,
-    );
+    const fault = setup.hidesPaths
+      ? "the server's browser did not start"
+      : `${executablePath} did not start (${messageOf(error).split("\n")[0]})`;
+    throw new PageError("no_browser", `${fault}. ${HOW_TO_INSTALL}`);
   }
 }
 

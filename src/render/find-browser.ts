@@ -15,6 +15,8 @@ export interface BrowserSetup {
   browserPath: string | undefined;
   /** For `PATH`, `DISPLAY` and the like. */
   env: Readonly<Record<string, string | undefined>>;
+  /** Callers read the messages, which must then name no path. */
+  hidesPaths?: boolean;
 }
 
 /** On these systems, installing a browser does not put it on PATH. */
@@ -43,7 +45,7 @@ function isProgram(path: string): boolean {
  * The path of a Chromium: the configured one, one on PATH, or one that Playwright has downloaded.
  * @throws PageError that says how to install one
  */
-export async function findBrowser({ browserPath: configured, env }: BrowserSetup): Promise<string> {
+export async function findBrowser({ browserPath: configured, env, hidesPaths }: BrowserSetup): Promise<string> {
   const onPath = (command: string) =>
     (env.PATH ?? "")
       .split(delimiter)
@@ -52,7 +54,8 @@ export async function findBrowser({ browserPath: configured, env }: BrowserSetup
   if (configured) {
     const found = (basename(configured) === configured ? onPath(configured) : [configured]).find(isProgram);
     if (found) return found;
-    throw new PageError("no_browser", `SCRAPAI_BROWSER is "${configured}", which is not a browser. ${HOW_TO_INSTALL}`);
+    const subject = hidesPaths ? "the server's SCRAPAI_BROWSER" : `SCRAPAI_BROWSER is "${configured}", which`;
+    throw new PageError("no_browser", `${subject} is not a browser. ${HOW_TO_INSTALL}`);
   }
   const installed = [...COMMANDS.flatMap(onPath), ...applicationPaths(env)].find(isProgram);
   if (installed) return installed;

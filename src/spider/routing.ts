@@ -12,7 +12,7 @@ import type { Paging } from "./next.ts";
 import type { Pattern } from "./pattern.ts";
 import type { NumberedRule, Spider } from "./spider.ts";
 
-const SKIPPED_EXTENSIONS = new Set(
+export const SKIPPED_EXTENSIONS = new Set(
   `7z 7zip apk bin bz2 cdr deb dmg exe gz iso jar msi pkg rar rpm tar tgz whl xz zip zst
    ai avif bmp drw dxf eps gif heic ico jpeg jpg mng pct png ps psp pst svg svgz tif tiff webp
    aac aiff au flac m4a mid mp3 ogg opus ra wav wma 3gp asf asx avi flv m4v mkv mov mp4 mpeg mpg qt rm swf webm wmv

@@ -1,18 +1,22 @@
-// One page that the user asks for by its address. As with a browser, robots.txt is not consulted.
+// One page that the user asks for by its address. As with a browser, robots.txt is not consulted, unless a caller
+// asks: that is a program, and may ask for a whole site page by page.
 // The request keeps the host's pace with the runtime's other work.
 
 import { PageError } from "../../core/errors.ts";
-import type { Log } from "../../core/log.ts";
+import { type Log, silent } from "../../core/log.ts";
 import { withoutFragment } from "../../core/urls.ts";
 import { Fetcher } from "../../crawl/visit/fetcher.ts";
+import { Gatekeeper } from "../../crawl/visit/gatekeeper.ts";
+import { PauseKeeper } from "../../crawl/visit/pause-keeper.ts";
 import { Page } from "../../html/page.ts";
 import { contentType, isHtml, isSuccess, redirectTarget, statusReason, whyNotHtml } from "../../net/reply.ts";
+import type { Guard } from "../../render/guard.ts";
 import type { Rendered, RenderJob } from "../../render/tab.ts";
 import type { Spider } from "../../spider/spider.ts";
 import { HOST_PACES } from "./host-paces.ts";
 import { machineFor } from "./machine.ts";
 import { PAGE_POOL } from "./page-pool.ts";
-import { followStoredPauses } from "./pause-record.ts";
+import { followStoredPauses, storePause } from "./pause-record.ts";
 import type { Runtime } from "./runtime.ts";
 
 interface PageOptions extends Pick<RenderJob, "screenshotScreens" | "login" | "signal"> {
@@ -35,6 +39,18 @@ export async function withFetcher<T>(
   }
 }
 
+const NEVER = new AbortController().signal;
+
+/** Undefined for the operator. */
+function robotsGuardOf(fetcher: Fetcher, spider: Spider, { runtime, signal = NEVER }: PageOptions): Guard | undefined {
+  if (!fetcher.net.caller) return undefined;
+  const store = (host: string, until: number) => storePause(runtime, silent, host, until);
+  const pauses = new PauseKeeper(fetcher.net.throttles, store, silent);
+  // Somebody waits for the page, so a robots.txt that fails is not tried again.
+  const impatient = { ...spider, settings: { ...spider.settings, RETRY_ENABLED: false } };
+  return new Gatekeeper({ spider: impatient, fetcher, pauses, signal, log: silent }).guard;
+}
+
 async function follow(
   fetcher: Fetcher,
   spider: Spider,
@@ -42,9 +58,11 @@ async function follow(
   { runtime, ...options }: PageOptions,
 ): Promise<Rendered & { page: Page }> {
   const pages = runtime.use(PAGE_POOL);
+  const guard = robotsGuardOf(fetcher, spider, { runtime, ...options });
   let url = start;
   for (let redirects = 0; redirects <= spider.settings.REDIRECT_MAX_TIMES; redirects++) {
-    const fetched = await fetcher.fetch(withoutFragment(url), { needsSelector: true, ...options });
+    await guard?.(url);
+    const fetched = await fetcher.fetch(withoutFragment(url), { needsSelector: true, guard, ...options });
     const { reply } = fetched;
     const target = redirectTarget(reply);
     if (target) {

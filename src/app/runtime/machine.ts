@@ -19,7 +19,8 @@ const GIVEN_NOTICES: Resource<Set<string>> = { open: () => new Set() };
 export function browserSetup(runtime: Runtime): BrowserSetup {
   const configured = runtime.variable("SCRAPAI_BROWSER");
   const isPath = configured !== undefined && basename(configured) !== configured;
-  return { browserPath: isPath ? runtime.path(configured) : configured, env: runtime.env };
+  const browserPath = isPath ? runtime.path(configured) : configured;
+  return { browserPath, env: runtime.env, hidesPaths: runtime.caller !== undefined };
 }
 
 function takeNotice(runtime: Runtime, { settings, startUrls }: Spider): string | undefined {

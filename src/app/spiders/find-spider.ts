@@ -57,6 +57,8 @@ async function unknownSpider(name: string, { runtime, store, project }: Workspac
   const all = await store.listSpiders();
   const problem = `no spider is named "${name}" in project "${project}"`;
   const elsewhere = all.find((spider) => spider.name === name);
+  if (elsewhere && runtime.caller)
+    return new NotFoundError({ problem, fix: `It is in project "${elsewhere.project}".` });
   if (elsewhere)
     return new NotFoundError({ problem, fix: `Add ${runtime.optionName("project")} ${elsewhere.project}.` });
   const storedNames = all.filter((spider) => spider.project === project).map((spider) => spider.name);

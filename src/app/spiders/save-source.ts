@@ -30,8 +30,9 @@ async function saveForCaller(
   const { runtime, store, project } = workspace;
   const name = nameOf(source);
   const before = await store.findSpider(project, name);
-  const isOperatorsUnedited = before && !before.caller && isDeepStrictEqual(before.definition, source.definition);
-  if (isOperatorsUnedited) return { spider: before, change: "unchanged" };
+  // A spider that is named after its file has no name in its definition.
+  const isUnedited = isDeepStrictEqual({ name, ...before?.definition }, source.definition);
+  if (before && !before.caller && isUnedited) return { spider: before, change: "unchanged" };
   if (!before && (await store.listSpiders(project)).length === 0) checkCallersProject(workspace);
   return store.saveSpider(project, name, source.definition, null, { caller: runtime.caller, baseVersion });
 }
