@@ -135,6 +135,12 @@ test.each([
   expect(step(html, options, job).next).toBe(next);
 });
 
+test("a page's refresh is a redirect, but not an error page's", () => {
+  const html = '<meta http-equiv="refresh" content="3; url=/"><p>One moment.';
+  expect(step(html)).toEqual({ next: "redirect", url: "http://site.test/" });
+  expect(codesOf(read(html, {}, { status: 404 }))).toEqual(["http_status"]);
+});
+
 test("a wall is given with a warning", () => {
   const content = read(BOT_CHECK);
   expect(codesOf(content)).toEqual(["bot_check"]);

@@ -26,7 +26,7 @@ const input = z.object({
   search: z.string().max(MAX_SEARCH_CHARS).optional().describe("URLs and titles with these words come first."),
   sitemap: z.enum(["include", "skip", "only"]).default("include"),
   includeSubdomains: z.boolean().default(true),
-  ignoreQueryParameters: z.boolean().default(true).describe("List URLs without their queries."),
+  ignoreQueryParameters: z.boolean().default(false).describe("List URLs without their queries."),
   wholeSite: z.boolean().default(false).describe("Also list what is not below the URL's path."),
   limit: z.int().min(1).max(SCRAPE_LIMITS.maxMapLinks).default(DEFAULT_LIMIT),
   timeout: timeoutInput,

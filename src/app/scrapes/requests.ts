@@ -31,6 +31,8 @@ function waitOf({ host, pausedUntil, crawlDelayMs }: Throttle): string {
 }
 
 export class Requests {
+  /** Called before a redirect is followed. It may throw, and the target is then not asked for. */
+  checkRedirect: ((target: URL) => void) | undefined;
   readonly #errand: Errand;
   readonly #spider: Spider;
   readonly #fetcher: Fetcher;
@@ -56,6 +58,7 @@ export class Requests {
       const result = redirectTarget(reply) ?? (await read(reply));
       if (!(result instanceof URL)) return result;
       url = withRoute(result.href, url.hash);
+      this.checkRedirect?.(url);
     }
     throw new PageError("too_many_redirects", `it redirects more than ${most} times in a row`);
   }

@@ -1,6 +1,6 @@
 // One URL as a document, without a spider, and with nothing stored.
 import { ConfigError, PageError } from "../../core/errors.ts";
-import type { DocumentContent } from "../../extract/document/document.ts";
+import type { DocumentContent, DocumentOptions } from "../../extract/document/document.ts";
 import { DOCUMENT_TYPES } from "../../extract/document/read-document.ts";
 import { pdfDocument } from "../../extract/document/text-document.ts";
 import { readPdf } from "../../extract/pdf.ts";
@@ -10,12 +10,14 @@ import type { Spider } from "../../spider/spider.ts";
 import { httpUrl } from "../../spider/values.ts";
 import { PAGE_POOL } from "../runtime/page-pool.ts";
 import type { Runtime } from "../runtime/runtime.ts";
-import { type Context, useCase } from "../runtime/use-case.ts";
+import { useCase } from "../runtime/use-case.ts";
 import { type Errand, inTurn, withinTimeout } from "./errand.ts";
 import { naming, type Requests, withRequests } from "./requests.ts";
 import { documentSchema, type ScrapedDocument, type ScrapeOptions, scrapeOptionsSchema } from "./schemas.ts";
 import { asDataUrl, screenOf, screenshotWarnings } from "./screen.ts";
 import { SITES } from "./sites.ts";
+
+type ReadingOptions = ScrapeOptions & Pick<DocumentOptions, "findsLeads">;
 
 interface ReadReply extends Rendered {
   content: DocumentContent;
@@ -32,7 +34,7 @@ export function requestSettings({ headers, mobile, waitFor }: ScrapeOptions, own
 }
 
 /** Gives the reply's document, or the URL that the page sends its visitors to. */
-async function readReply(first: Reply, options: ScrapeOptions, requests: Requests, errand: Errand) {
+async function readReply(first: Reply, options: ReadingOptions, requests: Requests, errand: Errand) {
   const { runtime, signal } = errand;
   const wantsBrowser = options.waitFor > 0 || options.screenshot !== undefined;
   let shown: Rendered = { reply: first };
@@ -56,10 +58,10 @@ async function readReply(first: Reply, options: ScrapeOptions, requests: Request
 /** @throws PageError, ScrapaiError `too_slow`, or the signal's reason */
 export async function fetchDocument(
   url: string,
-  options: ScrapeOptions,
+  options: ReadingOptions,
   requests: Requests,
   errand: Errand,
-): Promise<ScrapedDocument> {
+): Promise<ScrapedDocument & Pick<DocumentContent, "leads">> {
   const body = { alsoTypes: DOCUMENT_TYPES, readsErrorPage: true };
   const read = (reply: Reply) => readReply(reply, options, requests, errand);
   const { reply, rendering, screenshot, content } = await requests.follow<ReadReply>(url, body, read);
@@ -89,16 +91,6 @@ export function checkScrapeOptions({ waitFor, timeout }: ScrapeOptions, { option
   if (waitFor < timeout) return;
   const fix = `Make it shorter than ${optionName("timeout")}, which is ${timeout}.`;
   throw new ConfigError({ key: optionName("waitFor"), problem: `${waitFor} leaves no time for the page`, fix });
-}
-
-/** For work that limits its own number of scrapes, so that it is never refused as `busy`. @throws as `scrapePage` does */
-export function scrapeWithoutQueue(
-  runtime: Runtime,
-  url: string,
-  options: ScrapeOptions,
-  context: Pick<Context, "signal" | "log">,
-): Promise<ScrapedDocument> {
-  return withinTimeout(runtime, options.timeout, context, (errand) => scrape(url, options, errand));
 }
 
 /**

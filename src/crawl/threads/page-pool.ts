@@ -251,8 +251,8 @@ export class PagePool {
 
   async #alone(task: PageTask, series: PageSeries): Promise<ReadPage> {
     try {
-      const errand = { work: "read", input: task, parcel: series.parcel } as const;
-      const { output, ms } = await this.#solitary.run(errand, series.signal);
+      const order = { work: "read", input: task, parcel: series.parcel } as const;
+      const { output, ms } = await this.#solitary.run(order, series.signal);
       noteTime(series, ms, 1);
       return output;
     } catch (error) {

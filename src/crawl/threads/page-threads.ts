@@ -18,7 +18,7 @@ const MIN_SOLITARY_THREADS = 2;
 const MAX_SOLITARY_THREADS = 4;
 const SOLITARY_IDLE_MS = 5 * 60_000;
 
-export interface Errand<Name extends WorkName> {
+export interface WorkOrder<Name extends WorkName> {
   work: Name;
   input: WorkInput<Name>;
   parcel: SpiderParcel;
@@ -42,7 +42,7 @@ function keyOf(parcel: SpiderParcel): number {
 /** Piscina aborts a task by ending its thread, so only a page that has a thread to itself may have a signal. */
 async function send<Name extends WorkName>(
   pool: Piscina,
-  { work, input, parcel }: Errand<Name>,
+  { work, input, parcel }: WorkOrder<Name>,
   signal: AbortSignal | null,
 ): Promise<TimedOutput<Name>> {
   const task: ThreadTask<Name> = { work, input, spiderKey: keyOf(parcel), now: now() };
@@ -95,13 +95,13 @@ export class SharedThreads {
     return this.#loading;
   }
 
-  run<Name extends WorkName>(errand: Errand<Name>, signal: AbortSignal | undefined): Promise<TimedOutput<Name>> {
+  run<Name extends WorkName>(order: WorkOrder<Name>, signal: AbortSignal | undefined): Promise<TimedOutput<Name>> {
     return this.#turns(async () => {
       const loading = this.start();
       const pool = await loading;
       signal?.throwIfAborted();
       const stall = setTimeout(() => this.#replace(loading), STALL_MS);
-      return send(pool, errand, null).finally(() => clearTimeout(stall));
+      return send(pool, order, null).finally(() => clearTimeout(stall));
     });
   }
 
@@ -150,13 +150,16 @@ export class SolitaryThreads {
   }
 
   /** @throws the signal's reason as soon as it fires, even while the page waits for its turn */
-  async run<Name extends WorkName>(errand: Errand<Name>, signal: AbortSignal | undefined): Promise<TimedOutput<Name>> {
+  async run<Name extends WorkName>(
+    order: WorkOrder<Name>,
+    signal: AbortSignal | undefined,
+  ): Promise<TimedOutput<Name>> {
     signal?.throwIfAborted();
     this.#pool ??= createPool(this.#heapMb, { minThreads: 0, maxThreads: this.#count, idleTimeout: SOLITARY_IDLE_MS });
     const pool = await this.#pool;
     const sent = this.#turns(() => {
       signal?.throwIfAborted();
-      return send(pool, errand, signal ?? null);
+      return send(pool, order, signal ?? null);
     });
     const answer = await (signal ? unlessAborted(sent, signal) : sent);
     if (!answer) throw signal?.reason;

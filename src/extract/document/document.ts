@@ -17,6 +17,8 @@ export interface DocumentOptions {
   /** If there are any, the text is exactly that of their elements. */
   includeTags: readonly string[];
   excludeTags: readonly string[];
+  /** Whether to give `leads`, for a crawl. */
+  findsLeads?: boolean | undefined;
 }
 
 export interface DocumentWarning {
@@ -54,6 +56,8 @@ export interface DocumentContent {
   links?: DocumentLink[] | undefined;
   images?: string[] | undefined;
   attributes?: (AttributeQuery & { values: string[] })[] | undefined;
+  /** Where the whole page links to, whatever the selectors leave. */
+  leads?: string[] | undefined;
   metadata: DocumentMetadata;
   warnings: DocumentWarning[];
 }

@@ -99,6 +99,7 @@ export function documentOf(page: Page, options: DocumentOptions, settings: Setti
       images: () => imagesAmong(text.elements, page),
     }),
     ...(attributes.length > 0 && { attributes }),
+    ...(options.findsLeads && { leads: linksAmong(page.elements, page).map(({ url }) => url) }),
     metadata: metadataOf(page, article),
     warnings: [...wallWarnings(page, article, settings), ...text.warnings],
   };

@@ -68,7 +68,8 @@ function pageStep(job: DocumentJob, settings: Settings): DocumentStep {
   const { reply, rendering, wantsBrowser, options } = job;
   const fetched = decode(reply);
   const page = rendering?.html === undefined ? fetched : new Page(rendering.html, reply.url, fetched.encoding);
-  const movedTo = refreshTarget(page);
+  // An error page often sends its visitors to the home page, which must not pass for the page that was asked for.
+  const movedTo = isSuccess(reply.status) ? refreshTarget(page) : undefined;
   if (movedTo !== undefined) return { next: "redirect", url: movedTo };
   if (rendering?.failure) return { next: "done", content: unrenderedDocument(page, rendering.failure, job, settings) };
   if (!rendering) {

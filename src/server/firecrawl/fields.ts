@@ -45,7 +45,7 @@ export const COMMON_FIELDS = {
   origin: ignored,
   integration: ignored,
   auditMetadata: ignored,
-  zeroDataRetention: refused(NEEDS_CLOUD, "Leave it out. A scrape stores nothing."),
+  zeroDataRetention: refused(NEEDS_CLOUD, "Leave it out."),
   threatProtection: refused(NEEDS_CLOUD, "Leave it out.", (value) => (value as Fields).mode !== "off"),
   ignoreRobotsTxt: refused("is not offered, since this server obeys robots.txt", "Leave it out."),
   robotsUserAgent: refused("is not offered, since robots.txt is read under this server's own name", "Leave it out."),

@@ -22,7 +22,7 @@ const MAP_FIELDS = {
   ignoreSitemap: z.boolean().optional(),
   sitemapOnly: z.boolean().optional(),
   includeSubdomains: z.boolean().optional(),
-  ignoreQueryParameters: z.boolean().optional(),
+  ignoreQueryParameters: z.boolean().default(true),
   filterByPath: z.boolean().default(true),
   limit: z.number().optional(),
   timeout: z.number().optional(),
