@@ -82,11 +82,12 @@ export const setSpiderActive = useCase(
 );
 
 /** SQLite deletes in the thread that asks it to, and a server has other callers to answer meanwhile. */
-async function deleteStored(stored: StoredSpider, { runtime, store }: Workspace, signal: AbortSignal): Promise<void> {
+async function deleteStored(stored: StoredSpider, { runtime, store }: Workspace): Promise<void> {
   const address = runtime.databaseAddress;
   if (!runtime.caller || address.url !== undefined) return store.deleteSpider(stored);
   const { inThread } = await import("../runtime/thread.ts");
-  await inThread(runtime, "deleteSpider", { input: { address, stored }, signal });
+  // An abort would end the thread while it holds the database, so a deletion that has begun goes on.
+  await inThread(runtime, "deleteSpider", { input: { address, stored }, signal: new AbortController().signal });
 }
 
 /** Removes the spider with all that it stored. */
@@ -97,11 +98,11 @@ export const deleteSpider = useCase(
     }),
     output: spiderRowSchema.extend({ deleted: z.boolean() }),
   },
-  (runtime, { spider: name, project, dryRun }, { signal }) => {
+  (runtime, { spider: name, project, dryRun }) => {
     async function work(workspace: Workspace) {
       const spider = await findStoredSpider(name, workspace);
       const row = await rowOf(spider, workspace);
-      if (!dryRun) await deleteStored(spider, workspace, signal);
+      if (!dryRun) await deleteStored(spider, workspace);
       return { ...row, deleted: !dryRun };
     }
     return inOwnWorkspace({ runtime, project }, work, "free_space");

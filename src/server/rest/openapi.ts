@@ -74,7 +74,8 @@ function parameterEntry(parameter: EndpointParameter, describe: Describe) {
   const { description, ...schema } = describe(parameter.schema, "input");
   const entry = { name: parameter.name, in: parameter.place, required: isRequired(parameter) };
   // The use cases also take a spider's file, which a caller cannot name.
-  if (parameter.name === "spider") return { ...entry, description: "A spider's name.", schema: { type: "string" } };
+  const ofSpider = entry.required ? "A spider's name." : "A spider's name. Default: all of the project's.";
+  if (parameter.name === "spider") return { ...entry, description: ofSpider, schema: { type: "string" } };
   return { ...entry, description, schema };
 }
 
