@@ -41,7 +41,7 @@ test("an extraction says so if it lacks the project's settings, which the operat
 
 test("past 64 extractions at once the answer is 429, until some have ended", async () => {
   const api = await apiIn(workspace());
-  const site = await serve({ "*": () => {} });
+  const site = await serve({ "/robots.txt": "", "*": () => {} });
   const leave = new AbortController();
   const calls = Array.from({ length: 65 }, () => api.post("extract", { url: site.url }, { signal: leave.signal }));
   const refused = await Promise.race(calls);

@@ -13,7 +13,7 @@ export function pageEndpoints(): Promise<Endpoint[]> {
       tag: "Pages",
       summary: "Extract the article and the record of one page",
       description: `Give \`url\` or \`html\`. Nothing is stored. If \`article\` is null, \`attempts\` say why.
-A page that cannot be fetched is answered 422, with the reason as the code. Past ${MAX_EXTRACTIONS_AT_ONCE} calls at once the answer is 429.`,
+A page that cannot be fetched, or that robots.txt forbids, is answered 422, with the reason as the code. Past ${MAX_EXTRACTIONS_AT_ONCE} calls at once the answer is 429.`,
       maxAtOnce: MAX_EXTRACTIONS_AT_ONCE,
       takes: ["url", "html", "spider", "project", "settings", "explain"],
     }),
