@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import {
   cancelJob,
   crawlSpider,
@@ -197,6 +197,34 @@ test("events give the progress and the log, go on after Last-Event-ID, and come 
     ["end", undefined],
   ]);
   expect((await api.get(`jobs/${job.id}/events`, { headers: { "last-event-id": "x" } })).status).toBe(400);
+});
+
+test("a silent stream has heartbeats, and a wait for a job ends with the server", async () => {
+  const { space, api } = await serving();
+  const store = await (await space.runtime()).store();
+  onTestFinished(await store.lockSpider(await store.findSpider("default", "test")));
+  const { id } = await startJob(api, CRAWLS);
+  const waiting = api.get(`jobs/${id}?wait=100`);
+  vi.useFakeTimers({ toFake: ["setInterval"] });
+  onTestFinished(() => void vi.useRealTimers());
+  const stream = await fetch(`${api.url}/api/v1/jobs/${id}/events`, { headers: { authorization: `Bearer ${TOKEN}` } });
+  vi.advanceTimersByTime(15_000).useRealTimers();
+  await api.get(`jobs/${id}`);
+  await api.close();
+  expect(await stream.text()).toContain(": heartbeat\n\n");
+  expect((await waiting).body.state).toBe("queued");
+});
+
+test("a job's result is what the command would have said", async () => {
+  const { space, site, api } = await serving({ ...articleSite(3), "/a/1": reply(403), "/a/2": reply(404) });
+  const { lost, put_off, seconds, ...result } = (await runJob(api, CRAWLS)).result;
+  const summary = await workspace().crawl(spiderFor(site, { RETRY_TIMES: 0 }));
+  const withoutExamples = ({ reasons, ...rest }) => ({
+    ...rest,
+    reasons: reasons.map(({ reason, count }) => [reason, count]),
+  });
+  expect(withoutExamples(summary)).toMatchObject(withoutExamples(result));
+  expect([lost.count, result.failed, (await space.items()).length]).toEqual([1, 2, 1]);
 });
 
 test("a job is stopped at the operator's limit on running time, and a bad limit is refused at the start", async () => {

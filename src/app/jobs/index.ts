@@ -38,5 +38,5 @@ export async function checkJobLimits(runtime: Runtime): Promise<void> {
   (await import("./queue/limits.ts")).maxRunningMs(runtime);
 }
 
-/** The schema of each listed kind's result, by the kind's name. */
+/** The schema of each kind's result, by the kind's name. */
 export const jobResultSchemas = async () => (await import("./kinds/index.ts")).resultSchemas();

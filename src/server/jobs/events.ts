@@ -1,7 +1,9 @@
 // A job's progress and log as server-sent events.
 import { streamSSE } from "hono/streaming";
 import { ConfigError, getJob, type JobEvent, messageOf, readJobEvents, wellFormedJson } from "../../app/index.ts";
+import { replyClosed } from "../http/streamed-reply.ts";
 import type { EndpointCall } from "../rest/endpoint.ts";
+import { untilStopping } from "./until-stopping.ts";
 
 /** Proxies close a connection that has been silent for a minute. */
 const HEARTBEAT_MS = 15_000;
@@ -27,21 +29,20 @@ export async function jobEvents(input: Record<string, unknown>, call: EndpointCa
   await getJob(runtime, { id });
   // Without this, nginx holds the events back.
   http.header("x-accel-buffering", "no");
-  return streamSSE(http, async (stream) => {
-    const ended = new AbortController();
-    const end = () => ended.abort();
-    stream.onAbort(end);
-    stopping.addEventListener("abort", end);
-    if (stopping.aborted) end();
-    const heartbeat = setInterval(() => stream.write(": heartbeat\n\n"), HEARTBEAT_MS);
-    try {
-      for await (const event of readJobEvents(runtime, { id, after }, { signal: ended.signal }))
-        await stream.writeSSE(messageFor(event));
-    } catch (error) {
-      if (!ended.signal.aborted) log("warning", `A job's events broke off: ${messageOf(error)}`, { job: id });
-    } finally {
-      clearInterval(heartbeat);
-      stopping.removeEventListener("abort", end);
-    }
-  });
+  const closed = replyClosed(http);
+  return streamSSE(http, (stream) =>
+    untilStopping(stopping, closed, async (signal) => {
+      // A write waits for its reader, and the reply to HEAD has none.
+      closed.addEventListener("abort", () => stream.abort());
+      const heartbeat = setInterval(() => stream.write(": heartbeat\n\n"), HEARTBEAT_MS);
+      try {
+        for await (const event of readJobEvents(runtime, { id, after }, { signal }))
+          await stream.writeSSE(messageFor(event));
+      } catch (error) {
+        if (!signal.aborted) log("warning", `A job's events broke off: ${messageOf(error)}`, { job: id });
+      } finally {
+        clearInterval(heartbeat);
+      }
+    }),
+  );
 }

@@ -1,34 +1,17 @@
 // A job's crawl on PostgreSQL while workers are connected: it is submitted to them, and followed to its end.
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Jobs } from "../../../fleet/jobs.ts";
 import type { Fleet, FleetCrawl } from "../../../store/fleet.ts";
 import type { PlanOptions } from "../../crawls/crawl-plan.ts";
-import type { Resource, Runtime } from "../../runtime/runtime.ts";
 import { inOwnWorkspace, type Workspace } from "../../runtime/workspace.ts";
 import type { SpiderSource } from "../../spiders/find-spider.ts";
 import { enqueue } from "../enqueue.ts";
 import { BackToQueue, type JobAttempt } from "../queue/kind.ts";
 import { WORKER_WAIT } from "../queue/waits.ts";
 import { LOOK_EVERY_MS, showProgress } from "./crawl-watch.ts";
+import { hasWorkers, withWorkersQueue } from "./workers-queue.ts";
 
 /** Long enough for a worker's restart. The server loses nothing by taking a crawl over. */
 const WITHOUT_WORKERS_MS = 5000;
-
-/** One connection to the workers' queue for all of a runtime's jobs. */
-const WORKERS_QUEUE: Resource<{ opening?: Promise<Jobs> }> = {
-  open: () => ({}),
-  close: async ({ opening }) => (await opening)?.close(),
-};
-
-function queueOf(runtime: Runtime, { driverSettings }: Fleet): Promise<Jobs> {
-  const shared = runtime.use(WORKERS_QUEUE);
-  shared.opening ??= import("../../../fleet/jobs.ts").then(({ Jobs }) => new Jobs(driverSettings));
-  return shared.opening;
-}
-
-export async function hasWorkers({ runtime, store: { fleet } }: Workspace): Promise<boolean> {
-  return fleet !== undefined && (await (await queueOf(runtime, fleet)).workers()).length > 0;
-}
 
 /** @throws ScrapaiError `already_running` */
 export async function submitToWorkers(
@@ -41,8 +24,9 @@ export async function submitToWorkers(
   await attempt.delegate();
   await inOwnWorkspace(workspace, async (own) => {
     const fleet = own.store.fleet as Fleet;
-    const jobs = await queueOf(own.runtime, fleet);
-    const { crawl } = await enqueue(source, options, { ...own, fleet, jobs }, attempt.log);
+    const { crawl } = await withWorkersQueue(own, (jobs) =>
+      enqueue(source, options, { ...own, fleet, jobs }, attempt.log),
+    );
     attempt.log("info", `Submitted run ${crawl.runId} to the workers.`);
   });
 }
@@ -55,6 +39,12 @@ async function takeBack({ id }: FleetCrawl, fleet: Fleet, attempt: JobAttempt): 
   throw new BackToQueue();
 }
 
+async function waitOf({ runId, ending }: FleetCrawl, fleet: Fleet, areWorkersThere: boolean) {
+  if (!areWorkersThere) return WORKER_WAIT;
+  const isTaken = ending !== null || (await fleet.activeShards()).some((shard) => shard.runId === runId);
+  return isTaken ? undefined : WORKER_WAIT;
+}
+
 /**
  * Gives the crawl once it is over, or nothing if it has been deleted. When this process stops, the workers go on.
  * @throws BackToQueue if the workers are all gone
@@ -64,20 +54,22 @@ export async function followWorkers(
   workspace: Workspace,
   attempt: JobAttempt,
 ): Promise<FleetCrawl | undefined> {
-  const { runtime, store } = workspace;
+  const { store } = workspace;
   const fleet = store.fleet as Fleet;
   let workersSeenAt = performance.now();
   // An earlier attempt may have died between submitting the crawl and queueing its shards.
   const submitted = await fleet.find(submissionId);
-  if (submitted && !submitted.ending) await (await queueOf(runtime, fleet)).addShards(submissionId, submitted.shards);
+  if (submitted && !submitted.ending)
+    await withWorkersQueue(workspace, (jobs) => jobs.addShards(submissionId, submitted.shards));
+  // Or it may have died while it took the crawl back.
+  if (submitted?.ending?.reason === "signal") await takeBack(submitted, fleet, attempt);
   for (; !attempt.signal.aborted; await sleep(LOOK_EVERY_MS)) {
     const crawl = await fleet.find(submissionId);
     if (!crawl || crawl.isWrappedUp || crawl.ending?.reason === "cancelled") return crawl;
     const areWorkersThere = await hasWorkers(workspace);
     if (areWorkersThere) workersSeenAt = performance.now();
     else if (performance.now() - workersSeenAt > WITHOUT_WORKERS_MS) await takeBack(crawl, fleet, attempt);
-    const isTaken = areWorkersThere && (await fleet.activeShards()).some(({ runId }) => runId === crawl.runId);
-    await showProgress(store.jobs, attempt, isTaken || crawl.ending ? undefined : WORKER_WAIT);
+    await showProgress(store.jobs, attempt, await waitOf(crawl, fleet, areWorkersThere));
   }
   if (attempt.stop !== "handed_back") await fleet.stop(submissionId, "cancelled");
   return fleet.find(submissionId);

@@ -16,7 +16,7 @@ export function progressOf({ tally }: Ledger) {
 export async function showProgress(jobs: StoredJobs, attempt: JobAttempt, wait?: JobWait): Promise<void> {
   const ledger = await jobs.ledgerOf(attempt.id);
   if (!ledger) return;
-  const pause = wait ? undefined : await jobs.pausedHostOf(ledger.runId);
   attempt.setProgress(progressOf(ledger));
+  const pause = wait ? undefined : await jobs.pausedHostOf(ledger.runId);
   attempt.setWait(pause ? pauseWait(pause) : (wait ?? null));
 }

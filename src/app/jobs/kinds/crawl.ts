@@ -20,10 +20,11 @@ import { shardsInput } from "../enqueue.ts";
 import { BackToQueue, type JobAttempt, jobKind } from "../queue/kind.ts";
 import { MAX_HOURS_VARIABLE, maxRunningMs } from "../queue/limits.ts";
 import { jobStarter } from "../queue/start.ts";
-import { followWorkers, hasWorkers, submitToWorkers } from "./crawl-at-workers.ts";
+import { followWorkers, submitToWorkers } from "./crawl-at-workers.ts";
 import { crawlOutcome, crawlResult } from "./crawl-outcome.ts";
 import { LOOK_EVERY_MS, progressOf, showProgress } from "./crawl-watch.ts";
 import { CRAWL_LANE, spiderNameInput } from "./terms.ts";
+import { hasWorkers } from "./workers-queue.ts";
 
 /** A crawl loses nothing by a crash, so it gets many more attempts than work that starts over. */
 const MAX_CRASHES = 20;

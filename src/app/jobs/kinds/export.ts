@@ -2,7 +2,8 @@
 import { z } from "zod";
 import { DAY_MS } from "../../../core/clock.ts";
 import { ScrapaiError } from "../../../core/errors.ts";
-import { exportItems } from "../../items/index.ts";
+import { EXPORT_CONTENT_TYPES, exportFile } from "../../items/index.ts";
+import { searchFor } from "../../items/paged/search-items.ts";
 import { stream } from "../../runtime/use-case.ts";
 import { workspaceOf } from "../../runtime/workspace.ts";
 import { findStoredSpider } from "../../spiders/find-spider.ts";
@@ -14,19 +15,7 @@ import { SHORT_LANE, spiderNameInput } from "./terms.ts";
 const PART_BYTES = 512 * 1024;
 const MAX_FILE_BYTES = 1024 ** 3;
 
-const CONTENT_TYPES = {
-  csv: "text/csv; charset=utf-8",
-  json: "application/json",
-  jsonl: "application/x-ndjson",
-  parquet: "application/vnd.apache.parquet",
-};
-
-const { input: exportInput } = await exportItems.schemas();
-
-const input = exportInput.omit({ id: true, offset: true }).extend({
-  spider: spiderNameInput,
-  format: exportInput.shape.format.exclude(["markdown"]).default("jsonl"),
-});
+const input = (await exportFile.schemas()).input.omit({ id: true, offset: true }).extend({ spider: spiderNameInput });
 
 const result = z.object({
   items: z.int(),
@@ -77,11 +66,9 @@ export const exportKind = jobKind({
   lane: SHORT_LANE,
   keepMs: DAY_MS,
   async check(runtime, { spider, project, search }) {
-    const { name } = await findStoredSpider(spider, await workspaceOf({ runtime, project }));
-    // Only the store can tell whether a search is well formed.
-    if (search !== undefined) {
-      for await (const _event of exportItems(runtime, { spider, project, search, format: "jsonl", limit: 1 })) break;
-    }
+    const workspace = await workspaceOf({ runtime, project });
+    const { name } = await findStoredSpider(spider, workspace);
+    if (search !== undefined) searchFor(search, "search", workspace);
     return { spider: name };
   },
   async run(runtime, asked, attempt) {
@@ -90,15 +77,19 @@ export const exportKind = jobKind({
     await (await runtime.store()).jobs.removeFile(attempt.id);
     const file = new PartWriter(attempt);
     let items = 0;
-    for await (const event of exportItems(runtime, asked, { signal, log })) {
+    for await (const event of exportFile(runtime, asked, { signal, log })) {
       if (event.kind === "content") await file.add(event.content);
       if (event.kind === "end") items = event.count;
       attempt.setProgress({ bytes: file.bytes });
     }
-    if (items === 0) throw new ScrapaiError("no_items", "No item matches, so there is no file.");
     await file.end();
     return {
-      result: { items, name: `${asked.spider}.${format}`, content_type: CONTENT_TYPES[format], bytes: file.bytes },
+      result: {
+        items,
+        name: `${asked.spider}.${format}`,
+        content_type: EXPORT_CONTENT_TYPES[format],
+        bytes: file.bytes,
+      },
     };
   },
   async onEnded(runtime, { id, state }) {

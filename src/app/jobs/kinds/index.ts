@@ -19,5 +19,5 @@ export const kindOf: KindOf = async (name) => {
 
 export async function resultSchemas(): Promise<Record<string, JobKind["result"]>> {
   const kinds = (await Promise.all([...KINDS.keys()].map(kindOf))) as JobKind[];
-  return Object.fromEntries(kinds.filter(({ isListed = true }) => isListed).map(({ name, result }) => [name, result]));
+  return Object.fromEntries(kinds.map(({ name, result }) => [name, result]));
 }

@@ -8,12 +8,11 @@ import { workspaceOf } from "../../runtime/workspace.ts";
 import { importSpider } from "../../spiders/import-spiders.ts";
 import { nameAfterHost } from "../../spiders/new/destination.ts";
 import { type WrittenSpider, writeSpider } from "../../spiders/new/index.ts";
+import { SURE_ENOUGH } from "../../spiders/new/terms.ts";
 import { definitionSchema } from "../../spiders/schemas.ts";
 import { type JobAttempt, jobKind } from "../queue/kind.ts";
 import { jobStarter } from "../queue/start.ts";
 import { SHORT_LANE, showingPauses } from "./terms.ts";
-
-const SURE_ENOUGH = 0.8;
 
 const written = await writeSpider.schemas();
 

@@ -1,7 +1,8 @@
 // One attempt at a job: it runs the kind's work, gathers what that reports, and decides what its end means.
+import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
 import { nowInIso } from "../../../core/clock.ts";
-import { ConfigError, codeOf, messageOf, ScrapaiError } from "../../../core/errors.ts";
+import { ConfigError, codeOf, messageOf, NotFoundError, ScrapaiError } from "../../../core/errors.ts";
 import type { Log } from "../../../core/log.ts";
 import {
   type JobError,
@@ -12,6 +13,7 @@ import {
   MAX_JOB_LOG_LINES,
   type StoredJob,
 } from "../../../store/jobs.ts";
+import type { Runtime } from "../../runtime/runtime.ts";
 import { withoutServerPaths } from "../../runtime/server-paths.ts";
 import { useCase } from "../../runtime/use-case.ts";
 import { CANCELLED, endJob, type JobDesk, updateJob } from "./ending.ts";
@@ -40,6 +42,15 @@ const isDatabaseAway = (error: unknown) => ["database_unavailable", "database_lo
 const asUseCase = (work: Parameters<typeof useCase<z.ZodObject, z.ZodType<JobOutcome<unknown>>>>[1]) =>
   useCase({ input: z.object({}), output: z.custom<JobOutcome<unknown>>() }, work);
 
+type Standing = Pick<StoredJob, "progress" | "waitingFor">;
+
+/** Whichever process runs a job, it has the rights under which it was started, and reaches neither server's own port. */
+function withRightsOf({ caller }: StoredJob, runtime: Runtime): Runtime {
+  if (!caller) return runtime;
+  const ownPorts = [...new Set([...caller.ownPorts, ...(runtime.caller?.ownPorts ?? [])])];
+  return runtime.withCaller({ ...caller, ownPorts });
+}
+
 export class Attempt implements JobAttempt {
   readonly job: StoredJob;
   stop: JobStop | undefined;
@@ -51,7 +62,8 @@ export class Attempt implements JobAttempt {
   readonly #controller = new AbortController();
   readonly #startedAt = performance.now();
   #reportedAt = performance.now();
-  #unreported: Pick<JobUpdate, "progress" | "waitingFor"> = {};
+  #standing: Standing;
+  #reported: Standing;
   #lines: Omit<JobLogLine, "number">[] = [];
   #ending: JobUpdate | undefined;
 
@@ -59,6 +71,8 @@ export class Attempt implements JobAttempt {
     this.#desk = desk;
     this.job = job;
     this.isDelegated = job.isDelegated;
+    this.#standing = { progress: job.progress, waitingFor: null };
+    this.#reported = this.#standing;
     this.log = this.#addLine;
     this.settled = this.#run(kind);
   }
@@ -80,11 +94,11 @@ export class Attempt implements JobAttempt {
   }
 
   setProgress(progress: JobProgress): void {
-    this.#unreported.progress = progress;
+    this.#standing = { ...this.#standing, progress };
   }
 
-  setWait(wait: JobWait | null): void {
-    this.#unreported.waitingFor = wait;
+  setWait(waitingFor: JobWait | null): void {
+    this.#standing = { ...this.#standing, waitingFor };
   }
 
   countCrawled(counts: { pages: number; items: number; failed: number }): void {
@@ -116,21 +130,20 @@ export class Attempt implements JobAttempt {
   /** Stores what is new. Gives whether the attempt is over. If it throws, the next call stores the same. */
   async report(): Promise<boolean> {
     const ending = this.#ending;
-    const unreported = this.#unreported;
+    const standing = this.#standing;
     const lines = this.#lines;
-    const hasNews = ending !== undefined || lines.length > 0 || Object.keys(unreported).length > 0;
+    const hasNews = ending !== undefined || lines.length > 0 || !isDeepStrictEqual(standing, this.#reported);
     if (!hasNews && performance.now() - this.#reportedAt < HEARTBEAT_MS) return false;
-    this.#unreported = {};
     this.#lines = [];
-    const update = { ...unreported, lines, ranMs: Math.round(this.seconds * 1000), ...ending };
+    const update = { ...standing, lines, ranMs: Math.round(this.seconds * 1000), ...ending };
     try {
       if (ending && ending.state !== "queued") await endJob(this.#desk, this.job, update);
       else await updateJob(this.#desk, this.job, update);
     } catch (error) {
-      this.#unreported = { ...unreported, ...this.#unreported };
       this.#lines = [...lines, ...this.#lines].slice(-MAX_JOB_LOG_LINES);
       throw error;
     }
+    this.#reported = standing;
     this.#reportedAt = performance.now();
     return ending !== undefined;
   }
@@ -148,7 +161,7 @@ export class Attempt implements JobAttempt {
   };
 
   async #run(kind: JobKind): Promise<void> {
-    const { runtime } = this.#desk;
+    const runtime = withRightsOf(this.job, this.#desk.runtime);
     const work = asUseCase((_runtime, _input, { signal, log }) => {
       this.log = log;
       signal.addEventListener("abort", () => this.abort("handed_back"));
@@ -184,7 +197,8 @@ export class Attempt implements JobAttempt {
       return { state: "failed", error: this.#forCaller({ code: "internal", message: messageOf(error) }, { stack }) };
     }
     const problems = error instanceof ConfigError ? [...error.problems] : undefined;
-    return { state: "failed", error: this.#forCaller({ code: error.code, message: error.message, problems }) };
+    const code = error instanceof NotFoundError ? "not_found" : error.code;
+    return { state: "failed", error: this.#forCaller({ code, message: error.message, problems }) };
   }
 
   #forCaller(error: JobError, about: Record<string, string> = {}): JobError {

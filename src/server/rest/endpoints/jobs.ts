@@ -1,6 +1,7 @@
 import { z } from "zod";
 import {
   cancelJob,
+  EXPORT_CONTENT_TYPES,
   getJob,
   type Job,
   jobResultSchemas,
@@ -14,6 +15,7 @@ import {
 } from "../../../app/index.ts";
 import { jobEvents } from "../../jobs/events.ts";
 import { jobFile } from "../../jobs/file.ts";
+import { untilStopping } from "../../jobs/until-stopping.ts";
 import { type Endpoint, endpointFor } from "../endpoint.ts";
 import { API_ROOT } from "../openapi.ts";
 
@@ -40,6 +42,16 @@ function withLocation(endpoint: Endpoint): Endpoint {
       call.http.header("location", `${API_ROOT}/jobs/${job.id}`);
       return job;
     },
+  };
+}
+
+/** A request that waits for a job's end gets the job as it is when the server stops. */
+function answeringAtStop(endpoint: Endpoint): Endpoint {
+  if (!("run" in endpoint)) return endpoint;
+  return {
+    ...endpoint,
+    run: (input, call) =>
+      untilStopping(call.stopping, call.signal, (signal) => endpoint.run(input, { ...call, signal })),
   };
 }
 
@@ -140,7 +152,10 @@ export async function jobEndpoints(): Promise<Endpoint[]> {
     }),
   ]);
   return [
-    ...[...(await startEndpoints()).map(withLocation), ...givingJob].map((endpoint) => ({ ...endpoint, output })),
+    ...[...(await startEndpoints()).map(withLocation), ...givingJob.map(answeringAtStop)].map((endpoint) => ({
+      ...endpoint,
+      output,
+    })),
     await endpointFor(listJobs, {
       method: "get",
       path: "/jobs",
@@ -169,7 +184,7 @@ export async function jobEndpoints(): Promise<Endpoint[]> {
       tag,
       summary: "Fetch the file of an export that has succeeded",
       input: z.object({ id }),
-      contentTypes: ["text/csv", "application/json", "application/x-ndjson", "application/vnd.apache.parquet"],
+      contentTypes: Object.values(EXPORT_CONTENT_TYPES).map((type) => type.replace(/;.*/, "")),
       respond: jobFile,
     },
   ];
