@@ -129,7 +129,9 @@ test("the CLI and the server see each other's spiders and crawls, and no reply n
   expect(edited.body.warnings).toMatchObject([{ problem: expect.stringContaining("was the operator's") }]);
 
   await api.put("spiders/posted", { definition: { ...spiderFor(site), name: "posted" } });
-  expect((await space.command(["crawl", "posted", "--json"])).json()).toMatchObject({ items: 2 });
+  const { body: job } = await api.post("spiders/posted/crawls", {});
+  expect((await api.get(`jobs/${job.id}?wait=60`)).body.state).toBe("succeeded");
+  expect((await space.command(["show", "posted", "--json"])).stdout).toContain("Report on item 1");
   space.write("edited.json", { ...spiderFor(site, { DOWNLOAD_DELAY: 1 }), name: "posted" });
   await space.command(["spiders", "import", "edited.json"]);
   expect(failure(await api.put("spiders/posted", { definition, base_version: 1 }))).toEqual([409, "conflict"]);
