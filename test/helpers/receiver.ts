@@ -9,7 +9,7 @@ import { serve } from "./server.ts";
 let ajv: Ajv2020 | undefined;
 
 function faultsOf(message, document) {
-  ajv ??= new Ajv2020({ strict: false }).addSchema(document, "api");
+  ajv ??= new Ajv2020({ strict: false, validateFormats: false }).addSchema(document, "api");
   const validate = ajv.getSchema(`api#/webhooks/${message.type}/post/requestBody/content/application~1json/schema`);
   return validate(message) ? [] : validate.errors;
 }
@@ -64,4 +64,34 @@ export async function hookOn(api, settings = {}, query = "") {
     status,
     caughtUp: (through = api) => eventually(async () => expect((await status(through)).waiting).toBe(0)),
   });
+}
+
+export const upTo = (count) => Array.from({ length: count }, (_, index) => index + 1);
+
+let added = 0;
+
+/** New items, stored from outside the server and without a crawl. */
+export async function addItems(
+  space,
+  count,
+  { project = "default", spider: name = "test", content = "Some text." } = {},
+) {
+  const store = await (await space.runtime()).store();
+  const { spider } = await store.saveSpider(project, name, { name }, null);
+  const at = new Date().toISOString();
+  const items = upTo(count).map(() => {
+    const url = `https://gazette.example/${added++}`;
+    const item = {
+      url,
+      title: "A title",
+      content,
+      author: null,
+      published_date: null,
+      source: "custom",
+      extracted_at: at,
+      metadata: {},
+    };
+    return { key: url, item, scrapedAt: at };
+  });
+  await store.importItems(spider, items);
 }

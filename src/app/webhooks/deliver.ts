@@ -13,7 +13,7 @@ import { messageFor, postTo } from "./messages.ts";
 
 /** Other processes write to the database too, so the sender can only look. */
 const POLL_MS = 250;
-const DATABASE_RETRY_MS = 5000;
+const DATABASE_RETRY_MS = 2000;
 
 class Sender {
   readonly #runtime: Runtime;

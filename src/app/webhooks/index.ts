@@ -5,7 +5,7 @@ const manage = () => import("./manage.ts");
 export const createWebhook = lazyUseCase(async () => (await manage()).createWebhook);
 export const listWebhooks = lazyUseCase(async () => (await manage()).listWebhooks);
 export const getWebhook = lazyUseCase(async () => (await manage()).getWebhook);
-export const changeWebhook = lazyUseCase(async () => (await manage()).changeWebhook);
+export const updateWebhook = lazyUseCase(async () => (await manage()).updateWebhook);
 export const deleteWebhook = lazyUseCase(async () => (await manage()).deleteWebhook);
 export const rotateWebhookSecret = lazyUseCase(async () => (await manage()).rotateWebhookSecret);
 export const retryWebhook = lazyUseCase(async () => (await manage()).retryWebhook);

@@ -35,9 +35,11 @@ const maxBytes = z.int().min(10_000).max(4_000_000).describe("The most that a me
 const after = z.int().min(0);
 const oneWebhook = z.object({ webhook: z.int().min(1).describe("A webhook's id."), project: projectInput });
 
-const withSecret = webhookSchema.extend({
-  secret: z.string().describe("Verifies the messages. It is shown only now."),
-});
+const withSecret = webhookSchema
+  .extend({
+    secret: z.string().describe("Verifies the messages. It is shown only now."),
+  })
+  .meta({ id: "WebhookWithSecret" });
 
 function notFound(id: number, { project }: Workspace): NotFoundError {
   return new NotFoundError({ problem: `project "${project}" has no webhook ${id}`, fix: "List its webhooks." });
@@ -138,6 +140,16 @@ export const getWebhook = useCase({ input: oneWebhook, output: webhookSchema }, 
   return statusOf(webhook, store);
 });
 
+/** The headers may hold one receiver's credentials, which another must not get. @throws ConfigError */
+function checkHeadersStay({ url, headers }: Webhook, newUrl: string): void {
+  if (Object.keys(headers).length === 0 || new URL(url).origin === new URL(newUrl).origin) return;
+  throw new ConfigError({
+    key: "headers",
+    problem: "were given for another host, and are not passed on to this one",
+    fix: "Give the headers again, or {} for none.",
+  });
+}
+
 const webhookEdit = oneWebhook.extend({
   paused: z.boolean().optional().describe("A paused webhook sends nothing and loses nothing."),
   url: url.optional(),
@@ -145,11 +157,12 @@ const webhookEdit = oneWebhook.extend({
   maxBytes: maxBytes.optional(),
 });
 
-export const changeWebhook = useCase({ input: webhookEdit, output: webhookSchema }, (runtime, input) =>
-  revised(runtime, input, async ({ id }, store) => {
+export const updateWebhook = useCase({ input: webhookEdit, output: webhookSchema }, (runtime, input) =>
+  revised(runtime, input, async (webhook, store) => {
     const { url, headers, maxBytes, paused } = input;
+    if (url !== undefined && headers === undefined) checkHeadersStay(webhook, url);
     if (url !== undefined) await checkReceiver(runtime, url);
-    return store.webhooks.edit(id, { url, headers, maxBytes, isPaused: paused });
+    return store.webhooks.edit(webhook.id, { url, headers, maxBytes, isPaused: paused });
   }),
 );
 

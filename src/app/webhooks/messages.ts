@@ -8,6 +8,8 @@ import { postWebhook } from "../runtime/receivers.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import { withoutServerPaths } from "../runtime/server-paths.ts";
 
+const CONTENT_TOO_LARGE = 413;
+
 /** `data` is JSON already, since a batch is measured as it is written. */
 export function bodyOf({ id, project }: Webhook, type: string, timestamp: string, data: string): string {
   const head = JSON.stringify({ type, timestamp, webhook: id, project });
@@ -51,12 +53,14 @@ export function messageFor(runtime: Runtime, webhook: Webhook, next: NextInLine)
   return { messageId: newMessageId(), type, through, eventId: id, body: bodyOf(webhook, type, at, json) };
 }
 
-export function postTo(
+export async function postTo(
   runtime: Runtime,
   { url, headers, secret, oldSecret, oldSecretUntil }: Webhook,
   { messageId, body }: Pick<OutgoingMessage, "messageId" | "body">,
   signal: AbortSignal,
 ): Promise<PostResult> {
   const secrets = oldSecret !== null && now() < oldSecretUntil ? [secret, oldSecret] : [secret];
-  return postWebhook(runtime, { url, headers, secrets, id: messageId, body }, signal);
+  const result = await postWebhook(runtime, { url, headers, secrets, id: messageId, body }, signal);
+  if (result.status !== CONTENT_TOO_LARGE) return result;
+  return { ...result, error: `${result.error}: raise the receiver's limit, or lower the webhook's max_bytes` };
 }

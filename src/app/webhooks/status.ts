@@ -15,11 +15,13 @@ export const postResultSchema = z.object({
   ms: z.int(),
 });
 
-const attemptSchema = postResultSchema.extend({
-  at: z.string(),
-  type: z.enum(WEBHOOK_EVENTS),
-  after: z.int().describe("The cursor before this message. A replay from it includes this message's content."),
-}) satisfies z.ZodType<WebhookAttempt>;
+const attemptSchema = postResultSchema
+  .extend({
+    at: z.string(),
+    type: z.enum(WEBHOOK_EVENTS),
+    after: z.int().describe("The cursor before this message. A replay from it includes this message's content."),
+  })
+  .meta({ id: "WebhookAttempt" }) satisfies z.ZodType<WebhookAttempt>;
 
 export const webhookSchema = z
   .object({
@@ -33,7 +35,7 @@ export const webhookSchema = z
     max_bytes: z.int(),
     created_at: z.string(),
     state: z.enum(["active", "failing", "paused"]).describe("A failing webhook is still being tried."),
-    cursor: z.int().describe("The seq up to which its changes have been delivered."),
+    last_seq: z.int().describe("Its cursor: the seq up to which its changes have been delivered."),
     waiting: z.int().describe("The changes and events that are yet to be delivered."),
     waiting_is_exact: z.boolean().describe("False if the line is too long to count, so that more may wait."),
     failures: z.int().describe("The failed tries in a row."),
@@ -65,7 +67,7 @@ export async function statusOf(webhook: Webhook, store: Store): Promise<WebhookS
     max_bytes: webhook.maxBytes,
     created_at: webhook.createdAt,
     state: stateOf(webhook),
-    cursor,
+    last_seq: cursor,
     waiting: waiting.count,
     waiting_is_exact: waiting.isExact,
     failures,

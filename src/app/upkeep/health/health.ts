@@ -7,6 +7,7 @@ import { recordsOf } from "../../../drift/health/records.ts";
 import { type SpiderHealth, summarizeFailure } from "../../../drift/health/summary.ts";
 import { type FileInput, projectInput, spiderInput } from "../../runtime/inputs.ts";
 import { withProber } from "../../runtime/probing.ts";
+import { hideServerPaths } from "../../runtime/server-paths.ts";
 import { inThread, throwIfInterrupted } from "../../runtime/thread.ts";
 import { type Context, useCase } from "../../runtime/use-case.ts";
 import { type Workspace, workspaceOf } from "../../runtime/workspace.ts";
@@ -83,6 +84,7 @@ export const checkHealth = useCase({ input, output }, async (runtime, asked, con
       throwIfInterrupted(context.signal);
       // A spider that cannot even start fails alone.
       if (!(error instanceof ScrapaiError)) throw error;
+      hideServerPaths(error, runtime);
       return summarizeFailure(typeof reference === "string" ? reference : reference.label, error);
     });
     if (health.diagnosis !== "healthy") await tellWebhooks(health, workspace, context.log);

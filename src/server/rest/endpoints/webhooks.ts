@@ -1,5 +1,4 @@
 import {
-  changeWebhook,
   createWebhook,
   deleteWebhook,
   getWebhook,
@@ -8,6 +7,7 @@ import {
   retryWebhook,
   rotateWebhookSecret,
   testWebhook,
+  updateWebhook,
 } from "../../../app/index.ts";
 import { type Endpoint, endpointFor } from "../endpoint.ts";
 
@@ -43,10 +43,10 @@ export function webhookEndpoints(): Promise<Endpoint[]> {
       summary: "See how far a webhook has come, and its latest attempts",
       takes: ["webhook", "project"],
     }),
-    endpointFor(changeWebhook, {
+    endpointFor(updateWebhook, {
       method: "patch",
       path: "/webhooks/{webhook}",
-      id: "changeWebhook",
+      id: "updateWebhook",
       tag,
       summary: "Pause or resume a webhook, or change its receiver",
       takes: ["webhook", "project", "paused", "url", "headers", "maxBytes"],

@@ -1,5 +1,5 @@
 // A webhook's changes. Unlike `changes`, which gives each item once, it gets every change, with the values of that time.
-import { and, asc, count, eq, gt, inArray, isNotNull, lte, min, type SQLWrapper, sql } from "drizzle-orm";
+import { and, asc, between, count, eq, gt, inArray, isNotNull, lte, type SQLWrapper, sql } from "drizzle-orm";
 import { changedFields } from "../../../core/changed-fields.ts";
 import type { Item, ItemValues } from "../../../core/item.ts";
 import { wellFormedJson } from "../../../core/well-formed.ts";
@@ -24,15 +24,35 @@ function spiderIdsOf({ db, tables: { spiders } }: Connection, { project, spider 
 function nextEdit({ db, dialect, tables: { changes } }: Connection) {
   const later = dialect.alias(changes, "later");
   const next = dialect.alias(changes, "next_edit");
+  // Asked plainly for the lowest `seq`, PostgreSQL may walk the rest of the feed for each change. A range, a plus and
+  // this order leave it only the item's index.
+  const isOfItem = between(later.itemId, changes.itemId, changes.itemId);
   const seq = db
-    .select({ seq: min(later.seq) })
+    .select({ seq: later.seq })
     .from(later)
-    .where(and(eq(later.itemId, changes.itemId), gt(later.seq, changes.seq), isNotNull(later.previous)));
+    .where(and(isOfItem, sql`+${later.seq} > ${changes.seq}`, isNotNull(later.previous)))
+    .orderBy(asc(later.itemId), asc(later.seq))
+    .limit(1);
   return { next, isNext: eq(next.seq, seq) };
 }
 
+async function wantedSeqs(connection: Connection, webhook: Webhook, upTo: number): Promise<number[]> {
+  const { db, tables } = connection;
+  const { changes } = tables;
+  // A plus keeps the database from choosing that column's index, and then sorting.
+  const isFollowed = inArray(sql`+${changes.spiderId}`, spiderIdsOf(connection, webhook));
+  const isInStretch = and(gt(changes.seq, webhook.cursor), lte(changes.seq, upTo));
+  const rows = await db
+    .select({ seq: changes.seq })
+    .from(changes)
+    .where(and(isInStretch, isFollowed, inArray(changes.change, webhook.changeKinds)))
+    .orderBy(asc(changes.seq))
+    .limit(BATCH_CHANGES);
+  return rows.map(({ seq }) => seq);
+}
+
 /** It reads only sizes, so that a batch of huge items is never loaded. */
-function outlines(connection: Connection, webhook: Webhook, upTo: number) {
+function outlines(connection: Connection, seqs: number[]) {
   const { db, tables } = connection;
   const { changes, items, spiders } = tables;
   const { next, isNext } = nextEdit(connection);
@@ -51,17 +71,8 @@ function outlines(connection: Connection, webhook: Webhook, upTo: number) {
     .leftJoin(items, eq(items.id, changes.itemId))
     .leftJoin(spiders, eq(spiders.id, changes.spiderId))
     .leftJoin(next, isNext)
-    .where(
-      and(
-        gt(changes.seq, webhook.cursor),
-        lte(changes.seq, upTo),
-        // A plus keeps the database from choosing that column's index, and then sorting.
-        inArray(sql`+${changes.spiderId}`, spiderIdsOf(connection, webhook)),
-        inArray(changes.change, webhook.changeKinds),
-      ),
-    )
-    .orderBy(asc(changes.seq))
-    .limit(BATCH_CHANGES);
+    .where(inArray(changes.seq, seqs))
+    .orderBy(asc(changes.seq));
 }
 
 type Outline = Awaited<ReturnType<typeof outlines>>[number];
@@ -105,7 +116,9 @@ export async function nextChanges(
   upTo: number,
 ): Promise<{ changes: WebhookChange[]; through: number }> {
   const stretchEnd = Math.min(upTo, webhook.cursor + STRETCH_CHANGES);
-  const found = await outlines(connection, webhook, stretchEnd);
+  const seqs = await wantedSeqs(connection, webhook, stretchEnd);
+  if (seqs.length === 0) return { changes: [], through: stretchEnd };
+  const found = await outlines(connection, seqs);
   const mayFit = ({ itemBytes }: Outline) => itemBytes <= webhook.maxBytes;
   let bytes = 0;
   const taken = found.filter((outline, index) => {
@@ -130,8 +143,9 @@ export async function nextChanges(
     const names = fields ?? (previous === null ? [] : changedFields(JSON.parse(previous), item));
     return { ...head, ...withChange({ changed_fields: [] }, names, previous, item), item, too_large: false };
   });
-  const isStretchDone = taken.length === found.length && found.length < BATCH_CHANGES;
-  return { changes, through: isStretchDone ? stretchEnd : (taken.at(-1) as Outline).seq };
+  const leftOver = found[taken.length];
+  const lookedThrough = seqs.length < BATCH_CHANGES ? stretchEnd : (seqs.at(-1) as number);
+  return { changes, through: leftOver ? (taken.at(-1) as Outline).seq : lookedThrough };
 }
 
 export async function countChanges(connection: Connection, webhook: Webhook) {
