@@ -12,6 +12,7 @@ import { bodyBlocks, finishArticle, selectionOf } from "./article.ts";
 import type { Draft } from "./extractor.ts";
 import { extractorNamed } from "./extractors.ts";
 import { fatesOf } from "./left-out.ts";
+import { withLinkLists } from "./link-lists.ts";
 import { type MarkedRun, markedRuns } from "./marked-page.ts";
 import { type ModelAnswer, readAnswer } from "./readerlm/answer.ts";
 import { promptFor } from "./readerlm/prompt.ts";
@@ -32,6 +33,8 @@ export interface ChainInput {
   /** To that call's prompt. */
   answer?: ModelAnswer | undefined;
   withCleanHtml?: boolean | undefined;
+  /** Whether lists of links within the text count as a part of it. */
+  keepsLinkLists?: boolean | undefined;
   /** Whether to give `marked`. */
   explain?: boolean | undefined;
 }
@@ -87,8 +90,9 @@ function tryExtractor(name: string, whole: Page, input: ChainInput, settings: Se
 
   const gaveNothing = (reason: Reason) =>
     refused(name, reason.code === "no_selectors" ? reason : (deeperCause(wall, input, settings) ?? reason));
-  const draft = draftBy(name, page, input, settings);
-  if ("code" in draft) return gaveNothing(draft);
+  const chosen = draftBy(name, page, input, settings);
+  if ("code" in chosen) return gaveNothing(chosen);
+  const draft = input.keepsLinkLists ? withLinkLists(page, chosen) : chosen;
   const withCleanHtml = input.withCleanHtml ?? false;
   const article = finishArticle(page, draft, { source: sourceOf(name), settings, withCleanHtml });
   if ("code" in article) return gaveNothing(article);

@@ -52,6 +52,19 @@ test.each([
   expect(read(html)).toMatchObject({ markdown, warnings: [] });
 });
 
+test("a list of links within the text is kept, and the menus around it are not", () => {
+  const topics = ["/select", "/insert", "/update", "/delete", "/create", "/drop"];
+  const { markdown } = read(
+    MENU + article("ferries", { after: links("/legal") }).replace("</p>", `</p>${links(...topics)}`),
+  );
+  expect(markdown.match(/(?<=site\.test)\/\w*/g)).toEqual(topics);
+});
+
+test("a table of figures has no language", () => {
+  const rows = Array.from({ length: 20 }, (_, at) => `<tr><td>3.${at % 9}.1<td>2.${at % 7}.0`);
+  expect(read(`<table>${rows.join("")}</table>`).metadata.language).toBeNull();
+});
+
 test("a warning tells of text that was left out", () => {
   const comment = (topic) => `<div class="comment"><p>${prose(topic).join(" ")}</p></div>`;
   const comments = `<section id="comments"><h2>3 comments</h2>${["cats", "dogs", "owls"].map(comment).join("")}</section>`;

@@ -348,7 +348,7 @@ describe("errors", () => {
     [{ onlyMainContent: "yes" }, ["onlyMainContent"]],
     [{ excludeTags: ["p", "a[["] }, ["excludeTags"]],
     [{ includeTags: Array(101).fill("p") }, ["includeTags"]],
-    [{ headers: { "User-Agent": "Mozilla/5.0" } }, ["headers"]],
+    [{ headers: { "User-Agent": "Mozilla/5.0" } }, ["headers", "User-Agent"]],
     [{ headers: { "X-A": "a\r\nX-B: b" } }, ["headers", "X-A"]],
   ])("bad or unserved field %# is a 400 that names it", async (fields, path, code = "BAD_REQUEST") => {
     const site = await serve({});

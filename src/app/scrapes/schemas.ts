@@ -35,9 +35,11 @@ const headers = z
   .refine((given) => JSON.stringify(given).length <= maxHeaderChars, `has over ${maxHeaderChars} characters`)
   .pipe(settingsSchema.shape.DEFAULT_REQUEST_HEADERS.unwrap())
   .superRefine((given, context) => {
-    const settings = { DEFAULT_REQUEST_HEADERS: given } as FileSettings;
-    for (const { problem } of callerSettingProblems(["DEFAULT_REQUEST_HEADERS"], settings))
-      report(context, problem, "The crawler names itself honestly, so leave those out.");
+    for (const [name, value] of Object.entries(given)) {
+      const settings = { DEFAULT_REQUEST_HEADERS: { [name]: value } } as FileSettings;
+      const [refusal] = callerSettingProblems(["DEFAULT_REQUEST_HEADERS"], settings);
+      if (refusal) report(context, "a caller may not send this header", "Leave it out.", [name]);
+    }
   });
 
 const screenSide = z.int().min(1).max(MAX_SCREEN_PIXELS);

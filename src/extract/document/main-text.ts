@@ -18,7 +18,7 @@ const NOTABLE_LOSS = { share: 0.5, chars: 500 };
 
 /** Null for a listing, a wall, or a page with too little text. A chain that would need I/O ends there. */
 export function articleOf(page: Page, settings: Settings, withCleanHtml: boolean): Article | null {
-  return isListing(page) ? null : runChain({ fetched: page, withCleanHtml }, settings).article;
+  return isListing(page) ? null : runChain({ fetched: page, withCleanHtml, keepsLinkLists: true }, settings).article;
 }
 
 export function articleMarkdown({ title, markdown }: Article): string {

@@ -30,7 +30,8 @@ function languageByScript(sample: string, declared: string | undefined): string 
 }
 
 function languageByStopWords(sample: string, declared: string | undefined): string | undefined {
-  const hits = stopwordHits(wordsOf(sample));
+  // Some lists of stop words hold digits, which would claim every table of figures.
+  const hits = stopwordHits(wordsOf(sample).filter((word) => /\p{L}/u.test(word)));
   const mostHits = Math.max(...hits.values());
   // A declared language that has no list of stop words cannot be compared, and so is never overruled.
   const declaredHits = declared === undefined ? 0 : (hits.get(declared) ?? Number.POSITIVE_INFINITY);
