@@ -49,7 +49,7 @@ test("health finds a redesign, repair mends it, and reextract reads the kept pag
 
   shop.show(listing(wares(), cards()));
   const repaired = await runJob(api, "spiders/test/repairs", { apply: true });
-  expect(repaired).toMatchObject({ state: "succeeded", result: { saved: { version: 2, file: null } } });
+  expect(repaired).toMatchObject({ state: "succeeded", result: { saved: { version: 2 } } });
   // The kept pages still have the old design.
   expect(await runJob(api, "spiders/test/reextractions")).toMatchObject({
     state: "incomplete",

@@ -90,7 +90,7 @@ test("a job keeps the rights under which it was started, whichever server runs i
   await space.crawl(spiderFor(site), { limit: 1 });
   const startedWith = async (privateHosts) => {
     const runtime = await runtimeIn(space.folder, { ...space.options, caller: { privateHosts, ownPorts: [] } });
-    return startCrawlJob(runtime, { spider: "test", url: `${site.url}/`, refresh: true });
+    return startCrawlJob(runtime, { spider: "test", urls: [`${site.url}/`], refresh: true });
   };
   const unallowed = await startedWith([]);
   const requests = site.requests.length;

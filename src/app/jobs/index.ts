@@ -27,8 +27,8 @@ export const startReextractJob = lazyUseCase(async () => (await import("./kinds/
 export const startExportJob = lazyUseCase(async () => (await import("./kinds/export.ts")).startExportJob);
 export const readJobFile = lazyStream(async () => (await import("./kinds/export.ts")).readJobFile);
 export const getJob = lazyUseCase(async () => (await import("./queue/read.ts")).getJob);
-export const listJobs = lazyUseCase(async () => (await import("./queue/read.ts")).listJobs);
-export const countOpenJobs = lazyUseCase(async () => (await import("./queue/read.ts")).countOpenJobs);
+export const listJobs = lazyUseCase(async () => (await import("./list-jobs.ts")).listJobs);
+export const countOpenJobs = lazyUseCase(async () => (await import("./list-jobs.ts")).countOpenJobs);
 export const readJobEvents = lazyStream(async () => (await import("./queue/read.ts")).readJobEvents);
 export const cancelJob = lazyUseCase(async () => (await import("./cancel-job.ts")).cancelJob);
 export const runJobs = lazyUseCase(async () => (await import("./run-jobs.ts")).runJobs);

@@ -31,10 +31,13 @@ const MAX_CRASHES = 20;
 /** A timeout of 0 would mean none. */
 const MIN_TIMEOUT_SECONDS = 0.001;
 
+const { url: urlsInput, ...optionInputs } = planInputs;
+
 const input = z.object({
   spider: spiderNameInput,
   project: projectInput,
-  ...planInputs,
+  urls: urlsInput,
+  ...optionInputs,
   shards: shardsInput.describe("How many workers may share the crawl, if there are workers."),
 });
 
@@ -121,7 +124,7 @@ export const crawlKind = jobKind({
   lane: CRAWL_LANE,
   maxCrashes: MAX_CRASHES,
 
-  async check(runtime, { spider, project, ...options }) {
+  async check(runtime, { spider, project, urls, ...options }) {
     const maxSeconds = maxRunningMs(runtime) / 1000;
     if ((options.timeout ?? 0) > maxSeconds) {
       const fix = `Give less, or have the server's ${MAX_HOURS_VARIABLE} raised.`;
@@ -129,17 +132,17 @@ export const crawlKind = jobKind({
     }
     const workspace = await workspaceOf({ runtime, project });
     const source = await findSpiderSource(spider, workspace);
-    const built = spiderToCrawl(source, options, workspace, silent);
+    const built = spiderToCrawl(source, { ...options, url: urls }, workspace, silent);
     // Workers may have a model, a proxy or a login that this machine lacks.
     if (!(await hasWorkers(workspace))) machineFor(runtime, checkModel(built, source.label));
     return { spider: nameOfSource(source), locksSpider: true };
   },
 
-  async run(runtime, { spider: name, project, shards, ...asked }, attempt) {
+  async run(runtime, { spider: name, project, urls, shards, ...asked }, attempt) {
     const workspace = await workspaceOf({ runtime, project });
     const source = await findSpiderSource(name, workspace);
     const timeout = asked.timeout ? Math.max(asked.timeout - attempt.seconds, MIN_TIMEOUT_SECONDS) : asked.timeout;
-    const options = { ...asked, timeout, jobId: attempt.id };
+    const options = { ...asked, url: urls, timeout, jobId: attempt.id };
     const failure = await crawlWherever({ source, options, workspace, attempt }, shards);
     const ledger = await workspace.store.jobs.ledgerOf(attempt.id);
     if (!ledger?.end) throw new ScrapaiError("worker_failed", failure?.message ?? "The crawl's end was not recorded.");

@@ -15,7 +15,11 @@ import { SHORT_LANE, spiderNameInput } from "./terms.ts";
 const PART_BYTES = 512 * 1024;
 const MAX_FILE_BYTES = 1024 ** 3;
 
-const input = (await exportFile.schemas()).input.omit({ id: true, offset: true }).extend({ spider: spiderNameInput });
+const { input: fileInput } = await exportFile.schemas();
+
+const input = fileInput
+  .omit({ id: true, offset: true })
+  .extend({ spider: spiderNameInput, format: fileInput.shape.format.describe("The file's format.") });
 
 const result = z.object({
   items: z.int(),

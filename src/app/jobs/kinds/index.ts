@@ -10,6 +10,8 @@ const KINDS = new Map<string, () => Promise<JobKind>>([
   ["export", async () => (await import("./export.ts")).exportKind],
 ]);
 
+export const KIND_NAMES = [...KINDS.keys()];
+
 const loaded = new Map<string, Promise<JobKind> | undefined>();
 
 export const kindOf: KindOf = async (name) => {
@@ -18,6 +20,6 @@ export const kindOf: KindOf = async (name) => {
 };
 
 export async function resultSchemas(): Promise<Record<string, JobKind["result"]>> {
-  const kinds = (await Promise.all([...KINDS.keys()].map(kindOf))) as JobKind[];
+  const kinds = (await Promise.all(KIND_NAMES.map(kindOf))) as JobKind[];
   return Object.fromEntries(kinds.map(({ name, result }) => [name, result]));
 }

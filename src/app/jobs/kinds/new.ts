@@ -1,6 +1,6 @@
 // `new` as a job. Its result is the proposed spider, which it stores only if asked to, and never in a file.
 import { z } from "zod";
-import { codeOf, ScrapaiError } from "../../../core/errors.ts";
+import { ConfigError, codeOf, ScrapaiError } from "../../../core/errors.ts";
 import { parseSpiderFile } from "../../../spider/file.ts";
 import { projectInput } from "../../runtime/inputs.ts";
 import type { Runtime } from "../../runtime/runtime.ts";
@@ -16,12 +16,12 @@ import { SHORT_LANE, showingPauses } from "./terms.ts";
 
 const written = await writeSpider.schemas();
 
-const input = written.input
-  .pick({ url: true, name: true, rows: true, example: true, exampleUrl: true, requests: true, settings: true })
-  .extend({
-    project: projectInput,
-    save: z.boolean().default(false).describe("Store the spider, if its sample gave an item. Its name must be free."),
-  });
+const input = written.input.pick({ url: true, name: true, rows: true, requests: true, settings: true }).extend({
+  examples: written.input.shape.example,
+  exampleUrls: written.input.shape.exampleUrl,
+  project: projectInput,
+  save: z.boolean().default(false).describe("Store the spider, if its sample gave an item. Its name must be free."),
+});
 
 type Asked = z.output<typeof input>;
 
@@ -31,11 +31,20 @@ const result = written.output.extend({
   saved: z.object({ version: z.int() }).nullable(),
 });
 
-const toWrite = ({ project: _project, save: _save, ...brief }: Asked) => brief;
+const toWrite = ({ project: _project, save: _save, examples, exampleUrls, ...brief }: Asked) => ({
+  ...brief,
+  example: examples,
+  exampleUrl: exampleUrls,
+});
+
+/** `writeSpider` names its lists as the CLI's repeated flags are named. */
+const inPlural = (key: string | undefined) => (key?.startsWith("example") ? `${key}s` : key);
 
 /** `writeSpider` checks all of its input before it looks at its signal, and so before any request. */
 async function checkBrief(runtime: Runtime, asked: Asked): Promise<void> {
   await writeSpider(runtime, toWrite(asked), { signal: AbortSignal.abort() }).catch((error) => {
+    if (error instanceof ConfigError)
+      throw new ConfigError(error.problems.map((found) => ({ ...found, key: inPlural(found.key) })));
     if (codeOf(error) !== "interrupted") throw error;
   });
 }
@@ -56,6 +65,16 @@ async function proposal(runtime: Runtime, asked: Asked, attempt: JobAttempt) {
   const spider = await showingPauses(runtime, [asked.url], attempt, writing);
   if (asked.save) await attempt.saveCheckpoint(spider);
   return spider;
+}
+
+async function save(runtime: Runtime, asked: Asked, name: string, definition: Record<string, unknown>) {
+  const { store, project } = await workspaceOf({ runtime, project: asked.project });
+  const stored = await store.findSpider(project, name);
+  const isSavedAlready = stored && JSON.stringify(stored.definition) === JSON.stringify(definition);
+  const { version } = isSavedAlready
+    ? stored
+    : await importSpider(runtime, { spider: { definition }, project, baseVersion: 0 });
+  return { version };
 }
 
 export const newKind = jobKind({
@@ -81,14 +100,7 @@ export const newKind = jobKind({
     }
     if (!asked.save) return { result: unsaved };
     try {
-      const stored = await workspaceOf({ runtime, project: asked.project }).then(({ store, project }) =>
-        store.findSpider(project, spider.name),
-      );
-      const isSavedAlready = stored && JSON.stringify(stored.definition) === JSON.stringify(definition);
-      const { version } = isSavedAlready
-        ? stored
-        : await importSpider(runtime, { spider: { definition }, project: asked.project, baseVersion: 0 });
-      return { result: { ...unsaved, saved: { version } } };
+      return { result: { ...unsaved, saved: await save(runtime, asked, spider.name, definition) } };
     } catch (error) {
       // The proposal has cost requests, and is still worth having.
       if (codeOf(error) !== "conflict" && codeOf(error) !== "config") throw error;

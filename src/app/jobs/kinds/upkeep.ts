@@ -1,5 +1,5 @@
 // `health`, `repair` and `reextract` as jobs. Each can simply be run again after a restart.
-import type { z } from "zod";
+import { z } from "zod";
 import type { JobError } from "../../../store/jobs.ts";
 import type { Runtime } from "../../runtime/runtime.ts";
 import { workspaceOf } from "../../runtime/workspace.ts";
@@ -54,7 +54,7 @@ export const repairKind = jobKind({
     spider: spiderNameInput,
     apply: repair.input.shape.apply.describe("Save the verified changes as the spider's next version."),
   }),
-  result: repair.output,
+  result: repair.output.extend({ saved: z.object({ version: z.int() }).nullable() }),
   lane: SHORT_LANE,
   check: async (runtime, input) => ({ spider: await crawledSpiderName(runtime, input) }),
   async run(runtime, input, attempt) {
@@ -66,7 +66,8 @@ export const repairKind = jobKind({
       result = await showingPauses(runtime, startUrls, attempt, repairSpider(runtime, input, { signal, log }));
       await attempt.saveCheckpoint(result);
     }
-    return { result, shortfall: whyUnrepaired(result) };
+    const saved = result.saved && { version: result.saved.version };
+    return { result: { ...result, saved }, shortfall: whyUnrepaired(result) };
   },
 });
 

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { NotFoundError } from "../../../core/errors.ts";
 import { LOG_LEVELS } from "../../../core/log.ts";
 import { JOB_STATES, type JobHead, type StoredJob, type StoredJobs, WAIT_REASONS } from "../../../store/jobs.ts";
-import { problemSchema } from "../../spiders/schemas.ts";
+import { placedProblemSchema } from "../../spiders/schemas.ts";
 
 const LOG_TAIL_LINES = 20;
 
@@ -35,7 +35,9 @@ export const jobSummaryOutput = z.object({
   state: z.enum(JOB_STATES).describe("Only succeeded means that all was done. For the other ends, error says why."),
   waiting_for: waitOutput.nullable().describe("Why a queued or a running job is not getting on."),
   progress: z.record(z.string(), z.number()).nullable().describe("Counts, whose names depend on the kind."),
-  error: z.object({ code: z.string(), message: z.string(), problems: z.array(problemSchema).optional() }).nullable(),
+  error: z
+    .object({ code: z.string(), message: z.string(), problems: z.array(placedProblemSchema).optional() })
+    .nullable(),
   attempts: z.int().describe("How often it has been taken up. More than 1 after a restart."),
   created_at: z.string(),
   started_at: z.string().nullable(),
@@ -44,7 +46,11 @@ export const jobSummaryOutput = z.object({
 
 export const jobOutput = jobSummaryOutput.extend({
   input: z.record(z.string(), z.unknown()),
-  result: z.unknown().describe("Null until it has ended. A job that did not succeed may have one too, of what it did."),
+  result: z
+    .unknown()
+    .describe(
+      "Its kind decides its shape. Null until the job has ended. One that did not succeed may have one too, of what it did.",
+    ),
   log: z.array(jobLogLineOutput).describe(`The last ${LOG_TAIL_LINES} lines. The job's events have more.`),
 });
 

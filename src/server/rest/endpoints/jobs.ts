@@ -24,13 +24,17 @@ const STARTS = { method: "post", status: 202, tag, headers: { idempotencyKey: "I
 const OF_SPIDER = ["spider", "project", "idempotencyKey"] as const;
 
 /** One component for every route that gives a job, with each kind's result as a component of its own. */
-async function jobComponent(): Promise<z.ZodType> {
-  const results = Object.entries(await jobResultSchemas()).map(([kind, schema]) =>
-    schema.meta({ id: `${kind.charAt(0).toUpperCase()}${kind.slice(1)}JobResult` }),
+async function jobComponents(): Promise<Record<"job" | "page", z.ZodType>> {
+  const schemas = await jobResultSchemas();
+  const results = Object.entries(schemas).map(([kind, schema]) =>
+    schema.meta({ id: `${kind.replace(/(?:^|[_-])(.)/g, (_all, first) => first.toUpperCase())}JobResult` }),
   );
-  const { output } = await getJob.schemas();
-  const result = z.union([...results, z.null()]).describe(output.shape.result.description as string);
-  return output.extend({ result }).meta({ id: "Job" });
+  const { output: job } = await getJob.schemas();
+  const { output: page } = await listJobs.schemas();
+  const kind = z.enum(Object.keys(schemas)).describe("Later releases may add kinds.");
+  const result = z.union([...results, z.null()]).describe(job.shape.result.description as string);
+  const summary = page.shape.data.element.extend({ kind }).meta({ id: "JobSummary" });
+  return { job: job.extend({ kind, result }).meta({ id: "Job" }), page: page.extend({ data: z.array(summary) }) };
 }
 
 function withLocation(endpoint: Endpoint): Endpoint {
@@ -68,8 +72,8 @@ function startEndpoints(): Promise<Endpoint[]> {
         "url",
         "name",
         "rows",
-        "example",
-        "exampleUrl",
+        "examples",
+        "exampleUrls",
         "requests",
         "settings",
         "save",
@@ -80,7 +84,7 @@ function startEndpoints(): Promise<Endpoint[]> {
       path: "/spiders/{spider}/crawls",
       id: "startCrawl",
       summary: "Crawl a spider",
-      takes: [...OF_SPIDER, "url", "limit", "timeout", "since", "refresh", "resetDeltafetch", "settings", "shards"],
+      takes: [...OF_SPIDER, "urls", "limit", "timeout", "since", "refresh", "resetDeltafetch", "settings", "shards"],
     }),
     endpointFor(startHealthJob, {
       ...STARTS,
@@ -121,6 +125,7 @@ function startEndpoints(): Promise<Endpoint[]> {
         "text",
         "search",
         "dedupe",
+        "dedupeThreshold",
         "skipRemoved",
         "run",
         "limit",
@@ -130,7 +135,7 @@ function startEndpoints(): Promise<Endpoint[]> {
 }
 
 export async function jobEndpoints(): Promise<Endpoint[]> {
-  const output = await jobComponent();
+  const { job: output, page } = await jobComponents();
   const { id } = (await getJob.schemas()).input.shape;
   const givingJob = await Promise.all([
     endpointFor(getJob, {
@@ -151,19 +156,20 @@ export async function jobEndpoints(): Promise<Endpoint[]> {
       takes: ["id"],
     }),
   ]);
+  const list = await endpointFor(listJobs, {
+    method: "get",
+    path: "/jobs",
+    id: "listJobs",
+    tag,
+    summary: "List a project's jobs, newest first",
+    takes: ["project", "spider", "kind", "state", "limit", "cursor"],
+  });
   return [
     ...[...(await startEndpoints()).map(withLocation), ...givingJob.map(answeringAtStop)].map((endpoint) => ({
       ...endpoint,
       output,
     })),
-    await endpointFor(listJobs, {
-      method: "get",
-      path: "/jobs",
-      id: "listJobs",
-      tag,
-      summary: "List a project's jobs, newest first",
-      takes: ["project", "spider", "kind", "state", "limit", "cursor"],
-    }),
+    { ...list, output: page },
     {
       method: "get",
       path: "/jobs/{id}/events",
