@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import { importSpider } from "../../src/app/index.ts";
+import { getJob, importSpider, runJobs } from "../../src/app/index.ts";
 import { articleSite, html, serve } from "./server.ts";
 import { spiderFor } from "./workspace.ts";
 
@@ -15,6 +15,16 @@ export async function startJob(api, path, body = {}, options = {}) {
 export const jobNow = async (api, { id }) => (await api.get(`jobs/${id}`)).body;
 export const jobAtEnd = async (api, { id }) => (await api.get(`jobs/${id}?wait=100`)).body;
 export const runJob = async (api, ...start) => jobAtEnd(api, await startJob(api, ...start));
+
+/** Runs the stored jobs in the workspace's own runtime, which starts no threads, until this one has ended. */
+export async function withoutServer(space, { id }) {
+  const stop = new AbortController();
+  const running = space.run(runJobs, {}, { signal: stop.signal });
+  const job = await space.run(getJob, { id, wait: 100 });
+  stop.abort();
+  await running;
+  return job;
+}
 
 export const storeSpider = (space, definition) => space.run(importSpider, { spider: { definition } });
 

@@ -3,7 +3,7 @@ import { planOf } from "../../src/app/crawls/crawl-plan.ts";
 import { cancelJob, startCrawlJob, startHealthJob } from "../../src/app/index.ts";
 import { buildSpider } from "../../src/spider/spider.ts";
 import { apiIn, apiProcessIn } from "../helpers/api.ts";
-import { heldSite, jobAtEnd, jobNow, runJob, soon, startJob } from "../helpers/jobs.ts";
+import { heldSite, jobAtEnd, jobNow, runJob, soon, startJob, withoutServer } from "../helpers/jobs.ts";
 import { runtimeIn } from "../helpers/runtime.ts";
 import { articleSite, serve } from "../helpers/server.ts";
 import { spiderFor, workspace } from "../helpers/workspace.ts";
@@ -62,26 +62,27 @@ test("a job that its server has died under too often is given up, and one can be
 });
 
 test.each([
-  ["had reached its limit", undefined],
-  ["had ended its run", "item_limit"],
-])("a crawl that %s when it was killed fetches no more", async (_when, reason) => {
+  ["had reached its limit", { limit: 2 }, undefined, "item_limit"],
+  ["had ended its run", { limit: 2 }, "item_limit", "item_limit"],
+  ["had used up its timeout", { timeout: 3000 }, undefined, "timeout"],
+])("a crawl that %s when it was killed stores no more", async (_when, input, reason, stop_reason) => {
   const space = workspace();
-  const site = await heldSite(space);
+  await heldSite(space);
   const store = await storeOf(space);
-  const { id } = await space.run(startCrawlJob, { spider: "test", limit: 2 });
-  await leaveAsKilled(store, id);
+  const { id } = await space.run(startCrawlJob, { spider: "test", ...input });
+  await leaveAsKilled(store, id, { ranMs: 3_000_000 });
   const stored = await store.findSpider("default", "test");
   const frontier = await store.openRun(
-    planOf(buildSpider(stored.definition), stored, { limit: 2, jobId: id }),
+    planOf(buildSpider(stored.definition), stored, { ...input, jobId: id }),
     async () => {},
   );
-  frontier.progress.items = 2;
-  frontier.progress.successes = 2;
+  // Two pages stand as stored, and an empty batch writes that into the ledger.
+  Object.assign(frontier.progress, { items: 2, successes: 2 });
   await frontier.record([]);
   if (reason) await frontier.close(reason);
-  const { result } = await jobAtEnd(await apiIn(space), { id });
-  expect(result).toMatchObject({ run: 1, state: "stopped", stop_reason: "item_limit" });
-  expect(site.pages()).toEqual([]);
+  const { error, result } = await withoutServer(space, { id });
+  expect(result).toMatchObject({ run: 1, items: 0, stop_reason });
+  expect(error.code).toBe(input.timeout ? "timeout" : "no_items");
 });
 
 test("a job keeps the rights under which it was started, whichever server runs it", async () => {

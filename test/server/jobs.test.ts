@@ -10,7 +10,17 @@ import {
 } from "../../src/app/index.ts";
 import { MAX_QUEUED_JOBS } from "../../src/app/jobs/queue/limits.ts";
 import { apiIn, TOKEN } from "../helpers/api.ts";
-import { eventsIn, heldSite, jobAtEnd, jobNow, runJob, soon, startJob, storeSpider } from "../helpers/jobs.ts";
+import {
+  eventsIn,
+  heldSite,
+  jobAtEnd,
+  jobNow,
+  runJob,
+  soon,
+  startJob,
+  storeSpider,
+  withoutServer,
+} from "../helpers/jobs.ts";
 import { articleSite, links, reply, serve } from "../helpers/server.ts";
 import { fakeClock } from "../helpers/time.ts";
 import { spiderFor, workspace } from "../helpers/workspace.ts";
@@ -60,12 +70,13 @@ test.each([
     "incomplete",
     "rate_limited",
   ],
-  ["its timeout", { "/a/1": () => {} }, {}, { timeout: 1.5 }, "incomplete", "timeout"],
   ["no page for a callback", { "/": links("/about"), "/about": "About" }, {}, {}, "incomplete", "no_items"],
   ["a dead start page", { "/": reply(404) }, {}, {}, "failed", "nothing_fetched"],
 ])("a crawl with %s ends as it should", async (_what, routes, settings, input, state, code) => {
-  const { api } = await serving({ ...articleSite(3), ...routes }, settings);
-  const job = await runJob(api, CRAWLS, input);
+  const space = workspace();
+  const site = await serve({ ...articleSite(3), ...routes });
+  await storeSpider(space, spiderFor(site, { RETRY_TIMES: 0, ...settings }));
+  const job = await withoutServer(space, await space.run(startCrawlJob, { spider: "test", ...input }));
   expect([job.state, job.error?.code]).toEqual([state, code]);
   if (code === "pages_lost") expect(job.result.lost).toMatchObject({ count: 1, url: expect.stringContaining("/a/1") });
 });
