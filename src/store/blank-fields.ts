@@ -6,6 +6,15 @@ export class BlankFields {
   /** For each callback that gave rows, the fields that had a value in some row. */
   readonly #filled = new Map<string, Set<string>>();
 
+  /** As JSON, which `restore` takes. */
+  get saved(): [string, string[]][] {
+    return Array.from(this.#filled, ([callback, filled]) => [callback, [...filled]]);
+  }
+
+  restore(saved: readonly [string, string[]][]): void {
+    for (const [callback, filled] of saved) this.#filled.set(callback, new Set(filled));
+  }
+
   note(rowItems: readonly RowItem[]): void {
     const callback = rowItems[0] && callbackOf(rowItems[0].item);
     if (callback === undefined) return;

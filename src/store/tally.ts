@@ -59,6 +59,7 @@ export interface SavedTally {
   hostsDown: [string, number][];
   sources: [string, number][];
   details: [string, Detail][];
+  filledFields: BlankFields["saved"];
 }
 
 /** What one invocation of a crawl has done, or all those of one job. */
@@ -95,6 +96,7 @@ export class Tally {
     for (const [host, count] of saved.hostsDown) tally.#hostsDown.set(host, count);
     for (const [source, count] of saved.sources) tally.#sources.set(source, count);
     for (const [key, detail] of saved.details) tally.#details.set(key, detail);
+    tally.blankFields.restore(saved.filledFields);
     return tally;
   }
 
@@ -112,6 +114,7 @@ export class Tally {
       hostsDown: [...this.#hostsDown],
       sources: [...this.#sources],
       details: [...this.#details],
+      filledFields: this.blankFields.saved,
     };
   }
 

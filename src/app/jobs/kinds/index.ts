@@ -8,6 +8,8 @@ const KINDS = new Map<string, () => Promise<JobKind>>([
   ["repair", async () => (await import("./upkeep.ts")).repairKind],
   ["reextract", async () => (await import("./upkeep.ts")).reextractKind],
   ["export", async () => (await import("./export.ts")).exportKind],
+  ["firecrawl_crawl", async () => (await import("../scrapes/kinds.ts")).SCRAPE_KINDS.crawl],
+  ["firecrawl_batch", async () => (await import("../scrapes/kinds.ts")).SCRAPE_KINDS.batch],
 ]);
 
 export const KIND_NAMES = [...KINDS.keys()];
