@@ -4,6 +4,7 @@ export * from "./admin/index.ts";
 export * from "./crawls/index.ts";
 export * from "./items/index.ts";
 export * from "./jobs/index.ts";
+export * from "./jobs/scrapes/index.ts";
 export * from "./pages/index.ts";
 export * from "./runtime/index.ts";
 export * from "./runtime/terms.ts";

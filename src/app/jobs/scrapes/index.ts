@@ -1,7 +1,5 @@
 import { lazyUseCase } from "../../runtime/lazy.ts";
 
-export * from "../../scrapes/crawls/index.ts";
-
 export const startSiteScrape = lazyUseCase(async () => (await import("./start.ts")).startSiteScrape);
 export const startBatchScrape = lazyUseCase(async () => (await import("./start.ts")).startBatchScrape);
 export const cancelScrapeSet = lazyUseCase(async () => (await import("./cancel.ts")).cancelScrapeSet);
