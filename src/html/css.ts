@@ -35,21 +35,25 @@ function mayEnterRow(tokens: Selector[], index: number): boolean {
   return after?.type === SelectorType.Tag ? after.name.toLowerCase() === "tr" : after?.type === SelectorType.Attribute;
 }
 
-/** The tree always has the `tbody`, so `table > tr` also gets the form `table > tbody > tr`. */
-function tbodyForms(written: Selector[]): Selector[][] {
+/** The selectors within `:is()` and the like are copied into each form, so they may vary only the steps that are left. */
+function formsVarying(written: Selector[], mostSteps: number): Selector[][] {
+  const varied = new Set<number>();
+  for (const [index, { type }] of written.entries())
+    if (varied.size < mostSteps && type === SelectorType.Child && mayEnterRow(written, index)) varied.add(index);
   let forms: Selector[][] = [[]];
   for (const [index, original] of written.entries()) {
     const token =
       original.type === SelectorType.Pseudo && Array.isArray(original.data)
-        ? { ...original, data: original.data.flatMap(tbodyForms) }
+        ? { ...original, data: original.data.flatMap((inner) => formsVarying(inner, mostSteps - varied.size)) }
         : original;
-    const varies = token.type === SelectorType.Child && mayEnterRow(written, index);
-    const extra =
-      varies && forms.length < 2 ** MAX_OPTIONAL_TBODIES ? forms.map((form) => [...form, CHILD, TBODY]) : [];
+    const extra = varied.has(index) ? forms.map((form) => [...form, CHILD, TBODY]) : [];
     forms = [...forms, ...extra].map((form) => [...form, token]);
   }
   return forms;
 }
+
+/** The tree always has the `tbody`, so `table > tr` also gets the form `table > tbody > tr`. */
+const tbodyForms = (written: Selector[]) => formsVarying(written, MAX_OPTIONAL_TBODIES);
 
 function readPseudoElement(token: Selector | undefined): Branch["gives"] {
   if (token?.type !== SelectorType.PseudoElement) return "element";

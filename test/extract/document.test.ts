@@ -81,6 +81,15 @@ test("includeTags gives exactly its elements, once each, without excludeTags", (
   expect(codesOf(read(html, { includeTags: [".none"] }))).toEqual(["no_match"]);
 });
 
+test("a selector with tables nested deep in :is() is still compiled, and finds its row", () => {
+  const rows = Array(5).fill(".a > tr").join(" ");
+  const nested = Array(8)
+    .fill(rows)
+    .reduce((inner, outer) => `${outer}:is(${inner})`);
+  const html = "<table><tr><td>One</td></tr></table><p>Two";
+  expect(read(html, { includeTags: [nested, "td:is(table > tr > td)"] }).markdown).toBe("One");
+});
+
 test("the whole page's html keeps its markup, with absolute addresses and without scripts", () => {
   const html = `<title>T</title><p class="x">a &amp; <a href="../b">b</a><script>1</script><style>p{}</style><noscript>no</noscript>
 <img src="data:image/png;base64,AA" srcset="s,1.png 1x, /l.png 2x"><a href="mailto:a@site.test">m</a>`;

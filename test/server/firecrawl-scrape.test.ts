@@ -347,6 +347,7 @@ describe("errors", () => {
     [{ waitFor: 2000, timeout: 2000 }, ["waitFor"]],
     [{ onlyMainContent: "yes" }, ["onlyMainContent"]],
     [{ excludeTags: ["p", "a[["] }, ["excludeTags"]],
+    [{ includeTags: ["p".repeat(4001)] }, ["includeTags"]],
     [{ includeTags: Array(101).fill("p") }, ["includeTags"]],
     [{ headers: { "User-Agent": "Mozilla/5.0" } }, ["headers", "User-Agent"]],
     [{ headers: { "X-A": "a\r\nX-B: b" } }, ["headers", "X-A"]],

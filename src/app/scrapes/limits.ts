@@ -9,8 +9,9 @@ export const SCRAPE_LIMITS = {
   inAll: 256,
   maxTimeoutMs: 300_000,
   maxWaitMs: 60_000,
+  /** These two hold for each list of selectors. */
   maxSelectors: 100,
-  maxSelectorChars: 2000,
+  maxSelectorChars: 4000,
   maxHeaderChars: 16_384,
   /** A picture of the whole page ends after this many pixels. */
   maxScreenshotHeight: 16_000,

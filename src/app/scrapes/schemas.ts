@@ -14,7 +14,6 @@ const MAX_SHOWN_CHARS = 200;
 
 /** It stays text, since it goes to threads and into the database. */
 const cssSelector = z.string().superRefine((source, context) => {
-  if (source.length > maxSelectorChars) return report(context, `is over ${maxSelectorChars} characters long`);
   const problem = `"${source.slice(0, MAX_SHOWN_CHARS)}" is not a CSS selector for elements`;
   try {
     if (!new CssSelector(source).givesElements) report(context, problem, 'Remove the "::" part.');
@@ -26,8 +25,11 @@ const cssSelector = z.string().superRefine((source, context) => {
 
 /** The length is checked first, so that a long list is refused before any of it is compiled. */
 function fewOf<Entry extends z.ZodType>(entry: Entry) {
-  const fewOfAny = z.array(z.unknown()).max(maxSelectors) as z.ZodType as z.ZodType<z.input<Entry>[], z.input<Entry>[]>;
-  return fewOfAny.pipe(z.array(entry)).default([]);
+  const short = z
+    .array(z.unknown())
+    .max(maxSelectors)
+    .refine((list) => JSON.stringify(list).length <= maxSelectorChars, `has over ${maxSelectorChars} characters`);
+  return (short as z.ZodType as z.ZodType<z.input<Entry>[], z.input<Entry>[]>).pipe(z.array(entry)).default([]);
 }
 
 const headers = z
