@@ -1,7 +1,7 @@
 // Firecrawl's protocol, v2 and v1, so that its clients can use this server by changing one URL.
 import { jsonReply } from "../http/json.ts";
 import type { HttpApp, Serving } from "../parts.ts";
-import { addCrawlRoutes } from "./crawls/routes.ts";
+import { addCrawlRoutes } from "./crawls/crawl-routes.ts";
 import { VERSIONS } from "./fields.ts";
 import { answerMap } from "./map.ts";
 import { answerScrape } from "./scrape.ts";
