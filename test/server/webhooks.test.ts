@@ -161,6 +161,8 @@ describe("a receiver that fails", () => {
     failing.answer = () => 503;
     silent.answer = () => new Promise(() => {});
     await addItems(space, 2);
+    await working.caughtUp();
+    expect(await silent.status()).toMatchObject({ waiting: 2, attempts: [] });
     for (const failures of [1, 2, 3]) {
       await eventually(async () => expect((await failing.status()).failures).toBeGreaterThanOrEqual(failures));
       clock.pass(24 * 20);
@@ -168,7 +170,6 @@ describe("a receiver that fails", () => {
     await addItems(space, 1);
     await working.caughtUp();
     expect(working.line()).toEqual([1, 2, 3]);
-    expect((await silent.status()).attempts).toEqual([]);
 
     const status = await failing.status();
     expect(status).toMatchObject({
