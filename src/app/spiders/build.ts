@@ -31,7 +31,7 @@ function callersVersionWarning({ label }: SpiderSource): Problem {
   return {
     file: label,
     problem: "a caller of the server last saved it, so it has only a caller's rights, and no file",
-    fix: 'To give it yours, read it and import it with "scrapai spiders import FILE".',
+    fix: 'See the changes with "scrapai spiders history". "scrapai spiders import FILE" gives it your rights.',
   };
 }
 
