@@ -106,6 +106,8 @@ export interface RequestResult {
   rowItems?: RowItem[] | undefined;
   /** The page has rows, or a next page, that could not be read. `reason` says why. */
   isPartial?: boolean | undefined;
+  /** Why the item lacks some of its later pages, or of the replies to its AJAX calls. */
+  gap?: Reason | undefined;
   /** The keys of the rows that a plugin dropped. The page still has them, so they are not removed. */
   droppedKeys?: string[] | undefined;
   /** What the item's text lacks of its page. A project's fields may leave that out of the item itself. */

@@ -22,7 +22,7 @@ export interface Ledger {
   submissionId?: number;
   progress: RunProgress;
   tally: SavedTally;
-  /** Pages that failed, were rejected, or gave only some of their rows. */
+  /** Pages that failed, were rejected, or were read only in part. */
   lost?: MissedPages | undefined;
   /** Pages that the latest attempt left for the next crawl. */
   putOff?: MissedPages | undefined;
@@ -49,10 +49,10 @@ function withPage(pages: MissedPages | undefined, url: string, { code, message }
 function whyLost({ request, step }: Visited, { rows }: Effects): Reason | undefined {
   if (step.next !== "complete") return undefined;
   const { result } = step;
-  const isDead = result.outcome === "failed" && !isFault(request, result);
-  if (isDead) return undefined;
+  const isDeadLink = result.outcome === "failed" && !isFault(request, result);
+  if (isDeadLink) return undefined;
   const own = isFault(request, result) || result.isPartial ? result.reason : undefined;
-  return [own, ...(rows?.faults ?? [])].find((reason) => reason !== undefined && reason.code !== "dropped");
+  return [own, result.gap, ...(rows?.faults ?? [])].find((reason) => reason !== undefined && reason.code !== "dropped");
 }
 
 /** `effectsOfSteps` is shorter than the batch if a limit was reached. */

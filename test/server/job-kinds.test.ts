@@ -1,9 +1,10 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { startCrawlJob } from "../../src/app/index.ts";
 import { apiIn } from "../helpers/api.ts";
-import { runJob, storeSpider } from "../helpers/jobs.ts";
-import { cards, crawledShop, listing, wares } from "../helpers/redesigned-shop.ts";
+import { runJob, storeSpider, withoutServer } from "../helpers/jobs.ts";
+import { cards, crawledShop, listing, TABLE_CALLBACK, wares } from "../helpers/redesigned-shop.ts";
 import { article, articleSite, serve } from "../helpers/server.ts";
 import { newsSite } from "../helpers/sites.ts";
 import { spiderFor, workspace } from "../helpers/workspace.ts";
@@ -55,6 +56,22 @@ test("health finds a redesign, repair mends it, and reextract reads the kept pag
     state: "incomplete",
     error: { code: "items_left" },
   });
+});
+
+test("a crawl of rows tells of a field that is always empty, and of rows that were left out", async () => {
+  const shop = await crawledShop();
+  const extract = { ...TABLE_CALLBACK.extract, colour: { css: ".colour::text" } };
+  const callback = { ...TABLE_CALLBACK, extract, rows: { ...TABLE_CALLBACK.rows, key: ["stock"] } };
+  await storeSpider(shop.space, {
+    ...spiderFor(shop.site),
+    name: "odd",
+    rules: [],
+    callbacks: { parse_ware: callback },
+  });
+  shop.show(listing(wares().map((ware) => ({ ...ware, stock: 1 }))));
+  const job = await withoutServer(shop.space, await shop.space.run(startCrawlJob, { spider: "odd" }));
+  expect(job).toMatchObject({ state: "incomplete", result: { lost: { reason: "duplicate_key" } } });
+  expect(job.result.hints.join()).toContain("callbacks.parse_ware.extract.colour");
 });
 
 test("an export's file is the streamed export's, whole, from any server", async () => {

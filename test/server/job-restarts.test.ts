@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { planOf } from "../../src/app/crawls/crawl-plan.ts";
 import { cancelJob, startCrawlJob, startHealthJob } from "../../src/app/index.ts";
 import { buildSpider } from "../../src/spider/spider.ts";
@@ -83,6 +83,26 @@ test.each([
   const { error, result } = await withoutServer(space, { id });
   expect(result).toMatchObject({ run: 1, items: 0, stop_reason });
   expect(error.code).toBe(input.timeout ? "timeout" : "no_items");
+});
+
+test("a job is taken from a runner that holds its seat and has long been silent, whose writes then count for nothing", async () => {
+  const space = workspace();
+  await heldSite(space);
+  const frozen = await (await space.runtime()).connect();
+  onTestFinished(() => frozen.close());
+  const seat = await frozen.jobs.takeSeat();
+  onTestFinished(seat.leave);
+  const { id } = await space.run(startHealthJob, { spider: "test", offline: true });
+  const held = await frozen.jobs.claim(await frozen.jobs.findHead(id), seat.number);
+  const api = await apiIn(space);
+  await runJob(api, "spiders/test/exports");
+  expect(await jobNow(api, held)).toMatchObject({ state: "running", attempts: 1 });
+
+  const realNow = performance.now.bind(performance);
+  const later = vi.spyOn(performance, "now").mockImplementation(() => realNow() + 121_000);
+  onTestFinished(() => later.mockRestore());
+  expect(await jobAtEnd(api, held)).toMatchObject({ state: "succeeded", attempts: 2 });
+  expect(await frozen.jobs.update(held, { state: "failed" })).toBe(false);
 });
 
 test("a job keeps the rights under which it was started, whichever server runs it", async () => {

@@ -21,7 +21,7 @@ import {
   storeSpider,
   withoutServer,
 } from "../helpers/jobs.ts";
-import { articleSite, links, reply, serve } from "../helpers/server.ts";
+import { article, articleSite, links, reply, serve } from "../helpers/server.ts";
 import { fakeClock } from "../helpers/time.ts";
 import { spiderFor, workspace } from "../helpers/workspace.ts";
 
@@ -61,6 +61,14 @@ test.each([
   ["the caller's own limit", {}, {}, { limit: 2 }, "succeeded", undefined],
   ["a page that fails", { "/a/1": reply(403) }, {}, {}, "incomplete", "pages_lost"],
   ["a page without text", { "/a/1": "<p>Hi</p>" }, {}, {}, "incomplete", "pages_lost"],
+  [
+    "an article without its second page",
+    { "/a/1": article("tides", { after: '<a id="more" href="/a/1/2">More</a>' }) },
+    { NEXT_PAGE_SELECTOR: "#more" },
+    {},
+    "incomplete",
+    "pages_lost",
+  ],
   ["the spider's limit", {}, { CLOSESPIDER_PAGECOUNT: 2 }, {}, "incomplete", "page_limit"],
   [
     "a long pause",

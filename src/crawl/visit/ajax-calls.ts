@@ -2,7 +2,7 @@
 
 import { PageError } from "../../core/errors.ts";
 import { MAX_AJAX_PAGES } from "../../core/limits.ts";
-import type { Log } from "../../core/log.ts";
+import type { Reason, ReasonCode } from "../../core/outcomes.ts";
 import { type AjaxCall, type AjaxReplies, payloadOf } from "../../extract/fields/ajax.ts";
 import { decodeHtml } from "../../html/decode.ts";
 import type { HttpClient } from "../../net/client.ts";
@@ -18,7 +18,8 @@ export interface AjaxOptions {
   /** For a reply that is not JSON and declares no charset. */
   defaultCharset: string;
   signal: AbortSignal;
-  log: Log;
+  /** Called if a field has to do without some of its replies. */
+  onGap(gap: Reason): void;
   guard: Guard;
 }
 
@@ -61,11 +62,11 @@ function isFullPage(payload: unknown, { perPage }: AjaxCall): boolean {
   return perPage > 0 && Array.isArray(payload) && payload.length >= perPage;
 }
 
-/** A fault ends a list with the rows so far, and is logged. @throws PageError if the fault is a plugin's */
+/** A fault ends a list with the rows so far, and is reported. @throws PageError if the fault is a plugin's */
 async function bodiesOf(call: AjaxCall, options: AjaxOptions): Promise<string[]> {
   const bodies: string[] = [];
-  const warn = (message: string) =>
-    options.log("warning", `${options.pageUrl}: "${call.field}" may be incomplete: ${call.url}: ${message}`);
+  const warn = (code: ReasonCode, message: string) =>
+    options.onGap({ code, message: `${options.pageUrl}: "${call.field}" may be incomplete: ${call.url}: ${message}` });
   try {
     for (let page = 1; page <= MAX_AJAX_PAGES; page++) {
       const text = await fetchText(call, page, options);
@@ -73,13 +74,13 @@ async function bodiesOf(call: AjaxCall, options: AjaxOptions): Promise<string[]>
       if (text === undefined || text === bodies.at(-1)) return bodies;
       bodies.push(text);
       const payload = payloadOf(text, call.payloadPath);
-      if (payload === null) warn(`the reply has no JSON at "${call.payloadPath ?? ""}"`);
+      if (payload === null) warn("bad_json", `the reply has no JSON at "${call.payloadPath ?? ""}"`);
       if (!isFullPage(payload, call)) return bodies;
     }
-    warn(`it has more than ${MAX_AJAX_PAGES} pages`);
+    warn("too_large", `it has more than ${MAX_AJAX_PAGES} pages`);
   } catch (error) {
     if (!(error instanceof PageError) || isForNextRun(error)) throw error;
-    warn(error.message);
+    warn(error.reason.code, error.message);
   }
   return bodies;
 }

@@ -1,7 +1,7 @@
 // Fetches the later pages of an article that `NEXT_PAGE_SELECTOR` leads through.
 
 import { PageError } from "../../core/errors.ts";
-import type { Log } from "../../core/log.ts";
+import type { Reason } from "../../core/outcomes.ts";
 import { Page } from "../../html/page.ts";
 import { contentType, isHtml, isSuccess, redirectTarget, statusText } from "../../net/reply.ts";
 import type { Guard } from "../../render/guard.ts";
@@ -23,7 +23,8 @@ interface LaterPagesOptions {
   pages: PagePool;
   guard: Guard;
   signal: AbortSignal;
-  log: Log;
+  /** Called if the article has to do without some of its pages. */
+  onGap(gap: Reason): void;
 }
 
 /** Each page may be reached through a redirect. */
@@ -50,7 +51,7 @@ async function fetchOne(url: string, { spider, fetcher, guard, signal }: LaterPa
 
 /** @throws PageError for a fault that may pass, or a plugin's, so that the article is tried again whole rather than stored in part */
 export async function fetchLaterPages(first: string, second: string, options: LaterPagesOptions): Promise<LaterPage[]> {
-  const { spider, pages, signal, log } = options;
+  const { spider, pages, signal, onGap } = options;
   const { settings } = spider;
   const maxPages = settings.MAX_ARTICLE_PAGES;
   const laterPages: LaterPage[] = [];
@@ -71,7 +72,7 @@ export async function fetchLaterPages(first: string, second: string, options: La
     }
   } catch (error) {
     if (!(error instanceof PageError) || error.transient || isForNextRun(error)) throw error;
-    log("warning", `${first} is stored without ${url} and any pages after it: ${error.message}`);
+    onGap({ ...error.reason, message: `${first} is stored without ${url} and any pages after it: ${error.message}` });
   }
   return laterPages;
 }

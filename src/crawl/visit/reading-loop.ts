@@ -86,16 +86,19 @@ function taskFor({ reply, rendering }: Rendered, resumption: Resumption, { turn,
 async function fetchWanted(
   wanted: Exclude<IoRequest, { next: "render" }>,
   pageUrl: string,
-  { spider, fetcher, gatekeeper: { guard }, pages, signal, log }: ReadingTools,
+  { spider, fetcher, gatekeeper: { guard }, pages, signal }: ReadingTools,
+  onGap: (gap: Reason) => void,
 ): Promise<Resumption> {
   switch (wanted.next) {
     case "ask":
       return { attempts: wanted.attempts, answer: await fetcher.ask(wanted.prompt, signal) };
     case "read on":
-      return { laterPages: await fetchLaterPages(pageUrl, wanted.url, { spider, fetcher, pages, guard, signal, log }) };
+      return {
+        laterPages: await fetchLaterPages(pageUrl, wanted.url, { spider, fetcher, pages, guard, signal, onGap }),
+      };
     case "call": {
       const defaultCharset = spider.settings.DEFAULT_CHARSET;
-      const options = { client: fetcher.client, pageUrl, defaultCharset, guard, signal, log };
+      const options = { client: fetcher.client, pageUrl, defaultCharset, guard, signal, onGap };
       return { replies: await makeCalls(wanted.calls, options) };
     }
   }
@@ -110,9 +113,14 @@ function loginExpired(url: string, { settings }: Spider): ScrapaiError {
 
 /** @throws PageError, the signal's reason, or a ScrapaiError if the login has expired */
 export async function readFetchedPage(first: Rendered, visit: Visit, tools: ReadingTools): Promise<Step> {
-  const { fetcher, gatekeeper, readPage, signal } = tools;
+  const { fetcher, gatekeeper, readPage, signal, log } = tools;
   let fetched = first;
   let resumption: Resumption = {};
+  const gaps: Pick<RequestResult, "gap"> = {};
+  function onGap(gap: Reason): void {
+    log("warning", gap.message);
+    gaps.gap ??= gap;
+  }
   for (;;) {
     const { reply } = fetched;
     // A rendering can end in a redirect or an error too, so this is asked each time.
@@ -120,7 +128,7 @@ export async function readFetchedPage(first: Rendered, visit: Visit, tools: Read
     if (step) return step;
     const page = await readPage(taskFor(fetched, resumption, visit));
     signal.throwIfAborted();
-    if (page.next === "complete") return page;
+    if (page.next === "complete") return complete({ ...page.result, ...gaps });
     if (page.next === "redirect") return redirectStep(visit, reply, new URL(page.url));
     if (page.next === "stop") throw loginExpired(reply.url, visit.spider);
     if (page.next === "render") {
@@ -128,7 +136,7 @@ export async function readFetchedPage(first: Rendered, visit: Visit, tools: Read
       fetched = { rendering: {}, ...(await fetcher.render(reply, options)) };
       resumption = { attempts: page.attempts, laterPages: resumption.laterPages };
     } else {
-      resumption = { ...resumption, ...(await fetchWanted(page, reply.url, tools)) };
+      resumption = { ...resumption, ...(await fetchWanted(page, reply.url, tools, onGap)) };
     }
   }
 }

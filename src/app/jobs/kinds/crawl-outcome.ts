@@ -19,9 +19,7 @@ export const crawlResult = crawlSummaryOutput.omit({ journal: true }).extend({
   resumed: z.boolean().describe("Whether the job took up a run that an earlier crawl had left."),
   lost: missedOutput
     .nullable()
-    .describe(
-      "The pages that failed, were rejected or gave only some of their rows, with one of them. Not dead links.",
-    ),
+    .describe("The pages that failed, were rejected or were read only in part, with one of them. Not dead links."),
   put_off: missedOutput.nullable().describe("The pages whose host was down or asked for a pause, with one of them."),
 });
 
@@ -64,7 +62,7 @@ function whyStopped(result: CrawlResult, { ledger, hasOwnLimit }: EndedJobCrawl)
 
 function whyPagesLack({ lost, put_off, unconfirmed_rows, items, reasons, hints }: CrawlResult): JobError | undefined {
   if (put_off) return { code: put_off.reason, message: withExample(put_off, "had to be left for the next crawl") };
-  if (lost) return { code: "pages_lost", message: withExample(lost, "could not be fetched or read") };
+  if (lost) return { code: "pages_lost", message: withExample(lost, "could not be fetched, or not read whole") };
   if (unconfirmed_rows)
     return {
       code: "pages_lost",
