@@ -17,8 +17,8 @@ export interface JobRunnerOptions {
   signal: AbortSignal;
   log: Log;
   onReady(): void;
-  /** `ageMs` is how long ago the job came due. */
-  run(job: JobData, ageMs: number): Promise<JobEnd>;
+  /** `ageMs` is how long ago the job came due. `dueAt` is when, and is the same at every try. */
+  run(job: JobData, ageMs: number, dueAt: number): Promise<JobEnd>;
 }
 
 const RECONNECT_MS = 1000;
@@ -44,9 +44,9 @@ export async function runJobs({
   run,
 }: JobRunnerOptions): Promise<void> {
   async function runJob(job: Job<JobData>, token: string | undefined): Promise<void> {
-    const ageMs = Date.now() - job.timestamp - (job.opts.delay ?? 0);
+    const dueAt = job.timestamp + (job.opts.delay ?? 0);
     // WaitingError and DelayedError tell BullMQ that the job is no longer this worker's to finish.
-    const end = await run(job.data, ageMs).catch((error) => {
+    const end = await run(job.data, Date.now() - dueAt, dueAt).catch((error) => {
       throw codeOf(error) === "lease_lost" ? new WaitingError() : error;
     });
     if (!end) return;

@@ -8,6 +8,9 @@ import type { Timetable } from "./cron.ts";
 /** BullMQ takes any connection of this name for a worker, so the store's connections must have another. */
 export const QUEUE_NAME = "scrapai-jobs";
 
+/** A server takes due schedules from the queue under this name, which no worker can have. It runs no shards. */
+export const STAND_IN_NAME = "(serve)";
+
 export type ShardJob = { kind: "shard"; crawlId: number; shard: number };
 
 export type ScheduledJob = {
@@ -115,9 +118,14 @@ export class Jobs {
     }));
   }
 
+  async hasSchedules(): Promise<boolean> {
+    return (await this.#queue.getJobSchedulersCount()) > 0;
+  }
+
   /** The names of the workers that are connected. */
   async workers(): Promise<string[]> {
-    return (await this.#queue.getWorkers()).map(({ rawname = "" }) => rawname.replace(/^.*?:w:/, "")).sort();
+    const names = (await this.#queue.getWorkers()).map(({ rawname = "" }) => rawname.replace(/^.*?:w:/, ""));
+    return names.filter((name) => name !== STAND_IN_NAME).sort();
   }
 
   close(): Promise<void> {

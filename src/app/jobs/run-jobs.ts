@@ -22,10 +22,10 @@ const SWEEP_EVERY_MS = 60_000;
 const SWEPT_AT_ONCE = 20;
 
 /** A fault that lasts, such as a database that is down, would otherwise fill the log. */
-function onceInARow(log: Log): (error: unknown) => void {
+export function onceInARow(log: Log, subject = "The jobs"): (error: unknown) => void {
   let last = { message: "", at: 0 };
   return (error) => {
-    const message = `The jobs: ${messageOf(error)}`;
+    const message = `${subject}: ${messageOf(error)}`;
     if (message === last.message && performance.now() - last.at < SWEEP_EVERY_MS) return;
     last = { message, at: performance.now() };
     log("warning", message);
