@@ -4,9 +4,10 @@ import { createServer as createSecureServer } from "node:https";
 import { gzipSync } from "node:zlib";
 import { generate } from "selfsigned";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { SCRAPE_LIMITS } from "../../src/app/index.ts";
+import { SCRAPE_LIMITS, scrapePage } from "../../src/app/index.ts";
 import { expectPythonsTypes, sharedFirecrawl } from "../helpers/firecrawl.ts";
 import { article, html, links, prose, redirect, reply, serve } from "../helpers/server.ts";
+import { workspace } from "../helpers/workspace.ts";
 
 const server = sharedFirecrawl();
 const scrape = async (url, options) => expectPythonsTypes(await server.firecrawl.scrape(url, options));
@@ -236,6 +237,16 @@ describe("conduct", () => {
       expect((await failureOf(scrape(url))).status).toBe(403);
     expect((await failureOf(server.firecrawl.map(closed.url))).status).toBe(403);
     expect(closed.requests).toEqual([]);
+  });
+
+  test("what one set of rights has opened stays closed to another in the same runtime", async () => {
+    const site = await serve({ "/a": article("ferries") });
+    const runtime = await workspace().runtime();
+    const scrapeWith = (privateHosts) =>
+      scrapePage(runtime.withCaller({ privateHosts, ownPorts: [] }), { url: `${site.url}/a` });
+    expect((await scrapeWith(["127.0.0.1"])).markdown).toBe(MARKDOWN);
+    await expect(scrapeWith([])).rejects.toMatchObject({ code: "private_address" });
+    expect(site.hits("/a")).toBe(1);
   });
 
   test.each([

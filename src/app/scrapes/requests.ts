@@ -1,6 +1,6 @@
 // The requests of one scrape or map. They have cookies of their own, and keep to robots.txt and each host's pace.
 import { PageError, ScrapaiError } from "../../core/errors.ts";
-import type { Fetcher } from "../../crawl/visit/fetcher.ts";
+import { Fetcher } from "../../crawl/visit/fetcher.ts";
 import type { GetOptions } from "../../net/client.ts";
 import { lengthInWords } from "../../net/pause-words.ts";
 import { type Reply, redirectTarget } from "../../net/reply.ts";
@@ -11,7 +11,7 @@ import { hashRouteOf } from "../../spider/identity.ts";
 import type { Spider } from "../../spider/spider.ts";
 import { machineFor } from "../runtime/machine.ts";
 import type { Errand } from "./errand.ts";
-import { SITES, type Site } from "./sites.ts";
+import { type ReachedSites, SITES, type Site } from "./sites.ts";
 import { WARM_BROWSER } from "./warm-browser.ts";
 
 export type BodyOptions = Pick<GetOptions, "alsoTypes" | "readsErrorPage" | "maxBytes">;
@@ -34,16 +34,18 @@ export class Requests {
   /** Called before a redirect is followed. It may throw, and the target is then not asked for. */
   checkRedirect: ((target: URL) => void) | undefined;
   readonly #errand: Errand;
+  readonly #sites: ReachedSites;
   readonly #spider: Spider;
   readonly #fetcher: Fetcher;
 
   constructor(errand: Errand, url: string, settings: Partial<Spider["settings"]>) {
-    const sites = errand.runtime.use(SITES);
+    const { runtime, log } = errand;
     // The errand's timeout comes first, and says more.
     const DOWNLOAD_TIMEOUT = (errand.deadline - Date.now()) / 1000 + 1;
     this.#errand = errand;
-    this.#spider = sites.spiderAt(url, { DOWNLOAD_TIMEOUT, ...settings });
-    this.#fetcher = sites.fetcherFor(this.#spider, errand.log);
+    this.#sites = runtime.use(SITES).reachedBy(runtime.caller);
+    this.#spider = this.#sites.spiderAt(url, { DOWNLOAD_TIMEOUT, ...settings });
+    this.#fetcher = new Fetcher(this.#spider, machineFor(runtime, this.#spider), log);
   }
 
   /**
@@ -83,8 +85,8 @@ export class Requests {
 
   /** @throws PageError if robots.txt forbids the URL or cannot be read */
   async #clearedSite(url: URL): Promise<Site> {
-    const { runtime, log, signal } = this.#errand;
-    const site = runtime.use(SITES).of(url.origin, log);
+    const { log, signal } = this.#errand;
+    const site = this.#sites.of(url.origin, log);
     const barred = await untilAborted(site.gatekeeper.whyBarred(url.href), signal);
     if (!barred) return site;
     // A crawl leaves a failing site alone for a while, but whoever asks for a scrape again means a new try.

@@ -30,34 +30,66 @@ const SETTINGS = { ...DOCUMENT_SETTINGS, AUTOTHROTTLE_ENABLED: false, RETRY_TIME
 
 /** A scrape is a caller's in any runtime, so naming a private host never opens it. */
 const NO_RIGHTS: CallerRights = { privateHosts: [], ownPorts: [] };
+/** A crawl that another server was asked for keeps that server's rights, so one runtime may meet a few sets. */
+const KEPT_RIGHTS = 8;
 
-class Sites {
-  readonly spider: Spider;
+/** The sites as they are reached under one set of rights. A connection that stands is not checked again. */
+export class ReachedSites {
   readonly #runtime: Runtime;
+  readonly #spider: Spider;
+  readonly #closing: AbortSignal;
   readonly #byOrigin = new QuickLRU<string, Site>({ maxSize: KEPT_SITES });
-  /** Several scrapes may wait for one reading of robots.txt, so no single one's signal may end it. */
-  readonly #closing = new AbortController();
-  #pauses = { readAt: 0, reading: Promise.resolve() };
 
-  constructor(runtime: Runtime) {
-    this.spider = buildSpider({}, { settings: SETTINGS, caller: runtime.caller ?? NO_RIGHTS });
+  constructor(runtime: Runtime, caller: CallerRights, closing: AbortSignal) {
     this.#runtime = runtime;
-    setMaxListeners(0, this.#closing.signal);
+    this.#spider = buildSpider({}, { settings: SETTINGS, caller });
+    this.#closing = closing;
   }
 
   /** The spider for requests that begin at this URL. Only its host gets the spider's headers. */
   spiderAt(url: string, settings: Partial<Spider["settings"]>): Spider {
-    return { ...this.spider, scope: new Scope([url], []), settings: { ...this.spider.settings, ...settings } };
-  }
-
-  fetcherFor(spider: Spider, log: Log): Fetcher {
-    return new Fetcher(spider, machineFor(this.#runtime, spider), log);
+    return { ...this.#spider, scope: new Scope([url], []), settings: { ...this.#spider.settings, ...settings } };
   }
 
   of(origin: string, log: Log): Site {
     const site = this.#byOrigin.get(origin) ?? this.#open(origin, log);
     this.#byOrigin.set(origin, site);
     return site;
+  }
+
+  async close(): Promise<void> {
+    await Promise.all(Array.from(this.#byOrigin.values(), ({ fetcher }) => fetcher.close()));
+  }
+
+  #open(origin: string, log: Log): Site {
+    const spider = this.spiderAt(origin, { COOKIES_ENABLED: false, DOWNLOAD_TIMEOUT: ROBOTS_TIMEOUT_SECONDS });
+    const fetcher = new Fetcher(spider, machineFor(this.#runtime, spider), log);
+    const store = (host: string, until: number) => storePause(this.#runtime, log, host, until);
+    const pauses = new PauseKeeper(fetcher.net.throttles, store, log);
+    const gatekeeper = new Gatekeeper({ spider, fetcher, pauses, signal: this.#closing, log });
+    return { fetcher, gatekeeper, pauses };
+  }
+}
+
+class Sites {
+  /** For reading pages, so that each thread builds one spider for all scrapes. */
+  readonly spider = buildSpider({}, { settings: SETTINGS, caller: NO_RIGHTS });
+  readonly #runtime: Runtime;
+  readonly #byRights = new QuickLRU<string, ReachedSites>({ maxSize: KEPT_RIGHTS });
+  /** Several scrapes may wait for one reading of robots.txt, so no single one's signal may end it. */
+  readonly #closing = new AbortController();
+  #pauses = { readAt: 0, reading: Promise.resolve() };
+
+  constructor(runtime: Runtime) {
+    this.#runtime = runtime;
+    setMaxListeners(0, this.#closing.signal);
+  }
+
+  reachedBy(caller: CallerRights = NO_RIGHTS): ReachedSites {
+    const key = JSON.stringify([caller.privateHosts, caller.ownPorts]);
+    const sites = this.#byRights.get(key) ?? new ReachedSites(this.#runtime, caller, this.#closing.signal);
+    this.#byRights.set(key, sites);
+    return sites;
   }
 
   followPauses(log: Log): Promise<void> {
@@ -68,16 +100,7 @@ class Sites {
 
   async close(): Promise<void> {
     this.#closing.abort();
-    await Promise.all(Array.from(this.#byOrigin.values(), ({ fetcher }) => fetcher.close()));
-  }
-
-  #open(origin: string, log: Log): Site {
-    const spider = this.spiderAt(origin, { COOKIES_ENABLED: false, DOWNLOAD_TIMEOUT: ROBOTS_TIMEOUT_SECONDS });
-    const fetcher = this.fetcherFor(spider, log);
-    const store = (host: string, until: number) => storePause(this.#runtime, log, host, until);
-    const pauses = new PauseKeeper(fetcher.net.throttles, store, log);
-    const gatekeeper = new Gatekeeper({ spider, fetcher, pauses, signal: this.#closing.signal, log });
-    return { fetcher, gatekeeper, pauses };
+    await Promise.all(Array.from(this.#byRights.values(), (sites) => sites.close()));
   }
 }
 
