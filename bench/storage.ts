@@ -1,14 +1,9 @@
-import { join } from "node:path";
-import { built, CLI, inEmptyFolder, runMeasured, type Verdict, withServer } from "./harness.ts";
+import { CLI, inEmptyFolder, runMeasured, type Verdict, withServer } from "./harness.ts";
+import { fill, VOCABULARY, word } from "./stored-items.ts";
 
 const [SMALL, LARGE] = [100_000, 1_000_000];
 const [TIME_TARGET, MEMORY_TARGET] = [3, 1.5];
-const BATCH_ITEMS = 5000;
-const VOCABULARY = 50_000;
-const ITEM_WORDS = 80;
 const REPEATS = 3;
-
-const word = (rank: number) => `w${rank.toString(36)}x`;
 
 const COMMANDS: Record<string, string[]> = {
   show: ["show", "bench"],
@@ -17,43 +12,6 @@ const COMMANDS: Record<string, string[]> = {
   "search for two middling words": ["show", "bench", "--search", `${word(50)} ${word(200)}`],
   "a crawl of one page": ["crawl", "bench", "--log-level", "critical"],
 };
-
-/** Words fall off in frequency as in real text, by Zipf's law. */
-function itemsFrom(first: number, site: string) {
-  let state = first + 1;
-  const next = () => {
-    state = (state * 48_271) % 2_147_483_647;
-    return word(Math.floor(VOCABULARY ** (state / 2_147_483_647)));
-  };
-  const text = (words: number) => Array.from({ length: words }, next).join(" ");
-  return Array.from({ length: BATCH_ITEMS }, (_, offset) => {
-    const [url, time, content] = [
-      `${site}/stored/${first + offset}`,
-      new Date(1.7e12 + (first + offset) * 1000).toISOString(),
-      text(ITEM_WORDS),
-    ];
-    const item = {
-      url,
-      title: text(6),
-      content,
-      author: text(2),
-      published_date: time,
-      source: "learned",
-      extracted_at: time,
-      metadata: { markdown: content, tags: [next()] },
-    };
-    return { key: url, scrapedAt: time, item };
-  });
-}
-
-async function fill(folder: string, site: string, from: number, to: number): Promise<void> {
-  const { openStore } = await built("store/open-store.js");
-  const store = await openStore({ path: join(folder, "data/scrapai.db") });
-  const definition = { start_urls: [`${site}/pages/0`], settings: { AUTOTHROTTLE_ENABLED: false } };
-  const { spider } = await store.saveSpider("default", "bench", definition, null);
-  for (let first = from; first < to; first += BATCH_ITEMS) await store.importItems(spider, itemsFrom(first, site));
-  await store.close();
-}
 
 function figuresIn(folder: string): [name: string, figure: number, unit: "s" | "MB"][] {
   const run = (args: string[]) => runMeasured(args.join(" "), [CLI, ...args], folder);

@@ -13,13 +13,13 @@ export interface MarkdownFields {
 const LEADING_COLUMNS = ["id", "url", "title", "content", "author", "published_date", "scraped_at", "callback"];
 const OWN_COLUMNS = new Set([...LEADING_COLUMNS, "source", "html", "duplicate_of"]);
 
-/** A table without rows has these too, since many programs cannot open one without columns. */
-const COLUMNS_OF_EVERY_ROW = ["id", "url"];
 const CORE_FIELDS = ["url", "title", "content", "author", "published_date"];
 
 /** `fields` are the spider's own, if their columns are to follow `id` and `url` in the spider's order. */
 export function inColumnOrder(names: Iterable<string>, fields: readonly string[] = []): string[] {
-  const present = new Set([...COLUMNS_OF_EVERY_ROW, ...names]);
+  const present = new Set(names);
+  // Many programs cannot open a table without columns, which one without rows would be.
+  if (present.size === 0) return ["id", "url"];
   const own = fields.map((name) => (OWN_COLUMNS.has(name) && !CORE_FIELDS.includes(name) ? `field_${name}` : name));
   const ordered = new Set(["id", "url", ...own, ...LEADING_COLUMNS, ...[...present].sort()]);
   return [...ordered].filter((column) => present.has(column));

@@ -284,6 +284,8 @@ export interface Store {
   keptBytes(spider: StoredSpider): Promise<Pruned>;
   /** Removes the kept pages from before that time, but for pinned ones and the newest items', and returns their space. */
   pruneSnapshots(spider: StoredSpider, before: string): Promise<Pruned>;
+  /** Until the signal fires, a thread moves SQLite's write-ahead log into the file, which spares the commits that. */
+  keepLogShort(signal: AbortSignal): Promise<void>;
   /** Gives the room of whatever has been deleted back to the system. */
   returnSpace(): Promise<void>;
   /** Oldest first. */

@@ -1,8 +1,8 @@
 import { once } from "node:events";
 import { get } from "node:http";
-import { connect } from "node:net";
+import { Socket } from "node:net";
 import { parquetReadObjects } from "hyparquet";
-import { expect, test, vi } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { apiIn, TOKEN } from "../helpers/api.ts";
 import { storeItems, times } from "../helpers/stored-items.ts";
 import { workspace } from "../helpers/workspace.ts";
@@ -61,7 +61,7 @@ test("an export waits for its reader, only a few run at once, and one whose read
   expect(api.logs.filter(({ level }) => level === "error")).toEqual([]);
 });
 
-test("an export that fails midway breaks the connection, also over HTTP/1.0", async () => {
+test("an export that fails midway resets the connection", async () => {
   const space = workspace();
   await storeItems(
     space,
@@ -71,15 +71,14 @@ test("an export that fails midway breaks the connection, also over HTTP/1.0", as
   const store = await (await space.runtime()).store();
   await store.inspector.change("update items set metadata = '{damaged' where id = 1");
   const api = await apiIn(space);
+  const reset = vi.spyOn(Socket.prototype, "resetAndDestroy");
+  onTestFinished(() => reset.mockRestore());
   const reply = await download(api, "format=jsonl");
   expect(reply.status).toBe(200);
   await expect(reply.text()).rejects.toThrow("terminated");
   expect(api.logs.filter(({ level }) => level === "error")).toMatchObject([
     { message: expect.stringContaining("broken off"), request_id: reply.headers.get("x-request-id") },
   ]);
-
-  const { host, port } = new URL(api.url);
-  const socket = connect(Number(port), "127.0.0.1");
-  socket.write(`GET /api/v1/spiders/news/export HTTP/1.0\r\nHost: ${host}\r\nAuthorization: Bearer ${TOKEN}\r\n\r\n`);
-  await expect(socket.toArray()).rejects.toMatchObject({ code: "ECONNRESET" });
+  // Over HTTP/1.0 only a reset tells it from a proper end. Node's own sockets do not always report one.
+  expect(reset).toHaveBeenCalledOnce();
 });

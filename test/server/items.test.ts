@@ -53,7 +53,6 @@ test("a page ends at its bytes, an item that is larger comes whole, and fields c
   expect(body.data).toHaveLength(5);
   expect(body.data[0]).toEqual({ id: 5, url: expect.any(String), title: "Item 4", markdown: "# M", author: null });
   expect((await api.get("spiders/shop/items/6")).body).toMatchObject({
-    spider: "shop",
     metadata: { _callback: "row", price: 3, markdown: "own" },
   });
 });
@@ -83,7 +82,7 @@ test("bad input is named, and an item is found only under its own spider and pro
       key: expect.stringMatching(key),
     });
   }
-  for (const path of ["items/3", "items/4", "items/4/history", "items/4/html", "items/1/html", "items/99999999999"])
+  for (const path of ["items/3", "items/4", "items/4/versions", "items/4/html", "items/1/html", "items/99999999999"])
     expect((await api.get(`spiders/news/${path}`)).status, path).toBe(404);
   expect((await api.get("spiders/news/items/4?project=private")).status).toBe(200);
   expect((await api.get("spiders/nobody/items")).status).toBe(404);
@@ -120,7 +119,7 @@ test("crawls show as changes that a reader gets once, as versions with diffs, an
   expect(told(await allEntries(api, "changes?limit=1"))).toEqual(["new /a/0", "new /a/2", "removed /a/1"]);
   expect((await api.get("spiders/test/items?skip_removed")).body.data).toHaveLength(2);
 
-  const versions = await allEntries(api, `spiders/test/items/${id}/history?limit=2`);
+  const versions = await allEntries(api, `spiders/test/items/${id}/versions?limit=2`);
   const when = (text) => /expected ([\w ]+),/.exec(text)[1];
   expect(versions.map(({ change, item }) => [change, when(item.content)])).toEqual([
     ["changed", "in June"],

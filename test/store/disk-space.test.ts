@@ -28,10 +28,12 @@ test("deleting a spider gives back the room of its pages, its items and their in
 
 test("prune gives back the room of what was deleted earlier", async () => {
   const space = workspace(null);
+  await storeTexts(space, "large", []);
+  const emptyBytes = statSync(space.database).size;
   await storeTexts(space, "large", texts(100), page);
   new Database(space.database).exec("delete from spiders").close();
   expect(await space.run(pruneKeptHtml)).toMatchObject({ pages: 0 });
-  expect(statSync(space.database).size).toBeLessThan(10 * PAGE_BYTES);
+  expect(statSync(space.database).size).toBeLessThan(emptyBytes + PAGE_BYTES);
 });
 
 test("on a full disk, search, prune and deleting a spider all work", async () => {

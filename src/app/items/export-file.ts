@@ -4,7 +4,9 @@ import { ONE_FILE_FORMATS } from "../../export/terms.ts";
 import { stream } from "../runtime/use-case.ts";
 import { exportEventSchema, exportInput, exportItems } from "./export-items.ts";
 
-const fileInput = exportInput.extend({ format: z.enum(ONE_FILE_FORMATS).default("jsonl") });
+const fileInput = exportInput.extend({
+  format: z.enum(ONE_FILE_FORMATS).default("jsonl").describe("The file's format."),
+});
 
 async function* noItems() {}
 

@@ -146,6 +146,8 @@ export async function connectPostgres(address: ServerAddress): Promise<PostgresC
     search: (terms, { isAside }) => (isAside ? search(side.session, side.read, terms) : search(session, read, terms)),
     // `items.words` is a generated column.
     updateSearch: async () => {},
+    // The server has a process for that.
+    keepLogShort: async () => {},
     returnSpace: async (table) => {
       const names = table ? [table] : Object.values(tables).map(getTableName);
       await read(() => session.all(`vacuum (skip_locked) ${names.map(quoted)}`));

@@ -73,6 +73,7 @@ export interface Connection {
   search(terms: SearchTerms, how: { isAside: boolean }): IndexSearch;
   /** Brings the full-text index up to date, if it can be written. `search` finds every item either way. */
   updateSearch(signal?: AbortSignal): Promise<void>;
+  keepLogShort(signal: AbortSignal): Promise<void>;
   /** Gives the space of deleted rows back to the disk, for one table or for all. */
   returnSpace(table?: "snapshots"): Promise<void>;
   /** Keeps a spider to one crawl at a time. The lock goes when its process dies. */

@@ -78,6 +78,7 @@ export function sqlStore(connection: Connection): Omit<Store, "fleet" | "copyFro
     keptSnapshot: (snapshotId) => read(() => keptSnapshot(connection, snapshotId)),
     keptBytes: ({ id }) => read(() => keptBytes(connection, id)),
     pruneSnapshots: ({ id }, before) => pruneSnapshots(connection, id, before),
+    keepLogShort: connection.keepLogShort,
     returnSpace: () => connection.returnSpace(),
     async openRewriter(spider, { readOnly }) {
       const unlock = readOnly ? async () => {} : await lockSpider(spider);

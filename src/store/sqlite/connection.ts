@@ -3,6 +3,7 @@ import type Database from "better-sqlite3";
 import { getTableColumns, getTableName, sql } from "drizzle-orm";
 import { drizzle } from "drizzle-orm/better-sqlite3";
 import { alias, type SQLiteTable } from "drizzle-orm/sqlite-core";
+import pLimit from "p-limit";
 import type { SearchTerms } from "../search-terms.ts";
 import {
   type Connection,
@@ -23,7 +24,7 @@ import { openFile } from "./open-file.ts";
 import { hasLittleRoom, keepReserve } from "./room.ts";
 import { tables } from "./schema.ts";
 import { rank, snippetReader } from "./search.ts";
-import { searchIndex } from "./search-index.ts";
+import { BATCH_ITEMS, searchIndex } from "./search-index.ts";
 import { emptyLog, transactions } from "./transactions.ts";
 
 /** The driver's default of 16 MB buys no speed here, since the system caches the file too. */
@@ -34,6 +35,8 @@ const VACUUM_PAGES = 2000;
 const VACUUM_PAGES_IN_LITTLE_ROOM = 64;
 /** The pause between the transactions of a long job, so that other processes get the lock. */
 const STEP_PAUSE_MS = 10;
+/** The steps of indexing are far shorter, and a crawl waits for them. */
+const INDEX_PAUSE_MS = 2;
 
 const isInList: Dialect["keyIn"] = (column, list) => sql`${column} in (select value from json_each(${list}))`;
 
@@ -106,10 +109,25 @@ export async function connectSqlite(path: string, purpose?: Purpose): Promise<Co
   const index = searchIndex(sqlite);
   /** The full-text index is behind, and cannot be written. */
   let isIndexStuck = false;
+  /** Each step is a transaction of its own, so that others can use the database and the event loop between them. */
+  async function indexUpTo(items: number, signal?: AbortSignal): Promise<void> {
+    let left = items;
+    const step = async () => {
+      left -= index.catchUp();
+      return left > 0 && index.isBehind();
+    };
+    while (await transact(step)) await sleep(INDEX_PAUSE_MS, undefined, { signal });
+  }
+  /** A write keeps its place in this line while it indexes, so that the next one cannot end before it. */
+  const inOrder = pLimit(1);
   const write: Connection["write"] = (_spiderId, operation) =>
-    transact(async (isCramped) => {
-      const result = await operation();
-      if (!isCramped && index.isBehindByBatch()) index.catchUp();
+    inOrder(async () => {
+      const { result, isBatchDue } = await transact(async (isCramped) => ({
+        result: await operation(),
+        isBatchDue: !isCramped && index.isBehindByBatch(),
+      }));
+      // The write has been committed, so it must not seem to fail. A search tries again.
+      if (isBatchDue) await indexUpTo(BATCH_ITEMS).catch(() => {});
       return result;
     });
   /** Runs each step as a transaction of its own, for as long as it says that there is more to do. */
@@ -147,19 +165,18 @@ export async function connectSqlite(path: string, purpose?: Purpose): Promise<Co
     },
     async updateSearch(signal) {
       try {
-        if (await read(async () => index.isBehind()))
-          await inSteps(() => !signal?.aborted && index.catchUp() && index.isBehind());
-        signal?.throwIfAborted();
+        if (await read(async () => index.isBehind())) await indexUpTo(Number.POSITIVE_INFINITY, signal);
         isIndexStuck = false;
       } catch (error) {
         if (error !== refusal && !isOutOfRoom(error)) throw error;
         isIndexStuck = true;
       }
     },
+    keepLogShort: refusal ? async () => {} : side.keepLogShort,
     async returnSpace(table) {
       await inSteps(() => vacuumStep(sqlite, path));
       if (table === undefined) {
-        await inSteps(() => index.replaceStale() || index.compact());
+        await inSteps(() => index.replaceStale() > 0 || index.compact());
         await inSteps(() => vacuumStep(sqlite, path));
       }
       await read(async () => emptyLog(sqlite));
@@ -181,6 +198,6 @@ export async function connectSqlite(path: string, purpose?: Purpose): Promise<Co
       sqlite.prepare("delete from sqlite_sequence where name = ?").run(table);
       sqlite.prepare("insert into sqlite_sequence values (?, ?)").run(table, BigInt(highest));
     },
-    close: () => side.close().finally(close),
+    close: () => inOrder(() => side.close().finally(close)),
   };
 }

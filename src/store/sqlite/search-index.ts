@@ -5,7 +5,9 @@ import type Database from "better-sqlite3";
 import { plainSpelling } from "../search-words.ts";
 
 /** Items are indexed once this many are waiting. A search first indexes the rest, which takes it only a moment. */
-const BATCH_ITEMS = 1000;
+export const BATCH_ITEMS = 1000;
+/** One statement indexes about this much text, which holds the event loop for some 15 ms. */
+const STEP_BYTES = 192 * 1024;
 const MERGED_PAGES = 64;
 
 /** The same as in the migration. `plainSpelling` has dealt with all that is not ASCII. */
@@ -16,36 +18,61 @@ const indexing = (table: string, condition: string) => `
   select id, spider_id, plain_spelling(title), plain_spelling(content), plain_spelling(fields)
   from items_searchable where ${condition}`;
 
-/** The methods that write run inside a transaction, and do one batch. They say whether there was anything to do. */
+interface SizedItem {
+  id: number;
+  bytes: number;
+}
+
+/** How many of the items one step takes, and the id of the last. */
+function firstStepOf(items: Iterable<SizedItem>): { last: number; count: number } {
+  const step = { last: 0, count: 0 };
+  let bytes = 0;
+  for (const item of items) {
+    step.last = item.id;
+    bytes += item.bytes;
+    if (++step.count === BATCH_ITEMS || bytes >= STEP_BYTES) break;
+  }
+  return step;
+}
+
+/** The methods that write run inside a transaction, and do one step. They give how much they did. */
 export function searchIndex(sqlite: Database.Database) {
   sqlite.function("plain_spelling", { deterministic: true }, (text) =>
     typeof text === "string" ? plainSpelling(text) : null,
   );
   const number = (text: string) => Number(sqlite.prepare(text).pluck().get());
   const behind = sqlite
-    .prepare(`select max(0, coalesce((select max(id) from items), 0) - last_id) + (select count(*) from _search_stale)
-      from _search_mark`)
+    .prepare(`select max(0, coalesce((select max(id) from items), 0) - last_id)
+      + (select count(*) from (select 1 from _search_stale limit ${BATCH_ITEMS})) from _search_mark`)
     .pluck();
 
-  function replaceStale(): boolean {
-    const last = number(`select max(id) from (select id from _search_stale order by id limit ${BATCH_ITEMS})`);
-    if (last === 0) return false;
+  // An article's metadata is not indexed, and is seldom the longer of the two.
+  const bytes = "max(coalesce(octet_length(content), 0), coalesce(octet_length(metadata), 0))";
+  const staleItems = sqlite.prepare<[], SizedItem>(
+    `select id, ${bytes} as bytes from _search_stale left join items using (id) order by id`,
+  );
+  const newItems = sqlite.prepare<[], SizedItem>(
+    `select id, ${bytes} as bytes from items where id > (select last_id from _search_mark) order by id`,
+  );
+
+  function replaceStale(): number {
+    const { last, count } = firstStepOf(staleItems.iterate());
+    if (count === 0) return 0;
     const stale = `(select id from _search_stale where id <= ${last})`;
     sqlite.exec(`
       delete from items_search where rowid in ${stale};
       ${indexing("items_search", `id in ${stale}`)};
       delete from _search_stale where id <= ${last}`);
-    return true;
+    return count;
   }
 
-  function addNew(): boolean {
-    const isNew = "id > (select last_id from _search_mark)";
-    const last = number(`select max(id) from (select id from items where ${isNew} order by id limit ${BATCH_ITEMS})`);
-    if (last === 0) return false;
+  function addNew(): number {
+    const { last, count } = firstStepOf(newItems.iterate());
+    if (count === 0) return 0;
     sqlite.exec(`
-      ${indexing("items_search", `${isNew} and id <= ${last}`)};
+      ${indexing("items_search", `id > (select last_id from _search_mark) and id <= ${last}`)};
       update _search_mark set last_id = ${last}`);
-    return true;
+    return count;
   }
 
   return {

@@ -25,3 +25,6 @@ export const rankIn = ({ path, terms, among }: { path: string; terms: SearchTerm
 
 export const snippetIn = ({ path, terms, id }: { path: string; terms: SearchTerms; id: number }) =>
   withFile(path, (sqlite) => snippetReader(sqlite, terms)(id));
+
+/** It waits for nobody, and moves as much of the log into the file as no reader still needs. */
+export const checkpoint = (path: string) => withFile(path, (sqlite) => void sqlite.pragma("wal_checkpoint(passive)"));

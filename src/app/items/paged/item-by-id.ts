@@ -52,9 +52,12 @@ export const getItemHtml = useCase(
   },
 );
 
-const chosenVersionSchema = versionSchema.omit({ values: true }).extend({
-  item: chosenItemSchema.describe("The item with the values that this change gave it."),
-});
+const chosenVersionSchema = versionSchema
+  .omit({ values: true })
+  .extend({
+    item: chosenItemSchema.describe("The item with the values that this change gave it."),
+  })
+  .meta({ id: "ItemVersion" });
 
 /** Each version with the one before it. */
 async function* inPairs(newestFirst: AsyncIterable<ItemVersion>) {

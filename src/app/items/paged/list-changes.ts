@@ -16,7 +16,9 @@ const changesInput = z.object({
   ...pagingInputs,
 });
 
-const changeSchema = itemChangeSchema.extend({ item: chosenItemSchema.describe("The item as it is now.") });
+const changeSchema = itemChangeSchema
+  .extend({ item: chosenItemSchema.describe("The item as it is now.") })
+  .meta({ id: "Change" });
 
 const changesSchema = pagedSchema(changeSchema).extend({
   last_seq: z.int().describe("Keep the last page's, and give it as after the next time."),

@@ -18,7 +18,7 @@ const MAX_QUERY_CHARS = 1000;
 export const queryInput = z
   .string()
   .max(MAX_QUERY_CHARS)
-  .describe('The words to find. Knows "a phrase", OR, -word and prefix*.');
+  .describe('The words to find, which exports and feeds call search. Knows "a phrase", OR, -word and prefix*.');
 
 const searchInput = z.object({
   query: queryInput,
@@ -29,11 +29,13 @@ const searchInput = z.object({
   ...pagingInputs,
 });
 
-const hitSchema = z.object({
-  spider: z.string(),
-  snippet: z.string().describe("A passage of plain text, with the matching words between **."),
-  item: chosenItemSchema,
-});
+const hitSchema = z
+  .object({
+    spider: z.string(),
+    snippet: z.string().describe("A passage of plain text, with the matching words between **."),
+    item: chosenItemSchema,
+  })
+  .meta({ id: "SearchHit" });
 
 const resultsSchema = pagedSchema(hitSchema).extend({
   truncated: z.boolean().describe(`Only the newest ${MAX_RANKED} matches were ranked, and older ones may be missing.`),

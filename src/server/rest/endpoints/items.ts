@@ -16,7 +16,20 @@ const PAGE = ["fields", "limit", "cursor"] as const;
 const ONE_ITEM = ["spider", "id", "project"] as const;
 const BOUNDED = "A page also ends at 2 MiB, so it may have fewer entries than the limit although another follows.";
 /** Each may read all of a spider's items, and takes its share of the event loop meanwhile. */
-const MAX_SCANS_AT_ONCE = 100;
+const MAX_SCANS_AT_ONCE = 256;
+
+async function itemEndpoint(): Promise<Endpoint> {
+  const endpoint = await endpointFor(findItem, {
+    ...READING,
+    path: "/spiders/{spider}/items/{id}",
+    id: "getItem",
+    summary: "Read one item",
+    takes: [...ONE_ITEM, "fields"],
+    hides: ["spider"],
+  });
+  // What is left is an entry of the list, which has a name in the document.
+  return { ...endpoint, output: (await listItems.schemas()).output.shape.data.element } as Endpoint;
+}
 
 async function htmlEndpoint(): Promise<Endpoint> {
   return {
@@ -46,16 +59,10 @@ export function itemEndpoints(): Promise<Endpoint[]> {
       takes: ["spider", "project", ...FILTERS, "order", ...PAGE],
       maxAtOnce: MAX_SCANS_AT_ONCE,
     }),
-    endpointFor(findItem, {
-      ...READING,
-      path: "/spiders/{spider}/items/{id}",
-      id: "getItem",
-      summary: "Read one item",
-      takes: [...ONE_ITEM, "fields"],
-    }),
+    itemEndpoint(),
     endpointFor(listItemVersions, {
       ...READING,
-      path: "/spiders/{spider}/items/{id}/history",
+      path: "/spiders/{spider}/items/{id}/versions",
       id: "listItemVersions",
       summary: "List an item's versions, newest first, each with its diff",
       description: BOUNDED,
