@@ -14,6 +14,7 @@ export const describeTable = lazyUseCase(async () => (await import("./database.t
 export const selectRows = lazyStream(async () => (await import("./query.ts")).selectRows);
 export const changeRows = lazyUseCase(async () => (await import("./query.ts")).changeRows);
 export const pruneKeptHtml = lazyUseCase(async () => (await import("./prune.ts")).pruneKeptHtml);
+export const keepLogShort = lazyUseCase(async () => (await import("./keep-log-short.ts")).keepLogShort);
 export const transferDatabase = lazyUseCase(async () => (await import("./transfer.ts")).transferDatabase);
 export const setUp = lazyUseCase(async () => (await import("./setup.ts")).setUp);
 export const verifySetup = lazyUseCase(async () => (await import("./verify.ts")).verifySetup);
