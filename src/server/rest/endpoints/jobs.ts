@@ -84,6 +84,8 @@ function startEndpoints(): Promise<Endpoint[]> {
       path: "/spiders/{spider}/crawls",
       id: "startCrawl",
       summary: "Crawl a spider",
+      description:
+        "With `urls` or `settings`, a spider of the operator's becomes the caller's, until the operator imports it again.",
       takes: [...OF_SPIDER, "urls", "limit", "timeout", "since", "refresh", "resetDeltafetch", "settings", "shards"],
     }),
     endpointFor(startHealthJob, {
