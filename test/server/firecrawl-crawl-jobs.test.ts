@@ -1,6 +1,7 @@
 // A crawl or a batch as lasting work: additions, webhooks, crashes, several servers, and expiry.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
 import { scrapeOptionsSchema } from "../../src/app/scrapes/schemas.ts";
 import { DAY_MS, setClock } from "../../src/core/clock.ts";
@@ -18,7 +19,7 @@ import {
   withLimits,
 } from "../helpers/firecrawl-crawls.ts";
 import { articleSite, html, serve } from "../helpers/server.ts";
-import { workspace } from "../helpers/workspace.ts";
+import { collect, workspace } from "../helpers/workspace.ts";
 
 const SECRET = "a secret for the tests";
 const env = { SCRAPAI_WEBHOOK_SECRET: SECRET };
@@ -176,26 +177,50 @@ test("a crawl says what it waits for, and ends with its job, however that ends",
   expect(hook.taken()).toContainEqual(expect.objectContaining({ success: false, id: slow.id, error }));
 });
 
-test("a set whose job was never stored gets one", async () => {
-  const space = workspace();
-  const site = await serve(articleSite(1));
-  const id = crypto.randomUUID();
+/** A batch of these URLs, as a crash before its job was stored would leave it. */
+async function storeBatch(space, urls) {
   const { scrapes } = await (await space.runtime()).store();
-  const limits = { maxDocuments: 9, maxUrls: 9, maxConcurrency: 1 };
-  const options = scrapeOptionsSchema.parse({});
-  await scrapes.add(
-    { uuid: id, jobId: id, kind: "batch", caller: null, warnings: [], webhook: null, plan: null, ...limits },
-    {
-      idempotencyKey: null,
-      options,
-      urls: [{ url: `${site.url}/a/0`, host: new URL(site.url).host, key: null, depth: 0 }],
-    },
-    1,
-  );
-  expect(await endOf(await apiIn(space), { url: `/v2/batch/scrape/${id}` })).toMatchObject({
-    status: "completed",
-    completed: 1,
+  const id = crypto.randomUUID();
+  const limits = { maxDocuments: 99, maxUrls: 99, maxConcurrency: 1 };
+  const order = {
+    idempotencyKey: null,
+    options: scrapeOptionsSchema.parse({}),
+    urls: urls.map((url) => ({ url, host: new URL(url).host, key: null, depth: 0 })),
+  };
+  const terms = { uuid: id, jobId: id, kind: "batch", caller: null, warnings: [], webhook: null, plan: null };
+  return { scrapes, set: await scrapes.add({ ...terms, ...limits }, order, 1) };
+}
+
+test("a batch whose job was never stored gets one, and fails if no page gives a document", async () => {
+  const space = workspace();
+  const site = await serve({ "/robots.txt": "User-agent: *\nDisallow: /" });
+  const { set } = await storeBatch(space, [`${site.url}/a`]);
+  expect(await endOf(await apiIn(space), { url: `/v2/batch/scrape/${set.uuid}` })).toMatchObject({
+    status: "failed",
+    error: `No page gave a document. ${site.url}/a: line 2 of robots.txt disallows it.`,
+    robotsBlocked: [`${site.url}/a`],
   });
+});
+
+test("the store counts a URL once, and gives any range of large documents whole", async () => {
+  const sizes = [300, 1, 300, 700, 0, 200, 200, 200].map((kilobytes) => kilobytes * 1000 + 2);
+  const { scrapes, set } = await storeBatch(workspace(), Array(sizes.length).fill("http://site.test/"));
+  for (const [index, size] of sizes.entries()) {
+    const url = await scrapes.nextUrl(set.id, "site.test", []);
+    const document = { scrapeId: String(index), json: "é".repeat(size / 2) };
+    await Promise.all([scrapes.recordPage(set, url, { document }), scrapes.recordPage(set, url, { document })]);
+  }
+  expect(await scrapes.find(set.uuid)).toMatchObject({ documents: sizes.length, waiting: 0 });
+  const range = fc.record({ skip: fc.nat(9), end: fc.nat(8), maxBytes: fc.nat(2_500_000) });
+  const givesWhatFits = fc.asyncProperty(range, async ({ skip, end, maxBytes }) => {
+    const wanted = sizes.slice(skip, end);
+    const fits = (_size, at) => at === 0 || wanted.slice(0, at + 1).reduce((sum, size) => sum + size) <= maxBytes;
+    const given = await collect(scrapes.documents(set.id, { skip, end, maxBytes }));
+    expect(given.map(({ scrapeId, json }) => [Number(scrapeId), json.length * 2])).toEqual(
+      wanted.filter(fits).map((size, at) => [skip + at, size]),
+    );
+  });
+  await fc.assert(givesWhatFits, { numRuns: 30 });
 });
 
 test("a crawl is in none of the user's lists, and is deleted a day after its end", async () => {
