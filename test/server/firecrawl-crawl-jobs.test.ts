@@ -18,7 +18,7 @@ import {
   until,
   withLimits,
 } from "../helpers/firecrawl-crawls.ts";
-import { articleSite, html, serve } from "../helpers/server.ts";
+import { articleSite, html, redirect, serve } from "../helpers/server.ts";
 import { collect, workspace } from "../helpers/workspace.ts";
 
 const SECRET = "a secret for the tests";
@@ -227,20 +227,26 @@ test("a crawl is in none of the user's lists, and is deleted a day after its end
   const space = workspace();
   const moveClock = clockMover();
   const api = await apiIn(space, { env });
-  const site = await serve({ ...articleSite(60), "/a/3": undefined });
+  const site = await serve({
+    ...articleSite(55),
+    "/a/3": undefined,
+    "/a/4": redirect("/a/50"),
+    "/a/5": redirect("/new"),
+    "/new": page("new"),
+  });
   const hook = await receiver(
     () => SECRET,
     () => 500,
   );
   const crawl = await start(api, "/v2/crawl", { url: site.url, webhook: hook.url });
-  expect(await endOf(api, crawl)).toMatchObject({ completed: 60, errors: [expect.any(Object)] });
+  expect(await endOf(api, crawl)).toMatchObject({ completed: 54, errors: [expect.any(Object)] });
   await until(async () => expect((await statusAt(api, crawl.url)).warning).toMatch(/Its webhook is failing.*HTTP 500/));
   for (const list of ["spiders", "jobs", "changes", "webhooks"])
     expect((await api.get(list)).body.data, list).toEqual([]);
   expect(await space.query("select name from spiders")).toEqual([]);
 
   moveClock(DAY_MS - 120_000);
-  expect((await statusAt(api, crawl.url)).data).toHaveLength(60);
+  expect((await statusAt(api, crawl.url)).data).toHaveLength(54);
   moveClock(120_000);
   expect((await api.get(crawl.url)).status).toBe(404);
   await until(async () => {
