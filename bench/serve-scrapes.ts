@@ -1,15 +1,10 @@
 // `POST /v2/scrape` against a `serve` process: its pages a second beside a crawl's, and its memory over many scrapes.
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { Agent, request } from "node:http";
 import { join } from "node:path";
-import { text } from "node:stream/consumers";
 import { gunzipSync } from "node:zlib";
 import {
   atLeast,
   built,
-  CLI,
   CONCURRENCY,
   inEmptyFolder,
   measureScrapai,
@@ -17,8 +12,8 @@ import {
   type Verdict,
   withServer,
 } from "./harness.ts";
+import { call, withServeIn } from "./serve-process.ts";
 
-const TOKEN = "a-token-for-the-benchmark";
 const MOST_PAGES = Number(process.env.BENCH_PAGE_COUNT ?? 1300);
 const SOAK_SCRAPES = Number(process.env.BENCH_SCRAPES ?? 20_000);
 const SOAK_HOSTS = 50;
@@ -26,35 +21,7 @@ const GENERATED_PAGES = 100_000;
 /** Memory rises and falls with each collection, so a figure is the median of this many readings. */
 const READINGS = 9;
 
-/** Not `fetch`, which would take twice as much of the cores that the server needs. */
-const agent = new Agent({ keepAlive: true });
-
-async function call(url: string, body?: object): Promise<string> {
-  const headers = { authorization: `Bearer ${TOKEN}`, "content-type": "application/json" };
-  const sent = request(url, { method: body ? "POST" : "GET", headers, agent }).end(body && JSON.stringify(body));
-  const [response] = await once(sent, "response");
-  const answer = await text(response);
-  if (response.statusCode !== 200) throw new Error(`${JSON.stringify(body)} gave ${response.statusCode}: ${answer}`);
-  return answer;
-}
-
-function withServe<T>(work: (api: string) => Promise<T>): Promise<T> {
-  return inEmptyFolder(async (cwd) => {
-    const env = { PATH: process.env.PATH, SCRAPAI_TOKEN: TOKEN };
-    const args = [CLI, "serve", "--port", "0", "--allow-private", "127.0.0.1"];
-    const serve = spawn(process.execPath, args, { cwd, env, stdio: ["ignore", "pipe", "ignore"] });
-    const ended = once(serve, "exit");
-    try {
-      const [line] = await Promise.race([once(serve.stdout, "data"), ended]);
-      const api = /http:\/\/[^/\s]+/.exec(String(line))?.[0];
-      if (!api) throw new Error("serve did not start");
-      return await work(api);
-    } finally {
-      serve.kill();
-      await ended;
-    }
-  });
-}
+const withServe = <T>(work: (api: string) => Promise<T>) => inEmptyFolder((cwd) => withServeIn(cwd, work));
 
 async function scrapeRange(api: string, from: number, to: number, urlOf: (number: number) => string): Promise<void> {
   let next = from;
@@ -121,7 +88,7 @@ async function residentMb(api: string): Promise<number> {
   return Number(/^process_resident_memory_bytes (\d+)/m.exec(await call(`${api}/metrics`))?.[1]) / 2 ** 20;
 }
 
-/** Scrapes up to `to`, and reads the memory during the last few hundredths of the whole run. */
+/** Scrapes up to `to`, and reads the memory during the last scrapes. */
 async function memoryAfter(api: string, from: number, to: number, urlOf: (number: number) => string): Promise<number> {
   const step = Math.ceil(SOAK_SCRAPES / 400);
   const readings: number[] = [];
