@@ -45,8 +45,8 @@ export class FleetWorker {
   }
 
   /** The queue tries a job again if this throws. */
-  run(job: JobData, ageMs: number): Promise<JobEnd> {
-    return job.kind === "shard" ? this.#runShardJob(job, ageMs) : this.#runScheduledJob(job, ageMs);
+  run(job: JobData, ageMs: number, dueAt: number): Promise<JobEnd> {
+    return job.kind === "shard" ? this.#runShardJob(job, ageMs) : this.#runScheduledJob(job, { ageMs, dueAt });
   }
 
   async #runShardJob(job: ShardJob, ageMs: number): Promise<JobEnd> {
@@ -82,14 +82,14 @@ export class FleetWorker {
     return { afterMs: 0 };
   }
 
-  async #runScheduledJob(job: ScheduledJob, ageMs: number): Promise<JobEnd> {
+  async #runScheduledJob(job: ScheduledJob, times: { ageMs: number; dueAt: number }): Promise<JobEnd> {
     const { metrics, signal, logAbout } = this.#options;
     const { project, spider } = job;
     const log = logAbout({ project, spider });
     const onHealth = (isHealthy: boolean) => metrics.healthy.set({ project, spider }, Number(isHealthy));
     try {
       return await this.#asOneJob((workspace) =>
-        runScheduled({ job, ageMs, workspace: { ...workspace, project }, signal, log, onHealth }),
+        runScheduled({ job, ...times, workspace: { ...workspace, project }, signal, log, onHealth }),
       );
     } catch (error) {
       logFailure(log, error);

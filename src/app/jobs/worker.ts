@@ -56,7 +56,7 @@ export const runWorker = useCase({ input, output: z.object({ name: z.string() })
       signal,
       log: logAbout({}),
       onReady: () => logAbout(served ? { metrics: served.url } : {})("info", "Ready."),
-      run: (job, ageMs) => worker.run(job, ageMs),
+      run: (job, ageMs, dueAt) => worker.run(job, ageMs, dueAt),
     }).finally(() => served?.close());
     logAbout({})("info", "Stopped.");
     return { name };
