@@ -4,7 +4,15 @@ import { createServer, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
 import { collectDefaultMetrics, Registry } from "prom-client";
-import { ConfigError, checkJobLimits, type Log, messageOf, type Runtime, type RuntimeOptions } from "../app/index.ts";
+import {
+  ConfigError,
+  checkJobLimits,
+  type Log,
+  loadCrawler,
+  messageOf,
+  type Runtime,
+  type RuntimeOptions,
+} from "../app/index.ts";
 import { createApp } from "./app.ts";
 import { BACKGROUND_WORK } from "./background.ts";
 import { openCallersRuntime } from "./callers-runtime.ts";
@@ -78,7 +86,9 @@ async function serveOn(server: Server, runtime: Runtime, options: ServerOptions)
   collectDefaultMetrics({ register: serving.metrics });
 
   // A database that cannot be opened is reported now, and a request that comes early waits for the routes.
-  const ready = runtime.store().then(() => createApp(serving, { host, port, publicUrls, token }));
+  const ready = Promise.all([runtime.store(), loadCrawler()]).then(() =>
+    createApp(serving, { host, port, publicUrls, token }),
+  );
   const answer = async (request: Request, bindings: object) => (await ready).fetch(request, bindings);
   server.on("request", getRequestListener(answer, { overrideGlobalObjects: false }));
   const app = await ready;

@@ -15,3 +15,8 @@ export const listPauses = lazyUseCase(async () => (await import("./pauses.ts")).
 export const liftPause = lazyUseCase(async () => (await import("./pauses.ts")).liftPause);
 export const crawlDemo = lazyUseCase(async () => (await import("./demo/demo.ts")).crawlDemo);
 export const serveDemo = lazyUseCase(async () => (await import("./demo/demo.ts")).serveDemo);
+
+/** For a server to call before it answers requests, since loading the crawler holds the event loop for a third of a second. */
+export async function loadCrawler(): Promise<void> {
+  await Promise.all([import("../../crawl/runner.ts"), import("../runtime/page-pool.ts")]);
+}
