@@ -12,11 +12,11 @@ let sliceEndsAt = 0;
  * For long work that never waits, such as reading SQLite. Await the result between the work's steps, and other
  * requests and signals get their turn every few milliseconds.
  */
-export function loopSharer(): () => Promise<void> {
+export function loopSharer(sliceMs = SLICE_MS): () => Promise<void> {
   const firstSliceEndsAt = performance.now() + FIRST_SLICE_MS;
   return async () => {
     if (performance.now() < Math.max(firstSliceEndsAt, sliceEndsAt)) return;
     await nextTurn();
-    sliceEndsAt = performance.now() + SLICE_MS;
+    sliceEndsAt = performance.now() + sliceMs;
   };
 }

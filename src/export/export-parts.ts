@@ -3,6 +3,7 @@ import type { Item } from "../core/item.ts";
 import { CHUNK_COLUMNS, chunkRows } from "./chunk-rows.ts";
 import { FILE_FORMATS } from "./formats.ts";
 import { type KeptInMarkdown, withOnlyKept } from "./leave-out.ts";
+import type { GroupEncoder } from "./parquet-group.ts";
 import { exportRow, type MarkdownFields, withRecordColumns } from "./rows.ts";
 import type { ExportFormat } from "./terms.ts";
 
@@ -15,6 +16,8 @@ interface ExportShape extends KeptInMarkdown {
   chunks: number | undefined;
   /** The fields of the spider's rows, in its order. */
   fields?: readonly string[] | undefined;
+  /** For Parquet, whose row groups each take a tenth of a second to encode. */
+  encodeElsewhere?: GroupEncoder | undefined;
 }
 
 type ExportPart = { kind: "content"; content: string | Uint8Array } | { kind: "file"; name: string; text: string };
@@ -39,6 +42,10 @@ async function* markdownFiles(items: ItemSource, kept: KeptInMarkdown): AsyncGen
 
 export async function* exportParts(items: ItemSource, shape: ExportShape): AsyncGenerator<ExportPart> {
   if (shape.format === "markdown") return yield* markdownFiles(items, shape);
-  for await (const content of FILE_FORMATS[shape.format](() => rowsOf(items, shape), shape.fields))
+  for await (const content of FILE_FORMATS[shape.format](
+    () => rowsOf(items, shape),
+    shape.fields,
+    shape.encodeElsewhere,
+  ))
     yield { kind: "content", content };
 }

@@ -1,6 +1,7 @@
 import { stringify } from "csv-stringify/sync";
 import type { Json } from "../core/article.ts";
 import { parquet } from "./parquet.ts";
+import type { GroupEncoder } from "./parquet-group.ts";
 import { inColumnOrder, type RowSource } from "./rows.ts";
 import type { OneFileFormat } from "./terms.ts";
 
@@ -44,6 +45,10 @@ async function* csv(rows: RowSource, fields?: readonly string[]): AsyncGenerator
 }
 
 /** A format with columns puts those of `fields` first. */
-type FileFormat = (rows: RowSource, fields?: readonly string[]) => AsyncIterable<string | Uint8Array>;
+type FileFormat = (
+  rows: RowSource,
+  fields?: readonly string[],
+  encodeElsewhere?: GroupEncoder,
+) => AsyncIterable<string | Uint8Array>;
 
 export const FILE_FORMATS: Record<OneFileFormat, FileFormat> = { csv, json: jsonArray, jsonl: jsonLines, parquet };

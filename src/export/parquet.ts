@@ -1,5 +1,6 @@
 import type { Json, JsonObject } from "../core/article.ts";
 import { ScrapaiError } from "../core/errors.ts";
+import type { GroupEncoder } from "./parquet-group.ts";
 import { inColumnOrder, type RowSource } from "./rows.ts";
 
 /** A row group is held in memory while it is written, so it ends at about this size. */
@@ -67,29 +68,26 @@ async function* rowGroupsOf(rows: AsyncIterable<JsonObject>): AsyncGenerator<Jso
 }
 
 /** Reads the rows twice: for the columns' types, and to write them. */
-export async function* parquet(rows: RowSource, fields?: readonly string[]): AsyncGenerator<Uint8Array> {
-  const { ByteWriter, ParquetWriter, schemaFromColumnData } = await import("hyparquet-writer");
-  const columns = await columnsOf(rows(), fields);
-  const schema = schemaFromColumnData({
-    columnData: columns.map((column) => ({ ...column, data: [], nullable: true })),
-  });
-  const bytes = new ByteWriter();
-  // Statistics and page indexes are off, since they would stay in memory until the file ends.
-  const file = new ParquetWriter({ writer: bytes, schema, statistics: false });
-  function takeWrittenBytes(): Uint8Array {
-    const written = new Uint8Array(bytes.getBuffer());
-    bytes.index = 0;
-    return written;
-  }
+export async function* parquet(
+  rows: RowSource,
+  fields?: readonly string[],
+  encodeElsewhere?: GroupEncoder,
+): AsyncGenerator<Uint8Array> {
+  const { schemaFromColumnData } = await import("hyparquet-writer");
+  const { beginParquet, encodeGroup } = await import("./parquet-group.ts");
+  const encode = encodeElsewhere ?? encodeGroup;
+  const types = await columnsOf(rows(), fields);
+  const schema = schemaFromColumnData({ columnData: types.map((column) => ({ ...column, data: [], nullable: true })) });
+  const { file, writer, takeBytes } = beginParquet(schema);
+  yield takeBytes();
   for await (const group of rowGroupsOf(rows())) {
-    const columnData = columns.map((column) => ({
-      name: column.name,
-      data: group.map((row) => cellOf(row, column)),
-      offsetIndex: false,
-    }));
-    await file.write({ columnData, rowGroupSize: group.length });
-    yield takeWrittenBytes();
+    const columns = types.map((column) => ({ name: column.name, data: group.map((row) => cellOf(row, column)) }));
+    const { bytes, description } = await encode({ schema, columns, offset: writer.offset });
+    writer.offset += bytes.length;
+    file.row_groups.push(description);
+    file.num_rows += description.num_rows;
+    yield bytes;
   }
   await file.finish();
-  yield takeWrittenBytes();
+  yield takeBytes();
 }

@@ -1,4 +1,4 @@
-import type { Connection, Purpose } from "./sql/connection.ts";
+import type { Connection, ConnectionOptions, Purpose } from "./sql/connection.ts";
 import { copyDatabase } from "./sql/copy-database.ts";
 import { sqlStore } from "./sql/sql-store.ts";
 import type { DatabaseAddress, Store } from "./store.ts";
@@ -7,10 +7,11 @@ import type { DatabaseAddress, Store } from "./store.ts";
 async function connect(
   address: DatabaseAddress,
   purpose?: Purpose,
+  options?: ConnectionOptions,
 ): Promise<{ connection: Connection; fleet: Store["fleet"] }> {
   if (address.url === undefined) {
     const { connectSqlite } = await import("./sqlite/connection.ts");
-    return { connection: await connectSqlite(address.path, purpose), fleet: undefined };
+    return { connection: await connectSqlite(address.path, purpose, options), fleet: undefined };
   }
   const [{ connectPostgres }, { postgresFleet }] = await Promise.all([
     import("./postgres/connection.ts"),
@@ -21,8 +22,8 @@ async function connect(
 }
 
 /** Creates or migrates the database as needed. */
-export async function openStore(address: DatabaseAddress, purpose?: Purpose): Promise<Store> {
-  const { connection, fleet } = await connect(address, purpose);
+export async function openStore(address: DatabaseAddress, purpose?: Purpose, how?: ConnectionOptions): Promise<Store> {
+  const { connection, fleet } = await connect(address, purpose, how);
   return {
     ...sqlStore(connection),
     fleet,

@@ -1,7 +1,9 @@
 import { once } from "node:events";
+import { readFileSync } from "node:fs";
 import { get } from "node:http";
 import { Socket } from "node:net";
-import { parquetReadObjects } from "hyparquet";
+import { join } from "node:path";
+import { parquetMetadata, parquetReadObjects } from "hyparquet";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { apiIn, TOKEN } from "../helpers/api.ts";
 import { storeItems, times } from "../helpers/stored-items.ts";
@@ -39,6 +41,21 @@ test("each format is the file that the export command writes, and without items 
   for (const query of ["format=markdown", "search=-word", "output=items.csv"])
     expect((await api.get(`spiders/news/export?${query}`)).status, query).toBe(400);
   expect((await api.get("spiders/nobody/export")).status).toBe(404);
+});
+
+test("a Parquet file whose row groups a thread has encoded is the export command's, byte for byte", async () => {
+  const space = workspace();
+  await storeItems(
+    space,
+    "news",
+    times(9, (n) => ({ content: `${n} `.repeat(500_000), metadata: { tags: [n], n } })),
+  );
+  const sent = await (await download(await apiIn(space), "format=parquet")).arrayBuffer();
+  await space.command(["export", "news", "-f", "parquet", "-o", "news.parquet"]);
+  expect(Buffer.from(sent).equals(readFileSync(join(space.folder, "news.parquet")))).toBe(true);
+  expect(parquetMetadata(sent).row_groups).toHaveLength(3);
+  const rows = await parquetReadObjects({ file: sent, columns: ["tags"] });
+  expect(rows).toEqual(times(9, (n) => ({ tags: [8 - n] })));
 });
 
 test("an export waits for its reader, only a few run at once, and one whose reader has left makes room", async () => {

@@ -4,6 +4,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import Database from "better-sqlite3";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { loopSharer } from "../../src/core/share-loop.ts";
+import { connectSqlite } from "../../src/store/sqlite/connection.ts";
 import { storeItems, times } from "../helpers/stored-items.ts";
 import { collect, workspace } from "../helpers/workspace.ts";
 
@@ -54,6 +55,29 @@ test("texts that take many steps to index are all found, also after they change"
   await store.inspector.change("update items set content = replace(content, 'ferry', 'bridge') where id > 2");
   await store.inspector.change("delete from items where id = 7");
   expect([await count("ferry"), await count("bridge")]).toEqual([2, 9]);
+});
+
+test("a server reads during its own long transaction, sees none of it, and writes after it", async () => {
+  const space = workspace(null);
+  const open = () => connectSqlite(space.database, undefined, { isServing: true });
+  const [writer, other] = [await open(), await open()];
+  onTestFinished(() => Promise.all([writer.close(), other.close()]));
+  const { hosts } = writer.tables;
+  const count = async () => (await other.read(() => other.db.select().from(hosts))).length;
+  let seenMeanwhile: number | undefined;
+  let written = 0;
+  const long = writer.write(undefined, async () => {
+    while (seenMeanwhile === undefined) {
+      await writer.insertAll(hosts, [{ host: `host ${written++}`, pausedUntil: 0 }]);
+      await writer.letOthersRun();
+    }
+  });
+  await nextTurn();
+  const later = other.write(undefined, () => other.insertAll(hosts, [{ host: "later", pausedUntil: 0 }]));
+  await nextTurn();
+  seenMeanwhile = await count();
+  await Promise.all([long, later]);
+  expect([seenMeanwhile, await count()]).toEqual([0, written + 1]);
 });
 
 test("a thread moves the log into the file while the connection stays open", async () => {

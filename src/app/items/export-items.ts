@@ -2,6 +2,7 @@ import { z } from "zod";
 import { ConfigError } from "../../core/errors.ts";
 import { exportParts } from "../../export/export-parts.ts";
 import { markdownFieldsReader } from "../../export/markdown-fields.ts";
+import type { GroupEncoder } from "../../export/parquet-group.ts";
 import { EXPORT_FORMATS } from "../../export/terms.ts";
 import { flag, isRecord } from "../../spider/values.ts";
 import type { StoredSpider } from "../../store/store.ts";
@@ -10,6 +11,7 @@ import { workspaceOf } from "../runtime/workspace.ts";
 import { findStoredSpider } from "../spiders/find-spider.ts";
 import { chunksInput } from "./chunks-input.ts";
 import { itemsInput, queryFor, readMatching } from "./item-filter.ts";
+import { TEXT_THREAD } from "./text-thread.ts";
 
 export const exportInput = itemsInput.extend({
   format: z.enum(EXPORT_FORMATS).describe("markdown gives a file for each item. The others give one file."),
@@ -84,7 +86,9 @@ export const exportItems = stream(
       }
     }
     yield { kind: "start", spider: spider.name };
-    yield* exportParts(items, { format, chunks, links, images, fields });
+    const inThread: GroupEncoder = (group) => runtime.use(TEXT_THREAD).call("encodeGroup", group, signal);
+    const encodeElsewhere = runtime.caller && inThread;
+    yield* exportParts(items, { format, chunks, links, images, fields, encodeElsewhere });
     yield { kind: "end", count };
   },
 );

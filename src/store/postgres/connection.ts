@@ -45,6 +45,7 @@ const dialect: Dialect = {
   keyIs: (column, key) => sql`md5(${column}) = md5(${key}::text)`,
   keyIn: (column, keys) => sql`md5(${column}) = any(array(select md5(one) from unnest(${keys}::text[]) one))`,
   numberIn: (column, numbers) => sql`${column} = any(${numbers}::bigint[])`,
+  lastInRow: (id) => sql`${id}`,
   list: (values) => values,
   contains: (column, text) => sql`${column} ~ ${inAnyCase(text)}`,
   secondsAfter: (time, seconds) =>
@@ -142,6 +143,8 @@ export async function connectPostgres(address: ServerAddress): Promise<PostgresC
     write,
     hasManyWriters: true,
     inspector: inspector(session, { read, write }),
+    // Every statement waits for the server.
+    letOthersRun: async () => {},
     insertAll: inserter(session),
     search: (terms, { isAside }) => (isAside ? search(side.session, side.read, terms) : search(session, read, terms)),
     // `items.words` is a generated column.

@@ -21,6 +21,11 @@ export type Unlock = () => Promise<void>;
  */
 export type Purpose = "write" | "free_space";
 
+export interface ConnectionOptions {
+  /** The process answers requests meanwhile, and runs nothing long on its event loop. */
+  isServing?: boolean | undefined;
+}
+
 export interface Dialect {
   alias: typeof alias;
   /** `scope = id`, where `scope` is the first column of a `pinpoint` index in tables.ts. */
@@ -30,6 +35,8 @@ export interface Dialect {
   /** `column in keys`. Here and in `numberIn`, the placeholder's value must be made by `list`. */
   keyIn(column: SQLWrapper, keys: SQLWrapper): SQL;
   numberIn(column: SQLWrapper, numbers: SQLWrapper): SQL;
+  /** An id as the last value of a row that is compared with an index's columns. */
+  lastInRow(id: number): SQL;
   list(values: readonly (string | number)[]): unknown;
   /** Whether the column has the text anywhere in it, in any letter case. */
   contains(column: SQLWrapper, text: string): SQL;
@@ -60,6 +67,8 @@ export interface Connection {
   read<T>(operation: () => PromiseLike<T>): Promise<T>;
   /** One transaction. Those with the same `spiderId` take turns, and so do those without one. */
   write<T>(spiderId: number | undefined, operation: () => PromiseLike<T>): Promise<T>;
+  /** For a transaction that may be long to await between its steps, so that a server can answer meanwhile. */
+  letOthersRun(): Promise<void>;
   /** Gives the new rows' ids, if the table has such a column. Every row must have the same keys as the first. */
   insertAll(table: SQLiteTable, rows: readonly RawRow[]): Promise<number[]>;
   /**

@@ -7,6 +7,7 @@ import pLimit from "p-limit";
 import type { SearchTerms } from "../search-terms.ts";
 import {
   type Connection,
+  type ConnectionOptions,
   type Dialect,
   type Dump,
   type IndexSearch,
@@ -38,6 +39,8 @@ const STEP_PAUSE_MS = 10;
 /** The steps of indexing are far shorter, and a crawl waits for them. */
 const INDEX_PAUSE_MS = 2;
 
+const ROWS_BETWEEN_PAUSES = 200;
+
 const isInList: Dialect["keyIn"] = (column, list) => sql`${column} in (select value from json_each(${list}))`;
 
 const dialect: Dialect = {
@@ -46,6 +49,8 @@ const dialect: Dialect = {
   keyIs: (column, key) => sql`${column} = ${key}`,
   keyIn: isInList,
   numberIn: isInList,
+  // Without a collation the index is searched by the other values only, and all the rows that share those are read.
+  lastInRow: (id) => sql`${id} collate binary`,
   list: (values) => JSON.stringify(values),
   contains: (column, text) => sql`contains_folded(${column}, ${text.toLowerCase()})`,
   secondsAfter: (time, seconds) => sql`strftime('%Y-%m-%dT%H:%M:%fZ', ${time}, ${`+${seconds} seconds`})`,
@@ -67,7 +72,7 @@ function vacuumStep(sqlite: Database.Database, path: string): boolean {
   return freePages() < before;
 }
 
-function inserter(sqlite: Database.Database): Connection["insertAll"] {
+function inserter(sqlite: Database.Database, letOthersRun: Connection["letOthersRun"]): Connection["insertAll"] {
   const statements = new Map<string, Database.Statement>();
   const prepare = (table: SQLiteTable, keys: string[]) => {
     const columns = getTableColumns(table);
@@ -80,7 +85,12 @@ function inserter(sqlite: Database.Database): Connection["insertAll"] {
     const shape = `${getTableName(table)} ${keys}`;
     const statement = statements.get(shape) ?? prepare(table, keys);
     statements.set(shape, statement);
-    return rows.map((row) => Number(statement.run(keys.map((key) => row[key])).lastInsertRowid));
+    const ids: number[] = [];
+    for (const row of rows) {
+      ids.push(Number(statement.run(keys.map((key) => row[key])).lastInsertRowid));
+      if (ids.length % ROWS_BETWEEN_PAUSES === 0) await letOthersRun();
+    }
+    return ids;
   };
 }
 
@@ -101,11 +111,15 @@ function dumpOf(sqlite: Database.Database): Dump {
 }
 
 /** Opens the file, creating or migrating it as needed. One that cannot be written can still be read. */
-export async function connectSqlite(path: string, purpose?: Purpose): Promise<Connection> {
+export async function connectSqlite(
+  path: string,
+  purpose?: Purpose,
+  options: ConnectionOptions = {},
+): Promise<Connection> {
   const file = await openFile(path, purpose);
   const { sqlite, refusal } = file;
   configure(sqlite);
-  const { explained, read, transact, close } = transactions(file, path, purpose);
+  const { explained, read, transact, letOthersRun, close } = transactions(file, path, purpose, options);
   const index = searchIndex(sqlite);
   /** The full-text index is behind, and cannot be written. */
   let isIndexStuck = false;
@@ -156,7 +170,8 @@ export async function connectSqlite(path: string, purpose?: Purpose): Promise<Co
     hasManyWriters: false,
     inspector: inspector(sqlite, path, { read, write }, file.migratedAt),
     ...counts(sqlite, read),
-    insertAll: inserter(sqlite),
+    letOthersRun,
+    insertAll: inserter(sqlite, letOthersRun),
     search: (terms, { isAside }) => {
       const here = searchHere(terms);
       // Only this connection can read its temporary tables, and the copy of a file that cannot be written.

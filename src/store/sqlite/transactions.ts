@@ -1,11 +1,15 @@
 // Runs a connection's operations in turn, and puts their failures into words.
 import type Database from "better-sqlite3";
 import pLimit from "p-limit";
-import type { Purpose } from "../sql/connection.ts";
+import { loopSharer } from "../../core/share-loop.ts";
+import type { ConnectionOptions, Purpose } from "../sql/connection.ts";
 import { explain, isLockedOut } from "./failures.ts";
 import { type DatabaseFile, LOCK_WAIT_MS } from "./open-file.ts";
 import { hasLittleRoom } from "./room.ts";
 import { retryWhileLocked, turnsAt } from "./turns.ts";
+
+/** Longer than a reader's, since other writers wait for the lock during each pause. */
+const WRITING_SLICE_MS = 20;
 
 /** Makes the driver fail at once where it would wait for another connection's lock. */
 function withoutWaiting(sqlite: Database.Database, action: () => unknown): void {
@@ -22,11 +26,20 @@ export function emptyLog(sqlite: Database.Database): void {
   withoutWaiting(sqlite, () => sqlite.pragma("wal_checkpoint(truncate)"));
 }
 
-export function transactions(file: DatabaseFile, path: string, purpose: Purpose | undefined) {
+export function transactions(
+  file: DatabaseFile,
+  path: string,
+  purpose: Purpose | undefined,
+  { isServing }: ConnectionOptions,
+) {
   const { sqlite, refusal } = file;
   const begin = sqlite.prepare("begin immediate");
   const commit = sqlite.prepare("commit");
-  const turns = turnsAt(path);
+  const writingTurns = turnsAt(path);
+  /** A reader needs no lock, so it waits only for its own connection. */
+  const turns = pLimit(1);
+  /** Set during a server's transaction. A command's does not pause, since it might then parse a page with the lock held. */
+  let pause: (() => Promise<void>) | undefined;
   /** Keeps this connection's writes in order, while the first of them waits for another process and reads go by. */
   const writes = pLimit(1);
 
@@ -52,17 +65,25 @@ export function transactions(file: DatabaseFile, path: string, purpose: Purpose 
       // Taking the write lock first means never having to give up halfway.
       withoutWaiting(sqlite, () => begin.run());
       hasBegun = true;
+      pause = isServing ? loopSharer(WRITING_SLICE_MS) : undefined;
       try {
         const result = await operation(isCramped);
         commit.run();
         return result;
       } finally {
+        pause = undefined;
         if (sqlite.inTransaction) sqlite.exec("rollback");
       }
     }
     const couldNotBegin = (error: unknown) => !hasBegun && isLockedOut(error);
-    return writes(() => retryWhileLocked(() => read(attempt), couldNotBegin, LOCK_WAIT_MS));
+    return writes(() => retryWhileLocked(() => writingTurns(() => read(attempt)), couldNotBegin, LOCK_WAIT_MS));
   }
 
-  return { explained, read, transact, close: () => writes(() => turns(async () => file.close())) };
+  return {
+    explained,
+    read,
+    transact,
+    letOthersRun: async () => pause?.(),
+    close: () => writes(() => writingTurns(() => turns(async () => file.close()))),
+  };
 }

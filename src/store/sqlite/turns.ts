@@ -8,7 +8,7 @@ const MAX_PAUSE_MS = 50;
 
 const turnsByPath = new Map<string, LimitFunction>();
 
-/** This thread's connections to one file run one operation at a time. Those to other files do not wait for them. */
+/** This thread's connections to one file open it, write it and close it one at a time. Those to other files do not wait for them. */
 export function turnsAt(path: string): LimitFunction {
   const turns = turnsByPath.get(path) ?? pLimit(1);
   turnsByPath.set(path, turns);

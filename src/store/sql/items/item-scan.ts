@@ -20,13 +20,14 @@ function nextWindowSize(size: number, tookMs: number): number {
   return Math.round(Math.min(Math.max(wanted, BATCH_ITEMS), MAX_WINDOW_ITEMS));
 }
 
-function statementsFor({ db, tables }: Connection, scope: SQL | undefined, oldestFirst: boolean | undefined) {
+function statementsFor({ db, dialect, tables }: Connection, scope: SQL | undefined, oldestFirst: boolean | undefined) {
   const { items, itemSketches } = tables;
   const direction = oldestFirst ? asc : desc;
   const byAge = [direction(items.scrapedAt), direction(items.id)];
   const columns = { id: items.id, scraped_at: items.scrapedAt };
   const compared = (operator: string) => (place: ItemPlace | undefined) =>
-    place && sql`(${items.scrapedAt}, ${items.id}) ${sql.raw(operator)} (${place.scraped_at}, ${place.id})`;
+    place &&
+    sql`(${items.scrapedAt}, ${items.id}) ${sql.raw(operator)} (${place.scraped_at}, ${dialect.lastInRow(place.id)})`;
   const isAfter = compared(oldestFirst ? ">" : "<");
   return {
     isUpTo: compared(oldestFirst ? "<=" : ">="),

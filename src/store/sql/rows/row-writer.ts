@@ -35,7 +35,7 @@ interface RowEdit {
 
 /** `runId` is null outside a run, where every difference counts and no removed row comes back. */
 export function rowWriter(
-  { db, dialect, insertAll, tables }: Connection,
+  { db, dialect, insertAll, letOthersRun, tables }: Connection,
   spiderId: number,
   runId: number | null,
   watchedFields: readonly string[] = [],
@@ -92,6 +92,7 @@ export function rowWriter(
       const fields = changedFields(before, after, runId === null ? "all" : watchedFields);
       if (fields.length > 0) edits.set(before.id, { before, fields });
       await setValues.execute({ itemId: before.id, ...itemRow(item, hash) });
+      await letOthersRun();
     }
     return edits;
   }

@@ -84,7 +84,7 @@ function withValidators(request: QueuedRequest, { etag, lastModified, linkBytes 
 
 /** Writes what one run learns about URLs, inside the caller's transaction. */
 export function urlHistory(
-  { db, dialect, insertAll, tables: { urls } }: Connection,
+  { db, dialect, insertAll, letOthersRun, tables: { urls } }: Connection,
   spiderId: number,
   runId: number,
   fingerprint: string,
@@ -186,6 +186,8 @@ export function urlHistory(
 
   return {
     async findAll(keys: readonly string[]): Promise<Map<string, UrlStanding>> {
+      // Each batch of a long sitemap begins here.
+      await letOthersRun();
       const found = keys.length === 0 ? [] : await findByKeys.execute({ keys: dialect.list(keys) });
       return new Map(found.map((standing) => [standing.key, standing]));
     },
