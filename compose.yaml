@@ -23,6 +23,7 @@ services:
     environment:
       DATABASE_URL: postgresql://scrapai:${POSTGRES_PASSWORD}@postgres/scrapai
       SCRAPAI_TOKEN: ${SCRAPAI_TOKEN:?Put SCRAPAI_TOKEN in .env}
+      SCRAPAI_WEBHOOK_SECRET: ${SCRAPAI_WEBHOOK_SECRET:-}
       # Other containers, such as n8n, call it by the first name. Add your reverse proxy's address after a comma.
       SCRAPAI_PUBLIC_URL: http://server:8400
     ports:

@@ -15,6 +15,8 @@ import { redesigns } from "./redesigns.ts";
 import { reextraction } from "./reextraction.ts";
 import { rendering } from "./rendering.ts";
 import { rows } from "./rows.ts";
+import { serveItems } from "./serve-items.ts";
+import { serveMemory, serveScrapes } from "./serve-scrapes.ts";
 import { sites } from "./sites.ts";
 import { articles, frontier, rendered, selectors } from "./speed.ts";
 import { storage } from "./storage.ts";
@@ -52,6 +54,9 @@ const BENCHMARKS: Record<string, () => Promise<Verdict[]>> = {
   cleaning,
   monitoring,
   wordpress,
+  "serve-scrapes": serveScrapes,
+  "serve-memory": serveMemory,
+  "serve-items": serveItems,
 };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
