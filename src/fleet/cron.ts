@@ -1,5 +1,6 @@
-// Checks when a schedule is to come due, as far as that can be done before the queue sees it.
-import { ConfigError } from "../core/errors.ts";
+// When a schedule comes due. BullMQ uses the same parser, so an expression means the same on both databases.
+import { CronExpressionParser } from "cron-parser";
+import { ConfigError, messageOf } from "../core/errors.ts";
 import type { OptionName } from "../core/option-names.ts";
 
 export interface Timetable {
@@ -11,6 +12,25 @@ export interface Timetable {
 const FIELD_COUNTS = [5, 6];
 /** Such as `@daily`. */
 const NICKNAME = /^@\w+$/;
+/** The parser draws a new number for `H` at each call, so a daily schedule could come due several times a day. */
+const RANDOM_VALUE = /\bH\b/;
+
+/** The first time after `after`, in milliseconds since 1970. */
+export function nextTime({ cron, timezone }: Timetable, after: number): number {
+  return CronExpressionParser.parse(cron, { tz: timezone, currentDate: new Date(after) })
+    .next()
+    .getTime();
+}
+
+function problemOf(timetable: Timetable): string | undefined {
+  if (RANDOM_VALUE.test(timetable.cron)) return "H is not supported";
+  try {
+    nextTime(timetable, Date.now());
+    return undefined;
+  } catch (error) {
+    return messageOf(error);
+  }
+}
 
 /** The cron parser would fill in missing fields from the left, and so take "0 6" for something else. */
 function checkCron(cron: string, key: string): string {
@@ -33,5 +53,10 @@ function checkTimezone(timeZone: string, key: string): string {
 
 /** Gives both in their usual spelling. @throws ConfigError */
 export function checkTimetable({ cron, timezone }: Timetable, optionName: OptionName): Timetable {
-  return { cron: checkCron(cron, optionName("cron")), timezone: checkTimezone(timezone, optionName("timezone")) };
+  const key = optionName("cron");
+  const timetable = { cron: checkCron(cron, key), timezone: checkTimezone(timezone, optionName("timezone")) };
+  const problem = problemOf(timetable);
+  if (problem === undefined) return timetable;
+  const fix = 'Give five fields in quotes, like "0 6 * * *".';
+  throw new ConfigError({ key, problem: `"${timetable.cron}": ${problem}`, fix });
 }

@@ -31,7 +31,6 @@ test("on SQLite each command says in one line what it needs", async () => {
   const refusal = { code: "config", message: expect.stringMatching(/^workers need PostgreSQL\. Set DATABASE_URL.*$/) };
   await expect(space.run(submitCrawl, { spider: "x" })).rejects.toMatchObject(refusal);
   await expect(space.run(cancelCrawl, { spider: "x" })).rejects.toMatchObject(refusal);
-  await expect(space.run(listSchedules)).rejects.toMatchObject(refusal);
   expect(existsSync(space.dataDir)).toBe(false);
 });
 

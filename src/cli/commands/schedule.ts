@@ -3,8 +3,8 @@ import {
   DEFAULT_SHARDS,
   DEFAULT_TIMEZONE,
   listSchedules,
+  type OutputOf,
   removeSchedule,
-  type Schedule,
   scheduleSpider,
 } from "../../app/index.ts";
 import { createLog } from "../logging.ts";
@@ -18,6 +18,16 @@ interface Flags extends CommonFlags {
   shards?: number;
   since?: string;
   timezone?: string;
+}
+
+const withLog = () => ({ log: createLog({ logLevel: "info" }) });
+
+type Schedule = OutputOf<typeof scheduleSpider>;
+
+function lastLines({ spider, kind, last }: Schedule): string[] {
+  if (!last) return [];
+  const job = last.job ? ` Job ${last.job.id}: ${last.job.state}.` : "";
+  return [`The ${kind} of ${spider} was last due at ${minuteOf(last.due_at)} UTC. ${last.message}${job}`];
 }
 
 function linesOf(schedules: Schedule[]): string[] {
@@ -38,8 +48,13 @@ function linesOf(schedules: Schedule[]): string[] {
 async function add(spider: string, cron: string, flags: Flags): Promise<void> {
   const { project, health, shards, since, timezone } = flags;
   const input = { spider: await spiderArgument(spider), cron, project, health, shards, since, timezone };
-  const added = await scheduleSpider(runtime(), input, { log: createLog({ logLevel: "info" }) });
+  const added = await scheduleSpider(runtime(), input, withLog());
   report(flags, added, () => linesOf([added]));
+}
+
+async function list(flags: Flags): Promise<void> {
+  const schedules = await listSchedules(runtime(), { project: flags.project }, withLog());
+  report(flags, schedules, () => [...linesOf(schedules), ...schedules.flatMap(lastLines)]);
 }
 
 async function remove(spider: string, flags: Flags): Promise<void> {
@@ -50,7 +65,7 @@ async function remove(spider: string, flags: Flags): Promise<void> {
 export function addSchedule(program: Command): void {
   const schedule = program
     .command("schedule")
-    .description("have the workers crawl or check a spider on a cron expression");
+    .description("have serve or the workers crawl or check a spider on a cron expression");
   const command = (name: string, description: string, project = projectFlag()) =>
     schedule.command(name).description(description).addOption(project).addOption(jsonFlag());
   command("add", "schedule a spider, or change its schedule")
@@ -61,9 +76,7 @@ export function addSchedule(program: Command): void {
     .option("--timezone <zone>", `such as Europe/Berlin (default: ${DEFAULT_TIMEZONE})`)
     .addOption(sinceFlag())
     .action(add);
-  command("list", "list the schedules", projectFlag("only this project's")).action(async (flags: Flags) =>
-    report(flags, await listSchedules(runtime(), { project: flags.project }), linesOf),
-  );
+  command("list", "list the schedules", projectFlag("only this project's")).action(list);
   command("remove", "remove a spider's schedule; a crawl that is under way goes on")
     .argument("<spider>", "the spider's name")
     .option("--health", "that of its health check")

@@ -70,8 +70,10 @@ export function copyDatabase(
   target: Connection,
   { skipItems }: { skipItems?: boolean | undefined },
 ): Promise<Record<string, number>> {
-  const { spiders, spiderVersions, crawlQueue } = target.tables;
-  const tables: SQLiteTable[] = skipItems ? [spiders, spiderVersions, crawlQueue] : Object.values(target.tables);
+  // Schedules stay behind, since PostgreSQL keeps its own in the workers' queue.
+  const { schedules: _schedules, lastFirings: _lastFirings, ...others } = target.tables;
+  const { spiders, spiderVersions, crawlQueue } = others;
+  const tables: SQLiteTable[] = skipItems ? [spiders, spiderVersions, crawlQueue] : Object.values(others);
   return source.dump((dump) =>
     target.write(undefined, async () => {
       await requireEmpty(target);
