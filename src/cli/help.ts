@@ -15,6 +15,7 @@ import { addExtract } from "./commands/extract.ts";
 import { addHealth } from "./commands/health.ts";
 import { addInspect } from "./commands/inspect.ts";
 import { addLabel } from "./commands/label.ts";
+import { addMcp } from "./commands/mcp.ts";
 import { addNew } from "./commands/new.ts";
 import { addPauses } from "./commands/pauses.ts";
 import { addProjects } from "./commands/projects.ts";
@@ -45,7 +46,7 @@ const GROUPS: CommandGroup[] = [
   { heading: "Find and fix problems:", commands: [addWhy, addHealth, addRepair, addReextract, addBoilerplate] },
   { heading: "Work on one page:", commands: [addExtract, addInspect, addAnalyze, addTry, addExtractUrls, addBrowser] },
   { heading: "Manage spiders and logins:", commands: [addSpiders, addProjects, addQueue, addSession] },
-  { heading: "Serve other programs, and crawl on a schedule:", commands: [addServe, addSchedule] },
+  { heading: "Serve other programs, and crawl on a schedule:", commands: [addServe, addMcp, addSchedule] },
   { heading: "Crawl on many machines (needs PostgreSQL):", commands: [addWorker, addSubmit] },
   { heading: "Measure and train extraction:", commands: [addLabel, addEval, addTrain] },
   { heading: "Set up and maintain:", commands: [addSetup, addDb] },

@@ -22,7 +22,16 @@ function optionNameIn(command: Command): (input: string) => string {
 /** Where every runtime of this process works. A server opens one of its own, for its callers. */
 export const here = (): RuntimeOptions => ({ root: process.cwd(), env: process.env, rootIsCurrentFolder: true });
 
+const haveOwnRuntime = new WeakSet<Command>();
+
+/** For a command that may work in another folder, and must then load neither this one's `.env` nor its plugins. */
+export function withOwnRuntime(command: Command): Command {
+  haveOwnRuntime.add(command);
+  return command;
+}
+
 export async function openRuntimeFor(command: Command): Promise<void> {
+  if (haveOwnRuntime.has(command)) return;
   opened = await openRuntime({ ...here(), mayBlock: true, optionName: optionNameIn(command) });
 }
 
