@@ -17,7 +17,7 @@ async function connect(
     import("./postgres/connection.ts"),
     import("./postgres/fleet.ts"),
   ]);
-  const connection = await connectPostgres(address);
+  const connection = await connectPostgres(address, options);
   return { connection, fleet: postgresFleet(connection) };
 }
 

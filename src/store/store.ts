@@ -69,8 +69,6 @@ export interface ItemQuery {
   lastId?: number | undefined;
   /** Words for the full-text index. The items then come best first, each with a snippet. */
   search?: string | undefined;
-  /** The search runs beside the connection and the event loop, for a process that has other work. */
-  searchesAside?: boolean | undefined;
   /** Leave out the items whose text is nearly another's. */
   dedupe?: boolean | undefined;
   /** The ids of items to leave out. */
@@ -254,7 +252,7 @@ export interface Store {
   readItems(spider: StoredSpider, query: ItemQuery): AsyncGenerator<Item>;
   /** The item of any spider with this id, if the filters let it through. */
   findItem(id: number, filters?: ItemQuery): Promise<{ item: Item; spiderId: number } | undefined>;
-  /** It runs beside the connection and the event loop. @throws ConfigError if there is no word to look for */
+  /** @throws ConfigError if there is no word to look for */
   search(words: string): ItemSearch;
   spiderNames(project: string): Promise<Pick<StoredSpider, "id" | "name">[]>;
   /** The ids of the items whose text is nearly an earlier one's. */

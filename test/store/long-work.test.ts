@@ -4,6 +4,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import Database from "better-sqlite3";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { loopSharer } from "../../src/core/share-loop.ts";
+import { openStore } from "../../src/store/open-store.ts";
 import { connectSqlite } from "../../src/store/sqlite/connection.ts";
 import { storeItems, times } from "../helpers/stored-items.ts";
 import { collect, workspace } from "../helpers/workspace.ts";
@@ -43,13 +44,14 @@ test("a filter that finds nothing stops at an abort, and offsets count only matc
 });
 
 test("texts that take many steps to index are all found, also after they change", async () => {
-  const space = workspace();
+  const space = workspace(null);
   const spider = await storeItems(
     space,
     "news",
     times(12, () => ({ content: `ferry ${"word ".repeat(20_000)}` })),
   );
-  const store = await (await space.runtime()).store();
+  const store = await openStore({ path: space.database }, undefined, { isServing: true });
+  onTestFinished(() => store.close());
   const count = async (words) => (await store.search(words).rank({ spiderIds: [spider.id] })).length;
   expect(await count("ferry")).toBe(12);
   await store.inspector.change("update items set content = replace(content, 'ferry', 'bridge') where id > 2");

@@ -73,10 +73,9 @@ export async function* readMatching(query: ItemQuery, reading: ItemReading): Asy
     if (signal.aborted) throw new ScrapaiError("interrupted", ifAborted);
   }
   const letOthersRun = loopSharer();
-  const searchesAside = workspace.runtime.caller !== undefined;
   try {
     stopIfAborted();
-    for await (const item of workspace.store.readItems(spider, { ...query, signal, searchesAside })) {
+    for await (const item of workspace.store.readItems(spider, { ...query, signal })) {
       yield item;
       await letOthersRun();
       // This comes before the next read, since a runtime that aborts because it is closing has closed the database too.

@@ -2,7 +2,15 @@ import { getTableColumns, getTableName, sql } from "drizzle-orm";
 import { drizzle, type NodePgDatabase } from "drizzle-orm/node-postgres";
 import { alias } from "drizzle-orm/pg-core";
 import pLimit from "p-limit";
-import { type Connection, type Dialect, type Dump, type Queries, quoted, selectAll } from "../sql/connection.ts";
+import {
+  type Connection,
+  type ConnectionOptions,
+  type Dialect,
+  type Dump,
+  type Queries,
+  quoted,
+  selectAll,
+} from "../sql/connection.ts";
 import type { ServerAddress } from "../store.ts";
 import { counts } from "./counts.ts";
 import { crawlLock } from "./crawl-lock.ts";
@@ -118,7 +126,10 @@ function inTurns(session: Session) {
 }
 
 /** Connects, and migrates the database as needed. */
-export async function connectPostgres(address: ServerAddress): Promise<PostgresConnection> {
+export async function connectPostgres(
+  address: ServerAddress,
+  { isServing }: ConnectionOptions = {},
+): Promise<PostgresConnection> {
   const { session, read, close } = inTurns(new Session(address));
   const side = inTurns(new Session(address));
   const write: PostgresConnection["write"] = (spiderId, operation, terms = {}) =>
@@ -146,7 +157,7 @@ export async function connectPostgres(address: ServerAddress): Promise<PostgresC
     // Every statement waits for the server.
     letOthersRun: async () => {},
     insertAll: inserter(session),
-    search: (terms, { isAside }) => (isAside ? search(side.session, side.read, terms) : search(session, read, terms)),
+    search: (terms) => (isServing ? search(side.session, side.read, terms) : search(session, read, terms)),
     // `items.words` is a generated column.
     updateSearch: async () => {},
     // The server has a process for that.

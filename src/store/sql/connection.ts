@@ -78,8 +78,8 @@ export interface Connection {
   countItems(spiderId: number): Promise<number>;
   /** The run's requests that are waiting or under way. */
   countQueued(runId: number): Promise<number>;
-  /** With `isAside`, its statements, which may take seconds, hold up neither this connection nor the event loop. */
-  search(terms: SearchTerms, how: { isAside: boolean }): IndexSearch;
+  /** With `isServing`, its statements, which may take seconds, hold up neither this connection nor the event loop. */
+  search(terms: SearchTerms): IndexSearch;
   /** Brings the full-text index up to date, if it can be written. `search` finds every item either way. */
   updateSearch(signal?: AbortSignal): Promise<void>;
   keepLogShort(signal: AbortSignal): Promise<void>;

@@ -63,7 +63,7 @@ export function sqlStore(connection: Connection): Omit<Store, "fleet" | "copyFro
     countItems: ({ id }) => connection.countItems(id),
     readItems: ({ id }, query) => readItems(connection, id, query),
     findItem: (id, filters = {}) => read(() => findItem(connection, id, filters)),
-    search: (words) => itemSearch(connection, words, { isAside: true }),
+    search: (words) => itemSearch(connection, words),
     spiderNames: (project) =>
       read(() => db.select({ id: spiders.id, name: spiders.name }).from(spiders).where(eq(spiders.project, project))),
     nearCopies: ({ id }, query) => nearCopies(connection, id, query),

@@ -120,7 +120,7 @@ export async function connectSqlite(
   const { sqlite, refusal } = file;
   configure(sqlite);
   const { explained, read, transact, letOthersRun, close } = transactions(file, path, purpose, options);
-  const index = searchIndex(sqlite);
+  const index = searchIndex(sqlite, options);
   /** The full-text index is behind, and cannot be written. */
   let isIndexStuck = false;
   /** Each step is a transaction of its own, so that others can use the database and the event loop between them. */
@@ -172,10 +172,10 @@ export async function connectSqlite(
     ...counts(sqlite, read),
     letOthersRun,
     insertAll: inserter(sqlite, letOthersRun),
-    search: (terms, { isAside }) => {
+    search: (terms) => {
       const here = searchHere(terms);
       // Only this connection can read its temporary tables, and the copy of a file that cannot be written.
-      const chosen = () => (isAside && !refusal && !isIndexStuck ? side.search(terms) : here);
+      const chosen = () => (options.isServing && !refusal && !isIndexStuck ? side.search(terms) : here);
       return { rank: (among) => chosen().rank(among), snippetOf: (id) => chosen().snippetOf(id) };
     },
     async updateSearch(signal) {

@@ -3,11 +3,12 @@
 // and do no more, so that any SQLite client can still change an item.
 import type Database from "better-sqlite3";
 import { plainSpelling } from "../search-words.ts";
+import type { ConnectionOptions } from "../sql/connection.ts";
 
 /** Items are indexed once this many are waiting. A search first indexes the rest, which takes it only a moment. */
 export const BATCH_ITEMS = 1000;
-/** One statement indexes about this much text, which holds the event loop for some 15 ms. */
-const STEP_BYTES = 192 * 1024;
+/** In a server, one statement indexes about this much text, so that it holds the event loop only briefly. */
+const SERVING_STEP_BYTES = 192 * 1024;
 const MERGED_PAGES = 64;
 
 /** The same as in the migration. `plainSpelling` has dealt with all that is not ASCII. */
@@ -24,19 +25,20 @@ interface SizedItem {
 }
 
 /** How many of the items one step takes, and the id of the last. */
-function firstStepOf(items: Iterable<SizedItem>): { last: number; count: number } {
+function firstStepOf(items: Iterable<SizedItem>, maxBytes: number): { last: number; count: number } {
   const step = { last: 0, count: 0 };
   let bytes = 0;
   for (const item of items) {
     step.last = item.id;
     bytes += item.bytes;
-    if (++step.count === BATCH_ITEMS || bytes >= STEP_BYTES) break;
+    if (++step.count === BATCH_ITEMS || bytes >= maxBytes) break;
   }
   return step;
 }
 
 /** The methods that write run inside a transaction, and do one step. They give how much they did. */
-export function searchIndex(sqlite: Database.Database) {
+export function searchIndex(sqlite: Database.Database, { isServing }: ConnectionOptions) {
+  const stepBytes = isServing ? SERVING_STEP_BYTES : Number.POSITIVE_INFINITY;
   sqlite.function("plain_spelling", { deterministic: true }, (text) =>
     typeof text === "string" ? plainSpelling(text) : null,
   );
@@ -56,7 +58,7 @@ export function searchIndex(sqlite: Database.Database) {
   );
 
   function replaceStale(): number {
-    const { last, count } = firstStepOf(staleItems.iterate());
+    const { last, count } = firstStepOf(staleItems.iterate(), stepBytes);
     if (count === 0) return 0;
     const stale = `(select id from _search_stale where id <= ${last})`;
     sqlite.exec(`
@@ -67,7 +69,7 @@ export function searchIndex(sqlite: Database.Database) {
   }
 
   function addNew(): number {
-    const { last, count } = firstStepOf(newItems.iterate());
+    const { last, count } = firstStepOf(newItems.iterate(), stepBytes);
     if (count === 0) return 0;
     sqlite.exec(`
       ${indexing("items_search", `id > (select last_id from _search_mark) and id <= ${last}`)};

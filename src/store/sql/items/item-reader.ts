@@ -78,7 +78,7 @@ async function* bestFirst(
   query: ItemQuery,
 ): AsyncGenerator<Item> {
   const { offset = 0, limit = Number.POSITIVE_INFINITY, without, signal } = query;
-  const search = itemSearch(connection, words, { isAside: query.searchesAside ?? false });
+  const search = itemSearch(connection, words);
   const ids = await search.rank({ spiderIds: [spiderId], signal });
   const hasId = eq(connection.tables.items.id, sql.placeholder("id"));
   const isWanted = and(hasId, scopeOf(connection, spiderId, query), filterOf(connection, query));

@@ -51,7 +51,7 @@ async function newestWhere(connection: Connection, condition: SQL | undefined, q
   return ids.sort((a, b) => b - a).slice(0, MAX_RANKED);
 }
 
-export function itemSearch(connection: Connection, words: string, how: { isAside: boolean }): ItemSearch {
+export function itemSearch(connection: Connection, words: string): ItemSearch {
   const bySubstring = substringSearch(connection, words);
   if (bySubstring) {
     return {
@@ -59,7 +59,7 @@ export function itemSearch(connection: Connection, words: string, how: { isAside
       snippetOf: async (item) => bySubstring.snippetOf(item),
     };
   }
-  const indexed = connection.search(searchTerms(words), how);
+  const indexed = connection.search(searchTerms(words));
   return {
     async rank({ spiderIds, lastId = Number.MAX_SAFE_INTEGER, signal }) {
       if (spiderIds.length === 0) return [];
