@@ -119,7 +119,7 @@ export class Runtime {
   async connect(purpose?: Purpose): Promise<Store> {
     const address = this.databaseAddress;
     const { openStore } = await import("../../store/open-store.ts");
-    return openStore(address, purpose);
+    return openStore(address, purpose, { isServing: (this.#owner ?? this).caller !== undefined });
   }
 
   use<T>(resource: Resource<T>): T {

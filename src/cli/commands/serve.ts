@@ -45,7 +45,12 @@ export function addServe(program: Command): void {
     .option("--port <port>", "0 takes a free one", wholeNumber(0), SERVER_DEFAULTS.port)
     .addOption(allowPrivateFlag())
     .option("--public-url <url>", "an address under which a proxy passes requests on (repeatable)", repeatable)
-    .option("-j, --jobs <count>", "how many jobs run at once", wholeNumber(1), SERVER_DEFAULTS.jobs)
+    .option(
+      "-j, --jobs <count>",
+      "how many crawls run at once, and how many other jobs",
+      wholeNumber(1),
+      SERVER_DEFAULTS.jobs,
+    )
     .option("--log-level <level>", LOG_LEVELS.join(", "), choice(LOG_LEVELS), "info")
     .addOption(jsonFlag())
     .action(run);
