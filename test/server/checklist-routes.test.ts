@@ -2,16 +2,18 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Script } from "node:vm";
+import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { extractPage } from "../../src/app/index.ts";
 import { apiIn } from "../helpers/api.ts";
 import { callerIn } from "../helpers/caller.ts";
-import { runJob, storeSpider } from "../helpers/jobs.ts";
-import { article, articleSite, redirect, serve } from "../helpers/server.ts";
+import { runJob, soon, storeSpider } from "../helpers/jobs.ts";
+import { article, articleSite, links, redirect, serve } from "../helpers/server.ts";
 import { ROOT, spiderFor, workspace } from "../helpers/workspace.ts";
 
 /** Those that fetch a URL before they answer. */
 const FETCHING_ROUTES = ["extract", "/v1/scrape", "/v2/scrape", "/v1/map", "/v2/map"];
+const OPERATORS_INPUT = /file|path|folder|dir|output|session|proxy|plugin/;
 
 test("no route fetches a private host or the server itself, be it named or redirected to", async () => {
   const [inner, api] = [await serve({ "*": article("the payroll") }, { host: "127.0.0.2" }), await apiIn(workspace())];
@@ -48,6 +50,33 @@ test("no job fetches a private host, and one that would use the operator's thing
     await api.post("spiders/mine/crawls", { settings }),
   ];
   expect(refused.map(({ body }) => body.error.problems[0].key)).toEqual(["settings.SESSION", "settings.SESSION"]);
+});
+
+test("neither Firecrawl's crawls nor MCP's tools fetch a private host, nor post to one", async () => {
+  const [inner, api] = [await serve(articleSite(1), { host: "127.0.0.2" }), await apiIn(workspace())];
+  const site = await serve({ "/": links("/moved", `${inner.url}/a/0`), "/moved": redirect(`${inner.url}/a/0`) });
+  for (const body of [{ url: inner.url }, { url: site.url, webhook: inner.url }])
+    expect((await api.post("/v2/crawl", body)).status).toBe(403);
+  const sets = {
+    "/v2/crawl": { url: site.url, allowExternalLinks: true },
+    "/v2/batch/scrape": { urls: [inner.url, `${site.url}/moved`] },
+  };
+  for (const [route, body] of Object.entries(sets)) {
+    const { id } = (await api.post(route, body)).body;
+    await soon(async () => (await api.get(`${route}/${id}`)).body.status).not.toBe("scraping");
+    expect((await api.get(`${route}/${id}/errors`)).text).toContain("private address");
+  }
+
+  const client = new Client({ name: "test", version: "1" });
+  const requestInit = { headers: { authorization: `Bearer ${api.token}` } };
+  await client.connect(new StreamableHTTPClientTransport(new URL("/mcp", api.url), { requestInit }));
+  onTestFinished(() => client.close());
+  for (const name of ["read_page", "map_site", "write_spider"]) {
+    const { isError, content } = await client.callTool({ name, arguments: { url: inner.url } });
+    expect([isError, content[0].text], name).toEqual([true, expect.stringContaining("private address")]);
+  }
+  const inputs = (await client.listTools()).tools.flatMap(({ inputSchema }) => Object.keys(inputSchema.properties));
+  expect([inputs.filter((name) => OPERATORS_INPUT.test(name)), inner.requests]).toEqual([[], []]);
 });
 
 test("no route takes another scheme, however it is written, nor follows a redirect to one", async () => {
@@ -97,7 +126,7 @@ test("no route takes a path, and none reads a file for a name that is one", asyn
     const body = requestBody?.content["application/json"].schema.properties ?? {};
     const inputs = [...parameters.map(({ name }) => name), ...Object.keys(body)];
     expect(
-      inputs.filter((name) => /file|path|folder|dir|output|session|proxy|plugin/.test(name)),
+      inputs.filter((name) => OPERATORS_INPUT.test(name)),
       path,
     ).toEqual([]);
     if (!path.includes("{spider}")) continue;
