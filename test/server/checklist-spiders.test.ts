@@ -1,6 +1,5 @@
 // Whose rights a stored spider has. The operator's spiders here crawl 127.0.0.2, which is closed to callers.
-import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import {
   checkHealth,
@@ -166,7 +165,8 @@ test("no name of a project or a spider leads out of its folder, or onto the serv
     await expect(caller.run(crawlSpider, { spider: spiderFor(site), project }), project).rejects.toThrow(/^project: /);
   for (const name of ["..", "../x", "project.json"])
     await expect(caller.run(crawlSpider, { spider: spiderFor(site, {}, { name }) })).rejects.toThrow(/name: /);
-  expect([readdirSync(space.folder), existsSync(join(space.dataDir, "default"))]).toEqual([["data"], false]);
+  const made = readdirSync(space.folder, { recursive: true });
+  expect(made.filter((path) => !/^data(?:\/scrapai\.db(?:-wal|-shm|-reserve)?)?$/.test(path))).toEqual([]);
 });
 
 test("messages name the server's folders only by what they are for", async () => {
