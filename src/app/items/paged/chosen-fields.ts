@@ -34,13 +34,16 @@ export const fieldsInput = z
   .describe("The fields to give beside id and url, such as title,markdown. Default: all but markdown.");
 
 /** An article keeps its Markdown in its metadata. A callback's field of that name also stays among its others. */
+function fieldOf(item: Item, field: ItemField): unknown {
+  if (field !== "markdown" && field !== "metadata") return item[field];
+  const { markdown, ...others } = item.metadata;
+  const hasMarkdown = typeof markdown === "string";
+  if (field === "markdown") return hasMarkdown ? markdown : null;
+  return hasMarkdown && callbackOf(item) === undefined ? others : item.metadata;
+}
+
 export function withChosenFields(item: Item, fields: readonly ItemField[] = DEFAULT_FIELDS): ChosenItem {
-  const { markdown, ...withoutMarkdown } = item.metadata;
-  const isArticlesText = typeof markdown === "string" && callbackOf(item) === undefined;
-  const whole = {
-    ...item,
-    markdown: typeof markdown === "string" ? markdown : null,
-    metadata: isArticlesText ? withoutMarkdown : item.metadata,
-  };
-  return { id: item.id, url: item.url, ...Object.fromEntries(fields.map((name) => [name, whole[name]])) };
+  const chosen: ChosenItem & Record<string, unknown> = { id: item.id, url: item.url };
+  for (const field of fields) chosen[field as string] = fieldOf(item, field);
+  return chosen;
 }

@@ -1,4 +1,4 @@
-import { and, desc, eq, inArray, isNotNull, type SQL, sql } from "drizzle-orm";
+import { and, desc, eq, isNotNull, type SQL, sql } from "drizzle-orm";
 import type { Item } from "../../../core/item.ts";
 import { loopSharer } from "../../../core/share-loop.ts";
 import { snapshotHtml } from "../../snapshot.ts";
@@ -37,6 +37,17 @@ async function htmlOf({ db, tables }: Connection, item: Item, { defaultCharset }
   return snapshot ? snapshotHtml(snapshot, defaultCharset) : null;
 }
 
+const prepareByIds = (connection: Connection) =>
+  select(connection, connection.dialect.numberIn(connection.tables.items.id, sql.placeholder("ids"))).prepare();
+const preparedByIds = new WeakMap<Connection, ReturnType<typeof prepareByIds>>();
+
+/** Building this statement takes as long as running it, and every page of items needs it. */
+function selectByIds(connection: Connection) {
+  const statement = preparedByIds.get(connection) ?? prepareByIds(connection);
+  preparedByIds.set(connection, statement);
+  return statement;
+}
+
 async function* byAge(
   connection: Connection,
   spiderId: number,
@@ -46,7 +57,7 @@ async function* byAge(
   for await (const places of scanItems(connection, spiderId, condition, query)) {
     for (const batch of batchesOf(places)) {
       const ids = batch.map(({ id }) => id);
-      const found = await connection.read(() => select(connection, inArray(connection.tables.items.id, ids)));
+      const found = await connection.read(() => selectByIds(connection).execute({ ids: connection.dialect.list(ids) }));
       const byId = new Map(found.map((item) => [item.id, item]));
       yield* ids.flatMap((id) => byId.get(id) ?? []);
     }
