@@ -18,11 +18,12 @@ const TOOL_NAMES = [
   ...["search_items", "get_item", "list_changes", "explain_url", "check_health"],
 ];
 
-async function overHttp(space) {
-  const { url } = await apiIn(space);
+function transportTo({ url }) {
   const requestInit = { headers: { authorization: `Bearer ${TOKEN}` } };
   return new StreamableHTTPClientTransport(new URL("/mcp", url), { requestInit });
 }
+
+const overHttp = async (space) => transportTo(await apiIn(space));
 
 /** Started in another folder, as clients do. */
 function overStdio(space) {
@@ -80,9 +81,9 @@ test.each([
 ])("over %s, a client of %s goes from a URL to its items with every tool", async (_name, year, transport, options) => {
   const space = workspace();
   const site = await serve(articleSite(3));
-  space.write("plugin.mjs", 'console.log("a plugin prints"); export default { name: "talker" };');
-  if (transport === overStdio) space.write(".env", "SCRAPAI_PLUGINS=./plugin.mjs");
+  space.write("plugin.mjs", 'console.log("a plugin prints"); export default { onItem: (item) => item };');
   await storeSpider(space, spiderFor(site));
+  if (transport === overStdio) space.write(".env", "SCRAPAI_PLUGINS=./plugin.mjs");
   const { client, tools, faults, call, runJob } = await connect(transport(space), options);
   expect(client.getNegotiatedProtocolVersion()).toMatch(year);
   expect(tools.map(({ name }) => name).sort()).toEqual([...TOOL_NAMES].sort());
@@ -122,7 +123,7 @@ test("long texts and lists come in parts that add up to the whole", async () => 
   const paths = Array.from({ length: 20 }, (_, at) => `/a/${at}-${"x".repeat(900)}`);
   const site = await serve({
     "/": links("/a/long", ...paths),
-    "/a/long": `<meta charset="utf-8"><title>长文</title><article><p>${paragraphs.join("</p><p>")}</p></article>`,
+    "/a/long": `<meta charset="utf-8"><title>关于渡轮的长篇报告</title><article><p>${paragraphs.join("</p><p>")}</p></article>`,
     ...Object.fromEntries(paths.map((path, at) => [path, article(`item ${at}`)])),
   });
   const space = workspace();
@@ -137,7 +138,8 @@ test("long texts and lists come in parts that add up to the whole", async () => 
   expect((await call("read_page", { url, max_chars: 10 })).untrusted.text).toHaveLength(10);
 
   await runJob("start_crawl", { spider: "test" });
-  const { item_id: id } = await call("explain_url", { spider: "test", url });
+  const { item_id: id, text } = await call("explain_url", { spider: "test", url });
+  expect(id, text).not.toBeNull();
   expect(joined(await callToEnd("get_item", { id }))).toContain(paragraphs.join("\n\n"));
   for (const [name, key, input] of [
     ["map_site", "links", { url: site.url }],
@@ -222,6 +224,26 @@ test("errors and partial work say so and what to do, and nothing of the server",
   const logged = [];
   const fault = errorResult(new Error("ENOENT: /srv/secret"), (_level, message) => logged.push(message));
   expect([JSON.stringify(fault).includes("/srv"), logged]).toEqual([false, ["ENOENT: /srv/secret"]]);
+});
+
+test("a cancelled call ends its request, and one that waits for a job is answered when the server stops", async () => {
+  const space = workspace();
+  const site = await heldSite(space);
+  const cancel = new AbortController();
+  let hasEnded = false;
+  site.routes["/slow"] = (_request, response) => {
+    response.on("close", () => {
+      hasEnded = true;
+    });
+    cancel.abort();
+  };
+  const api = await apiIn(space);
+  const { call } = await connect(transportTo(api), MODERN);
+  await expect(call("read_page", { url: `${site.url}/slow` }, { signal: cancel.signal })).rejects.toThrow();
+  await expect.poll(() => hasEnded, { timeout: 20_000 }).toBe(true);
+  const job = await call("start_crawl", { spider: "test", wait: 45 }, { onprogress: () => void api.close() });
+  expect(job.notes[0]).toContain("has not ended");
+  expect(api.logs.filter(({ level }) => level === "error")).toEqual([]);
 });
 
 test("on stdio a crawl outlasts its call, is left when the input closes, and goes on in the next session", async () => {

@@ -5,8 +5,10 @@ import {
   fieldsAsText,
   findItem,
   type InputOf,
+  leftOutOf,
   listChanges,
   listItems,
+  lostMuch,
   type OutputOf,
   searchItems,
 } from "../../../app/index.ts";
@@ -106,10 +108,14 @@ const searchItemsTool = tool({
   },
 });
 
+/** An article's notes on how it was extracted. A callback may have fields of its own with these names. */
+const BOOKKEEPING = ["fingerprint", "provenance", "left_out"];
+
 /** The fields come first, so that the first part has them. */
 function wholeTextOf({ metadata, markdown, content }: Item): string {
   const { _callback, ...fields } = metadata ?? {};
-  const report = reportOf(fields);
+  const shown = Object.entries(fields).filter(([name]) => _callback !== undefined || !BOOKKEEPING.includes(name));
+  const report = reportOf(Object.fromEntries(shown));
   return (report === "" ? "" : `---\n${report}---\n\n`) + (markdown ?? content ?? "");
 }
 
@@ -139,6 +145,9 @@ const getItem = tool({
     const item = await findItem(runtime, { id, project, fields }, { signal });
     const { spider, url, title, published_date, removed_at } = headOf(item.spider, item);
     const { text, place, notes } = textAt(wholeTextOf(item), asked, "get_item");
+    const leftOut = leftOutOf(item as ItemValues);
+    if (leftOut && lostMuch(leftOut))
+      notes.push("This item lacks much of its page's text. explain_url tells why, and read_page gives the page.");
     if (removed_at) notes.push(`Its page was found to be gone at ${removed_at}.`);
     const untrusted = { url, title, published_date, author: clipped(item.author), text };
     return { id, spider, extracted_at: item.extracted_at as string, ...place, notes, untrusted };

@@ -16,16 +16,18 @@ const KEPT_READINGS = { maxSize: 8, maxAge: 10 * 60_000 };
 
 const READINGS = { open: () => new QuickLRU<string, unknown>(KEPT_READINGS) };
 
-/** The first part always reads the site afresh. Later parts come from that same reading, so that the parts fit together. */
+const FETCHED_ANEW = "This was fetched anew. If the site has changed, it may not join up with the earlier parts.";
+
+/**
+ * The first part always reads the site afresh. Later parts come from that same reading, so that the parts fit together.
+ * Call `keep` if a later part follows.
+ */
 async function readingFor<Reading>(runtime: Runtime, request: unknown[], offset: number, read: () => Promise<Reading>) {
   const readings = runtime.use(READINGS);
   const key = JSON.stringify(request);
   const kept = offset > 0 ? (readings.get(key) as Reading | undefined) : undefined;
-  if (kept) return { reading: kept, notes: [] as string[] };
-  const reading = await read();
-  readings.set(key, reading);
-  const fetchedAgain = "This was fetched anew. If the site has changed, it may not join up with the earlier parts.";
-  return { reading, notes: offset > 0 ? [fetchedAgain] : [] };
+  const reading = kept ?? (await read());
+  return { reading, notes: offset > 0 && !kept ? [FETCHED_ANEW] : [], keep: () => readings.set(key, reading) };
 }
 
 const warningsOutput = z.array(z.string()).describe("Why something may be missing.");
@@ -72,9 +74,10 @@ const readPage = tool({
   async run(asked, { runtime, signal, log }) {
     const input = { url: asked.url, onlyMainContent: !asked.whole_page, timeout: TIMEOUT_MS };
     const read = () => scrapePage(runtime, input, { signal, log });
-    const { reading, notes } = await readingFor(runtime, ["page", input], asked.offset, read);
+    const { reading, notes, keep } = await readingFor(runtime, ["page", input], asked.offset, read);
     const { status, url, metadata, warnings, markdown = "" } = reading;
     const part = textAt(markdown, asked, "read_page");
+    if (part.place.next_offset !== null) keep();
     return {
       status,
       ...part.place,
@@ -118,7 +121,7 @@ const mapSiteTool = tool({
   async run({ url, search, limit, offset }, { runtime, signal, log }) {
     const input = { url, search, limit: MAX_LINKS, timeout: TIMEOUT_MS };
     const read = () => mapSite(runtime, input, { signal, log });
-    const { reading, notes } = await readingFor(runtime, ["map", input], offset, read);
+    const { reading, notes, keep } = await readingFor(runtime, ["map", input], offset, read);
     const total = reading.links.length;
     checkOffset(offset, total);
     const wanted = reading.links
@@ -126,6 +129,7 @@ const mapSiteTool = tool({
       .map((link) => ({ url: clipped(link.url, MAX_URL_BYTES), ...(link.title && { title: clipped(link.title) }) }));
     const links = wanted.slice(0, countThatFits(wanted));
     const end = offset + links.length;
+    if (end < total) keep();
     if (reading.warnings.length > 0) notes.push("Some of the site's URLs may be missing. See the warnings.");
     if (end < total) notes.push(`The list is cut at ${end} of ${total}. For more, call again with offset ${end}.`);
     const untrusted = { warnings: warningsOf(reading.warnings), links };
