@@ -9,10 +9,10 @@ export interface Timetable {
 }
 
 /** A sixth field, in front, gives the seconds. */
-const FIELD_COUNTS = [5, 6];
+const FIELDS_WITH_SECONDS = 6;
+const FIELD_COUNTS = [5, FIELDS_WITH_SECONDS];
 /** Such as `@daily`. */
 const NICKNAME = /^@\w+$/;
-/** The parser draws a new number for `H` at each call, so a daily schedule could come due several times a day. */
 const RANDOM_VALUE = /\bH\b/;
 
 /** The first time after `after`, in milliseconds since 1970. */
@@ -23,7 +23,6 @@ export function nextTime({ cron, timezone }: Timetable, after: number): number {
 }
 
 function problemOf(timetable: Timetable): string | undefined {
-  if (RANDOM_VALUE.test(timetable.cron)) return "H is not supported";
   try {
     nextTime(timetable, Date.now());
     return undefined;
@@ -43,6 +42,12 @@ function checkCron(cron: string, key: string): string {
   });
 }
 
+/** The parser draws a new number for `H` at each call, so a daily schedule could come due several times a day. */
+function withValuesDrawn(cron: string): string {
+  if (!RANDOM_VALUE.test(cron)) return cron;
+  return CronExpressionParser.parse(cron).stringify(cron.split(" ").length === FIELDS_WITH_SECONDS);
+}
+
 function checkTimezone(timeZone: string, key: string): string {
   try {
     return new Intl.DateTimeFormat("en", { timeZone }).resolvedOptions().timeZone;
@@ -56,7 +61,7 @@ export function checkTimetable({ cron, timezone }: Timetable, optionName: Option
   const key = optionName("cron");
   const timetable = { cron: checkCron(cron, key), timezone: checkTimezone(timezone, optionName("timezone")) };
   const problem = problemOf(timetable);
-  if (problem === undefined) return timetable;
+  if (problem === undefined) return { ...timetable, cron: withValuesDrawn(timetable.cron) };
   const fix = 'Give five fields in quotes, like "0 6 * * *".';
   throw new ConfigError({ key, problem: `"${timetable.cron}": ${problem}`, fix });
 }

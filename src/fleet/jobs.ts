@@ -1,7 +1,5 @@
 // The queue of jobs, on BullMQ's PostgreSQL backend. Jobs and schedules are stored, so their data only ever gains keys.
 import { createPostgresBackend, Queue } from "bullmq";
-import { ConfigError, codeOf, messageOf } from "../core/errors.ts";
-import type { OptionName } from "../core/option-names.ts";
 import type { DriverSettings } from "../store/fleet.ts";
 import type { Timetable } from "./cron.ts";
 
@@ -79,30 +77,11 @@ export class Jobs {
     return (await this.#queue.getJobState(shardId(crawlId, shard))) === "active";
   }
 
-  /** It replaces the spider's schedule of that kind. @throws ConfigError */
-  async addSchedule(job: ScheduledJob, timetable: Timetable, optionName: OptionName): Promise<Schedule> {
-    const problem = await this.#upsertSchedule(job, timetable);
-    if (problem)
-      throw new ConfigError({
-        key: optionName("cron"),
-        problem: `"${timetable.cron}": ${problem}`,
-        fix: 'Give five fields in quotes, like "0 6 * * *".',
-      });
+  /** It replaces the spider's schedule of that kind. The timetable must have passed `checkTimetable`. */
+  async addSchedule(job: ScheduledJob, { cron, timezone }: Timetable): Promise<Schedule> {
+    const template = { name: job.kind, data: job, opts: JOB_OPTIONS };
+    await this.#queue.upsertJobScheduler(scheduleId(job), { pattern: cron, tz: timezone }, template);
     return (await this.schedules()).find((schedule) => scheduleId(schedule) === scheduleId(job)) as Schedule;
-  }
-
-  /** Gives what is wrong with the cron expression, if anything is. */
-  async #upsertSchedule(job: ScheduledJob, { cron, timezone }: Timetable): Promise<string | undefined> {
-    await this.#queue.waitUntilReady();
-    try {
-      const template = { name: job.kind, data: job, opts: JOB_OPTIONS };
-      const next = await this.#queue.upsertJobScheduler(scheduleId(job), { pattern: cron, tz: timezone }, template);
-      return next ? undefined : "it never comes";
-    } catch (error) {
-      // The database's errors have a code, and the cron parser's have none.
-      if (codeOf(error) !== undefined) throw error;
-      return messageOf(error);
-    }
   }
 
   removeSchedule(job: ScheduledJob): Promise<boolean> {

@@ -59,9 +59,12 @@ describe.each([
     expect([...first.data, ...second.data].map(({ kind }) => kind)).toEqual(["crawl", "health"]);
     expect((await api.get("schedules?project=other")).body).toEqual({ data: [], next_cursor: null });
 
-    const crons = ["0 6", "61 * * * *", "0 0 31 2 *", "H 6 * * *"].map((cron) => ({ cron }));
+    const crons = ["0 6", "61 * * * *", "0 0 31 2 *"].map((cron) => ({ cron }));
     for (const body of [...crons, { cron: "@daily", timezone: "Mars" }, { cron: "@daily", since: "soon" }, {}])
       expect((await api.put(CRAWL, body)).status, JSON.stringify(body)).toBe(400);
+    expect((await api.put("spiders/test/schedules/health", { cron: "H 6 * * *" })).body.cron).toMatch(
+      /^\d+ 6 \* \* \*$/,
+    );
     expect((await api.put("spiders/test/schedules/repair", { cron: "@daily" })).status).toBe(400);
     expect((await api.put("spiders/other/schedules/crawl", { cron: "@daily" })).status).toBe(404);
 

@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { readChanges } from "../../src/index.ts";
 import { PORT, siteServer } from "../fixtures/release-76b4af1/site.mjs";
+import { apiIn } from "../helpers/api.ts";
 import { collect, pathsOf } from "../helpers/workspace.ts";
 import { DATABASES, releasedFile, releasedWorkspace } from "./released-data.ts";
 
@@ -43,4 +44,14 @@ test.each(DATABASES)("what release 76b4af1 stored in %s opens whole, and crawls 
 
   expect((await space.crawl("letters")).changes).toMatchObject({ new: 2, changed: 0 });
   expect(pathsOf(await space.items("letters"))).toEqual(["/a/letter-1", "/a/letter-2", "/a/letter-3"]);
+});
+
+test.each(DATABASES)("its spiders in %s are the operator's, and the server lists their items", async (database) => {
+  const api = await apiIn(releasedWorkspace(database), { allowPrivate: [] });
+  const { items } = JSON.parse(releasedFile(`${database}.json`));
+  expect((await api.get("spiders/gazette/items")).body.data).toHaveLength(items.length);
+
+  await serveSite();
+  const { id } = (await api.post("spiders/letters/crawls")).body;
+  expect((await api.get(`jobs/${id}?wait=60`)).body).toMatchObject({ state: "succeeded", result: { items: 2 } });
 });

@@ -37,10 +37,8 @@ function inTable({ store }: Workspace): ScheduleBook {
 }
 
 function inQueue(workspace: Workspace): ScheduleBook {
-  const { optionName } = workspace.runtime;
   return {
-    set: (_stored, job, timetable) =>
-      withWorkersQueue(workspace, (queue) => queue.addSchedule(job, timetable, optionName)),
+    set: (_stored, job, timetable) => withWorkersQueue(workspace, (queue) => queue.addSchedule(job, timetable)),
     remove: (job) => withWorkersQueue(workspace, (queue) => queue.removeSchedule(job)),
     async list(project) {
       const all = await withWorkersQueue(workspace, (queue) => queue.schedules());
