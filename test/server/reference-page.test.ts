@@ -22,7 +22,7 @@ test("the reference page lists every operation, tries one with the cookie, and a
   await operation.getByRole("button", { name: "Try it out" }).click();
   await operation.getByRole("button", { name: "Execute" }).click();
   expect(await operation.locator(".live-responses-table .response .response-col_status").innerText()).toBe("200");
-  const operations = Object.values(api.document.paths).flatMap(Object.values);
+  const operations = Object.values({ ...api.document.paths, ...api.document.webhooks }).flatMap(Object.values);
   expect(await page.locator(".opblock").count()).toBe(operations.length);
   expect(faults).toEqual([]);
 });
@@ -32,7 +32,9 @@ test("each operation has an id of its own, and every reference in the document l
   const ids = Object.values(document.paths).flatMap((methods) => Object.values(methods).map((one) => one.operationId));
   expect(new Set(ids).size).toBe(ids.length);
   const references = Array.from(JSON.stringify(document).matchAll(/"\$ref":"([^"]*)"/g), ([, target]) => target);
-  const known = Object.keys(document.components.schemas).map((name) => `#/components/schemas/${name}`);
+  const known = Object.entries(document.components).flatMap(([kind, named]) =>
+    Object.keys(named).map((name) => `#/components/${kind}/${name}`),
+  );
   expect(references.length).toBeGreaterThan(0);
   expect(references.filter((target) => !known.includes(target))).toEqual([]);
 });
