@@ -3,7 +3,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 /** A request to a server may have to wait this long for each piece of long work. */
 const SLICE_MS = 5;
 /** Each pause waits for all other work, which a short request is spared. */
-const FIRST_SLICE_MS = 20;
+const FIRST_SLICE_MS = 40;
 
 /** One clock for all, since loops nest. With one each, an inner loop's pause would use up the outer loop's slice. */
 let sliceEndsAt = 0;

@@ -3,6 +3,7 @@ import pLimit from "p-limit";
 import type { Piscina } from "piscina";
 import { ScrapaiError } from "./errors.ts";
 import { packageFile } from "./package-files.ts";
+import { threadPriority } from "./thread-priority.ts";
 
 const MAX_WAITING_CALLS = 200;
 const IDLE_MS = 60_000;
@@ -50,7 +51,7 @@ export class SideThread<Module extends Exports> {
   async #createPool(): Promise<Piscina> {
     const { Piscina } = await import("piscina");
     const threads = { minThreads: 0, maxThreads: 1, idleTimeout: IDLE_MS };
-    const pool = new Piscina({ filename: this.#file, ...threads, recordTiming: false });
+    const pool = new Piscina({ filename: this.#file, ...threads, ...threadPriority(true), recordTiming: false });
     // The call of a thread that dies is rejected with the same error.
     pool.on("error", () => {});
     return pool;

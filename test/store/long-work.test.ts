@@ -29,8 +29,8 @@ test("nested loops pause once for each slice, however long the others' turns tak
   }
   isDone = true;
   await others;
-  expect(turns).toBeGreaterThan(15);
-  expect(turns).toBeLessThan(25);
+  expect(turns).toBeGreaterThan(12);
+  expect(turns).toBeLessThan(20);
 });
 
 test("a filter that finds nothing stops at an abort, and offsets count only matches", async () => {
