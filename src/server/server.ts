@@ -20,7 +20,7 @@ import { SERVER_DEFAULTS } from "./defaults.ts";
 import { checkPublicUrl, isLoopback, urlOf } from "./http/own-addresses.ts";
 import { tokenFor } from "./http/token.ts";
 import { STOP_GRACE_MS } from "./limits.ts";
-import type { Serving } from "./parts.ts";
+import type { HttpApp, Serving } from "./parts.ts";
 import { withoutSecrets } from "./secrets.ts";
 
 export interface ServerOptions {
@@ -49,8 +49,13 @@ const KEEP_ALIVE_MS = 75_000;
 const ARRIVAL_MS = 120_000;
 const IDLE_CHECK_MS = 50;
 
-async function listen(host: string, port: number): Promise<Server> {
-  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS, requestTimeout: ARRIVAL_MS });
+/** Node drops a request that nothing listens for, so one that comes before `routes` resolves must wait here. */
+async function listen(host: string, port: number, routes: Promise<HttpApp>): Promise<Server> {
+  const answer = async (request: Request, bindings: object) => (await routes).fetch(request, bindings);
+  const server = createServer(
+    { keepAliveTimeout: KEEP_ALIVE_MS, requestTimeout: ARRIVAL_MS },
+    getRequestListener(answer, { overrideGlobalObjects: false }),
+  );
   try {
     await once(server.listen(port, host), "listening");
     return server;
@@ -73,7 +78,12 @@ function publicUrlsOf({ publicUrl }: ServerOptions, runtime: Runtime): URL[] {
   return given.map((text) => checkPublicUrl(text.trim()));
 }
 
-async function serveOn(server: Server, runtime: Runtime, options: ServerOptions): Promise<RunningServer> {
+async function serveOn(
+  server: Server,
+  runtime: Runtime,
+  options: ServerOptions,
+  onRoutes: (app: HttpApp) => void,
+): Promise<RunningServer> {
   const { host = SERVER_DEFAULTS.host, jobs = SERVER_DEFAULTS.jobs } = options;
   const { port } = server.address() as AddressInfo;
   const publicUrls = publicUrlsOf(options, runtime);
@@ -85,13 +95,10 @@ async function serveOn(server: Server, runtime: Runtime, options: ServerOptions)
   const serving: Serving = { runtime, log, metrics: new Registry(), stopping: stop.signal, jobSlots: jobs };
   collectDefaultMetrics({ register: serving.metrics });
 
-  // A database that cannot be opened is reported now, and a request that comes early waits for the routes.
-  const ready = Promise.all([runtime.store(), loadCrawler()]).then(() =>
-    createApp(serving, { host, port, publicUrls, token }),
-  );
-  const answer = async (request: Request, bindings: object) => (await ready).fetch(request, bindings);
-  server.on("request", getRequestListener(answer, { overrideGlobalObjects: false }));
-  const app = await ready;
+  // A database that cannot be opened is reported now.
+  await Promise.all([runtime.store(), loadCrawler()]);
+  const app = await createApp(serving, { host, port, publicUrls, token });
+  onRoutes(app);
   const background = BACKGROUND_WORK.map((work) => work(serving));
   const { origin } = urlOf(host, port);
   log("info", `Listening on ${origin}.`);
@@ -109,12 +116,16 @@ async function serveOn(server: Server, runtime: Runtime, options: ServerOptions)
 /** @throws ConfigError */
 export async function startServer(where: RuntimeOptions, options: ServerOptions): Promise<RunningServer> {
   const { host = SERVER_DEFAULTS.host, port = SERVER_DEFAULTS.port, allowPrivate = [] } = options;
-  const server = await listen(host, port);
+  let onRoutes = (_app: HttpApp) => {};
+  const routes = new Promise<HttpApp>((resolve) => {
+    onRoutes = resolve;
+  });
+  const server = await listen(host, port, routes);
   let runtime: Runtime | undefined;
   try {
     runtime = await openCallersRuntime(where, allowPrivate, [(server.address() as AddressInfo).port]);
     await checkJobLimits(runtime);
-    return await serveOn(server, runtime, options);
+    return await serveOn(server, runtime, options, onRoutes);
   } catch (error) {
     server.close().closeAllConnections();
     await runtime?.close();

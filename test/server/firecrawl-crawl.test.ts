@@ -55,18 +55,18 @@ const manual = () =>
 
 describe("the JS SDK", () => {
   test("crawls through v2 and v1, over several pages of results", async () => {
-    const site = await serve(articleSite(104));
+    const site = await serve(articleSite(101));
     const { firecrawl } = server;
     const [v2, v1] = await Promise.all([
       firecrawl.crawl(site.url, { pollInterval: 1 }),
-      firecrawl.v1.crawlUrl(site.url, { limit: 103, scrapeOptions: { formats: ["links"] } }),
+      firecrawl.v1.crawlUrl(site.url, { limit: 101, scrapeOptions: { formats: ["links"] } }),
     ]);
-    expect(v2).toMatchObject({ status: "completed", completed: 105, total: 105, next: null });
-    expect(new Set(pathsIn(v2)).size).toBe(105);
+    expect(v2).toMatchObject({ status: "completed", completed: 102, total: 102, next: null });
+    expect(new Set(pathsIn(v2)).size).toBe(102);
     expect(v2.data.find(({ metadata }) => metadata.url.endsWith("/a/7")).markdown).toContain("# Report on item 7");
-    expect(v1).toMatchObject({ success: true, status: "completed", completed: 103, total: 103 });
-    expect(new Set(pathsIn(v1)).size).toBe(103);
-    expect(v1.data[0].links).toHaveLength(104);
+    expect(v1).toMatchObject({ success: true, status: "completed", completed: 101, total: 101 });
+    expect(new Set(pathsIn(v1)).size).toBe(101);
+    expect(v1.data[0].links).toHaveLength(101);
   });
 
   test("scrapes a batch, and reads its errors", async () => {
@@ -357,6 +357,30 @@ describe("a crawl's end", () => {
     const status = await crawl((await serve({ ...articleSite(3), ...routes })).url, options);
     expect(status).toMatchObject({ success: true, status: "failed", warning: expect.stringMatching(warning) });
     expect(status.warning).toContain(status.error);
+  });
+
+  test("is a failure if the site goes down or shuts it out midway, but not for a short outage or a broken page", async () => {
+    const hangUp = (request) => request.socket.destroy();
+    /** After three pages, this many requests get the fault. */
+    async function crawlWith(fault, faults) {
+      const pages = articleSite(5);
+      let asked = 0;
+      const answer = (request, response) =>
+        (++asked > 3 && asked <= 3 + faults ? fault : html(pages[request.url]))(request, response);
+      const site = await serve({ "/robots.txt": reply(404), "*": answer });
+      return crawl(site.url, { sitemap: "skip", maxConcurrency: 1 });
+    }
+    const [dead, shut, back, broken] = await Promise.all([
+      crawlWith(hangUp, 99),
+      crawlWith(reply(403), 99),
+      crawlWith(reply(502), 4),
+      crawlWith(reply(403), 1),
+    ]);
+    const error = expect.stringMatching(/^It was cut short, since the site stopped serving its pages.*\/a\/2: /);
+    for (const status of [dead, shut])
+      expect(status).toMatchObject({ status: "failed", completed: 3, total: 6, error });
+    expect(back).toMatchObject({ status: "completed", completed: 6, errors: [] });
+    expect(broken).toMatchObject({ status: "completed", completed: 5, errors: [{ error: "HTTP 403 Forbidden" }] });
   });
 
   test("is a failure, with the documents so far, at the limit on bytes", async () => {

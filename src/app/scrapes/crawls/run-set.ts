@@ -3,14 +3,7 @@ import { randomUUID } from "node:crypto";
 import { setMaxListeners } from "node:events";
 import QuickLRU from "quick-lru";
 import { isSuccess, statusReason } from "../../../net/reply.ts";
-import type {
-  ScrapeEnding,
-  ScrapeFailure,
-  ScrapeFault,
-  ScrapeSet,
-  ScrapeUrl,
-  StoredScrapes,
-} from "../../../store/scrapes.ts";
+import type { ScrapeEnding, ScrapeFailure, ScrapeSet, ScrapeUrl, StoredScrapes } from "../../../store/scrapes.ts";
 import type { Runtime } from "../../runtime/runtime.ts";
 import type { Context } from "../../runtime/use-case.ts";
 import type { ScrapeOptions } from "../schemas.ts";
@@ -19,6 +12,7 @@ import { Discovery } from "./discovery.ts";
 import { Dispatcher, type HostPause } from "./dispatcher.ts";
 import { CRAWL_LIMITS, inMebibytes } from "./limits.ts";
 import { type CrawlPlan, planOf } from "./plan.ts";
+import { mayBeOutage, SiteWatch } from "./site-watch.ts";
 import { type FetchedPage, type SetWork, type Visit, visit } from "./visit.ts";
 
 export interface SetContext extends Context<ScrapeSet> {
@@ -50,8 +44,9 @@ class SetRun {
   #latest: ScrapeSet | undefined;
   #discovery: Discovery | undefined;
   #othersBytes = 0;
-  /** The crawl's own site has asked for a pause that is too long to wait for. */
-  #closedSite: ScrapeFault | undefined;
+  #siteWatch: SiteWatch | undefined;
+  /** The crawl's own site is down, or has asked for a pause that is too long to wait for. */
+  #whySiteClosed: string | undefined;
 
   constructor(runtime: Runtime, store: StoredScrapes, set: ScrapeSet, context: SetContext) {
     this.#store = store;
@@ -95,7 +90,7 @@ class SetRun {
   #endingOf(set: ScrapeSet, firstFailure: ScrapeFailure | undefined): ScrapeEnding | undefined {
     const cause = firstFailure ? ` ${firstFailure.url}: ${firstFailure.message.replace(/\.$/, "")}.` : "";
     if (set.kind === "crawl" && set.landedUrl === null) return failed(`The start page failed.${cause}`);
-    if (this.#closedSite) return failed(`It was cut short, since ${this.#closedSite.message}.`);
+    if (this.#whySiteClosed) return failed(`It was cut short, since ${this.#whySiteClosed}.`);
     const hasMoreToDo = set.waiting > 0 && set.documents < set.maxDocuments;
     if (!hasMoreToDo) return set.documents > 0 ? { state: "completed" } : failed(`No page gave a document.${cause}`);
     const whyFull = this.#whyFull(set);
@@ -105,11 +100,12 @@ class SetRun {
   /** No more pages are started than could still be stored, so that none is fetched in vain. */
   #room(): number {
     const set = this.#latest;
-    if (!set || this.#closedSite || this.#whyFull(set)) return 0;
+    if (!set || this.#whySiteClosed || this.#whyFull(set)) return 0;
     return Math.min(set.maxConcurrency, set.maxDocuments - set.documents);
   }
 
   #discoverFrom(plan: CrawlPlan, landedUrl: string): Discovery {
+    this.#siteWatch = new SiteWatch(landedUrl, this.#work);
     this.#discovery = new Discovery(new CrawlScope(plan, landedUrl), this.#seen, this.#store, this.#work);
     return this.#discovery;
   }
@@ -146,14 +142,28 @@ class SetRun {
     );
   }
 
+  /** Gives nothing if the whole site is down. The URL then stays among those that wait, since the fault is not its own. */
+  async #visitUnlessDown(url: ScrapeUrl, scope: CrawlScope | undefined): Promise<Visit | undefined> {
+    const options = await this.#optionsFor(url);
+    const visited = await visit(url.url, options, scope, this.#work);
+    if (!scope?.isOnSite(new URL(url.url)) || !mayBeOutage(visited)) return visited;
+    const state = this.#whySiteClosed ? "down" : await this.#siteWatch?.state(options);
+    if (state === "up") return visited;
+    if (state === "back") return visit(url.url, options, scope, this.#work);
+    const cause = withoutErrorPage(visited).fault?.message.replace(/\.$/, "");
+    this.#whySiteClosed ??= `the site stopped serving its pages, even the start page. ${url.url}: ${cause}`;
+    return undefined;
+  }
+
   /** A page's links are stored before the page, so that a crash between the two loses none. */
   async #take(url: ScrapeUrl): Promise<Iterable<string>> {
     const discovery = this.#discovery;
     const scope = discovery?.scope;
-    const visited = await visit(url.url, await this.#optionsFor(url), scope, this.#work);
+    const visited = await this.#visitUnlessDown(url, scope);
+    if (!visited) return [];
     const { page, fault } = scope ? withoutErrorPage(visited) : visited;
     if (fault) {
-      if (fault.code === "rate_limited" && scope?.isOnSite(new URL(url.url))) this.#closedSite = fault;
+      if (fault.code === "rate_limited" && scope?.isOnSite(new URL(url.url))) this.#whySiteClosed = fault.message;
       this.#note(await this.#store.recordFailure(this.#seen, url, fault));
       return [];
     }

@@ -40,7 +40,9 @@ export interface SetWork {
 }
 
 export type FetchedPage = Awaited<ReturnType<typeof fetchDocument>>;
-export type Visit = { page: FetchedPage; fault?: undefined } | { page?: undefined; fault: ScrapeFault };
+export type Visit = ({ page: FetchedPage; fault?: undefined } | { page?: undefined; fault: ScrapeFault }) & {
+  wasRetried?: boolean;
+};
 
 /** How a host is to be treated just now, going by all the runtime's work on it. */
 export function paceAt(host: string, { runtime, plan }: SetWork) {
@@ -139,7 +141,7 @@ export async function visit(
       (page) => answeredTry(page, failures, work),
       (error) => failedTry(error, work),
     );
-    if (!isWorthRetry || failures === RETRIES) return visited;
+    if (!isWorthRetry || failures === RETRIES) return { ...visited, wasRetried: failures > 0 };
     await sleep(backoffMs(failures), work.signal);
   }
 }
