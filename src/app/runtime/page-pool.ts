@@ -7,7 +7,11 @@ const threadCount = z.coerce.number().int().min(0).max(256).optional();
 
 /** The threads that read pages, for all the work of a runtime. */
 export const PAGE_POOL: Resource<PagePool> = {
-  open: ({ variable, mayBlock }) =>
-    new PagePool({ mayBlock, threads: checked(threadCount, variable("SCRAPAI_THREADS"), "SCRAPAI_THREADS") }),
+  open: ({ variable, mayBlock, caller }) =>
+    new PagePool({
+      mayBlock,
+      givesWay: caller !== undefined,
+      threads: checked(threadCount, variable("SCRAPAI_THREADS"), "SCRAPAI_THREADS"),
+    }),
   close: (pool) => pool.close(),
 };

@@ -9,6 +9,7 @@ import { now } from "../../core/clock.ts";
 import { codeOf, messageOf, ScrapaiError } from "../../core/errors.ts";
 import { packageFile } from "../../core/package-files.ts";
 import { pluginModules } from "../../core/plugins.ts";
+import { threadPriority } from "../../core/thread-priority.ts";
 import { isAsBuilt, type Spider } from "../../spider/spider.ts";
 import type { Resource, Runtime } from "./runtime.ts";
 import { answerCalls, type CallService, servicesThrough, unpackEnding } from "./thread-port.ts";
@@ -64,12 +65,14 @@ export class TaskThreads {
   /** Not Piscina's own queue, which stands still once its last thread has died. */
   readonly #turns: LimitFunction;
   readonly #heapMb: number;
+  readonly #givesWay: boolean;
   #pool: Promise<Piscina> | undefined;
 
-  constructor({ count = THREAD_COUNT, heapMb = THREAD_HEAP_MB } = {}) {
+  constructor({ count = THREAD_COUNT, heapMb = THREAD_HEAP_MB, givesWay = false } = {}) {
     this.#count = count;
     this.#turns = pLimit(count);
     this.#heapMb = heapMb;
+    this.#givesWay = givesWay;
   }
 
   /** An abort ends the thread. */
@@ -102,6 +105,7 @@ export class TaskThreads {
       idleTimeout: IDLE_MS,
       resourceLimits: { maxOldGenerationSizeMb: this.#heapMb, maxYoungGenerationSizeMb: 48, stackSizeMb: 4 },
       recordTiming: false,
+      ...threadPriority(this.#givesWay),
     });
     // The task of a thread that dies is rejected with the same error.
     pool.on("error", () => {});
@@ -110,7 +114,7 @@ export class TaskThreads {
 }
 
 const TASK_THREADS: Resource<TaskThreads> = {
-  open: () => new TaskThreads(),
+  open: ({ caller }) => new TaskThreads({ givesWay: caller !== undefined }),
   close: (threads) => threads.close(),
 };
 

@@ -45,6 +45,8 @@ export interface PoolOptions {
   /** How many shared threads. Default: one for each core, less one if the main thread reads pages too. */
   threads?: number | undefined;
   heapMb?: number | undefined;
+  /** For a server, whose requests come before its pages. */
+  givesWay?: boolean | undefined;
 }
 
 /** The pages of one crawl, or of one series of probes. */
@@ -105,11 +107,11 @@ export class PagePool {
   #hasReadHere = false;
   #window = { from: performance.now(), workMs: 0, pages: 0 };
 
-  constructor({ mayBlock = true, threads, heapMb = THREAD_HEAP_MB }: PoolOptions = {}) {
+  constructor({ mayBlock = true, threads, heapMb = THREAD_HEAP_MB, givesWay = false }: PoolOptions = {}) {
     const count = threads ?? Math.min(MAX_THREADS, availableParallelism() - Number(mayBlock));
     this.#mayBlock = mayBlock;
-    this.#shared = count > 0 ? new SharedThreads(count, heapMb) : undefined;
-    this.#solitary = new SolitaryThreads(count, heapMb);
+    this.#shared = count > 0 ? new SharedThreads(count, { heapMb, givesWay }) : undefined;
+    this.#solitary = new SolitaryThreads(count, { heapMb, givesWay });
   }
 
   /** `backlog` tells how many requests are waiting. Once `signal` fires, every page fails at once. */

@@ -5,6 +5,7 @@ import { unlessAborted } from "../../core/abort.ts";
 import { now } from "../../core/clock.ts";
 import { PageError } from "../../core/errors.ts";
 import { packageFile } from "../../core/package-files.ts";
+import { threadPriority } from "../../core/thread-priority.ts";
 import type { SpiderParcel } from "../../spider/parcel.ts";
 import type { ThreadAnswer, ThreadTask } from "./page-thread.ts";
 import type { WorkInput, WorkName, WorkOutput } from "./page-work.ts";
@@ -52,12 +53,22 @@ async function send<Name extends WorkName>(
   return answer;
 }
 
-async function createPool(heapMb: number, options: ConstructorParameters<typeof Piscina>[0]): Promise<Piscina> {
+export interface ThreadTerms {
+  heapMb: number;
+  /** Whether the threads run at a lower priority than the main one. */
+  givesWay: boolean;
+}
+
+async function createPool(
+  { heapMb, givesWay }: ThreadTerms,
+  options: ConstructorParameters<typeof Piscina>[0],
+): Promise<Piscina> {
   const { Piscina } = await import("piscina");
   const pool = new Piscina({
     filename: packageFile("dist/crawl/threads/page-thread.js"),
     resourceLimits: { maxOldGenerationSizeMb: heapMb, maxYoungGenerationSizeMb: 48, stackSizeMb: 4 },
     recordTiming: false,
+    ...threadPriority(givesWay),
     ...options,
   });
   // The pool's tasks are rejected with the same error.
@@ -68,15 +79,15 @@ async function createPool(heapMb: number, options: ConstructorParameters<typeof 
 /** A page that hangs or kills one of these threads takes the other pages there with it. */
 export class SharedThreads {
   readonly #count: number;
-  readonly #heapMb: number;
+  readonly #terms: ThreadTerms;
   readonly #turns: LimitFunction;
   #pool: Promise<Piscina> | undefined;
   #loading: Promise<Piscina> | undefined;
   #isReady = false;
 
-  constructor(count: number, heapMb: number) {
+  constructor(count: number, terms: ThreadTerms) {
     this.#count = count;
-    this.#heapMb = heapMb;
+    this.#terms = terms;
     this.#turns = pLimit(count * PAGES_PER_THREAD);
   }
 
@@ -111,7 +122,7 @@ export class SharedThreads {
   }
 
   async #load(): Promise<Piscina> {
-    this.#pool = createPool(this.#heapMb, {
+    this.#pool = createPool(this.#terms, {
       minThreads: this.#count,
       maxThreads: this.#count,
       concurrentTasksPerWorker: PAGES_PER_THREAD,
@@ -133,14 +144,14 @@ export class SharedThreads {
 /** Each takes one page at a time, so a thread's death is that page's own, and an abort may end the thread. */
 export class SolitaryThreads {
   readonly #count: number;
-  readonly #heapMb: number;
+  readonly #terms: ThreadTerms;
   /** Not Piscina's own queue, which stands still once its last thread has died. */
   readonly #turns: LimitFunction;
   #pool: Promise<Piscina> | undefined;
 
-  constructor(wanted: number, heapMb: number) {
+  constructor(wanted: number, terms: ThreadTerms) {
     this.#count = Math.min(Math.max(wanted, MIN_SOLITARY_THREADS), MAX_SOLITARY_THREADS);
-    this.#heapMb = heapMb;
+    this.#terms = terms;
     this.#turns = pLimit(this.#count);
   }
 
@@ -155,7 +166,7 @@ export class SolitaryThreads {
     signal: AbortSignal | undefined,
   ): Promise<TimedOutput<Name>> {
     signal?.throwIfAborted();
-    this.#pool ??= createPool(this.#heapMb, { minThreads: 0, maxThreads: this.#count, idleTimeout: SOLITARY_IDLE_MS });
+    this.#pool ??= createPool(this.#terms, { minThreads: 0, maxThreads: this.#count, idleTimeout: SOLITARY_IDLE_MS });
     const pool = await this.#pool;
     const sent = this.#turns(() => {
       signal?.throwIfAborted();
