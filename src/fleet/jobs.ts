@@ -84,8 +84,11 @@ export class Jobs {
     return (await this.schedules()).find((schedule) => scheduleId(schedule) === scheduleId(job)) as Schedule;
   }
 
-  removeSchedule(job: ScheduledJob): Promise<boolean> {
-    return this.#queue.removeJobScheduler(scheduleId(job));
+  /** The queue is given only an id that it has, since it fails on a name that PostgreSQL cannot hold, as with a NUL. */
+  async removeSchedule(job: ScheduledJob): Promise<boolean> {
+    const id = scheduleId(job);
+    const keys = (await this.#queue.getJobSchedulers(0, -1, true)).map(({ key }) => key);
+    return keys.includes(id) && this.#queue.removeJobScheduler(id);
   }
 
   async schedules(): Promise<Schedule[]> {
