@@ -97,7 +97,9 @@ export async function apiIn(space, { env = {}, plugins, ...options } = {}) {
 
 /** `scrapai serve` as a process of its own, for signals. It also has `child`, `done` and `output`. */
 export async function apiProcessIn(space, { args = ["--allow-private", "127.0.0.1"], port = 0, env = {} } = {}) {
-  const started = space.start(["serve", "--port", String(port), ...args], { env: { SCRAPAI_TOKEN: TOKEN, ...env } });
+  // Each thread takes a second or two to load.
+  const variables = { SCRAPAI_TOKEN: TOKEN, SCRAPAI_THREADS: "1", ...env };
+  const started = space.start(["serve", "--port", String(port), ...args], { env: variables });
   const printed = () => expect(started.output.stdout, started.output.stderr).toMatch(/http:.*\n/);
   await vi.waitFor(printed, { timeout: 60_000 });
   const [url] = /http:\/\/[^/\s]+/.exec(started.output.stdout);

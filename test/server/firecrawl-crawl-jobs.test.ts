@@ -19,7 +19,10 @@ import {
   withLimits,
 } from "../helpers/firecrawl-crawls.ts";
 import { articleSite, html, redirect, serve } from "../helpers/server.ts";
+import { shareThreads } from "../helpers/shared-threads.ts";
 import { collect, workspace } from "../helpers/workspace.ts";
+
+shareThreads();
 
 const SECRET = "a secret for the tests";
 const env = { SCRAPAI_WEBHOOK_SECRET: SECRET };

@@ -6,8 +6,11 @@ import { apiIn } from "../helpers/api.ts";
 import { runJob, storeSpider, withoutServer } from "../helpers/jobs.ts";
 import { cards, crawledShop, listing, TABLE_CALLBACK, wares } from "../helpers/redesigned-shop.ts";
 import { article, articleSite, serve } from "../helpers/server.ts";
+import { shareThreads } from "../helpers/shared-threads.ts";
 import { newsSite } from "../helpers/sites.ts";
 import { spiderFor, workspace } from "../helpers/workspace.ts";
+
+shareThreads();
 
 const settings = { AUTOTHROTTLE_ENABLED: false };
 

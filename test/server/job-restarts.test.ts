@@ -6,7 +6,10 @@ import { apiIn, apiProcessIn } from "../helpers/api.ts";
 import { heldSite, jobAtEnd, jobNow, runJob, soon, startJob, withoutServer } from "../helpers/jobs.ts";
 import { runtimeIn } from "../helpers/runtime.ts";
 import { articleSite, serve } from "../helpers/server.ts";
+import { shareThreads } from "../helpers/shared-threads.ts";
 import { spiderFor, workspace } from "../helpers/workspace.ts";
+
+shareThreads();
 
 const CRAWLS = "spiders/test/crawls";
 const storeOf = async (space) => (await space.runtime()).store();

@@ -5,7 +5,10 @@ import { startWorker } from "../helpers/fleet.ts";
 import { heldSite, jobAtEnd, jobNow, runJob, soon, startJob } from "../helpers/jobs.ts";
 import { postgresDatabase } from "../helpers/postgres.ts";
 import { articleSite, serve } from "../helpers/server.ts";
+import { shareThreads } from "../helpers/shared-threads.ts";
 import { spiderFor, workspace } from "../helpers/workspace.ts";
+
+shareThreads();
 
 test("crawls go to a worker, which the jobs follow, cancel and outlast", async () => {
   const space = workspace(postgresDatabase());

@@ -22,8 +22,11 @@ import {
   withoutServer,
 } from "../helpers/jobs.ts";
 import { article, articleSite, links, reply, serve } from "../helpers/server.ts";
+import { shareThreads } from "../helpers/shared-threads.ts";
 import { fakeClock } from "../helpers/time.ts";
 import { spiderFor, workspace } from "../helpers/workspace.ts";
+
+shareThreads();
 
 const CRAWLS = "spiders/test/crawls";
 

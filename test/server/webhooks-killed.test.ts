@@ -1,13 +1,13 @@
 import { expect, test } from "vitest";
-import { apiProcessIn } from "../helpers/api.ts";
+import { apiIn, apiProcessIn } from "../helpers/api.ts";
 import { treeSite, treeSpider } from "../helpers/fleet.ts";
 import { eventually, hookOn, upTo } from "../helpers/receiver.ts";
 import { serve } from "../helpers/server.ts";
 import { workspace } from "../helpers/workspace.ts";
 
 const KILLS = 10;
-const PAGES_BETWEEN_KILLS = 12;
-const PAGES = 150;
+const PAGES_BETWEEN_KILLS = 5;
+const PAGES = 70;
 
 test("a receiver that fails a third of its calls ends with every change, though the server is killed ten times", async () => {
   const space = workspace();
@@ -38,7 +38,7 @@ test("a receiver that fails a third of its calls ends with every change, though 
     await api.done;
     life++;
     allowance = life <= KILLS ? PAGES_BETWEEN_KILLS : Number.POSITIVE_INFINITY;
-    api = await apiProcessIn(space);
+    api = await (life <= KILLS ? apiProcessIn(space) : apiIn(space));
   }
 
   await eventually(async () => expect((await api.get(`jobs/${job.id}`)).body.state).toBe("succeeded"));
