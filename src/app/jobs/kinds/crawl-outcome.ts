@@ -86,7 +86,11 @@ export function crawlOutcome(ended: EndedJobCrawl): JobOutcome<CrawlResult> {
     ...run,
     lost: ledger.lost ?? null,
     put_off: ledger.putOff ?? null,
-    hints: hintsFor(spider, run, { optionName, dataOf: (cause) => tally.dataOf(cause) }),
+    hints: hintsFor(spider, run, {
+      optionName,
+      blankFields: tally.blankFields.keysIn(spider),
+      dataOf: (cause) => tally.dataOf(cause),
+    }),
   };
   if (reason === "error") return { result, shortfall: failure ?? whyStopped(result, ended), hasFailed: true };
   if (state === "failed")
