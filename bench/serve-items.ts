@@ -90,7 +90,8 @@ async function keepRunning(api: string, signal: AbortSignal, start: (round: numb
       if (signal.aborted) await call(`${api}/jobs/${job.id}/cancel`, {});
       job = await json(`${api}/jobs/${job.id}?wait=1`);
     }
-    if (job.state !== "succeeded" && !signal.aborted) throw new Error(`a job did not succeed: ${JSON.stringify(job)}`);
+    // The manual has a few pages that are too short, so its whole crawl ends as `incomplete`.
+    if (job.state === "failed") throw new Error(`a job failed: ${JSON.stringify(job)}`);
   }
 }
 

@@ -441,6 +441,13 @@ describe("map", () => {
     ]);
   });
 
+  test("a site without a sitemap says so when only sitemaps are asked for", async () => {
+    const site = await mappedSite();
+    for (const path of ["/robots.txt", "/sitemap.xml"]) site.routes[path] = reply(404);
+    const { body } = await post("/v2/map", { url: site.url, sitemap: "only" });
+    expect(body).toMatchObject({ links: [], warning: expect.stringContaining("No sitemap") });
+  });
+
   test("a sitemap that fails is a warning, or the error if nothing else gives a link", async () => {
     const site = await mappedSite();
     site.routes["/posts.xml.gz"] = reply(404);

@@ -19,6 +19,7 @@ import { SITES } from "./sites.ts";
 const DEFAULT_LIMIT = 5000;
 const MAX_SEARCH_CHARS = 500;
 const NO_WALK: SitemapWalk = { failures: [], wasCutShort: false };
+const NO_SITEMAP: DocumentWarning = { code: "left_out", message: "No sitemap that lists such URLs was found." };
 const FOR_LINKS = scrapeOptionsSchema.parse({ formats: ["links"] });
 
 const input = z.object({
@@ -106,6 +107,8 @@ async function mapFrom(given: MapInput, requests: Requests, errand: Errand): Pro
   const failures = [...(opened?.failures ?? []), ...walk.failures];
   const links = work.map.links.map(({ url, title }) => ({ url, title }));
   if (links.length === 0 && failures[0]) throw failures[0];
+  if (links.length === 0 && given.sitemap === "only")
+    return { links, warnings: [NO_SITEMAP, ...limitWarnings(work, walk)] };
   const aboutPage = page?.warnings.filter(({ code }) => code !== "left_out") ?? [];
   return { links, warnings: [...aboutPage, ...failureWarnings(failures), ...limitWarnings(work, walk)] };
 }

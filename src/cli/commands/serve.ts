@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { setFlagsFromString } from "node:v8";
 import { type Command, Option } from "commander";
 import { LOG_LEVELS, type LogLevel } from "../../app/index.ts";
 import { SERVER_DEFAULTS } from "../../server/defaults.ts";
@@ -20,7 +21,11 @@ interface Flags extends CommonFlags {
 export const allowPrivateFlag = () =>
   new Option("--allow-private <host...>", "let callers reach these private hosts, each as HOST or HOST:PORT");
 
+/** Where memory is plentiful, V8 lets a heap grow to four times what is in use, which a server would never give back. */
+const HEAP_GROWTH = "--heap-growing-percent=50";
+
 async function run({ json, logLevel, ...options }: Flags): Promise<void> {
+  setFlagsFromString(HEAP_GROWTH);
   const { startServer } = await import("../../server/server.ts");
   const { signal, release } = catchInterrupts(() => {});
   try {
