@@ -50,6 +50,10 @@ interface SendOptions extends GetOptions {
 
 const FIRST_ERROR_STATUS = 400;
 
+function hasPage(status: number, { readsErrorPage = false }: GetOptions): boolean {
+  return isSuccess(status) || (readsErrorPage && status >= FIRST_ERROR_STATUS);
+}
+
 const methodOf = ({ form }: GetOptions) => (form === undefined ? "GET" : "POST");
 
 /** Makes single requests under a time limit, a size cap, the address policy and each host's pace. */
@@ -188,9 +192,8 @@ export class HttpClient {
     const reply = { url: url.href, status: response.statusCode ?? 0, headers, latencyMs };
     const announced = Number(headers["content-length"]);
     const isWanted = firstBytes !== undefined || mayBeHtml(headers) || alsoTypes?.test(contentType(headers).type ?? "");
-    const hasPage = isSuccess(reply.status) || (options.readsErrorPage && reply.status >= FIRST_ERROR_STATUS);
     try {
-      if (!hasPage || !isWanted) return { ...reply, body: new Uint8Array() };
+      if (!hasPage(reply.status, options) || !isWanted) return { ...reply, body: new Uint8Array() };
       if (firstBytes === undefined && announced > maxBytes) throw tooLarge(maxBytes);
       const { bytes, whole } = await readBody(response, headers, firstBytes ?? maxBytes);
       if (!whole && firstBytes === undefined) throw tooLarge(maxBytes);
