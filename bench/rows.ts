@@ -1,7 +1,5 @@
-import { measureScrapai, type Verdict, withServer } from "./harness.ts";
-
-const TARGET = 1.5;
-const ROWS_PER_PAGE = 100;
+import type { Verdict } from "./harness.ts";
+import { peakGrowth } from "./peak-growth.ts";
 
 const SPIDER = {
   rules: [{ callback: "product" }],
@@ -17,19 +15,7 @@ const SPIDER = {
   },
 };
 
-function peakFor(pages: number): Promise<number> {
-  return withServer(["listing", String(pages)], async (url) => {
-    const { items, peakMb } = await measureScrapai(`${pages} pages of rows`, `${url}/pages/0`, SPIDER);
-    if (items !== pages * ROWS_PER_PAGE) throw new Error(`${pages} pages gave ${items} rows`);
-    return peakMb;
-  });
-}
-
-/** Whether memory stays level as a listing grows tenfold. */
-export async function rows(): Promise<Verdict[]> {
-  const small = await peakFor(100);
-  const ratio = (await peakFor(1000)) / small;
-  return [
-    { name: "peak memory for 100,000 rows, against 10,000", ratio, target: `at most ${TARGET}`, met: ratio <= TARGET },
-  ];
+export function rows(): Promise<Verdict[]> {
+  const site = { kind: "listing", pages: 100, itemsPerPage: 100, spider: SPIDER };
+  return peakGrowth("peak memory for 100,000 rows, against 10,000", site);
 }
