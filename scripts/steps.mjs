@@ -7,6 +7,7 @@ import { fileURLToPath } from "node:url";
 export const ROOT = fileURLToPath(new URL("..", import.meta.url));
 export const CLI = join(ROOT, "dist/cli/main.js");
 const TSC = join(ROOT, "node_modules/typescript/bin/tsc");
+const VITE = join(ROOT, "node_modules/vite/bin/vite.js");
 /** The server's `/docs` needs only these of Swagger UI, so the package ships them and does not depend on it. */
 const API_PAGE_FILES = [
   "swagger-ui-bundle.js",
@@ -61,7 +62,7 @@ export function build() {
   // npm may run `prepare` without the development dependencies.
   if (!existsSync(TSC)) npm(["ci", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"]);
   rmSync(join(ROOT, "dist"), { recursive: true, force: true });
-  if (!succeeds(process.execPath, [TSC])) {
+  if (!succeeds(process.execPath, [TSC]) || !succeeds(process.execPath, [VITE, "build", "ui", "--logLevel", "warn"])) {
     // Without this, the faulty output would pass for an up-to-date build.
     rmSync(CLI, { force: true });
     fail("the build failed.");
@@ -71,10 +72,15 @@ export function build() {
     cpSync(join(ROOT, "node_modules/swagger-ui-dist", file), join(ROOT, "dist/api-page", file));
 }
 
+/** @param {string} folder */
+function sourcesIn(folder) {
+  const files = readdirSync(join(ROOT, folder), { recursive: true, encoding: "utf8" });
+  return files.map((file) => join(folder, file));
+}
+
 export function buildIfStale() {
-  const sources = readdirSync(join(ROOT, "src"), { recursive: true, encoding: "utf8" });
   const builtAt = changedAt("dist/cli/main.js");
-  if (sources.some((file) => changedAt(join("src", file)) > builtAt)) build();
+  if (["src", "ui"].flatMap(sourcesIn).some((file) => changedAt(file) > builtAt)) build();
 }
 
 /** Only root on Debian or its like can. @param {string} title @param {string} name */

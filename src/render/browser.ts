@@ -14,12 +14,13 @@ const PLAYWRIGHTS_FEATURES = `AimEnabled AvoidCorsURLLoaderRestartOnRedirect Avo
 /** An address bar that nobody sees, and processes and frames made in advance, take a third of a page's time. */
 const COSTLY_FEATURES =
   "InitialWebUI RenderDocument SpareRendererForSitePerProcess WebUIOmniboxAimPopup WebUIOmniboxPopup";
+export const FEWER_FEATURES = `--disable-features=${`${PLAYWRIGHTS_FEATURES} ${COSTLY_FEATURES}`.split(/\s+/)}`;
 
 /** Chromium would otherwise reach loopback and link-local addresses without the proxy. */
 const BYPASS_NOTHING = "<-loopback>";
 
 const FLAGS = [
-  `--disable-features=${`${PLAYWRIGHTS_FEATURES} ${COSTLY_FEATURES}`.split(/\s+/)}`,
+  FEWER_FEATURES,
   `--proxy-bypass-list=${BYPASS_NOTHING}`,
   // The proxy carries no UDP, so none may be sent.
   "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",

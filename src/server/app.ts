@@ -12,9 +12,10 @@ import { observeRequests } from "./http/observe.ts";
 import { onlyOwnAddresses } from "./http/own-addresses.ts";
 import { RETRY_AFTER_SECONDS } from "./limits.ts";
 import { addMcp } from "./mcp/http.ts";
-import { addReferencePage, addStartPage } from "./pages.ts";
 import type { HttpApp, HttpContext, Serving } from "./parts.ts";
+import { addReferencePage } from "./reference-page.ts";
 import { addRest } from "./rest/rest.ts";
+import { addWebPage } from "./web-page.ts";
 
 export interface Listening {
   host: string;
@@ -49,7 +50,7 @@ export async function createApp(serving: Serving, { host, port, publicUrls, toke
 
   app.get("/healthz", (context) => jsonReply(context, { status: "ok" }));
   app.get("/", exchangeTokenForCookie(token));
-  addStartPage(app, token);
+  addWebPage(app);
   addFeeds(app, serving, (context) => isLetIn(context, token));
 
   app.use(onlyWithToken(token));

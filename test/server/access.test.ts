@@ -22,7 +22,7 @@ function send(url, path, { method = "GET", headers = {}, body } = {}) {
 const start = (space, options, env = {}) =>
   startServer({ root: space.folder, ...space.options, env }, { port: 0, log: () => {}, ...options });
 
-test("no route answers without the token, but for the start page and /healthz", async () => {
+test("no route answers without the token, but for the web page's files and /healthz", async () => {
   const api = await apiIn(workspace());
   const documented = Object.entries(api.document.paths).flatMap(([path, operations]) =>
     Object.keys(operations).map((method) => ({ method: method.toUpperCase(), path })),

@@ -3,11 +3,16 @@ import { randomUUID } from "node:crypto";
 import type { MiddlewareHandler } from "hono";
 import { routePath } from "hono/route";
 import { Histogram } from "prom-client";
-import type { HttpEnv, Serving } from "../parts.ts";
+import type { HttpContext, HttpEnv, Serving } from "../parts.ts";
 
 /** Monitors ask for these all day. */
 const POLLED_ROUTES = ["/healthz", "/metrics"];
 const DURATION_BUCKETS_SECONDS = [0.005, 0.025, 0.1, 0.5, 2.5, 10, 60];
+
+/** An open web page reads again every few seconds, which would bury the log's other lines. */
+function isReadByWebPage({ req, res }: HttpContext): boolean {
+  return req.method === "GET" && res.ok && req.header("sec-fetch-site") === "same-origin";
+}
 
 /** It names the route's pattern and never the path or the query, which are the caller's text and may hold a token. */
 export function observeRequests({ log, metrics }: Serving): MiddlewareHandler<HttpEnv> {
@@ -26,6 +31,7 @@ export function observeRequests({ log, metrics }: Serving): MiddlewareHandler<Ht
     context.res.headers.set("x-request-id", id);
     const about = { method: context.req.method, route: routePath(context), status: context.res.status };
     const ms = Math.round(stop(about) * 1000);
-    log(POLLED_ROUTES.includes(about.route) ? "debug" : "info", "request", { request_id: id, ...about, ms });
+    const isRoutine = POLLED_ROUTES.includes(about.route) || isReadByWebPage(context);
+    log(isRoutine ? "debug" : "info", "request", { request_id: id, ...about, ms });
   };
 }

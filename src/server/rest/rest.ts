@@ -5,11 +5,14 @@ import { withinTime } from "../http/time-limit.ts";
 import { MAX_CALL_MS } from "../limits.ts";
 import type { HttpApp, HttpContext, Serving } from "../parts.ts";
 import type { Endpoint } from "./endpoint.ts";
+import { copyEndpoints } from "./endpoints/copies.ts";
 import { feedEndpoints } from "./endpoints/feeds.ts";
 import { itemEndpoints } from "./endpoints/items.ts";
 import { jobEndpoints } from "./endpoints/jobs.ts";
 import { outcomeEndpoints } from "./endpoints/outcomes.ts";
+import { overviewEndpoints } from "./endpoints/overview.ts";
 import { pageEndpoints } from "./endpoints/pages.ts";
+import { pickEndpoints } from "./endpoints/picks.ts";
 import { scheduleEndpoints } from "./endpoints/schedules.ts";
 import { spiderEndpoints } from "./endpoints/spiders.ts";
 import { webhookEndpoints, webhookMessages } from "./endpoints/webhooks.ts";
@@ -19,10 +22,13 @@ import { inputReader } from "./parameters.ts";
 /** In the order of the reference page. */
 const AREAS = [
   spiderEndpoints,
+  overviewEndpoints,
   jobEndpoints,
   outcomeEndpoints,
   itemEndpoints,
   pageEndpoints,
+  copyEndpoints,
+  pickEndpoints,
   scheduleEndpoints,
   webhookEndpoints,
   feedEndpoints,
@@ -57,13 +63,20 @@ function refuseOtherMethods(app: HttpApp, endpoints: readonly Endpoint[]): void 
   }
 }
 
+const allEndpoints = async () => (await Promise.all(AREAS.map((endpointsOf) => endpointsOf()))).flat();
+
+/** The OpenAPI document. */
+export async function describeRest(): Promise<object> {
+  return openApiDocument(await allEndpoints(), await webhookMessages(), await loadProblemSchema());
+}
+
 export async function addRest(app: HttpApp, serving: Serving): Promise<void> {
-  const endpoints = (await Promise.all(AREAS.map((endpointsOf) => endpointsOf()))).flat();
+  const endpoints = await allEndpoints();
   for (const endpoint of endpoints) app.on(endpoint.method, routeOf(endpoint), handlerOf(endpoint, serving));
   refuseOtherMethods(app, endpoints);
   let document: object | undefined;
   app.get("/openapi.json", async (http) => {
-    document ??= openApiDocument(endpoints, await webhookMessages(), await loadProblemSchema());
+    document ??= await describeRest();
     return jsonReply(http, document);
   });
 }

@@ -1,0 +1,5 @@
+import type { Endpoint } from "../endpoint.ts";
+
+export async function pickEndpoints(): Promise<Endpoint[]> {
+  return [];
+}

@@ -1,0 +1,75 @@
+// Two texts, with what was removed and added marked. Both are given, since the server sends values and not diffs.
+import { type ChangeObject, diffLines, diffWordsWithSpace } from "diff";
+import { useMemo } from "react";
+import { counted } from "../text/format.ts";
+import { classes } from "./classes.ts";
+import styles from "./diff.module.css";
+
+interface Texts {
+  before: string;
+  after: string;
+}
+type Part = Pick<ChangeObject<string>, "value" | "added" | "removed">;
+
+/** Texts that need more edits than this are slow to compare, and are shown as replaced whole. */
+const LIMIT = { maxEditLength: 2000 };
+const CONTEXT_LINES = 3;
+const CONTEXT_CHARS = 120;
+
+const replacedWhole = ({ before, after }: Texts): Part[] => [
+  { value: before, removed: true, added: false },
+  { value: after, removed: false, added: true },
+];
+
+/** Each part with a key, since the same text can occur twice. */
+const numbered = (parts: Part[]) => parts.map((part, key) => ({ ...part, key }));
+
+function withoutMiddle(text: string): string {
+  const isShort = text.length < 3 * CONTEXT_CHARS;
+  return isShort ? text : `${text.slice(0, CONTEXT_CHARS)} […] ${text.slice(-CONTEXT_CHARS)}`;
+}
+
+/** For prose and values: word by word, with long unchanged stretches cut. */
+export function WordDiff({ before, after }: Texts) {
+  const parts = useMemo(
+    () => numbered(diffWordsWithSpace(before, after, LIMIT) ?? replacedWhole({ before, after })),
+    [before, after],
+  );
+  return (
+    <div className={classes(styles.diff, styles.words)} dir="auto">
+      {parts.map(({ key, value, added, removed }) => {
+        if (added) return <ins key={key}>{value}</ins>;
+        return removed ? <del key={key}>{value}</del> : withoutMiddle(value);
+      })}
+    </div>
+  );
+}
+
+function UnchangedLines({ text }: { text: string }) {
+  const lines = text.replace(/\n$/, "").split("\n");
+  const hidden = lines.length - 2 * CONTEXT_LINES;
+  if (hidden <= 1) return <div>{text}</div>;
+  return (
+    <>
+      <div>{lines.slice(0, CONTEXT_LINES).join("\n")}</div>
+      <div className={styles.gap}>{counted(hidden, "unchanged line")}</div>
+      <div>{lines.slice(-CONTEXT_LINES).join("\n")}</div>
+    </>
+  );
+}
+
+/** For a spider's text: line by line. */
+export function LineDiff({ before, after }: Texts) {
+  const parts = useMemo(
+    () => numbered(diffLines(before, after, LIMIT) ?? replacedWhole({ before, after })),
+    [before, after],
+  );
+  return (
+    <div className={classes(styles.diff, styles.lines)} dir="ltr">
+      {parts.map(({ key, value, added, removed }) => {
+        if (added) return <ins key={key}>{value}</ins>;
+        return removed ? <del key={key}>{value}</del> : <UnchangedLines key={key} text={value} />;
+      })}
+    </div>
+  );
+}

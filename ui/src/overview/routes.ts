@@ -1,0 +1,7 @@
+import { createRoute } from "@tanstack/react-router";
+import { textParams } from "../shell/address.ts";
+import { rootRoute } from "../shell/root-route.ts";
+
+export const overviewRoutes = [
+  createRoute({ getParentRoute: () => rootRoute, path: "/", validateSearch: textParams("q", "show") }),
+] as const;

@@ -1,0 +1,7 @@
+import { createRoute } from "@tanstack/react-router";
+import { textParams } from "../shell/address.ts";
+import { rootRoute } from "../shell/root-route.ts";
+
+export const pickerRoutes = [
+  createRoute({ getParentRoute: () => rootRoute, path: "/spiders/$spider/pick", validateSearch: textParams("url") }),
+] as const;
