@@ -177,6 +177,21 @@ export interface ItemVersion {
   values: ItemValues;
 }
 
+export interface HistoryQuery {
+  spiderIds: ReadonlySet<number>;
+  change?: ItemVersion["change"] | undefined;
+  beforeSeq?: number | undefined;
+  signal: AbortSignal;
+}
+
+export interface HistoryEntry extends ItemVersion {
+  spiderId: number;
+  /** As it is now. */
+  item: Item;
+  /** The values that this change replaced, if it replaced any. */
+  earlier: ItemValues | undefined;
+}
+
 /** Kept pages, and their compressed size. */
 export interface Pruned {
   pages: number;
@@ -268,6 +283,8 @@ export interface Store {
   itemVersions(itemId: number): Promise<ItemVersion[]>;
   /** Newest first, read one at a time. */
   readVersions(itemId: number, beforeSeq?: number): AsyncGenerator<ItemVersion>;
+  /** The versions of all these spiders' items, newest first. */
+  readHistory(query: HistoryQuery): AsyncGenerator<HistoryEntry>;
   /** A batch of the changes after `from`, each item at its latest only. An item that was new after `since` is called new. */
   changesAfter(
     project: string,

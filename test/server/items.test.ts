@@ -131,6 +131,12 @@ test("crawls show as changes that a reader gets once, as versions with diffs, an
     [["next month", "in May"]],
     [],
   ]);
+
+  const history = await allEntries(api, "history?limit=2");
+  const seqs = history.map(({ seq }) => seq);
+  expect(seqs).toEqual([6, 5, 4, 3, 2, 1]);
+  expect(history.filter(({ item }) => item.id === id)).toEqual(versions.map((one) => ({ spider: "test", ...one })));
+  expect(told(await allEntries(api, "history?spider=test&change=removed"))).toEqual(["removed /a/1"]);
 });
 
 test("a project's changes are found behind a long run of another project's", async () => {
@@ -141,6 +147,25 @@ test("a project's changes are found behind a long run of another project's", asy
   const api = await apiIn(space);
   expect(idsOf(await allEntries(api, "changes?limit=1"))).toEqual([1, 1102]);
   expect(idsOf(await allEntries(api, "changes?project=other&limit=450"))).toEqual(times(1100, (n) => n + 2));
+  await storeItems(space, "sport", times(1));
+  expect(idsOf(await allEntries(api, "history?limit=1"))).toEqual([1103, 1102, 1]);
+  expect(idsOf(await allEntries(api, "history?project=other&limit=450"))).toEqual(times(1100, (n) => 1101 - n));
+  expect(await allEntries(api, "history?project=other&change=removed")).toEqual([]);
+});
+
+test("an excerpt and warnings are given only when asked for", async () => {
+  const space = workspace();
+  const loss = { text: 0.5, chars: 900, code_blocks: 0, tables: 1 };
+  await storeItems(space, "news", [
+    { content: `A\n\n${"😀".repeat(200)}`, metadata: { left_out: { ...loss, body: loss } } },
+    { title: null, content: null, metadata: { _callback: "row", name: "Kettle", price: 20, record_error: "own" } },
+  ]);
+  const api = await apiIn(space);
+  expect(await allEntries(api, "spiders/news/items?order=oldest&fields=excerpt,warnings")).toMatchObject([
+    { excerpt: `A ${"😀".repeat(118)}…`, warnings: ["The article seems to lack 50% of the text and 1 table."] },
+    { excerpt: "name: Kettle · price: 20 · record_error: own", warnings: [] },
+  ]);
+  expect((await api.get("spiders/news/items/1")).body).not.toHaveProperty("excerpt");
 });
 
 test("a search ranks a project's spiders together, with snippets and filters, in any script", async () => {

@@ -30,6 +30,7 @@ export const getItemHtml = lazyUseCase(async () => (await import("./paged/item-b
 export const listItemVersions = lazyUseCase(async () => (await import("./paged/item-by-id.ts")).listItemVersions);
 export const searchItems = lazyUseCase(async () => (await import("./paged/search-items.ts")).searchItems);
 export const listChanges = lazyUseCase(async () => (await import("./paged/list-changes.ts")).listChanges);
+export const listHistory = lazyUseCase(async () => (await import("./paged/list-history.ts")).listHistory);
 
 export const createFeed = lazyUseCase(async () => (await import("./feeds/manage-feeds.ts")).createFeed);
 export const listFeeds = lazyUseCase(async () => (await import("./feeds/manage-feeds.ts")).listFeeds);

@@ -4,6 +4,7 @@ import type { Connection } from "./connection.ts";
 import { storedFeeds } from "./feeds/feeds.ts";
 import { storedPauses } from "./host-pauses.ts";
 import { changesAfter } from "./items/change-feed.ts";
+import { readHistory } from "./items/history.ts";
 import { importItems } from "./items/item-importer.ts";
 import { findItem, readItems } from "./items/item-reader.ts";
 import { itemSearch } from "./items/item-search.ts";
@@ -70,6 +71,7 @@ export function sqlStore(connection: Connection): Omit<Store, "fleet" | "copyFro
     importItems: ({ id }, imported) => write(id, () => importItems(connection, id, imported)),
     itemVersions: (itemId) => itemVersions(connection, itemId),
     readVersions: (itemId, beforeSeq) => readVersions(connection, itemId, beforeSeq),
+    readHistory: (query) => readHistory(connection, query),
     changesAfter: (project, spider, since, from) =>
       changesAfter(connection, { project, spiderId: spider?.id }, since, from),
 

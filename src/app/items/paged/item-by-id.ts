@@ -6,9 +6,9 @@ import { projectInput } from "../../runtime/inputs.ts";
 import { pagedSchema, pagingInputs, positionOf } from "../../runtime/paging.ts";
 import { useCase } from "../../runtime/use-case.ts";
 import { type Workspace, workspaceOf } from "../../runtime/workspace.ts";
-import { getItem, versionSchema } from "../one-item.ts";
-import { TEXT_THREAD } from "../text-thread.ts";
+import { getItem } from "../one-item.ts";
 import { chosenItemSchema, fieldsInput, withChosenFields } from "./chosen-fields.ts";
+import { chosenVersion, chosenVersionSchema } from "./chosen-version.ts";
 import { fillPage } from "./fill-page.ts";
 import { spiderNamesIn } from "./spider-names.ts";
 
@@ -52,13 +52,6 @@ export const getItemHtml = useCase(
   },
 );
 
-const chosenVersionSchema = versionSchema
-  .omit({ values: true })
-  .extend({
-    item: chosenItemSchema.describe("The item with the values that this change gave it."),
-  })
-  .meta({ id: "ItemVersion" });
-
 /** Each version with the one before it. */
 async function* inPairs(newestFirst: AsyncIterable<ItemVersion>) {
   let later: ItemVersion | undefined;
@@ -78,12 +71,9 @@ export const listItemVersions = useCase(
     const { item } = await locate(input, workspace);
     async function* found() {
       for await (const { version, earlier } of inPairs(workspace.store.readVersions(item.id, beforeSeq))) {
-        const { seq, change, at, values } = version;
-        const pair = earlier && { earlier: earlier.values, later: values };
-        const diff = pair ? await runtime.use(TEXT_THREAD).call("diffOfPair", pair, signal) : [];
-        const removal = change === "removed" ? { removed_at: at } : { removed_at: null, moved_to: null };
-        const asItWas = withChosenFields({ ...item, ...values, ...removal }, input.fields);
-        yield { entry: { seq, change, at, diff, item: asItWas }, position: seq };
+        const reading = { runtime, fields: input.fields, signal };
+        const entry = await chosenVersion({ item, version, earlier: earlier?.values }, reading);
+        yield { entry, position: version.seq };
       }
     }
     return fillPage(found(), input.limit);

@@ -3,6 +3,7 @@ import {
   getItemHtml,
   type InputOf,
   listChanges,
+  listHistory,
   listItems,
   listItemVersions,
   searchItems,
@@ -86,6 +87,15 @@ export function itemEndpoints(): Promise<Endpoint[]> {
       summary: "List what is new, changed or removed in a spider or a project",
       description: BOUNDED,
       takes: ["spider", "project", "after", ...PAGE],
+    }),
+    endpointFor(listHistory, {
+      ...READING,
+      path: "/history",
+      id: "listHistory",
+      summary: "List every change in a spider or a project, newest first, each with its diff",
+      description: BOUNDED,
+      takes: ["spider", "project", "change", ...PAGE],
+      maxAtOnce: MAX_SCANS_AT_ONCE,
     }),
   ]);
 }

@@ -6,7 +6,11 @@ import type { Connection } from "../connection.ts";
 import { itemColumns } from "./item-columns.ts";
 
 /** A change keeps the values from before it, so a version's values are in the next change that has any. */
-async function valuesAt({ db, tables }: Connection, itemId: number, seq: number): Promise<ItemValues | undefined> {
+export async function valuesAt(
+  { db, tables }: Connection,
+  itemId: number,
+  seq: number,
+): Promise<ItemValues | undefined> {
   const { changes, items } = tables;
   // The item is read first. If it changes between the two statements, the second finds that change.
   const [current] = await db.select(itemColumns(tables)).from(items).where(eq(items.id, itemId));
