@@ -58,3 +58,12 @@ export function valueAsText(value: unknown): string {
   const parts = Object.entries(withoutBlanks(value)).map(([name, inner]) => `${name}: ${valueAsText(inner)}`);
   return parts.join(", ");
 }
+
+const MAX_MADE_TITLE_CHARS = 120;
+
+/** A row seldom has a title, and is then called by its first value. */
+export function titleOf(item: ItemLike & { url: string; excerpt?: string }): string {
+  if (item.title?.trim()) return item.title;
+  const made = Object.values(fieldsOf(item)).map(valueAsText).find(Boolean) || item.excerpt || item.url;
+  return made.length > MAX_MADE_TITLE_CHARS ? `${made.slice(0, MAX_MADE_TITLE_CHARS)}…` : made;
+}
