@@ -3,6 +3,7 @@ import type { Attempt } from "../core/article.ts";
 import type { CallerRights } from "../core/caller.ts";
 import type { Item, ItemChangeRecord, ItemValues } from "../core/item.ts";
 import type { Count, Outcome, ReasonCode } from "../core/outcomes.ts";
+import type { StoredCopies } from "./copies.ts";
 import type { StoredFeeds } from "./feeds.ts";
 import type { Fleet } from "./fleet.ts";
 import type { Frontier, RunPlan, RunState } from "./frontier.ts";
@@ -235,6 +236,7 @@ export interface Store {
   schedules: StoredSchedules;
   webhooks: StoredWebhooks;
   feeds: StoredFeeds;
+  copies: StoredCopies;
   scrapes: StoredScrapes;
   inspector: Inspector;
   /** Undefined on SQLite. */

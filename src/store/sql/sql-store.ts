@@ -1,6 +1,7 @@
 import { eq, max } from "drizzle-orm";
 import type { Store } from "../store.ts";
 import type { Connection } from "./connection.ts";
+import { storedCopies } from "./copies/copies.ts";
 import { storedFeeds } from "./feeds/feeds.ts";
 import { storedPauses } from "./host-pauses.ts";
 import { changesAfter } from "./items/change-feed.ts";
@@ -40,6 +41,7 @@ export function sqlStore(connection: Connection): Omit<Store, "fleet" | "copyFro
     schedules: storedSchedules(connection),
     webhooks: storedWebhooks(connection),
     feeds: storedFeeds(connection),
+    copies: storedCopies(connection),
     scrapes: storedScrapes(connection),
     saveSpider: (project, name, definition, file, terms) =>
       write(undefined, () => saveSpider(connection, project, name, definition, file, terms)),
