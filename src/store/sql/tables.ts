@@ -9,8 +9,10 @@ import type { RunState } from "../frontier.ts";
 import type { RowPageState } from "../rows/listings.ts";
 import { QUEUE_STATUSES } from "../site-queue.ts";
 import type { ColumnKit } from "../sqlite/column-kit.ts";
+import { copyTables } from "./copies/tables.ts";
 import { feedTables } from "./feeds/tables.ts";
 import { jobTables } from "./jobs/tables.ts";
+import { healthTables } from "./overview/tables.ts";
 import { scheduleTables } from "./schedules/tables.ts";
 import { scrapeTables } from "./scrapes/tables.ts";
 import { webhookTables } from "./webhooks/tables.ts";
@@ -84,7 +86,7 @@ export function defineTables(kit: ColumnKit) {
       rowCount: integer("row_count").notNull().default(0),
       rowPageCount: integer("row_page_count").notNull().default(0),
     },
-    (columns) => [index("runs_by_spider").on(columns.spiderId)],
+    (columns) => [index("runs_by_spider").on(columns.spiderId, ...thenById(columns.id))],
   );
 
   const runCounts = table(
@@ -452,5 +454,7 @@ export function defineTables(kit: ColumnKit) {
     ...webhookTables(parts),
     ...feedTables(parts),
     ...scrapeTables(parts),
+    ...healthTables(parts),
+    ...copyTables(parts),
   };
 }
