@@ -75,7 +75,7 @@ function elementOf(node: MarkdownNode, around: Surroundings): ReactNode {
       // The item's title is the first level.
       return createElement(token.tag === "h1" ? "h2" : token.tag, { dir }, inner());
     case "list_item_open":
-      // A page's list may count down, or skip numbers.
+      // A list may start at any number, and go on after a paragraph.
       return <li value={token.info || undefined}>{inner()}</li>;
     case "table_open":
       return (

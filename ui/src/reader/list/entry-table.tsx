@@ -19,6 +19,8 @@ import { type DrawnRow, type DrawnRows, LongList } from "./long-list.tsx";
 import type { Entry, ListSource } from "./pages.ts";
 
 const USUAL_HEIGHT = 37;
+/** Nobody needs to hide any of so few. */
+const FEW_COLUMNS = 5;
 
 export const TABLE_FIELDS = [...ENTRY_FIELDS.filter((name) => name !== "excerpt"), "content", "metadata"] as const;
 
@@ -95,7 +97,7 @@ function Rows({ drawn, chosen, onChoose }: { drawn: DrawnRows } & ColumnChoice) 
   const shown = layout.map(({ name }) => name);
   return (
     <div className={styles.frame}>
-      <ColumnsButton names={names} shown={shown} onChoose={onChoose} />
+      {(names.length > FEW_COLUMNS || chosen) && <ColumnsButton names={names} shown={shown} onChoose={onChoose} />}
       <Table label="Items" className={classes(rowStyles.rows, styles.table)}>
         <thead>
           <tr>

@@ -59,9 +59,10 @@ interface RowsProps extends LongListProps {
   /** The first page as it is now. */
   latest: ListPage | undefined;
   readLatest(): Promise<{ data: ListPage | undefined }>;
+  startAgain(first: ListPage | undefined): void;
 }
 
-function Rows({ place, latest, readLatest, usualHeight, empty, children }: RowsProps) {
+function Rows({ place, latest, readLatest, startAgain, usualHeight, empty, children }: RowsProps) {
   const frame = useRef<HTMLDivElement>(null);
   const read = useTrail(place);
   const { trail, setTrail, count } = read;
@@ -81,11 +82,6 @@ function Rows({ place, latest, readLatest, usualHeight, empty, children }: RowsP
   useEffect(() => latest && takeIn(latest), [latest]);
   useEffect(() => keepPlace(place), [place]);
 
-  function startAgain(page: ListPage | undefined): void {
-    if (page) setTrail(trailFrom(page));
-    setNews(undefined);
-    scrollTo(0, 0);
-  }
   const hasLostOrder = hasCode(failed?.error, "items_changed");
   const retry = async () => (hasLostOrder ? startAgain((await readLatest()).data) : failed?.refetch());
 
@@ -127,10 +123,21 @@ function OneList(props: LongListProps) {
   const { source, everyMs } = props;
   const { data: latest, error, refetch } = useQuery({ ...pageQuery(source), refetchInterval: everyMs });
   const [place, setPlace] = useState(() => placeToResume(source));
-  if (!place && latest) setPlace({ source, trail: trailFrom(latest), visit: "" });
+  const [starts, setStarts] = useState(0);
+  const topOf = (first: ListPage): Place => ({ source, trail: trailFrom(first), visit: "" });
+  if (!place && latest) setPlace(topOf(latest));
+  /** The rows are made anew, since their measured heights would pull the window back down. */
+  function startAgain(first: ListPage | undefined): void {
+    if (!first) return;
+    scrollTo(0, 0);
+    setPlace(topOf(first));
+    setStarts(starts + 1);
+  }
   return (
     <Loaded query={{ data: place, error, refetch }}>
-      {(known) => <Rows {...props} place={known} latest={latest} readLatest={refetch} />}
+      {(known) => (
+        <Rows key={starts} {...props} place={known} latest={latest} readLatest={refetch} startAgain={startAgain} />
+      )}
     </Loaded>
   );
 }
