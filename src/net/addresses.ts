@@ -3,6 +3,7 @@ import { isIP, type LookupFunction } from "node:net";
 import ipaddr from "ipaddr.js";
 import { PageError } from "../core/errors.ts";
 import { hostOf } from "../core/urls.ts";
+import { isDemoSite } from "./demo/host.ts";
 
 /** Whether the user named this host, in the spider file or on the command line. */
 export type IsNamed = (host: string) => boolean;
@@ -79,7 +80,7 @@ export function guardedLookup(port: number, policy: AddressPolicy): LookupFuncti
  * @throws PageError
  */
 export function checkBeforehand({ host, port }: Destination, policy: AddressPolicy): Promise<void> {
-  if (policy.trusts(host)) return Promise.resolve();
+  if (policy.trusts(host) || isDemoSite({ host, port })) return Promise.resolve();
   return new Promise((resolve, reject) =>
     guardedLookup(port, policy)(host, {}, (error) => (error instanceof PageError ? reject(error) : resolve())),
   );

@@ -11,6 +11,7 @@ import {
   guardedLookup,
 } from "./addresses.ts";
 import { readBody } from "./body.ts";
+import { demoSiteAddress, isDemoSite } from "./demo/host.ts";
 import { ProxyRefusal } from "./failures.ts";
 import { type ProxyServer, proxyFor } from "./proxy.ts";
 import { askProxy, connectTimeout, TunnelAgent } from "./tunnel.ts";
@@ -78,7 +79,8 @@ export class Connections {
 
   /** Resolves when the reply's headers have come. The caller reads its body, or destroys it. */
   async send(url: URL, { method, headers, body, signal, onSent, silenceMs }: Outgoing): Promise<IncomingMessage> {
-    const request = this.#start(url, { method, signal, timeout: silenceMs, headers: { host: url.host, ...headers } });
+    const options = { method, signal, timeout: silenceMs, headers: { host: url.host, ...headers } };
+    const request = isDemoSite(destinationOf(url)) ? await this.#startAtDemo(url, options) : this.#start(url, options);
     // The size of the headers is capped already, and Node would drop the surplus ones without a word.
     request.maxHeadersCount = 0;
     limitConnecting(request);
@@ -98,6 +100,15 @@ export class Connections {
   close(): void {
     for (const agent of [this.#plain, this.#secure, this.#proxied?.forwarding, this.#proxied?.tunnels])
       agent?.destroy();
+  }
+
+  async #startAtDemo(url: URL, given: http.RequestOptions): Promise<ClientRequest> {
+    return http.request({
+      ...given,
+      ...(await demoSiteAddress()),
+      path: urlToHttpOptions(url).path,
+      agent: this.#plain,
+    });
   }
 
   #start(url: URL, given: http.RequestOptions): ClientRequest {

@@ -13,6 +13,7 @@ import {
   type Destination,
   guardedLookup,
 } from "../net/addresses.ts";
+import { demoSiteAddress, isDemoSite } from "../net/demo/host.ts";
 import { networkFailure } from "../net/failures.ts";
 import { type ProxyServer, proxyFor } from "../net/proxy.ts";
 import { carry } from "./upstream.ts";
@@ -87,7 +88,8 @@ export class Gate {
   async #serve(client: Socket): Promise<void> {
     const { host, port } = await readDestination(this.#track(client));
     const authority = `${isIPv6(host) ? `[${host}]` : host}:${port}`;
-    const proxy = proxyFor(this.#proxy, new URL(`http://${authority}`));
+    const isDemo = isDemoSite({ host, port });
+    const proxy = isDemo ? undefined : proxyFor(this.#proxy, new URL(`http://${authority}`));
     try {
       checkLiteralAddress({ host, port }, this.#policy);
       if (proxy) {
@@ -97,8 +99,7 @@ export class Gate {
       }
       const server = this.#track(
         connect({
-          host,
-          port,
+          ...(isDemo ? await demoSiteAddress() : { host, port }),
           noDelay: true,
           autoSelectFamilyAttemptTimeout: ADDRESS_ATTEMPT_MS,
           lookup: guardedLookup(port, this.#policy),

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
-import { STORIES } from "../../src/app/crawls/demo/stories.ts";
 import { crawlDemo, crawlSpider, serveDemo } from "../../src/app/index.ts";
+import { STORIES } from "../../src/net/demo/stories.ts";
 import { ROOT, workspace } from "../helpers/workspace.ts";
 
 const [{ title, author, date, paragraphs }] = STORIES;
