@@ -5,6 +5,7 @@ export * from "./crawls/index.ts";
 export * from "./items/index.ts";
 export * from "./jobs/index.ts";
 export * from "./jobs/scrapes/index.ts";
+export * from "./overview/index.ts";
 export * from "./pages/index.ts";
 export * from "./runtime/index.ts";
 export * from "./runtime/terms.ts";

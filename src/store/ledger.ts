@@ -30,6 +30,8 @@ export interface Ledger {
   end?: { state: RunEnd["state"]; reason: StopReason | null };
 }
 
+type Missed = Pick<Ledger, "lost" | "putOff">;
+
 /** Each attempt asks again for the pages that were put off, so those are counted afresh. */
 export function ledgerAtStart(earlier: Ledger | undefined, runId: number, resumed: boolean, queued: number): Ledger {
   if (!earlier) return { runId, resumed, progress: noProgress(), tally: new Tally(queued).saved };
@@ -55,7 +57,24 @@ function whyLost({ request, step }: Visited, { rows }: Effects): Reason | undefi
   return [own, result.gap, ...(rows?.faults ?? [])].find((reason) => reason !== undefined && reason.code !== "dropped");
 }
 
+/** Adds one step to the pages that were lost, or to those that were put off, if it is either. */
+function withMissed(missed: Missed, visited: Visited, effects: Effects): Missed {
+  const { request, step } = visited;
+  const reason = step.next === "complete" ? step.result.reason : undefined;
+  if (reason && PUT_OFF.includes(reason.code))
+    return { ...missed, putOff: withPage(missed.putOff, request.url, reason) };
+  const loss = whyLost(visited, effects);
+  return loss ? { ...missed, lost: withPage(missed.lost, request.url, loss) } : missed;
+}
+
 /** `effectsOfSteps` is shorter than the batch if a limit was reached. */
+export function missedAfter(earlier: Missed, batch: readonly Visited[], effectsOfSteps: readonly Effects[]): Missed {
+  return effectsOfSteps.reduce(
+    (missed, effects, index) => withMissed(missed, batch[index] as Visited, effects),
+    earlier,
+  );
+}
+
 export function ledgerAfter(
   ledger: Ledger,
   batch: readonly Visited[],
@@ -63,16 +82,11 @@ export function ledgerAfter(
   progress: RunProgress,
 ): Ledger {
   const tally = Tally.from(ledger.tally);
-  let { lost, putOff } = ledger;
   for (const [index, effects] of effectsOfSteps.entries()) {
-    const visited = batch[index] as Visited;
-    const { request, step } = visited;
-    const result = step.next === "complete" ? step.result : undefined;
-    tally.add(effects, request.url, result);
-    const loss = whyLost(visited, effects);
-    if (result?.reason && PUT_OFF.includes(result.reason.code)) putOff = withPage(putOff, request.url, result.reason);
-    else if (loss) lost = withPage(lost, request.url, loss);
+    const { request, step } = batch[index] as Visited;
+    tally.add(effects, request.url, step.next === "complete" ? step.result : undefined);
   }
+  const { lost, putOff } = missedAfter(ledger, batch, effectsOfSteps);
   return { ...ledger, progress, tally: tally.saved, lost, putOff };
 }
 

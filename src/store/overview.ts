@@ -2,6 +2,9 @@
 import type { CallerRights } from "../core/caller.ts";
 import { type Count, OUTCOMES, type Outcome, type ReasonCode } from "../core/outcomes.ts";
 import type { RunState } from "./frontier.ts";
+import type { JobHead } from "./jobs.ts";
+import type { MissedPages } from "./ledger.ts";
+import type { ScheduleKind } from "./schedules.ts";
 
 export const URL_STATES = [...OUTCOMES, "queued"] as const;
 
@@ -42,6 +45,42 @@ export interface SpiderQuery {
   active?: boolean | undefined;
   afterName?: string | undefined;
   limit: number;
+}
+
+/** What a run gave, in a few numbers. */
+export interface RunYield extends Pick<RunSummary, "id" | "state" | "stopReason" | "startedAt" | "items"> {
+  /** The pages that it did not fetch, since they had given an item before or were too old. */
+  knownPages: number;
+  /** Its pages that failed, were rejected or were read only in part. */
+  lost: MissedPages | null;
+  /** Whether it began at the same pages as the spider's newest run. */
+  hasLatestStarts: boolean;
+}
+
+/** A spider keeps its last check of each kind. One of `records` made no request. */
+export interface CheckVerdict {
+  kind: "site" | "records";
+  /** The version of the spider that was checked. */
+  version: number;
+  checkedAt: string;
+  diagnosis: string;
+  /** The first finding, in words. */
+  finding: string | null;
+}
+
+/** All that is known of how a spider fares. */
+export interface SpiderStanding extends Pick<SpiderSummary, "name" | "active" | "version" | "updatedAt"> {
+  id: number;
+  lastRun: RunSummary | undefined;
+  /** The one before `lastRun`, while that is running. */
+  lastEndedRun: RunSummary | undefined;
+  /** Newest first. */
+  yields: RunYield[];
+  checks: CheckVerdict[];
+  /** The schedules that could start nothing when they last came due. */
+  failedFirings: { kind: ScheduleKind; dueAt: number; message: string }[];
+  /** Its newest crawl job, if that failed. Such a job may have begun no run. */
+  failedJob: Pick<JobHead, "id" | "error" | "endedAt"> | undefined;
 }
 
 export interface VersionRecord {
@@ -88,6 +127,12 @@ export interface Overview {
   projects(query: { afterName?: string | undefined; limit: number }): Promise<{ name: string; spiders: number }[]>;
   /** By name. */
   spiders(query: SpiderQuery): Promise<SpiderSummary[]>;
+  /** By name, each with the yields of its latest `runs` runs. The number of queries grows with each hundred spiders. */
+  standings(query: Pick<SpiderQuery, "project" | "id" | "nameHas"> & { runs: number }): Promise<SpiderStanding[]>;
+  /** For each spider's id, the yields of its latest `runs` runs, newest first, and the address of its site. */
+  outlines(ids: number[], runs: number): Promise<Map<number, { yields: RunYield[]; siteUrl: string | null }>>;
+  recordCheck(spider: OfSpider, verdict: CheckVerdict, report: unknown): Promise<void>;
+  checkReport(spider: OfSpider, kind: CheckVerdict["kind"]): Promise<unknown>;
   /** `before` is a version's number. */
   versions(spider: OfSpider, query: Backwards): Promise<VersionRecord[]>;
   /** `before` is a run's id. */

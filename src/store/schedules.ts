@@ -28,6 +28,8 @@ export interface Firing {
   dueAt: number;
   /** What was done about it. */
   message: string;
+  /** Whether it should have started something, and could not. */
+  hasFailed?: boolean;
   /** The latest job that the schedule has started, at this time or an earlier one. Null after a worker's run. */
   jobId: string | null;
 }

@@ -24,6 +24,7 @@ const APP_AREAS = [
   "scrapes",
   "jobs",
   "schedules",
+  "overview",
   "webhooks",
   "admin",
   "index.ts",

@@ -84,7 +84,7 @@ async function attempt(
     }
     log("error", messageOf(error));
     // Callers read this, and the error may name the worker's files.
-    return { message: "A worker could not run it. Its log has the cause.", jobId: null };
+    return { message: "A worker could not run it. Its log has the cause.", jobId: null, hasFailed: true };
   }
 }
 

@@ -45,7 +45,7 @@ async function outcomeOf(stored: StoredSpider, due: Due, last: Firing | undefine
     if (PASSING_FAULT.test(codeOf(error) ?? "")) throw error;
     due.log("error", `The scheduled job could not start: ${messageOf(error)}`);
     const cause = error instanceof ConfigError ? error.message : "The server's log has the cause.";
-    return { message: `The job could not start. ${cause}`, jobId: null };
+    return { message: `The job could not start. ${cause}`, jobId: null, hasFailed: true };
   }
 }
 

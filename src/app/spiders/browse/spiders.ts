@@ -13,6 +13,12 @@ import { contentOf, contentShape, savedBy } from "./versions.ts";
 
 const MAX_NAME_CHARS = 255;
 
+export const nameFilterInput = z
+  .string()
+  .max(MAX_NAME_CHARS)
+  .optional()
+  .describe("Only those with this in their name, in any letter case.");
+
 const summaryShape = {
   name: z.string(),
   project: z.string(),
@@ -59,11 +65,7 @@ export const pageOfSpiders = useCase(
   {
     input: z.object({
       project: projectInput,
-      name: z
-        .string()
-        .max(MAX_NAME_CHARS)
-        .optional()
-        .describe("Only those with this in their name, in any letter case."),
+      name: nameFilterInput,
       active: z.boolean().optional().describe("Only the active ones, or only the others."),
       ...pagingInputs,
     }),

@@ -14,6 +14,7 @@ import { type Workspace, workspaceOf } from "../../runtime/workspace.ts";
 import { findSpiderSource } from "../../spiders/find-spider.ts";
 import { activeSpiders, findKnownSpider } from "../../spiders/known-spider.ts";
 import { HEALTH_DEFAULTS } from "../terms.ts";
+import { keepVerdict, storedVersionOf } from "./last-check.ts";
 import { spiderHealthOutput } from "./output.ts";
 
 const input = z.object({
@@ -73,13 +74,14 @@ async function tellWebhooks(health: SpiderHealth, { store, project }: Workspace,
 }
 
 /**
- * Checks one spider, or each active one, and reports each as progress. It stores nothing but a host's pause, and a
- * failure for the webhooks that want it.
+ * Checks one spider, or each active one, and reports each as progress. It stores nothing but its verdict, a host's
+ * pause, and a failure for the webhooks that want it.
  */
 export const checkHealth = useCase({ input, output }, async (runtime, asked, context: Context<SpiderHealth>) => {
   const workspace = await workspaceOf({ runtime, project: asked.project });
   const spiders: SpiderHealth[] = [];
   for (const reference of await spidersToCheck(asked.spider, workspace)) {
+    const checked = await storedVersionOf(reference, workspace);
     const health = await checkSpider(reference, workspace, asked, context).catch((error) => {
       throwIfInterrupted(context.signal);
       // A spider that cannot even start fails alone.
@@ -87,6 +89,7 @@ export const checkHealth = useCase({ input, output }, async (runtime, asked, con
       hideServerPaths(error, runtime);
       return summarizeFailure(typeof reference === "string" ? reference : reference.label, error);
     });
+    if (checked) await keepVerdict({ checked, health, isOffline: asked.offline }, workspace, context.log);
     if (health.diagnosis !== "healthy") await tellWebhooks(health, workspace, context.log);
     spiders.push(health);
     context.onProgress(health);

@@ -3,11 +3,12 @@ import type { Overview } from "../../overview.ts";
 import type { Connection } from "../connection.ts";
 import { runsOf } from "../run-reports.ts";
 import { spiderSummaries } from "./spider-summaries.ts";
+import { outlines, standings } from "./standings.ts";
 import { urlCounts, urlSummaries } from "./url-outcomes.ts";
 
 export function overviewOf(connection: Connection): Overview {
-  const { db, read } = connection;
-  const { snapshots, spiders, spiderVersions, urls } = connection.tables;
+  const { db, read, write } = connection;
+  const { lastChecks, snapshots, spiders, spiderVersions, urls } = connection.tables;
   const keptUrls = (spiderId: number, direction: typeof asc, limit: number) =>
     read(() =>
       db
@@ -30,6 +31,21 @@ export function overviewOf(connection: Connection): Overview {
           .limit(limit),
       ),
     spiders: (query) => spiderSummaries(connection, query),
+    standings: (query) => standings(connection, query),
+    outlines: (ids, runs) => outlines(connection, ids, runs),
+    async recordCheck({ id }, verdict, report) {
+      const row = { spiderId: id, ...verdict, report };
+      const replacing = { target: [lastChecks.spiderId, lastChecks.kind], set: row };
+      await write(undefined, async () => {
+        // The spider may have been deleted while it was checked.
+        const [stillThere] = await db.select({ id: spiders.id }).from(spiders).where(eq(spiders.id, id));
+        if (stillThere) await db.insert(lastChecks).values(row).onConflictDoUpdate(replacing);
+      });
+    },
+    async checkReport({ id }, kind) {
+      const isWanted = and(eq(lastChecks.spiderId, id), eq(lastChecks.kind, kind));
+      return (await read(() => db.select({ report: lastChecks.report }).from(lastChecks).where(isWanted)))[0]?.report;
+    },
     versions: ({ id }, { before, limit }) =>
       read(() =>
         db

@@ -16,6 +16,7 @@ import type {
   StopReason,
   Visited,
 } from "../../frontier.ts";
+import { missedAfter } from "../../ledger.ts";
 import { isNextPage, isStartPage } from "../../request-kinds.ts";
 import { advance, endStates, isStoredForRows, limitReached, noProgress, PUT_OFF, rowsIn } from "../../run-progress.ts";
 import type { Connection } from "../connection.ts";
@@ -138,6 +139,7 @@ export class RunWriter {
     }
     for (const count of total.counts) await this.#addCount.execute({ ...count });
     await this.#countRows(effectsOfSteps);
+    await this.#countLost(batch, effectsOfSteps);
     await this.#ledger?.add(batch, effectsOfSteps, progress);
     return effectsOfSteps;
   }
@@ -169,6 +171,17 @@ export class RunWriter {
         rowPageCount: sql`${runs.rowPageCount} + ${ofRowPages.length}`,
       })
       .where(eq(runs.id, this.runId));
+  }
+
+  async #countLost(batch: readonly Visited[], effectsOfSteps: readonly Effects[]): Promise<void> {
+    const { db, tables } = this.#connection;
+    const { runLosses } = tables;
+    const { lost } = missedAfter({}, batch, effectsOfSteps);
+    if (!lost) return;
+    await db
+      .insert(runLosses)
+      .values({ runId: this.runId, ...lost })
+      .onConflictDoUpdate({ target: runLosses.runId, set: { count: sql`run_losses.count + excluded.count` } });
   }
 
   /** Queues the start pages, the generated URLs, and the retries and revisits that are due. */

@@ -29,7 +29,8 @@ export function storedSchedules({ db, read, write, tables }: Connection): Stored
       await write(undefined, () => db.update(schedules).set({ nextAt }).where(isAsSeen));
     },
     lastFiring: async (key) => (await read(() => db.select().from(lastFirings).where(hasKey(lastFirings, key))))[0],
-    async recordFiring({ spiderId, kind }, firing) {
+    async recordFiring({ spiderId, kind }, { hasFailed = false, ...facts }) {
+      const firing = { ...facts, hasFailed };
       const target = [lastFirings.spiderId, lastFirings.kind];
       const replacing = { target, set: firing, setWhere: lte(lastFirings.dueAt, firing.dueAt) };
       const row = { spiderId, kind, ...firing };

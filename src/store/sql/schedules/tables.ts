@@ -3,7 +3,7 @@ import type { TableParts } from "../table-parts.ts";
 
 /** `store/schedules.ts` explains the columns. */
 export function scheduleTables({ kit, spiders }: TableParts) {
-  const { table, text, integer, index, primaryKey } = kit;
+  const { table, text, integer, flag, index, primaryKey } = kit;
   const key = () => ({
     spiderId: integer("spider_id")
       .notNull()
@@ -29,7 +29,13 @@ export function scheduleTables({ kit, spiders }: TableParts) {
 
   const lastFirings = table(
     "last_firings",
-    { ...key(), dueAt: integer("due_at").notNull(), message: text("message").notNull(), jobId: text("job_uuid") },
+    {
+      ...key(),
+      dueAt: integer("due_at").notNull(),
+      message: text("message").notNull(),
+      jobId: text("job_uuid"),
+      hasFailed: flag("has_failed").default(false),
+    },
     (columns) => [primaryKey({ columns: [columns.spiderId, columns.kind] })],
   );
 
