@@ -1,8 +1,17 @@
-import { createRoute } from "@tanstack/react-router";
+import { createRoute, lazyRouteComponent } from "@tanstack/react-router";
 import { textParams } from "../shell/address.ts";
 import { rootRoute } from "../shell/root-route.ts";
 
 export const activityRoutes = [
-  createRoute({ getParentRoute: () => rootRoute, path: "/activity", validateSearch: textParams("spider") }),
-  createRoute({ getParentRoute: () => rootRoute, path: "/activity/$job" }),
+  createRoute({
+    getParentRoute: () => rootRoute,
+    path: "/activity",
+    validateSearch: textParams("spider", "show"),
+    component: lazyRouteComponent(() => import("./activity-view.tsx"), "ActivityView"),
+  }),
+  createRoute({
+    getParentRoute: () => rootRoute,
+    path: "/activity/$job",
+    component: lazyRouteComponent(() => import("./job-view.tsx"), "JobView"),
+  }),
 ] as const;
