@@ -114,7 +114,11 @@ const SELECTIONS = {
   inactive: ({ standing }) => !standing.active,
 } satisfies Record<string, (spider: JudgedSpider) => boolean>;
 
-const selectionSchema = z.enum(Object.keys(SELECTIONS) as (keyof typeof SELECTIONS)[]);
+type Selection = keyof typeof SELECTIONS;
+const selectionSchema = z.enum(Object.keys(SELECTIONS) as Selection[]);
+
+const forEachSelection = <Value>(valueFor: (selection: Selection) => Value) =>
+  Object.fromEntries(selectionSchema.options.map((name) => [name, valueFor(name)])) as Record<Selection, Value>;
 
 /** Its place in the list, as a text that sorts. Spiders without a fault keep their places, whatever their checks say. */
 function placeOf(spider: JudgedSpider): string {
@@ -135,16 +139,16 @@ export const pageOfOverviews = useCase(
       ...pagingInputs,
     }),
     output: pagedSchema(overviewSchema).extend({
-      counts: z.record(selectionSchema, z.int()).describe("How many spiders each value of show gives, with this name."),
+      counts: z
+        .object(forEachSelection(() => z.int()))
+        .describe("How many spiders each value of show gives, with this name."),
     }),
   },
   async (runtime, { project, name, show, limit, cursor }) => {
     const after = positionOf(cursor, z.string()) ?? "";
     const workspace = await workspaceOf({ runtime, project });
     const spiders = await judgeSpiders(workspace, { nameHas: name });
-    const counts = Object.fromEntries(
-      selectionSchema.options.map((key) => [key, spiders.filter(SELECTIONS[key]).length]),
-    );
+    const counts = forEachSelection((selection) => spiders.filter(SELECTIONS[selection]).length);
     const wanted = spiders
       .filter((spider) => SELECTIONS[show](spider) && placeOf(spider) > after)
       .sort((a, b) => (placeOf(a) < placeOf(b) ? -1 : 1));
@@ -152,7 +156,7 @@ export const pageOfOverviews = useCase(
     return {
       ...page,
       data: await describeSpiders(page.data, workspace),
-      counts: counts as Record<typeof show, number>,
+      counts,
     };
   },
 );

@@ -1,5 +1,4 @@
 // The kinds of job, in words.
-import type { JobSummary } from "../api/routes.d.ts";
 import { wordsOf } from "../text/format.ts";
 
 interface KindWords {
@@ -29,5 +28,5 @@ const KINDS: Record<string, KindWords> = {
 };
 
 /** A server may have kinds that the page does not know, such as Firecrawl's. */
-export const kindOf = ({ kind }: JobSummary): KindWords =>
+export const kindOf = ({ kind }: { kind: string }): KindWords =>
   KINDS[kind] ?? { name: wordsOf(kind), doing: "Running", ifStopped: "It cannot be taken up again." };
