@@ -1,6 +1,14 @@
 import { createRequire } from "node:module";
+import { packageFile } from "./package-files.ts";
 
 const require = createRequire(import.meta.url);
+
+/** Each of these has so many files that `scripts/bundle.mjs` joins them into one. */
+export const BUNDLED_PACKAGES = ["@crawlee/basic", "linkedom"];
+
+function requirePackage(name: string): unknown {
+  return require(BUNDLED_PACKAGES.includes(name) ? packageFile(`dist/bundle/packages/${name}/index.cjs`) : name);
+}
 
 /** While this is set, a package is not loaded, and its loader is noted here instead. */
 let putOff: Set<() => unknown> | undefined;
@@ -13,7 +21,7 @@ export function lazyPackage<T>(name: string): () => T {
       putOff.add(load);
       throw new Error(`${name} is not loaded yet`);
     }
-    loaded ??= require(name) as T;
+    loaded ??= requirePackage(name) as T;
     return loaded;
   };
 }

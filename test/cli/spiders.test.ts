@@ -173,7 +173,7 @@ test.each([["--help"], ["show", "test"], ["analyze", "page.html"]])(
     );
     const { status, stderr } = await space.cli(args, { command: [process.execPath, "--require", listLoaded, CLI] });
     expect(status).toBe(0);
-    expect(stderr).toContain("commander");
+    expect(stderr).toContain("loaded.cjs");
     expect(stderr).not.toMatch(/@crawlee|playwright/);
   },
 );
