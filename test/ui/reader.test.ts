@@ -168,7 +168,8 @@ test("a crawl's items are searched, read, compared with their earlier versions a
   await page.getByRole("button", { name: "Changed" }).click();
   await link(page, "Report on the ferry").click();
   const versions = page.getByRole("list", { name: "Versions" });
-  await poll(() => versions.locator("del, ins").allTextContents()).toEqual(["next", "in", "month", "June"]);
+  const wordsIn = async (tag) => (await versions.locator(tag).allTextContents()).join(" ");
+  await poll(async () => [await wordsIn("del"), await wordsIn("ins")]).toEqual(["next month", "in June"]);
   await checkView(page, "item-history");
 
   await page.visit("/spiders/test/items/999");

@@ -11,7 +11,6 @@ import { SpiderSelect } from "./spider-select.tsx";
 
 const route = getRouteApi("/changes");
 const KINDS = ["new", "changed", "removed"] as const;
-const WATCH_EVERY_MS = 10_000;
 
 function NoChanges({ kind }: { kind: (typeof KINDS)[number] | undefined }) {
   if (kind === "changed" || kind === "removed") {
@@ -49,12 +48,7 @@ export function ChangesView() {
           />
           <SpiderSelect value={search.spider} onChange={(spider) => change({ spider })} />
         </Row>
-        <EntryList
-          label="Changes"
-          source={{ route: "GET /history", input }}
-          everyMs={WATCH_EVERY_MS}
-          empty={<NoChanges kind={kind} />}
-        />
+        <EntryList label="Changes" source={{ route: "GET /history", input }} empty={<NoChanges kind={kind} />} />
       </Stack>
     </Page>
   );

@@ -1,9 +1,8 @@
 // A spider's first tab: its items, as they arrive.
 import { getRouteApi, Link } from "@tanstack/react-router";
 import { Inbox } from "lucide-react";
-import { useEffect, useEffectEvent, useMemo, useRef } from "react";
+import { useMemo } from "react";
 import { useRead } from "../api/hooks.ts";
-import { queryClient } from "../api/query-client.ts";
 import type { Item } from "../api/routes.d.ts";
 import { Choice, SearchBox } from "../design/fields.tsx";
 import { DocumentTitle, Row, Stack } from "../design/layout.tsx";
@@ -14,14 +13,20 @@ import { hasOwnFields, recordOf } from "./fields.ts";
 import { KeysButton, leaveBox } from "./keys.tsx";
 import { ENTRY_FIELDS, EntryList } from "./list/entry-list.tsx";
 import { EntryTable, TABLE_FIELDS } from "./list/entry-table.tsx";
-import { type ListSource, pagesKey } from "./list/pages.ts";
+import type { ListSource } from "./list/pages.ts";
+import { WATCH_ITEMS_MS } from "./list/use-arrivals.ts";
 import { NoMatches } from "./no-matches.tsx";
 
 const route = getRouteApi("/spiders/$spider/");
 const LOOKS = ["list", "table"] as const;
 type Look = (typeof LOOKS)[number];
 
-const WATCH_EVERY_MS = 1500;
+/** A listing that starts with its newest row is stored in that order, so "newest" would mislead there. */
+const ORDERS = {
+  list: { newest: "Newest first", oldest: "Oldest first" },
+  table: { newest: "Last found first", oldest: "In the order found" },
+};
+
 const SAMPLE_ITEMS = 10;
 /** A callback's item with a title and this much text is an article by another name. */
 const MIN_ARTICLE_CHARS = 500;
@@ -33,21 +38,6 @@ function isTabular(item: Item): boolean {
 }
 
 const lookFor = (sample: Item[]): Look => (sample.filter(isTabular).length > sample.length / 2 ? "table" : "list");
-
-/** Asks for one id, which is cheap, and reads the pages on the screen again when that is another. */
-function useArrivals(source: ListSource): void {
-  const input = { ...useSpiderKey(), limit: 1, fields: ["id" as const] };
-  const newest = useRead("GET /spiders/{spider}/items", input, { everyMs: WATCH_EVERY_MS }).data;
-  const seen = useRef(newest);
-  const readAgain = useEffectEvent(() => {
-    // Each arrival would put a search's results in another order.
-    if (source.route !== "GET /search") queryClient.invalidateQueries({ queryKey: pagesKey(source) });
-  });
-  useEffect(() => {
-    if (newest !== seen.current) readAgain();
-    seen.current = newest;
-  }, [newest]);
-}
 
 function NoItems() {
   const { spider } = useSpiderKey();
@@ -77,7 +67,6 @@ function Items({ usualLook }: { usualLook: Look }) {
   const source: ListSource = query
     ? { route: "GET /search", input: { ...key, query, fields } }
     : { route: "GET /spiders/{spider}/items", input: { ...key, order, fields } };
-  useArrivals(source);
   const chosen = useMemo(() => search.columns?.split(",").map(decodeName), [search.columns]);
   const choose = (names: string[]) => change({ columns: names.map(encodeName).join(",") });
   const empty = query ? <NoMatches /> : <NoItems />;
@@ -92,8 +81,8 @@ function Items({ usualLook }: { usualLook: Look }) {
           onChange={(event) => change({ order: oneOf(["oldest"], event.target.value) })}
         >
           {query && <option value="best">Best first</option>}
-          <option value="newest">Newest first</option>
-          <option value="oldest">Oldest first</option>
+          <option value="newest">{ORDERS[look].newest}</option>
+          <option value="oldest">{ORDERS[look].oldest}</option>
         </select>
         <Choice
           label="Show as"
@@ -125,7 +114,7 @@ export function ItemsTab() {
   const sample = useRead(
     "GET /spiders/{spider}/items",
     { ...key, order: "oldest", limit: SAMPLE_ITEMS, fields: ["title", "content", "metadata"] },
-    { everyMs: (latest) => latest?.data.length === 0 && WATCH_EVERY_MS },
+    { everyMs: (latest) => latest?.data.length === 0 && WATCH_ITEMS_MS },
   );
   return (
     <>

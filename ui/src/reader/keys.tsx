@@ -5,6 +5,7 @@ import { useEffect, useEffectEvent, useState } from "react";
 import { Button } from "../design/button.tsx";
 import { Dialog } from "../design/dialog.tsx";
 import { Fact, Facts } from "../design/facts.tsx";
+import styles from "./keys.module.css";
 
 const TAKES_TEXT = "input:not([type=checkbox]), textarea, select, [contenteditable]";
 
@@ -61,7 +62,13 @@ export function KeysButton() {
   useKeys({ "?": () => setOpen(true), "/": search });
   return (
     <>
-      <Button variant="quiet" icon={Keyboard} label="Keyboard shortcuts" onClick={() => setOpen(true)} />
+      <Button
+        className={styles.button}
+        variant="quiet"
+        icon={Keyboard}
+        label="Keyboard shortcuts"
+        onClick={() => setOpen(true)}
+      />
       {isOpen && (
         <Dialog title="Keyboard shortcuts" onClose={() => setOpen(false)}>
           <Facts>

@@ -12,7 +12,6 @@ import styles from "./search-view.module.css";
 import { SpiderSelect } from "./spider-select.tsx";
 
 const route = getRouteApi("/search");
-const WATCH_EVERY_MS = 10_000;
 const TIPS = [
   ['"ferry strike"', "a phrase"],
   ["ferry OR bridge", "either"],
@@ -41,12 +40,7 @@ function LatestItems({ spider }: { spider: string | undefined }) {
   );
   return (
     <Section title="Latest items">
-      <EntryList
-        label="Latest items"
-        source={{ route: "GET /history", input }}
-        everyMs={WATCH_EVERY_MS}
-        empty={empty}
-      />
+      <EntryList label="Latest items" source={{ route: "GET /history", input }} empty={empty} />
     </Section>
   );
 }

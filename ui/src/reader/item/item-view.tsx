@@ -35,8 +35,8 @@ interface ShownProps {
 function ItemHeading({ item, spider }: ShownProps) {
   const title = titleOf(item);
   return (
-    <Stack gap={2}>
-      <h1 className={styles.title} dir={directionOf(title)} lang={languageTag(item.metadata?.language)}>
+    <Stack gap={2} dir={directionOf(title)}>
+      <h1 className={styles.title} lang={languageTag(item.metadata?.language)}>
         {title}
       </h1>
       <p className={styles.byline}>
@@ -44,7 +44,7 @@ function ItemHeading({ item, spider }: ShownProps) {
           {spider}
         </Link>
         {item.author && <bdi>{item.author}</bdi>}
-        {item.published_date && <span>{formatDay(item.published_date)}</span>}
+        {item.published_date && <bdi>{formatDay(item.published_date)}</bdi>}
         <OutsideLink url={item.url} />
       </p>
     </Stack>

@@ -40,14 +40,21 @@ function EntryText({ entry: { item, snippet, version } }: { entry: Entry }) {
 const isOfTitle = ({ item, snippet }: Pick<Entry, "item" | "snippet">) =>
   snippet !== undefined && snippet.replaceAll("**", "") === item.title;
 
-function EntryRow({ entry, origin, namesSpider }: Pick<DrawnRow, "origin"> & { entry: Entry; namesSpider: boolean }) {
+interface EntryRowProps extends Pick<DrawnRow, "origin"> {
+  entry: Entry;
+  source: ListSource;
+}
+
+/** A row does not repeat the spider or the kind of change that its whole list is of. */
+function EntryRow({ entry, origin, source: { input } }: EntryRowProps) {
+  const namesKind = !("change" in input && input.change);
   const { item, spider, snippet = "", version } = entry;
   const title = titleOf(item);
   const storedAt = version?.at ?? item.scraped_at;
   return (
     <>
       <div className={styles.top}>
-        {version && <ChangeBadge change={version.change} />}
+        {version && namesKind && <ChangeBadge change={version.change} />}
         <ItemLink entry={entry} origin={origin} className={styles.title}>
           <bdi dir={directionOf(title)}>{isOfTitle(entry) ? <Snippet text={snippet} /> : title}</bdi>
         </ItemLink>
@@ -56,7 +63,7 @@ function EntryRow({ entry, origin, namesSpider }: Pick<DrawnRow, "origin"> & { e
       </div>
       <EntryText entry={entry} />
       <p className={styles.facts}>
-        {namesSpider && <strong>{spider}</strong>}
+        {input.spider === undefined && <strong>{spider}</strong>}
         {item.author && (
           <span>
             <bdi>{item.author}</bdi>
@@ -74,12 +81,10 @@ function EntryRow({ entry, origin, namesSpider }: Pick<DrawnRow, "origin"> & { e
 interface EntryListProps {
   label: string;
   source: ListSource;
-  everyMs?: number;
   empty: ReactNode;
 }
 
 export function EntryList({ label, ...list }: EntryListProps) {
-  const namesSpider = list.source.input.spider === undefined;
   return (
     <LongList {...list} usualHeight={USUAL_HEIGHT}>
       {({ rows, spaceBefore, spaceAfter, measure }) => (
@@ -93,7 +98,7 @@ export function EntryList({ label, ...list }: EntryListProps) {
                 aria-posinset={origin.index + 1}
                 aria-setsize={-1}
               >
-                <EntryRow entry={entry} origin={origin} namesSpider={namesSpider} />
+                <EntryRow entry={entry} origin={origin} source={list.source} />
               </li>
             ) : (
               <li key={`awaited ${origin.index}`} style={{ height }} aria-busy="true" />

@@ -1,5 +1,6 @@
 // A list of any length. It draws only the rows on the screen, and never moves them when entries arrive.
 import { useQuery } from "@tanstack/react-query";
+import { useSearch } from "@tanstack/react-router";
 import { ArrowUp } from "lucide-react";
 import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from "react";
 import { hasCode } from "../../api/client.ts";
@@ -10,6 +11,7 @@ import { formatNumber } from "../../text/format.ts";
 import styles from "./long-list.module.css";
 import { type Entry, idOf, type ListPage, type ListSource, pageQuery } from "./pages.ts";
 import { keepPlace, type Origin, type Place, placeToResume } from "./places.ts";
+import { useArrivals } from "./use-arrivals.ts";
 import { useRowKeys } from "./use-row-keys.ts";
 import { useRows } from "./use-rows.ts";
 import { trailFrom, useEntries, useTrail, withFreshFirst } from "./use-trail.ts";
@@ -37,8 +39,6 @@ interface LongListProps {
   source: ListSource;
   /** A row's usual height in pixels, until it has been measured. */
   usualHeight: number;
-  /** How often to look for new entries. */
-  everyMs?: number;
   empty: ReactNode;
   children(drawn: DrawnRows): ReactNode;
 }
@@ -80,7 +80,9 @@ function Rows({ place, latest, readLatest, startAgain, usualHeight, empty, child
     setNews(movesNothing || !mayBeRead ? undefined : page);
   });
   useEffect(() => latest && takeIn(latest), [latest]);
-  useEffect(() => keepPlace(place), [place]);
+  const search = useSearch({ strict: false });
+  // Any change of the address makes another visit of it.
+  useEffect(() => keepPlace(place), [place, search]);
 
   const hasLostOrder = hasCode(failed?.error, "items_changed");
   const retry = async () => (hasLostOrder ? startAgain((await readLatest()).data) : failed?.refetch());
@@ -120,8 +122,9 @@ function Rows({ place, latest, readLatest, startAgain, usualHeight, empty, child
 }
 
 function OneList(props: LongListProps) {
-  const { source, everyMs } = props;
-  const { data: latest, error, refetch } = useQuery({ ...pageQuery(source), refetchInterval: everyMs });
+  const { source } = props;
+  useArrivals(source);
+  const { data: latest, error, refetch } = useQuery(pageQuery(source));
   const [place, setPlace] = useState(() => placeToResume(source));
   const [starts, setStarts] = useState(0);
   const topOf = (first: ListPage): Place => ({ source, trail: trailFrom(first), visit: "" });
