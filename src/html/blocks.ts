@@ -1,4 +1,4 @@
-import type { Element, ParentNode } from "domhandler";
+import type { ChildNode, Element, ParentNode, Text } from "domhandler";
 import { type Block, type BlockContent, type Cell, type Inline, inlineText } from "./block.ts";
 import { codeLanguage, codeText } from "./code.ts";
 import { contextInside, OUTERMOST, type TextContext } from "./context.ts";
@@ -27,6 +27,9 @@ const BASE_INLINES = 4;
 
 const isTextInline = (inline: Inline) => inline.kind === "text";
 
+/** Each block's text nodes, and the elements of its formulas. A listing has none, since its element is all of it. */
+export type Sources = Map<Block, ChildNode[]>;
+
 class BlockReader {
   readonly blocks: Block[] = [];
   #inlines: Inline[] = [];
@@ -39,8 +42,17 @@ class BlockReader {
 
   readonly #showsHiddenContent: boolean;
 
-  constructor({ showsHiddenContent = false } = {}) {
+  /** Few readers want to know which nodes each block is from, so they are noted only if this is given. */
+  readonly #sources: Sources | undefined;
+  readonly #nodes: ChildNode[] | undefined;
+
+  constructor({
+    showsHiddenContent = false,
+    sources,
+  }: { showsHiddenContent?: boolean; sources?: Sources | undefined } = {}) {
     this.#showsHiddenContent = showsHiddenContent;
+    this.#sources = sources;
+    this.#nodes = sources && [];
   }
 
   read(root: ParentNode): Block[] {
@@ -52,14 +64,21 @@ class BlockReader {
 
   #readChildren(parent: ParentNode, context: TextContext): void {
     for (const child of parent.children) {
-      if (isText(child)) this.#addText(context.headingLevel ? withoutControlBrackets(child) : child.data, context);
+      if (isText(child)) this.#readText(child, context);
       else if (isElement(child)) this.#readChild(child, context);
     }
+  }
+
+  #readText(text: Text, context: TextContext): void {
+    const data = context.headingLevel ? withoutControlBrackets(text) : text.data;
+    this.#addText(data, context);
+    if (data !== "" && this.#inlines.length > 0) this.#nodes?.push(text);
   }
 
   #readChild(child: Element, context: TextContext): void {
     if (!context.marks.code && isSetApart(child, this.#inlines.at(-1))) this.#addText(" ", context);
     const formula = formulaOf(child);
+    if (formula?.tex) this.#nodes?.push(child);
     if (formula?.tex) this.#addVisible({ kind: "math", ...formula });
     else if (!formula && this.#isRead(child)) this.#readElement(child, context);
     else if (child.name === "noscript") this.#addFallbackImage(child);
@@ -215,10 +234,13 @@ class BlockReader {
     this.#inlines = [];
     this.#linkChars = 0;
     this.#owner = undefined;
+    this.#nodes?.splice(0);
   }
 
   #push(content: BlockContent, element: Element, text: string, { nesting }: TextContext): void {
-    this.blocks.push(Object.assign(content, { element, text, linkChars: text ? this.#linkChars : 0, nesting }));
+    const block = Object.assign(content, { element, text, linkChars: text ? this.#linkChars : 0, nesting });
+    this.blocks.push(block);
+    this.#sources?.set(block, this.#nodes?.splice(0) ?? []);
   }
 }
 
@@ -228,10 +250,10 @@ export function readBlocks(root: ParentNode): Block[] {
 }
 
 /** A whole page's blocks. One that shows next to nothing may hide its content until a script has run. */
-export function readPageBlocks(document: ParentNode): Block[] {
-  const shown = readBlocks(document);
+export function readPageBlocks(document: ParentNode, sources?: Sources): Block[] {
+  const shown = new BlockReader({ sources }).read(document);
   const shownChars = shown.reduce((chars, { text }) => chars + text.length, 0);
-  return shownChars < BLANK_PAGE_CHARS ? new BlockReader({ showsHiddenContent: true }).read(document) : shown;
+  return shownChars < BLANK_PAGE_CHARS ? new BlockReader({ showsHiddenContent: true, sources }).read(document) : shown;
 }
 
 /** An element's text as a reader sees it, on one line. */

@@ -4,7 +4,7 @@ import type { AnyNode, Element, ParentNode } from "domhandler";
 import { DomUtils } from "htmlparser2";
 import { messageOf } from "../core/errors.ts";
 import { nearest } from "../core/nearest.ts";
-import { MAX_OPTIONAL_TBODIES, type Match, SelectorError } from "./match.ts";
+import { type Located, MAX_OPTIONAL_TBODIES, type Match, SelectorError } from "./match.ts";
 import { isElement, isText } from "./tree.ts";
 
 const PSEUDO_CLASSES =
@@ -152,14 +152,31 @@ export class CssSelector {
 
   /** Up to `limit` matches at or below `root`, in document order. */
   select(root: ParentNode, limit = Number.POSITIVE_INFINITY): Match[] {
+    return this.#search(root, limit);
+  }
+
+  locate(root: ParentNode, limit = Number.POSITIVE_INFINITY): Located[] {
+    const nodes: AnyNode[] = [];
+    return this.#search(root, limit, nodes).map((match, at) => ({ match, node: nodes[at] }));
+  }
+
+  /** `nodes` gets the node of each match. */
+  #search(root: ParentNode, limit: number, nodes?: AnyNode[]): Match[] {
     const branches = isElement(root) ? this.#branchesWithin(root) : this.#branches;
     const found: Match[] = [];
+    const noteNewMatchesAt = (node: AnyNode) => {
+      while (nodes && nodes.length < found.length) nodes.push(node);
+    };
     const visit = (node: ParentNode) => {
       const givesText = isElement(node) && addMatchesAt(node, branches, found);
+      noteNewMatchesAt(node);
       for (const child of node.children) {
         if (found.length >= limit) return;
         if (isElement(child)) visit(child);
-        else if (givesText && isText(child)) found.push(child.data);
+        else if (givesText && isText(child)) {
+          found.push(child.data);
+          noteNewMatchesAt(child);
+        }
       }
     };
     visit(root);

@@ -1,5 +1,5 @@
 import type { ParentNode } from "domhandler";
-import { MAX_OPTIONAL_TBODIES, type Match, SelectorError } from "./match.ts";
+import { type Located, MAX_OPTIONAL_TBODIES, type Match, SelectorError } from "./match.ts";
 import { classesOf, isElement } from "./tree.ts";
 import { checkAxes, checkExpression } from "./xpath/check.ts";
 import { takeOverPaths } from "./xpath/paths.ts";
@@ -98,14 +98,26 @@ export class XPathSelector {
 
   /** Relative paths start at `root`, or for a document at `<html>`, as in Scrapy. `//` always means the whole page. */
   select(root: ParentNode, limit = Number.POSITIVE_INFINITY): Match[] {
+    const found = this.#evaluate(root, limit);
+    return typeof found === "string" ? [found] : found.map(matchOf);
+  }
+
+  locate(root: ParentNode, limit = Number.POSITIVE_INFINITY): Located[] {
+    const found = this.#evaluate(root, limit);
+    if (typeof found === "string") return [{ match: found, node: undefined }];
+    return found.map((view) => ({ match: matchOf(view), node: (view.ownerElement ?? view).source }));
+  }
+
+  /** The nodes, or the text of a value that was computed. */
+  #evaluate(root: ParentNode, limit: number): NodeView[] | string {
     const node = viewOf(isElement(root) ? root : (root.children.find(isElement) ?? root));
     const values = this.#forms.map((form) => form.evaluate({ node, functions }));
     const runs = values.map(runOf).filter((run) => run !== undefined);
     if (runs.length === 0) {
       const texts = values.map(scalarText);
-      return [texts.find((text) => !["", "0", "0.0", "NaN"].includes(text)) ?? texts[0] ?? ""];
+      return texts.find((text) => !["", "0", "0.0", "NaN"].includes(text)) ?? texts[0] ?? "";
     }
     const ofAllForms = inDocumentOrder(runs.flatMap((run) => listOf(run, limit)));
-    return ofAllForms.slice(0, limit).map(matchOf);
+    return ofAllForms.slice(0, limit);
   }
 }

@@ -11,6 +11,7 @@ const THREAD_TASKS = {
   planRepair: async () => (await import("../../drift/repair/plan.ts")).planRepair,
   readPagesAgain: async () => (await import("../../drift/reextract/read-again.ts")).readPagesAgain,
   explain: async () => (await import("../../reports/why/explanation.ts")).explain,
+  copyPage: async () => (await import("../../reports/copy/copy-page.ts")).copyPage,
   learnFromKeptPages: async () => (await import("../../drift/boilerplate/learn.ts")).learnFromKeptPages,
   deleteSpider: async () => (await import("../../store/delete-spider.ts")).deleteSpider,
 };

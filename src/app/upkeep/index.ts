@@ -13,6 +13,8 @@ export const checkHealth = lazyUseCase(async () => (await import("./health/healt
 export const repairSpider = lazyUseCase(async () => (await import("./repair.ts")).repairSpider);
 export const reextractItems = lazyUseCase(async () => (await import("./reextract.ts")).reextractItems);
 export const previewSpider = lazyUseCase(async () => (await import("./preview/preview.ts")).previewSpider);
+export const makeCopy = lazyUseCase(async () => (await import("./copies/copies.ts")).makeCopy);
+export const readCopy = lazyUseCase(async () => (await import("./copies/copies.ts")).readCopy);
 export const findBoilerplate = lazyUseCase(async () => (await import("./boilerplate.ts")).findBoilerplate);
 
 /** For a front end that keeps what `checkHealth` gives as a Markdown and an HTML file. */

@@ -18,6 +18,8 @@ export class NodeView {
   previousSibling: NodeView | null = null;
   attributes: (NodeView[] & { item(index: number): NodeView | undefined }) | null = null;
   element: Element | undefined;
+  /** The element or the text that it stands for. */
+  source: AnyNode | undefined;
   readonly nodeType: number;
   readonly nodeName: string;
   readonly nodeValue: string | null;
@@ -87,6 +89,7 @@ function viewsOf(document: ParentNode): Map<ParentNode, NodeView> {
     let previous: NodeView | null = null;
     for (const child of children) {
       const view = isElement(child) ? wrapElement(child) : create(TEXT, "#text", isText(child) ? child.data : "");
+      view.source = child;
       view.parentNode = parent;
       view.previousSibling = previous;
       if (previous) previous.nextSibling = view;

@@ -25,6 +25,7 @@ const STATUS_OF: Record<string, ErrorStatus> = {
   conflict: 409,
   items_changed: 409,
   not_running: 409,
+  copy_expired: 410,
   body_too_large: 413,
   not_json: 415,
   busy: 429,

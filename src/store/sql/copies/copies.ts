@@ -2,7 +2,6 @@ import { and, desc, eq, gt, inArray } from "drizzle-orm";
 import { nowInIso } from "../../../core/clock.ts";
 import type { HeldCopy, StoredCopies } from "../../copies.ts";
 import type { Connection } from "../connection.ts";
-import type { copyTables } from "./tables.ts";
 
 /** Each new copy reads the size of every other. */
 const MAX_COPIES = 500;
@@ -13,8 +12,7 @@ function rowOf({ snapshot: { url, createdAt, charset, body, rendered, extras }, 
 }
 
 export function storedCopies({ db, tables, read, write }: Connection): StoredCopies {
-  const { itemPages, rowPages, rowSightings, urls } = tables;
-  const { pageCopies } = tables as unknown as ReturnType<typeof copyTables>;
+  const { itemPages, pageCopies, rowPages, rowSightings, urls } = tables;
   const isHeld = (key: string) => and(eq(pageCopies.key, key), gt(pageCopies.expiresAt, nowInIso()));
 
   async function makeRoom(freeBytes: number): Promise<void> {
