@@ -42,6 +42,8 @@ export interface StoredSpider {
   versionId: number;
   version: number;
   definition: Record<string, unknown>;
+  /** The definition as its author wrote it, with comments. Any caller may read it. Null if it was not kept. */
+  text?: string | null;
   /** The rights of the caller who saved this version. Null for the operator's. */
   caller: CallerRights | null;
   /** The file that it was last imported from. */
