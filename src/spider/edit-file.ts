@@ -1,7 +1,17 @@
 // Changes values in a spider file, and leaves its comments and its other lines as they are.
 import { isDeepStrictEqual } from "node:util";
 import { applyEdits, modify } from "jsonc-parser";
-import { type Document, isMap, isScalar, parseDocument, type Scalar, stringify } from "yaml";
+import {
+  type Document,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  parseDocument,
+  type Scalar,
+  stringify,
+  type YAMLSeq,
+} from "yaml";
 import { type Difference, pathText, valueAt, withChanges } from "../core/difference.ts";
 import { ScrapaiError } from "../core/errors.ts";
 import { decodeUserFile, isJsonFile, parseSpiderFile } from "./file.ts";
@@ -45,11 +55,38 @@ function replaceScalar(text: string, node: unknown, after: string): string | und
   return text.slice(0, start) + written + text.slice(end);
 }
 
+/** The entries that stay keep their comments and their style. */
+function setEntries(document: Document, list: YAMLSeq, entries: unknown[]): void {
+  const [first] = list.items;
+  // The parser gives the comment above the first entry to the list.
+  if (isNode(first) && !list.flow && list.commentBefore) {
+    first.commentBefore = list.commentBefore;
+    list.commentBefore = null;
+  }
+  const nodesByValue = new Map<string, unknown[]>();
+  for (const node of list.items.filter(isNode)) {
+    const value = JSON.stringify(node.toJS(document));
+    const alike = nodesByValue.get(value) ?? [];
+    alike.push(node);
+    nodesByValue.set(value, alike);
+  }
+  list.items = entries.map((entry) => nodesByValue.get(JSON.stringify(entry))?.shift() ?? document.createNode(entry));
+}
+
+/** A value of another kind takes over the comments of the one that it replaces. */
+function nodeInPlaceOf(present: unknown, document: Document, value: unknown) {
+  const { comment, commentBefore } = isNode(present) ? present : { comment: null, commentBefore: null };
+  return Object.assign(document.createNode(value), { comment, commentBefore });
+}
+
 function setKey(document: Document, { path, after }: Difference): void {
+  const present = document.getIn(path, true);
   const parentPath = path.slice(0, -1);
   const lacksParent = parentPath.length > 0 && document.getIn(parentPath) == null;
   if (lacksParent) document.setIn(parentPath, document.createNode({ [path.at(-1) as string]: after }));
-  else document.setIn(path, typeof after === "object" ? document.createNode(after) : after);
+  else if (isSeq(present) && Array.isArray(after)) setEntries(document, present, after);
+  else if (isScalar(present) && typeof after !== "object") document.setIn(path, after);
+  else document.setIn(path, nodeInPlaceOf(present, document, after));
 }
 
 function editYaml(text: string, change: Difference): string {

@@ -9,6 +9,13 @@ export interface SaveTerms {
   caller?: CallerRights | null | undefined;
   /** The version that the definition was made from. Replacing any other is a `conflict`. Absent: any may be replaced. */
   baseVersion?: number | undefined;
+  /**
+   * The definition as it was written. If the definition is the stored one, the stored text stays when this is absent,
+   * or when `baseVersion` is not the current version.
+   */
+  text?: string | null | undefined;
+  /** The operator gives the spider whole, as each crawl of a file does. New comments alone then make no new version. */
+  isImport?: boolean | undefined;
 }
 
 /** @throws ScrapaiError `conflict` unless `current` is the version that a change was made from */

@@ -50,6 +50,10 @@ test.each(DATABASES)("its spiders in %s are the operator's, and the server lists
   const api = await apiIn(releasedWorkspace(database), { allowPrivate: [] });
   const { items } = JSON.parse(releasedFile(`${database}.json`));
   expect((await api.get("spiders/gazette/items")).body.data).toHaveLength(items.length);
+  const { text, version } = (await api.get("spiders/gazette")).body;
+  expect((await api.put("spiders/gazette", { text, base_version: version })).body.change).toBe("unchanged");
+  await api.put("spiders/gazette", { text: `# Ours\n${text}`, base_version: version });
+  expect((await api.get("spiders/gazette")).body).toMatchObject({ text: `# Ours\n${text}`, saved_by: "operator" });
 
   await serveSite();
   const { id } = (await api.post("spiders/letters/crawls")).body;

@@ -10,7 +10,7 @@ import type { Runtime } from "../runtime/runtime.ts";
 import type { SpiderSource } from "./find-spider.ts";
 
 /** A stored spider, or an earlier version of one. */
-export type Version = Pick<StoredSpider, "definition" | "caller">;
+export type Version = Pick<StoredSpider, "definition" | "text" | "caller">;
 
 /** What one run is given beside the spider. */
 export type Overrides = Pick<BuildOptions, "startUrls" | "settings">;

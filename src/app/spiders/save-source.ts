@@ -4,9 +4,10 @@ import { ConfigError } from "../../core/errors.ts";
 import { fileStem } from "../../spider/file.ts";
 import { spiderName } from "../../spider/schema.ts";
 import { NO_VERSION } from "../../store/spider-saving.ts";
-import type { SavedSpider } from "../../store/store.ts";
+import type { SavedSpider, StoredSpider } from "../../store/store.ts";
 import { checkCallersProject, type Workspace } from "../runtime/workspace.ts";
 import type { SpiderSource } from "./find-spider.ts";
+import { carriedText, ifFitForCallers } from "./stored-text.ts";
 
 /** The definition's `name`, or else its file's. @throws ConfigError */
 export function nameOf({ definition, label, path }: SpiderSource): string {
@@ -21,6 +22,14 @@ export function nameOf({ definition, label, path }: SpiderSource): string {
   });
 }
 
+/** A spider that is named after its file has no name in its definition. */
+export const hasDefinitionOf = (stored: StoredSpider, { definition }: SpiderSource) =>
+  isDeepStrictEqual({ name: stored.name, ...stored.definition }, definition);
+
+/** A spider that is given as data keeps the comments of the stored one. */
+const textFor = (source: SpiderSource, before: StoredSpider | undefined) =>
+  source.text === undefined ? carriedText(before, source.definition) : source.text;
+
 /** A caller replaces only the version that they name, so `baseVersion` is 0 for them unless it is given. */
 async function saveForCaller(
   source: SpiderSource,
@@ -30,11 +39,14 @@ async function saveForCaller(
   const { runtime, store, project } = workspace;
   const name = nameOf(source);
   const before = await store.findSpider(project, name);
-  // A spider that is named after its file has no name in its definition.
-  const isUnedited = isDeepStrictEqual({ name, ...before?.definition }, source.definition);
-  if (before && !before.caller && isUnedited) return { spider: before, change: "unchanged" };
+  const text = await textFor(source, before);
+  if (before && !before.caller && hasDefinitionOf(before, source)) {
+    if (text === before.text || baseVersion !== before.version) return { spider: before, change: "unchanged" };
+    // Comments steer nothing, so the rights stay. The file goes, or the next crawl would bring its comments back.
+    return store.saveSpider(project, name, before.definition, null, { baseVersion, text });
+  }
   if (!before && (await store.listSpiders(project)).length === 0) checkCallersProject(workspace);
-  return store.saveSpider(project, name, source.definition, null, { caller: runtime.caller, baseVersion });
+  return store.saveSpider(project, name, source.definition, null, { caller: runtime.caller, baseVersion, text });
 }
 
 /** Build the spider first, which checks it. @throws ScrapaiError `conflict` if `baseVersion` is not the stored one */
@@ -46,5 +58,8 @@ export async function saveSource(
   const { runtime, store, project } = workspace;
   if (source.stored) return { spider: source.stored, change: "unchanged" };
   if (runtime.caller) return saveForCaller(source, workspace, baseVersion);
-  return store.saveSpider(project, nameOf(source), source.definition, source.path ?? null, { baseVersion });
+  const { definition, path = null } = source;
+  const name = nameOf(source);
+  const text = ifFitForCallers(await textFor(source, await store.findSpider(project, name)), definition);
+  return store.saveSpider(project, name, definition, path, { baseVersion, text, isImport: true });
 }

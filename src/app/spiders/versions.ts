@@ -13,6 +13,7 @@ import { readSpiderFile } from "./find-spider.ts";
 import { ownFile } from "./own-file.ts";
 import { refuseSecrets, rightsToRun, type Version } from "./rights.ts";
 import type { definitionChangeSchema, savedVersionSchema } from "./schemas.ts";
+import { carriedText, ifFitForCallers } from "./stored-text.ts";
 
 export type DefinitionChange = z.output<typeof definitionChangeSchema>;
 export type SavedVersion = z.output<typeof savedVersionSchema>;
@@ -48,17 +49,19 @@ async function saveAs(
   // A caller's word writes no file, and a file would give a caller's version the operator's rights at the next crawl.
   const keepsFile = !runtime.caller && !caller;
   const file = keepsFile ? fileToEdit(stored, workspace) : null;
-  let { definition } = after;
+  let { definition, text = null } = after;
   if (file !== null) {
     checkBaseVersion(name, await store.findSpider(project, name), baseVersion);
     const edited = editSpiderFile(readInputFile(file, MAX_SPIDER_FILE_BYTES), file, differences(before, definition));
     await writeWholeFile(file, [edited]);
-    const written = readSpiderFile(runtime, file).definition;
+    const written = readSpiderFile(runtime, file);
+    const isWhole = differences(written.definition, definition).length === 0;
     // Storing the file's own order of keys lets the next import find nothing new.
-    if (differences(written, definition).length === 0) definition = written;
+    if (isWhole) definition = written.definition;
+    if (isWhole) text = ifFitForCallers(written.text, definition);
   }
   const keptFile = keepsFile ? stored.file : null;
-  const { spider } = await store.saveSpider(project, name, definition, keptFile, { caller, baseVersion });
+  const { spider } = await store.saveSpider(project, name, definition, keptFile, { caller, baseVersion, text });
   return { version: spider.version, file };
 }
 
@@ -66,18 +69,21 @@ async function saveAs(
  * For a change that was learned from the site, such as a repair, which keeps the rights that `before` had.
  * @throws ScrapaiError `conflict` if `stored` is no longer the current version
  */
-export function saveVersion(
+export async function saveVersion(
   stored: StoredSpider,
   before: Definition,
   after: Definition,
   workspace: Workspace,
 ): Promise<SavedVersion> {
   const caller = rightsToRun({ definition: before, label: stored.name, stored }, {}, workspace.runtime) ?? null;
-  return saveAs(stored, before, { definition: after, caller }, workspace);
+  const carried = await carriedText(stored, after);
+  // The change may start from a file that has gained a secret since it was imported.
+  const text = workspace.runtime.caller || caller ? carried : ifFitForCallers(carried, after);
+  return saveAs(stored, before, { definition: after, text, caller }, workspace);
 }
 
 /**
- * The operator gets an earlier version back with the rights that it had. To a caller, it is an edit like any other.
+ * The operator gets an earlier version back with the text and the rights that it had. To a caller, it is an edit like any other.
  * @throws ConfigError if it has what a caller may not set, or ScrapaiError `conflict`
  */
 export async function restoreVersion(
@@ -86,12 +92,12 @@ export async function restoreVersion(
   workspace: Workspace,
 ): Promise<SavedVersion> {
   const { caller } = workspace.runtime;
-  const { definition } = earlier;
+  const { definition, text } = earlier;
   if (caller) {
     const label = "the earlier version";
     refuseSecrets(earlier, label);
     const { buildInProject } = await import("./build.ts");
     buildInProject({ definition, label }, workspace);
   }
-  return saveAs(stored, stored.definition, { definition, caller: caller ?? earlier.caller }, workspace);
+  return saveAs(stored, stored.definition, { definition, text, caller: caller ?? earlier.caller }, workspace);
 }

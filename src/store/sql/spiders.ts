@@ -21,6 +21,7 @@ async function select(
     ...row.spiders,
     versionId: row.spider_versions.id,
     definition: row.spider_versions.definition,
+    text: row.spider_versions.text,
     caller: row.spider_versions.caller,
   }));
 }
@@ -54,7 +55,7 @@ async function insertSpider(
 async function addVersion(
   { db, tables: { spiders, spiderVersions } }: Connection,
   spiderId: number,
-  content: { definition: Record<string, unknown>; caller: SaveTerms["caller"] },
+  content: Pick<StoredSpider, "definition" | "text" | "caller">,
   now: string,
 ): Promise<void> {
   const [last] = await db
@@ -69,23 +70,38 @@ async function addVersion(
 /** The server's own port may differ with each start, which is no reason for a new version. */
 const rightsText = (caller: SaveTerms["caller"]) => JSON.stringify(caller?.privateHosts ?? null);
 
+/** A text that came from no file may be the only copy of someone's comments, and is never written over. */
+const hasReplaceableText = ({ text, file }: StoredSpider) => text === null || file !== null;
+
+/** `alike` is the stored spider, if it has the definition that is being saved. */
+function textToSave(alike: StoredSpider | undefined, { text, baseVersion = alike?.version }: SaveTerms): string | null {
+  const keepsText = alike && (text === undefined || baseVersion !== alike.version);
+  return (keepsText ? alike.text : text) ?? null;
+}
+
 export async function saveSpider(
   connection: Connection,
   project: string,
   name: string,
   definition: Record<string, unknown>,
   file: string | null,
-  { caller = null, baseVersion }: SaveTerms = {},
+  terms: SaveTerms = {},
 ): Promise<SavedSpider> {
+  const { caller = null, baseVersion, isImport } = terms;
   const { db, tables } = connection;
   const now = nowInIso();
   const before = await findSpider(connection, project, name);
   const hasSameDefinition = JSON.stringify(before?.definition) === JSON.stringify(definition);
+  const regainsRights = Boolean(before?.caller) && !caller && !isImport;
   // Saving what is there already loses nobody's change, so a request that is repeated succeeds.
-  if (!hasSameDefinition && baseVersion !== undefined) checkBaseVersion(name, before, baseVersion);
+  if ((!hasSameDefinition || regainsRights) && baseVersion !== undefined) checkBaseVersion(name, before, baseVersion);
+  const text = textToSave(hasSameDefinition ? before : undefined, terms);
   const spiderId = before?.id ?? (await insertSpider(connection, project, name, now));
-  const isSame = hasSameDefinition && rightsText(before?.caller) === rightsText(caller);
-  if (!isSame) await addVersion(connection, spiderId, { definition, caller }, now);
+  const runsAlike = before !== undefined && hasSameDefinition && rightsText(before.caller) === rightsText(caller);
+  const isSame = runsAlike && (text === before.text || (isImport && hasReplaceableText(before)));
+  if (!isSame) await addVersion(connection, spiderId, { definition, text, caller }, now);
+  else if (text !== before.text)
+    await db.update(tables.spiderVersions).set({ text }).where(eq(tables.spiderVersions.id, before.versionId));
   await db.update(tables.spiders).set({ file }).where(eq(tables.spiders.id, spiderId));
   const spider = (await findSpider(connection, project, name)) as StoredSpider;
   if (!before) return { spider, change: "created" };

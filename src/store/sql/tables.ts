@@ -52,7 +52,7 @@ export function defineTables(kit: ColumnKit) {
     (columns) => [uniqueIndex("spiders_by_name").on(columns.project, columns.name)],
   );
 
-  /** Rows are never changed. */
+  /** Rows are never changed, but for the text of one that follows a file. */
   const spiderVersions = table(
     "spider_versions",
     {
@@ -60,6 +60,8 @@ export function defineTables(kit: ColumnKit) {
       spiderId: spiderId(),
       version: integer("version").notNull(),
       definition: json("definition").$type<Record<string, unknown>>().notNull(),
+      /** The definition as it was written. It is kept as JSON, since PostgreSQL's text cannot hold every character. */
+      text: json("text").$type<string>(),
       /** The rights of the caller who saved it. Null for the operator's. */
       caller: json("caller").$type<CallerRights>(),
       createdAt: text("created_at").notNull(),

@@ -12,21 +12,26 @@ import { shownDefinition, type Version } from "../rights.ts";
 import { definitionChangeSchema, definitionSchema, savedBySchema } from "../schemas.ts";
 import { changesBetween } from "../versions.ts";
 
-export const contentShape = { definition: definitionSchema, text: z.string().describe("The definition as YAML.") };
+export const contentShape = {
+  definition: definitionSchema,
+  text: z
+    .string()
+    .describe("As it was written, with its comments, if that was kept. Otherwise the definition as YAML."),
+};
 
 const summaryShape = {
   version: z.int(),
   created_at: z.string(),
   current: z.boolean(),
   saved_by: savedBySchema,
-  changes: z.array(definitionChangeSchema).describe("Against the version before."),
+  changes: z.array(definitionChangeSchema).describe("Of the definition, against the version before."),
 };
 
 export const savedBy = ({ caller }: Version): z.output<typeof savedBySchema> => (caller ? "caller" : "operator");
 
 export function contentOf(version: Version, runtime: Runtime) {
   const definition = shownDefinition(version, runtime);
-  return { definition, text: textOf(definition) };
+  return { definition, text: version.text ?? textOf(definition) };
 }
 
 /** `versions` are newest first. */

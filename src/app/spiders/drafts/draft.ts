@@ -4,6 +4,7 @@ import { z } from "zod";
 import { ConfigError, type Problem, ScrapaiError } from "../../../core/errors.ts";
 import { MAX_CALLERS_SPIDER_BYTES } from "../../../spider/caller-limits.ts";
 import { BadSyntax, isJsonFile, parseSpiderFile } from "../../../spider/file.ts";
+import { plainText } from "../../../spider/file-text.ts";
 import { keyFinder } from "../../../spider/key-positions.ts";
 import type { Spider } from "../../../spider/spider.ts";
 import { checkModel } from "../../runtime/check-model.ts";
@@ -23,7 +24,7 @@ type Definition = SpiderSource["definition"];
 
 export const draftInputs = {
   definition: definitionSchema.optional().describe("What a spider file holds. /api/v1/spider-schema describes it."),
-  text: z.string().optional().describe("Or the file's text, in YAML or JSON. Its comments and layout are not kept."),
+  text: z.string().optional().describe("Or the file's text, in YAML or JSON. Its comments and layout are kept."),
 };
 
 interface Draft {
@@ -66,7 +67,7 @@ function parseText(text: string): Definition {
 function withPositions(problems: readonly Problem[], text: string | undefined): PlacedProblem[] {
   const own = problems.map(withoutLabel);
   if (text === undefined || own.length === 0) return own;
-  const find = keyFinder(text.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n"), DEFINITION_LABEL);
+  const find = keyFinder(text, DEFINITION_LABEL);
   const placed = (problem: Problem) => (problem.key && !problem.file ? { ...problem, ...find(problem.key) } : problem);
   return [...own.slice(0, MAX_PLACED_PROBLEMS).map(placed), ...own.slice(MAX_PLACED_PROBLEMS)];
 }
@@ -84,10 +85,10 @@ function withName(definition: Definition, name: string): Definition {
 /** The problems and the spider's warnings have their lines, if it was given as text. @throws ConfigError */
 export function buildDraft(name: string, draft: Draft, where: InProject): { source: SpiderSource; spider: Spider } {
   checkForm(draft);
-  const { text } = draft;
+  const text = draft.text === undefined ? undefined : plainText(draft.text);
   const given = draft.definition ?? parseText(text ?? "");
   try {
-    const source = { definition: withName(given, name), label: DEFINITION_LABEL };
+    const source = { definition: withName(given, name), text, label: DEFINITION_LABEL };
     const spider = checkModel(buildInProject(source, where), source.label);
     return { source, spider: { ...spider, warnings: withPositions(spider.warnings, text) } };
   } catch (error) {

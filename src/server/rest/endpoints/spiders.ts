@@ -51,7 +51,8 @@ export function spiderEndpoints(): Promise<Endpoint[]> {
       tag,
       summary: "Create a spider, or save a new version",
       description: `Give \`definition\` or \`text\`. To change a spider, also give the \`version\` that you read as \`base_version\`.
-The answer is 409 if another has been saved since, or if the spider exists and you gave none. Its items stay.`,
+The answer is 409 if another has been saved since, or if the spider exists and you gave none. Its items stay.
+A \`text\` is kept as it is, and a \`definition\` is written into the stored text, which keeps its comments.`,
       takes: ["spider", "project", "definition", "text", "baseVersion"],
     }),
     endpointFor(setSpiderActive, {
