@@ -3,8 +3,17 @@ import { textParams } from "../shell/address.ts";
 import { spiderRoute } from "../spider/routes.ts";
 
 export const editorTabs = [
-  createRoute({ getParentRoute: () => spiderRoute, path: "edit" }),
-  createRoute({ getParentRoute: () => spiderRoute, path: "versions" }),
+  createRoute({
+    getParentRoute: () => spiderRoute,
+    path: "edit",
+    component: lazyRouteComponent(() => import("./editor-tab.tsx"), "EditorTab"),
+  }),
+  createRoute({
+    getParentRoute: () => spiderRoute,
+    path: "versions",
+    validateSearch: textParams("version", "against"),
+    component: lazyRouteComponent(() => import("./versions-tab.tsx"), "VersionsTab"),
+  }),
   createRoute({
     getParentRoute: () => spiderRoute,
     path: "reextract",
