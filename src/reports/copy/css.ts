@@ -2,14 +2,18 @@
 
 export type Reference = { kind: "import" | "file"; address: string };
 
-const STRING = String.raw`"(?:[^"\\\n]|\\[^])*"|'(?:[^'\\\n]|\\[^])*'`;
-const URL_TOKEN = String.raw`url\(\s*(?:${STRING}|(?:[^()"'\\\s]|\\[^])*)\s*\)`;
+// No part of these can match in two ways, so they take time in proportion to the sheet.
+const quotedBy = (quote: string) => String.raw`${quote}[^${quote}\\\n]*(?:\\[^][^${quote}\\\n]*)*${quote}`;
+const STRING = `${quotedBy('"')}|${quotedBy("'")}`;
+const BARE_SIGNS = String.raw`[^()"'\\\s]*`;
+const BARE_ADDRESS = String.raw`(?![\s)])${BARE_SIGNS}(?:\\(?:[\da-f]{1,6} (?![\s)])|[^])${BARE_SIGNS})*`;
+const URL_TOKEN = String.raw`url\(\s*(?:(?:${STRING}|${BARE_ADDRESS})\s*)?\)`;
 /** Comments and strings are matched too, so that nothing within them is taken for an address. */
 const TOKEN = new RegExp(
   [
     String.raw`(?<comment>/\*[^]*?(?:\*/|$))`,
     String.raw`@import\s*(?<imported>${URL_TOKEN}|${STRING})`,
-    String.raw`(?<namespace>@namespace\s+[\w-]*\s*${URL_TOKEN})`,
+    String.raw`(?<namespace>@namespace\s+(?:[\w-]+\s+)?${URL_TOKEN})`,
     `(?<file>${URL_TOKEN})`,
     String.raw`(?<imageSet>image-set\(\s*)(?<firstImage>${STRING})[^()]*\)`,
     String.raw`(?<link>:(?:any-)?link(?![\w-])|\[href(?![\w-]))`,

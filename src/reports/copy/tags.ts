@@ -46,7 +46,7 @@ export function tagOf(element: Element): string | undefined {
 }
 
 const KEPT_ATTRIBUTES =
-  setOf(`id class lang dir title role hidden itemprop alt width height open start reversed type value
+  setOf(`id class lang dir title role hidden itemprop alt width height open start reversed value
   placeholder checked selected disabled multiple rows cols size min max label datetime rel colspan rowspan span scope
   align valign bgcolor text color face border cellpadding cellspacing nowrap clear hspace vspace noshade
   viewbox preserveaspectratio d points x y x1 x2 y1 y2 cx cy r rx ry dx dy transform opacity fill fill-rule fill-opacity
@@ -66,8 +66,9 @@ function isKept([name, value]: [string, string]): boolean {
   return KEPT_ATTRIBUTES.has(name) && !OUTSIDE_REFERENCE.test(value);
 }
 
-function inputType(written = ""): string {
-  const type = written.toLowerCase();
+function typeOf(name: string, written: string | undefined): string | undefined {
+  if (name !== "input") return ["ol", "ul", "li"].includes(name) ? written : undefined;
+  const type = written?.toLowerCase() ?? "";
   if (["submit", "reset", "image"].includes(type)) return "button";
   return INPUT_TYPES.has(type) ? type : "text";
 }
@@ -80,6 +81,6 @@ export function attributesOf({ name, attribs }: Element): Record<string, string 
     ...(name === "a" && { "data-href": href?.slice(0, MAX_STATE_CHARS) }),
     ...(name === "use" && href?.startsWith("#") && { href }),
     ...(CONTROLS.has(name) && { tabindex: "-1", readonly: "", autocomplete: "off" }),
-    ...(name === "input" && { type: inputType(attribs.type) }),
+    type: typeOf(name, attribs.type),
   };
 }
