@@ -20,7 +20,7 @@ function isLineNumber({ name, attribs, children }: Element): boolean {
   );
 }
 
-const isShownInListing = (element: Element) =>
+export const isShownInListing = (element: Element) =>
   element.name !== "button" && !isUnread(element) && !isLineNumber(element);
 
 class ListingReader {

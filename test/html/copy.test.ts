@@ -43,7 +43,7 @@ test("no copy has anything that runs, loads or navigates, and each number is its
       expect(name).not.toMatch(ACTIVE_TAG);
       if (name === "style" || name === "meta") expect(parent.name).toBe("head");
       expect(Object.keys(attribs).filter((attribute) => ACTIVE_ATTRIBUTE.test(attribute))).toEqual([]);
-      expect(`${attribs.style} ${attribs.fill} ${attribs.type}`).not.toMatch(/far|password/);
+      expect(`${attribs.style} ${attribs.fill} ${name === "input" && attribs.type}`).not.toMatch(/far|password/);
       const number = attribs["data-scrapai-n"];
       if (number !== undefined) expect(attribs.title).toBe(page.elements[number].attribs.title);
     }

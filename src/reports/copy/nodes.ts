@@ -1,15 +1,16 @@
 // From a page's blocks, and from the page without its `REMOVE_SELECTORS`, back to the nodes of its tree.
-import type { AnyNode, ParentNode, Text } from "domhandler";
+import type { AnyNode, Element, ParentNode, Text } from "domhandler";
 import { readPageBlocks, type Sources } from "../../html/blocks.ts";
+import { isShownInListing } from "../../html/code.ts";
 import type { Page } from "../../html/page.ts";
 import { isElement, isText } from "../../html/tree.ts";
 
-const NOT_TEXT = new Set(["script", "style", "template"]);
+const isNoCode = ({ name }: Element) => name !== "script" && name !== "style" && name !== "template";
 
-export function textNodesIn(root: ParentNode, found: Text[] = []): Text[] {
+export function textNodesIn(root: ParentNode, isEntered = isNoCode, found: Text[] = []): Text[] {
   for (const child of root.children) {
     if (isText(child)) found.push(child);
-    else if (isElement(child) && !NOT_TEXT.has(child.name)) textNodesIn(child, found);
+    else if (isElement(child) && isEntered(child)) textNodesIn(child, isEntered, found);
   }
   return found;
 }
@@ -17,7 +18,7 @@ export function textNodesIn(root: ParentNode, found: Text[] = []): Text[] {
 function readNodesOfBlocks({ document }: Page): AnyNode[][] {
   const sources: Sources = new Map();
   return readPageBlocks(document, sources).map((block) =>
-    block.kind === "code" ? textNodesIn(block.element) : (sources.get(block) ?? []),
+    block.kind === "code" ? textNodesIn(block.element, isShownInListing) : (sources.get(block) ?? []),
   );
 }
 
