@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { writeMarkdown } from "../../src/extract/write/markdown.ts";
 import { readBlocks } from "../../src/html/blocks.ts";
 import { parseHtml } from "../../src/html/parse.ts";
+import { markdownOf as markdownOfItem } from "../../ui/src/reader/item/markdown-of.ts";
 import { readMarkdown, textOf } from "../../ui/src/reader/markdown.ts";
 
 const withoutSpaces = (text) => text.replace(/\s/g, "");
@@ -39,4 +40,15 @@ test("a formula stays as it was written, and prices are no formula", () => {
 test("a text that is nested too deeply is refused and not cut", () => {
   expect(shownOf(`${"> ".repeat(90)}deep`)).toBe("deep");
   expect(readMarkdown(`${"> ".repeat(120)}deep`)).toBeUndefined();
+});
+
+test("where a spider reads the content itself, that is shown, and as Markdown only if it made that", () => {
+  const article = { content: "stored", markdown: "the extractor's", metadata: {} };
+  const withContent = (content) => ({ settings: { FIELDS: { content } } });
+  expect(markdownOfItem(article, {})).toBe("the extractor's");
+  expect(markdownOfItem(article, withContent({ css: "main" }))).toBeNull();
+  expect(markdownOfItem(article, withContent({ from: "markdown" }))).toBe("stored");
+  const own = { ...article, metadata: { _callback: "post" } };
+  expect(markdownOfItem(own, {})).toBeNull();
+  expect(markdownOfItem(own, { callbacks: { post: { extract: { content: { to_markdown: true } } } } })).toBe("stored");
 });

@@ -155,6 +155,7 @@ test("a crawl's items are searched, read, compared with their earlier versions a
   await page.keyboard.press("Escape");
   await link(page, "Beside its page").click();
   await link(page, "Pick on this page").waitFor();
+  await page.frameLocator("iframe").getByText("Site menu").waitFor();
   await checkView(page, "item-beside-page");
   await page.getByRole("button", { name: "Back to the results" }).click();
   await poll(() => marks.count()).toBe(1);

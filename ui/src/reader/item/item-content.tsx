@@ -1,11 +1,14 @@
 // What was stored of a page: a row's fields, or an article's record and text.
 import type { Item } from "../../api/routes.d.ts";
 import { Card, Row, Stack } from "../../design/layout.tsx";
+import { Loading } from "../../design/states.tsx";
+import { useSpider } from "../../spider/use-spider.ts";
 import { counted, formatDay, wordsOf } from "../../text/format.ts";
 import { ArticleText } from "../article-text.tsx";
 import { type Fields, fieldsOf, hasOwnFields, recordOf, withoutBlanks } from "../fields.ts";
 import { FieldList } from "../value.tsx";
 import styles from "./item-view.module.css";
+import { markdownOf } from "./markdown-of.ts";
 
 interface Post {
   text: string;
@@ -59,6 +62,7 @@ function RecordCard({ type, fields }: { type: string; fields: Fields }) {
 }
 
 export function ItemContent({ item, isCompact }: { item: Item; isCompact?: boolean }) {
+  const spider = useSpider();
   const record = recordOf(item);
   const isArticle = !hasOwnFields(item);
   const ownFields = isArticle ? {} : fieldsOf({ ...item, content: null });
@@ -70,15 +74,16 @@ export function ItemContent({ item, isCompact }: { item: Item; isCompact?: boole
         </Card>
       )}
       {record && <RecordCard {...record} />}
-      {item.content && (
+      {item.content && !spider.isPending && (
         <ArticleText
-          markdown={isArticle ? item.markdown : null}
+          markdown={markdownOf(item, spider.data?.definition)}
           plainText={item.content}
           baseUrl={item.url}
           lang={item.metadata?.language}
           isCompact={isCompact}
         />
       )}
+      {spider.isPending && <Loading />}
       {isArticle && !item.content && <small>No text was stored for this page.</small>}
     </Stack>
   );

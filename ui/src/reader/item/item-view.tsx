@@ -3,8 +3,9 @@ import { getRouteApi, Link } from "@tanstack/react-router";
 import { MousePointerClick } from "lucide-react";
 import { useRead } from "../../api/hooks.ts";
 import type { Item } from "../../api/routes.d.ts";
+import { MarkedPage } from "../../copy/marked-page.tsx";
 import { ButtonLink } from "../../design/button.tsx";
-import { DocumentTitle, Page, Stack } from "../../design/layout.tsx";
+import { DocumentTitle, Page, Section, Stack } from "../../design/layout.tsx";
 import { Notice } from "../../design/notice.tsx";
 import { OutsideLink } from "../../design/outside-link.tsx";
 import { Loaded } from "../../design/states.tsx";
@@ -112,12 +113,24 @@ function Warnings({ item, spider, view }: ShownProps) {
 function BesidePage({ item, spider }: ShownProps) {
   return (
     <div className={styles.beside}>
-      <Stack className={styles.pageSide} gap={3}>
-        <ButtonLink to="/spiders/$spider/pick" params={{ spider }} search={{ url: item.url }} icon={MousePointerClick}>
-          Pick on this page
-        </ButtonLink>
-      </Stack>
-      <ItemContent item={item} isCompact />
+      <div className={styles.pageSide}>
+        <MarkedPage spider={spider} item={item.id} />
+      </div>
+      <Section
+        title="What was stored"
+        actions={
+          <ButtonLink
+            to="/spiders/$spider/pick"
+            params={{ spider }}
+            search={{ url: item.url }}
+            icon={MousePointerClick}
+          >
+            Pick on this page
+          </ButtonLink>
+        }
+      >
+        <ItemContent item={item} isCompact />
+      </Section>
     </div>
   );
 }
