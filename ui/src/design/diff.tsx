@@ -24,6 +24,28 @@ const replacedWhole = ({ before, after }: Texts): Part[] => [
 /** Each part with a key, since the same text can occur twice. */
 const numbered = (parts: Part[]) => parts.map((part, key) => ({ ...part, key }));
 
+/** Changed words with only spaces between them read as one phrase removed and one added, not as two interleaved. */
+function inPhrases(parts: Part[]): Part[] {
+  const phrases: Part[] = [];
+  let run = { before: "", after: "" };
+  function endRun(): void {
+    phrases.push(...replacedWhole(run).filter(({ value }) => value !== ""));
+    run = { before: "", after: "" };
+  }
+  for (const [at, part] of parts.entries()) {
+    const isSpaceWithin = /^ +$/.test(part.value) && at > 0 && at < parts.length - 1;
+    if (part.added || part.removed || isSpaceWithin) {
+      if (!part.added) run.before += part.value;
+      if (!part.removed) run.after += part.value;
+    } else {
+      endRun();
+      phrases.push(part);
+    }
+  }
+  endRun();
+  return phrases;
+}
+
 function withoutMiddle(text: string): string {
   const isShort = text.length < 3 * CONTEXT_CHARS;
   return isShort ? text : `${text.slice(0, CONTEXT_CHARS)} […] ${text.slice(-CONTEXT_CHARS)}`;
@@ -32,7 +54,7 @@ function withoutMiddle(text: string): string {
 /** For prose and values: word by word, with long unchanged stretches cut. */
 export function WordDiff({ before, after }: Texts) {
   const parts = useMemo(
-    () => numbered(diffWordsWithSpace(before, after, LIMIT) ?? replacedWhole({ before, after })),
+    () => numbered(inPhrases(diffWordsWithSpace(before, after, LIMIT) ?? replacedWhole({ before, after }))),
     [before, after],
   );
   return (
