@@ -7,7 +7,7 @@ import { parseHTML } from "linkedom";
 import { beside, type Verdict } from "./harness.ts";
 
 const { extract }: { extract(html: string): Promise<unknown> } = await import(
-  pathToFileURL(beside("../../dist/index.js")).href
+  pathToFileURL(beside("../../dist/bundle/index.js")).href
 );
 
 const SAMPLED_PAGES = 300;

@@ -8,6 +8,7 @@ export const ROOT = fileURLToPath(new URL("..", import.meta.url));
 export const CLI = join(ROOT, "dist/cli/main.js");
 const TSC = join(ROOT, "node_modules/typescript/bin/tsc");
 const VITE = join(ROOT, "node_modules/vite/bin/vite.js");
+const BUILD_STEPS = [[TSC], [join(ROOT, "scripts/bundle.mjs")], [VITE, "build", "ui", "--logLevel", "warn"]];
 /** The server's `/docs` needs only these of Swagger UI, so the package ships them and does not depend on it. */
 const API_PAGE_FILES = [
   "swagger-ui-bundle.js",
@@ -62,7 +63,7 @@ export function build() {
   // npm may run `prepare` without the development dependencies.
   if (!existsSync(TSC)) npm(["ci", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"]);
   rmSync(join(ROOT, "dist"), { recursive: true, force: true });
-  if (!succeeds(process.execPath, [TSC]) || !succeeds(process.execPath, [VITE, "build", "ui", "--logLevel", "warn"])) {
+  if (!BUILD_STEPS.every((args) => succeeds(process.execPath, args))) {
     // Without this, the faulty output would pass for an up-to-date build.
     rmSync(CLI, { force: true });
     fail("the build failed.");
