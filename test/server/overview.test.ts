@@ -5,7 +5,7 @@ import { now } from "../../src/core/clock.ts";
 import { isDemoSite } from "../../src/net/demo/host.ts";
 import { apiIn } from "../helpers/api.ts";
 import { heldSite, jobAtEnd, runJob, soon, startJob, storeSpider } from "../helpers/jobs.ts";
-import { articleSite, serve } from "../helpers/server.ts";
+import { articleSite, reply, serve } from "../helpers/server.ts";
 import { shareThreads } from "../helpers/shared-threads.ts";
 import { DESIGNS, newsSite, newsSpider } from "../helpers/sites.ts";
 import { fakeClock } from "../helpers/time.ts";
@@ -13,7 +13,6 @@ import { spiderFor, workspace } from "../helpers/workspace.ts";
 
 shareThreads();
 
-const status = (code) => (_request, response) => response.writeHead(code).end();
 const overviewIn = (space) => space.run(readOverview, { spider: "test" });
 const healthIn = async (space) => (await overviewIn(space)).health;
 const NO_RETRIES = { RETRY_ENABLED: false };
@@ -68,7 +67,7 @@ test("an outage that a check found is over once a crawl has gone well", async ()
   const spider = spiderFor(await serve(routes), NO_RETRIES);
   await space.crawl(spider);
   const home = routes["/"];
-  routes["/"] = status(500);
+  routes["/"] = reply(500);
   await space.run(checkHealth, { spider: "test" });
   expect(await healthIn(space)).toMatchObject({ state: "warning", cause: "check_failed" });
   routes["/"] = home;
@@ -80,7 +79,7 @@ test("lost pages count, dead links do not, and a crawl that only passes them ove
   const space = workspace();
   const routes = articleSite(5);
   const [, dead, broken] = Object.keys(routes).filter((path) => path !== "/");
-  Object.assign(routes, { [dead]: status(404), [broken]: status(403) });
+  Object.assign(routes, { [dead]: reply(404), [broken]: reply(403) });
   const site = await serve(routes);
   const spider = spiderFor(site, NO_RETRIES);
   await space.crawl(spider);
@@ -112,7 +111,7 @@ test("crawls that find nothing new are fine, unlike one that finds far less, not
     message: "The last crawl found 2 items, where 12 are usual.",
   });
   expect(await healthWithHome("<p>We have moved.</p>")).toMatchObject({ state: "failing", cause: "nothing_stored" });
-  expect(await healthWithHome(status(403))).toMatchObject({
+  expect(await healthWithHome(reply(403))).toMatchObject({
     state: "failing",
     cause: "crawl_failed",
     reason: "http_status",

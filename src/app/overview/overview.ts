@@ -1,6 +1,7 @@
 // How spiders fare and what they are doing: a project's, with the worst first, or one alone.
 import { z } from "zod";
 import { NotFoundError } from "../../core/errors.ts";
+import type { SpiderHealth } from "../../drift/health/summary.ts";
 import type { Schedule } from "../../fleet/jobs.ts";
 import type { JobHead } from "../../store/jobs.ts";
 import type { RunYield, SpiderStanding } from "../../store/overview.ts";
@@ -9,6 +10,7 @@ import { jobSummaryOutput, summaryOf } from "../jobs/queue/describe.ts";
 import { scheduleBook } from "../jobs/schedule-book.ts";
 import { projectInput, storedSpiderInput } from "../runtime/inputs.ts";
 import { firstPageOf, pagedSchema, pagingInputs, positionOf } from "../runtime/paging.ts";
+import { withoutServerPaths } from "../runtime/server-paths.ts";
 import { useCase } from "../runtime/use-case.ts";
 import { type Workspace, workspaceOf } from "../runtime/workspace.ts";
 import { runOutput, runSchema } from "../spiders/browse/runs.ts";
@@ -57,7 +59,7 @@ function bySpider<Entry extends { spider: string | null }>(entries: Entry[]): Ma
 }
 
 async function judgeSpiders(workspace: Workspace, which: { id?: number; nameHas?: string | undefined }) {
-  const { store, project } = workspace;
+  const { runtime, store, project } = workspace;
   // The jobs are read before the runs, so that a crawl that ends meanwhile never seems not to have happened.
   const openJobs = bySpider((await store.jobs.open()).filter((job) => job.project === project));
   const allSchedules = bySpider(await scheduleBook(workspace).list(project));
@@ -66,7 +68,9 @@ async function judgeSpiders(workspace: Workspace, which: { id?: number; nameHas?
   return standings.map((standing): JudgedSpider => {
     const schedules = allSchedules.get(standing.name) ?? [];
     const jobs = openJobs.get(standing.name) ?? [];
-    const health = healthOf(standing, { scheduled: schedules.map(({ kind }) => kind), pauses });
+    const verdict = healthOf(standing, { scheduled: schedules.map(({ kind }) => kind), pauses });
+    // A check that a command or a worker made has the operator's words.
+    const health = { ...verdict, message: withoutServerPaths(verdict.message, runtime) };
     return { standing, health, schedules, job: jobs.find(({ state }) => state === "running") ?? jobs[0] };
   });
 }
@@ -169,16 +173,17 @@ const lastCheckSchema = z.object({
   report: spiderHealthOutput,
 });
 
-async function lastCheckOf(standing: SpiderStanding, { store }: Workspace) {
+async function lastCheckOf(standing: SpiderStanding, { runtime, store }: Workspace) {
   const check = tellingCheck(standing);
-  const report = check && (await store.overview.checkReport(standing, check.kind));
+  const report = check && ((await store.overview.checkReport(standing, check.kind)) as SpiderHealth | undefined);
   if (!check || !report) return null;
+  const findings = report.findings.map((found) => ({ ...found, message: withoutServerPaths(found.message, runtime) }));
   return {
     checked_at: check.checkedAt,
     version: check.version,
     offline: check.kind === "records",
     outdated: whyOutdated(check, standing) !== undefined,
-    report: report as z.output<typeof spiderHealthOutput>,
+    report: { ...report, findings },
   };
 }
 
