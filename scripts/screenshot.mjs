@@ -11,7 +11,7 @@ import { buildIfStale, fail, ROOT, say } from "./steps.mjs";
 
 const PICTURE = join(ROOT, "docs/web-page.png");
 const MAX_BYTES = 250_000;
-const VIEWPORT = { width: 1200, height: 760 };
+const VIEWPORT = { width: 1200, height: 800 };
 const SCALE = 1.5;
 const DAYS = 20;
 const DAY_MS = 86_400_000;
@@ -43,7 +43,9 @@ const { startServer } = await built("server/server.js");
 
 /** @param {number} number @param {boolean} isRedesigned */
 function articlePage(number, isRedesigned) {
-  const { title, paragraphs } = STORIES[number % STORIES.length];
+  const { title } = STORIES[number % STORIES.length];
+  // Short pages that are all alike would be taken for a notice that the site is down.
+  const paragraphs = [number, number + 1].flatMap((index) => STORIES[index % STORIES.length].paragraphs);
   const text = paragraphs.map((/** @type {string} */ words) => `<p>${words} (Report ${number}.)</p>`).join("");
   const heading = `<h1 class="${isRedesigned ? "lead" : "headline"}">${title}, part ${number}</h1>`;
   return `<!doctype html><html lang="en"><title>${title}</title><article>${heading}<div class="text">${text}</div></article>`;
@@ -95,8 +97,8 @@ async function liveThrough(runtime, site) {
     opened.publish();
     await app.crawlSpider(runtime, { spider });
   }
-  setClock();
   if (fate !== "unchecked" && fate !== "refusals") await app.checkHealth(runtime, { spider: name });
+  setClock();
   if (cron) await app.scheduleSpider(runtime, { spider: name, cron });
   opened.state.hasMetFate = true;
   opened.publish();
@@ -118,7 +120,11 @@ async function photograph(loginUrl) {
     const underWay = SITES.find(({ fate }) => fate === "crawling")?.name;
     await page.request.post(new URL(`/api/v1/spiders/${underWay}/crawls`, loginUrl).href, { data: {} });
     await page.getByRole("link", { name: "Crawling" }).waitFor();
-    await page.screenshot({ path: PICTURE });
+    await page
+      .getByRole("row", { name: underWay })
+      .getByText(/^[1-9]\d*$/)
+      .waitFor();
+    await page.screenshot({ path: PICTURE, fullPage: true });
   } finally {
     await browser.close();
   }

@@ -87,7 +87,10 @@ test("lost pages count, dead links do not, and a crawl that only passes them ove
     health: { state: "warning", cause: "pages_lost", reason: "http_status" },
     recent_runs: [{ items: 3, lost: 1, state: "finished" }],
   });
-  expect((await healthIn(space)).message).toContain(`The last crawl lost 1 page. ${site.url}${broken}: `);
+  expect(await healthIn(space)).toMatchObject({
+    message: "The last crawl lost 1 page: HTTP 403 Forbidden.",
+    url: site.url + broken,
+  });
   await space.crawl(spider);
   expect(await healthIn(space)).toMatchObject({ state: "warning", cause: "pages_lost" });
 });

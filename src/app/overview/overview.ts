@@ -38,6 +38,7 @@ const overviewShape = {
   health: healthSchema,
   last_run: runSchema.nullable(),
   recent_runs: z.array(recentRunSchema).describe(`Its latest ${RUNS_PLOTTED} runs, oldest first.`),
+  last_check_at: z.string().nullable().describe("When the check that its health goes by was made."),
   next_crawl_at: z.string().nullable().describe("Null without a schedule, and for a spider that is not active."),
   next_check_at: z.string().nullable(),
   open_job: jobSummaryOutput.nullable().describe("Its oldest running job, or else its oldest queued one."),
@@ -81,7 +82,8 @@ async function describeSpiders(
 ): Promise<z.output<typeof overviewSchema>[]> {
   const ids = spiders.map(({ standing }) => standing.id);
   const outlines = await store.overview.outlines(ids, RUNS_PLOTTED);
-  return spiders.map(({ standing: { id, name, active, lastRun }, health, schedules, job }) => {
+  return spiders.map(({ standing, health, schedules, job }) => {
+    const { id, name, active, lastRun } = standing;
     const { yields = [], siteUrl = null } = outlines.get(id) ?? {};
     const nextOf = (wanted: ScheduleKind) => (active && schedules.find(({ kind }) => kind === wanted)?.next) || null;
     const recentRunOf = (run: RunYield) => ({
@@ -99,6 +101,7 @@ async function describeSpiders(
       health,
       last_run: lastRun ? runOutput(lastRun) : null,
       recent_runs: yields.map(recentRunOf).reverse(),
+      last_check_at: tellingCheck(standing)?.checkedAt ?? null,
       next_crawl_at: nextOf("crawl"),
       next_check_at: nextOf("health"),
       open_job: job ? summaryOf(job) : null,

@@ -32,11 +32,15 @@ const countsFor = ({ counts }: RunSummary, reasons: readonly (string | null)[]) 
   counts.filter(({ outcome, detail, count }) => outcome !== "stored" && count > 0 && reasons.includes(detail));
 
 const meaningOf = (reason: ReasonCode) => REASONS[reason].replaceAll("`", "");
-const exampleOf = ({ url, message }: MissedPages) => asSentence(`${url}: ${message}`);
+
+/** How many pages were lost, and what happened to the first. */
+function lossInWords({ count, message }: MissedPages): string {
+  return asSentence(`lost ${counted(count, "page")}${count === 1 ? ":" : ". The first:"} ${message}`);
+}
 
 /** One of its lost pages, or else the commonest reason for which its URLs gave no item. */
-function whyEmpty({ run, own }: JudgedRun): { reason?: ReasonCode; words: string } {
-  if (own.lost) return { reason: own.lost.reason, words: ` ${exampleOf(own.lost)}` };
+function whyEmpty({ run, own }: JudgedRun): Pick<Health, "reason" | "url"> & { words: string } {
+  if (own.lost) return { reason: own.lost.reason, url: own.lost.url, words: ` It ${lossInWords(own.lost)}` };
   const [commonest] = countsFor(run, Object.keys(REASONS)).sort((a, b) => b.count - a.count);
   if (!commonest) return { words: "" };
   const reason = commonest.detail as ReasonCode;
@@ -48,8 +52,8 @@ function failure(judged: JudgedRun): Health | undefined {
   if (stopReason === "error")
     return { state: "failing", cause: "crawl_unfinished", message: "The last crawl was ended by an error." };
   if (state !== "failed") return undefined;
-  const { reason, words } = whyEmpty(judged);
-  return { state: "failing", cause: "crawl_failed", message: `The last crawl could fetch no page.${words}`, reason };
+  const { words, ...about } = whyEmpty(judged);
+  return { state: "failing", cause: "crawl_failed", message: `The last crawl could fetch no page.${words}`, ...about };
 }
 
 function pagesPutOff({ run }: JudgedRun): Health | undefined {
@@ -71,8 +75,8 @@ function nothingStored(judged: JudgedRun): Health | undefined {
   const { run, own } = judged;
   const hadNothingToDo = own.knownPages > 0 || countsFor(run, SHORTCUTS).length > 0;
   if (run.items > 0 || hadNothingToDo) return undefined;
-  const { reason, words } = whyEmpty(judged);
-  return { state: "failing", cause: "nothing_stored", message: `The last crawl stored nothing.${words}`, reason };
+  const { words, ...about } = whyEmpty(judged);
+  return { state: "failing", cause: "nothing_stored", message: `The last crawl stored nothing.${words}`, ...about };
 }
 
 /** A crawl that only passed over the pages that an earlier one lost has not shown that the fault is gone. */
@@ -81,14 +85,14 @@ function pagesLost({ run, own, earlier }: JudgedRun): Health | undefined {
   const telling = hasOnlyWaited ? earlier.find(({ items, lost }) => items > 0 || lost) : own;
   if (!telling?.lost) return undefined;
   const { lost, items } = telling;
-  // One page of a listing stands for many rows, so its last crawl is measured in pages where those are known.
+  // A listing's page gives many items, so the share is of pages where their number is at hand.
   const storedPages = run.counts.reduce((sum, { outcome, count }) => sum + (outcome === "stored" ? count : 0), 0);
   const share = lost.count / (lost.count + (telling === own ? storedPages : items));
   if (share < WARNING_LOST_SHARE) return undefined;
   const state = share >= FAILING_LOST_SHARE && lost.count >= MIN_LOST_TO_FAIL ? "failing" : "warning";
   const subject = telling === own ? "The last crawl" : "A recent crawl";
-  const message = `${subject} lost ${counted(lost.count, "page")}. ${exampleOf(lost)}`;
-  return { state, cause: "pages_lost", message, reason: lost.reason };
+  const message = `${subject} ${lossInWords(lost)}`;
+  return { state, cause: "pages_lost", message, reason: lost.reason, url: lost.url };
 }
 
 /** Known pages count too, so a crawl that finds nothing new has its usual yield. */

@@ -26,6 +26,7 @@ export const healthSchema = z
     ]),
     message: z.string().describe("The cause, in words. Of several causes it is the worst."),
     reason: reasonCodeSchema.optional().describe("The reason of the URLs that it is about."),
+    url: z.string().optional().describe("One of the pages that were lost."),
     job: z.string().optional().describe("For job_failed: the job's id."),
   })
   .meta({ id: "Health" });

@@ -22,16 +22,28 @@ function hasMoreToSay({ health, recent_runs }: SpiderOverview): boolean {
   return needsAttention(health) || health.cause === "check_outdated" || wasPartial;
 }
 
+function Remark({ spider }: RowProps) {
+  const { name, health, last_check_at } = spider;
+  if (hasMoreToSay(spider))
+    return (
+      <p>
+        <HealthCause spider={name} health={health} />
+      </p>
+    );
+  if (health.state !== "healthy" || !last_check_at) return null;
+  return (
+    <p className={styles.none}>
+      Checked <Time at={last_check_at} />
+    </p>
+  );
+}
+
 function HealthCell({ spider }: RowProps) {
-  const { name, active, health } = spider;
+  const { active, health } = spider;
   return (
     <div className={styles.verdict}>
       <span title={health.message}>{active ? <HealthBadge health={health} /> : <Badge>Disabled</Badge>}</span>
-      {hasMoreToSay(spider) && (
-        <p>
-          <HealthCause spider={name} health={health} />
-        </p>
-      )}
+      <Remark spider={spider} />
     </div>
   );
 }
