@@ -18,6 +18,7 @@ import { type SpiderChoice, SpiderDraft } from "./draft/draft.ts";
 import { examplePagesOf, locateExamples } from "./draft/examples.ts";
 import { draftFields } from "./draft/fields.ts";
 import { draftGivenSettings } from "./draft/given-settings.ts";
+import { linkPlanOf, type PlannedLinks } from "./draft/link-plan.ts";
 import { draftLinks } from "./draft/links.ts";
 import { finishDraft } from "./draft/spider-text.ts";
 import { trySpider } from "./draft/trial.ts";
@@ -43,6 +44,8 @@ export interface WrittenSpider {
   /** The sampled pages of which the spider leaves much out. */
   lost_much: LostPages;
   warnings: string[];
+  /** What the spider does with the addresses that the sample met. A spider of rows has no sample. */
+  links?: PlannedLinks[] | undefined;
   /** Only for a spider of rows. */
   rows?: FoundRows | undefined;
 }
@@ -55,12 +58,10 @@ function noContentFound(
   hint: string | undefined,
 ): ScrapaiError {
   const [wall] = [...samples.values()].flatMap(({ profile }) => profile?.wall ?? []);
-  const cause = browserFault ?? wall?.message ?? "none has a text of its own";
+  const cause = wall?.message ?? "none has a text of its own";
   const fix = hint ?? `Give one such page as the URL, or an ${optionNames.example} from it.`;
-  return new ScrapaiError(
-    "no_content",
-    `${url}: no content page was found among ${samples.size} sampled: ${cause}. ${fix}`,
-  );
+  const why = browserFault ? `they seem to need a browser, but ${browserFault}` : `${cause}. ${fix}`;
+  return new ScrapaiError("no_content", `${url}: no content page was found among ${samples.size} sampled: ${why}`);
 }
 
 function draftSpider(brief: SpiderBrief, survey: SiteSurvey, explorer: Explorer, scout: Spider): SpiderDraft {
@@ -101,9 +102,11 @@ export async function writeSpiderFor(
   const draft = draftSpider(brief, survey, explorer, scout);
   const requests = await reader.requestCount();
   const { text, spider } = finishDraft(draft, brief, scout, requests);
-  const { items, lost } = trySpider(spider, draft, survey, brief);
+  const { items, lost } = trySpider(spider, draft, survey, brief, scout);
   if (tableHint) draft.warnings.push(tableHint);
   const { choices, warnings } = draft;
   const fields = Object.keys(spider.settings.FIELDS);
-  return { name, text, requests, choices, preview: items.slice(0, PREVIEWED_ITEMS), fields, lost_much: lost, warnings };
+  const preview = items.slice(0, PREVIEWED_ITEMS);
+  const links = linkPlanOf(spider, survey, explorer.known);
+  return { name, text, requests, choices, preview, fields, lost_much: lost, warnings, links };
 }

@@ -117,7 +117,7 @@ test("a page without rows is refused and no file is written, and plain new point
   expect(refused).toMatchObject({ status: 1, stderr: expect.stringContaining("has no table or list") });
   expect(existsSync(join(space.folder, "spiders/none.yaml"))).toBe(false);
   const { stdout, stderr } = await space.command(["new", `${site.url}/releases`, "--requests", "5", ...QUICKLY]);
-  expect(stdout + stderr).toContain("mostly a table of 12 rows. Add --rows");
+  expect(stdout + stderr).toContain("mostly a table of 12 rows. Ask for --rows");
 });
 
 describe("a JSON reply", () => {

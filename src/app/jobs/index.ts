@@ -31,6 +31,7 @@ export const listJobs = lazyUseCase(async () => (await import("./list-jobs.ts"))
 export const countOpenJobs = lazyUseCase(async () => (await import("./list-jobs.ts")).countOpenJobs);
 export const readJobEvents = lazyStream(async () => (await import("./queue/read.ts")).readJobEvents);
 export const cancelJob = lazyUseCase(async () => (await import("./cancel-job.ts")).cancelJob);
+export const applyRepair = lazyUseCase(async () => (await import("./apply-repair.ts")).applyRepair);
 export const runJobs = lazyUseCase(async () => (await import("./run-jobs.ts")).runJobs);
 
 /** For a front end to call before it starts `runJobs`. @throws ConfigError */

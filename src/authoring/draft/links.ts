@@ -10,14 +10,18 @@ import { afterHost } from "../urls/url-parts.ts";
 import type { GroupsByCallback } from "./callbacks.ts";
 import type { SpiderDraft } from "./draft.ts";
 
-const SKIPPED_KINDS: { kind: PageKind; inWords: string }[] = [
-  { kind: "login", inWords: "logins, searches and carts" },
-  { kind: "calendar", inWords: "calendars" },
-  { kind: "filter", inWords: "filters and sort orders" },
-  { kind: "copy", inWords: "second addresses of stored pages" },
-  { kind: "standing", inWords: "pages about the site" },
-  { kind: "file", inWords: "feeds and files" },
-];
+export const KINDS_IN_WORDS: Record<PageKind, string> = {
+  content: "pages with content of their own",
+  listing: "pages that list others",
+  login: "logins, searches and carts",
+  calendar: "calendars",
+  filter: "filters and sort orders",
+  copy: "second addresses of stored pages",
+  standing: "pages about the site",
+  file: "feeds and files",
+  gone: "pages that could not be fetched",
+};
+const SKIPPED_KINDS: PageKind[] = ["login", "calendar", "filter", "copy", "standing", "file"];
 /** On a news site, a crawl stops paging after this many listing pages with nothing new. */
 const KNOWN_PAGES_BEFORE_STOP = 2;
 
@@ -32,9 +36,9 @@ function typicalContentUrl(groups: readonly JudgedGroup[]): string | undefined {
 }
 
 function linesOnSkipped(groups: readonly JudgedGroup[]): string[] {
-  const skipped = SKIPPED_KINDS.flatMap(({ kind, inWords }) => {
+  const skipped = SKIPPED_KINDS.flatMap((kind) => {
     const url = typicalUrl(groups, kind);
-    return url ? `  ${withExample(inWords, url)}` : [];
+    return url ? `  ${withExample(KINDS_IN_WORDS[kind], url)}` : [];
   });
   const end = skipped.length > 0 ? ":" : ".";
   return [`A link goes to the first rule that accepts it. The others are skipped${end}`, ...skipped];

@@ -63,7 +63,8 @@ export const asJson = ({ definition }: SpiderDraft) => `${JSON.stringify(definit
 /** The file's text, and the spider that is built from that text, so that what is tried is what the user gets. */
 export function finishDraft(draft: SpiderDraft, { name, format }: SpiderBrief, scout: Spider, requests: number) {
   const counted = `${requests} ${requests === 1 ? "request" : "requests"}`;
-  const heading = `Written by "scrapai new" from ${counted}. "scrapai why ${name} URL" tells what it does with a page.`;
+  const why = scout.caller ? "" : ` "scrapai why ${name} URL" tells what it does with a page.`;
+  const heading = `Written by "scrapai new" from ${counted}.${why}`;
   const text = format === "json" ? asJson(draft) : asYaml(draft, heading);
   const file = `${name}.${format}`;
   const { plugins, root } = scout;

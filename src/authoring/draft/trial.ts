@@ -60,11 +60,12 @@ function weighLosses(draft: SpiderDraft, items: readonly ItemValues[]): LostPage
   return lost;
 }
 
-export function warnOfCharset(draft: SpiderDraft, items: readonly ItemValues[]): void {
+export function warnOfCharset(draft: SpiderDraft, items: readonly ItemValues[], { caller }: Spider): void {
   const garbled = items.filter(isGarbledItem);
   if (garbled.length === 0) return;
   const found = `Replacement characters (U+FFFD) are in ${garbled.length} of ${items.length} sampled pages, like ${garbled[0]?.url}.`;
-  const fix = `If they declare no charset, ${CHARSET_FIX}: run this again with "--force -s DEFAULT_CHARSET=NAME".`;
+  const how = caller ? "" : ': run this again with "--force -s DEFAULT_CHARSET=NAME"';
+  const fix = `If they declare no charset, ${CHARSET_FIX}${how}.`;
   draft.warnings.push(`${found} ${fix}`);
 }
 
@@ -74,6 +75,7 @@ export function trySpider(
   draft: SpiderDraft,
   survey: SiteSurvey,
   brief: SpiderBrief,
+  scout: Spider,
 ): { items: ItemValues[]; lost: LostPages } {
   const router = new Router(spider);
   weighRules(draft, survey, spider, router);
@@ -81,6 +83,6 @@ export function trySpider(
   const pages = contentPagesOf(largestFirst(survey.groups), survey.samples);
   const items = pages.flatMap(({ page }) => itemOf(page, spider, router) ?? []);
   const lost = weighLosses(draft, items);
-  warnOfCharset(draft, items);
+  warnOfCharset(draft, items, scout);
   return { items, lost };
 }

@@ -15,5 +15,5 @@ export function tableHintFor(page: Page | undefined, { optionNames }: SpiderBrie
   const table = page.named("table").findLast((one) => measureOf(one).chars > measureOf(body).chars * MIN_TABLE_SHARE);
   const grid = table && gridOf(table);
   if (!grid || grid.headers.length < 2 || grid.cells.size < MIN_TABLE_ROWS) return undefined;
-  return `The page is mostly a table of ${grid.cells.size} rows. Add ${optionNames.rows} for an item from each.`;
+  return `The page is mostly a table of ${grid.cells.size} rows. Ask for ${optionNames.rows} to get an item from each.`;
 }

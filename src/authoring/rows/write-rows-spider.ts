@@ -153,7 +153,7 @@ export async function writeRowsSpider(brief: SpiderBrief, scout: Spider, reader:
   if (columns.length === 0)
     throw new ScrapaiError(
       "no_rows",
-      `${brief.url}: the rows of ${whereRowsAre(listing)} all say the same. Point to another list with ${brief.optionNames.example}.`,
+      `${brief.url}: the rows of ${whereRowsAre(listing)} all say the same. Point to another list with an ${brief.optionNames.example}.`,
     );
   const key = keyOf(columns);
   const draft = draftSpider(listing, columns, key, brief);
@@ -163,14 +163,14 @@ export async function writeRowsSpider(brief: SpiderBrief, scout: Spider, reader:
 
   if (listing.confidence < SURE_ENOUGH)
     draft.warnings.push(
-      `These may not be the rows that you want. ${brief.optionNames.example} picks a list by a value in it.`,
+      `These may not be the rows that you want. An ${brief.optionNames.example} picks a list by a value in it.`,
     );
   draft.warnings.push(...listing.warnings, ...warnings);
   warnOfPlacedColumns(draft, columns);
   const rowItems = rowsOfTrial(spider, listing, draft);
   const items = [...new Map(rowItems.map(({ key, item }) => [key, item])).values()];
   weighChoices(draft, listing, key, { rows: rowItems.length, items: items.length });
-  warnOfCharset(draft, items);
+  warnOfCharset(draft, items, scout);
   const values = items.map((item) => valuesOf(item, columns, listing.pages));
   const rows: FoundRows = {
     count: items.length,

@@ -124,6 +124,8 @@ class Surveyor {
     for (;;) {
       const groups = this.#judgeKnownUrls(folderPath);
       const contentPages = contentPagesOf(groups, this.#explorer.samples);
+      const { reader, known } = this.#explorer;
+      await reader.noteFindings({ addresses: known.size, contentPages: contentPages.length });
       const hasNews = this.#reconsiderManual(contentPages) || (await this.#lookFurther(groups, contentPages.length));
       if (!hasNews) return groups;
     }

@@ -1,7 +1,7 @@
 // A witness is a stored item together with its page as it is today: its values say what a selector must find there.
 import type { Json } from "../../core/article.ts";
 import { ScrapaiError } from "../../core/errors.ts";
-import { fieldsOf } from "../../core/item.ts";
+import { fieldsOf, type ItemValues } from "../../core/item.ts";
 import { readJsonReply } from "../../crawl/pages/json-reply.ts";
 import { Page } from "../../html/page.ts";
 import { readsJson } from "../../spider/callbacks.ts";
@@ -21,6 +21,8 @@ export interface RepairWitness {
   page: Page;
   /** The reply, for a callback that reads JSON. */
   json?: Json | undefined;
+  /** The page as it was fetched, and what the spider as it is made of it. */
+  visit: { snapshot: PackedSnapshot; callback: string; item: ItemValues | undefined };
 }
 
 /** One kind of item that a spider has stored. */
@@ -73,10 +75,11 @@ export async function fetchWitnesses(items: PastItem[], spider: Spider, pages: P
   const { DEFAULT_CHARSET } = spider.settings;
   const visits = withNotices(await revisit(pages, spider, items), DEFAULT_CHARSET);
   demandAccess(visits);
-  return visits.filter(showsOwnPage).flatMap(({ past, callback, result: { snapshot } }) => {
+  return visits.filter(showsOwnPage).flatMap(({ past, callback, result: { snapshot, item } }) => {
     if (!snapshot) return [];
     const page = new Page(snapshotHtml(snapshot, DEFAULT_CHARSET), snapshot.url);
-    return { past, page, json: jsonOfSnapshot(snapshot, spider.callbacks[callback ?? ""]) };
+    const visit = { snapshot, callback: callback ?? "", item };
+    return { past, page, visit, json: jsonOfSnapshot(snapshot, spider.callbacks[visit.callback]) };
   });
 }
 
@@ -90,8 +93,9 @@ export function knownValues(mark: ItemMark, { history, witnesses }: StoredKind):
   const isRightlyBlank = (past: PastItem) => fromWorkingSpider.has(past) && !past.marks.has(`field:${field}`);
   return witnesses
     .filter(({ past }) => past.marks.has(mark) || isRightlyBlank(past))
-    .map(({ past, ...today }) => ({
-      ...today,
+    .map(({ past, page, json }) => ({
+      page,
+      json,
       wanted: fieldsOf(past.values)[field] ?? null,
       title: past.values.title,
     }));

@@ -51,16 +51,23 @@ async function checkBrief(runtime: Runtime, asked: Asked): Promise<void> {
 
 function doubtsOf({ choices, warnings }: WrittenSpider): string[] {
   const unsure = choices.filter(({ confidence }) => confidence < SURE_ENOUGH);
-  return [...unsure.map(({ choice, basis }) => `${choice}: ${basis}`), ...warnings];
+  const doubts = unsure.map(
+    ({ choice, confidence, basis }) => `Only ${Math.round(confidence * 100)}% sure of "${choice}": ${basis}.`,
+  );
+  return [...doubts, ...warnings];
 }
 
 /** It is written once, so that a later attempt saves the same spider again, which changes nothing. */
 async function proposal(runtime: Runtime, asked: Asked, attempt: JobAttempt) {
   if (attempt.checkpoint) return attempt.checkpoint as z.output<typeof written.output>;
+  attempt.setProgress({ requests: 0, max_requests: asked.requests, addresses: 0, content_pages: 0 });
   const writing = writeSpider(runtime, toWrite(asked), {
     signal: attempt.signal,
     log: attempt.log,
-    onProgress: ({ spent, total }) => attempt.setProgress({ requests: spent, max_requests: total }),
+    onProgress({ spent, total, page, addresses, contentPages }) {
+      attempt.setProgress({ requests: spent, max_requests: total, addresses, content_pages: contentPages });
+      attempt.log("info", `Asked for ${page}`);
+    },
   });
   const spider = await showingPauses(runtime, [asked.url], attempt, writing);
   if (asked.save) await attempt.saveCheckpoint(spider);

@@ -13,6 +13,12 @@ export interface SampleProgress {
   /** The requests made so far. A small site takes fewer than `total`, and a last redirect may take one more. */
   spent: number;
   total: number;
+  /** The address that was asked for last. */
+  page: string;
+  /** The site's addresses that had been met before that. With `rows`, this and `contentPages` stay 0. */
+  addresses: number;
+  /** The sampled pages that had been judged to be content. */
+  contentPages: number;
 }
 
 interface Rankable {

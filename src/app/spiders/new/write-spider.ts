@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { type FieldExample, type SpiderBrief, scoutFor } from "../../../authoring/brief.ts";
-import type { SiteReader } from "../../../authoring/sample/site-reader.ts";
+import type { SampleFindings, SiteReader } from "../../../authoring/sample/site-reader.ts";
 import type { WrittenSpider } from "../../../authoring/write-spider.ts";
 import { ConfigError, PageError, ScrapaiError } from "../../../core/errors.ts";
 import { adviceFor } from "../../../crawl/advice.ts";
@@ -46,6 +46,13 @@ const foundRows = z.object({
   other_lists: z.array(z.object({ selector: z.string(), rows: z.number(), first: z.string() })),
 });
 
+const plannedLinks = z.object({
+  outcome: z.enum(["stored", "followed", "skipped"]),
+  description: z.string().describe("What kind of pages they are."),
+  count: z.int(),
+  examples: z.array(z.string()),
+});
+
 const output = z.object({
   name: z.string(),
   text: z.string().describe("What the spider's file is to hold."),
@@ -55,6 +62,10 @@ const output = z.object({
   fields: z.array(z.string()).describe("The fields that the spider adds to an article."),
   lost_much: lostPagesSchema.describe("The sampled pages of which the spider leaves much out."),
   warnings: z.array(z.string()),
+  links: z
+    .array(plannedLinks)
+    .optional()
+    .describe("What the spider does with the addresses that the sample met. Not with `rows`."),
   rows: foundRows.optional().describe("Only with `rows`."),
 }) satisfies z.ZodType<WrittenSpider>;
 
@@ -97,11 +108,15 @@ function briefOf(runtime: Runtime, asked: z.output<typeof input>): SpiderBrief {
   };
 }
 
-function siteReaderOn(prober: Prober, onRequest: () => void): SiteReader {
+function siteReaderOn(prober: Prober, onRequest: (page: string, findings: SampleFindings) => void): SiteReader {
+  let findings: SampleFindings = { addresses: 0, contentPages: 0 };
   return {
-    read: (url, kind) => prober.read(url, kind).finally(onRequest),
+    read: (url, kind) => prober.read(url, kind).finally(() => onRequest(url, findings)),
     render: (reply) => prober.render(reply),
     requestCount: async () => prober.requests,
+    async noteFindings(latest) {
+      findings = latest;
+    },
   };
 }
 
@@ -121,7 +136,9 @@ export const writeSpider = useCase({ input, output }, async (runtime, asked, con
   if (!asked.rows) log("info", `Sampling ${new URL(url).host} with up to ${requests} requests.`);
   try {
     return await withProber(runtime, scout, context, (prober) => {
-      const services = siteReaderOn(prober, () => onProgress({ url, spent: prober.requests, total: requests }));
+      const services = siteReaderOn(prober, (page, findings) =>
+        onProgress({ url, spent: prober.requests, total: requests, page, ...findings }),
+      );
       return inThread(runtime, "writeSpiderFor", { input: { brief, spider: scout }, services, signal });
     });
   } catch (error) {

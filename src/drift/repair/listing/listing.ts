@@ -15,6 +15,7 @@ import { pagesAfter } from "../../rows/lost-page.ts";
 import { type ComparedRow, comparedRow, oneOfEachKey, pairByKeys, pairRows, unpaired } from "../../rows/pairing.ts";
 import { duplicateKeys, type RowFault, rowFaults } from "../../rows/row-faults.ts";
 import { checkedOn, type Mending, MIN_PAGES_TO_VERIFY, repaired } from "../mending.ts";
+import type { ComparedValues } from "../samples.ts";
 import { jsonOfSnapshot } from "../witnesses.ts";
 import { mendColumn } from "./columns.ts";
 import { findElements } from "./find-elements.ts";
@@ -247,6 +248,29 @@ async function compare(
   };
 }
 
+/** The stored rows that the pages still give. If they give none, even after the changes, then all the stored ones. */
+function compareRows({ standard }: ExaminedListing, before: ComparedRow[], rows: RowsByVisit): ComparedValues[] {
+  const after = oneOfEachKey([...rows.values()].flat());
+  const byStored = (fresh: ComparedRow[]) =>
+    new Map(pairRows(standard, fresh).map((pair) => [pair.stored, pair.fresh]));
+  const rowBefore = byStored(before);
+  const rowAfter = byStored(after);
+  const stillGiven = standard.filter((row) => rowAfter.has(row));
+  return (stillGiven.length > 0 ? stillGiven : standard).map((row) => {
+    const mended = rowAfter.get(row);
+    // A row whose columns have all moved is known only by its place.
+    const atSamePlace = mended && before.length === after.length ? before[after.indexOf(mended)] : undefined;
+    const today = rowBefore.get(row) ?? atSamePlace;
+    return {
+      url: row.item.url,
+      stored: row.fields,
+      before: today?.fields ?? {},
+      after: mended?.fields ?? {},
+      fallbacks: [],
+    };
+  });
+}
+
 export async function mendListing(listing: ExaminedListing, spider: Spider, records: SpiderRecords) {
   const { name } = listing;
   const fetched = fetchedPages(listing, spider);
@@ -263,6 +287,7 @@ export async function mendListing(listing: ExaminedListing, spider: Spider, reco
       ...mendPaging(listing, fetched, withProposed, spider),
     ],
     rows: await compare(listing, before, after, records),
+    compared: compareRows(listing, before, after),
     pages: fetched.map(({ page }) => page),
   };
 }

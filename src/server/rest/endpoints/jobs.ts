@@ -1,5 +1,6 @@
 import { z } from "zod";
 import {
+  applyRepair,
   cancelJob,
   EXPORT_CONTENT_TYPES,
   getJob,
@@ -172,6 +173,15 @@ export async function jobEndpoints(): Promise<Endpoint[]> {
       output,
     })),
     { ...list, output: page },
+    await endpointFor(applyRepair, {
+      method: "post",
+      path: "/jobs/{id}/apply",
+      id: "applyRepair",
+      tag,
+      summary: "Save the changes that a repair has found",
+      description: "It saves just what the job's result shows, and answers 409 if the spider has changed since.",
+      takes: ["id"],
+    }),
     {
       method: "get",
       path: "/jobs/{id}/events",

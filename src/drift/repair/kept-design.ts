@@ -1,0 +1,35 @@
+// Tells whether a crawl has kept pages of the new design, whose items a repair can mend without a request.
+import { replay } from "../../crawl/pages/replay.ts";
+import { pageKey } from "../../spider/identity.ts";
+import { Router } from "../../spider/routing.ts";
+import type { Spider } from "../../spider/spider.ts";
+import { hashValues } from "../../store/item-values.ts";
+import type { PastItem } from "../health/history.ts";
+import { marksOf } from "../health/marks.ts";
+import type { SpiderRecords } from "../health/records.ts";
+import { routeOfItem } from "../health/sample.ts";
+
+const TRIED_PAGES = 5;
+
+/** `history` has the newest first. On a page of the old design, the mended spider loses a mark or changes nothing. */
+export async function mendsKeptPages(
+  history: readonly PastItem[],
+  { spider, mended, records }: { spider: Spider; mended: Spider; records: SpiderRecords },
+): Promise<boolean> {
+  const overwritten = history.filter(({ isLatest }) => !isLatest);
+  for (const past of new Set([...history.slice(0, TRIED_PAGES), ...overwritten.slice(0, TRIED_PAGES)])) {
+    const callback = routeOfItem(past, spider)?.callback;
+    const record = callback ? await records.findUrl(pageKey(past.values.url, spider.settings)) : undefined;
+    const snapshot = record?.snapshotId ? await records.keptSnapshot(record.snapshotId) : undefined;
+    if (!callback || !snapshot) continue;
+    const before = replay(snapshot, callback, spider, new Router(spider)).item;
+    const after = replay(snapshot, callback, mended, new Router(mended)).item;
+    if (!after) continue;
+    if (!before) return true;
+    const marksBefore = marksOf(before, spider);
+    const marksAfter = marksOf(after, mended);
+    const losesMark = [...marksBefore].some((mark) => !marksAfter.has(mark));
+    if (!losesMark && (marksAfter.size > marksBefore.size || hashValues(after) !== hashValues(before))) return true;
+  }
+  return false;
+}
