@@ -1,4 +1,5 @@
 // Tells whether a crawl has kept pages of the new design, whose items a repair can mend without a request.
+import type { ItemValues } from "../../core/item.ts";
 import { replay } from "../../crawl/pages/replay.ts";
 import { pageKey } from "../../spider/identity.ts";
 import { Router } from "../../spider/routing.ts";
@@ -11,7 +12,16 @@ import { routeOfItem } from "../health/sample.ts";
 
 const TRIED_PAGES = 5;
 
-/** `history` has the newest first. On a page of the old design, the mended spider loses a mark or changes nothing. */
+/** On a page of the old design, the mended spider loses a mark or changes nothing. */
+function isImproved(before: ItemValues | undefined, after: ItemValues | undefined, mended: Spider): boolean {
+  if (!before || !after) return after !== undefined;
+  const marksBefore = marksOf(before, mended);
+  const marksAfter = marksOf(after, mended);
+  if ([...marksBefore].some((mark) => !marksAfter.has(mark))) return false;
+  return marksAfter.size > marksBefore.size || hashValues(after) !== hashValues(before);
+}
+
+/** `history` has the newest first. */
 export async function mendsKeptPages(
   history: readonly PastItem[],
   { spider, mended, records }: { spider: Spider; mended: Spider; records: SpiderRecords },
@@ -22,14 +32,8 @@ export async function mendsKeptPages(
     const record = callback ? await records.findUrl(pageKey(past.values.url, spider.settings)) : undefined;
     const snapshot = record?.snapshotId ? await records.keptSnapshot(record.snapshotId) : undefined;
     if (!callback || !snapshot) continue;
-    const before = replay(snapshot, callback, spider, new Router(spider)).item;
-    const after = replay(snapshot, callback, mended, new Router(mended)).item;
-    if (!after) continue;
-    if (!before) return true;
-    const marksBefore = marksOf(before, spider);
-    const marksAfter = marksOf(after, mended);
-    const losesMark = [...marksBefore].some((mark) => !marksAfter.has(mark));
-    if (!losesMark && (marksAfter.size > marksBefore.size || hashValues(after) !== hashValues(before))) return true;
+    const readBy = (one: Spider) => replay(snapshot, callback, one, new Router(one)).item;
+    if (isImproved(readBy(spider), readBy(mended), mended)) return true;
   }
   return false;
 }
