@@ -136,6 +136,7 @@ test("the command's JSON has the file's path and the next command in place of it
     "fields",
     "lost_much",
     "warnings",
+    "links",
     "next",
   ]);
   expect(json()).toMatchObject({ path: "a b.json", next: 'scrapai crawl "a b.json" --limit 5' });

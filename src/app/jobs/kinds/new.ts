@@ -74,13 +74,17 @@ async function proposal(runtime: Runtime, asked: Asked, attempt: JobAttempt) {
   return spider;
 }
 
-async function save(runtime: Runtime, asked: Asked, name: string, definition: Record<string, unknown>) {
+async function save(
+  runtime: Runtime,
+  asked: Asked,
+  { name, text }: WrittenSpider,
+  definition: Record<string, unknown>,
+) {
   const { store, project } = await workspaceOf({ runtime, project: asked.project });
   const stored = await store.findSpider(project, name);
   const isSavedAlready = stored && JSON.stringify(stored.definition) === JSON.stringify(definition);
-  const { version } = isSavedAlready
-    ? stored
-    : await importSpider(runtime, { spider: { definition }, project, baseVersion: 0 });
+  const file = { label: `${name}.yaml`, bytes: Buffer.from(text) };
+  const { version } = isSavedAlready ? stored : await importSpider(runtime, { spider: file, project, baseVersion: 0 });
   return { version };
 }
 
@@ -107,7 +111,7 @@ export const newKind = jobKind({
     }
     if (!asked.save) return { result: unsaved };
     try {
-      return { result: { ...unsaved, saved: await save(runtime, asked, spider.name, definition) } };
+      return { result: { ...unsaved, saved: await save(runtime, asked, spider, definition) } };
     } catch (error) {
       // The proposal has cost requests, and is still worth having.
       if (codeOf(error) !== "conflict" && codeOf(error) !== "config") throw error;
