@@ -1,7 +1,12 @@
-import { createRoute } from "@tanstack/react-router";
+import { createRoute, lazyRouteComponent } from "@tanstack/react-router";
 import { textParams } from "../shell/address.ts";
 import { spiderRoute } from "../spider/routes.ts";
 
 export const healthTabs = [
-  createRoute({ getParentRoute: () => spiderRoute, path: "health", validateSearch: textParams("job") }),
+  createRoute({
+    getParentRoute: () => spiderRoute,
+    path: "health",
+    validateSearch: textParams("job"),
+    component: lazyRouteComponent(() => import("./health-tab.tsx"), "HealthTab"),
+  }),
 ] as const;

@@ -1,4 +1,4 @@
-import { createRoute } from "@tanstack/react-router";
+import { createRoute, lazyRouteComponent } from "@tanstack/react-router";
 import { textParams } from "../shell/address.ts";
 import { rootRoute } from "../shell/root-route.ts";
 
@@ -13,6 +13,7 @@ export const newRoutes = [
   createRoute({
     getParentRoute: () => rootRoute,
     path: "/new",
-    validateSearch: textParams("url", "kind", "job", "sample", "name"),
+    validateSearch: textParams("url", "kind", "job", "sample"),
+    component: lazyRouteComponent(() => import("./new-view.tsx"), "NewView"),
   }),
 ] as const;
