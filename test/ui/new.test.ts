@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { expect, test } from "vitest";
 import { apiIn } from "../helpers/api.ts";
 import { soon } from "../helpers/jobs.ts";
@@ -23,7 +24,8 @@ test("an address becomes a spider, after its progress, its samples and its plan 
   const withHostileText = (own) =>
     DESIGNS.first({ ...own, title: `${own.title} ${ESCAPED}`, paragraphs: [...own.paragraphs, own.title + ESCAPED] });
   const { routes, stories } = newsSite(6, withHostileText);
-  const { promise: release, resolve: letGo } = Promise.withResolvers();
+  const gate = new AbortController();
+  const release = once(gate.signal, "abort");
   const { path } = stories[3];
   const held = (request, response) => release.then(() => html(routes[path])(request, response));
   const site = await serve({ ...routes, [path]: held });
@@ -40,7 +42,7 @@ test("an address becomes a spider, after its progress, its samples and its plan 
   const found = page.getByText("Addresses found").locator("+ dd");
   await soon(async () => Number(await found.textContent())).toBeGreaterThan(6);
   await checkView(page, "new-sampling");
-  letGo();
+  gate.abort();
 
   await page.getByRole("article").getByRole("heading").getByText(HOSTILE).waitFor();
   await page.getByRole("region", { name: "Stored" }).getByRole("heading", { name: "Stored 6" }).waitFor();
@@ -77,8 +79,16 @@ test("each failure says what to do, and a page without articles is offered as ro
   });
   const empty = await serve({ "/": "<h1>Coming soon</h1>" });
   const inner = await serve({ "/": "Private" }, { host: "127.0.0.2" });
-  const api = await apiIn(workspace());
-  const page = await webPageOf(api, "/new?job=none");
+  const app = await serve({ "/": '<title>App</title><div id="root"></div><script src="/app.js"></script>' });
+  const api = await apiIn(workspace(), { env: { SCRAPAI_BROWSER: "no-such-browser" } });
+  const page = await webPageOf(api);
+  await page.getByRole("textbox").fill(app.url);
+  await page.keyboard.press("Enter");
+  await page.getByText("they seem to need a browser").waitFor();
+  await page.reload();
+  await page.getByText("they seem to need a browser").waitFor();
+  expect((await api.get("jobs")).body.data).toHaveLength(1);
+  await page.visit("/new?job=none");
   await page.getByText("This proposal is no longer kept").waitFor();
   await lookAt(page, "the town's news");
   await page.getByText("That is not a web address").waitFor();

@@ -19,7 +19,7 @@ export const KINDS_IN_WORDS: Record<PageKind, string> = {
   copy: "second addresses of stored pages",
   standing: "pages about the site",
   file: "feeds and files",
-  gone: "pages that could not be fetched",
+  gone: "pages like some that could not be fetched",
 };
 const SKIPPED_KINDS: PageKind[] = ["login", "calendar", "filter", "copy", "standing", "file"];
 /** On a news site, a crawl stops paging after this many listing pages with nothing new. */

@@ -19,6 +19,8 @@ export interface ComparedValues {
   after: JsonObject;
   /** The fields of `before` that did not come from their selectors. */
   fallbacks: string[];
+  /** The same of `stored`. Such a value is a guess, perhaps from after the redesign. */
+  storedFallbacks: string[];
 }
 
 export interface FieldSample {
@@ -52,12 +54,14 @@ function abridged(value: Json | undefined): Json {
   if (text.length <= MAX_WHOLE_CHARS) return value ?? null;
   const start = startOf(text, END_CHARS);
   const end = text.slice(-END_CHARS).replace(/^\p{Surrogate}/u, "");
-  return `${start} [${text.length - start.length - end.length} more characters] ${end}`;
+  return `${start}… [${text.length - start.length - end.length} more characters] …${end}`;
 }
 
 /** A few that have a stored value. If `after` differs from that anywhere, one such is among them. */
 export function samplesOf(field: string, compared: readonly ComparedValues[]): FieldSample[] {
-  const filled = compared.filter(({ stored }) => !isBlank(stored[field]));
+  const withValue = compared.filter(({ stored }) => !isBlank(stored[field]));
+  const selected = withValue.filter(({ storedFallbacks }) => !storedFallbacks.includes(field));
+  const filled = selected.length > 0 ? selected : withValue;
   const miss = filled.find(({ stored, after }) => likeness(after[field], stored[field]) < SAME);
   const others = filled.filter((one) => one !== miss);
   const chosen = miss ? [...others.slice(0, MAX_SAMPLES - 1), miss] : others.slice(0, MAX_SAMPLES);
@@ -93,6 +97,7 @@ export async function compareWitnesses(witnesses: RepairWitness[], mended: Spide
       before: visit.item ? fieldsOf(visit.item) : {},
       after: item ? fieldsOf(item) : {},
       fallbacks: fallbacksOf(visit.item),
+      storedFallbacks: fallbacksOf(past.values),
     });
   }
   return compared;

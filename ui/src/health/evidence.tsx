@@ -1,6 +1,6 @@
 // The figures that a check's conclusion rests on.
 import { Link } from "@tanstack/react-router";
-import { Section } from "../design/layout.tsx";
+import { Section, Stack } from "../design/layout.tsx";
 import { OutsideLink } from "../design/outside-link.tsx";
 import { NumberHeader, Table } from "../design/table.tsx";
 import { useSpiderKey } from "../spider/use-spider.ts";
@@ -128,9 +128,9 @@ function LostPages({ lost_much: { count, worst } }: Report) {
 }
 
 export const Evidence = ({ report }: { report: Report }) => (
-  <>
+  <Stack gap={6} className={styles.evidence}>
     <LostPages {...report} />
     <RowPages {...report} />
     <ItemFigures {...report} />
-  </>
+  </Stack>
 );

@@ -78,8 +78,8 @@ function Samples({ field, isOfRows }: { field: Field; isOfRows: boolean }) {
         <tr>
           <th>{isOfRows ? "Row" : "Page"}</th>
           <th>Stored</th>
-          <th>Before the repair</th>
-          <th>{isRepaired ? "After" : "After the other changes"}</th>
+          <th>Before</th>
+          <th>After</th>
         </tr>
       </thead>
       <tbody>
@@ -92,7 +92,11 @@ function Samples({ field, isOfRows }: { field: Field; isOfRows: boolean }) {
             </th>
             <SampleValue name="Stored" value={stored} />
             <SampleValue name="Before" value={before} note={by_fallback && "Guessed, without the selector"} />
-            <SampleValue name="After" value={after} />
+            <SampleValue
+              name="After"
+              value={after}
+              note={isRepaired && valueAsText(after) !== valueAsText(stored) && "Not as stored"}
+            />
           </tr>
         ))}
       </tbody>
@@ -100,10 +104,10 @@ function Samples({ field, isOfRows }: { field: Field; isOfRows: boolean }) {
   );
 }
 
-function describeEvidence({ evidence }: Field, isOfRows: boolean): string {
+function describeEvidence({ key, evidence }: Field, isOfRows: boolean): string {
   if (!evidence) return "";
   const { learned_from, agreed, checked_on } = evidence;
-  const unit = isOfRows ? "rows" : "pages";
+  const unit = isOfRows && !key.endsWith(".next") ? "rows" : "pages";
   const which = learned_from > 0 ? `${unit} that it was not learned from` : unit;
   return `The change is right on ${agreed} of ${checked_on} ${which}.`;
 }
@@ -114,6 +118,8 @@ export function FieldRepair({ field, isOfRows }: { field: Field; isOfRows: boole
   const title = titleOf(field);
   // A row's address is that of what it links to, and not the listing's.
   const url = isOfRows ? undefined : field.samples[0]?.url;
+  // The kept page may still have the old design.
+  const inPicker = { url, target: targetOf(field), fresh: "1" };
   return (
     <Card className={styles.field} role="group" aria-label={title}>
       <Row>
@@ -127,7 +133,7 @@ export function FieldRepair({ field, isOfRows }: { field: Field; isOfRows: boole
             icon={Crosshair}
             to="/spiders/$spider/pick"
             params={{ spider }}
-            search={{ url, target: targetOf(field) }}
+            search={inPicker}
           >
             Pick it on the page
           </ButtonLink>

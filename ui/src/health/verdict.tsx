@@ -54,22 +54,22 @@ const LOST_TEXT: Conclusion = {
 };
 
 const TOPICS: Record<Finding["check"], string> = {
-  schema_coverage: "The project's fields",
-  crawling: "Finding pages",
-  extraction: "Reading pages",
-  drift: "Pages",
-  access: "Access",
-  quiet: "New items",
-  coverage: "Listed pages",
-  loss: "Lost text",
+  schema_coverage: "the project's fields",
+  crawling: "finding pages",
+  extraction: "reading pages",
+  drift: "pages",
+  access: "access",
+  quiet: "new items",
+  coverage: "listed pages",
+  loss: "lost text",
 };
 /** What a finding can be about, other than a field. */
 const PARTS = new Map([
-  ["source", "Extractor"],
-  ["yield", "Pages"],
-  ["rows", "Rows"],
-  ["key", "The rows' key"],
-  ["next", "Next page"],
+  ["source", "extractor"],
+  ["yield", "pages"],
+  ["rows", "rows"],
+  ["key", "the rows' key"],
+  ["next", "next page"],
 ]);
 
 const topicOf = ({ check, field }: Finding) => (field ? (PARTS.get(field) ?? nameOfField(field)) : TOPICS[check]);

@@ -7,7 +7,7 @@ import styles from "./new.module.css";
 type Links = NonNullable<NewJobResult["links"]>;
 
 const COLUMNS = [
-  { outcome: "stored", title: "Stored", about: "Each becomes an item." },
+  { outcome: "stored", title: "Stored", about: "Each is read for an item." },
   { outcome: "followed", title: "Followed", about: "Read only for their links." },
   { outcome: "skipped", title: "Skipped", about: "Never fetched." },
 ];
@@ -34,7 +34,10 @@ function KindOfLinks({ description, count, examples }: Links[number]) {
 export function LinkPlan({ links }: { links: Links }) {
   const met = counted(totalOf(links), "address", "addresses");
   return (
-    <Section title="Where it goes" about={`Among the ${met} that the sample met on this site. A crawl may find more.`}>
+    <Section
+      title="Where it goes"
+      about={`Among the ${met} that the sample met on this site, judged by a few of each kind. A crawl may find more.`}
+    >
       <div className={styles.plan}>
         {COLUMNS.map(({ outcome, title, about }) => {
           const own = links.filter((kind) => kind.outcome === outcome);

@@ -64,11 +64,11 @@ export function ProposalShortfall({ job, start }: { job: JobWith<unknown>; start
   return (
     <Notice tone={job.result ? "warning" : "bad"} title={title} actions={actions.length > 0 && actions}>
       <Stack gap={2}>
-        <p>{message}</p>
+        {code !== "private_address" && <p>{message}</p>}
         {code === "robots" && <p>Try a part of the site that is open to them, or ask its owner.</p>}
         {code === "private_address" && (
           <p>
-            If the site is yours, start the server with{" "}
+            The server fetches only what its operator allows there. If the site is yours, start the server with{" "}
             <code>scrapai serve --allow-private {new URL(brief.url).host}</code> and try again.
           </p>
         )}

@@ -14,7 +14,7 @@ import { SaveForm } from "./save-form.tsx";
 /** The server counts a choice below this among the doubts. */
 const SURE_ENOUGH = 0.8;
 
-function Doubts({ proposal: { doubts, requests, preview } }: { proposal: NewJobResult }) {
+function Doubts({ proposal: { doubts, preview } }: { proposal: NewJobResult }) {
   if (doubts.length > 0)
     return (
       <Notice tone="warning" title={`${counted(doubts.length, "doubt")} to look at before you save`}>
@@ -26,7 +26,7 @@ function Doubts({ proposal: { doubts, requests, preview } }: { proposal: NewJobR
       </Notice>
     );
   if (preview.length === 0) return null;
-  return <Notice tone="good" title={`A sample of ${counted(requests, "request")} raised no doubts`} />;
+  return <Notice tone="good" title="The sample raised no doubts" />;
 }
 
 function Choices({ choices }: Pick<NewJobResult, "choices">) {

@@ -121,6 +121,9 @@ function siteReaderOn(prober: Prober, onRequest: (page: string, findings: Sample
 }
 
 function firstPageFailed(error: PageError, url: string, scout: Spider, { optionName }: Runtime): ScrapaiError {
+  // To a caller, the message itself says who can open the host.
+  if (error.code === "private_address" && scout.caller)
+    return new ScrapaiError(error.code, `${url}: ${error.message}.`);
   const isRedirectedAway = error.code === "off_site";
   const advice = isRedirectedAway ? "Give that address instead." : adviceFor(error.reason, url, scout, optionName);
   return new ScrapaiError(error.code, `${url}: ${error.message}. ${advice ?? ""}`);

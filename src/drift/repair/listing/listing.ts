@@ -267,6 +267,7 @@ function compareRows({ standard }: ExaminedListing, before: ComparedRow[], rows:
       before: today?.fields ?? {},
       after: mended?.fields ?? {},
       fallbacks: [],
+      storedFallbacks: [],
     };
   });
 }
