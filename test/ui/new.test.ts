@@ -47,7 +47,7 @@ test("an address becomes a spider, after its progress, its samples and its plan 
   await page.getByRole("article").getByRole("heading").getByText(HOSTILE).waitFor();
   await page.getByRole("region", { name: "Stored" }).getByRole("heading", { name: "Stored 6" }).waitFor();
   await page.getByRole("region", { name: "Skipped" }).getByRole("link", { name: "/login" }).waitFor();
-  await page.getByRole("region", { name: "Followed" }).getByRole("link", { name: "/", exact: true }).waitFor();
+  await page.getByRole("region", { name: "Followed" }).getByText("Pages that list others").waitFor();
   await press(page, "Item 2");
   const name = page.getByLabel("Name", { exact: true });
   await expect.poll(() => name.inputValue()).toBe("127_0_0_1_2");

@@ -50,9 +50,12 @@ export function SaveForm({ proposal }: { proposal: NewJobResult }) {
     async mutationFn() {
       const key = { spider: name, project };
       await call("PUT /spiders/{spider}", { ...key, text: withName(proposal.text, name) });
-      // If this fails, saving the same text again changes nothing, so the user can simply try again.
+      if (crawl === "none") return;
       const limit = crawl === "trial" ? TRIAL_ITEMS : undefined;
-      if (crawl !== "none") await call("POST /spiders/{spider}/crawls", { ...key, limit });
+      // Saving the same text again changes nothing, so the user can simply try again.
+      await call("POST /spiders/{spider}/crawls", { ...key, limit }).catch((error: Error) => {
+        throw new Error(`The spider is saved, but its crawl could not be started. ${error.message}`);
+      });
     },
     onSettled: () => void refreshReads(),
   });
