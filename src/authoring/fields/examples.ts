@@ -1,4 +1,4 @@
-// Learns a field's directive from a value that the user has seen on a page.
+// Learns a field's directive from a value that the user has seen on a page, or from an element that they pointed at.
 import type { Element } from "domhandler";
 import { escapeRegex } from "../../crawl/advice.ts";
 import { matchText } from "../../html/match.ts";
@@ -9,8 +9,8 @@ import { rankedCandidates } from "../../selectors/choose.ts";
 import { estimateField, type FieldEstimate, isAlike, onlyValue, type Reading } from "../../selectors/confidence.ts";
 import { countOf, shareOf } from "../../selectors/counting.ts";
 import { selectorOf, wordsFor } from "../../selectors/custom-fields.ts";
-import { haveSameForm, squeezed } from "../../selectors/likeness.ts";
-import { tagOf } from "../../selectors/steps.ts";
+import { haveSameForm, SHORT_CHARS, squeezed } from "../../selectors/likeness.ts";
+import { isLasting, tagOf } from "../../selectors/steps.ts";
 
 /** A page, and the field's value as it shows it. */
 export interface ShownValue {
@@ -39,6 +39,9 @@ const MAX_HOLDERS = 8;
 const MAX_TRIED = 200;
 /** Of the selectors that work there, this many are checked on the other pages. */
 const MAX_CHECKED = 15;
+/** For an element that was pointed at there is only one, so more of its selectors are checked, and their rank counts less. */
+const POINTED_AT = { maxTried: 600, maxChecked: 60, eachRank: 0.1, rankOfPassing: 5 };
+const ANY_NAME = /./;
 const RANK_OF_LEADING_WORDS = 2;
 const MAX_LABEL_CHARS = 60;
 /** A recipe's merit is the share of other pages on which it works, less these. */
@@ -134,7 +137,9 @@ function recipesFor(first: ShownValue, shown: readonly ShownValue[], words: RegE
 
 function tryOnOthers({ css, pattern, rank }: FieldRecipe, example: string, others: readonly Page[], words: RegExp) {
   const readings = others.map((page) => readField(page, css, pattern));
-  const values = readings.flatMap((reading) => onlyValue(reading) ?? []).filter((found) => isAlike(found, example));
+  // One article's body may be many times as long as another's.
+  const isOfKind = (found: string) => example.length > SHORT_CHARS || isAlike(found, example);
+  const values = readings.flatMap((reading) => onlyValue(reading) ?? []).filter(isOfKind);
   const isConstant = values.length > 1 && values.every((found) => isSameText(found, example));
   const isOfOtherForm = (found: string) => /^\P{L}*\d/u.test(example) && !haveSameForm(example, found);
   const working = values.length - countOf(values, isOfOtherForm) * (1 - OTHER_FORM_WEIGHT);
@@ -166,4 +171,23 @@ export function learnFromExamples(
   });
   const processors = pattern ? { processors: [{ type: "regex" as const, pattern }] } : {};
   return { directive: { css, to_text: true, ...processors }, readings, estimate };
+}
+
+/** A selector that matches the element alone, and one like it on as many of `others` as can be. */
+export function learnFromElement(field: string, element: Element, page: Page, others: readonly Page[]) {
+  const words = wordsFor(field);
+  const ranked = rankedCandidates([{ root: page.document, anchors: () => [element] }], { words });
+  const working: string[] = [];
+  for (const css of ranked.slice(0, POINTED_AT.maxTried)) {
+    const matches = selectorOf(css).select(page.document, 2);
+    if (matches.length === 1 && matches[0] === element) working.push(css);
+    if (working.length === POINTED_AT.maxChecked) break;
+  }
+  const example = collapse(matchText(element));
+  const tried = working.map((css, place) => {
+    const rank = place * POINTED_AT.eachRank + (isLasting(css) ? 0 : POINTED_AT.rankOfPassing);
+    // The user has said which element is meant, so no name need vouch for it.
+    return tryOnOthers({ css, pattern: undefined, rank }, example, others, ANY_NAME);
+  });
+  return tried.sort((a, b) => b.merit - a.merit)[0]?.css;
 }
