@@ -9,7 +9,7 @@ const SPIDERS = 1000;
 const SHORT_HISTORY = 20;
 const LONG_HISTORY = 365;
 const PAGE_SIZES = [50, SPIDERS];
-const REPEATS = 7;
+const REPEATS = 5;
 const GROWTH_TARGET = 2;
 
 /** Each spider's runs lie among the others', as daily crawls leave them. Both databases take this as it is. */

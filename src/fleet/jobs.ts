@@ -1,6 +1,7 @@
 // The queue of jobs, on BullMQ's PostgreSQL backend. Jobs and schedules are stored, so their data only ever gains keys.
-import { createPostgresBackend, Queue } from "bullmq";
+import { createPostgresBackend, type JobSchedulerJson, Queue } from "bullmq";
 import type { DriverSettings } from "../store/fleet.ts";
+import { SCHEDULE_KINDS } from "../store/schedules.ts";
 import type { Timetable } from "./cron.ts";
 
 /** BullMQ takes any connection of this name for a worker, so the store's connections must have another. */
@@ -26,6 +27,8 @@ export interface Schedule extends ScheduledJob, Timetable {
   next: string | null;
 }
 
+export type NextTime = Pick<Schedule, "kind" | "spider" | "next">;
+
 /** Only a database that is down fails a job. Whatever else goes wrong is the crawl's result. */
 const JOB_OPTIONS = {
   attempts: 1_000_000,
@@ -45,6 +48,12 @@ export const connectionTo = (driverSettings: DriverSettings) => ({
 
 const shardId = (crawlId: number, shard: number) => `crawl-${crawlId}-shard-${shard}`;
 const scheduleId = ({ kind, project, spider }: ScheduledJob) => `${kind}/${project}/${spider}`;
+
+const isoTimeOf = (time: number | undefined) => (time ? new Date(time).toISOString() : null);
+
+function scheduleOf({ template, pattern = "", tz = "UTC", next }: JobSchedulerJson): Schedule {
+  return { ...(template?.data as ScheduledJob), cron: pattern, timezone: tz, next: isoTimeOf(next) };
+}
 
 export class Jobs {
   readonly #queue;
@@ -81,7 +90,7 @@ export class Jobs {
   async addSchedule(job: ScheduledJob, { cron, timezone }: Timetable): Promise<Schedule> {
     const template = { name: job.kind, data: job, opts: JOB_OPTIONS };
     await this.#queue.upsertJobScheduler(scheduleId(job), { pattern: cron, tz: timezone }, template);
-    return (await this.schedules()).find((schedule) => scheduleId(schedule) === scheduleId(job)) as Schedule;
+    return scheduleOf((await this.#queue.getJobScheduler(scheduleId(job))) as JobSchedulerJson);
   }
 
   /** The queue is given only an id that it has, since it fails on a name that PostgreSQL cannot hold, as with a NUL. */
@@ -92,12 +101,20 @@ export class Jobs {
   }
 
   async schedules(): Promise<Schedule[]> {
-    return (await this.#queue.getJobSchedulers(0, -1, true)).map(({ template, pattern = "", tz = "UTC", next }) => ({
-      ...(template?.data as ScheduledJob),
-      cron: pattern,
-      timezone: tz,
-      next: next ? new Date(next).toISOString() : null,
-    }));
+    return (await this.#queue.getJobSchedulers(0, -1, true)).map(scheduleOf);
+  }
+
+  /** This takes one query, where `schedules` takes one for each. */
+  async nextTimes(project: string): Promise<NextTime[]> {
+    const idsAndTimes = await this.#queue.getBackend().getJobSchedulersRange(0, -1, true);
+    const times: NextTime[] = [];
+    for (let index = 0; index < idsAndTimes.length; index += 2) {
+      const id = idsAndTimes[index] as string;
+      const spider = id.slice(id.lastIndexOf("/") + 1);
+      const kind = SCHEDULE_KINDS.find((one) => scheduleId({ kind: one, project, spider }) === id);
+      if (kind) times.push({ kind, spider, next: isoTimeOf(Number(idsAndTimes[index + 1])) });
+    }
+    return times;
   }
 
   async hasSchedules(): Promise<boolean> {

@@ -84,7 +84,7 @@ test("activity shows what each job waits for, stops one, and leads to a job's lo
   const { jobs } = await (await space.runtime()).store();
   const terms = { lane: "none", locksSpider: false, isListed: true, keepMs: 3_600_000, waitingFor: null };
   const origin = { project: "default", spider: LONG_NAME, caller: null, idempotencyKey: null };
-  const old = await jobs.add({ id: "old", kind: "unheard_of", input: { url: HOSTILE }, ...terms, ...origin }, 10);
+  const old = await jobs.add({ id: "old", kind: "later_kind", input: { url: HOSTILE }, ...terms, ...origin }, 10);
   const lines = Array.from({ length: 30 }, (_, index) => ({
     at: old.createdAt,
     level: "info",

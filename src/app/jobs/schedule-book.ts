@@ -1,7 +1,7 @@
 // Where schedules are kept: on PostgreSQL in the workers' queue, and on SQLite in a table.
 import { now } from "../../core/clock.ts";
 import { nextTime, type Timetable } from "../../fleet/cron.ts";
-import type { Schedule, ScheduledJob } from "../../fleet/jobs.ts";
+import type { NextTime, Schedule, ScheduledJob } from "../../fleet/jobs.ts";
 import type { StoredSchedule } from "../../store/schedules.ts";
 import type { StoredSpider } from "../../store/store.ts";
 import type { Workspace } from "../runtime/workspace.ts";
@@ -14,6 +14,8 @@ interface ScheduleBook {
   remove(job: ScheduledJob): Promise<boolean>;
   /** Soonest first. */
   list(project: string | undefined): Promise<Schedule[]>;
+  /** Cheaper than `list`. */
+  nextTimes(project: string): Promise<NextTime[]>;
 }
 
 export function scheduleOfRow({ kind, project, spider, shards, since, cron, timezone, nextAt }: StoredSchedule) {
@@ -22,6 +24,7 @@ export function scheduleOfRow({ kind, project, spider, shards, since, cron, time
 }
 
 function inTable({ store }: Workspace): ScheduleBook {
+  const list = async (project: string | undefined) => (await store.schedules.list(project)).map(scheduleOfRow);
   return {
     async set(stored, { kind, project, spider, shards = null, since = null }, timetable) {
       const row = { spiderId: stored.id, kind, shards, since, ...timetable, nextAt: nextTime(timetable, now()) };
@@ -32,7 +35,8 @@ function inTable({ store }: Workspace): ScheduleBook {
       const stored = await store.findSpider(project, spider);
       return stored !== undefined && store.schedules.remove({ spiderId: stored.id, kind });
     },
-    list: async (project) => (await store.schedules.list(project)).map(scheduleOfRow),
+    list,
+    nextTimes: list,
   };
 }
 
@@ -40,6 +44,7 @@ function inQueue(workspace: Workspace): ScheduleBook {
   return {
     set: (_stored, job, timetable) => withWorkersQueue(workspace, (queue) => queue.addSchedule(job, timetable)),
     remove: (job) => withWorkersQueue(workspace, (queue) => queue.removeSchedule(job)),
+    nextTimes: (project) => withWorkersQueue(workspace, (queue) => queue.nextTimes(project)),
     async list(project) {
       const all = await withWorkersQueue(workspace, (queue) => queue.schedules());
       return project === undefined ? all : all.filter((schedule) => schedule.project === project);

@@ -2,7 +2,7 @@
 import { z } from "zod";
 import { NotFoundError } from "../../core/errors.ts";
 import type { SpiderHealth } from "../../drift/health/summary.ts";
-import type { Schedule } from "../../fleet/jobs.ts";
+import type { NextTime } from "../../fleet/jobs.ts";
 import type { JobHead } from "../../store/jobs.ts";
 import type { RunYield, SpiderStanding } from "../../store/overview.ts";
 import type { ScheduleKind } from "../../store/schedules.ts";
@@ -49,7 +49,7 @@ const overviewSchema = z.object(overviewShape).meta({ id: "SpiderOverview" });
 interface JudgedSpider {
   standing: SpiderStanding;
   health: Health;
-  schedules: Schedule[];
+  schedules: NextTime[];
   job: JobHead | undefined;
 }
 
@@ -63,7 +63,7 @@ async function judgeSpiders(workspace: Workspace, which: { id?: number; nameHas?
   const { runtime, store, project } = workspace;
   // The jobs are read before the runs, so that a crawl that ends meanwhile never seems not to have happened.
   const openJobs = bySpider((await store.jobs.open()).filter((job) => job.project === project));
-  const allSchedules = bySpider(await scheduleBook(workspace).list(project));
+  const allSchedules = bySpider(await scheduleBook(workspace).nextTimes(project));
   const pauses = await store.pauses.list();
   const standings = await store.overview.standings({ project, ...which, runs: RUNS_JUDGED });
   return standings.map((standing): JudgedSpider => {

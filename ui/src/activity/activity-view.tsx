@@ -101,10 +101,7 @@ export function ActivityView() {
   return (
     <Page>
       <DocumentTitle>Activity</DocumentTitle>
-      <PageHeading
-        title="Activity"
-        about="The server's jobs. Each is kept for 7 days after its end, and an export for one."
-      />
+      <PageHeading title="Activity" about="The server's jobs of the last 7 days. An export is kept for one day." />
       <Row gap={3}>
         <Choice
           label="Show"

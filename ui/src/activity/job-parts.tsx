@@ -1,6 +1,5 @@
 // What the list of jobs and a job's own view both show.
 import { Link } from "@tanstack/react-router";
-import { Square } from "lucide-react";
 import { useState } from "react";
 import { useChange } from "../api/hooks.ts";
 import { hasEnded } from "../api/jobs.ts";
@@ -41,7 +40,7 @@ export function StopButton({ job }: { job: JobSummary }) {
   const close = () => setAsking(false);
   return (
     <>
-      <Button icon={Square} isBusy={cancel.isSuccess} onClick={() => setAsking(true)}>
+      <Button isBusy={cancel.isSuccess} onClick={() => setAsking(true)}>
         Stop<span className="unseen"> {titleOf(job)}</span>
       </Button>
       {isAsking && (

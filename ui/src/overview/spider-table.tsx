@@ -93,7 +93,7 @@ const SpiderRow = memo(({ spider }: RowProps) => {
       <td className={styles.last} data-name="Last crawl">
         <LastCrawl spider={spider} />
       </td>
-      <td className={styles.next} data-name="Next">
+      <td className={styles.next} data-name="Next crawl">
         {next_crawl_at ? <Time at={next_crawl_at} /> : <span className={styles.none}>Not scheduled</span>}
       </td>
     </tr>
