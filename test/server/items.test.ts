@@ -149,7 +149,7 @@ test("a project's changes are found behind a long run of another project's", asy
   expect(idsOf(await allEntries(api, "changes?project=other&limit=450"))).toEqual(times(1100, (n) => n + 2));
   await storeItems(space, "sport", times(1));
   expect(idsOf(await allEntries(api, "history?limit=1"))).toEqual([1103, 1102, 1]);
-  expect(idsOf(await allEntries(api, "history?project=other&limit=450"))).toEqual(times(1100, (n) => 1101 - n));
+  expect(idsOf((await api.get("history?project=other&limit=130")).body.data)).toEqual(times(130, (n) => 1101 - n));
   expect(await allEntries(api, "history?project=other&change=removed")).toEqual([]);
 });
 

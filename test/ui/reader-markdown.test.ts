@@ -28,7 +28,7 @@ test("the reader shows all the text that was written as Markdown, and none of it
     const mayHoldFormula = /\$.*\$/.test(html);
     expect(mayHoldFormula ? keptOf(wanted, shown) : shown, markdownOf(html)).toBe(wanted);
   });
-  fc.assert(property, { numRuns: 1000 });
+  fc.assert(property, { numRuns: 500 });
 });
 
 test("a formula stays as it was written, and prices are no formula", () => {

@@ -87,6 +87,9 @@ test("a long list has few nodes, stays still while items arrive, and is found ag
   const seenTop = await topOf(seen);
   await page.reload();
   await poll(() => topOf(seen)).toBe(seenTop);
+  // A crawl's progress appears above the list like this.
+  await page.evaluate(() => Object.assign(document.querySelector("h1").style, { height: "200px" }));
+  await poll(() => topOf(seen)).toBe(seenTop);
   await page.getByRole("button", { name: "Show 2 new" }).click();
   await link(page, `Item ${LONG_LIST_ITEMS + 2}`).waitFor();
   await page.getByLabel("Order").selectOption("Oldest first");

@@ -4,6 +4,7 @@ import { MousePointerClick } from "lucide-react";
 import { useRead } from "../../api/hooks.ts";
 import type { Item } from "../../api/routes.d.ts";
 import { MarkedPage } from "../../copy/marked-page.tsx";
+import { useCopy } from "../../copy/use-copy.ts";
 import { ButtonLink } from "../../design/button.tsx";
 import { DocumentTitle, Page, Section, Stack } from "../../design/layout.tsx";
 import { Notice } from "../../design/notice.tsx";
@@ -111,6 +112,8 @@ function Warnings({ item, spider, view }: ShownProps) {
 }
 
 function BesidePage({ item, spider }: ShownProps) {
+  // This is the copy that `MarkedPage` shows. A row's page is its listing, whatever its own address.
+  const url = useCopy({ spider, item: item.id, marks: true }).data?.url ?? item.url;
   return (
     <div className={styles.beside}>
       <div className={styles.pageSide}>
@@ -119,12 +122,7 @@ function BesidePage({ item, spider }: ShownProps) {
       <Section
         title="What was stored"
         actions={
-          <ButtonLink
-            to="/spiders/$spider/pick"
-            params={{ spider }}
-            search={{ url: item.url }}
-            icon={MousePointerClick}
-          >
+          <ButtonLink to="/spiders/$spider/pick" params={{ spider }} search={{ url }} icon={MousePointerClick}>
             Pick on this page
           </ButtonLink>
         }
