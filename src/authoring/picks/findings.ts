@@ -35,7 +35,7 @@ export interface Finding {
   text: string | null;
 }
 
-const EXCERPT_CHARS = { start: 200, end: 100 };
+const EXCERPT_CHARS = { start: 110, end: 60, whole: 300 };
 const NEEDS_FETCH = "a crawl would also use a browser or a further request here, so its values may differ";
 
 /** A long text by its start and its end, where a selector's faults show. */
@@ -43,8 +43,11 @@ export function excerptOf(value: Json | undefined): string | null {
   if (isBlank(value ?? null)) return null;
   const textOf = (part: Json | undefined) => (typeof part === "string" ? part : JSON.stringify(part));
   const text = collapse([value].flat().map(textOf).join(", "));
-  const { start, end } = EXCERPT_CHARS;
-  return (text.length > start + end ? `${text.slice(0, start)} […] ${text.slice(-end)}` : text).toWellFormed();
+  const { start, end, whole } = EXCERPT_CHARS;
+  if (text.length <= whole) return text;
+  const opening = text.slice(0, start).replace(/ \S{0,20}$/, "");
+  const ending = text.slice(-end).replace(/^\S{0,20} /, "");
+  return `${opening} […] ${ending}`.toWellFormed();
 }
 
 const valuesOf = (item: ItemValues): JsonObject => ({ url: item.url, ...fieldsOf(item) });

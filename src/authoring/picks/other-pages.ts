@@ -1,5 +1,6 @@
 // Finds a few more pages that a callback reads: kept ones, or else some that this page links to.
 import { spreadOver } from "../../selectors/rows/measures.ts";
+import { callbackNamed } from "../../spider/callbacks.ts";
 import { pageKey } from "../../spider/identity.ts";
 import { findLinks } from "../../spider/links.ts";
 import { Router } from "../../spider/routing.ts";
@@ -25,10 +26,10 @@ export interface PageFinder {
 const folderOf = (url: string) => new URL(".", url).href;
 
 /** Those in the page's own folder are the most likely to be of its kind. */
-function linkedPages(own: Sample, callback: string, spider: Spider): string[] {
+function linkedPages(from: Sample, own: Sample, callback: string, spider: Spider): string[] {
   const router = new Router(spider);
   const starts = spreadOver(spider.startUrls, MAX_KEPT).filter((url) => router.routeStart(url).callback === callback);
-  const linked = findLinks(own.whole, spider, router).filter(({ route }) => route?.callback === callback);
+  const linked = findLinks(from.whole, spider, router).filter(({ route }) => route?.callback === callback);
   const byKey = new Map(
     [...starts, ...linked.map(({ url }) => url)].map((url) => [pageKey(url, spider.settings), url]),
   );
@@ -36,6 +37,16 @@ function linkedPages(own: Sample, callback: string, spider: Spider): string[] {
   const urls = [...byKey.values()];
   const near = urls.filter((url) => folderOf(url) === folderOf(own.url));
   return spreadOver(near.length >= MAX_FETCHED ? near : urls, MAX_FETCHED);
+}
+
+/** A page that links to none like it may have been reached from the start page. */
+async function pagesToFetch(own: Sample, callback: string, spider: Spider, finder: PageFinder): Promise<string[]> {
+  const linked = linkedPages(own, own, callback, spider);
+  const [startUrl] = spider.startUrls;
+  const hasRule = spider.rules.some((rule) => rule.callback === callback);
+  if (linked.length > 0 || !startUrl || !hasRule || callbackNamed(callback, spider)?.rows) return linked;
+  const start = await finder.fetch(startUrl);
+  return "snapshot" in start ? linkedPages(sampleOf(start, spider), own, callback, spider) : [];
 }
 
 /** With `fresh`, the kept pages only say which to fetch. */
@@ -47,7 +58,9 @@ export async function otherPagesOf(own: Sample, callback: string, spider: Spider
     .filter((sample) => isOther(sample) && callbackOfPage(sample, spider) === callback);
   if (kept.length > 0 && !fresh) return { samples: spreadOver(kept, MAX_KEPT), unread: [] };
   const urls =
-    kept.length > 0 ? spreadOver(kept, MAX_FETCHED).map(({ url }) => url) : linkedPages(own, callback, spider);
+    kept.length > 0
+      ? spreadOver(kept, MAX_FETCHED).map(({ url }) => url)
+      : await pagesToFetch(own, callback, spider, finder);
   const fetched = await Promise.all(urls.map((url) => finder.fetch(url)));
   return {
     samples: fetched.flatMap((found) => ("snapshot" in found ? sampleOf(found, spider) : [])).filter(isOther),

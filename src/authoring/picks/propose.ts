@@ -64,10 +64,11 @@ export function proposeRows(element: Element, page: Page): { selector: string; e
   throw refusal("nothing there repeats like the rows of a list", "Point at one row, or type a selector for them all.");
 }
 
-function columnOfCell(cell: Element, rows: readonly Element[]): string | undefined {
-  if (!/^t[dh]$/.test(cell.name) || !rows.every((row) => row.name === "tr" && tableOf(row))) return undefined;
-  const hasCell = (matches: Element[][]) => matches.some((found) => found.includes(cell));
-  return tableColumnsOf(rows).columns.find(({ matches }) => hasCell(matches))?.selector;
+/** For a table's cell, or its link or picture. */
+function columnOf(part: Element, rows: readonly Element[]): string | undefined {
+  if (!rows.every((row) => row.name === "tr" && tableOf(row))) return undefined;
+  const hasPart = (matches: Element[][]) => matches.some((found) => found.includes(part));
+  return tableColumnsOf(rows).columns.find(({ matches }) => hasPart(matches))?.selector;
 }
 
 /** A selector that counts from the row: one that gives just this element here, and one element in most other rows. */
@@ -77,7 +78,7 @@ export function proposeInRow(element: Element, allRows: readonly Element[]): str
   if (!ownRow)
     throw refusal("that lies outside the rows", "Point at a part of a row, or type an XPath such as /html//h1.");
   const rows = [ownRow, ...spreadOver(allRows, MAX_ROWS_TRIED).filter((row) => row !== ownRow)];
-  const column = element.parent === ownRow ? columnOfCell(element, rows) : undefined;
+  const column = columnOf(element, rows);
   if (column) return column;
   const [best] = tryParts(rows, [[element]])
     .filter(({ matches: [own] }) => own?.length === 1 && own[0] === element)

@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Problem } from "../../core/errors.ts";
 import { isBlank } from "../../core/item.ts";
-import { countOf } from "../../selectors/counting.ts";
+import { countOf, sumOf } from "../../selectors/counting.ts";
 import { callbackNamed } from "../../spider/callbacks.ts";
 import type { Spider } from "../../spider/spider.ts";
 import { type PageReading, readSample } from "./findings.ts";
@@ -26,6 +26,9 @@ interface Comparison {
 
 const filledIn = ({ items }: PageReading, name: string) => countOf(items, (item) => !isBlank(item[name] ?? null));
 
+const bodyChars = ({ items }: PageReading) =>
+  sumOf(items, ({ content }) => (typeof content === "string" ? content.length : 0));
+
 async function losses({ stored, callback, pages, fields }: Comparison): Promise<Problem[]> {
   const pairs: { before: PageReading; after: PageReading }[] = [];
   for (const { sample, reading } of pages)
@@ -36,8 +39,13 @@ async function losses({ stored, callback, pages, fields }: Comparison): Promise<
   const fix = "Check the selectors before you save.";
   const fewer = countOf(pairs, ({ before, after }) => after.items.length < before.items.length);
   const whole = pairs.filter(({ before, after }) => after.items.length >= before.items.length);
+  const halved = countOf(
+    whole,
+    ({ before, after }) => bodyChars(after) > 0 && bodyChars(after) * 2 < bodyChars(before),
+  );
   return [
     ...(fewer > 0 ? [{ problem: `items that the saved spider finds are lost ${onPages(fewer)}`, fix }] : []),
+    ...(halved > 0 ? [{ problem: `the body is less than half as long as before ${onPages(halved)}`, fix }] : []),
     ...fields.flatMap((name) => {
       const lost = countOf(whole, ({ before, after }) => filledIn(after, name) < filledIn(before, name));
       return lost > 0 ? { problem: `the saved spider finds "${name}", which is lost ${onPages(lost)}`, fix } : [];
@@ -53,7 +61,7 @@ function* routeChanges({ stored, draft, callback, pages }: Comparison): Generato
     yield { problem: "each crawl will also start at this page, since none has reached it" };
   if (callbackOfPage(sample, draft) !== before && draft.rules.length > stored.rules.length)
     yield {
-      problem: `a new rule stores ${rows ? "the rows of " : ""}this page, and of no other`,
+      problem: `a new rule stores ${rows ? "the rows of " : ""}this page alone`,
       fix: "For more pages like it, widen the rule in the editor.",
     };
   if (rows && before !== undefined && !callbackNamed(before, stored)?.rows)
