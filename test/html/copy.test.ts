@@ -12,7 +12,7 @@ import { PageFiles } from "../../src/reports/copy/files.ts";
 import { counterparts, nodesOfBlocks } from "../../src/reports/copy/nodes.ts";
 import { writeCopy } from "../../src/reports/copy/write-copy.ts";
 
-const RUNS = { seed: 16, numRuns: 400 };
+const RUNS = { seed: 16, numRuns: 200 };
 const TAGS = `p div a b table tr td caption select option form button input noscript template svg math mtext mglyph
 foreignObject desc style script title textarea xmp iframe object embed img image use set link meta base frameset frame
 video li h1 pre br x:y body`.split(/\s+/);

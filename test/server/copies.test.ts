@@ -78,6 +78,16 @@ test("an article's marks are those of the stored item, or of a definition, which
   expect(site.pages().length).toBe(fetches);
 });
 
+test("the title, the author and the day are marked as kept, although they are not in the text", async () => {
+  const byline = '<p>By <a rel="author" href="/ines">Ines Marlow</a> on <time datetime="2026-06-01">1 June 2026</time>';
+  const page = `<title>Report on tides</title><nav>Report on tides</nav><article><p>${prose("tides").join("<p>")}</article>`;
+  const site = await serve({ "/a/1": `${page}<footer>${byline}</footer>` });
+  expect(await marked(workspace(), { url: `${site.url}/a/1`, definition: spiderFor(site) })).toMatchObject({
+    keptTexts: ["Report on tides", ...prose("tides"), "Ines Marlow", "1 June 2026"],
+    leftOut: ["By", "on"],
+  });
+});
+
 test("a row's page has what was read of every row marked, and the item's own row", async () => {
   const row = (name) => `<tr><td><a href="/${name}">${name}</a><td>${name.length} kg<td>unread`;
   const site = await serve({ "/": `<table>${["cod", "hake", "plaice"].map(row).join("")}</table>`, "/j": '{"a":[1]}' });

@@ -12,6 +12,7 @@ const THREAD_TASKS = {
   readPagesAgain: async () => (await import("../../drift/reextract/read-again.ts")).readPagesAgain,
   explain: async () => (await import("../../reports/why/explanation.ts")).explain,
   copyPage: async () => (await import("../../reports/copy/copy-page.ts")).copyPage,
+  tryPick: async () => (await import("../../authoring/picks/try-pick.ts")).tryPick,
   learnFromKeptPages: async () => (await import("../../drift/boilerplate/learn.ts")).learnFromKeptPages,
   deleteSpider: async () => (await import("../../store/delete-spider.ts")).deleteSpider,
 };

@@ -12,13 +12,13 @@ import { without } from "../../html/without.ts";
 import type { Callback } from "../../spider/schema.ts";
 import type { Spider } from "../../spider/spider.ts";
 import { hashValues } from "../../store/item-values.ts";
-import { articleFates, selectionBehind } from "./article-fates.ts";
+import { articleFates, bylineNodes, selectionBehind } from "./article-fates.ts";
 import { counterparts, nodesOfBlocks, textNodesIn } from "./nodes.ts";
 import { rowOfItem, SelectorReads } from "./selector-reads.ts";
 import type { CopyMarks } from "./write-copy.ts";
 
 export interface PageMarks extends CopyMarks {
-  /** The blocks of each fate. One that is partly kept counts for both, and a value outside any block as one. */
+  /** The blocks of each fate. One that is partly kept counts for both, and a text outside any block as one. */
   counts: Record<Fate, number>;
   isExact: boolean;
   /** The spider does not give the stored item from this page today. */
@@ -72,7 +72,7 @@ function readAsArticle(page: Page, item: ItemValues, spider: Spider): Reading {
   const isContentAField = settings.FIELDS.content?.selector?.locate(page.document, 1)[0]?.node !== undefined;
   const fromChain = isContentAField ? { ...item, content: null } : item;
   const { fates, isExact } = articleFates(page, fromChain, selectionBehind(page, fromChain, settings));
-  return { fates: keep(byNode(page, fates), reads.nodes), isExact, unplacedFields };
+  return { fates: keep(byNode(page, fates), [...reads.nodes, ...bylineNodes(page, item)]), isExact, unplacedFields };
 }
 
 function textsIn(value: Json | undefined): string[] {
@@ -93,7 +93,7 @@ function countOf(page: Page, fates: ReadonlyMap<AnyNode, Fate>): PageMarks["coun
   const counts = { kept: 0, lost: 0, dropped: 0, navigation: 0 };
   const isVisible = (node: AnyNode) => !isText(node) || /\S/.test(node.data);
   const inBlocks = new Set(nodesOfBlocks(page).flat());
-  const loose = [...fates.keys()].filter((node) => !inBlocks.has(node)).map((node) => [node]);
+  const loose = [...fates.keys()].filter((node) => isText(node) && !inBlocks.has(node)).map((node) => [node]);
   for (const nodes of [...nodesOfBlocks(page), ...loose])
     for (const fate of new Set(nodes.filter(isVisible).flatMap((node) => fates.get(node) ?? []))) counts[fate]++;
   return counts;

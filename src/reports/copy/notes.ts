@@ -49,9 +49,12 @@ function noteOnVerdict(today: Replayed | Reason): CopyNote[] {
   return note("no_item", `The spider stores nothing from this page: ${cause}.`);
 }
 
-function noteOnExactness({ isExact, isOutdated }: PageMarks): CopyNote[] {
+function noteOnExactness({ isExact, isOutdated }: PageMarks, today: Replayed | Reason): CopyNote[] {
   const byWords = "The marks are approximate: they were found by looking for the item's words.";
-  if (isOutdated) return note("outdated", `The spider or the page has changed since this item was stored. ${byWords}`);
+  // What took a model's answer cannot be read again, whether anything has changed or not.
+  const wasReadInFull = "code" in today || !today.wasCutShort;
+  if (isOutdated && wasReadInFull)
+    return note("outdated", `The spider or the page has changed since this item was stored. ${byWords}`);
   return isExact ? [] : note("approximate", byWords);
 }
 
@@ -61,7 +64,7 @@ export function notesOnMarks(marks: PageMarks, today: Replayed | Reason, stored:
   const fields = marks.unplacedFields.join(", ");
   return [
     ...(stored ? [] : noteOnVerdict(today)),
-    ...noteOnExactness(marks),
+    ...noteOnExactness(marks, today),
     ...(fields ? note("unplaced_fields", `Not marked, since they are not read from the page's text: ${fields}.`) : []),
     ...(pages > 1 ? note("later_pages", `The item is joined from ${pages} pages, of which this is the first.`) : []),
   ];

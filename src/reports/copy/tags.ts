@@ -45,8 +45,7 @@ export function tagOf(element: Element): string | undefined {
   return STAND_INS.get(name) ?? (PLAIN_NAME.test(name) ? name : NEUTRAL_TAG);
 }
 
-const KEPT_ATTRIBUTES =
-  setOf(`id class lang dir title role hidden itemprop alt width height open start reversed value
+const KEPT_ATTRIBUTES = setOf(`id class lang dir title role hidden itemprop alt width height open start reversed value
   placeholder checked selected disabled multiple rows cols size min max label datetime rel colspan rowspan span scope
   align valign bgcolor text color face border cellpadding cellspacing nowrap clear hspace vspace noshade
   viewbox preserveaspectratio d points x y x1 x2 y1 y2 cx cy r rx ry dx dy transform opacity fill fill-rule fill-opacity

@@ -12,7 +12,7 @@ const ENTRIES = [
 ] as const;
 
 /** Each fate as it is marked in the page, with its number of blocks. */
-export function Legend({ counts }: { counts: Record<Fate, number> }) {
+export function Legend({ counts, hasOutlines }: { counts: Record<Fate, number>; hasOutlines: boolean }) {
   return (
     <ul className={styles.legend} aria-label="Blocks of text">
       {ENTRIES.filter(({ fate }) => fate !== "lost" || counts.lost > 0).map(({ fate, tone, label }) => (
@@ -23,6 +23,14 @@ export function Legend({ counts }: { counts: Record<Fate, number> }) {
           {label} <b>{formatNumber(counts[fate])}</b>
         </li>
       ))}
+      {hasOutlines && (
+        <li>
+          <span className={classes(styles.sample, styles.outlined, toneClass("good"))} aria-hidden>
+            Aa
+          </span>
+          Its link, attribute or formula is kept
+        </li>
+      )}
     </ul>
   );
 }

@@ -8,7 +8,7 @@ import { Empty } from "../design/states.tsx";
 import { counted } from "../text/format.ts";
 import styles from "./legend.module.css";
 import { Legend } from "./legend.tsx";
-import { hasHiddenText, ownRowOf, type Passage, pointAt, scrollTo, showMarks } from "./marks.ts";
+import { hasHiddenText, hasKeptElements, ownRowOf, type Passage, pointAt, scrollTo, showMarks } from "./marks.ts";
 import { firstLookOf, type Look, PageFrame } from "./page-frame.tsx";
 import { type CopyInput, useCopy } from "./use-copy.ts";
 
@@ -41,7 +41,7 @@ function Steps({ passages, current, onGo }: StepsProps) {
       </Button>
       <Button icon={ChevronUp} label="Previous left out" disabled={!previous} onClick={() => onGo(previous)} />
       <span className={styles.place} role="status">
-        {place > 0 && `${place} of ${leftOut.length}`}
+        {place > 0 && `Passage ${place} of ${leftOut.length}`}
       </span>
     </Row>
   );
@@ -94,7 +94,7 @@ function MarkedCopy({ fresh: asksFresh, ...input }: MarkedPageProps) {
       remark={hidesText && `The site hides text in ${counted(hidden.length, "marked passage")}, which Plain shows.`}
       tools={
         <>
-          {counts && <Legend counts={counts} />}
+          {counts && <Legend counts={counts} hasOutlines={hasKeptElements(passages)} />}
           <Steps passages={passages} current={current?.passage} onGo={go} />
         </>
       }

@@ -59,9 +59,24 @@ export function scrollTo(element: Element): void {
 /** The row that the item is from, if it is one of a listing's. */
 export const ownRowOf = (copy: Document) => copy.querySelector("[data-scrapai-item]");
 
-/** Outlines the start of the passage until the function that it gives is called. */
-export function pointAt({ marks: [first] }: Passage): () => void {
-  first?.setAttribute(CURRENT, "");
-  if (first) scrollTo(first);
-  return () => first?.removeAttribute(CURRENT);
+function blockAround(mark: Element): Element {
+  let block = mark;
+  while (block.parentElement && getComputedStyle(block).display === "inline") block = block.parentElement;
+  return block;
 }
+
+/** Sets off the passage's first block until the function that it gives is called. */
+export function pointAt({ marks }: Passage): () => void {
+  const [first] = marks;
+  const block = first && blockAround(first);
+  const pointed = marks.filter((mark) => block?.contains(mark));
+  for (const mark of pointed) mark.setAttribute(CURRENT, "");
+  if (first) scrollTo(first);
+  return () => {
+    for (const mark of pointed) mark.removeAttribute(CURRENT);
+  };
+}
+
+/** A formula, or an element of which an attribute is read, such as a link's address. */
+export const hasKeptElements = (passages: Passage[]) =>
+  passages.some(({ fate, marks }) => fate === "kept" && marks.some(({ localName }) => localName !== "scrapai-text"));

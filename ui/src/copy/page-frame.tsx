@@ -37,8 +37,10 @@ interface PageFrameProps {
 export const firstLookOf = ({ styles: { total, missing } }: Copy): Look =>
   total > 0 && missing === total ? "plain" : "site";
 
-/** These change how the marks are to be read. The others only explain the page's looks. */
-const isAboutMarks = ({ code }: Copy["notes"][number]) => !code.startsWith("missing_");
+/** Most pages lack an image or one sheet of many, which is said only below them. */
+function isWarning({ code }: Copy["notes"][number], copy: Copy): boolean {
+  return code === "missing_styles" ? firstLookOf(copy) === "plain" : code !== "missing_images";
+}
 
 function ShownCopy({ shown, copy, title, onLoad, tools, remark, ...control }: PageFrameProps & { shown: Copy }) {
   const [ownLook, setOwnLook] = useState(firstLookOf(shown));
@@ -57,7 +59,7 @@ function ShownCopy({ shown, copy, title, onLoad, tools, remark, ...control }: Pa
     const error = { message: "It has expired, or the server did not answer." };
     return <Failure title="The copy of the page could not be loaded" error={error} retry={copy.refetch} />;
   }
-  const warnings = shown.notes.filter(isAboutMarks);
+  const warnings = shown.notes.filter((note) => isWarning(note, shown));
   return (
     <>
       {warnings.length > 0 && (
@@ -83,7 +85,7 @@ function ShownCopy({ shown, copy, title, onLoad, tools, remark, ...control }: Pa
         <p className={styles.foot}>
           {shown.kept ? "Kept from the crawl" : "Fetched"} <Time at={shown.fetched_at} />
           {shown.rendered && ", after its scripts had run"}. {remark}{" "}
-          {shown.notes.flatMap((note) => (isAboutMarks(note) ? [] : note.message)).join(" ")}
+          {shown.notes.flatMap((note) => (isWarning(note, shown) ? [] : note.message)).join(" ")}
         </p>
       </div>
     </>

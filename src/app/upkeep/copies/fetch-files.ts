@@ -5,7 +5,7 @@ import pLimit from "p-limit";
 import { PageError } from "../../../core/errors.ts";
 import { MAX_URL_CHARS } from "../../../core/limits.ts";
 import { HttpClient } from "../../../net/client.ts";
-import { netOptions } from "../../../net/options.ts";
+import { type NetOptions, netOptions } from "../../../net/options.ts";
 import { contentType, isSuccess, redirectTarget, statusText } from "../../../net/reply.ts";
 import type { FetchedFile, FetchFile, FileKind } from "../../../reports/copy/files.ts";
 import { usesProxy } from "../../../spider/checks.ts";
@@ -37,14 +37,24 @@ const KINDS: Record<FileKind, { accept: string; types: RegExp; name: string }> =
 
 const RECENT_FILES: Resource<Recent<FetchedFile>> = { open: () => new Recent(32 * MIB) };
 
+interface Sender extends Pick<NetOptions, "throttles"> {
+  client: HttpClient;
+}
+
 /** @throws PageError, or the signal's reason */
-async function download(client: HttpClient, start: string, kind: FileKind, signal: AbortSignal): Promise<FetchedFile> {
+async function download(
+  { client, throttles }: Sender,
+  start: string,
+  kind: FileKind,
+  signal: AbortSignal,
+): Promise<FetchedFile> {
   const { accept, types, name } = KINDS[kind];
   const options = { signal, headers: { accept }, alsoTypes: types, withoutCookies: true, maxBytes: MAX_FILE_BYTES };
   let url = start;
   for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
     if (url.length > MAX_URL_CHARS) throw new PageError("url_too_long", "its address is too long");
     const reply = await client.get(url, options);
+    throttles.of(new URL(url).host).obeyRetryAfter(reply);
     const target = redirectTarget(reply);
     if (target) {
       url = target.href;
@@ -90,7 +100,8 @@ export async function withFileFetcher<T>(
   const CONCURRENT_REQUESTS_PER_DOMAIN = Math.min(AT_ONCE, spider.settings.CONCURRENT_REQUESTS_PER_DOMAIN);
   const stranger = buildSpider({ settings: { CONCURRENT_REQUESTS_PER_DOMAIN } }, { startUrls: [pageUrl], caller });
   await followStoredPauses(runtime, log);
-  const client = new HttpClient(netOptions(stranger, machineFor(runtime, stranger)));
+  const net = netOptions(stranger, machineFor(runtime, stranger));
+  const sender = { client: new HttpClient(net), throttles: net.throttles };
   const recent = runtime.use(RECENT_FILES);
   const inTurn = pLimit(AT_ONCE);
   const [forSheets, forOthers] = [deadline(SHEETS_MS, signal), deadline(OTHERS_MS, signal)];
@@ -102,7 +113,7 @@ export async function withFileFetcher<T>(
     const key = JSON.stringify([caller ?? pageUrl, kind, url]);
     try {
       const known = recent.get(key);
-      const file = known ?? (await download(client, url, kind, kind === "sheet" ? forSheets() : forOthers()));
+      const file = known ?? (await download(sender, url, kind, kind === "sheet" ? forSheets() : forOthers()));
       if (!known) recent.set(key, file, file.body.length);
       totalBytes += file.body.length;
       return file;
@@ -111,5 +122,5 @@ export async function withFileFetcher<T>(
       return { failure: causeOf(error) };
     }
   }
-  return work((url, kind) => inTurn(fetchFile, url, kind)).finally(() => client.close());
+  return work((url, kind) => inTurn(fetchFile, url, kind)).finally(() => sender.client.close());
 }
