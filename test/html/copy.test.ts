@@ -3,13 +3,14 @@ import fc from "fast-check";
 import { parse } from "parse5";
 import { adapter } from "parse5-htmlparser2-tree-adapter";
 import { expect, test } from "vitest";
+import { counterparts } from "../../src/html/counterparts.ts";
 import { Page } from "../../src/html/page.ts";
 import { compileSelector } from "../../src/html/selector.ts";
 import { descendants, isText, textPieces } from "../../src/html/tree.ts";
 import { without } from "../../src/html/without.ts";
 import { referencesIn, rewriteCss } from "../../src/reports/copy/css.ts";
 import { PageFiles } from "../../src/reports/copy/files.ts";
-import { counterparts, nodesOfBlocks } from "../../src/reports/copy/nodes.ts";
+import { nodesOfBlocks } from "../../src/reports/copy/nodes.ts";
 import { writeCopy } from "../../src/reports/copy/write-copy.ts";
 
 const RUNS = { seed: 16, numRuns: 200 };

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import { makeCopy, readCopy } from "../../src/app/index.ts";
 import { snapshotOfCopy } from "../../src/app/upkeep/copies/held.ts";
+import { elementNumbered, pageOfSnapshot } from "../../src/crawl/pages/numbered-elements.ts";
 import { Page } from "../../src/html/page.ts";
 import { collapse, textPieces } from "../../src/html/tree.ts";
-import { elementNumbered, pageOfSnapshot } from "../../src/reports/copy/numbers.ts";
 import { apiIn } from "../helpers/api.ts";
 import { storeSpider } from "../helpers/jobs.ts";
 import { article, links, prose, redirect, reply, serve } from "../helpers/server.ts";

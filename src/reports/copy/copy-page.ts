@@ -3,6 +3,7 @@ import { gzipSync } from "node:zlib";
 import { PageError } from "../../core/errors.ts";
 import type { ItemValues } from "../../core/item.ts";
 import { withinPageTime } from "../../core/time-limit.ts";
+import { pageOfSnapshot } from "../../crawl/pages/numbered-elements.ts";
 import { callbackFor, replayWithHooks } from "../../crawl/pages/replay.ts";
 import type { Page } from "../../html/page.ts";
 import { Router } from "../../spider/routing.ts";
@@ -11,7 +12,6 @@ import type { FetchedSnapshot } from "../../store/copies.ts";
 import { type FetchFile, PageFiles } from "./files.ts";
 import { marksOf } from "./marks.ts";
 import { notesOnFiles, notesOnMarks } from "./notes.ts";
-import { pageOfSnapshot } from "./numbers.ts";
 import { writeCopy } from "./write-copy.ts";
 
 export interface MarkingJob {

@@ -6,6 +6,7 @@ import type { Replayed } from "../../crawl/pages/replay.ts";
 import { textOf } from "../../extract/custom.ts";
 import type { Fate } from "../../extract/left-out.ts";
 import { ownBlocks } from "../../extract/navigation.ts";
+import { counterparts } from "../../html/counterparts.ts";
 import type { Page } from "../../html/page.ts";
 import { collapse, isText } from "../../html/tree.ts";
 import { without } from "../../html/without.ts";
@@ -13,7 +14,7 @@ import type { Callback } from "../../spider/schema.ts";
 import type { Spider } from "../../spider/spider.ts";
 import { hashValues } from "../../store/item-values.ts";
 import { articleFates, bylineNodes, selectionBehind } from "./article-fates.ts";
-import { counterparts, nodesOfBlocks, textNodesIn } from "./nodes.ts";
+import { nodesOfBlocks, textNodesIn } from "./nodes.ts";
 import { rowOfItem, SelectorReads } from "./selector-reads.ts";
 import type { CopyMarks } from "./write-copy.ts";
 

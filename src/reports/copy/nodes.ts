@@ -1,4 +1,4 @@
-// From a page's blocks, and from the page without its `REMOVE_SELECTORS`, back to the nodes of its tree.
+// From a page's blocks back to the nodes of its tree.
 import type { AnyNode, Element, ParentNode, Text } from "domhandler";
 import { readPageBlocks, type Sources } from "../../html/blocks.ts";
 import { isShownInListing } from "../../html/code.ts";
@@ -25,21 +25,4 @@ function readNodesOfBlocks({ document }: Page): AnyNode[][] {
 /** One list for each of `page.blocks`. */
 export const nodesOfBlocks = (page: Page) => page.derive(readNodesOfBlocks);
 
-/**
- * Each node of `whole` that is left in `trimmed`, with its node there. An element shares its attributes with its copy, and
- * the texts on both sides of a removed element have become one.
- */
-export function counterparts(whole: ParentNode, trimmed: ParentNode, pairs = new Map<AnyNode, AnyNode>()) {
-  let at = -1;
-  for (const child of whole.children) {
-    const [last, next] = [trimmed.children[at], trimmed.children[at + 1]];
-    if (isText(child)) {
-      if (!last || !isText(last)) at++;
-      pairs.set(child, trimmed.children[at] as AnyNode);
-    } else if (isElement(child) && next && isElement(next) && next.attribs === child.attribs) {
-      at++;
-      counterparts(child, next, pairs.set(child, next));
-    }
-  }
-  return pairs;
-}
+export { counterparts } from "../../html/counterparts.ts";

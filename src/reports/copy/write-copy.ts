@@ -1,12 +1,12 @@
 // Writes a page's copy from our own tree, with each element's number.
 import type { AnyNode, Element, Text } from "domhandler";
+import { NUMBER_ATTRIBUTE } from "../../crawl/pages/numbered-elements.ts";
 import type { Fate } from "../../extract/left-out.ts";
 import { escapeHtml } from "../../extract/write/clean-html.ts";
 import type { Page } from "../../html/page.ts";
 import { isElement, isText } from "../../html/tree.ts";
 import { isUnread } from "../../html/visibility.ts";
 import type { PageFiles } from "./files.ts";
-import { NUMBER_ATTRIBUTE } from "./numbers.ts";
 import { attributesOf, tagOf } from "./tags.ts";
 
 export interface CopyMarks {
