@@ -34,6 +34,7 @@ test("a file's spider is edited, previewed and saved, and its items are updated"
   const routes = articleSite(3);
   const note = `<i class="note">${HOSTILE.replaceAll("<", "&lt;")}</i>`;
   for (const path of ["/a/0", "/a/1"]) routes[path] = routes[path].replace("</body>", `${note}</body>`);
+  routes["/a/2"] = routes["/a/2"].replaceAll("Report on item 2", "Brief");
   const site = await serve(routes);
   const space = workspace();
   space.write("news.yaml", textFor(site.url));
@@ -66,33 +67,36 @@ test("a file's spider is edited, previewed and saved, and its items are updated"
   await page.getByRole("link", { name: "Update the stored items…" }).click();
   expect((await stored(api)).text).toBe(`${textFor(site.url)}  FIELDS: { note: { css: '.note::text' } }\n`);
 
-  await page.getByText("Applying would change 2 items").waitFor();
+  await page.getByText("Applying would change 3 items.").waitFor();
   await page.reload();
   await page.getByRole("list", { name: "Changed fields" }).getByText("2 filled").waitFor();
   await checkView(page, "reextract");
   expect((await api.get("jobs?kind=reextract")).body.data).toHaveLength(1);
   await button(page, "Apply to the items").click();
-  await page.getByText("It changed 2 items and added 0 items.").waitFor();
+  await page.getByText("It changed 3 items.").waitFor();
   const { data: items } = (await api.get("spiders/news/items")).body;
   expect(items.filter(({ metadata }) => metadata.note === HOSTILE)).toHaveLength(2);
   await page.goBack();
   await page.getByRole("heading", { name: "Version 2" }).waitFor();
 
-  await api.put("spiders/news", { text: textFor(site.url).replace("'/a/'", "'/a/[02]'"), base_version: 2 });
+  await api.put("spiders/news", { text: `${textFor(site.url)}  MIN_TITLE_CHARS: 10\n`, base_version: 2 });
   await page.visit("/spiders/news/reextract");
   await page
     .getByRole("list", { name: /Lost items/ })
-    .getByRole("link", { name: /\/a\/1/ })
+    .getByRole("link", { name: /\/a\/2/ })
     .waitFor();
   await button(page, "Apply to the items").click();
   await page.getByRole("dialog").getByText("The pages no longer give 1 item.").waitFor();
+  await page.getByRole("dialog").getByText("2 stored values would be emptied.").waitFor();
   await button(page, "Apply anyway").click();
   await page.getByText("Applied in part").waitFor();
 });
 
 test("a conflict loses neither side, and versions are compared and rolled back", async () => {
   const api = await apiIn(workspace());
-  const first = textFor("http://127.0.0.1:1");
+  // It is long enough for the editor to draw only a part of it.
+  const notes = Array.from({ length: 60 }, (_, index) => `  # Note ${index}\n`).join("");
+  const first = textFor("http://127.0.0.1:1") + notes;
   await api.put("spiders/news", { text: first });
   const page = await webPageOf(api, "/spiders/news/edit");
   await page.getByRole("heading", { name: "No pages are kept" }).waitFor();

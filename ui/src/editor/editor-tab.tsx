@@ -88,7 +88,7 @@ function Editor({ loaded }: { loaded: Spider }) {
   return (
     <Stack>
       <UnsavedGuard hasEdits={draft !== undefined} onDiscard={editing.discard} />
-      {saved && !draft && <SavedNotice version={stored.version} changesDefinition={saved.changes_definition} />}
+      {saved?.version === stored.version && !draft && <SavedNotice {...saved} />}
       {draft && editing.isInConflict && <Conflict draft={draft} stored={stored} onResolve={editing.rebase} />}
       {isOperatorsOnly && (
         <Notice title="This spider cannot be saved from here as it is">

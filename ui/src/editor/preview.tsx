@@ -33,7 +33,7 @@ function fieldOf(item: ItemValues | null, name: string): unknown {
   return ({ ...own, ...metadata } as Record<string, unknown>)[name];
 }
 
-function ItemChanges({ item: { stored, preview, changed_fields } }: { item: PreviewedItem }) {
+function ItemChanges({ item: { change, stored, preview, changed_fields } }: { item: PreviewedItem }) {
   const values = preview ?? stored;
   return (
     <Stack gap={1} className={styles.item}>
@@ -42,6 +42,7 @@ function ItemChanges({ item: { stored, preview, changed_fields } }: { item: Prev
           {titleOf(values)}
         </strong>
       )}
+      {change === "changed" && changed_fields.length === 0 && <small>No value differs, but for empty ones.</small>}
       {changed_fields.length > 0 && (
         <Facts>
           {changed_fields.map((name) => (

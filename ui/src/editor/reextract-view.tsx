@@ -13,7 +13,7 @@ import { DocumentTitle, Section, Stack } from "../design/layout.tsx";
 import { Notice } from "../design/notice.tsx";
 import { Failure, Loaded, Loading } from "../design/states.tsx";
 import { useSpider, useSpiderKey } from "../spider/use-spider.ts";
-import { counted } from "../text/format.ts";
+import { counted, formatNumber } from "../text/format.ts";
 import { NoKeptPages } from "./no-kept-pages.tsx";
 import { Reextraction } from "./reextraction.tsx";
 
@@ -89,7 +89,10 @@ function Apply({ result: { lost, changed, gained, rekeyed, fields } }: { result:
   return (
     <>
       <Notice tone={losesSome ? "warning" : "info"} title="Nothing has been changed yet" actions={button}>
-        Applying would change {counted(changed, "item")} and add {counted(gained, "item")}.
+        Applying would change {counted(changed, "item")}
+        {gained > 0 && ` and add ${formatNumber(gained)}`}.
+        {lost > 0 && ` The pages no longer give ${counted(lost, "item")}.`}
+        {emptied > 0 && ` ${counted(emptied, "stored value")} would be emptied.`}
         {rekeyed > 0 && ` ${counted(rekeyed, "row")} would get another key.`}
       </Notice>
       {!isAsking && <Failure error={change.error} />}
@@ -134,7 +137,8 @@ function Verdict({ job, result }: { job: ReextractJob; result: ReextractJobResul
         title={isWhole ? "Applied" : "Applied in part"}
         actions={<ItemsLink />}
       >
-        It changed {counted(changed, "item")} and added {counted(gained, "item")}. {job.error?.message}
+        It changed {counted(changed, "item")}
+        {gained > 0 && ` and added ${formatNumber(gained)}`}. {job.error?.message}
       </Notice>
     );
   }

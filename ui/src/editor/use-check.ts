@@ -14,6 +14,6 @@ export interface Check {
 export function useCheck(key: { spider: string; project: string | undefined }, text: string): Check {
   const settled = useSettled(text);
   const query = useRead("POST /spiders/{spider}/check", { ...key, text: settled }, { keepsLast: true });
-  const isCurrent = settled === text && query.isSuccess && !query.isPlaceholderData;
+  const isCurrent = settled === text && query.isSuccess && !query.isPlaceholderData && !query.isFetching;
   return { result: query.data, isCurrent, error: query.error };
 }

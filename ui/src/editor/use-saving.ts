@@ -24,11 +24,11 @@ export function useSaving(editing: Editing, check: Check) {
   const [isWanted, setWanted] = useState(false);
   const [refusal, setRefusal] = useState<{ text: string }>();
   const [question, setQuestion] = useState<Effects>();
-  const [saved, setSaved] = useState<Effects>();
+  const [saved, setSaved] = useState<{ version: number; changesDefinition: boolean }>();
 
   function commit(effects: Effects | undefined): void {
     setQuestion(undefined);
-    editing.save(() => setSaved(effects));
+    editing.save((version) => setSaved({ version, changesDefinition: effects?.changes_definition ?? true }));
   }
 
   const proceed = useEffectEvent(() => {

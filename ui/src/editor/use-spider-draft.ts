@@ -1,6 +1,6 @@
 // The text in the editor: the stored one, or a draft with the version that it was made from.
 import { useRef } from "react";
-import { useChange } from "../api/hooks.ts";
+import { refreshReads, useChange } from "../api/hooks.ts";
 import { queryClient } from "../api/query-client.ts";
 import type { Spider } from "../api/routes.d.ts";
 import { useDraft } from "../design/use-draft.ts";
@@ -27,7 +27,7 @@ export function useSpiderDraft(loaded: Spider) {
     keep(edited === baseText ? undefined : { text: edited, base: { version, text: baseText } });
   }
 
-  function save(onSaved: () => void): void {
+  function save(onSaved: (version: number) => void): void {
     if (!draft) return;
     const input = { ...key, text, base_version: draft.base.version };
     saving.mutate(input, {
@@ -37,7 +37,7 @@ export function useSpiderDraft(loaded: Spider) {
         queryClient.setQueryData(["GET /spiders/{spider}", key], { ...stored, version, text });
         // What was typed while the save was under way is the next draft.
         editFrom({ version, text }, latestText.current);
-        onSaved();
+        onSaved(version);
       },
     });
   }
@@ -51,7 +51,11 @@ export function useSpiderDraft(loaded: Spider) {
     save,
     edit: (edited: string) => editFrom(draft?.base ?? stored, edited),
     /** Goes on with this text as an edit of the version that is stored now. */
-    rebase: (edited: string) => editFrom(stored, edited),
+    rebase(edited: string) {
+      editFrom(stored, edited);
+      // What a save would do to the spider's rights was worked out for the earlier version.
+      refreshReads();
+    },
     discard: () => keep(undefined),
   };
 }

@@ -22,10 +22,11 @@ const route = getRouteApi("/spiders/$spider/versions");
 /** The server has no accounts, and knows only whose rights a version has. */
 const WHOSE = { operator: "The operator's, set up on the server", caller: "Saved from this page or the API" };
 
-function summaryOf({ version, changes }: VersionSummary): string {
+function summaryOf({ version, changes, saved_by }: VersionSummary, previous: VersionSummary | undefined): string {
   if (version === 1) return "The first version";
-  if (changes.length === 0) return "Comments, rights or hidden values";
-  return changes.map(({ key }) => key.replace(/^settings\./, "")).join(", ");
+  if (changes.length > 0) return changes.map(({ key }) => key.replace(/^settings\./, "")).join(", ");
+  if (previous && previous.saved_by !== saved_by) return "Its rights";
+  return saved_by === "operator" ? "Comments, layout or hidden values" : "Comments or layout";
 }
 
 function VersionList({ chosen }: { chosen: number }) {
@@ -36,7 +37,7 @@ function VersionList({ chosen }: { chosen: number }) {
       <Loaded query={list}>
         {(versions) => (
           <ol className={styles.list} aria-label="Versions">
-            {versions.map((one) => (
+            {versions.map((one, index) => (
               <li key={one.version}>
                 <Link
                   to="/spiders/$spider/versions"
@@ -52,7 +53,7 @@ function VersionList({ chosen }: { chosen: number }) {
                       <Time at={one.created_at} />
                     </small>
                   </Row>
-                  <small>{summaryOf(one)}</small>
+                  <small>{summaryOf(one, versions[index + 1])}</small>
                   <small>{WHOSE[one.saved_by]}</small>
                 </Link>
               </li>

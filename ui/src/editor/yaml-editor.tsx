@@ -15,6 +15,18 @@ import styles from "./yaml-editor.module.css";
 /** Marks a change that came through `value`, and so is not reported back. */
 const fromOutside = Annotation.define<boolean>();
 
+/**
+ * Dictation and text expanders insert several lines at once. Left to the browser, that makes CodeMirror read its elements
+ * again, and in a scrolled text it then loses a line break far from the cursor.
+ */
+const insertingLines = EditorView.domEventHandlers({
+  beforeinput({ inputType, data }, view) {
+    if (inputType !== "insertText" || !data?.includes("\n")) return false;
+    view.dispatch(view.state.replaceSelection(data), { scrollIntoView: true, userEvent: "input.type" });
+    return true;
+  },
+});
+
 /** Tab has no binding, so it moves the focus on as everywhere else. */
 const EXTENSIONS = [
   lintGutter(),
@@ -27,6 +39,7 @@ const EXTENSIONS = [
   keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap]),
   EditorView.lineWrapping,
   EditorView.contentAttributes.of({ "aria-label": "The spider's text", tabindex: "0" }),
+  insertingLines,
   codeTheme,
 ];
 
