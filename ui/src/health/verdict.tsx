@@ -40,6 +40,11 @@ const CONCLUSIONS: Record<Report["diagnosis"], Conclusion> = {
   outage: { tone: "warning", title: "The site does not answer" },
   block: { tone: "bad", title: "The site refuses the crawler" },
 };
+const SOUND_RECORDS: Conclusion = {
+  tone: "good",
+  title: "The stored records show no fault",
+  advice: "Check now to look at the site itself.",
+};
 const NEW_LINKS: Conclusion = {
   tone: "bad",
   title: "The site's links have changed",
@@ -74,7 +79,8 @@ const PARTS = new Map([
 
 const topicOf = ({ check, field }: Finding) => (field ? (PARTS.get(field) ?? nameOfField(field)) : TOPICS[check]);
 
-function conclusionOf(report: Report): Conclusion {
+function conclusionOf({ report, offline }: Check): Conclusion {
+  if (report.diagnosis === "healthy" && offline) return SOUND_RECORDS;
   if (report.diagnosis === "redesign" && !hasDrifted(report)) return NEW_LINKS;
   const losesText = report.diagnosis === "incomplete" && report.findings.some(({ check }) => check === "loss");
   return losesText ? LOST_TEXT : CONCLUSIONS[report.diagnosis];
@@ -83,7 +89,7 @@ function conclusionOf(report: Report): Conclusion {
 export function Verdict({ check, checkButton }: { check: Check; checkButton: ReactNode }) {
   const { spider } = useSpiderKey();
   const { report, checked_at, outdated, offline } = check;
-  const { tone, title, advice = report.advice, place } = conclusionOf(report);
+  const { tone, title, advice = report.advice, place } = conclusionOf(check);
   const link = place && !outdated && (
     <ButtonLink to={PLACES[place].to} params={{ spider }}>
       {PLACES[place].label}
