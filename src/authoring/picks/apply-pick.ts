@@ -1,10 +1,10 @@
 // Makes a new definition from a pick.
 import type { Element } from "domhandler";
 import { ConfigError } from "../../core/errors.ts";
+import { elementNumbered } from "../../crawl/pages/numbered-elements.ts";
 import { rowsOf } from "../../extract/fields/evaluate.ts";
 import type { Page } from "../../html/page.ts";
 import { looksLikeXPath } from "../../html/selector.ts";
-import { elementNumbered } from "../../reports/copy/numbers.ts";
 import { endingOf } from "../../selectors/directive-fields.ts";
 import { callbackNamed } from "../../spider/callbacks.ts";
 import { problemsOf } from "../../spider/problems.ts";

@@ -1,9 +1,9 @@
 // A page that picks are made on, or tried on.
 import type { AnyNode } from "domhandler";
+import { pageOfSnapshot } from "../../crawl/pages/numbered-elements.ts";
+import { counterparts } from "../../html/counterparts.ts";
 import type { Page } from "../../html/page.ts";
 import { without } from "../../html/without.ts";
-import { counterparts } from "../../reports/copy/nodes.ts";
-import { pageOfSnapshot } from "../../reports/copy/numbers.ts";
 import type { Spider } from "../../spider/spider.ts";
 import type { FetchedSnapshot } from "../../store/copies.ts";
 

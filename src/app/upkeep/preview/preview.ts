@@ -83,7 +83,7 @@ function pageOutput({ snapshots }: PageToRead, { items, reason }: PreviewedPage)
 }
 
 /** In the order of `urlIds`. A page that a reextraction would pass over, such as a removed item's, is not among them. */
-async function keptPages(store: Store, stored: StoredSpider, urlIds: number[]): Promise<KeptForRewrite[]> {
+export async function keptPages(store: Store, stored: StoredSpider, urlIds: number[]): Promise<KeptForRewrite[]> {
   const rewriter = await store.openRewriter(stored, { readOnly: true });
   const pages: KeptForRewrite[] = [];
   try {
