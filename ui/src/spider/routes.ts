@@ -9,12 +9,26 @@ export const spiderRoute = createRoute({
 });
 
 export const spiderTabs = [
-  createRoute({ getParentRoute: () => spiderRoute, path: "runs" }),
+  createRoute({
+    getParentRoute: () => spiderRoute,
+    path: "runs",
+    component: lazyRouteComponent(() => import("./runs/runs-tab.tsx"), "RunsTab"),
+  }),
   createRoute({
     getParentRoute: () => spiderRoute,
     path: "urls",
     validateSearch: textParams("outcome", "reason", "url"),
+    component: lazyRouteComponent(() => import("./urls/urls-tab.tsx"), "UrlsTab"),
   }),
-  createRoute({ getParentRoute: () => spiderRoute, path: "share" }),
-  createRoute({ getParentRoute: () => spiderRoute, path: "settings" }),
+  createRoute({
+    getParentRoute: () => spiderRoute,
+    path: "share",
+    validateSearch: textParams("job"),
+    component: lazyRouteComponent(() => import("./share/share-tab.tsx"), "ShareTab"),
+  }),
+  createRoute({
+    getParentRoute: () => spiderRoute,
+    path: "settings",
+    component: lazyRouteComponent(() => import("./settings/settings-tab.tsx"), "SettingsTab"),
+  }),
 ] as const;

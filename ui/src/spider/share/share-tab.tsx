@@ -1,0 +1,17 @@
+import { DocumentTitle } from "../../design/layout.tsx";
+import { useSpiderKey } from "../use-spider.ts";
+import { Exports } from "./exports.tsx";
+import { Feeds } from "./feeds.tsx";
+import { Webhooks } from "./webhooks.tsx";
+
+export function ShareTab() {
+  const { spider } = useSpiderKey();
+  return (
+    <>
+      <DocumentTitle>{`Share ${spider}`}</DocumentTitle>
+      <Exports />
+      <Feeds />
+      <Webhooks />
+    </>
+  );
+}
