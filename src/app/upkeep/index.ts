@@ -15,6 +15,7 @@ export const reextractItems = lazyUseCase(async () => (await import("./reextract
 export const previewSpider = lazyUseCase(async () => (await import("./preview/preview.ts")).previewSpider);
 export const makeCopy = lazyUseCase(async () => (await import("./copies/copies.ts")).makeCopy);
 export const readCopy = lazyUseCase(async () => (await import("./copies/copies.ts")).readCopy);
+export const pickOnCopy = lazyUseCase(async () => (await import("./picks/picks.ts")).pickOnCopy);
 export const findBoilerplate = lazyUseCase(async () => (await import("./boilerplate.ts")).findBoilerplate);
 
 /** For a front end that keeps what `checkHealth` gives as a Markdown and an HTML file. */
