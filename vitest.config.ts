@@ -1,5 +1,6 @@
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
+import { OPTIMISE_LATE } from "./test/helpers/node-flags.ts";
 
 const ALL = ["test/**/*.test.ts"];
 /** These run on both databases. `TEST_ALL_ON_POSTGRES=1` adds the rest, of which a few look into SQLite's file. */
@@ -18,6 +19,7 @@ const shared = {
   setupFiles: ["test/helpers/setup.ts"],
   testTimeout: 120_000,
   isolate: false,
+  execArgv: OPTIMISE_LATE,
   // A test names the source, and Node itself loads the build, as for users and threads. Vite's modules run far slower.
   alias: [{ find: /^(?:\.\.\/)+src\/(.*)\.ts$/, replacement: fileURLToPath(new URL("dist/$1.js", import.meta.url)) }],
   server: { deps: { external: [/\/dist\//] } },

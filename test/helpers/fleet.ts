@@ -5,6 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { submitCrawl } from "../../src/app/index.ts";
+import { SHORT_LIVED } from "./node-flags.ts";
 import { html, links } from "./server.ts";
 import { CLI, spiderFor } from "./workspace.ts";
 
@@ -13,7 +14,7 @@ export const eventually = (read) => expect.poll(read, { timeout: 100_000, interv
 /** A worker process. The caller stops it. */
 export async function startWorker(databaseUrl, name, ...args) {
   const cwd = mkdtempSync(join(tmpdir(), "scrapai-worker-"));
-  const child = spawn(process.execPath, [CLI, "worker", "--name", name, ...args], {
+  const child = spawn(process.execPath, [...SHORT_LIVED, CLI, "worker", "--name", name, ...args], {
     cwd,
     env: { ...process.env, DATABASE_URL: databaseUrl },
   });

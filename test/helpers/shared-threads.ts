@@ -1,18 +1,24 @@
 import { afterAll, beforeAll } from "vitest";
 import { PAGE_POOL } from "../../src/app/runtime/page-pool.ts";
+import { TASK_THREADS, TaskThreads } from "../../src/app/runtime/thread.ts";
 import { PagePool } from "../../src/crawl/threads/page-pool.ts";
 
-/** The servers of a file's tests read their pages in the same threads, which each would take a second or two to load. */
-export function shareThreads() {
-  const { open, close } = PAGE_POOL;
-  let shared: PagePool;
+// These start their threads on first use, and end with the process that runs the test files.
+const pages = new PagePool({ mayBlock: false, threads: 1 });
+const tasks = new TaskThreads();
+
+/** Until the file's last test, a runtime that may not block gets `shared`, and leaves it open. */
+function lend(resource, shared) {
+  const { open, close } = resource;
   beforeAll(() => {
-    shared = new PagePool({ mayBlock: false, threads: 1 });
-    PAGE_POOL.open = (runtime) => (runtime.mayBlock ? open(runtime) : shared);
-    PAGE_POOL.close = (pool) => pool === shared || close(pool);
+    resource.open = (runtime) => (runtime.mayBlock ? open(runtime) : shared);
+    resource.close = (opened) => opened === shared || close(opened);
   });
-  afterAll(() => {
-    Object.assign(PAGE_POOL, { open, close });
-    return shared.close();
-  });
+  afterAll(() => void Object.assign(resource, { open, close }));
+}
+
+/** The servers of a file's tests use threads that are loaded and warm already. Not for tests of the threads themselves. */
+export function shareThreads() {
+  lend(PAGE_POOL, pages);
+  lend(TASK_THREADS, tasks);
 }

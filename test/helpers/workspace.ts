@@ -7,14 +7,12 @@ import Database from "better-sqlite3";
 import { inject, onTestFinished } from "vitest";
 import { crawl, readItems } from "../../src/index.ts";
 import { runCommand } from "./command.ts";
+import { SHORT_LIVED } from "./node-flags.ts";
 import { postgresDatabase } from "./postgres.ts";
 import { read, run, runtimeIn } from "./runtime.ts";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const CLI = join(ROOT, "dist/cli/main.js");
-
-/** Hundreds of processes run for a second each, too briefly to gain by collecting garbage early. */
-const SHORT_LIVED = ["--min-semi-space-size=32", "--initial-old-space-size=200"];
 
 /** A spider that stores what is under /a/ and follows the rest, without auto-throttle's slow start. */
 export function spiderFor(site, settings = {}, more = {}) {

@@ -4,12 +4,16 @@ import { chmodSync, readFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { patternOf, SERVE_DEMO, SHOWN_PORT, stepsOf, withoutWhatVaries } from "../helpers/manual.ts";
+import { SHORT_LIVED } from "../helpers/node-flags.ts";
 import { CLI, ROOT, workspace } from "../helpers/workspace.ts";
 
 /** A shell in an empty folder with `scrapai` on its PATH. Both output streams go to one, as in a terminal. */
 function terminal() {
   const space = workspace();
-  const scrapai = space.write("bin/scrapai", `#!/bin/sh\nexec "${process.execPath}" "${CLI}" "$@"\n`);
+  const scrapai = space.write(
+    "bin/scrapai",
+    `#!/bin/sh\nexec "${process.execPath}" ${SHORT_LIVED.join(" ")} "${CLI}" "$@"\n`,
+  );
   chmodSync(scrapai, 0o755);
   const env = { PATH: dirname(scrapai) + delimiter + process.env.PATH };
   return {

@@ -2,7 +2,10 @@ import { expect, test, vi } from "vitest";
 import { importSpider } from "../../src/app/index.ts";
 import { apiIn } from "../helpers/api.ts";
 import { article, serve } from "../helpers/server.ts";
+import { shareThreads } from "../helpers/shared-threads.ts";
 import { workspace } from "../helpers/workspace.ts";
+
+shareThreads();
 
 const failure = ({ status, body }) => [status, body.error?.code];
 

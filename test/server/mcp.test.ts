@@ -9,8 +9,12 @@ import { errorResult } from "../../src/server/mcp/results.ts";
 import { jsonBytes, MAX_PART_BYTES, partOf } from "../../src/server/mcp/sizes.ts";
 import { apiIn, TOKEN } from "../helpers/api.ts";
 import { heldSite, soon, storeSpider } from "../helpers/jobs.ts";
+import { SHORT_LIVED } from "../helpers/node-flags.ts";
 import { article, articleSite, links, reply, serve } from "../helpers/server.ts";
+import { shareThreads } from "../helpers/shared-threads.ts";
 import { CLI, spiderFor, workspace } from "../helpers/workspace.ts";
+
+shareThreads();
 
 const MAX_ANSWER_BYTES = 24_000;
 const TOOL_NAMES = [
@@ -29,7 +33,7 @@ const overHttp = async (space) => transportTo(await apiIn(space));
 function overStdio(space) {
   const cwd = join(space.folder, "elsewhere");
   mkdirSync(cwd, { recursive: true });
-  const args = [CLI, "mcp", "--dir", space.folder, "--allow-private", "127.0.0.1"];
+  const args = [...SHORT_LIVED, CLI, "mcp", "--dir", space.folder, "--allow-private", "127.0.0.1"];
   const env = { ...process.env, DATABASE_URL: space.databaseUrl };
   return new StdioClientTransport({ command: process.execPath, args, cwd, env, stderr: "ignore" });
 }

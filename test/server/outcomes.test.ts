@@ -1,8 +1,11 @@
 import { expect, test } from "vitest";
 import { apiIn } from "../helpers/api.ts";
 import { article, links, serve } from "../helpers/server.ts";
+import { shareThreads } from "../helpers/shared-threads.ts";
 import { BY_RULE, goods, PRODUCT, shop } from "../helpers/shop.ts";
 import { spiderFor, workspace } from "../helpers/workspace.ts";
+
+shareThreads();
 
 const failure = ({ status, body }) => [status, body.error?.code];
 const pathOf = ({ url }) => new URL(url).pathname;

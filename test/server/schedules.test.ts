@@ -15,8 +15,11 @@ import { apiIn } from "../helpers/api.ts";
 import { heldSite, jobAtEnd, soon, storeSpider } from "../helpers/jobs.ts";
 import { postgresDatabase } from "../helpers/postgres.ts";
 import { articleSite, serve } from "../helpers/server.ts";
+import { shareThreads } from "../helpers/shared-threads.ts";
 import { fakeClock } from "../helpers/time.ts";
 import { spiderFor, workspace } from "../helpers/workspace.ts";
+
+shareThreads();
 
 const EVERY_SECOND = "* * * * * *";
 const CRAWL = "spiders/test/schedules/crawl";

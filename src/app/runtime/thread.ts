@@ -21,7 +21,7 @@ const MIN_THREADS = 4;
 const MAX_THREADS = 16;
 const THREAD_COUNT = Math.min(Math.max(availableParallelism(), MIN_THREADS), MAX_THREADS);
 const THREAD_HEAP_MB = 2048;
-/** A thread takes about a second to load, which the next task is spared if it comes within this time. */
+/** A thread takes about half a second to load, which the next task is spared if it comes within this time. */
 const IDLE_MS = 30_000;
 
 type Method<Result> = (...args: never[]) => Result;
@@ -113,7 +113,7 @@ export class TaskThreads {
   }
 }
 
-const TASK_THREADS: Resource<TaskThreads> = {
+export const TASK_THREADS: Resource<TaskThreads> = {
   open: ({ caller }) => new TaskThreads({ givesWay: caller !== undefined }),
   close: (threads) => threads.close(),
 };
