@@ -1,4 +1,6 @@
 import { expect, test } from "vitest";
+import { workspaceOf } from "../../src/app/runtime/workspace.ts";
+import { saveVersion } from "../../src/app/spiders/versions.ts";
 import { apiIn } from "../helpers/api.ts";
 import { workspace } from "../helpers/workspace.ts";
 
@@ -79,6 +81,17 @@ test("a file's comments are shown and make no version, and a caller's comments k
   await imported(space, TEXT);
   expect(await read(api)).toMatchObject({ version: 3, text: TEXT });
   expect((await api.get("spiders/news/versions/2")).body.text).toBe(callers);
+});
+
+test.each(["file", "caller"])("a repair keeps the comments of a %s's spider", async (origin) => {
+  const space = workspace();
+  const api = await apiIn(space);
+  await (origin === "file" ? imported(space, TEXT) : save(api, { text: TEXT }));
+  const where = await workspaceOf({ runtime: await space.runtime() });
+  const stored = await where.store.findSpider("default", "news");
+  const mended = JSON.parse(JSON.stringify(stored.definition).replace(".advert", ".promo"));
+  await saveVersion(stored, stored.definition, mended, where);
+  expect(await read(api)).toMatchObject({ version: 2, text: TEXT.replace(".advert", ".promo") });
 });
 
 test("a file that may hold a secret has no stored text", async () => {

@@ -113,14 +113,16 @@ function Versions({ current }: { current: Spider }) {
   const asked = Number(route.useSearch().version);
   const chosen = Number.isInteger(asked) && asked > 0 ? asked : current.version;
   const query = useVersion(chosen);
-  const [rolledBack, setRolledBack] = useState<RolledBack>();
+  const [rolledBack, setRolledBack] = useState<{ version: number; changesDefinition: boolean }>();
   function showNewest(result: RolledBack): void {
-    setRolledBack(result);
+    // A spider that has lost the operator's rights may read pages differently with the same definition.
+    const changesDefinition = result.changes.length > 0 || current.saved_by === "operator";
+    setRolledBack({ version: result.version, changesDefinition });
     navigate({ search: (search) => ({ ...search, version: `${result.version}`, against: undefined }) });
   }
   return (
     <Stack>
-      {rolledBack && <SavedNotice version={rolledBack.version} changesDefinition={rolledBack.changes.length > 0} />}
+      {rolledBack && <SavedNotice {...rolledBack} />}
       <div className={styles.columns}>
         <VersionList chosen={chosen} />
         <Stack>
