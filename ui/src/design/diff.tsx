@@ -67,8 +67,14 @@ export function WordDiff({ before, after }: Texts) {
   );
 }
 
+const linesOf = (text: string) => text.replace(/\n$/, "").split("\n");
+
+function ChangedLines({ as: Mark, text }: { as: "ins" | "del"; text: string }) {
+  return Array.from(linesOf(text).entries(), ([number, line]) => <Mark key={number}>{`${line}\n`}</Mark>);
+}
+
 function UnchangedLines({ text }: { text: string }) {
-  const lines = text.replace(/\n$/, "").split("\n");
+  const lines = linesOf(text);
   const hidden = lines.length - 2 * CONTEXT_LINES;
   if (hidden <= 1) return <div>{text}</div>;
   return (
@@ -89,8 +95,8 @@ export function LineDiff({ before, after }: Texts) {
   return (
     <div className={classes(styles.diff, styles.lines)} dir="ltr">
       {parts.map(({ key, value, added, removed }) => {
-        if (added) return <ins key={key}>{value}</ins>;
-        return removed ? <del key={key}>{value}</del> : <UnchangedLines key={key} text={value} />;
+        if (!added && !removed) return <UnchangedLines key={key} text={value} />;
+        return <ChangedLines key={key} as={added ? "ins" : "del"} text={value} />;
       })}
     </div>
   );
