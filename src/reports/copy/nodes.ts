@@ -24,5 +24,3 @@ function readNodesOfBlocks({ document }: Page): AnyNode[][] {
 
 /** One list for each of `page.blocks`. */
 export const nodesOfBlocks = (page: Page) => page.derive(readNodesOfBlocks);
-
-export { counterparts } from "../../html/counterparts.ts";

@@ -1,1 +1,0 @@
-export * from "../../crawl/pages/numbered-elements.ts";
