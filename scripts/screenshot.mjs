@@ -43,11 +43,12 @@ const { startServer } = await built("server/server.js");
 
 /** @param {number} number @param {boolean} isRedesigned */
 function articlePage(number, isRedesigned) {
-  const { title } = STORIES[number % STORIES.length];
+  const { title, author } = STORIES[number % STORIES.length];
   // Short pages that are all alike would be taken for a notice that the site is down.
   const paragraphs = [number, number + 1].flatMap((index) => STORIES[index % STORIES.length].paragraphs);
   const text = paragraphs.map((/** @type {string} */ words) => `<p>${words} (Report ${number}.)</p>`).join("");
-  const heading = `<h1 class="${isRedesigned ? "lead" : "headline"}">${title}, part ${number}</h1>`;
+  const byline = `<p class="${isRedesigned ? "writer" : "author"}">${author}</p>`;
+  const heading = `<h1>${title}, part ${number}</h1>${byline}`;
   return `<!doctype html><html lang="en"><title>${title}</title><article>${heading}<div class="text">${text}</div></article>`;
 }
 
@@ -88,7 +89,7 @@ async function liveThrough(runtime, site) {
     settings: {
       AUTOTHROTTLE_ENABLED: false,
       EXTRACTOR_ORDER: ["custom"],
-      CUSTOM_SELECTORS: { title: "h1.headline", content: ".text" },
+      CUSTOM_SELECTORS: { title: "h1", author: ".author", content: ".text" },
     },
   };
   for (let daysAgo = days - 1; daysAgo >= 0; daysAgo--) {
@@ -132,6 +133,7 @@ async function photograph(loginUrl) {
 
 // No variable is handed over, so that the user's own database is never touched.
 const where = { root: mkdtempSync(join(tmpdir(), "scrapai-screenshot-")), env: {} };
+/** @type {{ close(): void }[]} */
 const sites = [];
 try {
   const runtime = await app.openRuntime({ ...where, mayBlock: true });
