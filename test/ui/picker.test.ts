@@ -83,6 +83,7 @@ test("picks by pointer and keyboard collect as a draft, which outlives a reload 
   await page.getByText("Version 2 was saved while you picked").waitFor();
   await button("Save").click();
   await page.getByText("Saved as version 3").waitFor();
+  expect(await target(/^Body \.words/).count()).toBe(1);
   expect((await api.get("spiders/paper")).body.definition.settings).toMatchObject({
     DEPTH_LIMIT: 4,
     FIELDS: { title: { css: ".deck" } },

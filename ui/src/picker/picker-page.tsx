@@ -1,6 +1,7 @@
 // The picker: point at the parts of a page, and see what they give on others before saving.
 import { getRouteApi, Navigate } from "@tanstack/react-router";
 import { ArrowLeft, MousePointerClick } from "lucide-react";
+import { useState } from "react";
 import { useRead } from "../api/hooks.ts";
 import type { Spider } from "../api/routes.d.ts";
 import { ButtonLink } from "../design/button.tsx";
@@ -68,7 +69,10 @@ function SpiderPicker({ spider }: { spider: Spider }) {
   const [draft, keepDraft] = useDraft<Draft>(`picks/${spider.project}/${spider.name}`);
   const known = useKnownPages();
   const firstPage = known && [...known, spider.definition.start_urls].flat().find((one) => typeof one === "string");
-  const { name, version } = spider;
+  const { name } = spider;
+  // The spider is read again after a save, and until then its old selectors must not come back.
+  const [savedVersion, setSavedVersion] = useState(0);
+  const version = Math.max(spider.version, savedVersion);
   return (
     <>
       <header className={styles.header}>
@@ -95,8 +99,16 @@ function SpiderPicker({ spider }: { spider: Spider }) {
           />
         )}
       </header>
-      {saved === `${version}` && !draft && <SavedNotice spider={spider} />}
-      {url && <Workbench key={`${fresh} ${url}`} spider={spider} url={url} drafting={{ version, draft, keepDraft }} />}
+      {saved === `${spider.version}` && !draft && <SavedNotice spider={spider} />}
+      {url && (
+        <Workbench
+          key={`${fresh} ${url}`}
+          spider={spider}
+          url={url}
+          drafting={{ version, draft, keepDraft }}
+          onSaved={setSavedVersion}
+        />
+      )}
       {!url && !known && <Loading />}
       {!url && firstPage && (
         <Navigate from="/spiders/$spider/pick" search={(now) => ({ ...now, url: firstPage })} replace />

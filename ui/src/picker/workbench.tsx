@@ -51,7 +51,14 @@ function FirstRows({ trial: { pages, fields } }: { trial: PickTrial }) {
   );
 }
 
-export function Workbench({ spider, url, drafting }: { spider: Spider; url: string; drafting: Drafting }) {
+interface WorkbenchProps {
+  spider: Spider;
+  url: string;
+  drafting: Drafting;
+  onSaved(version: number): void;
+}
+
+export function Workbench({ spider, url, drafting, onSaved }: WorkbenchProps) {
   const navigate = route.useNavigate();
   const search = route.useSearch();
   const fresh = search.fresh !== undefined;
@@ -108,6 +115,7 @@ export function Workbench({ spider, url, drafting }: { spider: Spider; url: stri
           onConflict={trial.refetch}
           onDiscard={endDraft}
           onSaved={(saved) => {
+            onSaved(saved);
             endDraft();
             amend({ saved: `${saved}` });
           }}
