@@ -4,6 +4,7 @@ import { type Count, OUTCOMES, type Outcome, type ReasonCode } from "../core/out
 import type { RunState } from "./frontier.ts";
 import type { JobHead } from "./jobs.ts";
 import type { MissedPages } from "./ledger.ts";
+import type { RunEffects } from "./run-effects.ts";
 import type { ScheduleKind } from "./schedules.ts";
 
 export const URL_STATES = [...OUTCOMES, "queued"] as const;
@@ -137,6 +138,7 @@ export interface Overview {
   versions(spider: OfSpider, query: Backwards): Promise<VersionRecord[]>;
   /** `before` is a run's id. */
   runs(spider: OfSpider, query: Backwards): Promise<RunSummary[]>;
+  runEffects(runId: number): Promise<RunEffects>;
   /** In the order in which they were first met. */
   urls(spider: OfSpider, query: UrlQuery): Promise<UrlSummary[]>;
   urlCounts(spider: OfSpider): Promise<(UrlEnd & { count: number })[]>;

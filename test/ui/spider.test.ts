@@ -45,9 +45,12 @@ test("a crawl is started, stopped and finished, and each URL's outcome is explai
   await page.getByLabel("Stop after this many items").fill("50");
   await checkView(page, "spider-crawl-options");
   await press(page, "Start the crawl");
-  await page.getByRole("row").getByText("Finished with gaps").waitFor();
+  await page.getByRole("row").getByText("Incomplete").waitFor();
   await page.getByText("3 items").first().waitFor();
   expect((await api.get("jobs")).body.data.map(({ state }) => state)).toEqual([expect.any(String), "cancelled"]);
+  expect((await api.get("spiders/test/runs")).body.data).toMatchObject([
+    { changes: { new: 3, changed: 0, removed: 0 } },
+  ]);
   await checkView(page, "spider-runs");
 
   await page.getByRole("link", { name: "See the URLs" }).click();

@@ -367,6 +367,7 @@ export function defineTables(kit: ColumnKit) {
     },
     (columns) => [
       index("changes_by_item").on(columns.itemId),
+      index("changes_by_run").on(columns.runId, columns.change),
       index("changes_by_spider").on(columns.spiderId, ...thenById(columns.seq)),
     ],
   );

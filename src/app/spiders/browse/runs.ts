@@ -44,16 +44,29 @@ export function runOutput(run: RunSummary): z.output<typeof runSchema> {
   };
 }
 
+const listedRunSchema = runSchema
+  .extend({
+    changes: z.object({ new: z.int(), changed: z.int(), removed: z.int() }).describe("What it did to the items."),
+    lost: z
+      .object({ count: z.int(), url: z.string(), reason: z.string(), message: z.string() })
+      .nullable()
+      .describe("Its pages that failed, were rejected or were read only in part, with one of them. Not dead links."),
+  })
+  .meta({ id: "ListedRun" });
+
 /** Newest first. */
 export const pageOfRuns = useCase(
   {
     input: z.object({ spider: storedSpiderInput, project: projectInput, ...pagingInputs }),
-    output: pagedSchema(runSchema),
+    output: pagedSchema(listedRunSchema),
   },
   async (runtime, { spider: name, project, limit, cursor }) => {
     const workspace = await workspaceOf({ runtime, project });
     const spider = await findStoredSpider(name, workspace);
-    const runs = await workspace.store.overview.runs(spider, { before: positionOf(cursor, z.int()), limit: limit + 1 });
-    return firstPageOf(runs.map(runOutput), limit, ({ id }) => id);
+    const { overview } = workspace.store;
+    const listed = [];
+    for (const run of await overview.runs(spider, { before: positionOf(cursor, z.int()), limit: limit + 1 }))
+      listed.push({ ...runOutput(run), ...(await overview.runEffects(run.id)) });
+    return firstPageOf(listed, limit, ({ id }) => id);
   },
 );

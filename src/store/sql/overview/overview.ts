@@ -1,6 +1,7 @@
 import { and, asc, count, desc, eq, gt, lt } from "drizzle-orm";
 import type { Overview } from "../../overview.ts";
 import type { Connection } from "../connection.ts";
+import { runEffects } from "../run-effects.ts";
 import { runsOf } from "../run-reports.ts";
 import { spiderSummaries } from "./spider-summaries.ts";
 import { outlines, standings } from "./standings.ts";
@@ -58,6 +59,7 @@ export function overviewOf(connection: Connection): Overview {
           .limit(limit),
       ),
     runs: (spider, query) => runsOf(connection, spider, query),
+    runEffects: (runId) => runEffects(connection, runId),
     urls: ({ id }, query) => urlSummaries(connection, id, query),
     urlCounts: ({ id }) => urlCounts(connection, id),
     keptUrls: async ({ id }, limit) => [...(await keptUrls(id, desc, limit)), ...(await keptUrls(id, asc, limit))],

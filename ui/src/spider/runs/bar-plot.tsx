@@ -1,5 +1,5 @@
 // Stacked bars, one for each run, with the newest on the right.
-import type { Run } from "../../api/routes.d.ts";
+import type { ListedRun } from "../../api/routes.d.ts";
 import { Card } from "../../design/layout.tsx";
 import { type Tone, toneClass } from "../../design/tone.ts";
 import { formatDay, formatMoment, formatNumber } from "../../text/format.ts";
@@ -8,7 +8,7 @@ import styles from "./bar-plot.module.css";
 export interface Series {
   name: string;
   tone: Tone;
-  countOf(run: Run): number;
+  countOf(run: ListedRun): number;
 }
 
 const PLOTTED_RUNS = 30;
@@ -17,13 +17,13 @@ const MIN_SLOTS = 12;
 const BAR_SHARE = 0.7;
 
 /** `runs` are newest first. The table under the plots has the same numbers. */
-export function BarPlot({ title, runs, series }: { title: string; runs: Run[]; series: Series[] }) {
+export function BarPlot({ title, runs, series }: { title: string; runs: ListedRun[]; series: Series[] }) {
   const shown = runs.slice(0, PLOTTED_RUNS).toReversed();
-  const totalOf = (run: Run, upTo = series.length) =>
+  const totalOf = (run: ListedRun, upTo = series.length) =>
     series.slice(0, upTo).reduce((sum, one) => sum + one.countOf(run), 0);
   const most = Math.max(1, ...shown.map((run) => totalOf(run)));
   const slots = Math.max(MIN_SLOTS, shown.length);
-  const describe = (run: Run) => series.map((one) => `${one.name} ${formatNumber(one.countOf(run))}`).join(", ");
+  const describe = (run: ListedRun) => series.map((one) => `${one.name} ${formatNumber(one.countOf(run))}`).join(", ");
   return (
     <Card className={styles.plot}>
       <h3>{title}</h3>
