@@ -9,7 +9,7 @@ const STORE_SUITE = [
   "test/cli/{row-exports,search}.test.ts",
   "test/crawl/{redirects,scope}.test.ts",
   "test/monitoring/{changes,edits,quiet-days,rows}.test.ts",
-  "test/server/{checklist-spiders,export,feeds,firecrawl-crawl-jobs,items,jobs,mistakes,outcomes,spiders,webhooks}.test.ts",
+  "test/server/{checklist-spiders,export,feeds,firecrawl-crawl-jobs,items,jobs,mistakes,outcomes,overview,spiders,webhooks}.test.ts",
   "test/upkeep/{reextract,rows-reextract,why}.test.ts",
 ];
 

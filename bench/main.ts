@@ -10,6 +10,7 @@ import { listings } from "./listings.ts";
 import { manualPages } from "./manuals/single-pages.ts";
 import { memory } from "./memory.ts";
 import { monitoring } from "./monitoring.ts";
+import { overview } from "./overview.ts";
 import { records } from "./records.ts";
 import { redesigns } from "./redesigns.ts";
 import { reextraction } from "./reextraction.ts";
@@ -54,6 +55,7 @@ const BENCHMARKS: Record<string, () => Promise<Verdict[]>> = {
   cleaning,
   monitoring,
   wordpress,
+  overview,
   "serve-scrapes": serveScrapes,
   "serve-memory": serveMemory,
   "serve-items": serveItems,
