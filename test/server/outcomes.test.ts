@@ -58,7 +58,10 @@ test("runs and URLs are paged, filtered and counted, and one URL is explained", 
     data: [{ version: 1, items: 2, outcomes, sources: { trafilatura: 2 } }],
     next_cursor: null,
   });
-  expect((await api.get("spiders")).body.data[0].last_run).toEqual(newest.data[0]);
+  const { changes, lost, ...run } = newest.data[0];
+  expect([oldest.data[0].changes.new, changes.new]).toEqual([2, 0]);
+  expect(lost).toMatchObject({ count: 1, reason: "too_short" });
+  expect((await api.get("spiders")).body.data[0].last_run).toEqual(run);
 });
 
 test("a preview sets articles beside the stored ones, with no request and no change", async () => {

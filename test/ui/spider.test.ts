@@ -38,7 +38,7 @@ test("a crawl is started, stopped and finished, and each URL's outcome is explai
   await checkView(page, "spider-crawling");
   await press(page, "Stop Crawl of test");
   await confirm(page, "Stop the job");
-  await page.getByText("Stopped before its end").waitFor();
+  await page.getByRole("row").getByText("Stopped", { exact: true }).waitFor();
 
   site.routes["/a/slow"] = html(article("the tunnel"));
   await press(page, "Crawl with options");

@@ -37,7 +37,7 @@ export function LastCrawl({ lastRun }: { lastRun: Run | undefined }) {
           {job.result.queued > 0 && <Fact name="Left for the next crawl">{formatNumber(job.result.queued)}</Fact>}
         </Figures>
       )}
-      <JobShortfall job={job} />
+      {job.state === "failed" && <JobShortfall job={job} />}
       {job.result?.hints.map((hint) => (
         <Notice key={hint} tone="info">
           {hint}
