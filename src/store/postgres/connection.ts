@@ -1,6 +1,6 @@
-import { getTableColumns, getTableName, sql } from "drizzle-orm";
+import { getTableName, sql } from "drizzle-orm";
 import { drizzle, type NodePgDatabase } from "drizzle-orm/node-postgres";
-import { alias } from "drizzle-orm/pg-core";
+import { alias, type PgSelect } from "drizzle-orm/pg-core";
 import pLimit from "p-limit";
 import {
   type Connection,
@@ -9,9 +9,12 @@ import {
   type Dump,
   type Queries,
   quoted,
+  type ResultsOf,
+  type WriteTerms as SharedTerms,
   selectAll,
 } from "../sql/connection.ts";
 import type { ServerAddress } from "../store.ts";
+import { bulkWrites } from "./bulk-writes.ts";
 import { counts } from "./counts.ts";
 import { crawlLock } from "./crawl-lock.ts";
 import { driverError } from "./failures.ts";
@@ -22,14 +25,11 @@ import { tables } from "./schema.ts";
 import { search } from "./search.ts";
 import { Session } from "./session.ts";
 
-/** The protocol counts a statement's parameters in 16 bits. */
-const MAX_PARAMETERS = 30_000;
-
-export interface WriteTerms {
+export interface WriteTerms extends SharedTerms {
   /** The server ends a transaction that stands still for this long. */
   idleMs?: number;
-  /** The commit does not wait for the disk, so a crash of the server may undo it. */
-  isDispensable?: boolean | undefined;
+  /** The key of an advisory lock to take in the place of the spider's, or null for none. */
+  lock?: readonly [number, number] | null | undefined;
 }
 
 export interface PostgresConnection extends Connection {
@@ -49,10 +49,13 @@ function inAnyCase(text: string): string {
 
 const dialect: Dialect = {
   alias: alias as unknown as Dialect["alias"],
+  locking: (select, ifLocked) =>
+    (select as PgSelect).for("update", ifLocked === "skip" ? { skipLocked: true } : {}) as never,
   within: (scope, id) => sql`+${scope} = ${id}`,
   keyIs: (column, key) => sql`md5(${column}) = md5(${key}::text)`,
   keyIn: (column, keys) => sql`md5(${column}) = any(array(select md5(one) from unnest(${keys}::text[]) one))`,
   numberIn: (column, numbers) => sql`${column} = any(${numbers}::bigint[])`,
+  tableOf: (texts) => sql`unnest(${texts}::text[]) list (value)`,
   lastInRow: (id) => sql`${id}`,
   list: (values) => values,
   contains: (column, text) => sql`${column} ~ ${inAnyCase(text)}`,
@@ -60,25 +63,15 @@ const dialect: Dialect = {
     sql`to_char(${time}::timestamp + make_interval(secs => ${seconds}), 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"')`,
 };
 
-function inserter(session: Session): Connection["insertAll"] {
-  return async (table, rows) => {
-    const columns = getTableColumns(table);
-    const keys = Object.keys(rows[0] ?? {});
-    const ids: number[] = [];
-    const into = `insert into ${quoted(getTableName(table))} (${keys.map((key) => quoted(columns[key]?.name ?? key))})`;
-    const rowsPerStatement = Math.floor(MAX_PARAMETERS / keys.length);
-    for (let from = 0; from < rows.length; from += rowsPerStatement) {
-      const part = rows.slice(from, from + rowsPerStatement);
-      const tuples = part.map((_row, at) => `(${keys.map((_key, column) => `$${at * keys.length + column + 1}`)})`);
-      const text = `${into} values ${tuples}${columns.id ? " returning id" : ""}`;
-      const added = await session.query(
-        { text },
-        part.flatMap((row) => keys.map((key) => row[key])),
-      );
-      for (const { id } of added.rows) ids.push(id);
-    }
-    return ids;
-  };
+/** After a failure it still waits for every step, so that none sends a statement once the transaction has ended. */
+async function together<Steps extends readonly (() => unknown)[]>(steps: Steps): Promise<ResultsOf<Steps>> {
+  const running = steps.map(async (step) => step());
+  try {
+    return (await Promise.all(running)) as ResultsOf<Steps>;
+  } catch (error) {
+    await Promise.allSettled(running);
+    throw error;
+  }
 }
 
 /** `changes` has a sequence of its own, which its trigger draws from. */
@@ -98,14 +91,15 @@ function dumpOf(session: Session): Dump {
 }
 
 /** The statements that begin a transaction, and wait for the spider's other writers. */
-function beginning(spiderId: number | undefined, { idleMs, isDispensable }: WriteTerms): string {
+function beginning(spiderId: number | undefined, terms: WriteTerms): string {
+  const { idleMs, isDispensable, lock = [WRITING, spiderId ?? 0] } = terms;
   const statements = [
     "begin isolation level read committed",
     // A plan that is kept must not depend on a table being small when it was made.
     spiderId !== undefined && "set local enable_seqscan = off; set local plan_cache_mode = force_generic_plan",
     idleMs !== undefined && `set local idle_in_transaction_session_timeout = ${Math.ceil(idleMs)}`,
     isDispensable && "set local synchronous_commit = off",
-    `select pg_advisory_xact_lock(${WRITING}, ${spiderId ?? 0})`,
+    lock && `select pg_advisory_xact_lock(${lock})`,
   ];
   return statements.filter(Boolean).join("; ");
 }
@@ -156,7 +150,8 @@ export async function connectPostgres(
     inspector: inspector(session, { read, write }),
     // Every statement waits for the server.
     letOthersRun: async () => {},
-    insertAll: inserter(session),
+    together,
+    ...bulkWrites(session),
     search: (terms) => (isServing ? search(side.session, side.read, terms) : search(session, read, terms)),
     // `items.words` is a generated column.
     updateSearch: async () => {},

@@ -119,6 +119,8 @@ export class Session {
       keepAlive: true,
       keepAliveInitialDelayMillis: CONNECT_TIMEOUT_MS,
       ...settings,
+      // A statement is sent without waiting for the answers to those before it.
+      pipeline: true,
     });
     // The driver cannot be told that there are no options. It would send those in the process's PGOPTIONS.
     Object.assign(Reflect.get(client, "connectionParameters"), { options: settings.options });

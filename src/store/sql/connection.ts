@@ -1,5 +1,5 @@
 // What the store's logic needs of a database. All that SQLite and PostgreSQL do differently is behind this.
-import type { SQL, SQLWrapper } from "drizzle-orm";
+import { getTableColumns, type SQL, type SQLWrapper } from "drizzle-orm";
 import type { alias, BaseSQLiteDatabase, SQLiteTable } from "drizzle-orm/sqlite-core";
 import type { SearchTerms } from "../search-terms.ts";
 import type { Inspector, StoredSpider } from "../store.ts";
@@ -26,8 +26,23 @@ export interface ConnectionOptions {
   isServing?: boolean | undefined;
 }
 
+export interface WriteTerms {
+  /** The commit does not wait for the disk, so a crash of the server may undo it. */
+  isDispensable?: boolean | undefined;
+}
+
+/** What each of some steps gives. */
+export type ResultsOf<Steps extends readonly (() => unknown)[]> = {
+  -readonly [Index in keyof Steps]: Awaited<ReturnType<Steps[Index]>>;
+};
+
 export interface Dialect {
   alias: typeof alias;
+  /**
+   * Makes a select keep its rows from other transactions until this one ends. `ifLocked` says what it does about a row
+   * that another keeps.
+   */
+  locking<Select>(select: Select, ifLocked: "wait" | "skip"): Select;
   /** `scope = id`, where `scope` is the first column of a `pinpoint` index in tables.ts. */
   within(scope: SQLWrapper, id: number): SQL;
   /** `column = key`, for a column of long texts that tables.ts indexes with `indexed`. */
@@ -35,6 +50,8 @@ export interface Dialect {
   /** `column in keys`. Here and in `numberIn`, the placeholder's value must be made by `list`. */
   keyIn(column: SQLWrapper, keys: SQLWrapper): SQL;
   numberIn(column: SQLWrapper, numbers: SQLWrapper): SQL;
+  /** Texts that were put together by `list`, as a table whose column is `value`. */
+  tableOf(texts: SQLWrapper): SQL;
   /** An id as the last value of a row that is compared with an index's columns. */
   lastInRow(id: number): SQL;
   list(values: readonly (string | number)[]): unknown;
@@ -66,11 +83,23 @@ export interface Connection {
   /** Every query runs inside `read` or `write`, which do not nest. An operation awaits nothing but its queries. */
   read<T>(operation: () => PromiseLike<T>): Promise<T>;
   /** One transaction. Those with the same `spiderId` take turns, and so do those without one. */
-  write<T>(spiderId: number | undefined, operation: () => PromiseLike<T>): Promise<T>;
+  write<T>(spiderId: number | undefined, operation: () => PromiseLike<T>, terms?: WriteTerms): Promise<T>;
+  /**
+   * Inside `write`, runs steps that need nothing of each other's results, in one round trip to a server. Statements run
+   * in the order of their steps, as long as each step sends its own before it awaits anything.
+   */
+  together<const Steps extends readonly (() => unknown)[]>(steps: Steps): Promise<ResultsOf<Steps>>;
   /** For a transaction that may be long to await between its steps, so that a server can answer meanwhile. */
   letOthersRun(): Promise<void>;
-  /** Gives the new rows' ids, if the table has such a column. Every row must have the same keys as the first. */
-  insertAll(table: SQLiteTable, rows: readonly RawRow[]): Promise<number[]>;
+  /**
+   * Gives the new rows' ids, if the table has such a column. Every row must have the same keys as the first. With
+   * `replacingBy`, the columns of a unique index, a row takes the place of a stored one that has the same values there.
+   */
+  insertAll(table: SQLiteTable, rows: readonly RawRow[], replacingBy?: readonly string[]): Promise<number[]>;
+  /** Each row has the `id` of another stored one, and new values for the same columns as the first. */
+  updateAll(table: SQLiteTable, rows: readonly RawRow[]): Promise<void>;
+  /** Ids for rows that this transaction will insert later. SQLite gives none, since inserting at once costs it no more. */
+  takeIds(table: SQLiteTable, count: number): Promise<number[]>;
   /**
    * These two take their own turns, so call them outside `read`. They leave the event loop free, however many rows
    * there are.
@@ -104,3 +133,13 @@ export const quoted = (name: string) => `"${name.replaceAll('"', '""')}"`;
 
 export const selectAll = (table: string, columns: string[], orderBy: string | undefined) =>
   `select ${columns.map(quoted)} from ${quoted(table)}${orderBy ? ` order by ${quoted(orderBy)}` : ""}`;
+
+export const sizeOfCell = (cell: unknown) => (typeof cell === "string" || cell instanceof Uint8Array ? cell.length : 0);
+
+/** The clause of an insert for `replacingBy`. Both lists have the columns' names in TypeScript. */
+export function onConflictReplace(table: SQLiteTable, keys: readonly string[], replacingBy: readonly string[]): string {
+  const columns = getTableColumns(table);
+  const nameOf = (key: string) => quoted(columns[key]?.name ?? key);
+  const others = keys.filter((key) => !replacingBy.includes(key)).map(nameOf);
+  return `on conflict (${replacingBy.map(nameOf)}) do update set ${others.map((name) => `${name} = excluded.${name}`)}`;
+}

@@ -2,12 +2,10 @@
 import { getTableColumns, getTableName } from "drizzle-orm";
 import type { SQLiteTable } from "drizzle-orm/sqlite-core";
 import { ScrapaiError } from "../../core/errors.ts";
-import type { Connection, Dump, RawRow } from "./connection.ts";
+import { type Connection, type Dump, type RawRow, sizeOfCell } from "./connection.ts";
 
 const BATCH_ROWS = 500;
 const BATCH_BYTES = 8 * 1024 * 1024;
-
-const sizeOf = (cell: unknown) => (typeof cell === "string" || cell instanceof Uint8Array ? cell.length : 0);
 
 /** PostgreSQL gives flags as booleans, and `insertAll` takes them as 0 and 1. */
 const rawValue = (cell: unknown) => (typeof cell === "boolean" ? Number(cell) : cell);
@@ -29,7 +27,7 @@ async function* batchesOf(dump: Dump, table: SQLiteTable): AsyncGenerator<RawRow
   let bytes = 0;
   for await (const cells of dump.rows(getTableName(table), names, counterOf(table))) {
     batch.push(Object.fromEntries(keys.map((key, index) => [key, rawValue(cells[index])])));
-    bytes += cells.reduce((sum: number, cell) => sum + sizeOf(cell), 0);
+    bytes += cells.reduce((sum: number, cell) => sum + sizeOfCell(cell), 0);
     if (batch.length < BATCH_ROWS && bytes < BATCH_BYTES) continue;
     yield batch;
     batch = [];

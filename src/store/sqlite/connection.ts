@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type Database from "better-sqlite3";
-import { getTableColumns, getTableName, sql } from "drizzle-orm";
+import { sql } from "drizzle-orm";
 import { drizzle } from "drizzle-orm/better-sqlite3";
-import { alias, type SQLiteTable } from "drizzle-orm/sqlite-core";
+import { alias } from "drizzle-orm/sqlite-core";
 import pLimit from "p-limit";
 import type { SearchTerms } from "../search-terms.ts";
 import {
@@ -14,9 +14,11 @@ import {
   type Purpose,
   type Queries,
   quoted,
+  type ResultsOf,
   selectAll,
 } from "../sql/connection.ts";
 import { aside } from "./aside.ts";
+import { bulkWrites } from "./bulk-writes.ts";
 import { counts } from "./counts.ts";
 import { isLocked, lockSpider } from "./crawl-lock.ts";
 import { isOutOfRoom } from "./failures.ts";
@@ -39,16 +41,17 @@ const STEP_PAUSE_MS = 10;
 /** The steps of indexing are far shorter, and a crawl waits for them. */
 const INDEX_PAUSE_MS = 2;
 
-const ROWS_BETWEEN_PAUSES = 200;
-
 const isInList: Dialect["keyIn"] = (column, list) => sql`${column} in (select value from json_each(${list}))`;
 
 const dialect: Dialect = {
   alias,
+  // There is one writer at a time.
+  locking: (select) => select,
   within: (scope, id) => sql`${scope} = ${id}`,
   keyIs: (column, key) => sql`${column} = ${key}`,
   keyIn: isInList,
   numberIn: isInList,
+  tableOf: (texts) => sql`json_each(${texts})`,
   // Without a collation the index is searched by the other values only, and all the rows that share those are read.
   lastInRow: (id) => sql`${id} collate binary`,
   list: (values) => JSON.stringify(values),
@@ -72,26 +75,10 @@ function vacuumStep(sqlite: Database.Database, path: string): boolean {
   return freePages() < before;
 }
 
-function inserter(sqlite: Database.Database, letOthersRun: Connection["letOthersRun"]): Connection["insertAll"] {
-  const statements = new Map<string, Database.Statement>();
-  const prepare = (table: SQLiteTable, keys: string[]) => {
-    const columns = getTableColumns(table);
-    const names = keys.map((key) => quoted(columns[key]?.name ?? key));
-    return sqlite.prepare(`insert into ${quoted(getTableName(table))} (${names}) values (${keys.map(() => "?")})`);
-  };
-  return async (table, rows) => {
-    if (!rows[0]) return [];
-    const keys = Object.keys(rows[0]);
-    const shape = `${getTableName(table)} ${keys}`;
-    const statement = statements.get(shape) ?? prepare(table, keys);
-    statements.set(shape, statement);
-    const ids: number[] = [];
-    for (const row of rows) {
-      ids.push(Number(statement.run(keys.map((key) => row[key])).lastInsertRowid));
-      if (ids.length % ROWS_BETWEEN_PAUSES === 0) await letOthersRun();
-    }
-    return ids;
-  };
+async function oneByOne<Steps extends readonly (() => unknown)[]>(steps: Steps): Promise<ResultsOf<Steps>> {
+  const results: unknown[] = [];
+  for (const step of steps) results.push(await step());
+  return results as ResultsOf<Steps>;
 }
 
 function dumpOf(sqlite: Database.Database): Dump {
@@ -171,7 +158,8 @@ export async function connectSqlite(
     inspector: inspector(sqlite, path, { read, write }, file.migratedAt),
     ...counts(sqlite, read),
     letOthersRun,
-    insertAll: inserter(sqlite, letOthersRun),
+    together: oneByOne,
+    ...bulkWrites(sqlite, letOthersRun),
     search: (terms) => {
       const here = searchHere(terms);
       // Only this connection can read its temporary tables, and the copy of a file that cannot be written.

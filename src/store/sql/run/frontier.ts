@@ -19,7 +19,9 @@ export async function openSoleFrontier(connection: Connection, plan: RunPlan, he
         limits: plan.limits,
         waiting: await writer.queue.waitingByHost(),
         pauses: await hostPauses(connection),
-        claim: ({ host, now, count }) => write(() => writer.claim(host, now, count)),
+        // The next run takes a request up whether it was waiting or claimed.
+        claim: ({ host, now, count }) =>
+          connection.write(plan.spider.id, () => writer.claim(host, now, count), { isDispensable: true }),
         record: (batch) => write(() => writer.record(batch, progress)),
         pauseHost: (host, until) => write(() => pauseHost(connection, host, until)),
         async close(reason) {

@@ -60,23 +60,24 @@ export function requestQueue(
   const ofRun = eq(frontier.runId, runId);
   const byId = eq(frontier.id, value("id"));
   const waitingAtHost = and(ofRun, eq(frontier.host, value("host")), eq(frontier.state, "waiting"));
-  const findDue = db
+  const due = db
     .select()
     .from(frontier)
     .where(and(waitingAtHost, lte(frontier.notBefore, value("now"))))
     .orderBy(desc(frontier.priority), asc(frontier.id))
-    .limit(limitOf(value("count")))
-    .prepare();
+    .limit(limitOf(value("count")));
+  // Shards claim without the spider's lock, so a claim and a batch's writer each lock the requests that they read.
+  const findDue = dialect.locking(due, "skip").prepare();
   const findSoonest = db
     .select({ at: min(frontier.notBefore) })
     .from(frontier)
     .where(waitingAtHost)
     .prepare();
-  const findByUrl = db
+  const ofUrl = db
     .select({ id: frontier.id, state: frontier.state, callback: frontier.callback, extra: frontier.extra })
     .from(frontier)
-    .where(and(dialect.within(frontier.runId, runId), eq(frontier.urlId, value("urlId"))))
-    .prepare();
+    .where(and(dialect.within(frontier.runId, runId), eq(frontier.urlId, value("urlId"))));
+  const findByUrl = dialect.locking(ofUrl, "wait").prepare();
   const setClaimed = db
     .update(frontier)
     .set({ state: "claimed" })
