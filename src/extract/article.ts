@@ -10,7 +10,7 @@ import type { Draft } from "./extractor.ts";
 import { loadModel } from "./learned/model.ts";
 import { measureLeftOut, type Selection } from "./left-out.ts";
 import { authorOf } from "./metadata/author.ts";
-import { commonMetadata } from "./metadata/common.ts";
+import { commonMetadata, resolverOf } from "./metadata/common.ts";
 import { publishedDateOf } from "./metadata/date.ts";
 import { headlineOf } from "./metadata/headline.ts";
 import type { FieldChoice } from "./metadata/ranking.ts";
@@ -104,6 +104,6 @@ export function finishArticle(page: Page, draft: Draft, options: FinishOptions):
       { left_out: measureLeftOut(page, { kept: blocks, chosen: draft.blocks }) },
       draft.metadata?.({ title, content }),
     ),
-    ...(withCleanHtml && { clean_html: writeCleanHtml(blocks, (reference) => page.resolve(reference)) }),
+    ...(withCleanHtml && { clean_html: writeCleanHtml(blocks, resolverOf(page)) }),
   };
 }

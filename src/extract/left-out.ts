@@ -7,7 +7,7 @@ import { textLength } from "./extractor.ts";
 import { keptBlocks } from "./kept-blocks.ts";
 import { likelyBody } from "./likely-body.ts";
 import { headlineOf } from "./metadata/headline.ts";
-import { ownBlocks } from "./navigation.ts";
+import { navigationOf } from "./navigation.ts";
 import { blocksOfText } from "./text-blocks.ts";
 
 /** `lost` was left out although it looks like the article's own text. `dropped` is the rest of what was left out. */
@@ -31,12 +31,12 @@ export function fatesOf(page: Page, selection: Selection): Fate[] {
   const kept = keptBlocks(page, selection.kept);
   const isSame = selection.chosen.length === selection.kept.length;
   const chosen = isSame ? kept : keptBlocks(page, [...new Set([...selection.chosen, ...selection.kept])]);
-  const own = new Set(ownBlocks(page));
+  const navigation = navigationOf(page);
   const body = likelyBody(page, chosen);
   const { heading } = headlineOf(page);
-  return page.blocks.map((block) => {
+  return page.blocks.map((block, at) => {
     if (kept.has(block) || block === heading) return "kept";
-    if (!own.has(block)) return "navigation";
+    if (navigation[at]) return "navigation";
     return body.has(block) ? "lost" : "dropped";
   });
 }
@@ -46,11 +46,13 @@ const shareOf = (lostChars: number, keptChars: number) =>
 
 function lossOf(blocks: readonly Block[], keptChars: number): Loss {
   const chars = textLength(blocks);
+  const tables = new Set<unknown>();
+  for (const block of blocks) if (block.kind === "row" && block.text !== "") tables.add(block.table);
   return {
     text: shareOf(chars, keptChars),
     chars,
     code_blocks: blocks.filter(({ kind }) => kind === "code").length,
-    tables: new Set(blocks.flatMap((block) => (block.kind === "row" && block.text !== "" ? [block.table] : []))).size,
+    tables: tables.size,
   };
 }
 

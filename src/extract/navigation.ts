@@ -22,13 +22,13 @@ function isCalledNavigation({ name, attribs }: Element): boolean {
 /** A list of links after the start of the page's own text may belong to it, unless its markup says otherwise. */
 function isMenu(region: Region, textStart: number): boolean {
   if (region.prose > region.chars * MAX_MENU_PROSE_SHARE) return false;
-  if (region.pruned && isCalledNavigation(region.element)) return true;
   const isMostlyLinks = region.linkChars > region.chars * MIN_MENU_LINK_SHARE;
   const isBeforeText = region.end <= textStart;
-  return isMostlyLinks && (region.pruned === "aside" || isBeforeText);
+  if (isMostlyLinks && (region.pruned === "aside" || isBeforeText)) return true;
+  return region.pruned !== undefined && isCalledNavigation(region.element);
 }
 
-function readOwnBlocks(page: Page): Block[] {
+function readNavigation(page: Page): boolean[] {
   const { regions, ofBlock } = layoutOf(page);
   const { headline, start } = landmarksOf(page);
   const startsAtHeadline = headline >= 0 && (start < 0 || headline < start);
@@ -36,10 +36,18 @@ function readOwnBlocks(page: Page): Block[] {
   const inMenu: boolean[] = [];
   for (const region of regions)
     inMenu[region.index] = (region.parent !== undefined && inMenu[region.parent.index]) || isMenu(region, textStart);
-  return page.blocks.filter((block, at) => {
+  return page.blocks.map((block, at) => {
     const isLooseLinkBeforeText = at < textStart && linkShare(block) > MIN_MENU_LINK_SHARE;
-    return block.kind === "code" || !(inMenu[(ofBlock[at] as Region).index] || isLooseLinkBeforeText);
+    return block.kind !== "code" && (inMenu[(ofBlock[at] as Region).index] || isLooseLinkBeforeText);
   });
+}
+
+/** For each of `page.blocks`, whether it is navigation. */
+export const navigationOf = (page: Page): readonly boolean[] => page.derive(readNavigation);
+
+function readOwnBlocks(page: Page): Block[] {
+  const navigation = navigationOf(page);
+  return page.blocks.filter((_, at) => !navigation[at]);
 }
 
 /** All of the page's blocks but its menus, breadcrumbs and boxes of links beside the text. */

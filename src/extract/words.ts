@@ -3,13 +3,18 @@ import { appendTo } from "../core/lists.ts";
 
 const stopwordLists = lazyPackage<Record<string, string[]>>("stopwords-iso");
 
-/** Scripts that put no spaces between words. */
-export const UNSPACED_SCRIPT = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Thai}]/u;
+/** Scripts that put no spaces between words. V8 is slow to look a script up, so the ranges around them are tested first. */
+export const UNSPACED_SCRIPT =
+  /(?=[\u0e00-\u0e7f\u2e80-\u{10ffff}])[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Thai}]/u;
 
 export const PRICE = /[$€£¥₹] ?\d|\d ?[€£]/;
 /** The end of a text that was cut short, perhaps with a "read more" after it. */
 export const ELLIPSIS = /(?:\.\.\.|…)\]?(?: \S+){0,3}$/;
 
+/** Anything but ASCII, the no-break space and typographic punctuation. Text without it can do with far quicker patterns. */
+export const BEYOND_ASCII_WORDS = /[\x80-\x9f\xa1-\u1fff\u2070-\uffff]/;
+
+const ASCII_WORD = /[a-z\d][a-z\d'’]*/g;
 const WORD = /[\p{L}\p{N}][\p{L}\p{M}\p{N}'’]*/gu;
 /** `Intl.Segmenter` slows down more than linearly on long strings. */
 const SEGMENTED_CHARS = /.{1,200}/gsu;
@@ -17,6 +22,7 @@ const SEGMENTED_CHARS = /.{1,200}/gsu;
 let segmenter: Intl.Segmenter | undefined;
 
 export function wordsOf(text: string): string[] {
+  if (!BEYOND_ASCII_WORDS.test(text)) return text.toLowerCase().match(ASCII_WORD) ?? [];
   const runs = text.toLowerCase().match(WORD) ?? [];
   if (!UNSPACED_SCRIPT.test(text)) return runs;
   segmenter ??= new Intl.Segmenter(undefined, { granularity: "word" });
@@ -29,7 +35,7 @@ export const PIECE =
   /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Thai}]|(?:(?![\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Thai}])[\p{L}\p{M}\p{N}_])+/gu;
 
 export function piecesOf(text: string): string[] {
-  return text.toLowerCase().match(PIECE) ?? [];
+  return text.toLowerCase().match(BEYOND_ASCII_WORDS.test(text) ? PIECE : /\w+/g) ?? [];
 }
 
 let languagesOfWord: Map<string, string[]> | undefined;
@@ -72,5 +78,10 @@ export function stopwordsFor(words: readonly string[], declaredLanguage: string 
 
 /** Text reduced to its letters and digits, for asking whether two strings say the same. */
 export function essence(text: string): string {
-  return text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "");
+  return text.toLowerCase().replace(BEYOND_ASCII_WORDS.test(text) ? /[^\p{L}\p{N}]+/gu : /[^a-z\d]+/g, "");
+}
+
+/** Small letters, at the same offsets as in `text`. Turkish İ would otherwise become two characters. */
+export function inSmallLetters(text: string): string {
+  return (text.includes("İ") ? text.replaceAll("İ", "i") : text).toLowerCase();
 }

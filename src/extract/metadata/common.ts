@@ -9,6 +9,7 @@ import { isInert } from "../../html/inert.ts";
 import type { Page } from "../../html/page.ts";
 import { closest } from "../../html/tree.ts";
 import type { Settings } from "../../spider/settings.ts";
+import { judgedOnce } from "../judged-once.ts";
 import { isAside } from "../trafilatura/furniture.ts";
 import { writeMarkdown } from "../write/markdown.ts";
 import { fingerprint } from "./fingerprint.ts";
@@ -66,7 +67,7 @@ const isCreativeCommonsFooterLink = (link: Element) =>
 
 /** A name such as "CC BY-SA 4.0" for a Creative Commons licence. For any other, the page's own words or URL. */
 function licenseOf(page: Page): string | null {
-  const links = [...page.named("a"), ...page.named("link")];
+  const links = page.named("a").concat(page.named("link"));
   const link = links.find((candidate) => hasRelation(candidate, "license")) ?? links.find(isCreativeCommonsFooterLink);
   const declared =
     link?.attribs.href ?? linkedTexts(page, "license", "url")[0] ?? metaValues(page, "dcterms.license", "dc.rights")[0];
@@ -93,13 +94,19 @@ export function pdfLinks(page: Page): string[] {
   return [...new Set(references.flatMap((reference) => page.resolve(reference) ?? []).map(withoutFragment))];
 }
 
+const readResolver = (page: Page) => judgedOnce((reference) => page.resolve(reference));
+
+/** `page.resolve` for an article's addresses, which its list of images and each of its formats ask for. */
+export const resolverOf = (page: Page) => page.derive(readResolver);
+
 function mediaOf(page: Page, blocks: readonly Block[]): { images: Image[]; videos: Video[] } {
+  const resolve = resolverOf(page);
   const images: Image[] = [];
   const videos: Video[] = [];
   for (const block of blocks) {
-    if (block.kind === "video") videos.push({ src: page.resolve(block.src) ?? "", type: block.type });
+    if (block.kind === "video") videos.push({ src: resolve(block.src) ?? "", type: block.type });
     for (const inline of inlinesOf(block))
-      if (inline.kind === "image") images.push({ src: page.resolve(inline.src) ?? "", alt: inline.alt });
+      if (inline.kind === "image") images.push({ src: resolve(inline.src) ?? "", alt: inline.alt });
   }
   const usable = <T extends { src: string }>(media: T[]) =>
     distinctBy(media, ({ src }) => src).filter(({ src }) => src !== "");
@@ -138,6 +145,6 @@ export function commonMetadata(
     top_image: declaredImages.map((src) => page.resolve(src)).find(Boolean) ?? images[0]?.src ?? null,
     images,
     videos,
-    markdown: writeMarkdown(blocks, (reference, use) => (isWanted[use] ? page.resolve(reference) : undefined)),
+    markdown: writeMarkdown(blocks, (reference, use) => (isWanted[use] ? resolverOf(page)(reference) : undefined)),
   };
 }

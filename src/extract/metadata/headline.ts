@@ -3,6 +3,7 @@ import { startOf } from "../../core/well-formed.ts";
 import { type Block, linkShare } from "../../html/block.ts";
 import type { Page } from "../../html/page.ts";
 import { closest, collapse, textPieces } from "../../html/tree.ts";
+import { matchesOf } from "../matches.ts";
 import { essence } from "../words.ts";
 import { linkedTexts, plainText } from "./markup/json-ld.ts";
 import { metaValues } from "./markup/meta-tags.ts";
@@ -31,27 +32,29 @@ interface Headline {
 
 const isH1 = (block: Block) => block.kind === "heading" && block.level === 1;
 
-/** The text of the `<title>`. An SVG image may have one too, which is not the page's. */
-export function documentTitle(page: Page): string {
+function readDocumentTitle(page: Page): string {
   const title = page.named("title").find((element) => !closest(element, ({ name }) => name === "svg"));
   return title ? collapse(textPieces(title).join("")) : "";
 }
 
+/** The text of the `<title>`. An SVG image may have one too, which is not the page's. */
+export const documentTitle = (page: Page) => page.derive(readDocumentTitle);
+
 /** Every run of consecutive parts of a title, longest first: `A - B | C` gives itself, `A - B`, `B | C`, `A`… */
 export function runsOf(title: string): string[] {
-  const separators = [...title.matchAll(SEPARATOR)].slice(0, MAX_SEPARATORS);
+  const separators = matchesOf(SEPARATOR, title, MAX_SEPARATORS);
   const starts = [0, ...separators.map((found) => found.index + found[0].length)];
   const ends = [...separators.map((found) => found.index), title.length];
-  return starts
-    .flatMap((start) => ends.filter((end) => end > start).map((end) => title.slice(start, end)))
-    .sort((a, b) => b.length - a.length);
+  const runs: string[] = [];
+  for (const start of starts) for (const end of ends) if (end > start) runs.push(title.slice(start, end));
+  return runs.sort((a, b) => b.length - a.length);
 }
 
 /** "Headline" of "Site: Headline", "Headline - Site" or "Site - Headline". */
 export function withoutSiteName(page: Page, title: string): string {
   const [, prefix, rest] = /^([^:]+): (.+)/.exec(title) ?? [];
   if (prefix && rest && isSiteName(page, prefix)) return rest;
-  const splits = Array.from(title.matchAll(SEPARATOR), (found) => ({
+  const splits = matchesOf(SEPARATOR, title).map((found) => ({
     before: title.slice(0, found.index),
     separator: found[0],
     after: title.slice(found.index + found[0].length),
@@ -67,10 +70,12 @@ export function withoutSiteName(page: Page, title: string): string {
 
 /** The heading that a declared title also holds, as a whole or between separators. */
 function confirmedHeading(page: Page, headings: Block[], declared: string[]): Block | undefined {
-  const titles = declared.flatMap((title) => [title, title.replace(BRACKETED_ENDING, "")]);
-  const runs = new Set(titles.flatMap(runsOf).map(essence));
+  const titles = new Set([...declared, ...declared.map((title) => title.replace(BRACKETED_ENDING, ""))]);
+  const runs = new Set<string>();
+  for (const title of titles) for (const run of runsOf(title)) runs.add(essence(run));
   runs.delete("");
-  const isDeclared = (text: string) => runs.has(essence(text)) || runs.has(essence(text.replace(SECTION_NUMBER, "")));
+  const isDeclared = (text: string) =>
+    runs.has(essence(text)) || (SECTION_NUMBER.test(text) && runs.has(essence(text.replace(SECTION_NUMBER, ""))));
   const confirmed = headings.filter(({ text }) => isDeclared(text) && !isSiteName(page, text));
   const weight = (heading: Block) => heading.text.length * (isH1(heading) ? H1_WEIGHT : 1);
   return confirmed.sort((a, b) => weight(b) - weight(a))[0];
@@ -89,9 +94,10 @@ function readHeadline(page: Page): Headline {
     .slice(0, MAX_HEADINGS);
   const topLevel = headings.filter((block) => isH1(block) && !isSiteName(page, block.text));
   const confirmed = confirmedHeading(page, headings, declared);
-  const bareTitle = declared.map((title) => withoutSiteName(page, title)).find((title) => !isSiteName(page, title));
+  const bareTitle = () =>
+    declared.map((title) => withoutSiteName(page, title)).find((title) => !isSiteName(page, title));
   const heading = confirmed ?? topLevel.find((block) => linkShare(block) < MOSTLY_LINKS) ?? topLevel[0];
-  return { title: collapse(confirmed?.text ?? bareTitle ?? heading?.text ?? declared[0] ?? ""), heading };
+  return { title: collapse(confirmed?.text ?? bareTitle() ?? heading?.text ?? declared[0] ?? ""), heading };
 }
 
 export function headlineOf(page: Page): Headline {

@@ -35,11 +35,20 @@ export const landmarksOf = (page: Page) => page.derive(readLandmarks);
 function readBylineArea(page: Page): BylineAreaLine[] {
   const { headline, start, end } = landmarksOf(page);
   const { linesBefore, linesAfter, maxLineChars } = BYLINE_AREA;
-  const lines = page.blocks.map((block, at) => ({ block, at })).filter(({ block }) => block.text !== "");
-  const centres = [headline, start, end].map((landmark) => lines.findIndex(({ at }) => at >= landmark));
-  const isNear = (line: number) =>
-    centres.some((centre) => line >= centre - linesBefore && line <= centre + linesAfter);
-  return lines.filter(({ block }, line) => isNear(line) && block.kind !== "code" && block.text.length <= maxLineChars);
+  const { blocks } = page;
+  const places: number[] = [];
+  blocks.forEach(({ text }, at) => {
+    if (text !== "") places.push(at);
+  });
+  const near = new Set<number>();
+  for (const landmark of [headline, start, end]) {
+    const centre = places.findIndex((at) => at >= landmark);
+    for (const at of places.slice(Math.max(0, centre - linesBefore), centre + linesAfter + 1)) near.add(at);
+  }
+  return [...near]
+    .sort((a, b) => a - b)
+    .map((at) => ({ block: blocks[at] as Block, at }))
+    .filter(({ block }) => block.kind !== "code" && block.text.length <= maxLineChars);
 }
 
 /** The short lines around the headline and around the text's start and end, where bylines and dates stand. */

@@ -4,7 +4,7 @@
 import type { Document, Element } from "domhandler";
 import type { Block } from "../../html/block.ts";
 import { Page } from "../../html/page.ts";
-import { parentElement } from "../../html/tree.ts";
+import { descendants } from "../../html/tree.ts";
 import { runningSums, sumBetween } from "../learned/view.ts";
 import { layoutOf } from "../trafilatura/regions.ts";
 import { foreignBlocks } from "./foreign/foreign-blocks.ts";
@@ -38,13 +38,11 @@ class OwnPage extends Page {
 /** The elements that hold only foreign blocks, and all the elements inside those. */
 function foreignElements(page: Page, isForeign: boolean[]): Set<Element> {
   const ownBlocksBefore = runningSums(isForeign.length, (at) => (isForeign[at] ? 0 : 1));
-  const foreignRegions = layoutOf(page).regions.filter(
-    ({ start, end }) => sumBetween(ownBlocksBefore, start, end) === 0,
-  );
-  const elements = new Set(foreignRegions.map(({ element }) => element));
-  for (const element of page.elements) {
-    const parent = parentElement(element);
-    if (parent && elements.has(parent)) elements.add(element);
+  const elements = new Set<Element>();
+  for (const { element, start, end } of layoutOf(page).regions) {
+    if (sumBetween(ownBlocksBefore, start, end) > 0 || elements.has(element)) continue;
+    elements.add(element);
+    for (const inner of descendants(element)) elements.add(inner);
   }
   return elements;
 }

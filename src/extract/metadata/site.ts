@@ -17,13 +17,15 @@ export function declaredSiteNames(page: Page): string[] {
   ].filter(Boolean);
 }
 
+const readUrl = (page: Page) => URL.parse(page.url ?? "");
+
 export function siteHost(page: Page): string | undefined {
-  const url = URL.parse(page.url ?? "");
+  const url = page.derive(readUrl);
   return url ? hostOf(url).replace(/^www\./, "") : undefined;
 }
 
 /** The path of the page's URL. Empty if the URL is unknown. */
-export const pathOf = (page: Page) => URL.parse(page.url ?? "")?.pathname ?? "";
+export const pathOf = (page: Page) => page.derive(readUrl)?.pathname ?? "";
 
 export const HOME_LINK = /^(?:(?:https?:)?\/\/[^/]+\/?|\/)$/;
 const LOGO_WITHIN_BLOCKS = 3;
@@ -45,8 +47,12 @@ function readSiteEssences(page: Page): Set<string> {
   return new Set(names.map(essence).filter(Boolean));
 }
 
+const OPENING_ARTICLE = /^the\s/i;
+
 /** Whether the text is the site's declared name, its logo or its host, whatever the case and punctuation. */
 export function isSiteName(page: Page, text: string): boolean {
   const names = page.derive(readSiteEssences);
-  return names.has(essence(text)) || names.has(essence(text.replace(/^the\s/i, "")));
+  return (
+    names.has(essence(text)) || (OPENING_ARTICLE.test(text) && names.has(essence(text.replace(OPENING_ARTICLE, ""))))
+  );
 }

@@ -31,8 +31,9 @@ function saysLittleOfPage(page: Page, title: string): boolean {
  * one such as "FAQ | Site" is taken, so that the page is not lost for want of a valid title.
  */
 export function titleOf(page: Page, ranker: Forest, minChars: number): FieldChoice | undefined {
-  const penalty = ({ value }: FieldChoice) => Number(saysLittleOfPage(ownPage(page), value));
-  const titles = ranked(titleCandidates(page), ranker).sort((a, b) => penalty(a) - penalty(b));
+  const likeliestFirst = ranked(titleCandidates(page), ranker);
+  const weak = likeliestFirst.filter(({ value }) => saysLittleOfPage(ownPage(page), value));
+  const titles = [...likeliestFirst.filter((title) => !weak.includes(title)), ...weak];
   const [best] = titles;
   if (!best) return undefined;
   const longEnough = titles.filter(({ value }) => value.length >= minChars);

@@ -6,6 +6,7 @@ import type { Resolve } from "./markdown-inline.ts";
 const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;" };
 
 export function escapeHtml(text: string): string {
+  if (!/[&<>"]/.test(text)) return text;
   return text.replace(/[&<>"]/g, (character) => ENTITIES[character] ?? character);
 }
 
@@ -17,11 +18,12 @@ function inlineHtml(inline: Inline, resolve: Resolve): string {
     return src ? `<img src="${escapeHtml(src)}" alt="${escapeHtml(inline.alt)}">` : "";
   }
   const { code, emphasis, strong, struck, script, href } = inline.marks;
-  const tags = [script?.tag, code && "code", emphasis && "em", strong && "strong", struck && "del"].filter(Boolean);
-  const html = tags.reduce<string>(
-    (inner, tag) => `<${tag}>${inner}</${tag}>`,
-    escapeHtml(script?.text ?? inline.text),
-  );
+  let html = escapeHtml(script?.text ?? inline.text);
+  if (script) html = `<${script.tag}>${html}</${script.tag}>`;
+  if (code) html = `<code>${html}</code>`;
+  if (emphasis) html = `<em>${html}</em>`;
+  if (strong) html = `<strong>${html}</strong>`;
+  if (struck) html = `<del>${html}</del>`;
   const url = href === undefined ? undefined : resolve(href, "link");
   return url ? `<a href="${escapeHtml(url)}">${html}</a>` : html;
 }
@@ -63,7 +65,8 @@ export function writeCleanHtml(blocks: readonly Block[], resolve: Resolve): stri
     open = levels;
   };
   for (const group of groupRows(blocks)) {
-    moveTo(outermostFirst((Array.isArray(group) ? group[0] : group)?.nesting));
+    const nesting = (Array.isArray(group) ? group[0] : group)?.nesting;
+    if (nesting !== open.at(-1)) moveTo(outermostFirst(nesting));
     html += groupHtml(group, resolve);
   }
   moveTo([]);

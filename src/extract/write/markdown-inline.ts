@@ -44,6 +44,12 @@ function markOf(inline: Inline, mark: MarkName): string | boolean | undefined {
   return inline.kind === "text" ? inline.marks[mark] : undefined;
 }
 
+function isMarked(inline: Inline): boolean {
+  if (inline.kind !== "text") return false;
+  const { struck, href, strong, emphasis, code } = inline.marks;
+  return href !== undefined || Boolean(struck || strong || emphasis || code);
+}
+
 function writeLeaf(inline: Inline, resolve: Resolve): string {
   switch (inline.kind) {
     case "text":
@@ -76,8 +82,11 @@ function writeRun(run: readonly Inline[], mark: MarkName, level: number, resolve
 
 function writeRuns(inlines: readonly Inline[], level: number, resolve: Resolve): string {
   const mark = NESTING_ORDER[level];
-  if (!mark) return inlines.map((inline) => writeLeaf(inline, resolve)).join("");
   let written = "";
+  if (!mark || !inlines.some(isMarked)) {
+    for (const inline of inlines) written += writeLeaf(inline, resolve);
+    return written;
+  }
   for (let start = 0, end = 0; start < inlines.length; start = end) {
     const value = markOf(inlines[start] as Inline, mark);
     while (end < inlines.length && markOf(inlines[end] as Inline, mark) === value) end++;
@@ -89,8 +98,7 @@ function writeRuns(inlines: readonly Inline[], level: number, resolve: Resolve):
 
 /** The lines of a run of text, images and formulas. */
 export function writeInlines(inlines: readonly Inline[], resolve: Resolve): string[] {
-  return writeRuns(inlines, 0, resolve)
-    .split("\n")
-    .map((line) => line.replace(/ {2,}/g, " ").trim())
-    .filter(Boolean);
+  const written = writeRuns(inlines, 0, resolve).replace(/ {2,}/g, " ");
+  const lines = written.includes("\n") ? written.split("\n") : [written];
+  return lines.map((line) => line.trim()).filter(Boolean);
 }

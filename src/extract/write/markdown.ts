@@ -7,6 +7,7 @@ import { followsClosely } from "./text.ts";
 const MAX_REPEATED_CELL_CHARS = 200;
 
 export function escapeLineStart(line: string): string {
+  if (!/^[#>+=|:\d-]/.test(line)) return line;
   return line.replace(/^(?:[#>+=|-]|:(?=-))/, "\\$&").replace(/^(\d+)([.)])(?=\s|$)/, "$1\\$2");
 }
 

@@ -4,6 +4,7 @@ import { type Block, inlinesOf } from "../../../html/block.ts";
 import { readBlocks } from "../../../html/blocks.ts";
 import type { Page } from "../../../html/page.ts";
 import { findFirst } from "../../../html/tree.ts";
+import { BYLINE_CLASS, creditElements, USER_CLASS } from "../credit-classes.ts";
 import { findDate } from "../date-text/find-date.ts";
 import { type BylineAreaLine, blockAt, bylineArea, isInAside, placeOfElement } from "../landmarks.ts";
 import { linkedTexts } from "../markup/json-ld.ts";
@@ -41,9 +42,6 @@ const OTHER_META = [
   "byl",
   "cxenseparse:author",
 ];
-const BYLINE_CLASS =
-  /author(?!i[tsz])|byline|autor(?!e[flnp]|[ou]|i[sz])|autoren|auteur|writer|contributor|posted-?by/i;
-const USER_CLASS = /user-?name|poster|creator|nickname/i;
 const PAGE_WRAPPER = /^(?:html|body|main|article)$/;
 /** Paths that are always about one person, unlike `/users/faq.html` or `/team/jobs`. */
 const AUTHOR_PATH =
@@ -129,7 +127,9 @@ function* elementBylines(page: Page): Generator<Byline> {
   const links = page.named("a");
   const authorLinks = links.filter((link) => hasRelation(link, "author"));
   const profileLinks = links.filter(({ attribs }) => PROFILE_PATH.test(attribs.href ?? ""));
-  const classed = page.elements.filter(({ name, attribs }) => attribs.class !== undefined && !PAGE_WRAPPER.test(name));
+  const classed = creditElements(page).filter(
+    ({ name, attribs }) => attribs.class !== undefined && !PAGE_WRAPPER.test(name),
+  );
   const bylineBoxes = withClass(classed, BYLINE_CLASS);
   yield* bylinesOfElements(page, "item", itemProperties(page, "author"));
   yield* bylinesOfElements(page, "relation", authorLinks);

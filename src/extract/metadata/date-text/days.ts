@@ -37,6 +37,7 @@ export function isInLanguage({ language }: DateClues, ...languages: string[]): b
 
 /** Thai software writes Buddhist years even into ISO dates. Nothing is published in the Gregorian 2500s. */
 function gregorianYear(year: number, clues: DateClues): number {
+  if (year <= BUDDHIST_YEARS.afterIfLocal) return year;
   const isLocal = isInLanguage(clues, "th", "lo", "km") || THAI.test(clues.text);
   const after = isLocal ? BUDDHIST_YEARS.afterIfLocal : BUDDHIST_YEARS.after;
   const isBuddhist = year > after && year < BUDDHIST_YEARS.before;

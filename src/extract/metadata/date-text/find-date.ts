@@ -1,12 +1,18 @@
 // Reads a date in any common spelling, and writes it as ISO 8601 with no more precision than it had.
 import { fetchTime } from "../../../core/clock.ts";
-import { withAsciiDigits } from "./numerals.ts";
+import { matchesOf } from "../../matches.ts";
+import { inSmallLetters } from "../../words.ts";
+import { MAY_HOLD_OTHER_NUMERALS, withAsciiDigits } from "./numerals.ts";
 import { relativeDay } from "./relative-days.ts";
-import { SPELLINGS } from "./spellings.ts";
+import { type DaySpelling, SPELLINGS } from "./spellings.ts";
 import { isoTime } from "./time-of-day.ts";
 
+const DATE_PART = /\p{Nd}{4}|\d\.\d\d?\.\d|1\d\d[/-]\d|年|[ก-๎]\.? ?\p{Nd}{2}|תש[א-ת]?["״]/u;
+const ASCII_DATE_PART = /\d{4}|\d\.\d\d?\.\d|1\d\d[/-]\d/;
+
 /** A quick test that every spelling passes, and most other text fails. */
-export const MAY_HOLD_DATE = /\p{Nd}{4}|\d\.\d\d?\.\d|1\d\d[/-]\d|年|[ก-๎]\.? ?\p{Nd}{2}|תש[א-ת]?["״]/u;
+export const mayHoldDate = (text: string) =>
+  (MAY_HOLD_OTHER_NUMERALS.test(text) ? DATE_PART : ASCII_DATE_PART).test(text);
 
 const HIJRI_YEAR = /(?<!\d)1[34]\d\d(?!\d)/;
 const LANGUAGE_TAG = /^[a-z]{2,3}(?:-|$)/;
@@ -15,29 +21,40 @@ const UNIX_TIME = /^1\d{9}(?:\d{3})?$/;
 const MILLISECOND_DIGITS = 13;
 const MAX_DATE_TEXT_CHARS = 200;
 
-interface DateInText {
-  date: string;
-  offset: number;
+interface DayInText {
+  day: string;
+  start: number;
+  end: number;
   isHijri: boolean;
+}
+
+function matchesOfSpelling({ pattern, clue, isInSmallLetters }: DaySpelling, text: string): RegExpExecArray[] {
+  if (clue && !clue.test(text)) return [];
+  return matchesOf(pattern, isInSmallLetters ? inSmallLetters(text) : text);
+}
+
+/** A Hijri month begins when the moon is seen, which differs by country, so a Gregorian date beside it is surer. */
+function isPreferred(start: number, isHijri: boolean, best: DayInText | undefined): boolean {
+  if (!best) return true;
+  return isHijri === best.isHijri ? start < best.start : best.isHijri;
 }
 
 /** The first date in the text that has a day, a month and a year. */
 export function findDate(text: string, language?: string): string | undefined {
-  const clues = { language, text: text.trim().slice(0, MAX_DATE_TEXT_CHARS) };
-  if (!MAY_HOLD_DATE.test(clues.text)) return undefined;
-  const ascii = withAsciiDigits(clues.text);
-  const dates: DateInText[] = [];
-  for (const { pattern, read } of SPELLINGS) {
-    for (const found of ascii.matchAll(pattern)) {
-      const day = read(found.slice(1), clues);
-      if (!day) continue;
-      const time = isoTime(ascii.slice(found.index + found[0].length));
-      dates.push({ date: day + time, offset: found.index, isHijri: HIJRI_YEAR.test(found[0]) });
+  const opening = text.trim().slice(0, MAX_DATE_TEXT_CHARS);
+  if (!mayHoldDate(opening)) return undefined;
+  const clues = { language, text: opening };
+  const ascii = withAsciiDigits(opening);
+  let best: DayInText | undefined;
+  for (const spelling of SPELLINGS) {
+    for (const found of matchesOfSpelling(spelling, ascii)) {
+      const isHijri = HIJRI_YEAR.test(found[0]);
+      const day = isPreferred(found.index, isHijri, best) && spelling.read(found.slice(1), clues);
+      if (day) best = { day, start: found.index, end: found.index + found[0].length, isHijri };
     }
+    if (best?.start === 0 && !best.isHijri) break;
   }
-  // A Hijri month begins when the moon is seen, which differs by country, so a Gregorian date beside it is surer.
-  dates.sort((a, b) => Number(a.isHijri) - Number(b.isHijri) || a.offset - b.offset);
-  return dates[0]?.date;
+  return best && best.day + isoTime(ascii.slice(best.end));
 }
 
 function fromUnixTime(digits: string): string {
@@ -60,6 +77,6 @@ export function parseDateLeniently(
   const ascii = withAsciiDigits(text.trim().slice(0, MAX_DATE_TEXT_CHARS));
   if (UNIX_TIME.test(ascii)) return fromUnixTime(ascii);
   // A whole date that does not exist, such as 31 February, must not be read as some other day.
-  const isImpossibleDate = SPELLINGS.some(({ pattern }) => ascii.search(pattern) >= 0);
+  const isImpossibleDate = SPELLINGS.some((spelling) => matchesOfSpelling(spelling, ascii).length > 0);
   return isImpossibleDate ? undefined : relativeDay(ascii, languages, now);
 }

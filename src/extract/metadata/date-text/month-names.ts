@@ -98,6 +98,7 @@ const HEBREW_PREPOSITION = /^[בל](?=..)/;
  * letter. Thai and Indian vowel signs stay, since they tell months apart.
  */
 function folded(name: string): string {
+  if (/^[a-z]+$/i.test(name)) return name.toLowerCase();
   return name
     .toLowerCase()
     .normalize("NFD")

@@ -1,5 +1,8 @@
 // Writes the numbers of a date in ASCII digits, whatever script they came in.
 
+/** Every other script's numerals, and every mark of direction. Typographic punctuation lies among them, and is left out. */
+export const MAY_HOLD_OTHER_NUMERALS = /[\u0590-\u200f\u202a-\uffff]/;
+
 const DIGIT = /\p{Nd}/u;
 const HAN_DIGITS = "〇一二三四五六七八九";
 const HAN_NUMBER = /[〇○零一二三四五六七八九十]{1,4}(?=\s?[年月日])/g;
@@ -36,6 +39,7 @@ function hebrewValue(letters: string): number {
 }
 
 export function withAsciiDigits(text: string): string {
+  if (!MAY_HOLD_OTHER_NUMERALS.test(text)) return text;
   return text
     .replace(DIRECTION_MARK, "")
     .replace(NON_ASCII_DIGIT, (digit) => String(digitValue(digit)))

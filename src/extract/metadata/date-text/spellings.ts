@@ -1,9 +1,13 @@
 // The ways in which a day is written.
 import { type DateClues, isInLanguage, isoDay, namedDay, numberedDay } from "./days.ts";
 
-interface DaySpelling {
+export interface DaySpelling {
   /** It is matched against text in ASCII digits. */
   pattern: RegExp;
+  /** Whether that text is put in small letters first. With the `i` flag, the class of all letters is slow to compile. */
+  isInSmallLetters?: boolean;
+  /** A small pattern that finds a part of every match. Most texts lack it, and few pages need `pattern` compiled. */
+  clue?: RegExp;
   /** The ISO day for the pattern's groups, or nothing if they are no date after all. */
   read(groups: string[], clues: DateClues): string | undefined;
 }
@@ -27,7 +31,11 @@ const GREGORIAN_CENTURY = 2000;
 const BUDDHIST_CENTURY = 2500;
 const MONTHS_IN_YEAR = 12;
 
-const joined = (...pieces: string[]) => new RegExp(pieces.join(""), "giu");
+const inWords = (clue: RegExp, ...pieces: string[]) => ({
+  pattern: new RegExp(pieces.join(""), "gu"),
+  isInSmallLetters: true,
+  clue,
+});
 
 /** Thai abbreviations have dots inside, and Persian words a joiner. */
 const WORD = String.raw`\p{L}[\p{L}\p{M}.'’׳\u200c]{1,20}`;
@@ -58,12 +66,24 @@ export const SPELLINGS: DaySpelling[] = [
   },
   // 5 March 2024, 5th of March, 2024, 5 de marzo de 2024
   {
-    pattern: joined(DAY, String.raw`[\s-]*(?:of |de |d['’]|من )?(${MONTH})`, BEFORE_YEAR, YEAR),
+    ...inWords(
+      /(?<!\d)\d\d?\D[\s\S]*\D\d{4}/,
+      DAY,
+      String.raw`[\s-]*(?:of |de |d['’]|من )?(${MONTH})`,
+      BEFORE_YEAR,
+      YEAR,
+    ),
     read: ([day, names = "", year], clues) => namedDay(Number(year), names.split(/[/(]/), Number(day), clues),
   },
   // March 5, 2024. The word before the month may be the first half of its name.
   {
-    pattern: joined(String.raw`(?<![\p{L}\p{M}])(?:(${WORD}) )?(${WORD})\s+`, DAY, String.raw`[,،]?\s+(?:ቀን )?`, YEAR),
+    ...inWords(
+      /\s\d\d?\D{1,3}\s*(?:ቀን )?\d{4}/,
+      String.raw`(?<![\p{L}\p{M}])(?:(${WORD}) )?(${WORD})\s+`,
+      DAY,
+      String.raw`[,،]?\s+(?:ቀን )?`,
+      YEAR,
+    ),
     read([wordBefore, name = "", day, year], clues) {
       const names = wordBefore ? [name, `${wordBefore} ${name}`] : [name];
       return namedDay(Number(year), names, Number(day), clues);
@@ -85,24 +105,27 @@ export const SPELLINGS: DaySpelling[] = [
   },
   // 2024. március 5. in Hungarian, and likewise in Lithuanian and in Basque, which adds "-ren" to the month
   {
-    pattern: joined(String.raw`(?<!\d)(\d{4})(?:\.| m\.|e?ko) (${WORD}) (\d{1,2})(?![\d:])(?:\.| d\.)?`),
+    ...inWords(
+      /\d{4}(?:\.| m\.|e?ko) \S+ \d/i,
+      String.raw`(?<!\d)(\d{4})(?:\.| m\.|e?ko) (${WORD}) (\d{1,2})(?![\d:])(?:\.| d\.)?`,
+    ),
     read: ([year, name = "", day], clues) =>
       namedDay(Number(year), [name, name.replace(/ren$/, "")], Number(day), clues),
   },
   // 2024. gada 5. aprīlī in Latvian, for the month "aprīlis"
   {
-    pattern: joined(String.raw`(?<!\d)(\d{4})\. gada (\d{1,2})\. (${WORD})`),
+    ...inWords(/ gada /i, String.raw`(?<!\d)(\d{4})\. gada (\d{1,2})\. (${WORD})`),
     read: ([year, day, name = ""], clues) =>
       namedDay(Number(year), [name, name.replace(/ī$/, "is")], Number(day), clues),
   },
   // 5 tháng 3 năm 2024 in Vietnamese
   {
-    pattern: joined(DAY, String.raw` tháng (\d{1,2}),? (?:năm )?`, YEAR),
+    ...inWords(/ tháng /i, DAY, String.raw` tháng (\d{1,2}),? (?:năm )?`, YEAR),
     read: ([day, month, year]) => isoDay(Number(year), Number(month), Number(day)),
   },
   // 5 มี.ค. 67 in Thai, for the Buddhist year 2567
   {
-    pattern: joined(DAY, String.raw` ?([ก-๎][ก-๎.]{2,12}) ?([4-9]\d)(?![\d:])`),
+    ...inWords(/[ก-๎]/, DAY, String.raw` ?([ก-๎][ก-๎.]{2,12}) ?([4-9]\d)(?![\d:])`),
     read: ([day, name = "", year], clues) => namedDay(BUDDHIST_CENTURY + Number(year), [name], Number(day), clues),
   },
   // 令和6年3月5日 or R6.3.5, in the years of an era. The Gregorian year may be given in brackets.

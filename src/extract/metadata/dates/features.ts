@@ -3,6 +3,7 @@ import { DAY_MS } from "../../../core/clock.ts";
 import { linkShare } from "../../../html/block.ts";
 import type { Page } from "../../../html/page.ts";
 import { ANNOUNCEMENT, opensWithAnnouncement, PERSON } from "../authors/names.ts";
+import { AUTHOR_MARKUP, creditElements } from "../credit-classes.ts";
 import { blockAt, bylineArea } from "../landmarks.ts";
 import { declaresArticle, metaValues } from "../markup/meta-tags.ts";
 import { featureValues, NO_DISTANCE } from "../shared-features.ts";
@@ -55,7 +56,7 @@ export function datedPageOf(page: Page, sightings: DateSighting[]): DatedPage {
     path: pathOf(page),
     bylinePlaces: lines.filter(({ block }) => looksLikeByline(block.text)).map(({ at }) => at),
     hasByline: lines.some(({ block }) => opensWithAnnouncement(block.text)) || metaValues(page, "author").length > 0,
-    hasAuthorMarkup: page.elements.some(({ attribs }) => /author|byline/i.test(attribs.class ?? attribs.rel ?? "")),
+    hasAuthorMarkup: creditElements(page).some(({ attribs }) => AUTHOR_MARKUP.test(attribs.class ?? attribs.rel ?? "")),
   };
 }
 

@@ -1,6 +1,6 @@
 // Reads the dates in a page's texts, and drops those that cannot be its date of publication.
 import type { Page } from "../../../html/page.ts";
-import { findDate, MAY_HOLD_DATE } from "../date-text/find-date.ts";
+import { findDate } from "../date-text/find-date.ts";
 import { documentTitle } from "../headline.ts";
 import { isInAside } from "../landmarks.ts";
 import { declaredLanguage } from "../markup/meta-tags.ts";
@@ -55,12 +55,14 @@ function isPlausible(date: string, source: DateSource): boolean {
 function plausibleDates(page: Page): DateSighting[] {
   const language = languageOfDates(page);
   const isNews = /press|news/i.test(`${page.url} ${documentTitle(page)}`);
-  return dateTexts(page)
-    .filter((found) => !datesSomethingElse(page, found, isNews))
-    .flatMap(({ source, text, at }) => {
-      const value = MAY_HOLD_DATE.test(text) ? findDate(text, language) : undefined;
-      return value !== undefined && isPlausible(value, source) ? { source, value, key: dayOf(value), at } : [];
-    });
+  const sightings: DateSighting[] = [];
+  for (const found of dateTexts(page)) {
+    const { source, text, at } = found;
+    const value = findDate(text, language);
+    if (value === undefined || !isPlausible(value, source) || datesSomethingElse(page, found, isNews)) continue;
+    sightings.push({ source, value, key: dayOf(value), at });
+  }
+  return sightings;
 }
 
 /** Today's date in the masthead, and the dates in a sidebar, give way to a date beside the text. */

@@ -3,7 +3,8 @@ import type { Element } from "domhandler";
 import { visibleText } from "../../../html/blocks.ts";
 import type { Page } from "../../../html/page.ts";
 import { collapse } from "../../../html/tree.ts";
-import { MAY_HOLD_DATE } from "../date-text/find-date.ts";
+import { creditElements, DATE_CLASS } from "../credit-classes.ts";
+import { mayHoldDate } from "../date-text/find-date.ts";
 import { blockAt, bylineArea, placeOfElement } from "../landmarks.ts";
 import { linkedTexts } from "../markup/json-ld.ts";
 import { metaValues } from "../markup/meta-tags.ts";
@@ -59,7 +60,6 @@ const MODIFIED_META = [
   "dc.date.modified",
 ];
 
-const DATE_CLASS = /date(?!d)|publish|posted|datum|time(?!l|r)|fecha/i;
 /** A key such as `"publishedAt"` in a script, with its value as the group. */
 const SCRIPT_KEY =
   /"(?:date_?published|(?:first_?)?publish(?:ed)?_?(?:date|at|time|on)|pub_?date|publication_?date)\\?"\s*:\s*\\?"([^"\\]{8,40})/gi;
@@ -106,22 +106,23 @@ const isMarkedAsUpdated = ({ attribs }: Element) =>
 /** An attribute comes first, since it has the whole date where the text may say "yesterday". */
 function dateTextOf(element: Element): string {
   const { datetime, content, title } = element.attribs;
-  const attribute = [datetime, content, title].find((value) => MAY_HOLD_DATE.test(value ?? ""));
+  const attribute = [datetime, content, title].find((value) => mayHoldDate(value ?? ""));
   return collapse(attribute ?? "") || visibleText(element);
 }
 
 /** A paragraph may have several lines. Only the line that shows the element is judged. */
 function isInMereMention(page: Page, element: Element, at: number | undefined): boolean {
   const block = blockAt(page, at);
+  if (block?.kind !== "paragraph") return false;
   const shown = visibleText(element);
-  if (block?.kind !== "paragraph" || shown === "" || !block.text.includes(shown)) return false;
+  if (shown === "" || !block.text.includes(shown)) return false;
   return merelyMentionsDay(lineWith(block.text, shown));
 }
 
 function* elementTexts(page: Page, source: DateSource, elements: readonly Element[]): Generator<DateText> {
   for (const element of elements.slice(0, MAX_PER_SOURCE)) {
     const text = dateTextOf(element);
-    if (text.length >= BOX_CHARS || !MAY_HOLD_DATE.test(text)) continue;
+    if (text.length >= BOX_CHARS || !mayHoldDate(text)) continue;
     const at = placeOfElement(page, element);
     // Microdata says what its date is, whatever the class or the words around it.
     if (source === "item") {
@@ -151,13 +152,13 @@ function lineTexts(page: Page): DateText[] {
   const bylinePlaces = new Set(bylineArea(page).map(({ at }) => at));
   const texts: DateText[] = [];
   let farLines = 0;
-  for (const [at, { kind, text }] of page.blocks.entries()) {
+  page.blocks.forEach(({ kind, text }, at) => {
     const isNear = bylinePlaces.has(at);
     const isWanted = isNear || (text.length <= MAX_FAR_LINE_CHARS && farLines < MAX_FAR_LINES);
-    if (!isWanted || kind === "code" || !MAY_HOLD_DATE.test(text)) continue;
+    if (!isWanted || kind === "code" || !mayHoldDate(text)) return;
     texts.push(...textsInBlock(text, isNear ? "line" : "farLine", at));
     if (!isNear) farLines++;
-  }
+  });
   return texts;
 }
 
@@ -166,7 +167,7 @@ export function dateTexts(page: Page): DateText[] {
     ...markupTexts(page),
     ...elementTexts(page, "item", itemProperties(page, "datePublished")),
     ...elementTexts(page, "time", page.named("time")),
-    ...elementTexts(page, "dateClass", page.elements.filter(hasDateClass)),
+    ...elementTexts(page, "dateClass", creditElements(page).filter(hasDateClass)),
     ...lineTexts(page),
   ];
 }

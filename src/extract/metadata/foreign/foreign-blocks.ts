@@ -1,8 +1,8 @@
 // Finds what on a page speaks of something else: readers' comments, teasers of other pages and consent banners.
-import type { Element } from "domhandler";
 import type { Block } from "../../../html/block.ts";
 import type { Page } from "../../../html/page.ts";
 import { findFirst } from "../../../html/tree.ts";
+import { judgedOnce } from "../../judged-once.ts";
 import { roleOfHeading } from "../../trafilatura/headed-sections.ts";
 import { layoutOf, type Region } from "../../trafilatura/regions.ts";
 import { isSmallBox, ownTextOf, startsBeforePost, wrapsOwnText } from "./own-text.ts";
@@ -18,27 +18,37 @@ const TEASER_NAME = named(
 const CONSENT_NAME = /cookie|consent|gdpr|onetrust/i;
 /** Classes that tell a subject or a state, such as `tag-cookies`. */
 const DESCRIPTIVE_CLASS = /(?:^|\s)(?:tag|category|has|no|with|is)-\S*/g;
-const PAGE_WRAPPER = /^(?:html|body|main)$/;
+const PAGE_WRAPPERS = new Set(["html", "body", "main"]);
 /** Blog software gives these names to comments, and forum software never gives them to a thread. */
 const BLOG_COMMENTS_NAME = /comments-area|comment-?list/;
 
-/** An element's classes and id, with `relatedPosts` written as `related-Posts`. */
-function namesOf({ attribs }: Element): string {
-  const names = `${attribs.class ?? ""} ${attribs.id ?? ""}`;
-  return names.replace(DESCRIPTIVE_CLASS, "").replace(/([a-z])([A-Z])/g, "$1-$2");
+/** What an element's classes and id call it. */
+interface Naming {
+  isTeaser: boolean;
+  isComments: boolean;
+  isBlogComments: boolean;
+  isConsent: boolean;
 }
 
-function isComments(page: Page, region: Region, names: string): boolean {
-  const itemType = region.element.attribs.itemtype ?? "";
-  const isNamedSo = region.role === "comments" || COMMENT_NAME.test(names) || /Comments?$/.test(itemType);
-  const mayBeThread = startsBeforePost(region, ownTextOf(page)) && !BLOG_COMMENTS_NAME.test(names);
-  return isNamedSo && !mayBeThread;
+function readNaming(written: string): Naming {
+  // `relatedPosts` becomes `related-Posts`.
+  const names = written.replace(DESCRIPTIVE_CLASS, "").replace(/(?<=[a-z])(?=[A-Z])/g, "-");
+  return {
+    isTeaser: TEASER_NAME.test(names),
+    isComments: COMMENT_NAME.test(names),
+    isBlogComments: BLOG_COMMENTS_NAME.test(names),
+    isConsent: CONSENT_NAME.test(names),
+  };
 }
 
-function isConsentBanner(page: Page, region: Region, names: string): boolean {
+function isComments({ element, role }: Region, naming: Naming): boolean {
+  const { itemtype } = element.attribs;
+  return role === "comments" || naming.isComments || (itemtype !== undefined && /Comments?$/.test(itemtype));
+}
+
+function isConsentBanner(page: Page, region: Region, naming: Naming): boolean {
   const { element, start, end } = region;
-  const isDialog = element.name === "dialog" || /dialog$/.test(element.attribs.role ?? "");
-  if (isDialog || CONSENT_NAME.test(names)) return true;
+  if (naming.isConsent || element.name === "dialog" || element.attribs.role?.endsWith("dialog")) return true;
   if (end - start <= 1 || !isSmallBox(region)) return false;
   const speaksOfCookies = page.blocks.slice(start, end).some(({ text }) => /\bcookies\b/i.test(text));
   return speaksOfCookies && findFirst(element, ({ name }) => name === "button") !== undefined;
@@ -51,25 +61,32 @@ function startOfTeaser(page: Page, { start }: Region): number {
   return hasSubheading ? start - 1 : start;
 }
 
-/** The index at which a foreign region's blocks start. Undefined if the region is not foreign. */
-function foreignStart(page: Page, region: Region): number | undefined {
-  if (PAGE_WRAPPER.test(region.element.name) || wrapsOwnText(region, ownTextOf(page))) return undefined;
-  const names = namesOf(region.element);
-  if (teaserCards(page).has(region) || TEASER_NAME.test(names)) return startOfTeaser(page, region);
-  return isComments(page, region, names) || isConsentBanner(page, region, names) ? region.start : undefined;
-}
-
 /** Marks the regions that their names or their shape give away. */
 function markForeignRegions(page: Page, isForeign: boolean[]): void {
-  const foreignRegions = new Set<Region>();
-  for (const region of layoutOf(page).regions) {
-    if (region.parent && foreignRegions.has(region.parent)) {
-      foreignRegions.add(region);
+  const own = ownTextOf(page);
+  const cards = teaserCards(page);
+  const namingOf = judgedOnce(readNaming);
+  /** The index at which a foreign region's blocks start. Undefined if the region is not foreign. */
+  const foreignStart = (region: Region): number | undefined => {
+    if (PAGE_WRAPPERS.has(region.element.name) || wrapsOwnText(region, own)) return undefined;
+    const { class: classes = "", id } = region.element.attribs;
+    const naming = namingOf(id === undefined ? classes : `${classes} ${id}`);
+    if (naming.isTeaser || cards.has(region)) return startOfTeaser(page, region);
+    const mayBeThread = startsBeforePost(region, own) && !naming.isBlogComments;
+    return (isComments(region, naming) && !mayBeThread) || isConsentBanner(page, region, naming)
+      ? region.start
+      : undefined;
+  };
+  const { regions } = layoutOf(page);
+  const isForeignRegion = new Uint8Array(regions.length);
+  for (const region of regions) {
+    if (region.parent && isForeignRegion[region.parent.index]) {
+      isForeignRegion[region.index] = 1;
       continue;
     }
-    const start = foreignStart(page, region);
+    const start = foreignStart(region);
     if (start === undefined) continue;
-    foreignRegions.add(region);
+    isForeignRegion[region.index] = 1;
     isForeign.fill(true, start, region.end);
   }
 }
@@ -102,9 +119,10 @@ function endOfSection(page: Page, headingAt: number, role: "comments" | "aside")
 
 /** Marks the sections that only a heading such as "3 comments" or "Read next" gives away. */
 function markForeignSections(page: Page, isForeign: boolean[]): void {
+  const { blocks } = page;
   let at = ownTextOf(page).post + 1;
-  while (at < page.blocks.length) {
-    const role = roleOfHeading(page.blocks[at]);
+  while (at < blocks.length) {
+    const role = roleOfHeading(blocks[at]);
     if (role === "comments" || role === "aside") {
       const end = endOfSection(page, at, role);
       isForeign.fill(true, at, end);

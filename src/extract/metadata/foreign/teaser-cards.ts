@@ -12,7 +12,7 @@ import { isSmallBox, ownTextOf, startsBeforePost, wrapsOwnText } from "./own-tex
 const AUTHOR_BOX = /author|byline|autor|auteur/i;
 
 const MIN_TITLE_LINK_CHARS = 12;
-const MIN_TITLE_WORDS = 3;
+const THREE_WORDS = / [^ ]* /;
 const MIN_HEADING_LINK_SHARE = 0.8;
 const MAX_BULLET_CHARS = 3;
 const MAX_DATE_CHARS = 24;
@@ -29,6 +29,8 @@ function isBulletOrDate(text: string): boolean {
   return text.length <= MAX_BULLET_CHARS || (text.length <= MAX_DATE_CHARS && findDate(text) !== undefined);
 }
 
+const isLongEnoughForTitle = (text: string) => THREE_WORDS.test(text) || UNSPACED_SCRIPT.test(text);
+
 /** Whether the block opens with what may be the title of another page, as a link to it. */
 function opensWithTitleLink(page: Page, block: Block): boolean {
   if (block.linkChars < MIN_TITLE_LINK_CHARS && block.kind !== "heading") return false;
@@ -36,13 +38,14 @@ function opensWithTitleLink(page: Page, block: Block): boolean {
   if (link?.kind !== "text") return false;
   const { href = "" } = link.marks;
   const title = link.text.trim();
+  // Most links are the short entries of menus.
+  if (block.kind !== "heading" && !isLongEnoughForTitle(title)) return false;
   const mayLeadToStory = !href.includes("#") && !HOME_LINK.test(href) && !PROFILE_PATH.test(href);
   if (!mayLeadToStory) return false;
   if (block.kind === "heading") {
     return linkShare(block) > MIN_HEADING_LINK_SHARE && page.resolve(href) !== page.url && !findDate(title);
   }
-  const isLong = title.split(" ").length >= MIN_TITLE_WORDS || UNSPACED_SCRIPT.test(title);
-  if (!isLong || PERSON.test(title) || findDate(title)) return false;
+  if (PERSON.test(title) || findDate(title)) return false;
   return isBulletOrDate(block.text.slice(0, block.text.indexOf(title)));
 }
 
@@ -74,18 +77,20 @@ function repeatedBoxes(boxes: Region[]): Region[] {
   for (const box of new Set(boxes)) {
     if (box.element.name !== "p" && !isAuthorBox(box)) appendTo(byLikeness, likenessOf(box), box);
   }
-  return [...byLikeness.values()].filter((alike) => alike.length > 1).flat();
+  const repeated: Region[] = [];
+  for (const alike of byLikeness.values()) if (alike.length > 1) for (const box of alike) repeated.push(box);
+  return repeated;
 }
 
 function readTeaserCards(page: Page): Set<Region> {
   const loneCards: Region[] = [];
   const linkedBoxes: Region[] = [];
-  for (const [at, block] of page.blocks.entries()) {
-    if (!opensWithTitleLink(page, block) || isAuthorBox(block)) continue;
+  page.blocks.forEach((block, at) => {
+    if (!opensWithTitleLink(page, block) || isAuthorBox(block)) return;
     const boxes = boxesAround(page, at);
     linkedBoxes.push(...boxes);
     if (block.kind === "heading") loneCards.push(...boxes.filter((box) => isLoneCard(page, box, at)));
-  }
+  });
   return new Set([...loneCards, ...repeatedBoxes(linkedBoxes)]);
 }
 

@@ -6,6 +6,7 @@ import { parseJson } from "../../../core/json-text.ts";
 import type { Match } from "../../../html/match.ts";
 import type { Page } from "../../../html/page.ts";
 import { isElement, isText } from "../../../html/tree.ts";
+import { isLinkedData } from "./json-ld.ts";
 import { readScriptValue } from "./script-value.ts";
 
 /** What once hid a script from old browsers, and still guards JSON on some sites. */
@@ -13,6 +14,8 @@ const OPENING_GUARD = /^\s*(?:<!--|(?:\/\/\s*)?<!\[CDATA\[)/;
 const ASSIGNS_DATA = /(?<![=!<>])=\s*(?=[[{]|JSON\.parse)/g;
 
 function textIn({ children }: Element): string {
+  const [only] = children;
+  if (only && children.length === 1 && isText(only)) return only.data;
   const pieces = children.map((child) => {
     if (isElement(child)) return textIn(child);
     return isText(child) ? child.data : "";
@@ -78,9 +81,6 @@ function readScript(script: Element, text: string): Json[] {
 
 /** All the data in the scripts that `isWanted` accepts, but for JSON-LD. The other scripts are not parsed. */
 export function embeddedJson(page: Page, isWanted: (text: string, script: Element) => boolean): Json[] {
-  return page.named("script").flatMap((script) => {
-    const text = textIn(script);
-    if (/ld\+json/i.test(script.attribs.type ?? "") || !isWanted(text, script)) return [];
-    return remembered(page, script, () => readScript(script, text));
-  });
+  const wanted = page.named("script").filter((script) => !isLinkedData(script) && isWanted(textIn(script), script));
+  return wanted.flatMap((script) => remembered(page, script, () => readScript(script, textIn(script))));
 }

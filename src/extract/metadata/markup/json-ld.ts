@@ -35,15 +35,23 @@ function collect(value: unknown, nodes: LinkedNode[], depth = 0): void {
 
 export const isLinkedData = ({ attribs }: Element) => attribs.type?.toLowerCase().includes("ld+json") ?? false;
 
+/** A page shares its scripts with its `ownPage`. */
+const dataOfScripts = new WeakMap<Element, unknown>();
+
 function readNodes(page: Page): LinkedNode[] {
   const nodes: LinkedNode[] = [];
-  for (const script of page.named("script").filter(isLinkedData))
-    collect(parseSloppyJson(textPieces(script).join("")), nodes);
+  for (const script of page.named("script").filter(isLinkedData)) {
+    if (!dataOfScripts.has(script)) dataOfScripts.set(script, parseSloppyJson(textPieces(script).join("")));
+    collect(dataOfScripts.get(script), nodes);
+  }
   return nodes;
 }
 
+/** JSON-LD may write a list of one value as that value. */
+export const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : [value]);
+
 export function hasType(node: LinkedNode, type: RegExp): boolean {
-  return [node["@type"]].flat().some((name) => typeof name === "string" && type.test(name));
+  return listOf(node["@type"]).some((name) => typeof name === "string" && type.test(name));
 }
 
 export function linkedNodes(page: Page): LinkedNode[] {
@@ -70,9 +78,9 @@ function unwrapped(value: unknown): unknown {
 /** The values of a property of the article, or else of the page, with `@id` references followed. */
 export function linkedValues(page: Page, property: string): unknown[] {
   const subject = page.derive(readSubjects).find((node) => node[property]);
+  if (!subject) return [];
   const byId = page.derive(readById);
-  return [subject?.[property] ?? []]
-    .flat()
+  return listOf(subject[property])
     .flatMap(unwrapped)
     .map((value) => (isRecord(value) ? { ...byId.get(value["@id"]), ...withShortKeys(value) } : value));
 }
@@ -93,11 +101,14 @@ export function plainText(markup: string): string {
 }
 
 function textsOf(values: unknown[], key: string): string[] {
-  return values
-    .flatMap((value) => (isRecord(value) ? value[key] : value))
-    .filter((value) => typeof value === "string")
-    .map(plainText)
-    .filter((text) => text !== "");
+  const texts: string[] = [];
+  for (const value of values) {
+    for (const written of listOf(isRecord(value) ? value[key] : value)) {
+      const text = typeof written === "string" ? plainText(written) : "";
+      if (text !== "") texts.push(text);
+    }
+  }
+  return texts;
 }
 
 /** A property's values as text. A value that is an object gives what it has under `key`. */
@@ -107,7 +118,7 @@ export function linkedTexts(page: Page, property: string, key = "name"): string[
 
 /** A property's values as text, from every node that may be about this page, whatever its type. */
 export function looselyLinkedTexts(page: Page, property: string): string[] {
-  const nodes = linkedNodes(page).filter((node) => !hasType(node, OTHER_ITEM));
+  const nodes = linkedNodes(page).filter((node) => node[property] !== undefined && !hasType(node, OTHER_ITEM));
   return textsOf(
     nodes.flatMap((node) => node[property]),
     "name",

@@ -1,7 +1,7 @@
 // The things that a page declares in JSON-LD.
 import type { Page } from "../../../html/page.ts";
 import { isRecord } from "../../../spider/values.ts";
-import { type LinkedNode, linkedNodes, withShortKeys } from "./json-ld.ts";
+import { type LinkedNode, linkedNodes, listOf, withShortKeys } from "./json-ld.ts";
 import { type Statement, type Thing, typeNames } from "./thing.ts";
 
 type NodesById = ReadonlyMap<unknown, LinkedNode>;
@@ -25,7 +25,7 @@ class LinkedThing implements Thing {
 
   #written(property: string): unknown[] {
     const value = this.#nodes.find((node) => Object.hasOwn(node, property))?.[property];
-    return [isRecord(value) ? (value["@list"] ?? value["@set"] ?? value) : value].flat();
+    return listOf(isRecord(value) ? (value["@list"] ?? value["@set"] ?? value) : value);
   }
 
   #statementOf(value: unknown): Statement | undefined {

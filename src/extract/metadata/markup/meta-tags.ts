@@ -7,10 +7,11 @@ function readMetaTags(page: Page): Map<string, string[]> {
   for (const { attribs } of page.named("meta")) {
     const content = collapse(attribs.content ?? "");
     if (content === "") continue;
-    for (const name of new Set([attribs.property, attribs.name, attribs["http-equiv"]])) {
+    const names = [attribs.property, attribs.name, attribs["http-equiv"]];
+    names.forEach((name, at) => {
       const key = name?.trim().toLowerCase();
-      if (key) appendTo(tags, key, content);
-    }
+      if (key && names.indexOf(name) === at) appendTo(tags, key, content);
+    });
   }
   return tags;
 }
@@ -21,15 +22,18 @@ export const metaTagsOf = (page: Page): ReadonlyMap<string, string[]> => page.de
 /** The values of the meta tags with these names, in the order of the names. */
 export function metaValues(page: Page, ...names: string[]): string[] {
   const tags = metaTagsOf(page);
-  return names.flatMap((name) => tags.get(name) ?? []);
+  const values: string[] = [];
+  for (const name of names) if (tags.has(name)) for (const value of tags.get(name) ?? []) values.push(value);
+  return values;
 }
 
 /** Whether the page's Open Graph type is "article". */
-export const declaresArticle = (page: Page) => metaValues(page, "og:type")[0] === "article";
+export const declaresArticle = (page: Page) => metaTagsOf(page).get("og:type")?.[0] === "article";
 
 /** Whether a link's `rel` has this word. */
 export function hasRelation({ attribs }: { attribs: Record<string, string> }, relation: string): boolean {
-  return attribs.rel?.toLowerCase().split(/\s+/).includes(relation) ?? false;
+  const relations = attribs.rel?.toLowerCase() ?? "";
+  return relations.includes(relation) && relations.split(/\s+/).includes(relation);
 }
 
 const LANGUAGE_AND_COUNTRY = /^[a-z]{2,3}(?:-[a-z]{2}\b)?/;

@@ -15,7 +15,11 @@ const ESCAPED: Record<string, string> = { n: "\n", r: "\r", t: "\t", b: "\b", f:
 
 const isOneOf = (signs: string, character: string) => character !== "" && signs.includes(character);
 
+/** Every space lies outside the printable part of ASCII. */
+const mayOpenGap = (character: string) => character <= " " || character > "~" || character === "/";
+
 function unescaped(text: string): string {
+  if (!text.includes("\\")) return text;
   return text.replace(ESCAPE, (_whole, byte, unit, point, letter = "") => {
     const code = byte ?? unit ?? point;
     return code ? String.fromCodePoint(Number.parseInt(code, 16)) : (ESCAPED[letter] ?? letter);
@@ -46,15 +50,16 @@ class ValueReader {
   }
 
   #take(pattern: RegExp): string | undefined {
-    pattern.lastIndex = this.at;
-    const taken = pattern.exec(this.#text)?.[0];
-    this.at += taken?.length ?? 0;
-    return taken;
+    const start = this.at;
+    pattern.lastIndex = start;
+    if (!pattern.test(this.#text)) return undefined;
+    this.at = pattern.lastIndex;
+    return this.#text.slice(start, this.at);
   }
 
   /** The next character that is no space or comment. */
   #peek(): string {
-    while (this.#take(GAP) !== undefined);
+    while (mayOpenGap(this.#text.charAt(this.at)) && this.#take(GAP) !== undefined);
     return this.#text.charAt(this.at);
   }
 

@@ -1,5 +1,6 @@
 import type { Page } from "../../../html/page.ts";
 import { isText } from "../../../html/tree.ts";
+import { matchesOf } from "../../matches.ts";
 import { isLinkedData, looselyLinkedTexts } from "./json-ld.ts";
 
 const MAX_VALUES = 3;
@@ -16,7 +17,7 @@ export function scriptValues(page: Page, pattern: RegExp, property: string): str
     if (values.length >= MAX_VALUES) break;
     const [code] = script.children;
     if (!code || !isText(code) || isLinkedData(script)) continue;
-    for (const [, value = ""] of code.data.slice(0, SEARCHED_CHARS).matchAll(pattern)) values.push(value);
+    for (const match of matchesOf(pattern, code.data.slice(0, SEARCHED_CHARS))) values.push(match[1] ?? "");
   }
   return values.slice(0, MAX_VALUES);
 }

@@ -40,6 +40,7 @@ export const isOfType = (thing: Thing, type: RegExp) => thing.types.some((name) 
 
 /** The names in a list of types such as `https://schema.org/Product schema:Book`. */
 export function typeNames(written: string): string[] {
+  if (/^\w+$/.test(written)) return [written];
   return written.split(/\s+/).flatMap((type) => type.split(/[/:#]/).findLast(Boolean) ?? []);
 }
 

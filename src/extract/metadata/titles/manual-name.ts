@@ -1,5 +1,6 @@
 // Finds a manual's name in the <title> of its pages. Manuals declare no site name, so it is told by its form.
 import type { Page } from "../../../html/page.ts";
+import { matchesOf } from "../../matches.ts";
 import { essence } from "../../words.ts";
 import { documentTitle, MAX_TITLE_CHARS, SEPARATOR } from "../headline.ts";
 import { isSiteName } from "../site.ts";
@@ -27,10 +28,10 @@ interface ManualTitle {
   rest?: string;
 }
 
-function placeOfHeading(page: Page, text: string): number {
-  const wanted = essence(text);
-  return page.blocks.findIndex((block) => block.kind === "heading" && essence(block.text) === wanted);
-}
+const readHeadingEssences = ({ blocks }: Page) =>
+  blocks.map(({ kind, text }) => (kind === "heading" ? essence(text) : undefined));
+
+const placeOfHeading = (page: Page, text: string) => page.derive(readHeadingEssences).indexOf(essence(text));
 
 /** If the page shows `name` as a heading, it is the manual's name only when it stands above the chapter's heading. */
 function isManualName(page: Page, name: string, rest: string): boolean {
@@ -41,7 +42,7 @@ function isManualName(page: Page, name: string, rest: string): boolean {
 }
 
 function splitAtLastSeparator(title: string): { rest?: string; name?: string } {
-  const last = [...title.matchAll(SEPARATOR)].at(-1);
+  const last = matchesOf(SEPARATOR, title).at(-1);
   return last ? { rest: title.slice(0, last.index), name: title.slice(last.index + last[0].length) } : {};
 }
 
@@ -69,5 +70,5 @@ export const titleInManual = (page: Page) => page.derive(readManualTitle).rest;
 /** Whether the text is the manual's name, or the whole `<title>` that ends in it. */
 export function hasManualName(page: Page, text: string): boolean {
   const { names, rest } = page.derive(readManualTitle);
-  return names.includes(essence(text)) || (rest !== undefined && text === documentTitle(page));
+  return (names.length > 0 && names.includes(essence(text))) || (rest !== undefined && text === documentTitle(page));
 }

@@ -1,5 +1,6 @@
 // Collects the texts that may be a page's title: those that it declares, and the headings that it shows.
 import { startOf } from "../../../core/well-formed.ts";
+import type { Block } from "../../../html/block.ts";
 import type { Page } from "../../../html/page.ts";
 import { collapse } from "../../../html/tree.ts";
 import { essence } from "../../words.ts";
@@ -94,8 +95,9 @@ function shownTitles(page: Page, declared: TitleSighting[]): TitleSighting[] {
   const isJustBeforeText = (at: number) => at < start && at >= start - NEAR_START_BLOCKS;
   const resemblesDeclared = (text: string) =>
     found.length < RESEMBLANCE.whileFewerThan && overlapOf(tokensOf(text), declaredTokens).ofOwn > RESEMBLANCE.share;
-  for (const [at, block] of page.blocks.entries()) {
-    if (found.length >= MAX_SHOWN_TITLES) break;
+  const { blocks } = page;
+  for (let at = 0; at < blocks.length && found.length < MAX_SHOWN_TITLES; at++) {
+    const block = blocks[at] as Block;
     const { text } = block;
     if (text.length > MAX_TITLE_CHARS) continue;
     if (block.kind === "heading" && block.level === 1) {

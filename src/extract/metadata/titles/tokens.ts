@@ -1,7 +1,12 @@
 // Compares two titles by the words that they share.
+import { BEYOND_ASCII_WORDS } from "../../words.ts";
 
 /** The words of a text in lower case. Each Chinese sign counts as a word. */
-export const tokensOf = (text: string) => new Set(text.toLowerCase().match(/\p{Script=Han}|[\p{L}\p{N}]+/gu));
+export function tokensOf(text: string): Set<string> {
+  return new Set(
+    text.toLowerCase().match(BEYOND_ASCII_WORDS.test(text) ? /\p{Script=Han}|[\p{L}\p{N}]+/gu : /[a-z\d]+/g),
+  );
+}
 
 interface TokenOverlap {
   /** The share of the first set that the second has too. */

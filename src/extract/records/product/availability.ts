@@ -1,9 +1,10 @@
 // Whether a product can be bought.
 import type { Page } from "../../../html/page.ts";
+import { inSmallLetters } from "../../words.ts";
 import { type Found, found } from "./candidates.ts";
 import type { DeclaredOffer } from "./declared/offers.ts";
 import { statedProducts } from "./declared/stated.ts";
-import { anyPhrase, inSmallLetters } from "./phrases.ts";
+import { anyPhrase } from "./phrases.ts";
 import { labelOf } from "./shown/buy-controls.ts";
 import { isOwn, ownBuyControlOf, placementOf, productLayoutOf } from "./shown/layout.ts";
 import { boxAt, sizeOf } from "./shown/shown-text.ts";

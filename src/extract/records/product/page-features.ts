@@ -2,13 +2,14 @@
 import type { Page } from "../../../html/page.ts";
 import { declaresArticle } from "../../metadata/markup/meta-tags.ts";
 import { pathOf } from "../../metadata/site.ts";
+import { inSmallLetters } from "../../words.ts";
 import { FAR } from "./candidates.ts";
 import { embeddedProducts } from "./declared/embedded.ts";
 import { declaredProducts, hasProductType, ownProducts } from "./declared/products.ts";
 import { statedProducts } from "./declared/stated.ts";
 import { hasProductAddress } from "./gate.ts";
 import type { Features } from "./model.ts";
-import { inSmallLetters, phrasePattern } from "./phrases.ts";
+import { phrasePattern } from "./phrases.ts";
 import { shownPricesOf } from "./price/shown-prices.ts";
 import { labelledValuesOf, ownLabelledValues } from "./shown/labelled-values.ts";
 import { distanceOf, isOwn, ownBuyControlOf, placementOf, productLayoutOf } from "./shown/layout.ts";
@@ -32,11 +33,11 @@ function markupFeatures(page: Page): Features {
   return {
     declaredLikeness: Math.max(-1, ...schemas.map(({ likeness }) => likeness)),
     offeredLikeness: Math.max(-1, ...offered.map(({ likeness }) => likeness)),
-    offersItsSubject: [...offered, ...embeddedProducts(page)].some(({ likeness }) => likeness >= MIN_SUBJECT_LIKENESS),
+    offersItsSubject: offered.some(({ likeness }) => likeness >= MIN_SUBJECT_LIKENESS),
     offersOneProduct: offered.some(({ rivals }) => rivals === 0),
     declaredRivals: Math.max(0, ...schemas.map(({ rivals }) => rivals)),
     hasProductType: hasProductType(page),
-    hasEmbeddedOffer: embeddedProducts(page).length > 0,
+    hasEmbeddedOffer: false,
     declaresArticle: declaresArticle(page),
     address:
       Number(hasProductAddress(page)) ||
@@ -44,16 +45,13 @@ function markupFeatures(page: Page): Features {
   };
 }
 
-/** A product's page may list its variants' prices too, but then it declares an offer or shows a code of its own. */
+/** A product's page may list its variants' prices too, but then it shows a code of its own, or states an offer. */
 function isMereList(page: Page): boolean {
   const prices = shownPricesOf(page).filter(({ isPlain }) => isPlain);
   const hasOwnPrice = prices.some(
     (price) => !price.isListed && price.isCalledPrice && distanceOf(price) <= OPENING_CHARS,
   );
-  const hasOffer = statedProducts(page).some(({ offers }) => offers[0]?.price !== undefined);
-  return (
-    Boolean(prices[0]?.isListed) && !hasOwnPrice && !hasOffer && new Set(ownLabelledValues(page, "sku")).size !== 1
-  );
+  return Boolean(prices[0]?.isListed) && !hasOwnPrice && new Set(ownLabelledValues(page, "sku")).size !== 1;
 }
 
 function priceFeatures(page: Page): Features {
@@ -100,10 +98,37 @@ function shownFeatures(page: Page): Features {
   };
 }
 
-const readFeatures = (page: Page): Features => ({
+/** The features of the page as if it stated no offer, and had no product in its scripts. */
+const readWithoutScripts = (page: Page): Features => ({
   ...markupFeatures(page),
   ...priceFeatures(page),
   ...shownFeatures(page),
 });
 
-export const pageFeatures = (page: Page) => page.derive(readFeatures);
+function featuresGiven(
+  page: Page,
+  { isEmbedded, statesOffer }: { isEmbedded: boolean; statesOffer: boolean },
+): Features {
+  const features = page.derive(readWithoutScripts);
+  return {
+    ...features,
+    // A product in a script counts only if its name is that of the page's subject.
+    offersItsSubject: Boolean(features.offersItsSubject) || isEmbedded,
+    hasEmbeddedOffer: isEmbedded,
+    isMereList: Boolean(features.isMereList) && !statesOffer,
+  };
+}
+
+export function pageFeatures(page: Page): Features {
+  return featuresGiven(page, {
+    isEmbedded: embeddedProducts(page).length > 0,
+    statesOffer: statedProducts(page).some(({ offers }) => offers[0]?.price !== undefined),
+  });
+}
+
+/** Every set of features that the page may have, whatever its scripts hold. Reading those can take longer than all the rest. */
+export function possiblePageFeatures(page: Page): Features[] {
+  return [false, true].flatMap((isEmbedded) =>
+    [false, true].map((statesOffer) => featuresGiven(page, { isEmbedded, statesOffer })),
+  );
+}

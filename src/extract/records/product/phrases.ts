@@ -15,6 +15,3 @@ export function anyPhrase(list: string): string {
 }
 
 export const phrasePattern = (list: string) => new RegExp(anyPhrase(list));
-
-/** Small letters, at the same offsets as in `text`. Turkish İ would otherwise become two characters. */
-export const inSmallLetters = (text: string) => text.replaceAll("İ", "i").toLowerCase();

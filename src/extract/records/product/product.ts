@@ -6,8 +6,8 @@ import { type Found, likeliest } from "./candidates.ts";
 import { ownProducts } from "./declared/products.ts";
 import { brandOf, gtinOf, imagesOf, mpnOf, nameOf } from "./details.ts";
 import { mayOfferProduct } from "./gate.ts";
-import { type ProductModel, packagedProductModel } from "./model.ts";
-import { pageFeatures } from "./page-features.ts";
+import { type Features, type ProductModel, packagedProductModel } from "./model.ts";
+import { pageFeatures, possiblePageFeatures } from "./page-features.ts";
 import { priceCandidates } from "./price/candidates.ts";
 import { currencyOf } from "./price/currency.ts";
 import { regularPriceOf } from "./price/regular-price.ts";
@@ -47,7 +47,8 @@ function hasCode({ gtin, sku }: FoundFields, page: Page): boolean {
 export function productOf(page: Page, model?: ProductModel): ProductRecord | undefined {
   if (!mayOfferProduct(page)) return undefined;
   const scorers = model ?? packagedProductModel();
-  if (scorers.page(pageFeatures(page)) < MIN_PROBABILITIES.page) return undefined;
+  const isLikely = (features: Features) => scorers.page(features) >= MIN_PROBABILITIES.page;
+  if (!possiblePageFeatures(page).some(isLikely) || !isLikely(pageFeatures(page))) return undefined;
   const choices = fieldsOf(page, scorers);
   if (!choices.price && !hasCode(choices, page) && ownProducts(page).length === 0) return undefined;
   const fields = Object.entries(choices);

@@ -27,6 +27,8 @@ interface CodeSighting {
 const CODE_NAME = /\bsku\b|(?:product|item|article|art)-?(?:code|number|num|no|nr|id|ref)\b|\breference\b|identifier/;
 const CODE_ATTRIBUTE = /^(?:data-)?(?:(?:product|item|article)[-_]?(?:sku|id|code|number)|sku(?:[-_]?id)?|pid)$/i;
 const LEADING_LABEL = /^\D*[:#]\s*|^\p{L}{3,}\.? (?=\S+$)/u;
+/** Whatever `codeAtStart` takes has one of these. */
+const MAY_HOLD_CODE = /[\d_-]/;
 const MAX_CODE_ELEMENT_CHARS = 50;
 const MAX_SIGHTINGS_OF_SOURCE = 8;
 const MAX_ATTRIBUTES = 200;
@@ -69,7 +71,9 @@ function readAddress(page: Page): string {
  */
 function codeInElement(page: Page, box: Box): string | undefined {
   if (sizeOf(box) === 0 || sizeOf(box) > MAX_CODE_ELEMENT_CHARS) return undefined;
-  const text = textOf(productLayoutOf(page).shown, box).replace(LEADING_LABEL, "");
+  const written = textOf(productLayoutOf(page).shown, box);
+  if (!MAY_HOLD_CODE.test(written)) return undefined;
+  const text = written.replace(LEADING_LABEL, "");
   if (codeAtStart(text) !== text) return undefined;
   const isInAddress = /\d{5}/.test(essence(text)) && page.derive(readAddress).includes(essence(text));
   return isInAddress || CODE_NAME.test(namesOf(box.element)) ? text : undefined;
@@ -84,10 +88,10 @@ function codeInAttribute({ element: { name, attribs } }: Box): string | undefine
 
 function codesInBoxes(page: Page, source: Source, read: (box: Box) => string | undefined): CodeSighting[] {
   const layout = productLayoutOf(page);
-  const coded = layout.shown.boxes.map((box) => ({ box, code: read(box) })).filter(({ code }) => code !== undefined);
+  const coded = layout.shown.boxes.filter((box) => read(box) !== undefined);
   return coded
     .slice(0, MAX_ATTRIBUTES)
-    .map(({ box, code }) => ({ code, placement: placementOf(layout, box) }))
+    .map((box) => ({ code: read(box), placement: placementOf(layout, box) }))
     .filter(({ placement }) => isOwn(placement))
     .sort((a, b) => distanceOf(a.placement) - distanceOf(b.placement))
     .flatMap(({ code, placement }) => sighted(source, "page", code, placement));

@@ -74,7 +74,5 @@ function recipesIn(value: Json | undefined, depth: number): Thing[] {
 }
 
 export function embeddedRecipes(page: Page): Thing[] {
-  // One search of the whole page is far cheaper than one of each script.
-  if (!page.html.includes("gredient")) return [];
   return embeddedJson(page, (script) => HAS_INGREDIENTS.test(script)).flatMap((data) => recipesIn(data, 0));
 }

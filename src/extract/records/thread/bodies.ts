@@ -1,7 +1,7 @@
 // How likely an element is to hold one post's text, all of it and nothing else.
 import { EDGE_PIECES, type PostPlace } from "./frames.ts";
-import { type Box, countsOf, type Outline, type Span } from "./outline.ts";
-import { isDeclaredBody, namesBody, namesText } from "./parts.ts";
+import type { Box, Outline, Span } from "./outline.ts";
+import { isDeclaredBody } from "./parts.ts";
 import type { Tallies } from "./tallies.ts";
 
 const BODY_TAGS = new Set("div td article section blockquote p span dd li font pre".split(" "));
@@ -21,28 +21,27 @@ export const MAX_HEAD_CHARS = 30;
 const FACTORS = { declared: 1.6, body: 1.2, text: 1.1, margin: 0.3, byline: 0.55 };
 
 const isFlow = ({ element }: Box) => FLOW_TAGS.has(element.name) && !element.attribs.class;
-export const isNamedBody = ({ element, naming }: Box) => isDeclaredBody(element) || namesBody(naming);
+export const isNamedBody = ({ element, named }: Box) => named.isBody || isDeclaredBody(element);
 
-function childrenThatMayBeBodies(parent: Box, tallies: Tallies): Box[] {
-  const flow = parent.children.filter(isFlow);
-  const runningChars = flow.reduce((chars, box) => chars + tallies.prose(box), parent.ownChars);
-  return parent.children.filter((box) => {
-    const isEligible = BODY_TAGS.has(box.element.name) && box.end > box.start && !isFlow(box);
-    if (!isEligible || box.inQuote || box.inTrimming || box.link) return false;
-    return runningChars <= MAX_BESIDE_CHARS || isNamedBody(box) || isSigned(openingOf(box), tallies);
-  });
+/** The running text that stands right in a box, or in its plain paragraphs. */
+function runningCharsIn({ children, ownChars }: Box, tallies: Tallies): number {
+  return children.reduce((chars, child) => (isFlow(child) ? chars + tallies.prose(child) : chars), ownChars);
 }
 
 /** In document order. */
 export function possibleBodies({ boxes }: Outline, tallies: Tallies): Box[] {
-  const possible = new Set(boxes.flatMap((box) => childrenThatMayBeBodies(box, tallies)));
-  return boxes.filter((box) => possible.has(box));
+  const withRunningText = new Set(boxes.filter((box) => runningCharsIn(box, tallies) > MAX_BESIDE_CHARS));
+  return boxes.filter((box) => {
+    if (!box.parent || box.inQuote || box.inTrimming || box.link) return false;
+    if (box.end <= box.start || !BODY_TAGS.has(box.element.name) || isFlow(box)) return false;
+    return !withRunningText.has(box.parent) || isNamedBody(box) || isSigned(openingOf(box), tallies);
+  });
 }
 
-function namingFactor({ element, naming }: Box): number {
+function namingFactor({ element, named }: Box): number {
   if (isDeclaredBody(element)) return FACTORS.declared;
-  if (namesBody(naming)) return FACTORS.body;
-  return namesText(naming) ? FACTORS.text : 1;
+  if (named.isBody) return FACTORS.body;
+  return named.isText ? FACTORS.text : 1;
 }
 
 export const isSigned = (span: Span, tallies: Tallies) => tallies.stamps(span) > 0 && tallies.names(span) > 0;
@@ -50,11 +49,13 @@ export const isSigned = (span: Span, tallies: Tallies) => tallies.stamps(span) >
 const openingOf = ({ start, end }: Span) => ({ start, end: Math.min(end, start + EDGE_PIECES) });
 const closingOf = ({ start, end }: Span) => ({ start: Math.max(start, end - EDGE_PIECES), end });
 
+const isPanel = (edge: Span, tallies: Tallies) => isSigned(edge, tallies) || tallies.joinings(edge) > 0;
+
 /** Whether a user panel, or a name and a date, open or close the box. It is then a whole post and not just its text. */
 export function holdsByline(box: Span, tallies: Tallies): boolean {
   const top = { start: box.start, end: Math.min(box.end, box.start + TOP_PIECES) };
   if (tallies.stamps(top) > 0 || (tallies.names(top) > 0 && tallies.stamps(box) > 0)) return true;
-  return [openingOf(box), closingOf(box)].some((edge) => isSigned(edge, tallies) || tallies.joinings(edge) > 0);
+  return isPanel(openingOf(box), tallies) || isPanel(closingOf(box), tallies);
 }
 
 export function purityOf(body: Box, tallies: Tallies): number {
@@ -83,7 +84,12 @@ export function isTeaser({ body, frame }: PostPlace, tallies: Tallies): boolean 
 
 /** For each post, whether it has its date or its name in the same place as another. */
 export function areSignedAlike(places: readonly PostPlace[], tallies: Tallies): boolean[] {
-  const signings = places.map(({ frame }) => [...new Set(tallies.signings(frame).map(({ box }) => box.place))]);
-  const counts = countsOf(signings.flat());
-  return signings.map((own) => own.some((place) => counts.get(place) !== 1));
+  const isShared = new Map<number, boolean>();
+  const signings = places.map(({ frame }) => {
+    const own = tallies.signings(frame).map(({ box }) => box.place);
+    const distinct = own.filter((place, at) => own.indexOf(place) === at);
+    for (const place of distinct) isShared.set(place, isShared.has(place));
+    return distinct;
+  });
+  return signings.map((own) => own.some((place) => isShared.get(place)));
 }

@@ -10,7 +10,8 @@ const MAX_TAIL_PIECES = 10;
 const CONNECTIVE = /^\P{L}*(?:(?:posted |written )?by|on|at|says|said|wrote|von|am|schrieb|par|le)?\P{L}*$/iu;
 
 const isShort = ({ text, isStamp }: Piece) => isStamp || text.length <= MAX_LABEL_CHARS;
-export const isMemberLink = ({ box }: Piece) => !box.inQuote && isMemberAddress(box.link?.element.attribs.href ?? "");
+export const isMemberLink = ({ box }: Piece) =>
+  !box.inQuote && box.link !== undefined && isMemberAddress(box.link.element.attribs.href ?? "");
 
 function isWritten(piece: Piece): boolean {
   const { box, text, isStamp } = piece;

@@ -32,7 +32,7 @@ export const shareOf = <T>(list: readonly T[], test: (member: T, at: number) => 
   list.filter(test).length / list.length;
 
 const isOtherGenre = ({ body }: PostPlace) =>
-  boxesAround(body, GENRE_STEPS).some(({ naming }) => OTHER_GENRE.test(naming));
+  boxesAround(body, GENRE_STEPS).some(({ named }) => OTHER_GENRE.test(named.words));
 
 /** As a blog's front page and a live blog are. */
 function isNewestFirst(bylines: readonly Byline[]): boolean {
@@ -42,8 +42,13 @@ function isNewestFirst(bylines: readonly Byline[]): boolean {
 
 /** A news site has a "community" too, but its writers have no member's profile and its stories are not named questions. */
 function isMembersPost({ body, frame }: PostPlace, tallies: Tallies): boolean {
-  return tallies.members(frame) > 0 || boxesAround(body, GENRE_STEPS).some(({ naming }) => FORUM_GENRE.test(naming));
+  return (
+    tallies.members(frame) > 0 || boxesAround(body, GENRE_STEPS).some(({ named }) => FORUM_GENRE.test(named.words))
+  );
 }
+
+/** Whether `isDiscussion` takes only dated posts on a page with this sign. */
+export const needsDates = (sign: ForumSign) => sign === "forum" || sign === "layout";
 
 /** The weaker the page's sign of being a forum's, the more is asked of its posts. */
 export function isDiscussion(findings: Findings, tallies: Tallies, sign: ForumSign): boolean {

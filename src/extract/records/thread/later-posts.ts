@@ -24,7 +24,7 @@ function sameThreadTest(page: Page): (href: string | undefined) => boolean {
 }
 
 const isNamedAround = ({ box }: Piece, name: RegExp, steps: number) =>
-  boxesAround(box, steps).some(({ naming }) => name.test(naming));
+  boxesAround(box, steps).some(({ named }) => name.test(named.words));
 
 const MORE_POSTS =
   /^(?:(?:load|show|view|see) (?:\d+ )?more (?:comments?|repl(?:y|ies)|answers?|posts?)|\d+ more repl(?:y|ies)|continue this thread)\b/i;

@@ -11,7 +11,14 @@ const OPENING_LETTERS = 40;
 const MIN_DECLARED_SHARE = 0.8;
 const ENDING_CHARS = 60;
 
-const openingOf = ({ text }: Post) => essence(text).slice(0, OPENING_LETTERS);
+/** A post's first letters are nearly always within this many characters. */
+const OPENING_CHARS = 120;
+
+function openingOf({ text }: Post): string {
+  const letters = essence(text.slice(0, OPENING_CHARS));
+  return (letters.length > OPENING_LETTERS ? letters : essence(text)).slice(0, OPENING_LETTERS);
+}
+
 const charsOf = (posts: readonly Post[]) => posts.reduce((chars, { text }) => chars + text.length, 0);
 const seemsCut = ({ text }: Post) => ELLIPSIS.test(text.slice(-ENDING_CHARS));
 

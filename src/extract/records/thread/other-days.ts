@@ -39,5 +39,5 @@ export function datesPost(piece: Piece, { pieces }: Outline): boolean {
   // In German the verb comes last.
   const after = pieces.slice(at + 1, at + 1 + LABEL_REACH_PIECES).find((next) => next.box === box && isLabel(next));
   if (after && EDITING.test(after.text)) return false;
-  return !boxesAround(box, 2).some(({ naming }) => OTHER_DAY_NAME.test(naming));
+  return !boxesAround(box, 2).some(({ named }) => OTHER_DAY_NAME.test(named.words));
 }

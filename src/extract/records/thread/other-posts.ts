@@ -2,7 +2,6 @@
 import { bodyScore, holdsByline, isNamedBody, isSigned, isTeaser, MAX_HEAD_CHARS } from "./bodies.ts";
 import { hasOwnBox, type PostPlace, placesOf } from "./frames.ts";
 import { type Box, boxesAround } from "./outline.ts";
-import { namesText } from "./parts.ts";
 import type { Tallies } from "./tallies.ts";
 
 const byStart = (a: Box, b: Box) => a.start - b.start;
@@ -34,7 +33,7 @@ const REPLY_STEPS = 3;
 
 function isNamedReply(box: Box): boolean {
   if (isNamedBody(box)) return true;
-  return namesText(box.naming) && boxesAround(box, REPLY_STEPS).some(({ naming }) => REPLY.test(naming));
+  return box.named.isText && boxesAround(box, REPLY_STEPS).some(({ named }) => REPLY.test(named.words));
 }
 
 /** The known posts, and each later box that is named as a reply's text and has a name and a date of its own. */

@@ -1,9 +1,10 @@
 // A page's visible text as a row of pieces, so that any part of the page is a span of that row.
 import type { Element, ParentNode, Text } from "domhandler";
 import type { Page } from "../../../html/page.ts";
-import { classesOf, collapse, isElement, isText } from "../../../html/tree.ts";
+import { collapse, isElement, isText } from "../../../html/tree.ts";
 import { hidesContent, isUnread } from "../../../html/visibility.ts";
-import { isControl, isMargin, isQuote, isSignature, namesBody, namingOf, opensEditNote } from "./parts.ts";
+import { Namings } from "./namings.ts";
+import { isMargin, isQuote, type NamedParts, opensEditNote } from "./parts.ts";
 import { isMarkedAge, isStamp, stampAttributeOf } from "./stamps.ts";
 
 /** The pieces from `start` up to but not including `end`. */
@@ -20,12 +21,16 @@ export interface Box extends Span {
   element: Element;
   parent: Box | undefined;
   children: Box[];
-  naming: string;
+  named: NamedParts;
   depth: number;
-  /** Its tag and first class, such as `div.post`. */
-  kind: string;
-  /** Its kind and those of the two boxes around it. The same part of each post has the same place. */
-  place: string;
+  /** The number for its tag with each of its classes, such as `div.post`. */
+  kinds: readonly number[];
+  /** The first of those, or else the number for its tag alone. */
+  kind: number;
+  /** The number for its kind and its parent's. */
+  nearPlace: number;
+  /** The number for its kind and those of the two boxes around it. The same part of each post has the same place. */
+  place: number;
   /** The length of the text that is in none of its children. */
   ownChars: number;
   /** The link that it is, or is in. */
@@ -50,6 +55,7 @@ export interface Outline {
   pieces: Piece[];
   /** In document order. */
   boxes: Box[];
+  namings: Namings;
 }
 
 /** A wrapper may be named for the buttons or the advertisements that it has. It holds more pieces than they do. */
@@ -57,20 +63,19 @@ const MAX_TRIMMING_PIECES = 40;
 const MAX_CONTROL_CHARS = 250;
 const MAX_EDIT_NOTE_PIECES = 6;
 const MAX_EDIT_LABEL_CHARS = 25;
-const HIDING_CLASS = /^(?:hidden|hide|d-none)$/;
-
-/** Numbers tell one post from the next, as in `post-12` and `bg2`. */
-export const withoutNumbers = (name: string) => name.replace(/\d+/g, "");
+const HIDING_CLASSES = ["hidden", "hide", "d-none"];
 
 function isShown(element: Element): boolean {
   if (element.name === "meta") return true;
-  if (element.name === "head" || HIDING_CLASS.test(element.attribs.class ?? "")) return false;
+  if (element.name === "head" || HIDING_CLASSES.includes(element.attribs.class ?? "")) return false;
   return !isUnread(element) || (element.name === "noscript" && hidesContent(element));
 }
 
-function boxOf(element: Element, parent: Box | undefined, start: number): Box {
-  const naming = namingOf(element);
-  const kind = `${element.name}.${withoutNumbers(classesOf(element)[0] ?? "")}`;
+function boxOf(element: Element, parent: Box | undefined, { pieces, namings }: Outline): Box {
+  const start = pieces.length;
+  const named = namings.partsOf(element);
+  const kinds = namings.kindsOf(element);
+  const kind = kinds[0] ?? namings.bareKindOf(element);
   const box: Box = {
     element,
     parent,
@@ -78,12 +83,14 @@ function boxOf(element: Element, parent: Box | undefined, start: number): Box {
     depth: (parent?.depth ?? 0) + 1,
     start,
     end: start,
-    naming,
+    named,
+    kinds,
     kind,
-    place: `${kind} ${parent?.kind} ${parent?.parent?.kind}`,
+    nearPlace: namings.within(kind, parent?.kind),
+    place: namings.within(kind, parent?.nearPlace),
     ownChars: 0,
     link: parent?.link,
-    inQuote: parent?.inQuote || isQuote(element, naming),
+    inQuote: parent?.inQuote || isQuote(element, named),
     inCode: parent?.inCode || element.name === "pre" || element.name === "code",
     inTrimming: false,
     inMargin: false,
@@ -92,8 +99,8 @@ function boxOf(element: Element, parent: Box | undefined, start: number): Box {
   return box;
 }
 
-function addPiece({ pieces }: Outline, piece: Omit<Piece, "at">): void {
-  pieces.push({ at: pieces.length, ...piece });
+function addPiece({ pieces }: Outline, { text, node, box, isStamp }: Omit<Piece, "at">): void {
+  pieces.push({ at: pieces.length, text, node, box, isStamp });
 }
 
 function addChildren(outline: Outline, from: ParentNode, box: Box | undefined): void {
@@ -108,7 +115,7 @@ function addChildren(outline: Outline, from: ParentNode, box: Box | undefined): 
 }
 
 function addElement(outline: Outline, element: Element, parent: Box | undefined): void {
-  const box = boxOf(element, parent, outline.pieces.length);
+  const box = boxOf(element, parent, outline);
   outline.boxes.push(box);
   parent?.children.push(box);
   const stamp = box.inQuote || element.name === "img" ? undefined : stampAttributeOf(element);
@@ -122,7 +129,7 @@ function addElement(outline: Outline, element: Element, parent: Box | undefined)
 function boxesWithWriting({ boxes }: Outline): Set<Box> {
   const found = new Set<Box>();
   for (const box of boxes.toReversed()) {
-    if (namesBody(box.naming) || box.ownChars > MAX_CONTROL_CHARS) found.add(box);
+    if (box.named.isBody || box.ownChars > MAX_CONTROL_CHARS) found.add(box);
     if (box.parent && found.has(box)) found.add(box.parent);
   }
   return found;
@@ -139,17 +146,17 @@ function isEditNote({ start, end }: Box, { pieces }: Outline): boolean {
 }
 
 export function outlineOf(page: Page): Outline {
-  const outline: Outline = { pieces: [], boxes: [] };
+  const outline: Outline = { pieces: [], boxes: [], namings: new Namings() };
   addChildren(outline, page.document, undefined);
   const written = boxesWithWriting(outline);
+  const isControl = (box: Box) => box.element.name === "button" || box.named.isControl || isEditNote(box, outline);
+  const isAdded = (box: Box) => box.named.isSignature || (isControl(box) && !written.has(box));
   for (const box of outline.boxes) {
-    const { element, naming, parent } = box;
+    const { element, named, parent } = box;
     const size = box.end - box.start;
-    const isAdded =
-      isSignature(naming) || (!written.has(box) && (isControl(element, naming) || isEditNote(box, outline)));
-    box.inTrimming = parent?.inTrimming || (isAdded && !box.inCode && size <= MAX_TRIMMING_PIECES);
+    box.inTrimming = parent?.inTrimming || (!box.inCode && size <= MAX_TRIMMING_PIECES && isAdded(box));
     // The wrapper of a whole page may be named for its sidebar.
-    box.inMargin = parent?.inMargin || (size < outline.pieces.length / 2 && isMargin(element, naming));
+    box.inMargin = parent?.inMargin || (size < outline.pieces.length / 2 && isMargin(element, named));
   }
   return outline;
 }
@@ -163,8 +170,15 @@ export function boxesAround(box: Box, count: number): Box[] {
   return around;
 }
 
-export function countsOf(keys: readonly string[]): Map<string, number> {
-  const counts = new Map<string, number>();
+/** The innermost of `boxesAround` that passes the test. */
+export function findAround(box: Box, count: number, test: (box: Box) => boolean): Box | undefined {
+  let next: Box | undefined = box;
+  for (let step = 0; next && step < count; step++, next = next.parent) if (test(next)) return next;
+  return undefined;
+}
+
+export function countsOf<Key>(keys: readonly Key[]): Map<Key, number> {
+  const counts = new Map<Key, number>();
   for (const key of keys) counts.set(key, (counts.get(key) ?? 0) + 1);
   return counts;
 }

@@ -6,20 +6,21 @@ import { classesOf } from "../../../html/tree.ts";
 const STATE_CLASS = /(?:^|\s)(?:has|no|not|with|without|is|js|show|hide|can|text|justify|align)[-_A-Z]\S*/g;
 const MAX_NAMING_CHARS = 300;
 
-function wordsOf(names: string): string {
+/** Names as lower-case words: `postBody` and `post_body` are both "post body". */
+export function wordsOf(names: string): string {
   return names
     .slice(0, MAX_NAMING_CHARS)
     .replace(STATE_CLASS, "")
-    .replace(/([a-z])([A-Z])/g, "$1 $2")
+    .replace(/(?<=[a-z])(?=[A-Z])/g, " ")
     .toLowerCase()
     .replace(/[^a-z]+/g, " ");
 }
 
-/** An element's classes, id and other names as lower-case words: `postBody` and `post_body` are both "post body". */
-export function namingOf({ attribs }: Element): string {
+/** An element's classes, id and other names, as written. */
+export function namesOf({ attribs }: Element): string {
   const { class: classes = "", id = "", itemprop = "", "data-role": role = "", "data-testid": testId = "" } = attribs;
   if (!classes && !id && !itemprop && !role && !testId) return "";
-  return wordsOf(`${itemprop} ${role} ${testId} ${id} ${classes}`);
+  return `${itemprop} ${role} ${testId} ${id} ${classes}`;
 }
 
 const BODY =
@@ -35,33 +36,64 @@ const MARGIN_TAGS = new Set(["nav", "aside", "footer", "dialog"]);
 const MARGIN =
   /\b(?:side ?bar|footer|cookies?|consent|modal|related|similar|recommend\w*|breadcrumbs?|alert|notices?)\b|^ *side *$/;
 
-export const namesBody = (naming: string) => BODY.test(naming);
-export const namesText = (naming: string) => TEXT.test(naming);
+const AUTHOR =
+  /\b(?:author|user ?name|nick(?:name)?|poster|creator|byline|display name|member ?name|pseudo|autor|auteur|authi)\b|bigusername/;
+const USER_DETAIL =
+  /\b(?:rank|title|group|role|badges?|status|count|stats?|location|reputation|level|mention|avatar|label|flair|\w*crumbs?|icon|online|date|time)\b/;
+
+const TITLE = /(?:forum|topic|thread|node) ?title|subject/;
+
+/** What an element's names call it. */
+export interface NamedParts {
+  /** The names as `wordsOf` gives them. */
+  words: string;
+  isBody: boolean;
+  isText: boolean;
+  isQuote: boolean;
+  isSignature: boolean;
+  /** What the program adds to a post: a note of the last edit, buttons, reactions or an advertisement. */
+  isControl: boolean;
+  isMargin: boolean;
+  isAuthor: boolean;
+  /** Something that stands beside a user's name, such as a rank. */
+  isUserDetail: boolean;
+  isTitle: boolean;
+}
+
+export function namedPartsOf(words: string): NamedParts {
+  return {
+    words,
+    isBody: BODY.test(words),
+    isText: TEXT.test(words),
+    isQuote: QUOTE.test(words),
+    isSignature: SIGNATURE.test(words),
+    isControl: EDIT_NOTE.test(words) || CONTROLS.test(words),
+    isMargin: MARGIN.test(words),
+    isAuthor: AUTHOR.test(words),
+    isUserDetail: USER_DETAIL.test(words),
+    isTitle: TITLE.test(words),
+  };
+}
 
 export function isDeclaredBody({ attribs }: Element): boolean {
-  return /(?:^|\s)(?:text|commentText|articleBody)(?:\s|$)/.test(attribs.itemprop ?? "");
+  const { itemprop } = attribs;
+  return itemprop !== undefined && /(?:^|\s)(?:text|commentText|articleBody)(?:\s|$)/.test(itemprop);
 }
 
 /** Some programs set the whole body of a post in a `blockquote`. */
-export function isQuote({ name }: Element, naming: string): boolean {
-  return !namesBody(naming) && (name === "blockquote" || QUOTE.test(naming));
+export function isQuote({ name }: Element, named: NamedParts): boolean {
+  return !named.isBody && (name === "blockquote" || named.isQuote);
 }
 
 const EDIT_OPENING =
   /^\W*(?:last edit|edited\b|zuletzt (?:bearbeitet|geändert)|dernière (?:modification|édition)|modifié par|本帖最后由)/i;
 
 export const opensEditNote = (text: string) => EDIT_OPENING.test(text);
-export const isSignature = (naming: string) => SIGNATURE.test(naming);
-
-/** What the program adds to a post: a note of the last edit, buttons, reactions or an advertisement. */
-export function isControl({ name }: Element, naming: string): boolean {
-  return name === "button" || EDIT_NOTE.test(naming) || CONTROLS.test(naming);
-}
 
 /** What stands around a thread, such as a sidebar. A later class, or a modifier, only says that an element has one. */
-export function isMargin(element: Element, naming: string): boolean {
+export function isMargin(element: Element, named: NamedParts): boolean {
   if (MARGIN_TAGS.has(element.name)) return true;
-  if (!MARGIN.test(naming)) return false;
+  if (!named.isMargin) return false;
   const [ownClass = ""] = classesOf(element);
   return MARGIN.test(wordsOf(`${element.attribs.id ?? ""} ${ownClass.replace(/--.*/, "")}`));
 }

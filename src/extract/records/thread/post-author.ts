@@ -3,16 +3,12 @@ import { appendTo } from "../../../core/lists.ts";
 import { bylinePieces, isMemberLink } from "./byline.ts";
 import type { PostPlace } from "./frames.ts";
 import { datesPost, mentionsEdit } from "./other-days.ts";
-import { boxesAround, type Outline, type Piece } from "./outline.ts";
+import { boxesAround, findAround, type Outline, type Piece } from "./outline.ts";
 
 const MAX_NAME_CHARS = 40;
 const NAMING_STEPS = 3;
 const WRAPPER_STEPS = 10;
-const NAME =
-  /\b(?:author|user ?name|nick(?:name)?|poster|creator|byline|display name|member ?name|pseudo|autor|auteur|authi)\b|bigusername/;
 const NEAR_NAME = /\b(?:name|user|member|profile)\b/;
-const NOT_NAME =
-  /\b(?:rank|title|group|role|badges?|status|count|stats?|location|reputation|level|mention|avatar|label|flair|\w*crumbs?|icon|online|date|time)\b/;
 const LABEL = /^(?:by|von|par|de|from|posted by|author|says|wrote|op|re|on|at|profile|pm|只看该作者|楼主)\W*$|[:：]$/i;
 /** What stands before the name of someone who did not write the post. */
 const OTHER_USER = /edit|modifi|bearbeitet|geändert|last (?:post|reply)|repl(?:y|ying|ied) to|liked|thank|编辑|@$/i;
@@ -42,11 +38,11 @@ const isMention = ({ box, text }: Piece) => text.startsWith("@") && (box.parent?
 
 /** How plainly the markup says that a piece is a user's name. 0 if it does not. */
 export function namePoints(piece: Piece): number {
-  if (!mayBeName(piece) || isMention(piece)) return 0;
-  const around = boxesAround(piece.box, NAMING_STEPS);
-  const telling = around.find(({ naming }) => NAME.test(naming) || NOT_NAME.test(naming));
-  const isNamed = telling !== undefined && !NOT_NAME.test(telling.naming);
-  return (isNamed ? POINTS.named : 0) + (isMemberLink(piece) ? POINTS.memberLink : 0);
+  if (piece.text.length > MAX_NAME_CHARS) return 0;
+  const telling = findAround(piece.box, NAMING_STEPS, ({ named }) => named.isAuthor || named.isUserDetail);
+  const isNamed = telling !== undefined && !telling.named.isUserDetail;
+  const points = (isNamed ? POINTS.named : 0) + (isMemberLink(piece) ? POINTS.memberLink : 0);
+  return points > 0 && mayBeName(piece) && !isMention(piece) ? points : 0;
 }
 
 function pointsOf(piece: Piece, { frame }: PostPlace, { pieces }: Outline): number {
@@ -60,7 +56,7 @@ function pointsOf(piece: Piece, { frame }: PostPlace, { pieces }: Outline): numb
   );
   if (nearestStamp && mentionsEdit(nearestStamp)) points += POINTS.editor;
   if (around.some(({ element }) => element.attribs.itemprop === "name")) points += POINTS.declared;
-  if (around.some(({ naming }) => NEAR_NAME.test(naming))) points += POINTS.nearName;
+  if (around.some(({ named }) => NEAR_NAME.test(named.words))) points += POINTS.nearName;
   if (around.some(({ element }) => /^(?:b|strong|cite|a)$/.test(element.name))) points += POINTS.bold;
   if (piece.box.inTrimming || (before.length < 2 * MAX_NAME_CHARS && OTHER_USER.test(before)))
     points += POINTS.otherUser;
@@ -69,7 +65,7 @@ function pointsOf(piece: Piece, { frame }: PostPlace, { pieces }: Outline): numb
 
 interface Name {
   piece: Piece;
-  place: string;
+  place: number;
   points: number;
 }
 
@@ -85,7 +81,7 @@ function attributeNames(post: PostPlace, outline: Outline): Set<string | undefin
 
 /** The first piece at each place, since a name comes before the rank and the town that are marked like it. */
 function namesOf(post: PostPlace, outline: Outline): Name[] {
-  const names = new Map<string, Name>();
+  const names = new Map<number, Name>();
   const pieces = bylinePieces(post, outline).filter(mayBeName);
   const firstMarked = pieces.find((piece) => namePoints(piece) > 0);
   const repeated = attributeNames(post, outline);
@@ -109,7 +105,7 @@ function varietyPoints(texts: readonly string[]): number {
 /** The piece that names each post's author. */
 function namingPieces(posts: readonly PostPlace[], outline: Outline): (Piece | undefined)[] {
   const candidates = posts.map((post) => namesOf(post, outline));
-  const textsAt = new Map<string, string[]>();
+  const textsAt = new Map<number, string[]>();
   for (const { place, piece } of candidates.flat()) appendTo(textsAt, place, piece.text);
   const bonuses = new Map(
     Array.from(textsAt, ([place, texts]) => [place, varietyPoints(texts) + texts.length / posts.length]),

@@ -79,7 +79,7 @@ function pointsOf({ piece, date }: Stamp): number {
   let points = date ? POINTS.readable : 0;
   if (!piece.node) points += POINTS.attribute;
   if (date?.includes("T") ?? true) points += POINTS.timeOfDay;
-  if (boxesAround(piece.box, NAMING_STEPS).some(({ naming }) => /date|time|created|posted/.test(naming)))
+  if (boxesAround(piece.box, NAMING_STEPS).some(({ named }) => /date|time|created|posted/.test(named.words)))
     points += POINTS.named;
   return points;
 }

@@ -1,13 +1,12 @@
 // Finds the elements that are the bodies of a thread's posts: alike, full of prose, each beside a name and a date.
 import { appendTo } from "../../../core/lists.ts";
-import { classesOf } from "../../../html/tree.ts";
 import { areSignedAlike, bodyScore, isNamedBody, isTeaser, MAX_HEAD_CHARS } from "./bodies.ts";
 import { hasOwnBox, type PostPlace, placesOf } from "./frames.ts";
-import { type Box, withoutNumbers } from "./outline.ts";
+import type { Namings } from "./namings.ts";
+import type { Box } from "./outline.ts";
 import { isDeclaredBody } from "./parts.ts";
 import type { Tallies } from "./tallies.ts";
 
-const MAX_CLASSES = 8;
 /** A date is the better sign of a post, since fewer other things have one. */
 const BYLINE_WEIGHTS = { stamp: 0.7, name: 0.3 };
 const FACTORS = { teaser: 0.2, dateInside: 0.7, templatePiece: 0.94 };
@@ -19,14 +18,17 @@ const MAX_PANEL_CHARS = 200;
 const MIN_WRITING_CHARS = 30;
 const MIN_POSTS_FOR_PATTERN = 3;
 
+/** The likeness of the boxes that the markup declares to be a text. `Namings` counts from 1. */
+const DECLARED = 0;
+
 /** The ways in which a box may be like others. A program marks its bodies in at least one of them. */
-function likenessesOf(box: Box): Set<string> {
-  const { name, attribs } = box.element;
-  const classes = classesOf(box.element).slice(0, MAX_CLASSES).map(withoutNumbers);
-  const own = classes.map((word) => `${name}.${word}`);
-  if (attribs.id) own.push(`${name}#${withoutNumbers(attribs.id)}`);
-  if (isDeclaredBody(box.element)) own.push("declared");
-  return new Set([...own, `${box.kind} ${box.parent?.kind}`, box.place]);
+function likenessesOf({ element, kinds, nearPlace, place }: Box, namings: Namings): number[] {
+  const likenesses = [...kinds];
+  const idKind = namings.idKindOf(element);
+  if (idKind !== undefined) likenesses.push(idKind);
+  if (isDeclaredBody(element)) likenesses.push(DECLARED);
+  likenesses.push(nearPlace, place);
+  return likenesses.filter((likeness, at) => likenesses.indexOf(likeness) === at);
 }
 
 /** A group with boxes inside one another is read in two ways: the outer ones are wrappers, or posts with replies. */
@@ -36,14 +38,16 @@ function readingsOf(group: Box[]): Box[][] {
     return next < box.end ? { ...box, end: next } : box;
   });
   const innermost = group.filter((box, at) => box === upToNext[at]);
-  const mayBeReplies = innermost.length < group.length && group.every(({ naming }) => naming !== "");
+  const mayBeReplies = innermost.length < group.length && group.every(({ named }) => named.words !== "");
   return mayBeReplies ? [upToNext.filter(({ start, end }) => end > start), innermost] : [innermost];
 }
 
-function groupsOf(bodies: readonly Box[]): Box[][] {
-  const groups = new Map<string, Box[]>();
-  for (const box of bodies) for (const likeness of likenessesOf(box)) appendTo(groups, likeness, box);
-  return [...groups.values()].flatMap(readingsOf).filter((group) => group.length > 1);
+function groupsOf(bodies: readonly Box[], namings: Namings): Box[][] {
+  const byLikeness = new Map<number, Box[]>();
+  for (const box of bodies) for (const likeness of likenessesOf(box, namings)) appendTo(byLikeness, likeness, box);
+  const groups: Box[][] = [];
+  for (const alike of byLikeness.values()) if (alike.length > 1) groups.push(...readingsOf(alike));
+  return groups.filter((group) => group.length > 1);
 }
 
 const hasByline = ({ frame }: PostPlace, tallies: Tallies) => tallies.stamps(frame) + tallies.names(frame) > 0;
@@ -117,17 +121,26 @@ function withoutStrangers(bodies: readonly Box[], tallies: Tallies, isSecondLook
   return isSecondLook ? placesOf(kept, tallies.stamps) : withoutStrangers(kept, tallies, true);
 }
 
+const areSame = (one: readonly Box[], other: readonly Box[]) =>
+  one.length === other.length && one.every((box, at) => box === other[at]);
+
 /** The likeliest series of two posts or more. Empty if the page has none. */
-export function bestSeries(bodies: readonly Box[], tallies: Tallies): PostPlace[] {
-  let best: PostPlace[] = [];
-  let bestScore = 0;
-  for (const group of groupsOf(bodies)) {
+export function bestSeries(bodies: readonly Box[], tallies: Tallies, namings: Namings): PostPlace[] {
+  // No series scores more than its bodies do together. So the promising groups come first, and most need no look.
+  const trials = groupsOf(bodies, namings)
+    .map((group, order) => ({ group, order, ceiling: group.reduce((sum, box) => sum + bodyScore(box, tallies), 0) }))
+    .sort((a, b) => b.ceiling - a.ceiling || b.order - a.order);
+  let best = { places: [] as PostPlace[], score: 0, order: 0 };
+  let previous: Box[] = [];
+  for (const { group, order, ceiling } of trials) {
+    if (ceiling <= best.score) break;
+    if (areSame(group, previous)) continue;
+    previous = group;
     const places = withoutStrangers(withoutHeads(group, tallies), tallies);
     const score = seriesScore(places, tallies);
     // Of two that hold the same prose, the later is the inner one.
-    if (score === 0 || score < bestScore) continue;
-    best = places;
-    bestScore = score;
+    const winsTie = score > 0 && score === best.score && order > best.order;
+    if (score > best.score || winsTie) best = { places, score, order };
   }
-  return best;
+  return best.places;
 }

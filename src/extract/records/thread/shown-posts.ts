@@ -4,7 +4,7 @@ import type { Page } from "../../../html/page.ts";
 import { headlineOf } from "../../metadata/headline.ts";
 import { declaredLanguage, declaresArticle } from "../../metadata/markup/meta-tags.ts";
 import { isNamedBody, isSigned, possibleBodies } from "./bodies.ts";
-import { type Byline, isDiscussion } from "./discussion.ts";
+import { type Byline, isDiscussion, needsDates } from "./discussion.ts";
 import type { PostPlace } from "./frames.ts";
 import { lonePostIn } from "./opening-post.ts";
 import { withOtherPosts } from "./other-posts.ts";
@@ -63,7 +63,7 @@ function placesOnPage(layout: Layout, sign: ForumSign): PostPlace[] {
   const { outline, tallies } = layout;
   const bodies = possibleBodies(outline, tallies);
   const loneAbove = (end: number) => lonePostIn({ start: 0, end }, headlineEnd(layout, end), bodies, tallies);
-  let places = bestSeries(bodies, tallies);
+  let places = bestSeries(bodies, tallies, outline.namings);
   if (places.length === 0 && sign !== "layout") {
     const lone = loneAbove(outline.pieces.length);
     if (lone && (sign !== "forum" || hasOwnByline(lone, tallies))) places = [lone];
@@ -80,6 +80,7 @@ function placesOnPage(layout: Layout, sign: ForumSign): PostPlace[] {
 /** A post that is only a picture has an empty text. */
 export function shownPosts(page: Page, outline: Outline, sign: ForumSign): Post[] {
   const layout = { page, outline, tallies: talliesOf(outline) };
+  if (needsDates(sign) && layout.tallies.stamps({ start: 0, end: outline.pieces.length }) === 0) return [];
   const places = placesOnPage(layout, sign);
   const [first] = places;
   if (!first) return [];

@@ -2,7 +2,7 @@
 import { UNSPACED_SCRIPT } from "../../words.ts";
 import { isMemberLink } from "./byline.ts";
 import { datesJoining, datesPost } from "./other-days.ts";
-import { boxesAround, countsOf, type Outline, type Piece, type Span, type Tally } from "./outline.ts";
+import { type Box, findAround, type Outline, type Piece, type Span, type Tally } from "./outline.ts";
 import { namePoints } from "./post-author.ts";
 import { isMemberAddress } from "./signs.ts";
 
@@ -11,6 +11,7 @@ const UNSPACED_SIGN_CHARS = 2.5;
 const MIN_TITLE_CHARS = 18;
 const MIN_SENTENCE_CHARS = 25;
 const NEAR_STEPS = 3;
+const TITLE_TAGS = new Set(["h1", "h2", "h3", "h4"]);
 
 export interface Tallies {
   /** The characters that are neither the template's nor in a link. */
@@ -35,8 +36,8 @@ export interface Tallies {
 }
 
 function tallyOf(pieces: readonly Piece[], count: (piece: Piece) => number | boolean): Tally {
-  const sums = [0];
-  for (const piece of pieces) sums.push((sums[piece.at] as number) + Number(count(piece)));
+  const sums = new Float64Array(pieces.length + 1);
+  for (const piece of pieces) sums[piece.at + 1] = (sums[piece.at] as number) + Number(count(piece));
   return ({ start, end }) => (sums[end] as number) - (sums[start] as number);
 }
 
@@ -44,29 +45,36 @@ const charsOf = ({ text }: Piece) => text.length * (UNSPACED_SCRIPT.test(text) ?
 
 /** Whether each piece's words, whatever their numbers, stand in the same place elsewhere on the page. */
 function recurrences(pieces: readonly Piece[]): boolean[] {
-  const keys = pieces.map(({ box, text }) => `${box.place}\n${text.replace(/\d[\d,.]*/g, "0")}`);
-  const counts = countsOf(keys);
-  return keys.map((key) => counts.get(key) !== 1);
+  const firstsByPlace = new Map<number, Map<string, Piece>>();
+  const recurs = pieces.map(() => false);
+  for (const piece of pieces) {
+    const words = /\d/.test(piece.text) ? piece.text.replace(/\d[\d,.]*/g, "0") : piece.text;
+    const firsts = firstsByPlace.get(piece.box.place) ?? new Map<string, Piece>();
+    firstsByPlace.set(piece.box.place, firsts);
+    const first = firsts.get(words);
+    if (first) recurs[first.at] = recurs[piece.at] = true;
+    else firsts.set(words, piece);
+  }
+  return recurs;
 }
+
+const hasSentence = ({ element, ownChars }: Box) => element.name === "p" || ownChars >= MIN_SENTENCE_CHARS;
 
 function isLabel(piece: Piece): boolean {
   const { box, node } = piece;
   if (!node || box.inCode || box.inQuote || (!box.link && charsOf(piece) >= MIN_SENTENCE_CHARS)) return false;
-  return !boxesAround(box, NEAR_STEPS).some(
-    ({ element, ownChars }) => element.name === "p" || ownChars >= MIN_SENTENCE_CHARS,
-  );
+  return !findAround(box, NEAR_STEPS, hasSentence);
 }
+
+const isTitleBox = ({ element, named }: Box) => TITLE_TAGS.has(element.name) || named.isTitle;
 
 /** A post's own subject links to the post, by a fragment. */
 function isTitleLink(piece: Piece): boolean {
   const { link, inTrimming, inQuote } = piece.box;
-  if (!link || inTrimming || inQuote || !/\p{L}/u.test(piece.text)) return false;
+  if (!link || inTrimming || inQuote) return false;
+  if (charsOf(piece) < MIN_TITLE_CHARS && !findAround(piece.box, NEAR_STEPS, isTitleBox)) return false;
   const { href = "" } = link.element.attribs;
-  if (href.includes("#") || href.startsWith("javascript:") || isMemberAddress(href)) return false;
-  const isHeading = boxesAround(piece.box, NEAR_STEPS).some(
-    ({ element, naming }) => /^h[1-4]$/.test(element.name) || /(?:forum|topic|thread|node) ?title|subject/.test(naming),
-  );
-  return isHeading || charsOf(piece) >= MIN_TITLE_CHARS;
+  return /\p{L}/u.test(piece.text) && !href.includes("#") && !href.startsWith("javascript:") && !isMemberAddress(href);
 }
 
 export function talliesOf(outline: Outline): Tallies {
@@ -75,19 +83,23 @@ export function talliesOf(outline: Outline): Tallies {
   const isName = pieces.map((piece) => namePoints(piece) > 0);
   const isTemplate = ({ at, box, text, isStamp }: Piece) => {
     if (box.inTrimming || isStamp) return true;
-    if (box.inQuote || box.inCode || !/[\p{L}\p{N}]/u.test(text)) return false;
-    return Boolean(recurs[at] || isName[at]);
+    return !box.inQuote && !box.inCode && Boolean(recurs[at] || isName[at]) && /[\p{L}\p{N}]/u.test(text);
   };
   const templates = pieces.map(isTemplate);
-  const proseOf = (piece: Piece) => (templates[piece.at] || piece.box.link ? 0 : charsOf(piece));
+  const proseChars = pieces.map((piece) => (templates[piece.at] || piece.box.link ? 0 : charsOf(piece)));
+  const proseOf = ({ at }: Piece) => proseChars[at] as number;
   const stampPieces = pieces.filter((piece) => datesPost(piece, outline));
   const namePieces = pieces.filter(({ at }) => isName[at]);
   const isOwnStamp = new Set(stampPieces);
-  const stamps = tallyOf(pieces, (piece) => isOwnStamp.has(piece));
+  const stamps = tallyOf(pieces, (piece) => piece.isStamp && isOwnStamp.has(piece));
   const names = tallyOf(pieces, ({ at }) => isName[at] === true);
-  const endsOf = (span: Span, all: readonly Piece[], count: Tally) => {
-    const before = count({ start: 0, end: span.start });
-    return count(span) > 0 ? ([all[before], all[before + count(span) - 1]] as Piece[]) : [];
+  const signings = (span: Span) => {
+    const above = { start: 0, end: span.start };
+    const found: Piece[] = [];
+    if (stamps(span) > 0)
+      found.push(stampPieces[stamps(above)] as Piece, stampPieces[stamps(above) + stamps(span) - 1] as Piece);
+    if (names(span) > 0) found.push(namePieces[names(above)] as Piece);
+    return found;
   };
   return {
     prose: tallyOf(pieces, proseOf),
@@ -99,6 +111,6 @@ export function talliesOf(outline: Outline): Tallies {
     names,
     members: tallyOf(pieces, (piece) => isName[piece.at] === true && isMemberLink(piece)),
     titles: tallyOf(pieces, (piece) => !templates[piece.at] && isTitleLink(piece)),
-    signings: (span) => [...endsOf(span, stampPieces, stamps), ...endsOf(span, namePieces, names).slice(0, 1)],
+    signings,
   };
 }

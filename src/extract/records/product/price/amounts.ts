@@ -1,5 +1,6 @@
 // Finds the amounts of money in a page's text, however they are split over elements.
 import { numberIn } from "../../../../core/numbers.ts";
+import { matchesOf } from "../../../matches.ts";
 import { type Box, boxAt, namesOf, SEAM, type ShownText, sizeOf } from "../shown/shown-text.ts";
 import { CURRENCY_SIGNS } from "./currencies.ts";
 
@@ -71,9 +72,8 @@ class AmountReader {
   }
 
   signedAmounts(): Amount[] {
-    let signs = 0;
-    for (const { 0: written, index } of this.#text.matchAll(SIGNS)) {
-      if (this.#amounts.length >= MAX_AMOUNTS || ++signs > MAX_SIGNS) break;
+    for (const { 0: written, index } of matchesOf(SIGNS, this.#text, MAX_SIGNS)) {
+      if (this.#amounts.length >= MAX_AMOUNTS) break;
       if (index < this.#readUpTo) continue;
       const sign = written.replace(" ", "");
       const side = this.#numberOf(sign, index, index + written.length);
@@ -86,13 +86,13 @@ class AmountReader {
   }
 
   /** The number that is all that an element holds, if the element or its parent is called a price. */
-  bareAmountIn(box: Box): Amount[] {
-    if (sizeOf(box) === 0 || sizeOf(box) > NUMBER_CHARS) return [];
+  bareAmountIn(box: Box): Amount | undefined {
+    if (sizeOf(box) === 0 || sizeOf(box) > NUMBER_CHARS) return undefined;
     const groups = ONLY_NUMBER.exec(this.#text.slice(box.start, box.end))?.groups;
     const isNamed = (named: Box | undefined) => named !== undefined && PRICE_NAME.test(namesOf(named.element));
-    if (!groups || !(isNamed(box) || (isNamed(box.parent) && box.parent?.start === box.start))) return [];
+    if (!groups || !(isNamed(box) || (isNamed(box.parent) && box.parent?.start === box.start))) return undefined;
     const value = amountOf(groups);
-    return Number.isFinite(value) ? [{ value, sign: undefined, start: box.start, end: box.end }] : [];
+    return Number.isFinite(value) ? { value, sign: undefined, start: box.start, end: box.end } : undefined;
   }
 
   get #readUpTo(): number {
@@ -187,7 +187,10 @@ class AmountReader {
 export function amountsIn(shown: ShownText): Amount[] {
   const reader = new AmountReader(shown);
   const amounts = [...reader.signedAmounts()];
-  const bare = shown.boxes.flatMap((box) => reader.bareAmountIn(box)).slice(0, MAX_AMOUNTS);
+  const bare = shown.boxes
+    .map((box) => reader.bareAmountIn(box))
+    .filter((amount) => amount !== undefined)
+    .slice(0, MAX_AMOUNTS);
   for (const amount of bare) {
     if (!amounts.some(({ start, end }) => start < amount.end && amount.start < end)) amounts.push(amount);
   }

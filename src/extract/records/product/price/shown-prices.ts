@@ -55,14 +55,13 @@ function withNeighbours(amount: DescribedAmount, at: number, all: DescribedAmoun
   const isHigherOfPair = beside.some((other) => isReduced(other, amount));
   const isFormer = amount.isStruck || (amount.isCalledRegular && isHigherOfPair);
   const isPrice = !isFormer && !isNet && !amount.isOtherSum && amount.lineChars <= MAX_PRICE_LINE_CHARS;
-  return {
-    ...amount,
+  return Object.assign(amount, {
     isLowerOfPair: beside.some((other) => isReduced(amount, other)),
     isHigherOfPair,
     isFormer,
     isNet,
     isPlain: isPrice && isOwn(amount),
-  };
+  });
 }
 
 function remotenessOf(price: ShownPrice): number {
@@ -77,7 +76,7 @@ function readShownPrices(page: Page): ShownPrice[] {
     const firstDigit = Math.max(0, layout.shown.text.slice(amount.start, amount.end).search(/\d/));
     const box = boxAt(layout.shown, amount.start + firstDigit);
     const wording = wordingOf(layout.shown, box, amount, all[at - 1], all[at + 1]);
-    return { ...amount, ...placementOf(layout, box, amount.start), ...wording };
+    return Object.assign(amount, placementOf(layout, box, amount.start), wording);
   });
   // The rand's sign is also the start of many a model's name.
   const judged = described
@@ -89,7 +88,7 @@ function readShownPrices(page: Page): ShownPrice[] {
     judged.filter(({ isPlain }) => isPlain),
   );
   return judged
-    .map((price) => ({ ...price, isListed: listed.has(price) }))
+    .map((price) => Object.assign(price, { isListed: listed.has(price) }))
     .sort((a, b) => Number(b.isPlain) - Number(a.isPlain) || remotenessOf(a) - remotenessOf(b));
 }
 

@@ -1,5 +1,6 @@
 // What the words beside an amount, and the names of the elements around it, say that it is.
-import { anyPhrase, inSmallLetters } from "../phrases.ts";
+import { inSmallLetters } from "../../../words.ts";
+import { anyPhrase } from "../phrases.ts";
 import { type Box, boxesAround, namesOf, type ShownText, sizeOf } from "../shown/shown-text.ts";
 import { type Amount, PRICE_NAME } from "./amounts.ts";
 

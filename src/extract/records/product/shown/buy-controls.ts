@@ -1,7 +1,8 @@
 // The buttons that put a product in the cart.
 import type { Element } from "domhandler";
 import { collapse, isElement, shortText } from "../../../../html/tree.ts";
-import { anyPhrase, inSmallLetters } from "../phrases.ts";
+import { inSmallLetters } from "../../../words.ts";
+import { anyPhrase } from "../phrases.ts";
 
 const MAX_LABEL_CHARS = 60;
 const BUY_PHRASE = new RegExp(

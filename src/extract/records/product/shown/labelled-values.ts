@@ -1,6 +1,7 @@
 // The values that a page shows after a label, such as "Item no. 4711" or a table's row "Brand | Acme".
 import type { Page } from "../../../../html/page.ts";
-import { anyPhrase, inSmallLetters } from "../phrases.ts";
+import { inSmallLetters } from "../../../words.ts";
+import { anyPhrase } from "../phrases.ts";
 import { distanceOf, isOwn, type Placement, placementOf, productLayoutOf } from "./layout.ts";
 import { type Box, boxAt, onOneLine, type ShownText } from "./shown-text.ts";
 

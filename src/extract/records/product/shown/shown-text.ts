@@ -29,9 +29,12 @@ export interface ShownText {
 
 const UNSHOWN_TAGS = new Set("head script style template svg select textarea noscript iframe datalist".split(" "));
 const BLANKS = /[\s\u200b-\u200f\u202a-\u202e]+/g;
+const NOT_BLANK = /[^\s\u200b-\u200f\u202a-\u202e]/;
+const UNEVEN_BLANKS = /[^\S ]|[\u200b-\u200f\u202a-\u202e]| {2}/;
 const LINK_TO_NOWHERE = /^\s*(?:#|javascript:|$)|\.(?:jpe?g|png|webp)\b/i;
 /** From the weakest to the strongest. */
 const GAPS = ["", SEAM, " ", "\n"];
+const GAP = { none: 0, seam: 1, space: 2, line: 3 };
 
 export const isLink = ({ name, attribs }: Element) => name === "a" && !LINK_TO_NOWHERE.test(attribs.href ?? "");
 
@@ -39,8 +42,8 @@ class ShownTextReader implements ShownText {
   text = "";
   readonly boxes: Box[] = [];
   readonly runs: { start: number; box: Box }[] = [];
-  /** What will part the next text from the last. */
-  #gap = "";
+  /** Which of `GAPS` will part the next text from the last. */
+  #gap = GAP.none;
 
   read(node: ParentNode, box: Box | undefined): void {
     for (const child of node.children) {
@@ -49,22 +52,25 @@ class ShownTextReader implements ShownText {
     }
   }
 
-  #widenGap(gap: string): void {
-    if (GAPS.indexOf(gap) > GAPS.indexOf(this.#gap)) this.#gap = gap;
+  #widenGap(gap: number): void {
+    if (gap > this.#gap) this.#gap = gap;
   }
 
   #addText(data: string, box: Box): void {
-    const spaced = data.replace(BLANKS, " ");
-    const words = spaced.trim();
-    if (spaced.startsWith(" ")) this.#widenGap(" ");
-    if (words === "") return;
-    this.runs.push({ start: this.text.length + this.#gap.length, box });
-    this.text += this.#gap + words;
-    this.#gap = spaced.endsWith(" ") ? " " : "";
+    if (!NOT_BLANK.test(data)) {
+      if (data !== "") this.#widenGap(GAP.space);
+      return;
+    }
+    const spaced = UNEVEN_BLANKS.test(data) ? data.replace(BLANKS, " ") : data;
+    if (spaced.startsWith(" ")) this.#widenGap(GAP.space);
+    this.text += GAPS[this.#gap];
+    this.runs.push({ start: this.text.length, box });
+    this.text += spaced.trim();
+    this.#gap = spaced.endsWith(" ") ? GAP.space : GAP.none;
   }
 
   #addElement(element: Element, parent: Box | undefined): void {
-    const gap = BLOCK_TAGS.has(element.name) || element.name === "br" ? "\n" : SEAM;
+    const gap = BLOCK_TAGS.has(element.name) || element.name === "br" ? GAP.line : GAP.seam;
     const start = this.text.length;
     const box = { element, parent, start, end: start, hasImage: element.name === "img", hasLink: isLink(element) };
     this.boxes.push(box);
@@ -120,9 +126,12 @@ const namesOfElements = new WeakMap<Element, string>();
 export function namesOf(element: Element): string {
   let names = namesOfElements.get(element);
   if (names === undefined) {
-    const written = Object.entries(element.attribs).filter(([name]) => NAMING_ATTRIBUTE.test(name));
-    names = [element.name, ...written.map(([name, value]) => (value === "true" ? name : value))]
-      .join(" ")
+    let written = element.name;
+    for (const name in element.attribs) {
+      const value = element.attribs[name];
+      if (NAMING_ATTRIBUTE.test(name)) written += ` ${value === "true" ? name : value}`;
+    }
+    names = written
       .slice(0, MAX_NAMES_CHARS)
       .replace(/(?<=[a-z])(?=[A-Z])|[_-]+/g, "-")
       .toLowerCase();
