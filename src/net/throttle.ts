@@ -79,7 +79,12 @@ export class Throttle {
 
   /** When this work's next page is due, if it has the host to itself. From then on it is worth calling `awaitTurn`. */
   get readyAt(): number {
-    return Math.max(this.pausedUntil, this.#heldUntil, this.#ownLastSentAt + this.#nextGapMs);
+    return Math.max(this.pausedUntil, this.#delayEndsAt);
+  }
+
+  /** How long others should leave the host alone after this work's last page. A pause is no part of it, since that may be lifted. */
+  get delayLeftMs(): number {
+    return Math.max(0, this.#delayEndsAt - Date.now());
   }
 
   /** Waits for `readyAt`, unless the host's pause is too long to wait for. @throws the signal's reason */
@@ -154,6 +159,10 @@ export class Throttle {
     const target = latencyMs / AUTOTHROTTLE_TARGET_CONCURRENCY;
     const next = Math.min(Math.max(target, (this.#adaptiveMs + target) / 2), AUTOTHROTTLE_MAX_DELAY * 1000);
     if (isSuccess(status) || next > this.#adaptiveMs) this.#adaptiveMs = next;
+  }
+
+  get #delayEndsAt(): number {
+    return Math.max(this.#heldUntil, this.#ownLastSentAt + this.#nextGapMs);
   }
 
   get #nextGapMs(): number {

@@ -245,6 +245,8 @@ export interface Frontier {
   readonly sharing?: Sharing;
   /** Takes the host's next requests that are due. */
   claim(wish: ClaimWish): Promise<Claim>;
+  /** Ends a claim's hold on the host, whose next request may go after `waitMs`. Absent if no other process is told of holds. */
+  pass?(request: QueuedRequest, host: string, waitMs: number): Promise<void>;
   /** Stores the items, adds the links and marks the requests done, in order until a limit is reached. The rest stay claimed. */
   record(batch: readonly Visited[]): Promise<(Effects | undefined)[]>;
   pauseHost(host: string, until: number): Promise<void>;

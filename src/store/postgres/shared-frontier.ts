@@ -51,7 +51,7 @@ export class SharedFrontier implements ShardFrontier {
   readonly pauses = new Map<string, number>();
   progress = noProgress();
   readonly sharing = {
-    pass: this.#pass.bind(this),
+    pass: this.pass.bind(this),
     poll: this.#poll.bind(this),
     answeredPage: this.#answeredPage.bind(this),
   };
@@ -151,7 +151,7 @@ export class SharedFrontier implements ShardFrontier {
     return { ...claim, pausedUntil: standing.pausedUntil ?? undefined };
   }
 
-  #pass({ id }: QueuedRequest, host: string, waitMs: number): Promise<void> {
+  pass({ id }: QueuedRequest, host: string, waitMs: number): Promise<void> {
     return this.#write(
       async () => {
         await delayHost(this.#connection, host, waitMs);
