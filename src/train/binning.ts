@@ -11,7 +11,10 @@ export interface BinnedRows {
   thresholds: number[][];
 }
 
-type FeatureRow = { values: Float32Array; offset: number };
+type FeatureRow = { values: Float32Array; offset: number; stride?: number };
+
+const featureOf = ({ values, offset, stride = 1 }: FeatureRow, feature: number) =>
+  values[offset + feature * stride] as number;
 
 /** Midway between two values, in as few digits as keep it between them. */
 function between(low: number, high: number): number {
@@ -38,14 +41,14 @@ export function binRows(rows: readonly FeatureRow[], width: number): BinnedRows 
   const step = Math.ceil(rows.length / SAMPLED_ROWS);
   const sample = rows.filter((_, index) => index % step === 0);
   const thresholds = Array.from({ length: width }, (_, feature) =>
-    thresholdsOf(Float32Array.from(sample, ({ values, offset }) => values[offset + feature] as number).sort()),
+    thresholdsOf(Float32Array.from(sample, (row) => featureOf(row, feature)).sort()),
   );
   const exact = thresholds.map((cuts) => Float32Array.from(cuts));
   const bins = new Uint8Array(rows.length * width);
-  for (const [row, { values, offset }] of rows.entries()) {
+  for (const [row, features] of rows.entries()) {
     for (let feature = 0; feature < width; feature++) {
       const cuts = exact[feature] as Float32Array;
-      const value = values[offset + feature] as number;
+      const value = featureOf(features, feature);
       let low = 0;
       for (let high = cuts.length; low < high; ) {
         const middle = (low + high) >> 1;

@@ -5,9 +5,10 @@ import { type StoredForest, sigmoid } from "../extract/learned/forest.ts";
 import { BINS, type BinnedRows, binRows } from "./binning.ts";
 
 export interface TrainingRow {
-  /** The features are `width` numbers of this array, from `offset`. */
+  /** The features are `width` numbers of this array, from `offset`, and `stride` apart. Default: side by side. */
   values: Float32Array;
   offset: number;
+  stride?: number;
   /** From 0 to 1. */
   target: number;
   weight: number;

@@ -1,8 +1,9 @@
 // Learns a weight for each common word by logistic regression, with one AdaGrad step for each page.
 import { seededRandom } from "../core/random.ts";
-import { type Bags, bagScale, type Lexicon, scoreBags } from "../extract/learned/bags.ts";
+import { type Bags, bagScale, scoreBags } from "../extract/learned/bags.ts";
 import { sigmoid } from "../extract/learned/forest.ts";
 import { inheritedScores, type Lexicons, PAGE_TYPES } from "../extract/learned/lexical-features.ts";
+import { Lexicon } from "../extract/learned/lexicon.ts";
 import type { ExamplePage } from "./examples.ts";
 
 /** A word that few sites use could only teach the model those sites. */
@@ -82,7 +83,7 @@ function fit(
   }));
   const model = new WordWeights(words.length, rate);
   const { weights } = model;
-  const lexicon = { get: (id: number) => weights[id] };
+  const lexicon = { weightOf: (id: number) => weights[id] as number };
   let bias = 0;
   for (let epoch = 0; epoch < EPOCHS; epoch++) {
     for (const page of pages) page.rank = random();
@@ -94,7 +95,8 @@ function fit(
     }
   }
   const rounded = words.map((word, id) => [word, Number(weights[id]?.toFixed(2))] as const);
-  return new Map(rounded.filter(([, weight]) => Math.abs(weight) > NEGLIGIBLE_WEIGHT));
+  const kept = new Map(rounded.filter(([, weight]) => Math.abs(weight) > NEGLIGIBLE_WEIGHT));
+  return new Lexicon([...kept.keys()], [...kept.values()]);
 }
 
 /** Every block counts, the long ones somewhat more, and every page the same. */

@@ -1,8 +1,9 @@
 // Trains the block classifier. Each stage learns from what the one before makes of sites that it has not seen,
 // since that is what it will be given in use.
 import { seededRandom } from "../core/random.ts";
+import { BatchForest } from "../extract/learned/batch-forest.ts";
 import { addFirstVerdicts, type ContentModel, classify } from "../extract/learned/classify.ts";
-import { Forest, logitOf, type StoredForest } from "../extract/learned/forest.ts";
+import { logitOf, type StoredForest } from "../extract/learned/forest.ts";
 import { addLexicalFeatures, type Lexicons } from "../extract/learned/lexical-features.ts";
 import { PLACE_POSITION_COLUMNS } from "../extract/learned/place-features.ts";
 import { KIND_COLUMNS } from "../extract/learned/text-features.ts";
@@ -75,7 +76,8 @@ function trainStage(
       if (random() * LIGHTEST_ROW >= weight * scale) continue;
       samples.push({
         values: view.values,
-        offset: row * WIDTH,
+        offset: row,
+        stride: view.count,
         target: targets[row] as number,
         weight: Math.max(weight * scale, LIGHTEST_ROW),
         start: starts?.[row],
@@ -91,7 +93,8 @@ export function trainContent(examples: readonly ExamplePage[]): {
   second: StoredForest;
 } {
   outOfFold(examples, LEXICON_FOLDS, trainLexicons, ({ view }, lexicons) => addLexicalFeatures(view, lexicons));
-  const trainFirst = (some: readonly ExamplePage[]) => new Forest(trainStage(some, FIRST_STAGE), { givesUp: true });
+  const trainFirst = (some: readonly ExamplePage[]) =>
+    new BatchForest(trainStage(some, FIRST_STAGE), { givesUp: true });
   outOfFold(examples, STAGE_FOLDS, trainFirst, ({ view }, first) => addFirstVerdicts(view, first));
   return {
     lexicons: trainLexicons(examples),

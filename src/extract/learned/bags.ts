@@ -11,6 +11,7 @@ import {
   isOtherLetter,
   SPACE,
 } from "./char-codes.ts";
+import type { Lexicon } from "./lexicon.ts";
 
 /** The constants of the FNV-1a hash. */
 const SEED = 0x811c9dc5;
@@ -28,8 +29,6 @@ export interface Bags {
   words: Int32Array;
   starts: Int32Array;
 }
-
-export type Lexicon = ReadonlyMap<number, number>;
 
 export class BagWriter {
   readonly words: number[] = [];
@@ -112,6 +111,11 @@ export class BagWriter {
     if (letters > 1) this.words.push(finish(hash));
   }
 
+  /** Adds once more the words that are between these places. */
+  addAgain(start: number, end: number): void {
+    for (let at = start; at < end; at++) this.words.push(this.words[at] as number);
+  }
+
   endBag(): void {
     this.#starts.push(this.words.length);
   }
@@ -124,12 +128,12 @@ export class BagWriter {
 /** Long bags would otherwise outshout short ones. */
 export const bagScale = (size: number) => 1 / Math.sqrt(size || 1);
 
-export function scoreBags({ words, starts }: Bags, lexicon: Pick<Lexicon, "get">): Float32Array {
+export function scoreBags({ words, starts }: Bags, lexicon: Pick<Lexicon, "weightOf">): Float32Array {
   const scores = new Float32Array(starts.length - 1);
   for (let bag = 0; bag < scores.length; bag++) {
     const end = starts[bag + 1] as number;
     let sum = 0;
-    for (let at = starts[bag] as number; at < end; at++) sum += lexicon.get(words[at] as number) ?? 0;
+    for (let at = starts[bag] as number; at < end; at++) sum += lexicon.weightOf(words[at] as number);
     scores[bag] = sum * bagScale(end - (starts[bag] as number));
   }
   return scores;

@@ -8,8 +8,12 @@ const LOWEST_THRESHOLD = 0.08;
 /** The probability from which blocks are kept: the one that gives this page the best expected F-measure. */
 export function thresholdFor(probabilities: Float32Array, sizes: Int32Array, focus: Leaning): number {
   const weight = RECALL_WEIGHT[focus];
-  const expected = probabilities.reduce((sum, probability, row) => sum + probability * (sizes[row] as number), 0);
-  const rows = Array.from(probabilities.keys()).filter((row) => (probabilities[row] as number) >= LOWEST_THRESHOLD);
+  let expected = 0;
+  const rows: number[] = [];
+  for (let row = 0; row < probabilities.length; row++) {
+    expected += (probabilities[row] as number) * (sizes[row] as number);
+    if ((probabilities[row] as number) >= LOWEST_THRESHOLD) rows.push(row);
+  }
   let kept = 0;
   let right = 0;
   let best = 0;

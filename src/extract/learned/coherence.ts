@@ -4,7 +4,8 @@ import { type Block, linkShare } from "../../html/block.ts";
 import type { Page } from "../../html/page.ts";
 import { closest } from "../../html/tree.ts";
 import { layoutOf, proseChars, type Region } from "../trafilatura/regions.ts";
-import { type PageView, runningSums, sumBetween } from "./view.ts";
+import { summed } from "./columns.ts";
+import { type PageView, sumBetween } from "./view.ts";
 
 /** What the model made of a page. `blocks` are the view's rows. */
 export interface BlockScores {
@@ -35,6 +36,8 @@ const FLOW_TAG = /^(?:p|h[1-6]|code|ul|ol|li|dl|dt|dd|blockquote|thead|tbody|tfo
 const LIST_TAG = /^(?:ul|ol|dl)$/;
 const MIN_KEPT_SHARE = 0.6;
 const MAX_LINK_SHARE = 0.5;
+/** A paragraph's wrappers are its own element and the two around that. */
+const WRAPPER_LEVELS = 3;
 const EMBED_CLASS = /tweet|embed|instagram|bluesky/;
 
 /**
@@ -107,9 +110,23 @@ interface KeptText {
 
 const markupOf = ({ element }: Region) => `${element.name} ${element.attribs.class}`;
 
-function wrappersOf(paragraphs: readonly Region[]): Set<string> {
-  const wrappers = paragraphs.flatMap((own) => [own, own.parent, own.parent?.parent].flatMap((region) => region ?? []));
-  return new Set(Array.from(new Set(wrappers), markupOf));
+function keptTextOf(regions: readonly Region[], { blocks, view, probabilities, threshold }: BlockScores): KeptText {
+  const chars = new Float64Array(blocks.length);
+  const candidateChars = new Float64Array(blocks.length);
+  const wrappers = new Set<Region>();
+  for (let row = 0; row < blocks.length; row++) {
+    const block = blocks[row] as Block;
+    const share = (probabilities[row] as number) / threshold;
+    if (share > 0) candidateChars[row] = block.text.length;
+    if (share >= 1) chars[row] = block.text.length;
+    let wrapper = share >= 1 && proseChars(block) > 0 ? regions[view.regionOf[row] as number] : undefined;
+    for (let level = 0; wrapper && level < WRAPPER_LEVELS; level++, wrapper = wrapper.parent) wrappers.add(wrapper);
+  }
+  return {
+    chars: summed(chars),
+    candidateChars: summed(candidateChars),
+    wrappers: new Set(Array.from(wrappers, markupOf)),
+  };
 }
 
 function placementOf(
@@ -167,15 +184,8 @@ export function coherentText(page: Page, scores: BlockScores): Block[] {
   const { blocks, view, probabilities, threshold } = scores;
   const { regions } = layoutOf(page);
   const shareOf = (row: number) => (probabilities[row] as number) / threshold;
-  const charsOf = (isCounted: (row: number) => boolean) =>
-    runningSums(blocks.length, (row) => (isCounted(row) ? (blocks[row] as Block).text.length : 0));
   const regionAt = (row: number) => regions[view.regionOf[row] as number] as Region;
-  const paragraphs = blocks.flatMap((block, row) => (shareOf(row) >= 1 && proseChars(block) > 0 ? regionAt(row) : []));
-  const sure = {
-    chars: charsOf((row) => shareOf(row) >= 1),
-    candidateChars: charsOf((row) => shareOf(row) > 0),
-    wrappers: wrappersOf(paragraphs),
-  };
+  const sure = keptTextOf(regions, scores);
   const belongs = (row: number) => {
     if (shareOf(row) < NEEDED.least) return false;
     const placement = placementOf(row, regionAt(row), scores, sure);

@@ -1,71 +1,86 @@
 // More for the second stage: how a block stands to the elements that hold the text that the first stage is sure of.
+import { ColumnWriter } from "./column-writer.ts";
+import { products, share, sharesOf, summed, sumsOver, totalOf } from "./columns.ts";
+import { SURE, type Verdicts } from "./context-features.ts";
 import { familyMeans } from "./families.ts";
-import { RowWriter } from "./row-writer.ts";
-import { COLUMNS, firstGroup, type PageView, runningSums, sumBetween, WIDTH, widerRegion } from "./view.ts";
+import { COLUMNS, type Group, groupOf, type PageView, sumBetween, widerRegion } from "./view.ts";
 
-const SURE = 0.7;
-const GROUP_LEVELS = 4;
+/** From this level outwards, a group's own density is given too. */
+const FIRST_WIDE_LEVEL = 2;
 
 /** The one region that would give the best expected F1 if it were kept whole, and that F1. */
-function bestContainer({ regions: { starts, ends } }: PageView, words: Float64Array, mass: Float64Array) {
-  const allMass = mass.at(-1) as number;
-  let best = { start: 0, end: 0, f1: 0 };
-  for (let region = 0; region < starts.length; region++) {
-    const start = starts[region] as number;
-    const end = ends[region] as number;
-    const f1 = (2 * sumBetween(mass, start, end)) / (sumBetween(words, start, end) + allMass);
-    if (f1 > best.f1) best = { start, end, f1 };
+function bestContainer({ regions }: PageView, { words, mass }: Verdicts) {
+  const wordsIn = sumsOver(words, regions);
+  const massIn = sumsOver(mass, regions);
+  const allMass = totalOf(mass);
+  let best = -1;
+  let bestF1 = 0;
+  for (let region = 0; region < wordsIn.length; region++) {
+    const f1 = (2 * (massIn[region] as number)) / ((wordsIn[region] as number) + allMass);
+    if (f1 > bestF1) {
+      best = region;
+      bestF1 = f1;
+    }
   }
-  return best;
+  return { start: regions.starts[best] ?? 0, end: regions.ends[best] ?? 0, f1: bestF1 };
 }
 
-export function addContainerFeatures(view: PageView, probabilities: Float32Array): void {
-  const out = new RowWriter(view.values, WIDTH, COLUMNS.container);
-  const { count, regions, regionOf, sizes, family, kin } = view;
-  const sizeOf = (row: number) => (sizes[row] as number) + 1;
-  const probabilityOf = (row: number) => probabilities[row] as number;
-  const words = runningSums(count, sizeOf);
-  const mass = runningSums(count, (row) => sizeOf(row) * probabilityOf(row));
-  const sureWords = runningSums(count, (row) => (probabilityOf(row) > SURE ? sizeOf(row) : 0));
-  const allMass = mass[count] as number;
-  const container = bestContainer(view, words, mass);
-  const familyMass = familyMeans(family, (row) => sizeOf(row) * probabilityOf(row));
-  const kinMeans = familyMeans(kin, probabilityOf, sizeOf);
-  const highest = probabilities.reduce((most, probability) => Math.max(most, probability), 0);
-  const startOf = (region: number) => regions.starts[region] ?? 0;
-  const endOf = (region: number) => regions.ends[region] ?? 0;
-  const within = (sums: Float64Array, region: number) => sumBetween(sums, startOf(region), endOf(region));
+/**
+ * A row's holder is the narrowest region with another row that is sure, and its branch is the holder's child with the row.
+ * `steps` counts the groups between the two, and is -1 without a holder.
+ */
+function holdersOf({ count, regions, regionOf, groups }: PageView, sureWords: Float64Array) {
+  const sureIn = sumsOver(sureWords, regions);
+  const branches = regionOf.slice();
+  const holders = (groups[0] as Group).regions.slice();
+  const steps = new Int32Array(count);
   for (let row = 0; row < count; row++) {
-    const own = family.ofRow[row] as number;
-    out.startRow(row);
-    out.add(Number(row >= container.end) - Number(row < container.start));
-    out.add(container.f1);
-    out.share(sumBetween(mass, container.start, container.end), sumBetween(words, container.start, container.end));
-    out.add(highest);
-    out.add(kinMeans[kin.ofRow[row] as number] as number);
-    out.share((familyMass[own] as number) * (family.counts[own] as number), allMass);
-    out.add(probabilityOf(family.firstRows[own] as number));
-
-    // The holder is the narrowest region with another row that is sure, and the branch is its child with this row.
-    let branch = regionOf[row] as number;
-    let holder = firstGroup(view, row);
-    let steps = 0;
-    for (; holder >= 0 && within(sureWords, holder) <= sumBetween(sureWords, row, row + 1); steps++) {
-      branch = holder;
+    const ownWords = sumBetween(sureWords, row, row + 1);
+    let holder = holders[row] as number;
+    let step = 0;
+    for (; holder >= 0 && (sureIn[holder] as number) <= ownWords; step++) {
+      branches[row] = holder;
       holder = widerRegion(regions, holder);
     }
-    out.add(holder < 0 ? -1 : steps);
-    out.add(within(words, branch));
-    out.share(within(mass, branch), within(words, branch));
-    out.share(within(mass, holder), within(words, holder));
-    out.flag(holder >= 0 && sumBetween(sureWords, startOf(holder), row) > 0);
-    out.flag(holder >= 0 && sumBetween(sureWords, row + 1, endOf(holder)) > 0);
-
-    let group = firstGroup(view, row);
-    for (let level = 0; level < GROUP_LEVELS; level++, group = widerRegion(regions, group)) {
-      out.share(within(mass, group), allMass);
-      if (level >= 2) out.share(within(mass, group), within(words, group));
-    }
-    out.endRow();
+    holders[row] = holder;
+    steps[row] = holder < 0 ? -1 : step;
   }
+  return { holder: groupOf(regions, holders), branch: groupOf(regions, branches), steps };
+}
+
+const isPositive = (value: number) => Number(value > 0);
+
+function addHolders(out: ColumnWriter, view: PageView, { probabilities, weights, words, mass }: Verdicts): void {
+  const sureWords = summed(weights.map((weight, row) => ((probabilities[row] as number) > SURE ? weight : 0)));
+  const { holder, branch, steps } = holdersOf(view, sureWords);
+  out.add(steps);
+  out.add(sumsOver(words, branch));
+  out.addShares(mass, words, branch);
+  out.addShares(mass, words, holder);
+  const above = sumsOver(sureWords, { starts: holder.starts, ends: view.rows });
+  const below = sumsOver(sureWords, { starts: view.nextRows, ends: holder.ends });
+  out.add(above.map((sure, row) => ((steps[row] as number) < 0 ? 0 : isPositive(sure))));
+  out.add(below.map(isPositive));
+}
+
+export function addContainerFeatures(view: PageView, verdicts: Verdicts): void {
+  const out = new ColumnWriter(view, COLUMNS.container);
+  const { family, kin, groups } = view;
+  const { probabilities, weights, words, mass } = verdicts;
+  const allMass = totalOf(mass);
+  const { start, end, f1 } = bestContainer(view, verdicts);
+  out.next().fill(-1, 0, start).fill(0, start, end).fill(1, end);
+  out.addForAll(f1);
+  out.addForAll(share(sumBetween(mass, start, end), sumBetween(words, start, end)));
+  out.addForAll(probabilities.reduce((most, probability) => Math.max(most, probability), 0));
+  out.addPicked(familyMeans(kin, probabilities, weights), kin.ofMember);
+  const familyMass = products(familyMeans(family, products(weights, probabilities)), family.counts);
+  out.addPicked(sharesOf(familyMass, allMass), family.ofMember);
+  out.addPicked(probabilities, view.familyStarts);
+  addHolders(out, view, verdicts);
+  for (const [level, group] of groups.entries()) {
+    out.add(sharesOf(sumsOver(mass, group), allMass));
+    if (level >= FIRST_WIDE_LEVEL) out.addShares(mass, words, group);
+  }
+  out.end();
 }

@@ -1,10 +1,9 @@
 // Cues are what a bag of a block's words misses: how it begins and ends, and where its link leads.
-import type { Block } from "../../html/block.ts";
-import { type Bags, BagWriter, type Lexicon, pairOf, scoreBags } from "./bags.ts";
+import { type Bags, BagWriter, pairOf, scoreBags } from "./bags.ts";
+import { ColumnWriter } from "./column-writer.ts";
 import { familyMeans } from "./families.ts";
-import { RowWriter } from "./row-writer.ts";
-import { firstHref } from "./traits.ts";
-import { COLUMNS, type PageView, WIDTH } from "./view.ts";
+import type { Lexicon } from "./lexicon.ts";
+import { COLUMNS, type PageView } from "./view.ts";
 
 const OPENING_PAIRS = 8;
 const MAX_ADDRESS_CHARS = 80;
@@ -12,15 +11,16 @@ const MAX_ADDRESS_CHARS = 80;
 const START = 1;
 const END = 2;
 
-export function cuesOf(blocks: readonly Block[], { words, starts }: Bags): Bags {
+/** `hrefs` has the address of each row's first link. */
+export function cuesOf(hrefs: readonly (string | undefined)[], { words, starts }: Bags): Bags {
   const cues = new BagWriter();
-  for (const [row, block] of blocks.entries()) {
+  for (let row = 0; row < hrefs.length; row++) {
     const start = starts[row] as number;
     const end = starts[row + 1] as number;
     for (let at = start; at < Math.min(end, start + OPENING_PAIRS); at++)
       cues.words.push(pairOf(at === start ? START : (words[at - 1] as number), words[at] as number));
     if (end > start) cues.words.push(pairOf(words[end - 1] as number, END));
-    cues.addNames(firstHref(block)?.slice(0, MAX_ADDRESS_CHARS) ?? "");
+    cues.addNames(hrefs[row]?.slice(0, MAX_ADDRESS_CHARS) ?? "");
     cues.endBag();
   }
   return cues.done();
@@ -28,19 +28,14 @@ export function cuesOf(blocks: readonly Block[], { words, starts }: Bags): Bags 
 
 /** `text` has each row's score by its words. */
 export function addCueFeatures(view: PageView, lexicon: Lexicon, text: Float32Array): void {
-  const out = new RowWriter(view.values, WIDTH, COLUMNS.cues);
-  const { count, family, headings } = view;
+  const out = new ColumnWriter(view, COLUMNS.cues);
+  const { family, headings } = view;
   const cues = scoreBags(view.cues, lexicon);
-  const familyCues = familyMeans(family, (row) => cues[row] as number);
-  const familyText = familyMeans(family, (row) => text[row] as number);
-  for (let row = 0; row < count; row++) {
-    out.startRow(row);
-    out.add(cues[row] as number);
-    out.add(cues[row - 1] ?? 0);
-    out.add(cues[row + 1] ?? 0);
-    out.add(cues[headings[row] as number] ?? 0);
-    out.add(familyCues[family.ofRow[row] as number] as number);
-    out.add(familyText[family.ofRow[row] as number] as number);
-    out.endRow();
-  }
+  out.add(cues);
+  out.addNeighbours(cues, -1);
+  out.addNeighbours(cues, 1);
+  out.addPicked(cues, headings);
+  out.addPicked(familyMeans(family, cues), family.ofMember);
+  out.addPicked(familyMeans(family, text), family.ofMember);
+  out.end();
 }

@@ -3,9 +3,9 @@ import type { Page } from "../../html/page.ts";
 import { isRecord } from "../../spider/values.ts";
 import { linkedValues } from "../metadata/markup/json-ld.ts";
 import { BagWriter, pairOf } from "./bags.ts";
+import { ColumnWriter } from "./column-writer.ts";
 import { familyMeans } from "./families.ts";
-import { RowWriter } from "./row-writer.ts";
-import { COLUMNS, type PageView, WIDTH } from "./view.ts";
+import { COLUMNS, type PageView } from "./view.ts";
 
 const TEXT_PROPERTIES = ["articleBody", "text", "recipeIngredient", "recipeInstructions"];
 const TAG = /<[^<>]*>/g;
@@ -24,23 +24,24 @@ function declaredPairs(page: Page): Set<number> {
   return new Set(bag.words.slice(1).map((word, place) => pairOf(bag.words[place] as number, word)));
 }
 
-export function addDeclaredFeatures(view: PageView, page: Page): void {
-  const out = new RowWriter(view.values, WIDTH, COLUMNS.declared);
-  const { count, family, sizes } = view;
-  const { words, starts } = view.text;
-  const pairs = declaredPairs(page);
-  const shares = new Float32Array(count).fill(-1);
-  for (let row = 0; pairs.size > 0 && row < count; row++) {
+/** For each row, the share of its pairs of words that are declared. */
+function declaredShares({ count, sizes, text: { words, starts } }: PageView, pairs: Set<number>): Float32Array {
+  const shares = new Float32Array(count);
+  for (let row = 0; row < count; row++) {
     let found = 0;
     for (let at = (starts[row] as number) + 1; at < (starts[row + 1] as number); at++)
       found += Number(pairs.has(pairOf(words[at - 1] as number, words[at] as number)));
     shares[row] = found / Math.max(1, (sizes[row] as number) - 1);
   }
-  const ofFamilies = familyMeans(family, (row) => shares[row] as number);
-  for (let row = 0; row < count; row++) {
-    out.startRow(row);
-    out.add(shares[row] as number);
-    out.add(ofFamilies[family.ofRow[row] as number] as number);
-    out.endRow();
-  }
+  return shares;
+}
+
+export function addDeclaredFeatures(view: PageView, page: Page): void {
+  const out = new ColumnWriter(view, COLUMNS.declared);
+  const { count, family } = view;
+  const pairs = declaredPairs(page);
+  const shares = pairs.size > 0 ? declaredShares(view, pairs) : new Float32Array(count).fill(-1);
+  out.add(shares);
+  out.addPicked(familyMeans(family, shares), family.ofMember);
+  out.end();
 }

@@ -1,43 +1,54 @@
 // Rows that are marked up alike, such as an article's paragraphs or the texts of a thread's posts, share their fate.
+import type { Numbers } from "./columns.ts";
 
+/** Families of rows, or of regions. */
 export interface Families {
-  /** Each row's family. Families are numbered in the order of their first rows. */
-  ofRow: Int32Array;
-  firstRows: Int32Array;
-  /** Each family's number of rows. */
+  /** Each member's family. Families are numbered in the order of their first members. */
+  ofMember: Int32Array;
+  firsts: Int32Array;
+  /** Each family's number of members. */
   counts: Int32Array;
 }
 
-/** Rows with the same key are one family. */
+/** Members with the same key are one family. */
 export function familiesOf(keys: Int32Array): Families {
   const numbers = new Map<number, number>();
-  const firstRows: number[] = [];
+  const ofMember = new Int32Array(keys.length);
+  const firsts: number[] = [];
   const counts: number[] = [];
-  const ofRow = keys.map((key, row) => {
+  for (let member = 0; member < keys.length; member++) {
+    const key = keys[member] as number;
     let family = numbers.get(key);
     if (family === undefined) {
-      family = firstRows.push(row) - 1;
+      family = firsts.length;
       numbers.set(key, family);
+      firsts.push(member);
+      counts.push(0);
     }
-    counts[family] = (counts[family] ?? 0) + 1;
-    return family;
-  });
-  return { ofRow, firstRows: Int32Array.from(firstRows), counts: Int32Array.from(counts) };
+    (counts[family] as number)++;
+    ofMember[member] = family;
+  }
+  return { ofMember, firsts: new Int32Array(firsts), counts: new Int32Array(counts) };
 }
 
-/** Each family's mean of a value, where each row counts as much as its weight. */
-export function familyMeans(
-  { ofRow, counts }: Families,
-  valueAt: (row: number) => number,
-  weightOf: (row: number) => number = () => 1,
-): Float32Array {
-  const sums = new Float32Array(counts.length);
-  const weights = new Float32Array(counts.length);
-  for (let row = 0; row < ofRow.length; row++) {
-    const family = ofRow[row] as number;
-    const weight = weightOf(row);
-    (sums[family] as number) += valueAt(row) * weight;
-    (weights[family] as number) += weight;
+export function familySums({ ofMember, counts }: Families, values: Numbers): Float64Array {
+  const sums = new Float64Array(counts.length);
+  for (let member = 0; member < ofMember.length; member++)
+    (sums[ofMember[member] as number] as number) += values[member] as number;
+  return sums;
+}
+
+/** Each family's mean of a value, where each member counts as much as its weight. Models learned it in single precision. */
+export function familyMeans({ ofMember, counts }: Families, values: Numbers, weights?: Numbers): Float32Array {
+  const means = new Float32Array(counts.length);
+  const totalWeights = new Float32Array(counts.length);
+  for (let member = 0; member < ofMember.length; member++) {
+    const family = ofMember[member] as number;
+    const weight = weights ? (weights[member] as number) : 1;
+    (means[family] as number) += (values[member] as number) * weight;
+    (totalWeights[family] as number) += weight;
   }
-  return sums.map((sum, family) => sum / ((weights[family] as number) || 1));
+  for (let family = 0; family < means.length; family++)
+    (means[family] as number) /= (totalWeights[family] as number) || 1;
+  return means;
 }

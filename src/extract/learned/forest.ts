@@ -27,27 +27,22 @@ export function isForest({ base, roots, features, thresholds, left, right, leave
 export const sigmoid = (logit: number) => 1 / (1 + Math.exp(-logit));
 export const logitOf = (probability: number) => Math.log((probability + 1e-3) / (1 - probability + 1e-3));
 
-/** Most of a page's blocks are plainly menus. Past this, the later trees would not change the verdict. */
-const HOPELESS_LOGIT = -5;
-const TREES_PER_CHECK = 16;
-
+/** Judges one row at a time. `BatchForest` is for many rows that are alike. */
 export class Forest {
   readonly #base: number;
-  readonly #floor: number;
   readonly #roots: Int32Array;
   /** Four numbers for each split, side by side for the cache: feature, threshold, left, right. */
   readonly #nodes: Int32Array;
   readonly #thresholds: Float32Array;
   readonly #leaves: Float32Array;
 
-  constructor({ base, roots, features, thresholds, left, right, leaves }: StoredForest, { givesUp = false } = {}) {
+  constructor({ base, roots, features, thresholds, left, right, leaves }: StoredForest) {
     const place = (child: number) => (child < 0 ? child : child * 4);
     this.#base = base;
-    this.#floor = givesUp ? HOPELESS_LOGIT : Number.NEGATIVE_INFINITY;
-    this.#roots = Int32Array.from(roots, place);
+    this.#roots = new Int32Array(roots.map(place));
     this.#nodes = new Int32Array(features.length * 4);
     this.#thresholds = new Float32Array(this.#nodes.buffer);
-    this.#leaves = Float32Array.from(leaves);
+    this.#leaves = new Float32Array(leaves);
     for (let split = 0; split < features.length; split++) {
       this.#nodes[split * 4] = features[split] as number;
       this.#thresholds[split * 4 + 1] = thresholds[split] as number;
@@ -70,7 +65,6 @@ export class Forest {
         node = nodes[node + 2 + Number(goesRight)] as number;
       }
       logit += leaves[~node] as number;
-      if (tree % TREES_PER_CHECK === 0 && logit < this.#floor) break;
     }
     return sigmoid(logit);
   }

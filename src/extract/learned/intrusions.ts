@@ -1,7 +1,8 @@
 // What stands among an article's paragraphs and looks like them, but is never the article.
+import type { Element } from "domhandler";
 import { type Block, inlinesOf, linkShare } from "../../html/block.ts";
 import type { Page } from "../../html/page.ts";
-import { closest, findFirst } from "../../html/tree.ts";
+import { closest, parentElement } from "../../html/tree.ts";
 import { isCaption } from "../content-kinds.ts";
 import { textLength } from "../extractor.ts";
 import { landmarksOf } from "../metadata/landmarks.ts";
@@ -20,9 +21,20 @@ const MIN_PULL_QUOTE_CHARS = 30;
 /** How many blocks away a pull quote's source is looked for. */
 const PULL_QUOTE_REACH = 12;
 
-export function pointsElsewhere(block: Block): boolean {
+function readSponsoredHolders(page: Page): Set<Element> {
+  const holders = new Set<Element>();
+  for (const link of page.named("a")) {
+    if (link.attribs.rel === undefined || !hasRelation(link, "sponsored")) continue;
+    for (let outer = parentElement(link); outer && !holders.has(outer); outer = parentElement(outer))
+      holders.add(outer);
+  }
+  return holders;
+}
+
+const holdsSponsoredLink = (page: Page, { element }: Block) => page.derive(readSponsoredHolders).has(element);
+
+export function pointsElsewhere(page: Page, block: Block): boolean {
   if (block.kind === "row" || linkShare(block) < 0.5) return false;
-  const isSponsored = (element: Block["element"]) => element.name === "a" && hasRelation(element, "sponsored");
   const isJump =
     /^(?:jump|skip|back) to /i.test(block.text) &&
     inlinesOf(block).some((inline) => inline.kind === "text" && inline.marks.href?.startsWith("#"));
@@ -31,7 +43,7 @@ export function pointsElsewhere(block: Block): boolean {
     isJump ||
     (block.nesting?.kind !== "item" &&
       block.kind === "paragraph" &&
-      findFirst(block.element, isSponsored) !== undefined &&
+      holdsSponsoredLink(page, block) &&
       !closest(block.element, ({ name }) => name === "p"))
   );
 }
@@ -74,7 +86,7 @@ export function withoutIntrusions(page: Page, blocks: readonly Block[], type: Pa
     const isControl = linkShare(block) > 0.9 && (region?.pruned === "trimming" || isAboveHeadline);
     const isByline = at < firstProse && region?.pruned === "trimming" && (isDateLine(block) || BYLINE.test(block.text));
     const isPictureText = hasCaptions(type) && isCaption(region);
-    return !(isControl || isByline || isPictureText || pointsElsewhere(block) || repeats.has(block));
+    return !(isControl || isByline || isPictureText || pointsElsewhere(page, block) || repeats.has(block));
   });
   // A gallery has no text but its captions.
   return own.length > 0 ? own : [...blocks];

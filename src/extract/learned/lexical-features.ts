@@ -1,8 +1,10 @@
 // What the words say: those of a block's text, those of the class names around it, and those that tell the page's type.
-import { type Lexicon, scoreBags } from "./bags.ts";
+import { scoreBags } from "./bags.ts";
+import { ColumnWriter } from "./column-writer.ts";
+import { differences, picked, summed, valueAt } from "./columns.ts";
 import { addCueFeatures } from "./cue-features.ts";
-import { RowWriter } from "./row-writer.ts";
-import { COLUMNS, firstGroup, LEVELS, type PageView, runningSums, sumBetween, WIDTH, widerRegion } from "./view.ts";
+import type { Lexicon } from "./lexicon.ts";
+import { COLUMNS, type PageView, type RegionTable } from "./view.ts";
 
 export const PAGE_TYPES = ["article", "forum", "product", "collection", "listing", "documentation", "service"] as const;
 
@@ -17,11 +19,11 @@ export interface Lexicons {
 }
 
 /** Each region's score together with those of all the regions around it. */
-export function inheritedScores({ parents, narrowness }: PageView["regions"], own: Float32Array): Float32Array {
+export function inheritedScores({ parents, narrowness }: RegionTable, own: Float32Array): Float32Array {
   const scores = new Float32Array(own.length);
   for (let region = 0; region < own.length; region++) {
     scores[region] =
-      (scores[parents[region] as number] ?? 0) + (own[region] as number) * (narrowness[region] as number);
+      valueAt(scores, parents[region] as number, 0) + (own[region] as number) * (narrowness[region] as number);
   }
   return scores;
 }
@@ -30,52 +32,51 @@ function typeScore({ outline }: PageView, lexicon: Lexicon): number {
   return scoreBags(outline, lexicon).reduce((sum, score) => sum + score, 0);
 }
 
-export function addLexicalFeatures(view: PageView, lexicons: Lexicons): void {
-  const out = new RowWriter(view.values, WIDTH, COLUMNS.lexical);
-  const { count, regions, regionOf, sizes } = view;
-  const text = scoreBags(view.text, lexicons.text);
-  const own = scoreBags(regions.names, lexicons.names);
-  const inherited = inheritedScores(regions, own);
+/** The lowest and the highest score among each region and those around it. */
+function extremeScores({ parents, narrowness }: RegionTable, own: Float32Array) {
   const lowest = new Float32Array(own.length);
   const highest = new Float32Array(own.length);
-  for (const [region, parent] of regions.parents.entries()) {
-    lowest[region] = Math.min(lowest[parent] ?? 0, (own[region] as number) * (regions.narrowness[region] as number));
-    highest[region] = Math.max(highest[parent] ?? 0, own[region] as number);
+  for (let region = 0; region < own.length; region++) {
+    const parent = parents[region] as number;
+    lowest[region] = Math.min(valueAt(lowest, parent, 0), (own[region] as number) * (narrowness[region] as number));
+    highest[region] = Math.max(valueAt(highest, parent, 0), own[region] as number);
   }
-  const textSums = runningSums(count, (row) => text[row] as number);
-  const types = lexicons.types.map((lexicon) => typeScore(view, lexicon));
-  const namesAt = (row: number) => inherited[regionOf[row] ?? -1] ?? 0;
-  for (let row = 0; row < count; row++) {
-    const region = regionOf[row] as number;
-    out.startRow(row);
-    out.add(text[row] as number);
-    out.add((text[row] as number) / Math.sqrt((sizes[row] as number) || 1));
-    out.add(text[row - 1] ?? 0);
-    out.add(text[row + 1] ?? 0);
-    out.add(text[view.headings[row] as number] ?? 0);
-    out.add(namesAt(row));
-    out.add(namesAt(row - 1));
-    out.add(namesAt(row + 1));
-    out.add(lowest[region] as number);
-    out.add(highest[region] as number);
-    for (
-      let level = 0, around = firstGroup(view, row);
-      level < LEVELS;
-      level++, around = widerRegion(regions, around)
-    ) {
-      const start = regions.starts[around] ?? 0;
-      const end = regions.ends[around] ?? 0;
-      out.add(namesAt(row) - (inherited[around] ?? 0));
-      out.share(sumBetween(textSums, start, end), end - start);
-    }
-    for (const score of types) out.add(score);
-    out.endRow();
+  return { lowest, highest };
+}
+
+export function addLexicalFeatures(view: PageView, lexicons: Lexicons): void {
+  const out = new ColumnWriter(view, COLUMNS.lexical);
+  const { regions, regionOf, sizes, headings, groups, rowSums } = view;
+  const text = scoreBags(view.text, lexicons.text);
+  out.add(text);
+  out.add(text.map((score, row) => score / Math.sqrt((sizes[row] as number) || 1)));
+  out.addNeighbours(text, -1);
+  out.addNeighbours(text, 1);
+  out.addPicked(text, headings);
+
+  const own = scoreBags(regions.names, lexicons.names);
+  const inherited = inheritedScores(regions, own);
+  const names = picked(inherited, regionOf);
+  const { lowest, highest } = extremeScores(regions, own);
+  out.add(names);
+  out.addNeighbours(names, -1);
+  out.addNeighbours(names, 1);
+  out.addPicked(lowest, regionOf);
+  out.addPicked(highest, regionOf);
+
+  const textSums = summed(text);
+  for (const group of groups) {
+    out.add(differences(names, picked(inherited, group.regions)));
+    out.addShares(textSums, rowSums, group);
   }
+  for (const lexicon of lexicons.types) out.addForAll(typeScore(view, lexicon));
+  out.end();
   addCueFeatures(view, lexicons.cues, text);
 }
 
 /** The likeliest type of a page whose lexical features are filled in. */
-export function pageTypeOf({ values }: PageView): PageType {
-  const scores = values.subarray(COLUMNS.lexical[1] - PAGE_TYPES.length, COLUMNS.lexical[1]);
+export function pageTypeOf({ values, count }: PageView): PageType {
+  const firstColumn = COLUMNS.lexical[1] - PAGE_TYPES.length;
+  const scores = PAGE_TYPES.map((_, type) => values[(firstColumn + type) * count] ?? 0);
   return PAGE_TYPES[scores.indexOf(Math.max(...scores))] ?? "article";
 }

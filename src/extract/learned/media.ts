@@ -3,17 +3,28 @@ import type { Page } from "../../html/page.ts";
 import { isCaption } from "../content-kinds.ts";
 import { layoutOf, type Region } from "../trafilatura/regions.ts";
 
+/** Running sums of characters over the page's blocks: of those that are kept, and of all but dropped captions. */
+function charSums(page: Page, kept: Set<Block>) {
+  const { blocks } = page;
+  const { ofBlock } = layoutOf(page);
+  const keptChars = new Int32Array(blocks.length + 1);
+  const allChars = new Int32Array(blocks.length + 1);
+  for (let at = 0; at < blocks.length; at++) {
+    const block = blocks[at] as Block;
+    const isKept = kept.has(block);
+    const counts = isKept || (block.text !== "" && !isCaption(ofBlock[at]));
+    keptChars[at + 1] = (keptChars[at] as number) + (isKept ? block.text.length : 0);
+    allChars[at + 1] = (allChars[at] as number) + (counts ? block.text.length : 0);
+  }
+  return { keptChars, allChars };
+}
+
+const within = (sums: Int32Array, { start, end }: Region) => (sums[end] as number) - (sums[start] as number);
+
 /** Adds each image and video whose nearest surrounding text, captions aside, is mostly kept. */
 export function withMedia(page: Page, kept: Set<Block>): Block[] {
   const { ofBlock } = layoutOf(page);
-  const keptChars = [0];
-  const allChars = [0];
-  for (const [at, block] of page.blocks.entries()) {
-    const isKept = kept.has(block);
-    keptChars.push((keptChars[at] as number) + (isKept ? block.text.length : 0));
-    allChars.push((allChars[at] as number) + (isKept || !isCaption(ofBlock[at]) ? block.text.length : 0));
-  }
-  const within = (sums: number[], { start, end }: Region) => (sums[end] as number) - (sums[start] as number);
+  const { keptChars, allChars } = charSums(page, kept);
   return page.blocks.filter((block, at) => {
     if (block.text !== "") return kept.has(block);
     let around = ofBlock[at];

@@ -7,10 +7,11 @@ import { readInputFile } from "../../core/input.ts";
 import { MAX_MODEL_BYTES } from "../../core/limits.ts";
 import { packageFile } from "../../core/package-files.ts";
 import type { Rankers } from "../metadata/ranking.ts";
-import type { Lexicon } from "./bags.ts";
+import { BatchForest } from "./batch-forest.ts";
 import type { ContentModel } from "./classify.ts";
 import { Forest, isForest, type StoredForest } from "./forest.ts";
 import { PAGE_TYPES } from "./lexical-features.ts";
+import { Lexicon } from "./lexicon.ts";
 
 export const MODEL_FORMAT = 2;
 const READABLE_FORMATS = [1, MODEL_FORMAT];
@@ -35,9 +36,8 @@ export interface Model extends ContentModel {
   walls: Forest;
 }
 
-export const storedLexicon = (lexicon: Lexicon): StoredLexicon => [[...lexicon.keys()], [...lexicon.values()]];
-const lexiconOf = ([words, weights]: StoredLexicon): Lexicon =>
-  new Map(words.map((word, index) => [word, weights[index] ?? 0]));
+export const storedLexicon = ({ words, weights }: Lexicon): StoredLexicon => [[...words], [...weights]];
+const lexiconOf = ([words, weights]: StoredLexicon) => new Lexicon(words, weights);
 
 export function modelOf({ format, lexicons, forests }: StoredModel): Model {
   return {
@@ -47,10 +47,10 @@ export function modelOf({ format, lexicons, forests }: StoredModel): Model {
       cues: lexiconOf(lexicons.cues ?? NO_WORDS),
       types: lexicons.types.map(lexiconOf),
     },
-    first: new Forest(forests.first, { givesUp: true }),
-    second: new Forest(forests.second, { givesUp: true }),
+    first: new BatchForest(forests.first, { givesUp: true }),
+    second: new BatchForest(forests.second, { givesUp: true }),
     firstShare: format === 1 ? 0 : FIRST_STAGE_SHARE,
-    adapter: forests.adapter && new Forest(forests.adapter),
+    adapter: forests.adapter && new BatchForest(forests.adapter),
     walls: new Forest(forests.walls),
     rankers: { title: new Forest(forests.title), author: new Forest(forests.author), date: new Forest(forests.date) },
   };

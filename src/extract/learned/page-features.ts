@@ -1,19 +1,30 @@
 // What the page is like as a whole. Scripts and JSON-LD are left aside, since saved pages often lack them.
 import type { Block } from "../../html/block.ts";
 import type { Page } from "../../html/page.ts";
-import { headlineOf } from "../metadata/headline.ts";
 import { metaValues } from "../metadata/markup/meta-tags.ts";
-import type { Region } from "../trafilatura/regions.ts";
 import { PRICE } from "../words.ts";
 import { type Bags, BagWriter } from "./bags.ts";
-import { RowWriter } from "./row-writer.ts";
-import { COLUMNS, type PageView, WIDTH } from "./view.ts";
+import { ColumnWriter } from "./column-writer.ts";
+import { share } from "./columns.ts";
+import type { TextAmounts } from "./shapes.ts";
+import { COLUMNS, type PageView } from "./view.ts";
 
 const NEAR_HEADLINE_ROWS = 12;
 const MAX_OUTLINE_WORDS = 600;
+const MAX_PRICE_CHARS = 60;
+
+function addDifferentWords(outline: BagWriter, words: Int32Array): void {
+  const seen = new Set<number>();
+  for (let at = 0; at < words.length; at++) {
+    const word = words[at] as number;
+    if (seen.has(word)) continue;
+    seen.add(word);
+    if (outline.words.push(word) > MAX_OUTLINE_WORDS) return;
+  }
+}
 
 /** The words that tell a shop from a forum: of the URL's path, the body's classes, and the lines after the headline. */
-export function outlineOf(page: Page, blocks: readonly Block[], names: Bags): Bags {
+export function outlineOf(page: Page, blocks: readonly Block[], headline: number, names: Bags): Bags {
   const telling = new BagWriter();
   const path = URL.parse(page.url ?? "")?.pathname ?? "";
   telling.addNames(path.split("/").slice(0, -1).join(" "));
@@ -21,40 +32,42 @@ export function outlineOf(page: Page, blocks: readonly Block[], names: Bags): Ba
   telling.addMarker(`type ${metaValues(page, "og:type")[0]?.toLowerCase()}`);
   telling.addMarker(`dated ${metaValues(page, "article:published_time").length > 0}`);
   telling.endBag();
-  const headline = Math.max(0, blocks.indexOf(headlineOf(page).heading as Block));
-  for (const { text } of blocks.slice(headline, headline + NEAR_HEADLINE_ROWS)) telling.addText(text.slice(0, 100));
+  const start = Math.max(0, headline);
+  for (const { text } of blocks.slice(start, start + NEAR_HEADLINE_ROWS)) telling.addText(text.slice(0, 100));
   telling.endBag();
-  for (const word of new Set(names.words)) if (telling.words.push(word) > MAX_OUTLINE_WORDS) break;
+  addDifferentWords(telling, names.words);
   telling.endBag();
   return telling.done();
 }
 
-export function addPageFeatures(
-  view: PageView,
-  page: Page,
-  blocks: readonly Block[],
-  whole: Pick<Region, "chars" | "prose" | "linkChars">,
-): void {
-  const out = new RowWriter(view.values, WIDTH, COLUMNS.page);
-  const share = (test: (block: Block) => boolean) => out.share(blocks.filter(test).length, blocks.length);
-  const type = metaValues(page, "og:type")[0]?.toLowerCase();
-  out.startRow(0);
-  out.add(view.count);
-  out.add(whole.prose);
-  out.share(whole.prose, whole.chars);
-  out.share(whole.linkChars, whole.chars);
-  share(({ text }) => text.length < 60 && PRICE.test(text));
-  share(({ kind }) => kind === "heading");
-  share(({ kind }) => kind === "code");
-  share(({ kind }) => kind === "row");
-  out.add(page.named("article").length);
-  out.add(page.named("time").length);
-  out.flag(page.named("main").length);
-  out.flag(headlineOf(page).heading);
-  out.flag(type === "article");
-  out.flag(type?.includes("product"));
-  out.flag(metaValues(page, "article:published_time").length);
-  out.add(blocks.reduce((most, { text }) => Math.max(most, text.length), 0));
-  out.endRow();
-  out.copyFirstRow(view.count);
+function countBlocks(blocks: readonly Block[]) {
+  const counts = { prices: 0, headings: 0, listings: 0, tableRows: 0, mostChars: 0 };
+  for (const { text, kind } of blocks) {
+    if (text.length < MAX_PRICE_CHARS && PRICE.test(text)) counts.prices++;
+    if (kind === "heading") counts.headings++;
+    else if (kind === "code") counts.listings++;
+    else if (kind === "row") counts.tableRows++;
+    counts.mostChars = Math.max(counts.mostChars, text.length);
+  }
+  return counts;
+}
+
+export function addPageFeatures(view: PageView, page: Page, blocks: readonly Block[], whole: TextAmounts): void {
+  const out = new ColumnWriter(view, COLUMNS.page);
+  const { prices, headings, listings, tableRows, mostChars } = countBlocks(blocks);
+  const type = metaValues(page, "og:type")[0]?.toLowerCase() ?? "";
+  out.addForAll(view.count);
+  out.addForAll(whole.prose);
+  out.addForAll(share(whole.prose, whole.chars));
+  out.addForAll(share(whole.linkChars, whole.chars));
+  for (const rows of [prices, headings, listings, tableRows]) out.addForAll(share(rows, view.count));
+  out.addForAll(page.named("article").length);
+  out.addForAll(page.named("time").length);
+  out.addForAll(page.named("main").length > 0);
+  out.addForAll(view.headline >= 0);
+  out.addForAll(type === "article");
+  out.addForAll(type.includes("product"));
+  out.addForAll(metaValues(page, "article:published_time").length > 0);
+  out.addForAll(mostChars);
+  out.end();
 }

@@ -1,12 +1,25 @@
 // Where a block stands: on the page, among its neighbours, and towards the headline and the densest text.
-import { type Block, linkShare } from "../../html/block.ts";
+import type { Block } from "../../html/block.ts";
 import type { Page } from "../../html/page.ts";
 import { densestBlocks } from "../trafilatura/density.ts";
+import { ColumnWriter } from "./column-writer.ts";
+import {
+  measured,
+  pickedPlaces,
+  plus,
+  products,
+  share,
+  sharesOf,
+  summed,
+  sumsOver,
+  totalOf,
+  valueAt,
+  windowsOf,
+} from "./columns.ts";
 import type { RowMeasures } from "./row-measures.ts";
-import { RowWriter } from "./row-writer.ts";
-import { COLUMNS, type PageView, runningSums, sumBetween, WIDTH } from "./view.ts";
+import { COLUMNS, type PageView } from "./view.ts";
 
-const NO_HEADLINE = -10_000;
+export const NO_HEADLINE = -10_000;
 const WINDOW_ROWS = 5;
 
 /** The columns that count rows or text from the page's top or from its headline, down to the row itself. */
@@ -17,73 +30,68 @@ function meetingPoints({ regions: { parents, starts, ends } }: PageView, row: nu
   const points = new Int32Array(parents.length);
   for (let region = 0; region < parents.length; region++) {
     const holds = (starts[region] as number) <= row && row < (ends[region] as number);
-    points[region] = holds ? region : (points[parents[region] as number] ?? -1);
+    points[region] = holds ? region : valueAt(points, parents[region] as number, -1);
   }
   return points;
 }
 
-/** How many elements end between a row and its neighbour. */
-function stepsOut({ regions: { parents, starts, ends }, regionOf }: PageView, row: number, neighbour: number): number {
-  let steps = 0;
-  for (let region = regionOf[row] as number; region >= 0; region = parents[region] as number) {
-    if ((starts[region] as number) <= neighbour && neighbour < (ends[region] as number)) break;
-    steps++;
+/** How many elements end between each row and its neighbour. */
+function stepsOut({ count, regions: { parents, starts, ends }, regionOf }: PageView, side: -1 | 1): Int32Array {
+  const steps = new Int32Array(count);
+  for (let row = 0; row < count; row++) {
+    const neighbour = row + side;
+    for (let region = regionOf[row] as number; region >= 0; region = parents[region] as number) {
+      if ((starts[region] as number) <= neighbour && neighbour < (ends[region] as number)) break;
+      (steps[row] as number)++;
+    }
   }
   return steps;
 }
 
-/** What stands above a row (`step` is -1) or below it (1): its neighbour, and a window of rows. */
-function addSide(
-  out: RowWriter,
-  view: PageView,
-  blocks: readonly Block[],
-  { chars, prose, links }: RowMeasures,
-  row: number,
-  step: -1 | 1,
-): void {
-  const neighbour = blocks[row + step];
-  const from = step < 0 ? row - WINDOW_ROWS : row + 1;
-  const to = from + WINDOW_ROWS;
-  out.add(neighbour ? (view.sizes[row + step] as number) : -1);
-  out.add(neighbour ? linkShare(neighbour) : -1);
-  out.flag(neighbour?.kind === "heading");
-  out.add(stepsOut(view, row, row + step));
-  out.add(sumBetween(prose, from, to));
-  out.share(sumBetween(links, from, to), sumBetween(chars, from, to));
+/** What stands above each row (`side` is -1) or below it (1): its neighbour, and a window of rows. */
+function addSide(out: ColumnWriter, view: PageView, measures: RowMeasures, side: -1 | 1): void {
+  const { linkShares, traits, chars, prose, links } = measures;
+  const windows = windowsOf(view.count, side, WINDOW_ROWS);
+  out.addNeighbours(view.sizes, side, -1);
+  out.addNeighbours(linkShares, side, -1);
+  out.addNeighbours(traits.heading, side);
+  out.add(stepsOut(view, side));
+  out.add(sumsOver(prose, windows));
+  out.addShares(links, chars, windows);
+}
+
+/** How far a running sum has risen from the headline to each of these rows. */
+export function addFromHeadline(out: ColumnWriter, { headline }: PageView, sums: Float64Array, rows: Int32Array): void {
+  if (headline < 0) out.addForAll(NO_HEADLINE);
+  else out.addPicked(plus(sums, -(sums[headline] as number)), rows);
+}
+
+/** The share of the page's text in the narrowest region that holds both the row and the headline. */
+function addSharedWithHeadline(out: ColumnWriter, view: PageView, chars: Float64Array): void {
+  const shared = pickedPlaces(meetingPoints(view, view.headline), view.regionOf);
+  out.addPicked(sharesOf(sumsOver(chars, view.regions), totalOf(chars)), shared, 1);
 }
 
 export function addPlaceFeatures(view: PageView, page: Page, blocks: readonly Block[], measures: RowMeasures): void {
-  const { followsImage, chars, prose, links } = measures;
-  const out = new RowWriter(view.values, WIDTH, COLUMNS.place);
-  const { count, regions, headline } = view;
+  const out = new ColumnWriter(view, COLUMNS.place);
+  const { lengths, linkShares, traits, chars, prose, links } = measures;
+  const { count, rows, rowSums, headings } = view;
   const densest = new Set(densestBlocks(page, "balanced"));
-  const dense = runningSums(count, (row) =>
-    densest.has(blocks[row] as Block) ? (blocks[row] as Block).text.length : 0,
-  );
-  const withHeadline = meetingPoints(view, headline);
-  const allChars = chars[count] as number;
-  const allProse = prose[count] as number;
-  const allDense = dense[count] as number;
-  for (const [row, block] of blocks.entries()) {
-    const shared = withHeadline[view.regionOf[row] as number] as number;
-    const heading = view.headings[row] as number;
-    out.startRow(row);
-    out.share(row, count);
-    out.share(chars[row] as number, allChars);
-    out.share(prose[row] as number, allProse);
-    out.share(block.text.length, allChars);
-    out.add(headline < 0 ? NO_HEADLINE : row - headline);
-    out.add(headline < 0 ? NO_HEADLINE : sumBetween(prose, headline, row));
-    out.add(headline < 0 ? NO_HEADLINE : sumBetween(links, headline, row));
-    out.share(sumBetween(chars, regions.starts[shared] ?? 0, regions.ends[shared] ?? count), allChars);
-    out.flag(densest.has(block));
-    out.share(dense[row] as number, allDense);
-    out.share(allDense, allChars);
-    out.flag(followsImage[row]);
-    out.add(heading < 0 ? -1 : row - heading);
-    out.add(heading < 0 ? -1 : linkShare(blocks[heading] as Block));
-    addSide(out, view, blocks, measures, row, -1);
-    addSide(out, view, blocks, measures, row, 1);
-    out.endRow();
-  }
+  const isDense = measured(blocks, (block) => densest.has(block));
+  const dense = summed(products(isDense, lengths));
+  out.add(sharesOf(rows, count));
+  out.addPicked(sharesOf(chars, totalOf(chars)), rows);
+  out.addPicked(sharesOf(prose, totalOf(prose)), rows);
+  out.add(sharesOf(lengths, totalOf(chars)));
+  for (const sums of [rowSums, prose, links]) addFromHeadline(out, view, sums, rows);
+  addSharedWithHeadline(out, view, chars);
+  out.add(isDense);
+  out.addPicked(sharesOf(dense, totalOf(dense)), rows);
+  out.addForAll(share(totalOf(dense), totalOf(chars)));
+  out.add(traits.afterImage);
+  out.add(headings.map((heading, row) => (heading < 0 ? -1 : row - heading)));
+  out.addPicked(linkShares, headings, -1);
+  addSide(out, view, measures, -1);
+  addSide(out, view, measures, 1);
+  out.end();
 }

@@ -1,8 +1,9 @@
 import type { Block } from "../../html/block.ts";
 import type { Page } from "../../html/page.ts";
 import { headlineOf } from "../metadata/headline.ts";
-import { layoutOf } from "../trafilatura/regions.ts";
+import { type Layout, layoutOf, type Region } from "../trafilatura/regions.ts";
 import { BagWriter } from "./bags.ts";
+import { pickedPlaces, rowsAt, summed, valueAt } from "./columns.ts";
 import { addCompanyFeatures } from "./company-features.ts";
 import { cuesOf } from "./cue-features.ts";
 import { addDeclaredFeatures } from "./declared-features.ts";
@@ -10,67 +11,100 @@ import { familiesOf } from "./families.ts";
 import { addOrderFeatures } from "./order-features.ts";
 import { addPageFeatures, outlineOf } from "./page-features.ts";
 import { addPlaceFeatures } from "./place-features.ts";
-import { measureRows } from "./row-measures.ts";
+import { measureRows, type RowMeasures } from "./row-measures.ts";
 import { addSeriesFeatures } from "./series-features.ts";
 import { type Shapes, shapesOf } from "./shapes.ts";
 import { addStoryFeatures } from "./story-features.ts";
 import { addTextFeatures } from "./text-features.ts";
 import { addTreeFeatures } from "./tree-features.ts";
-import { type PageView, runningSums, WIDTH } from "./view.ts";
+import { groupsOf, type PageView, WIDTH } from "./view.ts";
+
+/** The blocks that have text. `rowsBefore[n]` is the number of them among the page's first `n` blocks. */
+function rowsOf(all: readonly Block[], { ofBlock }: Layout) {
+  const blocks: Block[] = [];
+  const rowsBefore = new Int32Array(all.length + 1);
+  const regionOf = new Int32Array(all.length);
+  const followsImage = new Float64Array(all.length + 1);
+  for (let place = 0; place < all.length; place++) {
+    const block = all[place] as Block;
+    if (block.text === "") followsImage[blocks.length] = 1;
+    else regionOf[blocks.push(block) - 1] = (ofBlock[place] as Region).index;
+    rowsBefore[place + 1] = blocks.length;
+  }
+  const count = blocks.length;
+  return { blocks, rowsBefore, regionOf: regionOf.subarray(0, count), followsImage: followsImage.subarray(0, count) };
+}
+
+function wordsOf(blocks: readonly Block[]): Pick<PageView, "sizes" | "text"> {
+  const sizes = new Int32Array(blocks.length);
+  const writer = new BagWriter();
+  for (let row = 0; row < blocks.length; row++) {
+    sizes[row] = writer.addText((blocks[row] as Block).text);
+    writer.endBag();
+  }
+  return { sizes, text: writer.done() };
+}
+
+function headingsOf(isHeading: Float64Array): Int32Array {
+  const headings = new Int32Array(isHeading.length);
+  for (let row = 0; row < headings.length; row++) headings[row] = isHeading[row] ? row : valueAt(headings, row - 1, -1);
+  return headings;
+}
+
+function kinKeysOf(regionOf: Int32Array, { table, likenesses }: Shapes): Int32Array {
+  return regionOf.map(
+    (region) => Math.imul(valueAt(likenesses, table.parents[region] as number, 0), 31) + (likenesses[region] as number),
+  );
+}
 
 /** The view with no column filled. `regionOf` has each row's innermost region. */
-function emptyView(page: Page, blocks: readonly Block[], regionOf: Int32Array, shapes: Shapes): PageView {
-  const { table, paths, likenesses } = shapes;
+function emptyView(
+  page: Page,
+  blocks: readonly Block[],
+  regionOf: Int32Array,
+  shapes: Shapes,
+  { hrefs, traits }: RowMeasures,
+): PageView {
   const count = blocks.length;
-  const sizes = new Int32Array(count);
-  const headings = new Int32Array(count);
-  const writer = new BagWriter();
-  for (const [row, block] of blocks.entries()) {
-    sizes[row] = writer.addText(block.text);
-    writer.endBag();
-    headings[row] = block.kind === "heading" ? row : (headings[row - 1] ?? -1);
-  }
-  const text = writer.done();
-  const kinKey = (region: number) =>
-    Math.imul(likenesses[table.parents[region] as number] ?? 0, 31) + (likenesses[region] as number);
+  const { sizes, text } = wordsOf(blocks);
+  const headline = blocks.indexOf(headlineOf(page).heading as Block);
+  const family = familiesOf(pickedPlaces(shapes.paths, regionOf));
   return {
     count,
     values: new Float32Array(count * WIDTH),
+    rows: rowsAt(count, 0),
+    nextRows: rowsAt(count, 1),
+    rowSums: summed(new Float64Array(count).fill(1)),
     sizes,
     text,
-    cues: cuesOf(blocks, text),
-    headings,
-    headline: blocks.indexOf(headlineOf(page).heading as Block),
-    family: familiesOf(regionOf.map((region) => paths[region] as number)),
-    kin: familiesOf(regionOf.map(kinKey)),
+    cues: cuesOf(hrefs, text),
+    headings: headingsOf(traits.heading),
+    headline,
+    family,
+    familyStarts: pickedPlaces(family.firsts, family.ofMember),
+    kin: familiesOf(kinKeysOf(regionOf, shapes)),
     regionOf,
-    regions: table,
-    outline: outlineOf(page, blocks, table.names),
+    regions: shapes.table,
+    groups: groupsOf(shapes.table, regionOf),
+    outline: outlineOf(page, blocks, headline, shapes.table.names),
   };
 }
 
 /** The blocks that have text, and the view whose rows they are, with every column that needs no model. */
 export function readView(page: Page): { blocks: Block[]; view: PageView } {
   const layout = layoutOf(page);
-  const places = Array.from(page.blocks.keys()).filter((place) => page.blocks[place]?.text !== "");
-  const blocks = places.map((place) => page.blocks[place] as Block);
-  const roots = layout.regions.filter(({ parent }) => !parent);
-  const total = (key: "chars" | "prose" | "linkChars") => roots.reduce((sum, root) => sum + root[key], 0);
-  const whole = { chars: total("chars") || 1, prose: total("prose"), linkChars: total("linkChars") };
-  const rowsBefore = runningSums(page.blocks.length, (place) => Number(page.blocks[place]?.text !== ""));
-  const shapes = shapesOf(layout, rowsBefore, whole.chars);
-  const regionOf = Int32Array.from(places, (place) => layout.ofBlock[place]?.index as number);
-  const followsImage = places.map((place) => page.blocks[place - 1]?.text === "");
+  const { blocks, rowsBefore, regionOf, followsImage } = rowsOf(page.blocks, layout);
+  const shapes = shapesOf(layout, rowsBefore);
   const measures = measureRows(blocks, followsImage);
 
-  const view = emptyView(page, blocks, regionOf, shapes);
-  addTextFeatures(view, page, blocks);
+  const view = emptyView(page, blocks, regionOf, shapes, measures);
+  addTextFeatures(view, page, blocks, measures);
   addPlaceFeatures(view, page, blocks, measures);
-  addTreeFeatures(view, layout, shapes, whole);
-  addPageFeatures(view, page, blocks, whole);
-  addCompanyFeatures(view, blocks, measures.traits);
-  addSeriesFeatures(view, layout, shapes.paths, measures);
-  addOrderFeatures(view, layout, blocks, measures);
+  addTreeFeatures(view, layout, shapes);
+  addPageFeatures(view, page, blocks, shapes.whole);
+  addCompanyFeatures(view, measures);
+  addSeriesFeatures(view, shapes, measures);
+  addOrderFeatures(view, page, blocks, measures);
   addStoryFeatures(view, page, measures);
   addDeclaredFeatures(view, page);
   return { blocks, view };

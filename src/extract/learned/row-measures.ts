@@ -1,25 +1,54 @@
-import type { Block } from "../../html/block.ts";
+import { type Block, linkShare } from "../../html/block.ts";
 import { proseChars } from "../trafilatura/regions.ts";
-import { type TraitSums, traitSumsOf } from "./traits.ts";
-import { runningSums } from "./view.ts";
+import { measured, summed } from "./columns.ts";
+import { type Families, familiesOf } from "./families.ts";
+import { firstHref, TRAITS, type Traits, traitsOf } from "./traits.ts";
 
-/** What several groups of features read. `chars`, `prose` and `links` are running sums of characters. */
+/** What several groups of features read of each row. */
 export interface RowMeasures {
-  followsImage: readonly boolean[];
+  lengths: Float64Array;
+  linkShares: Float64Array;
+  /** The address of its first link. */
+  hrefs: (string | undefined)[];
+  /** Rows with the same text. */
+  copies: Families;
+  traits: Traits;
+  /** Running sums: of the rows that have each trait, and of characters. */
+  traitSums: Traits;
   chars: Float64Array;
   prose: Float64Array;
   links: Float64Array;
-  traits: TraitSums;
 }
 
-export function measureRows(blocks: readonly Block[], followsImage: readonly boolean[]): RowMeasures {
-  const sumsOf = (measure: (block: Block) => number) =>
-    runningSums(blocks.length, (row) => measure(blocks[row] as Block));
+function copiesOf(blocks: readonly Block[]): Families {
+  const firstRows = new Map<string, number>();
+  const keys = new Int32Array(blocks.length);
+  for (let row = 0; row < blocks.length; row++) {
+    const { text } = blocks[row] as Block;
+    const first = firstRows.get(text);
+    if (first === undefined) firstRows.set(text, row);
+    keys[row] = first ?? row;
+  }
+  return familiesOf(keys);
+}
+
+const lengthOf = ({ text }: Block) => text.length;
+const linkCharsOf = ({ linkChars }: Block) => linkChars;
+
+export function measureRows(blocks: readonly Block[], followsImage: Float64Array): RowMeasures {
+  const lengths = measured(blocks, lengthOf);
+  const hrefs = blocks.map(firstHref);
+  const copies = copiesOf(blocks);
+  const traits = traitsOf(blocks, hrefs, copies, followsImage);
   return {
-    followsImage,
-    chars: sumsOf(({ text }) => text.length),
-    prose: sumsOf(proseChars),
-    links: sumsOf(({ linkChars }) => linkChars),
-    traits: traitSumsOf(blocks, followsImage),
+    lengths,
+    linkShares: measured(blocks, linkShare),
+    hrefs,
+    copies,
+    traits,
+    traitSums: Object.fromEntries(TRAITS.map((trait) => [trait, summed(traits[trait])])) as Traits,
+    chars: summed(lengths),
+    prose: summed(measured(blocks, proseChars)),
+    links: summed(measured(blocks, linkCharsOf)),
   };
 }

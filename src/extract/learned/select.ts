@@ -2,7 +2,7 @@
 import type { Leaning } from "../../core/extractor-names.ts";
 import type { Block } from "../../html/block.ts";
 import type { Page } from "../../html/page.ts";
-import { layoutOf } from "../trafilatura/regions.ts";
+import { layoutOf, type Region } from "../trafilatura/regions.ts";
 import { thresholdFor } from "./choose.ts";
 import { type BlockScores, coherentText, settleTables } from "./coherence.ts";
 import { withoutIntrusions } from "./intrusions.ts";
@@ -21,13 +21,14 @@ function blocksToSetAside(
   type: PageType,
 ): Set<Block> {
   if (type === "forum") return new Set();
-  const { byElement } = layoutOf(page);
+  const { regions } = layoutOf(page);
   const foreign = type === "article" ? otherStories(page) : new Set<Block>();
   if (type !== "listing" && type !== "collection") for (const block of teasersAfterText(page)) foreign.add(block);
   let ownWords = 0;
-  for (const [row, block] of blocks.entries()) {
-    const region = byElement.get(block.element);
-    if (region?.isHeaded || region?.pruned === "comments") foreign.add(block);
+  for (let row = 0; row < blocks.length; row++) {
+    const block = blocks[row] as Block;
+    const { isHeaded, pruned } = regions[view.regionOf[row] as number] as Region;
+    if (isHeaded || pruned === "comments") foreign.add(block);
     if (!foreign.has(block) && (probabilities[row] as number) > OWN_TEXT.probability)
       ownWords += view.sizes[row] as number;
   }

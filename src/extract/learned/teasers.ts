@@ -20,14 +20,15 @@ function leadsOffSite(page: Page, block: Block): boolean {
 /** References, releases and recommended tools are in cards too, but they lead to other sites or have whole texts. */
 function isTeaser(page: Page, card: Region): boolean {
   const blocks = page.blocks.slice(card.start, card.end);
-  if (blocks.some((block) => block.kind === "code" || leadsOffSite(page, block))) return false;
   const hasList = blocks.some(({ nesting }) => nesting !== blocks[0]?.nesting);
-  return hasCutText(page, card) || (!hasList && blocks.length > 1 && blocks.some(isDateBesideLink));
+  const looksLikeTeaser = hasCutText(page, card) || (!hasList && blocks.length > 1 && blocks.some(isDateBesideLink));
+  return looksLikeTeaser && !blocks.some((block) => block.kind === "code" || leadsOffSite(page, block));
 }
 
 export function teasersAfterText(page: Page): Block[] {
   const { ofBlock } = layoutOf(page);
   const teasers = [...teaserCards(page)].filter((card) => isTeaser(page, card));
+  if (teasers.length === 0) return [];
   const inTeaser = new Set(teasers.flatMap(({ start, end }) => page.blocks.slice(start, end)));
   let ownProse = 0;
   return page.blocks.filter((block, at) => {

@@ -1,15 +1,16 @@
 // What a block's own text looks like.
 
-import { type Block, type Inline, inlinesOf, linkShare } from "../../html/block.ts";
+import { type Block, type Inline, inlinesOf } from "../../html/block.ts";
 import type { Page } from "../../html/page.ts";
 import { headlineOf } from "../metadata/headline.ts";
 import { metaValues } from "../metadata/markup/meta-tags.ts";
-import { ELLIPSIS, PRICE } from "../words.ts";
+import { PRICE } from "../words.ts";
 import { BagWriter } from "./bags.ts";
 import { isAsciiCapital, isComma, isDigit, isDivider, isFullStop, SPACE } from "./char-codes.ts";
+import type { RowMeasures } from "./row-measures.ts";
 import { RowWriter } from "./row-writer.ts";
-import { FULL_STOP } from "./traits.ts";
-import { COLUMNS, type PageView, WIDTH } from "./view.ts";
+import { TAIL_CHARS, type Traits } from "./traits.ts";
+import { COLUMNS, type PageView } from "./view.ts";
 
 /** The first columns give a block's size, links and kind. */
 export const KIND_COLUMNS = 6;
@@ -17,7 +18,6 @@ export const KIND_COLUMNS = 6;
 const SAMPLED_CHARS = 400;
 const SAMPLED_WORDS = 60;
 const HEAD_CHARS = 120;
-const TAIL_CHARS = 40;
 const LIST_ITEM = { none: 0, bulleted: 1, numbered: 2 };
 const ENDING = { other: 0, colon: 1, questionMark: 2 };
 const YEAR_OR_TIME = /\b(?:19|20)\d\d\b|\d:\d\d/;
@@ -126,12 +126,12 @@ function endingOf(text: string): number {
   return text.endsWith("?") ? ENDING.questionMark : ENDING.other;
 }
 
-function addWording(out: RowWriter, text: string): void {
+function addWording(out: RowWriter, text: string, traits: Traits, row: number): void {
   const head = text.slice(0, HEAD_CHARS);
   const tail = text.slice(-TAIL_CHARS);
-  out.flag(FULL_STOP.test(tail));
+  out.add(traits.sentence[row] as number);
   out.add(endingOf(tail));
-  out.flag(ELLIPSIS.test(tail));
+  out.add(traits.cut[row] as number);
   out.flag(PRICE.test(head));
   out.flag(YEAR_OR_TIME.test(head));
   out.flag(QUOTE.test(head));
@@ -148,25 +148,21 @@ function addOverlap(out: RowWriter, { text, sizes }: PageView, row: number, othe
   out.share(shared, otherWords.size);
 }
 
-export function addTextFeatures(view: PageView, page: Page, blocks: readonly Block[]): void {
-  const out = new RowWriter(view.values, WIDTH, COLUMNS.text);
+export function addTextFeatures(view: PageView, page: Page, blocks: readonly Block[], measures: RowMeasures): void {
+  const out = new RowWriter(view, COLUMNS.text);
+  const { traits, copies, lengths, linkShares } = measures;
   const title = wordSet(headlineOf(page).title);
   const description = wordSet(metaValues(page, "description", "og:description")[0] ?? "");
-  const copies = new Map<string, { first: number; count: number }>();
-  const copiesOf = blocks.map(({ text }, row) => {
-    const same = copies.get(text) ?? { first: row, count: 0 };
-    if (same.count++ === 0) copies.set(text, same);
-    return same;
-  });
-  for (const [row, block] of blocks.entries()) {
+  for (let row = 0; row < blocks.length; row++) {
+    const block = blocks[row] as Block;
     out.startRow(row);
     out.add(view.sizes[row] as number);
-    out.add(block.text.length);
-    out.add(linkShare(block));
+    out.add(lengths[row] as number);
+    out.add(linkShares[row] as number);
     addKind(out, block);
-    addWording(out, block.text);
-    out.add(copiesOf[row]?.count ?? 0);
-    out.flag(copiesOf[row]?.first !== row);
+    addWording(out, block.text, traits, row);
+    out.add(copies.counts[copies.ofMember[row] as number] as number);
+    out.add(traits.copy[row] as number);
     addOverlap(out, view, row, title);
     addOverlap(out, view, row, description);
     addCharacterCounts(out, block.text);

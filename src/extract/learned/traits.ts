@@ -1,6 +1,7 @@
 // Yes-or-no facts about each row, which other features count over groups of rows.
 import { type Block, inlinesOf, linkShare } from "../../html/block.ts";
 import { ELLIPSIS, PRICE } from "../words.ts";
+import type { Families } from "./families.ts";
 
 export const TRAITS = [
   "sentence",
@@ -15,13 +16,15 @@ export const TRAITS = [
 ] as const;
 export type Trait = (typeof TRAITS)[number];
 
-/** For each trait, `sums[n]` is how many of the first `n` rows have it. */
-export type TraitSums = Record<Trait, Int32Array>;
+/** A column for each trait. */
+export type Traits = Record<Trait, Float64Array>;
 
-export const FULL_STOP = /[.!?。！？।؟]["”’'»)\]]?$/;
+const FULL_STOP = /[.!?。！？।؟]["”’'»)\]]?$/;
 export const BYLINE = /^(?:[Bb]y|[Vv]on|[Pp][ao]r|[Dd]i|[Dd]oor)\s+\p{Lu}/u;
 const DATE = /\b(?:19|20)\d\d\b|\d:\d\d|\d[./-]\d\d?[./-]\d|\bago\b|^(?:vor|il y a|hace) \d|\d ?[年天]|[时钟]前/;
 const PROFILE_ADDRESS = /(?:user|member|profile|author|people|space-uid|\buid=|\/u\/|\/@)/i;
+/** How a text ends is told from this many characters. */
+export const TAIL_CHARS = 40;
 const MAX_LINE_CHARS = 160;
 const MIN_TITLE_CHARS = 20;
 const MIN_TITLE_LINK_SHARE = 0.6;
@@ -36,36 +39,34 @@ export function firstHref(block: Block): string | undefined {
   return undefined;
 }
 
-/** `isSeen` tells whether an earlier row has the same text. */
-function traitsOf(block: Block, followsImage: boolean, isSeen: boolean): Record<Trait, boolean> {
+function noteTraits(traits: Traits, row: number, block: Block, href: string | undefined): void {
   const { text, kind } = block;
-  const tail = text.slice(-40);
-  const href = firstHref(block) ?? "#";
-  const isShort = isShortLine(block);
-  const isTitleSized = kind === "heading" || text.length >= MIN_TITLE_CHARS;
-  return {
-    sentence: FULL_STOP.test(tail),
-    cut: ELLIPSIS.test(tail),
-    dated: isDateLine(block),
-    profile: isShort && PROFILE_ADDRESS.test(href),
-    linkedTitle: isTitleSized && linkShare(block) > MIN_TITLE_LINK_SHARE && !href.includes("#"),
-    price: isShort && PRICE.test(text),
-    afterImage: followsImage,
-    heading: kind === "heading",
-    copy: isSeen,
-  };
-}
-
-export function traitSumsOf(blocks: readonly Block[], followsImage: readonly boolean[]): TraitSums {
-  const sums = Object.fromEntries(TRAITS.map((trait) => [trait, new Int32Array(blocks.length + 1)])) as TraitSums;
-  const seen = new Set<string>();
-  for (const [row, block] of blocks.entries()) {
-    const traits = traitsOf(block, followsImage[row] === true, seen.has(block.text));
-    seen.add(block.text);
-    for (const trait of TRAITS) sums[trait][row + 1] = (sums[trait][row] as number) + Number(traits[trait]);
+  const tail = text.slice(-TAIL_CHARS);
+  if (FULL_STOP.test(tail)) traits.sentence[row] = 1;
+  if (ELLIPSIS.test(tail)) traits.cut[row] = 1;
+  if (kind === "heading") traits.heading[row] = 1;
+  if (isShortLine(block)) {
+    if (DATE.test(text)) traits.dated[row] = 1;
+    if (PRICE.test(text)) traits.price[row] = 1;
+    if (href !== undefined && PROFILE_ADDRESS.test(href)) traits.profile[row] = 1;
   }
-  return sums;
+  const isTitleSized = kind === "heading" || text.length >= MIN_TITLE_CHARS;
+  const leadsAway = href !== undefined && !href.includes("#");
+  if (isTitleSized && leadsAway && linkShare(block) > MIN_TITLE_LINK_SHARE) traits.linkedTitle[row] = 1;
 }
 
-export const countBetween = (sums: Int32Array, start: number, end: number) =>
-  (sums[end] as number) - (sums[start] as number);
+/** 1 for each row that has a trait. `hrefs` are the rows' first links, and `copies` the rows with the same text. */
+export function traitsOf(
+  blocks: readonly Block[],
+  hrefs: readonly (string | undefined)[],
+  copies: Families,
+  followsImage: Float64Array,
+): Traits {
+  const traits = Object.fromEntries(TRAITS.map((trait) => [trait, new Float64Array(blocks.length)])) as Traits;
+  traits.afterImage.set(followsImage);
+  for (let row = 0; row < blocks.length; row++) {
+    noteTraits(traits, row, blocks[row] as Block, hrefs[row]);
+    if (copies.firsts[copies.ofMember[row] as number] !== row) traits.copy[row] = 1;
+  }
+  return traits;
+}

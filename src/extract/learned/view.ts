@@ -1,9 +1,10 @@
 // A page as the model sees it: plain numbers, with no tie to the tree, so that training can hold thousands.
 import type { Bags } from "./bags.ts";
+import { pickedPlaces, type Spans } from "./columns.ts";
 import type { Families } from "./families.ts";
 
 /** How many ever wider groups of blocks around a block are described. */
-export const LEVELS = 4;
+const LEVELS = 4;
 
 /** A model knows its features by their columns, so groups are only ever added at the end. */
 const SIZES = {
@@ -41,7 +42,13 @@ export const WIDTH = COLUMNS.container[1];
 /** Only blocks with text are rows. */
 export interface PageView {
   count: number;
+  /** One column after another: a row's feature is `values[column * count + row]`. */
   values: Float32Array;
+  /** Each row's number, and that plus one. */
+  rows: Int32Array;
+  nextRows: Int32Array;
+  /** The running sum of rows, from 0 to `count`. */
+  rowSums: Float64Array;
   /** Each row's words. */
   sizes: Int32Array;
   text: Bags;
@@ -52,11 +59,15 @@ export interface PageView {
   headline: number;
   /** Rows whose elements are marked up alike all the way from the root. */
   family: Families;
+  /** The first row of each row's family. */
+  familyStarts: Int32Array;
   /** Rows that are alike in their own element and its parent, at whatever depth. */
   kin: Families;
   /** Each row's innermost region. */
   regionOf: Int32Array;
   regions: RegionTable;
+  /** The narrowest region around each row that holds other rows too, and then ever wider ones. */
+  groups: Group[];
   /** One bag for the whole page, from which its type is told. */
   outline: Bags;
 }
@@ -76,15 +87,29 @@ export interface RegionTable {
   names: Bags;
 }
 
+/** A region for each row, with the rows that it holds. A region of -1 is none, and starts and ends at 0. */
+export interface Group extends Spans {
+  regions: Int32Array;
+}
+
 /** The next region outwards that holds more rows. */
 export function widerRegion({ parents, hulls }: RegionTable, region: number): number {
   return region < 0 ? -1 : (parents[hulls[region] as number] as number);
 }
 
-/** The narrowest region around a row that holds other rows too. */
-export function firstGroup({ regions, regionOf }: PageView, row: number): number {
-  const own = regionOf[row] as number;
-  return (regions.ends[own] as number) - (regions.starts[own] as number) > 1 ? own : widerRegion(regions, own);
+export function groupOf({ starts, ends }: RegionTable, regions: Int32Array): Group {
+  return { regions, starts: pickedPlaces(starts, regions, 0), ends: pickedPlaces(ends, regions, 0) };
+}
+
+export function groupsOf(table: RegionTable, regionOf: Int32Array): Group[] {
+  const { starts, ends, parents, hulls } = table;
+  const wider = pickedPlaces(parents, hulls);
+  const holdsSeveralRows = (region: number) => (ends[region] as number) - (starts[region] as number) > 1;
+  let regions: Int32Array = regionOf.map((own) => (holdsSeveralRows(own) ? own : (wider[own] as number)));
+  const groups: Group[] = [];
+  for (let level = 0; level < LEVELS; level++, regions = pickedPlaces(wider, regions))
+    groups.push(groupOf(table, regions));
+  return groups;
 }
 
 /** `sums[n]` is the total of the first `n` values. */

@@ -29,9 +29,9 @@ function densestRegion(
   { regions, ofBlock }: Layout,
   clutterCost: number,
 ): Region | undefined {
-  const sums = [0];
-  for (const [index, block] of blocks.entries())
-    sums.push((sums[index] ?? 0) + worth(block, ofBlock[index] as Region, clutterCost));
+  const sums = new Float64Array(blocks.length + 1);
+  for (let at = 0; at < blocks.length; at++)
+    sums[at + 1] = (sums[at] as number) + worth(blocks[at] as Block, ofBlock[at] as Region, clutterCost);
   let best: Region | undefined;
   let bestScore = 0;
   for (const region of regions) {
@@ -65,9 +65,8 @@ function readDensest(page: Page, focus: Leaning): Block[] {
   const { clutterCost, maxLinkShare } = TUNING[focus];
   const container = densestRegion(page.blocks, layout, clutterCost);
   if (!container) return [];
-  return page.blocks.filter((block, index) => {
-    const region = layout.ofBlock[index] as Region;
-    if (index < container.start || index >= container.end) return false;
+  return page.blocks.slice(container.start, container.end).filter((block, place) => {
+    const region = layout.ofBlock[container.start + place] as Region;
     // Lead images often sit in a wrapper that is named for their caption.
     if (region.pruned && !(region.pruned === "trimming" && (focus === "recall" || isCaptioned(block, region))))
       return false;
@@ -78,5 +77,5 @@ function readDensest(page: Page, focus: Leaning): Block[] {
 function isCaptioned(block: Block, region: Region): boolean {
   let outer = region;
   while (outer.parent?.pruned) outer = outer.parent;
-  return block.text === "" && /caption/i.test(outer.element.attribs.class ?? "");
+  return block.text === "" && /caption/i.test(outer.classes.text);
 }

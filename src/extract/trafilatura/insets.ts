@@ -17,11 +17,11 @@ const CONTROL_TAG = /^(?:form|input|nav)$/;
 export function insetOf(region: Region, amongText: ReadonlySet<Region>): Inset {
   const { element, parent, chars, linkChars } = region;
   if (!parent || linkChars > chars * MAX_LINK_SHARE) return undefined;
-  const { class: classes = "", role = "" } = element.attribs;
+  const classes = region.classes.text;
   if (classes === "" && element.name !== "aside") return undefined;
-  const isInSection = SECTION_NAME.test(parent.element.attribs.class ?? "");
+  const isInSection = SECTION_NAME.test(parent.classes.text);
   if (!amongText.has(parent) && !isInSection) return undefined;
-  const names = `${classes} ${role}`.toLowerCase();
+  const names = `${classes} ${element.attribs.role ?? ""}`.toLowerCase();
   const isSidebar = SIDEBAR_NAME.test(names);
   const isNote = NOTE_NAME.test(names) || (isSidebar && isInSection);
   const isSetApart = isNote || isSidebar || element.name === "aside";
@@ -38,8 +38,8 @@ export function regionsAmongText(
   isText: (block: Block) => boolean,
 ): Set<Region> {
   const holders = new Set<Region>();
-  for (const [at, block] of blocks.entries()) {
-    if (!isText(block)) continue;
+  for (let at = 0; at < blocks.length; at++) {
+    if (!isText(blocks[at] as Block)) continue;
     let holder = ofBlock[at];
     while (holder && holder.end - holder.start === 1 && holder.role === undefined) holder = holder.parent;
     if (holder) holders.add(holder);

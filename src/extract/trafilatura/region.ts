@@ -4,12 +4,22 @@ import type { RegionRole } from "./furniture.ts";
 /** A `note` is named as one. A `box` is any other aside of running text among a text's own paragraphs. */
 export type Inset = "note" | "box" | undefined;
 
+/** A `class` attribute, which many elements share. What follows from it alone need be worked out only once. */
+export interface ClassList {
+  /** Its place in `classLists`. */
+  index: number;
+  /** Empty for an element that has none. */
+  text: string;
+  mayNameRole: boolean;
+}
+
 /** An element that holds blocks, with sums over them. Its blocks are `page.blocks.slice(start, end)`. */
 export interface Region {
   element: Element;
   /** Its place in `regions`. */
   index: number;
   parent: Region | undefined;
+  classes: ClassList;
   role: RegionRole;
   start: number;
   end: number;
