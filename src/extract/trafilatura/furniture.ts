@@ -99,17 +99,22 @@ function namesOf(element: Element): string {
   return attribs.id === undefined || idIsFromText ? (attribs.class ?? "") : `${attribs.class ?? ""} ${attribs.id}`;
 }
 
+function roleByNames(element: Element, classesMayTell: boolean): RegionRole {
+  const { id } = element.attribs;
+  const namesMayTell = classesMayTell || (id !== undefined && mayNameRole(id));
+  return namesMayTell ? roleOfNames(namesOf(element)) : undefined;
+}
+
 /** A caller that meets the same classes again and again can give what `mayNameRole` says of them. */
 export function roleOf(element: Element, classesMayTell = mayNameRole(element.attribs.class ?? "")): RegionRole {
   const { name, attribs } = element;
-  const { role, id } = attribs;
+  const { role } = attribs;
   if (name === "body" || name === "html" || name === "pre") return undefined;
   if (name === "main" || role === "main" || attribs.itemprop === "articleBody") return "content";
   if (name === "aside" && /footnote|admonition|topic/.test(attribs.class ?? "")) return undefined;
   if (ASIDE_TAGS.has(name) || (role !== undefined && ASIDE_ARIA_ROLES.has(role))) return "aside";
   if (TRIMMING_TAGS.has(name)) return "trimming";
-  const namesMayTell = classesMayTell || (id !== undefined && mayNameRole(id));
-  return (namesMayTell ? roleOfNames(namesOf(element)) : undefined) ?? (name === "article" ? "content" : undefined);
+  return roleByNames(element, classesMayTell) ?? (name === "article" ? "content" : undefined);
 }
 
 /** Only by tag and by the plainest names, for when no text has been weighed: `sidebar-layout` may wrap everything. */
