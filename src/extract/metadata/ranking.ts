@@ -72,15 +72,15 @@ export function candidatesOf<SourceName extends string>(
   return Array.from(byKey.values(), (agreeing, rankByTrust) => {
     const best = agreeing[0] as FieldSighting<SourceName>;
     const sources = agreeing.map(({ source }) => source);
-    const places = agreeing.flatMap(({ at }) => at ?? []);
+    const places = agreeing.map(({ at }) => at).filter((at) => at !== undefined);
     const support = supportOf(agreeing);
-    const features = [
-      ...voters.map(({ source, valuesGiven }) => voteOf(sources.includes(source), valuesGiven)),
-      ...featureValues({ rankByTrust, candidates: byKey.size, support, supportBehindBest: support - bestSupport }),
-      ...placeFeatures(page, places, firstPlace),
-      ...pageKindFeatures(page),
-      ...ownFeatures(best, agreeing),
-    ];
+    const votes = voters.map(({ source, valuesGiven }) => voteOf(sources.includes(source), valuesGiven));
+    const features = votes.concat(
+      featureValues({ rankByTrust, candidates: byKey.size, support, supportBehindBest: support - bestSupport }),
+      placeFeatures(page, places, firstPlace),
+      pageKindFeatures(page),
+      ownFeatures(best, agreeing),
+    );
     return { value: best.value, origin: origins[best.source], features, sources };
   });
 }

@@ -18,7 +18,9 @@ const MAX_PRICE_LINE_CHARS = 60;
  * its position, and users keep their models, so no feature may be moved, removed or given another meaning.
  */
 export function featureValues(features: Record<string, number | boolean>): number[] {
-  return Object.values(features).map(Number);
+  const values: number[] = [];
+  for (const name in features) values.push(Number(features[name]));
+  return values;
 }
 
 function nearestTo(anchor: number, places: number[]): number {

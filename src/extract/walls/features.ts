@@ -109,35 +109,47 @@ function pageFeatures({ lines, headline, prose, isSigned, hasArticle, buttons }:
   ];
 }
 
-function suspicionOf(reading: WallReading, { code, name, cues, phrases, markup }: WallKind): Signs | undefined {
+/** A line, with what it has of one kind of wall. */
+interface JudgedLine extends WallLine {
+  cues: RegExp[];
+  isPhrase: boolean;
+  isOwn: boolean;
+}
+
+function judged({ block, text, chars, isAside, addressesVisitor }: WallLine, kind: WallKind): JudgedLine {
+  const cues = kind.cues.filter((cue) => cue.test(text));
+  const isPhrase = kind.phrases.test(text);
+  // A long paragraph may touch on a cue by chance, so it needs two, or to be spoken to the visitor.
+  const isOwn = isPhrase || cues.length >= (chars > 150 && !addressesVisitor ? 2 : 1);
+  return { block, text, chars, isAside, addressesVisitor, cues, isPhrase, isOwn };
+}
+
+function cueCount(lines: JudgedLine[]): number {
+  const distinct = new Set<RegExp>();
+  for (const { cues } of lines) for (const cue of cues) distinct.add(cue);
+  return distinct.size;
+}
+
+function suspicionOf(reading: WallReading, kind: WallKind): Signs | undefined {
+  const { code, name, cues, phrases, markup } = kind;
   const { headline, title, buttons } = reading;
-  const lines = reading.lines.map((line) => {
-    const own = cues.filter((cue) => cue.test(line.text));
-    const isPhrase = phrases.test(line.text);
-    // A long paragraph may touch on a cue by chance, so it needs two, or to be spoken to the visitor.
-    return {
-      ...line,
-      cues: own,
-      isPhrase,
-      isOwn: isPhrase || own.length >= (line.chars > 150 && !isSpoken(line) ? 2 : 1),
-    };
-  });
-  const cueCount = (some: typeof lines) => new Set(some.flatMap((line) => line.cues)).size;
+  const lines = reading.lines.map((line) => judged(line, kind));
   const heading = [headline, title].find((text) => phrases.test(text));
   const said = lines.find(({ isPhrase }) => isPhrase);
   if (heading === undefined && !said && cueCount(lines) < (lines.some(isSpoken) ? 2 : 3)) return undefined;
   const main = lines.filter(({ isAside }) => !isAside);
   const own = main.filter(({ isOwn }) => isOwn);
   const other = main.filter((line) => isSentence(line) && !line.isOwn);
-  const strongest = lines.reduce<(typeof lines)[number] | undefined>(
+  const strongest = lines.reduce<JudgedLine | undefined>(
     (best, line) => (line.cues.length > (best?.cues.length ?? 0) ? line : best),
     undefined,
   );
-  const at = lines.indexOf((lines.findLast(({ isPhrase }) => isPhrase) ?? strongest) as (typeof lines)[number]);
+  const at = lines.indexOf((lines.findLast(({ isPhrase }) => isPhrase) ?? strongest) as JudgedLine);
   // The blurb under a link is about another page.
   const told = other.filter(
     (line) => !isSpoken(line) && linkShare((lines[lines.indexOf(line) - 1] ?? line).block) < 0.9,
   );
+  const buttonCues = cues.filter((cue) => buttons.some((label) => cue.test(label)));
   const features = [
     cueCount(lines),
     cueCount(main),
@@ -164,7 +176,7 @@ function suspicionOf(reading: WallReading, { code, name, cues, phrases, markup }
       main.slice(0, OPENING_LINES).some(({ isPhrase }) => isPhrase),
       lines[at]?.isAside ?? false,
       markup.test(reading.markup),
-      buttons.some((label) => cues.some((cue) => cue.test(label))),
+      buttonCues.length > 0,
       /(?:\.\.\.|…|\p{Ll})\]?$/u.test(other.at(-1)?.block.text ?? ""),
     ].map(Number),
   ];
@@ -177,7 +189,7 @@ function suspicionOf(reading: WallReading, { code, name, cues, phrases, markup }
     strongest?.chars ?? 0,
     Math.max(0, ...main.map(({ chars }) => chars)),
     main.filter(({ block }) => hasCode(block)).length,
-    cues.filter((cue) => buttons.some((label) => cue.test(label))).length,
+    buttonCues.length,
     own.filter(({ text }) => ABOUT_THIS_VISIT.test(text)).length,
     echoOf(headline, main),
   ];
@@ -187,6 +199,7 @@ function suspicionOf(reading: WallReading, { code, name, cues, phrases, markup }
 /** The kinds that the page shows some sign of. */
 export function suspicionsOf(reading: WallReading): Suspicion[] {
   const all = KINDS.flatMap((kind) => suspicionOf(reading, kind) ?? []);
+  if (all.length === 0) return [];
   const shared = pageFeatures(reading);
   const evidence = ({ features }: Suspicion) => features[0] as number;
   return all.map((one) => {

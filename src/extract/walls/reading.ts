@@ -42,7 +42,11 @@ export interface WallReading {
   buttons: string[];
 }
 
-export const fold = (text: string) => text.toLowerCase().replace(/[’`]/g, "'").replace(/\s+/g, " ");
+export const fold = (text: string) =>
+  text
+    .toLowerCase()
+    .replace(/[’`]/g, "'")
+    .replace(/\s\s+|[^\S ]/g, " ");
 export const charsOf = (lines: WallLine[]) => lines.reduce((total, { chars }) => total + chars, 0);
 
 function markupOf({ name, attribs: { id = "", class: classes = "", type = "", src = "" } }: Element): string {

@@ -15,7 +15,7 @@ import { isSentence, lineWith } from "../sentences.ts";
 import { isSiteName } from "../site.ts";
 import { isBesideDate } from "./beside-date.ts";
 import { announcesNext, creditIn, isCredit } from "./credits.ts";
-import { ANNOUNCEMENT, namesIn, PERSON, PROFILE_PATH } from "./names.ts";
+import { ANNOUNCEMENT, isPerson, namesIn, PROFILE_PATH } from "./names.ts";
 import type { AuthorSource } from "./sources.ts";
 
 export interface Byline {
@@ -99,7 +99,7 @@ function mayLinkToAuthor(page: Page, { element, text, at }: MarkedByline): boole
   const isInMenu = block.kind === "row" || isInAside(page, at);
   const host = URL.parse(href)?.hostname;
   const isOffSite = host !== undefined && host !== URL.parse(page.url ?? "")?.hostname;
-  const looksLikePerson = PERSON.test(text) && !isInMenu && !isOffSite;
+  const looksLikePerson = isPerson(text) && !isInMenu && !isOffSite;
   return looksLikePerson || AUTHOR_PATH.test(href) || isBesideDate(page, at);
 }
 
@@ -147,9 +147,7 @@ function lookalikesIn(page: Page, block: Block): string[] {
     .slice(0, LOOKALIKE.inlines)
     .map((inline) => (inline.kind === "text" ? inline.text.trim() : ""));
   const parts = new Set([...nameBesideDate, ...details, ...inlines]);
-  return [...parts].filter(
-    (part) => part.length < LOOKALIKE.shorterThan && PERSON.test(part) && !isSiteName(page, part),
-  );
+  return [...parts].filter((part) => part.length < LOOKALIKE.shorterThan && isPerson(part) && !isSiteName(page, part));
 }
 
 function* bylinesInLine(page: Page, { block, at }: BylineAreaLine): Generator<Byline> {

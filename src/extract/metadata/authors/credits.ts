@@ -2,7 +2,7 @@
 import type { Block } from "../../../html/block.ts";
 import { findDate } from "../date-text/find-date.ts";
 import { isSentence } from "../sentences.ts";
-import { ANNOUNCEMENT, isNameLike, namesIn, PERSON } from "./names.ts";
+import { ANNOUNCEMENT, isNameLike, isPerson, namesIn } from "./names.ts";
 
 /** What stands before "by" in a byline: a separator, or the words of publishing. */
 const CREDIT_LEAD =
@@ -29,7 +29,7 @@ export function isCredit(rest: string): boolean {
   if (first === undefined || !isNameLike(first) || !rest.trimStart().startsWith(first)) return false;
   const [line = ""] = rest.split(/[\n|·•]/, 1);
   const after = line.slice(line.indexOf(first) + first.length);
-  if (PERSON.test(first)) return !isSentence(line) || CREDIT_GOES_ON.test(after);
+  if (isPerson(first)) return !isSentence(line) || CREDIT_GOES_ON.test(after);
   const isOneWord = !first.includes(" ");
   if (isOneWord && !mayFollowUserName(after)) return false;
   return !isSentence(line);

@@ -9,7 +9,7 @@ import { isSentence } from "../sentences.ts";
 import { featureValues } from "../shared-features.ts";
 import { isSiteName, pathOf } from "../site.ts";
 import { isDatedName } from "./beside-date.ts";
-import { isNameLike, PERSON } from "./names.ts";
+import { isNameLike, isPerson } from "./names.ts";
 import { type AuthorSighting, NAME_SEPARATOR } from "./sources.ts";
 
 const ORGANISATION = /\b(?:inc|llc|ltd|gmbh|corp\w*|group|university|services|solutions|studios?|products)\b|[®™]/i;
@@ -45,7 +45,7 @@ export function authorFeatures(
   return featureValues({
     names: names.length,
     wordsPerName: value.split(" ").length / names.length,
-    shareOfPersons: names.filter((name) => PERSON.test(name)).length / names.length,
+    shareOfPersons: names.filter((name) => isPerson(name)).length / names.length,
     hasDigit: /\d/.test(value),
     hasLowerCaseWord: LOWER_CASE_WORD.test(value),
     isInTitle: titleEssence.includes(key),

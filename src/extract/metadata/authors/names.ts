@@ -1,5 +1,6 @@
 // Reads the names in a byline.
 import { collapse } from "../../../html/tree.ts";
+import { BEYOND_ASCII_WORDS } from "../../words.ts";
 
 const BY_WORDS = String.raw`(?:(?:written|posted|published|story|words|text|reported|escrito|publié|geschrieben|verfasst|veröffentlicht)\s+)?(?:by|von|vom|par|por|door|av|af|di|od)|thread starter`;
 const AUTHOR_LABEL = String.raw`(?:authors?|contributors?|autor(?:in|en|a)?(?:/autor)?|auteur(?:e|s)?|autore|text|texte|tekst|автор|作者|记者|文)\s*[:：/]`;
@@ -67,8 +68,15 @@ export function namesIn(byline: string): string[] {
   return entriesBeforeJob(collapse(list).split(BETWEEN_NAMES)).filter(mayBeName);
 }
 
+const personPattern = (capital: string, letter: string) => {
+  const word = `${capital}[${letter}'’.-]*`;
+  return new RegExp(`^${word}(?: (?:${word}|van|von|de|der|den|da|di|del|la|le|al|bin)){1,3}$`, "u");
+};
+const PERSON = personPattern(String.raw`\p{Lu}`, String.raw`\p{L}`);
+const ASCII_PERSON = personPattern("[A-Z]", "A-Za-z");
+
 /** Two to four capitalised words, with the particles that surnames have. */
-export const PERSON = /^\p{Lu}[\p{L}'’.-]*(?: (?:\p{Lu}[\p{L}'’.-]*|van|von|de|der|den|da|di|del|la|le|al|bin)){1,3}$/u;
+export const isPerson = (text: string) => (BEYOND_ASCII_WORDS.test(text) ? PERSON : ASCII_PERSON).test(text);
 
 /** The address of a page about a person. */
 export const PROFILE_PATH =

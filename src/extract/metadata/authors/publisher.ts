@@ -7,7 +7,7 @@ import { hasType, linkedTexts, linkedValues } from "../markup/json-ld.ts";
 import type { FieldChoice } from "../ranking.ts";
 import { declaredSiteNames, isSiteName } from "../site.ts";
 import { creditIn } from "./credits.ts";
-import { namesIn, PERSON } from "./names.ts";
+import { isPerson, namesIn } from "./names.ts";
 
 const MAX_BYLINE_CHARS = 100;
 
@@ -23,7 +23,7 @@ function isShownInByline(page: Page, name: string): boolean {
 /** A newspaper is not its own author, but a blog that is named after its writer has that person as its author. */
 export function isPublisher(page: Page, name: string): boolean {
   if (!isSiteName(page, name)) return false;
-  if (!PERSON.test(name)) return true;
+  if (!isPerson(name)) return true;
   // "Daily Planet" looks like a person's name too, so a declared site name needs proof that it is one.
   const isDeclaredSite = declaredSiteNames(page).some((site) => essence(site) === essence(name));
   return isDeclaredSite && !(isDeclaredPerson(page, name) && isShownInByline(page, name));

@@ -2,7 +2,7 @@
 import { DAY_MS } from "../../../core/clock.ts";
 import { linkShare } from "../../../html/block.ts";
 import type { Page } from "../../../html/page.ts";
-import { ANNOUNCEMENT, opensWithAnnouncement, PERSON } from "../authors/names.ts";
+import { ANNOUNCEMENT, isPerson, opensWithAnnouncement } from "../authors/names.ts";
 import { AUTHOR_MARKUP, creditElements } from "../credit-classes.ts";
 import { blockAt, bylineArea } from "../landmarks.ts";
 import { declaresArticle, metaValues } from "../markup/meta-tags.ts";
@@ -45,7 +45,7 @@ interface DatedPage {
 }
 
 const looksLikeByline = (text: string) =>
-  text.length < MAX_BYLINE_CHARS && (opensWithAnnouncement(text) || PERSON.test(text));
+  text.length < MAX_BYLINE_CHARS && (opensWithAnnouncement(text) || isPerson(text));
 
 export function datedPageOf(page: Page, sightings: DateSighting[]): DatedPage {
   const lines = bylineArea(page);

@@ -4,7 +4,7 @@ import { type Block, inlinesOf, linkShare } from "../../../html/block.ts";
 import type { Page } from "../../../html/page.ts";
 import { layoutOf, type Region } from "../../trafilatura/regions.ts";
 import { ELLIPSIS, UNSPACED_SCRIPT } from "../../words.ts";
-import { PERSON, PROFILE_PATH } from "../authors/names.ts";
+import { isPerson, PROFILE_PATH } from "../authors/names.ts";
 import { findDate } from "../date-text/find-date.ts";
 import { HOME_LINK } from "../site.ts";
 import { isSmallBox, ownTextOf, startsBeforePost, wrapsOwnText } from "./own-text.ts";
@@ -45,8 +45,7 @@ function opensWithTitleLink(page: Page, block: Block): boolean {
   if (block.kind === "heading") {
     return linkShare(block) > MIN_HEADING_LINK_SHARE && page.resolve(href) !== page.url && !findDate(title);
   }
-  if (PERSON.test(title) || findDate(title)) return false;
-  return isBulletOrDate(block.text.slice(0, block.text.indexOf(title)));
+  return isBulletOrDate(block.text.slice(0, block.text.indexOf(title))) && !isPerson(title) && !findDate(title);
 }
 
 /** The small regions around the block at this index, from the innermost outwards. */

@@ -10,10 +10,13 @@ const anyOf = (words: string) =>
 const labelOf = (words: string) =>
   new RegExp(String.raw`^[^\p{L}\d]{0,4}(?:(?:the|les|la|die|de|recipe|cooking) )?${anyOf(words)}(?![a-z])`, "u");
 
-export const INGREDIENTS_LABEL = labelOf(`
+const INGREDIENTS = `
   (?:list of )?ingr[eé]di[eë]n[a-zț]*, (?:what )?you(?:['’]ll| will)? need, zutaten, składniki, suroviny, ingredience, hozzávalók
   ainekset, ainesosat, raaka-aineet, malzemeler, sastojci, sestavine, ингредиенты, інгредієнти, продукти, υλικά
-  συστατικά, bahan, nguyên liệu, 材料, 食材, 用料, 재료, المكونات, المقادير, מצרכים, מרכיבים, सामग्री, ส่วนผสม`);
+  συστατικά, bahan, nguyên liệu, 材料, 食材, 用料, 재료, المكونات, المقادير, מצרכים, מרכיבים, सामग्री, ส่วนผสม`;
+export const INGREDIENTS_LABEL = labelOf(INGREDIENTS);
+/** Whatever has that label passes this far quicker test, in any case of letters. */
+export const MAY_NAME_INGREDIENTS = new RegExp(String.raw`^[^a-z\d]{0,8}(?:[a-z]+ )?${anyOf(INGREDIENTS)}`, "i");
 
 export const STEPS_LABEL = labelOf(`
   instru[ck][a-zçõ]*, directions?, method, methode, steps, procedure, how to (?:make|cook|prepare), step.by.step

@@ -6,7 +6,7 @@ import { isHeadlined } from "../subject.ts";
 import { listOrNull } from "./declared.ts";
 import { factsAround } from "./facts.ts";
 import { linesOf, MAX_LABEL_CHARS } from "./lines.ts";
-import { INGREDIENTS_LABEL, KITCHEN_MEASURE } from "./phrases.ts";
+import { INGREDIENTS_LABEL, KITCHEN_MEASURE, MAY_NAME_INGREDIENTS } from "./phrases.ts";
 import { type IngredientList, ingredientLists, isMeasured } from "./shown-ingredients.ts";
 import { stepsWith } from "./shown-steps.ts";
 
@@ -59,5 +59,7 @@ export const shownRecipe = (page: Page) => page.derive(readShownRecipe);
 /** The quick test that spares other pages the reading. */
 export function mayShowRecipe(page: Page): boolean {
   const mayBeLabel = (text: string) => INGREDIENTS_LABEL.test(text.slice(0, MAX_LABEL_CHARS).toLowerCase());
-  return page.blocks.some(({ text }) => mayBeLabel(text) || KITCHEN_MEASURE.test(text));
+  return page.blocks.some(
+    ({ text }) => (MAY_NAME_INGREDIENTS.test(text) && mayBeLabel(text)) || KITCHEN_MEASURE.test(text),
+  );
 }

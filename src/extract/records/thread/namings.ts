@@ -1,7 +1,7 @@
 // What one page's elements are called and where they stand. Every post repeats the same names, so each is judged once.
 import type { Element } from "domhandler";
 import { judgedOnce } from "../../judged-once.ts";
-import { type NamedParts, namedPartsOf, namesOf, wordsOf } from "./parts.ts";
+import { type NamedParts, namedPartsOf, namingOf, otherNamesOf } from "./parts.ts";
 
 /** Numbers tell one post from the next, as in `post-12` and `bg2`. */
 export const withoutNumbers = (name: string) => name.replace(/\d+/g, "");
@@ -16,7 +16,7 @@ function classKindsOf(classes: string): string[] {
 /** Gives numbers to the kinds of element and to their places, since numbers are quicker to compare than long texts. */
 export class Namings {
   readonly #partsOfWords = judgedOnce(namedPartsOf);
-  readonly #partsOfNames = judgedOnce((names) => this.#partsOfWords(wordsOf(names)));
+  readonly #partsOfClasses = judgedOnce((classes) => this.#partsOfWords(namingOf(classes)));
   #lastNumber = 0;
   readonly #numberOf = judgedOnce(() => ++this.#lastNumber);
   /** By tag, then by `class`. */
@@ -27,7 +27,9 @@ export class Namings {
   readonly #pairs = new Map<number, Map<number | undefined, number>>();
 
   partsOf(element: Element): NamedParts {
-    return this.#partsOfNames(namesOf(element));
+    const classes = element.attribs.class ?? "";
+    const otherNames = otherNamesOf(element);
+    return otherNames === undefined ? this.#partsOfClasses(classes) : this.#partsOfWords(namingOf(classes, otherNames));
   }
 
   /** A number for its tag with each of its classes, as in `div.post`. */

@@ -7,7 +7,7 @@ const STATE_CLASS = /(?:^|\s)(?:has|no|not|with|without|is|js|show|hide|can|text
 const MAX_NAMING_CHARS = 300;
 
 /** Names as lower-case words: `postBody` and `post_body` are both "post body". */
-export function wordsOf(names: string): string {
+function wordsOf(names: string): string {
   return names
     .slice(0, MAX_NAMING_CHARS)
     .replace(STATE_CLASS, "")
@@ -16,11 +16,16 @@ export function wordsOf(names: string): string {
     .replace(/[^a-z]+/g, " ");
 }
 
-/** An element's classes, id and other names, as written. */
-export function namesOf({ attribs }: Element): string {
-  const { class: classes = "", id = "", itemprop = "", "data-role": role = "", "data-testid": testId = "" } = attribs;
-  if (!classes && !id && !itemprop && !role && !testId) return "";
-  return `${itemprop} ${role} ${testId} ${id} ${classes}`;
+/** What an element is called besides its classes. Most elements have only classes, and then this is undefined. */
+export function otherNamesOf({ attribs }: Element): string | undefined {
+  const { id = "", itemprop = "", "data-role": role = "", "data-testid": testId = "" } = attribs;
+  return id || itemprop || role || testId ? `${itemprop} ${role} ${testId} ${id}` : undefined;
+}
+
+const NO_OTHER_NAMES = "   ";
+
+export function namingOf(classes: string, otherNames?: string): string {
+  return classes || otherNames ? wordsOf(`${otherNames ?? NO_OTHER_NAMES} ${classes}`) : "";
 }
 
 const BODY =
@@ -45,7 +50,7 @@ const TITLE = /(?:forum|topic|thread|node) ?title|subject/;
 
 /** What an element's names call it. */
 export interface NamedParts {
-  /** The names as `wordsOf` gives them. */
+  /** The names as lower-case words. */
   words: string;
   isBody: boolean;
   isText: boolean;

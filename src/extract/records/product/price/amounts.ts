@@ -26,13 +26,20 @@ const GAP_WIDTHS: Record<string, number> = { "": 0, " ": 1, [SEAM]: 1, "\n": 2 }
 function signSource(sign: string): string {
   // "US $" is written with a space as often as without.
   const escaped = sign.replace(/[.$]/g, "\\$&").replace(/(?<=[A-Z]{2}|^C)\\\$/, " ?\\$");
-  const opening = /^[a-zа-я]/i.test(sign) ? "(?<![A-Za-zÀ-ɏА-я])" : "";
-  return opening + escaped + (/[a-zа-яłčđ]$/i.test(sign) ? "(?![A-Za-zÀ-ɏА-я])" : "");
+  return escaped + (/[a-zа-яłčđ]$/i.test(sign) ? "(?![A-Za-zÀ-ɏА-я])" : "");
 }
 
-const SIGN = CURRENCY_SIGNS.toSorted((a, b) => b.length - a.length)
-  .map(signSource)
-  .join("|");
+const opensWithLetter = (sign: string) => /^[a-zа-я]/i.test(sign);
+const anySign = (signs: string[]) =>
+  signs
+    .toSorted((a, b) => b.length - a.length)
+    .map(signSource)
+    .join("|");
+
+const LETTERED_SIGN = anySign(CURRENCY_SIGNS.filter(opensWithLetter));
+const OTHER_SIGN = anySign(CURRENCY_SIGNS.filter((sign) => !opensWithLetter(sign)));
+/** A sign of letters must open a word. One test of that for all of them passes over most of a text at once. */
+const SIGN = `(?<![A-Za-zÀ-ɏА-я])(?:${LETTERED_SIGN})|${OTHER_SIGN}`;
 /** Arabic, Persian and full-width digits. Each is one character long, so replacing them moves nothing. */
 const FOREIGN_DIGIT = /[٠-٩۰-۹０-９]/g;
 const SIGNS = new RegExp(SIGN, "g");

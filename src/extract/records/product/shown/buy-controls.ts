@@ -39,9 +39,9 @@ const saysBuy = (control: Element) => BUY_PHRASE.test(labelOf(control));
 
 export function isBuyControl(element: Element): boolean {
   if (!isButton(element)) return false;
-  const { id = "", name = "", class: classes = "" } = element.attribs;
   // The boxes around a button are often named after it.
   const mayBeWrapper = element.name === "div" || element.name === "span";
   if (mayBeWrapper) return !element.children.some(isElement) && saysBuy(element);
+  const { id = "", name = "", class: classes = "" } = element.attribs;
   return BUY_NAME.test(`${id} ${name} ${classes}`) || saysBuy(element);
 }
