@@ -61,6 +61,11 @@ export interface RunPlan extends RunRules {
   refresh: boolean;
   /** Forget which links gave items, and drop what earlier runs left waiting. */
   reset: boolean;
+  /**
+   * Only for a crawl of an archive, which shows the site as it once was, and so removes nothing. `unlinked` gives the archive's
+   * pages, which are added once, when no request is left.
+   */
+  archive?: { unlinked(): FoundLink[] } | undefined;
 }
 
 export interface QueuedRequest extends Route {
@@ -115,7 +120,7 @@ export interface RequestResult {
   /** The item's hash and sketch, if a thread has worked them out already. */
   digest?: ItemDigest | undefined;
   snapshot?: PackedSnapshot | undefined;
-  links?: Iterable<FoundLink>;
+  links?: readonly FoundLink[];
   /** The fault is not this URL's own, so every next run tries the request again. */
   tryNextRun?: boolean;
   /** The fault may pass: the next run tries again, and after that the waits grow. */
