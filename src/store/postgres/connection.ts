@@ -49,8 +49,7 @@ function inAnyCase(text: string): string {
 
 const dialect: Dialect = {
   alias: alias as unknown as Dialect["alias"],
-  locking: (select, ifLocked) =>
-    (select as PgSelect).for("update", ifLocked === "skip" ? { skipLocked: true } : {}) as never,
+  locking: (select) => (select as PgSelect).for("update") as never,
   within: (scope, id) => sql`+${scope} = ${id}`,
   keyIs: (column, key) => sql`md5(${column}) = md5(${key}::text)`,
   keyIn: (column, keys) => sql`md5(${column}) = any(array(select md5(one) from unnest(${keys}::text[]) one))`,

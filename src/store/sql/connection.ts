@@ -38,11 +38,8 @@ export type ResultsOf<Steps extends readonly (() => unknown)[]> = {
 
 export interface Dialect {
   alias: typeof alias;
-  /**
-   * Makes a select keep its rows from other transactions until this one ends. `ifLocked` says what it does about a row
-   * that another keeps.
-   */
-  locking<Select>(select: Select, ifLocked: "wait" | "skip"): Select;
+  /** Makes a select keep its rows from other transactions until this one ends. */
+  locking<Select>(select: Select): Select;
   /** `scope = id`, where `scope` is the first column of a `pinpoint` index in tables.ts. */
   within(scope: SQLWrapper, id: number): SQL;
   /** `column = key`, for a column of long texts that tables.ts indexes with `indexed`. */

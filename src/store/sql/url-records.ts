@@ -3,13 +3,14 @@ import type { ReasonCode } from "../../core/outcomes.ts";
 import { sessionIdsIn } from "../../core/session-ids.ts";
 import type { UrlRecord } from "../store.ts";
 import type { Connection } from "./connection.ts";
-import { sessionStripper } from "./traps/session-keeper.ts";
+import { sessionNotes, sessionStripper } from "./traps/session-keeper.ts";
+import { buffered } from "./write-buffer.ts";
 
 /** A URL with a session id is known under its own key if a crawl fetched it before the id was recognised. */
 export async function findUrl(connection: Connection, spiderId: number, key: string): Promise<UrlRecord | undefined> {
   const exact = await findByKey(connection, spiderId, key);
   if (exact || sessionIdsIn(key).length === 0) return exact;
-  const [stable = key] = await sessionStripper(connection, spiderId)([key]);
+  const [stable = key] = await sessionStripper(sessionNotes(buffered(connection), spiderId))([key]);
   return findByKey(connection, spiderId, stable);
 }
 

@@ -2,6 +2,7 @@ import { and, eq, type SQL, sql } from "drizzle-orm";
 import type { ImportedItem } from "../../store.ts";
 import type { Connection } from "../connection.ts";
 import { placeholders, value } from "../placeholders.ts";
+import { buffered } from "../write-buffer.ts";
 import { itemWriter } from "./item-writer.ts";
 
 /** The run of a URL that no crawl here has met. */
@@ -9,11 +10,12 @@ const NO_RUN = 0;
 
 /** Adds items that were stored elsewhere, as if a crawl had found them. Returns how many were not here yet. */
 export async function importItems(
-  connection: Connection,
+  unbuffered: Connection,
   spiderId: number,
   imported: readonly ImportedItem[],
 ): Promise<number> {
-  const { db, dialect, insertAll, tables } = connection;
+  const connection = buffered(unbuffered);
+  const { db, dialect, buffer, insertAll, tables } = connection;
   const { items, urls } = tables;
   const writer = itemWriter(connection, spiderId, null);
   const byKey = (table: typeof items | typeof urls, ofSpider: SQL) =>
@@ -36,6 +38,7 @@ export async function importItems(
 
   /** The key to store an item under. Nothing if it has been imported before. */
   async function freeKeyFor({ key, item }: ImportedItem): Promise<string | undefined> {
+    await buffer.flush([items]);
     const [occupant] = await findItem.execute({ key });
     if (!occupant) return key;
     if (occupant.url === item.url) return undefined;
@@ -62,16 +65,18 @@ export async function importItems(
     return urlId as number;
   }
 
-  let added = 0;
-  for (const entry of imported) {
-    const key = await freeKeyFor(entry);
-    if (key === undefined) continue;
-    const { item, scrapedAt, snapshot } = entry;
-    const urlId = await urlIdFor(key, entry);
-    const snapshotId = snapshot ? await writer.saveSnapshot(urlId, snapshot, scrapedAt) : null;
-    const itemId = await writer.addItem(key, item, { urlId, snapshotId }, scrapedAt);
-    await markKnown.execute({ urlId, snapshotId, itemId });
-    added++;
-  }
-  return added;
+  return buffer.during(async () => {
+    let added = 0;
+    for (const entry of imported) {
+      const key = await freeKeyFor(entry);
+      if (key === undefined) continue;
+      const { item, scrapedAt, snapshot } = entry;
+      const urlId = await urlIdFor(key, entry);
+      const snapshotId = snapshot ? await writer.saveSnapshot(urlId, snapshot, scrapedAt) : null;
+      const itemId = await writer.addItem(key, item, { urlId, snapshotId }, scrapedAt);
+      await markKnown.execute({ urlId, snapshotId, itemId });
+      added++;
+    }
+    return added;
+  });
 }

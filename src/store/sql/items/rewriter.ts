@@ -7,6 +7,7 @@ import type { KeptSnapshot } from "../../snapshot.ts";
 import type { KeptForRewrite, Rewriter } from "../../store.ts";
 import type { Connection, Unlock } from "../connection.ts";
 import { placeholders, value } from "../placeholders.ts";
+import { buffered } from "../write-buffer.ts";
 import { itemColumns } from "./item-columns.ts";
 import { itemWriter } from "./item-writer.ts";
 import { keptSnapshot } from "./kept-pages.ts";
@@ -17,8 +18,9 @@ const BATCH_PAGES = 50;
 const isWithinListing = ({ reason, route }: { reason: string | null; route: Route | null }) =>
   reason !== "no_rows" || !isNextPage(route?.extra);
 
-export function rewriter(connection: Connection, spiderId: number, unlock: Unlock): Rewriter {
-  const { db, dialect, tables, read, write } = connection;
+export function rewriter(unbuffered: Connection, spiderId: number, unlock: Unlock): Rewriter {
+  const connection = buffered(unbuffered);
+  const { db, dialect, buffer, tables, read, write } = connection;
   const { itemPages, items, rowPages, snapshots, urls } = tables;
   const writer = itemWriter(connection, spiderId, null);
   // A URL that has an item, but not under its own key, is only another address of that item.
@@ -98,17 +100,19 @@ export function rewriter(connection: Connection, spiderId: number, unlock: Unloc
       }
     },
     save: (results) =>
-      write(spiderId, async () => {
-        const now = nowInIso();
-        for (const { page, snapshotId, item, attempts } of results) {
-          const { key, urlId } = page;
-          const { itemId } = await writer.saveItem(key, item, { urlId, snapshotId }, now);
-          // A URL's outcome is that of its latest fetch, which an item from an older snapshot does not change.
-          const isFromLatest = snapshotId === page.snapshots[0]?.id;
-          const extraction = attempts?.length ? JSON.stringify(attempts) : null;
-          if (isFromLatest) await markStored.execute({ urlId, itemId, extraction });
-        }
-      }),
+      write(spiderId, () =>
+        buffer.during(async () => {
+          const now = nowInIso();
+          for (const { page, snapshotId, item, attempts } of results) {
+            const { key, urlId } = page;
+            const { itemId } = await writer.saveItem(key, item, { urlId, snapshotId }, now);
+            // A URL's outcome is that of its latest fetch, which an item from an older snapshot does not change.
+            const isFromLatest = snapshotId === page.snapshots[0]?.id;
+            const extraction = attempts?.length ? JSON.stringify(attempts) : null;
+            if (isFromLatest) await markStored.execute({ urlId, itemId, extraction });
+          }
+        }),
+      ),
     close: unlock,
   };
 }

@@ -5,8 +5,8 @@ import type { Effects, FoundLink, QueuedRequest, RequestResult, RunRules } from 
 import { isNextPage, isStartPage } from "../../request-kinds.ts";
 import { stemOf } from "../../rows/listings.ts";
 import { cutLinks, type PageHistory, stateOf, stateOfMissing } from "../../rows/page-states.ts";
-import type { Connection } from "../connection.ts";
 import type { UrlHistory } from "../run/url-history.ts";
+import type { BufferedConnection } from "../write-buffer.ts";
 import { type PageFinding, type RowPages, rowPages } from "./row-pages.ts";
 import { RowSaver, type SavedPage } from "./row-saver.ts";
 
@@ -46,13 +46,15 @@ function brokenPaging(callback: string): Reason {
 }
 
 export class RowRecorder {
+  readonly #connection: BufferedConnection;
   readonly #runId: number;
   readonly #callbacks: readonly string[];
   readonly #history: UrlHistory;
   readonly #pages: RowPages;
   readonly #saver: RowSaver;
 
-  constructor(connection: Connection, rules: RunRules, runId: number, history: UrlHistory) {
+  constructor(connection: BufferedConnection, rules: RunRules, runId: number, history: UrlHistory) {
+    this.#connection = connection;
     this.#runId = runId;
     this.#callbacks = rules.rowCallbacks ?? [];
     this.#history = history;
@@ -90,7 +92,12 @@ export class RowRecorder {
     const { result, snapshotId, room } = fetch;
     const { rowItems, droppedKeys = [], reason } = result;
     const { urlId } = request;
-    const saved = rowItems && (await this.#saver.save({ urlId, rowItems, droppedKeys, room, isRechecked }, now));
+    const { buffer, tables } = this.#connection;
+    const saved =
+      rowItems &&
+      (await buffer.directly([tables.items, tables.changes], () =>
+        this.#saver.save({ urlId, rowItems, droppedKeys, room, isRechecked }, now),
+      ));
     const isStranded = saved !== undefined && showsBrokenPaging(page, saved);
     const ending = isStranded ? { ...result, isPartial: true, reason: brokenPaging(callback) } : result;
     const { state, problem } = findingOf(page, ending, saved);
@@ -116,11 +123,13 @@ export class RowRecorder {
 
   /** Notes the pages of rows that a limit keeps the run from. Call it after the links are added, when each has an id. */
   async noteCutLinks(links: readonly FoundLink[], from: RowRequest | undefined): Promise<void> {
+    const { buffer, tables } = this.#connection;
     const cut = [...cutLinks(links, this.#callbacks, from && { url: from.request.url, callback: from.callback })];
     const standings = await this.#history.findAll(cut.map(({ key }) => key));
     for (const { key, callback, problem } of cut) {
       const standing = standings.get(key);
       if (!standing || standing.takenRunId === this.#runId) continue;
+      await buffer.flush([tables.urls]);
       await this.#pages.recordUnlessMet({ urlId: standing.id, callback, state: "unread", problem });
     }
   }

@@ -1,15 +1,14 @@
 // Writes the items of rows, a page's at a time, inside the caller's transaction.
 // A row gets no sketch and no canonical key, so that it is never taken for a copy of another.
-import { and, eq } from "drizzle-orm";
+import { and } from "drizzle-orm";
 import { changedFields } from "../../../core/changed-fields.ts";
 import type { ItemChangeRecord, ItemValues } from "../../../core/item.ts";
 import { groupBy } from "../../../core/lists.ts";
 import type { ItemChange } from "../../frontier.ts";
 import { itemRow } from "../../item-values.ts";
 import type { HashedRow } from "../../rows/row-values.ts";
-import type { Connection } from "../connection.ts";
+import type { Connection, RawRow } from "../connection.ts";
 import { itemColumns } from "../items/item-columns.ts";
-import { ITEM_VALUES } from "../items/item-writer.ts";
 import { placeholders, value } from "../placeholders.ts";
 import type { Tables } from "../tables.ts";
 
@@ -35,7 +34,7 @@ interface RowEdit {
 
 /** `runId` is null outside a run, where every difference counts and no removed row comes back. */
 export function rowWriter(
-  { db, dialect, insertAll, letOthersRun, tables }: Connection,
+  { db, dialect, insertAll, updateAll, letOthersRun, tables }: Connection,
   spiderId: number,
   runId: number | null,
   watchedFields: readonly string[] = [],
@@ -49,11 +48,6 @@ export function rowWriter(
     .where(and(dialect.within(items.spiderId, spiderId), dialect.keyIn(key, value("keys"))))
     .prepare();
   const readByIds = db.select(itemColumns(tables)).from(items).where(byIds).prepare();
-  const setValues = db
-    .update(items)
-    .set(ITEM_VALUES)
-    .where(eq(id, value("itemId")))
-    .prepare();
   const setSeen = db.update(items).set({ runId, removedAt: null }).where(byIds).prepare();
   const setUrl = db.update(items).set(placeholders("url")).where(byIds).prepare();
   const setRemoved = db.update(items).set(placeholders("removedAt")).where(byIds).prepare();
@@ -86,14 +80,16 @@ export function rowWriter(
       known.filter(({ row, stored }) => row.hash !== stored.hash).map((one) => [one.stored.id, one]),
     );
     if (differing.size === 0) return edits;
+    const lines: RawRow[] = [];
     for (const before of await readByIds.execute({ ids: idsOf([...differing.values()]) })) {
       const { item, hash, hasOwnUrl } = (differing.get(before.id) as KnownRow).row;
       const after = hasOwnUrl ? item : { ...item, url: before.url };
       const fields = changedFields(before, after, runId === null ? "all" : watchedFields);
       if (fields.length > 0) edits.set(before.id, { before, fields });
-      await setValues.execute({ itemId: before.id, ...itemRow(item, hash) });
+      lines.push({ id: before.id, ...itemRow(item, hash) });
       await letOthersRun();
     }
+    await updateAll(items, lines);
     return edits;
   }
 

@@ -24,8 +24,6 @@ export function rowSightings(connection: Connection, runId: number) {
   const { items, rowSightings: sightings } = tables;
   const { urlId, itemId, previousId, nextId } = sightings;
   const onPage = eq(sightings.urlId, value("urlId"));
-  // The plus keeps both databases on the page's index, and off the item's.
-  const amongItems = dialect.numberIn(sql`+${sightings.itemId}`, value("ids"));
   const ofItems = dialect.numberIn(sightings.itemId, value("ids"));
   const inThisRun = sightingsInRun(connection, runId);
   const findOfItems = db.select().from(sightings).where(ofItems).prepare();
@@ -36,7 +34,6 @@ export function rowSightings(connection: Connection, runId: number) {
     .where(and(onPage, eq(items.id, sightings.itemId), isNull(items.removedAt), notExists(inThisRun)))
     .orderBy(asc(sightings.itemId))
     .prepare();
-  const deleteOnPage = db.delete(sightings).where(and(onPage, amongItems)).prepare();
   const deleteOfItems = db.delete(sightings).where(ofItems).prepare();
   const deleteOutdated = db
     .delete(sightings)
@@ -55,8 +52,6 @@ export function rowSightings(connection: Connection, runId: number) {
 
     /** Records the rows that the page shows, which must be in its order. */
     async record(urlId: number, rows: readonly NewSighting[]): Promise<void> {
-      if (rows.length === 0) return;
-      await deleteOnPage.execute({ urlId, ids: dialect.list(rows.map(({ itemId }) => itemId)) });
       const lines = rows.map(({ itemId, showsItem, rivalHash }, index) => ({
         urlId,
         itemId,
@@ -66,7 +61,7 @@ export function rowSightings(connection: Connection, runId: number) {
         showsItem: Number(showsItem),
         rivalHash,
       }));
-      await insertAll(sightings, lines);
+      await insertAll(sightings, lines, ["urlId", "itemId"]);
     },
 
     async forgetItems(ids: readonly number[]): Promise<void> {

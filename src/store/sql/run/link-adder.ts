@@ -38,6 +38,8 @@ interface PendingWrites {
 
 const isSitemap = ({ extra }: QueuedRequest) => extra?.kind === "sitemap";
 
+const bringsData = ({ extra }: Route) => Boolean(extra?.row || extra?.feed || isNextPage(extra));
+
 function sightingOf({ url, key, route, listedDate, depth }: FoundLink, from: QueuedRequest): UrlSighting {
   return {
     url,
@@ -81,6 +83,7 @@ export class LinkAdder {
     const unreported = { quiet: 0, effects: noEffects(), now };
     for (const batch of inBatches(pages)) {
       const standings = await this.#history.findAll(batch.map(({ key }) => key));
+      await this.#queue.readAhead(Array.from(standings.values(), ({ id }) => id));
       const newcomers: Newcomer[] = [];
       for (const { url, key, route } of batch) {
         const standing = standings.get(key);
@@ -129,12 +132,28 @@ export class LinkAdder {
     // An earlier run may have left a request for the URL, which this fresher one replaces.
     const earlier = standing && (await this.#queue.requestFor(urlId));
     if (earlier?.state === "claimed") return;
-    if (earlier) await this.#queue.remove(earlier.id);
+    if (earlier) await this.#queue.remove(earlier);
     if (earlier?.state !== "waiting") effects.queuedDelta++;
     // A feed drops its older entries and moves their dates, so what it said first stays with the URL.
     const feed = standing?.route?.extra?.feed ?? earlier?.extra?.feed;
     const request = { urlId, url, depth, route: withFeed(route, feed), ...details };
-    for (const host of await this.#queue.add([request])) effects.hosts.add(host);
+    effects.hosts.add(this.#queue.add(request));
+  }
+
+  /** The links whose URLs `addAll` is going to look up. */
+  toLookUp(links: Iterable<FoundLink>, request: QueuedRequest, isListing: boolean): Iterable<FoundLink> {
+    return this.#rules.stopAfterKnownPages > 0 && isListing ? links : this.#unsettled(links, request);
+  }
+
+  /** The ids of the URLs whose requests these links may replace or change. */
+  requestsToLookUp(links: readonly FoundLink[], standings: ReadonlyMap<string, UrlStanding>): number[] {
+    return links.flatMap((link) => {
+      const standing = standings.get(link.key);
+      if (!standing || !link.route) return [];
+      const isTaken = standing.takenRunId === this.#runId;
+      const matters = isTaken ? bringsData(link.route) : !whyEarlierFetchStands(standing, link, this.#rules);
+      return matters ? standing.id : [];
+    });
   }
 
   #wasRefusedInThisRun({ outcome, seenRunId, takenRunId }: UrlStanding): boolean {
@@ -149,12 +168,13 @@ export class LinkAdder {
     return settled === "taken" && route.extra?.row === undefined && !isNextPage(route.extra);
   }
 
-  *#unsettled(links: readonly FoundLink[], from: QueuedRequest): Generator<FoundLink> {
+  *#unsettled(links: Iterable<FoundLink>, from: QueuedRequest): Generator<FoundLink> {
     for (const link of links) if (!this.#isSettled(link, from)) yield link;
   }
 
   async #addBatch(links: FoundLink[], page: LinkingPage): Promise<void> {
     const standings = await this.#history.findAll(links.map(({ key }) => key));
+    await this.#queue.readAhead(this.requestsToLookUp(links, standings));
     const pending: PendingWrites = { newcomers: [], passedIds: [] };
     for (const link of links) {
       // The batch before this one may have settled it, after this one was begun.
@@ -193,7 +213,7 @@ export class LinkAdder {
     if (!row && !feed) return;
     const queued = await this.#queue.requestFor(standing.id);
     if (queued?.state !== "waiting") return;
-    if (feed && !queued.extra?.feed) await this.#queue.setExtra(queued.id, { ...queued.extra, feed });
+    if (feed && !queued.extra?.feed) this.#queue.setExtra(queued, { ...queued.extra, feed });
     // A row of a listing, with its data, takes the place of a plain link.
     if (row && isPlainLink(queued.extra)) await this.#addKnownLink(link, standing, page, pending);
   }
@@ -205,7 +225,7 @@ export class LinkAdder {
     const isTakenForSame = (queued ?? standing.route)?.callback === route.callback;
     if (isTakenForSame) return;
     // The run writer queues it again when it finds this route on the finished request.
-    if (queued?.state === "claimed") await this.#queue.setRoute(queued.id, route);
+    if (queued?.state === "claimed") this.#queue.setRoute(queued, route);
     else await this.enqueue(standing, sightingOf(link, request), route, effects, now, { quiet });
   }
 
@@ -246,6 +266,6 @@ export class LinkAdder {
       route ? { urlId: ids[index] as number, url, depth, route, quiet } : [],
     );
     effects.queuedDelta += requests.length;
-    for (const host of await this.#queue.add(requests)) effects.hosts.add(host);
+    for (const request of requests) effects.hosts.add(this.#queue.add(request));
   }
 }

@@ -1,8 +1,8 @@
 // Marks the items whose pages are gone or have moved, inside the caller's transaction.
 import { and, eq, sql } from "drizzle-orm";
 import { nowInIso } from "../../../core/clock.ts";
-import type { Connection } from "../connection.ts";
 import type { ItemWriter } from "../items/item-writer.ts";
+import type { BufferedConnection } from "../write-buffer.ts";
 import type { UrlHistory } from "./url-history.ts";
 
 export const NOT_FOUND = 404;
@@ -28,7 +28,7 @@ export const noAbsences = (): Absences => ({ missing: [], hasStartFailed: false 
 
 export const isPermanentRedirect = (status: number | null) => status !== null && PERMANENT_REDIRECTS.includes(status);
 
-export function remover({ db, tables }: Connection, history: UrlHistory, items: ItemWriter) {
+export function remover({ db, buffer, tables }: BufferedConnection, history: UrlHistory, items: ItemWriter) {
   const { sitemapEntries, urls } = tables;
 
   async function hasLeftSitemap(urlId: number): Promise<boolean> {
@@ -41,11 +41,13 @@ export function remover({ db, tables }: Connection, history: UrlHistory, items: 
 
   /** One 404 may be a passing fault, so it takes a second one, or the word of a sitemap. */
   async function markIfGone({ urlId, status }: Absence): Promise<boolean> {
-    const [counted] = await db
-      .update(urls)
-      .set({ notFound: sql`${urls.notFound} + 1` })
-      .where(eq(urls.id, urlId))
-      .returning({ key: urls.key, times: urls.notFound });
+    const [counted] = await buffer.directly([urls], () =>
+      db
+        .update(urls)
+        .set({ notFound: sql`${urls.notFound} + 1` })
+        .where(eq(urls.id, urlId))
+        .returning({ key: urls.key, times: urls.notFound }),
+    );
     if (!counted) return false;
     const isSure = status === GONE || counted.times > 1 || (await hasLeftSitemap(urlId));
     if (!isSure) return false;

@@ -1,9 +1,10 @@
 import { and, asc, count, desc, eq, lte, min, sql } from "drizzle-orm";
 import type { Route, RouteExtra } from "../../../spider/routing.ts";
 import type { Claim, QueuedRequest, Step } from "../../frontier.ts";
-import type { Connection } from "../connection.ts";
-import { limitOf, placeholders, value } from "../placeholders.ts";
+import type { RawRow } from "../connection.ts";
+import { limitOf, value } from "../placeholders.ts";
 import type { Tables } from "../tables.ts";
+import type { BufferedConnection } from "../write-buffer.ts";
 
 /** A redirect is finished before anything new is begun. */
 const REDIRECT_PRIORITY = 10;
@@ -15,6 +16,8 @@ const SCHEDULED_PRIORITY = -200_000;
 const NO_VERSION = 0;
 
 type FrontierRow = Tables["frontier"]["$inferSelect"];
+
+type RequestIds = Pick<FrontierRow, "id" | "urlId">;
 
 export interface NewRequest {
   urlId: number;
@@ -44,7 +47,7 @@ function upToSitemap(due: FrontierRow[]): FrontierRow[] {
   return sitemapAt < 0 ? due : due.slice(0, Math.max(1, sitemapAt));
 }
 
-function requestOf(row: FrontierRow, versionId: number): QueuedRequest {
+export function requestOf(row: FrontierRow, versionId: number): QueuedRequest {
   const { id, urlId, url, depth, attempts, via, rule, callback, follow, quiet } = row;
   const extra = row.extra ?? undefined;
   const isStale = row.versionId !== versionId;
@@ -53,56 +56,52 @@ function requestOf(row: FrontierRow, versionId: number): QueuedRequest {
 
 /** One run's rows in the `frontier` table, changed inside the caller's transaction. */
 export function requestQueue(
-  { db, dialect, insertAll, tables: { frontier } }: Connection,
+  { db, dialect, buffer, tables: { frontier } }: BufferedConnection,
   runId: number,
   versionId: number,
 ) {
   const ofRun = eq(frontier.runId, runId);
-  const byId = eq(frontier.id, value("id"));
   const waitingAtHost = and(ofRun, eq(frontier.host, value("host")), eq(frontier.state, "waiting"));
-  const due = db
+  const findDue = db
     .select()
     .from(frontier)
     .where(and(waitingAtHost, lte(frontier.notBefore, value("now"))))
     .orderBy(desc(frontier.priority), asc(frontier.id))
-    .limit(limitOf(value("count")));
-  // Shards claim without the spider's lock, so a claim and a batch's writer each lock the requests that they read.
-  const findDue = dialect.locking(due, "skip").prepare();
+    .limit(limitOf(value("count")))
+    .prepare();
   const findSoonest = db
     .select({ at: min(frontier.notBefore) })
     .from(frontier)
     .where(waitingAtHost)
     .prepare();
-  const ofUrl = db
-    .select({ id: frontier.id, state: frontier.state, callback: frontier.callback, extra: frontier.extra })
+  const { id, urlId, state, rule, callback, follow, extra } = frontier;
+  const ofUrls = db
+    .select({ id, urlId, state, rule, callback, follow, extra })
     .from(frontier)
-    .where(and(dialect.within(frontier.runId, runId), eq(frontier.urlId, value("urlId"))));
-  const findByUrl = dialect.locking(ofUrl, "wait").prepare();
+    .where(and(dialect.within(frontier.runId, runId), dialect.numberIn(urlId, value("urlIds"))));
+  // Shards claim without the spider's lock, so only this keeps a waiting request from them while it is being replaced.
+  const findByUrls = dialect.locking(ofUrls).prepare();
   const setClaimed = db
     .update(frontier)
     .set({ state: "claimed" })
     .where(dialect.numberIn(frontier.id, value("ids")))
     .prepare();
-  const setDeferred = db.update(frontier).set({ state: "deferred" }).where(byId).prepare();
-  const setRetry = db
-    .update(frontier)
-    .set({ state: "waiting", ...placeholders("attempts", "notBefore") })
-    .where(byId)
-    .prepare();
-  const setExtra = db.update(frontier).set(placeholders("extra")).where(byId).prepare();
-  const setRoute = db
-    .update(frontier)
-    .set(placeholders("rule", "callback", "follow", "extra"))
-    .where(byId)
-    .prepare();
-  const { rule, callback, follow, extra } = frontier;
-  const remove = db.delete(frontier).where(byId).returning({ rule, callback, follow, extra }).prepare();
   const findUnfinished = db
     .select({ id: frontier.id })
     .from(frontier)
     .where(and(ofRun, sql`${frontier.state} != 'deferred'`))
     .limit(limitOf(1))
     .prepare();
+
+  const byUrl = buffer.lookup([frontier], async (urlIds: number[]) => {
+    const found = await findByUrls.execute({ urlIds: dialect.list(urlIds) });
+    return found.map((queued) => [queued.urlId, queued] as const);
+  });
+
+  function change(request: RequestIds, changes: RawRow): void {
+    buffer.update(frontier, request.id, changes);
+    byUrl.drop(request.urlId);
+  }
 
   function rowOf(request: NewRequest) {
     const { urlId, url, depth, route, via = [], quiet = 0, isStale } = request;
@@ -126,40 +125,52 @@ export function requestQueue(
 
   return {
     /** This run's request for a URL, if it has one. */
-    requestFor: async (urlId: number) => (await findByUrl.execute({ urlId }))[0],
+    requestFor: (urlId: number) => byUrl.get(urlId),
+    /** For `requestFor` and `remove`. */
+    readAhead: (urlIds: readonly number[]) => byUrl.getAll(urlIds),
     /** Gives the route that the request had last. */
-    async remove(id: number): Promise<Route | undefined> {
-      const [removed] = await remove.execute({ id });
-      return removed && { ...removed, extra: removed.extra ?? undefined };
+    async remove(request: RequestIds): Promise<Route | undefined> {
+      const queued = await byUrl.get(request.urlId);
+      if (queued?.id !== request.id) return undefined;
+      buffer.delete(frontier, request.id);
+      byUrl.set(request.urlId, undefined);
+      return { rule: queued.rule, callback: queued.callback, follow: queued.follow, extra: queued.extra ?? undefined };
     },
-    setRoute: (id: number, route: Route) =>
-      setRoute.execute({ ...route, id, follow: Number(route.follow), extra: JSON.stringify(route.extra) }),
+    setRoute: (request: RequestIds, { rule, callback, follow, extra }: Route) =>
+      change(request, { rule, callback, follow: Number(follow), extra: JSON.stringify(extra) }),
     /** Whether no request waits or is under way. */
-    isDrained: async () => (await findUnfinished.execute()).length === 0,
-    setExtra: (id: number, extra: RouteExtra) => setExtra.execute({ id, extra: JSON.stringify(extra) }),
+    async isDrained(): Promise<boolean> {
+      await buffer.flush([frontier]);
+      return (await findUnfinished.execute()).length === 0;
+    },
+    setExtra: (request: RequestIds, extra: RouteExtra) => change(request, { extra: JSON.stringify(extra) }),
     /** Leaves a request for the next run. */
-    defer: (id: number) => setDeferred.execute({ id }),
-    retry: ({ id, attempts }: QueuedRequest, { notBefore, isExcused }: Step & { next: "retry" }) =>
-      setRetry.execute({ id, attempts: isExcused ? attempts : attempts + 1, notBefore: Math.ceil(notBefore) }),
-
-    /** Returns the hosts of the requests. */
-    async add(requests: readonly NewRequest[]): Promise<string[]> {
-      const rows = requests.map(rowOf);
-      await insertAll(frontier, rows);
-      return rows.map(({ host }) => host);
+    defer: (request: RequestIds) => change(request, { state: "deferred" }),
+    retry(request: QueuedRequest, { notBefore, isExcused }: Step & { next: "retry" }): void {
+      const attempts = isExcused ? request.attempts : request.attempts + 1;
+      change(request, { state: "waiting", attempts, notBefore: Math.ceil(notBefore) });
     },
 
-    async claim(host: string, now: number, count: number): Promise<Claim> {
+    /** Returns the request's host. */
+    add(request: NewRequest): string {
+      const row = rowOf(request);
+      buffer.insert(frontier, row);
+      byUrl.drop(request.urlId);
+      return row.host;
+    },
+
+    /** The host's next requests. Call `markClaimed` for them in the same transaction. Neither uses the buffer. */
+    async dueAt(host: string, now: number, count: number): Promise<Claim> {
       const rows = upToSitemap(await findDue.execute({ host, now, count }));
-      if (rows.length === 0) {
-        const [soonest] = await findSoonest.execute({ host });
-        return { requests: [], nextAt: soonest?.at ?? undefined };
-      }
-      await setClaimed.execute({ ids: dialect.list(rows.map(({ id }) => id)) });
-      return { requests: rows.map((row) => requestOf(row, versionId)) };
+      if (rows.length > 0) return { requests: rows.map((row) => requestOf(row, versionId)) };
+      const [soonest] = await findSoonest.execute({ host });
+      return { requests: [], nextAt: soonest?.at ?? undefined };
     },
+    markClaimed: (requests: readonly QueuedRequest[]) =>
+      setClaimed.execute({ ids: dialect.list(requests.map((request) => request.id)) }),
 
     async waitingByHost(): Promise<Map<string, number>> {
+      await buffer.flush([frontier]);
       const rows = await db
         .select({ host: frontier.host, count: count() })
         .from(frontier)

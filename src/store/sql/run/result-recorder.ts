@@ -3,10 +3,9 @@ import type { Reason } from "../../../core/outcomes.ts";
 import { whyCollapsed } from "../../collapse.ts";
 import type { Effects, FoundLink, ItemChange, QueuedRequest, RequestResult, RunRules, Target } from "../../frontier.ts";
 import { isNextPage, isStartPage } from "../../request-kinds.ts";
-import type { Connection } from "../connection.ts";
-import { copyFinder } from "../items/copies.ts";
 import { type ItemWriter, itemWriter } from "../items/item-writer.ts";
 import { RowRecorder, type RowRequest } from "../rows/row-recorder.ts";
+import type { BufferedConnection } from "../write-buffer.ts";
 import { isReadByEveryRun } from "./earlier-fetch.ts";
 import { tally } from "./effects.ts";
 import { GONE, isPermanentRedirect, NOT_FOUND, noAbsences, remover } from "./removals.ts";
@@ -65,22 +64,26 @@ function linksToKeep(
 export class ResultRecorder {
   /** The items whose pages were missing, to be marked at the end of the run. */
   absences = noAbsences();
+  readonly items: ItemWriter;
   readonly rows: RowRecorder;
   readonly #rules: RunRules;
   readonly #queue: RequestQueue;
   readonly #history: UrlHistory;
-  readonly #items: ItemWriter;
   readonly #remove: ReturnType<typeof remover>;
-  readonly #findCopy: ReturnType<typeof copyFinder>;
 
-  constructor(connection: Connection, rules: RunRules, runId: number, queue: RequestQueue, history: UrlHistory) {
+  constructor(
+    connection: BufferedConnection,
+    rules: RunRules,
+    runId: number,
+    queue: RequestQueue,
+    history: UrlHistory,
+  ) {
     this.#rules = rules;
     this.#queue = queue;
     this.#history = history;
-    this.#items = itemWriter(connection, rules.spider.id, runId, rules.watchedFields);
+    this.items = itemWriter(connection, rules.spider.id, runId, rules.watchedFields);
     this.rows = new RowRecorder(connection, rules, runId, history);
-    this.#remove = remover(connection, history, this.#items);
-    this.#findCopy = copyFinder(connection, rules.spider.id);
+    this.#remove = remover(connection, history, this.items);
   }
 
   async record({ request, result: given, room }: Completion, effects: Effects, now: string): Promise<RecordedPage> {
@@ -117,7 +120,7 @@ export class ResultRecorder {
   async #unlessWalled(result: RequestResult, { key }: UrlStanding): Promise<RequestResult> {
     const { item, reply, links } = result;
     if (!item || !result.asksForPassword) return result;
-    const stored = await this.#items.withKey(key);
+    const stored = await this.items.withKey(key);
     const reason = stored && whyCollapsed(stored, item);
     if (!reason) return result;
     return { outcome: "rejected", reason, ...(reply && { reply }), ...(links && { links }) };
@@ -163,8 +166,9 @@ export class ResultRecorder {
       };
       await this.#history.recordFetch(urlId, result, details, now);
     }
-    await this.#history.settleWithRedirects(request, outcome, fault ?? reason, saved?.itemId ?? original?.id ?? null);
-    if (snapshotId !== null && standing.snapshotId !== null) await this.#items.dropOlderSnapshots(urlId, snapshotId);
+    const itemId = saved?.itemId ?? original?.id ?? null;
+    await this.#history.settleWithRedirects(request, outcome, fault ?? reason, itemId);
+    await this.#dropOlderSnapshots(standing, snapshotId, itemId);
     const source = original ? undefined : sourceOf(result);
     tally(effects, outcome, source ?? reason?.code ?? "", request.url, reason?.message);
     effects.item = saved?.change;
@@ -177,18 +181,30 @@ export class ResultRecorder {
     const { item, snapshot, canonicalKey, digest } = result;
     const { key, itemId: earlierItemId } = standing;
     const sameArticle =
-      item && (await this.#findCopy(item, { key, canonicalKey, earlierItemId, viaKeys: await this.#viaKeys(request) }));
+      item &&
+      (await this.items.findSameArticle(item, {
+        key,
+        canonicalKey,
+        earlierItemId,
+        viaKeys: await this.#viaKeys(request),
+      }));
     if (sameArticle && !sameArticle.takesOver) return { original: sameArticle, snapshotId: null };
-    if (sameArticle) await this.#items.move(sameArticle.id, key);
-    const snapshotId = snapshot ? await this.#items.saveSnapshot(urlId, snapshot, now) : null;
-    const saved = item && (await this.#items.saveItem(key, item, { urlId, snapshotId, canonicalKey, digest }, now));
+    if (sameArticle) await this.items.move(sameArticle.id, key);
+    const snapshotId = snapshot ? await this.items.saveSnapshot(urlId, snapshot, now) : null;
+    const saved = item && (await this.items.saveItem(key, item, { urlId, snapshotId, canonicalKey, digest }, now));
     return { saved, snapshotId };
+  }
+
+  /** `before` is how the URL stood before the fetch that gave this snapshot and this item. */
+  async #dropOlderSnapshots(before: UrlStanding, snapshotId: number | null, itemId: number | null): Promise<void> {
+    if (snapshotId === null || before.snapshotId === null) return;
+    await this.items.dropOlderSnapshots(before.id, snapshotId, itemId ?? before.itemId);
   }
 
   /** The page gave one item before its callback got `rows`, which now take that item's place. */
   async #retirePageItem({ id, key }: UrlStanding, effects: Effects, now: string): Promise<void> {
     await this.#history.forgetItem(id);
-    if (await this.#items.markRemoved(key, now)) effects.removed = 1;
+    if (await this.items.markRemoved(key, now)) effects.removed = 1;
   }
 
   /** The keys of the URLs that redirected to the request's. */
@@ -211,10 +227,10 @@ export class ResultRecorder {
       const urlId = await this.#history.meet(await this.#history.find(part.key), sighting, undefined, now);
       const queued = await this.#queue.requestFor(urlId);
       if (queued?.state === "waiting") {
-        await this.#queue.remove(queued.id);
+        await this.#queue.remove(queued);
         effects.queuedDelta--;
       }
-      await this.#items.markRemoved(part.key, now, first.url);
+      await this.items.markRemoved(part.key, now, first.url);
       await this.#history.settle(urlId, "skipped", copyOf(first.url), itemId);
     }
   }

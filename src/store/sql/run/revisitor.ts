@@ -2,8 +2,8 @@
 import { eq } from "drizzle-orm";
 import type { Route } from "../../../spider/routing.ts";
 import type { Effects } from "../../frontier.ts";
-import type { Connection } from "../connection.ts";
 import { value } from "../placeholders.ts";
+import type { BufferedConnection } from "../write-buffer.ts";
 import type { LinkAdder } from "./link-adder.ts";
 import type { RequestQueue } from "./request-queue.ts";
 import { revisitRoute } from "./schedule.ts";
@@ -16,7 +16,10 @@ interface RevisitorParts {
   links: LinkAdder;
 }
 
-export function revisitor({ db, tables: { items } }: Connection, { runId, queue, history, links }: RevisitorParts) {
+export function revisitor(
+  { db, buffer, tables: { items } }: BufferedConnection,
+  { runId, queue, history, links }: RevisitorParts,
+) {
   const findItem = db
     .select({ key: items.key, metadata: items.metadata, runId: items.runId })
     .from(items)
@@ -37,7 +40,9 @@ export function revisitor({ db, tables: { items } }: Connection, { runId, queue,
 
     /** Has the URL's item fetched again, if there is one and this run has not fetched it yet. */
     async revisit({ itemId }: UrlStanding, effects: Effects, now: string): Promise<void> {
-      const [item] = itemId === null ? [] : await findItem.execute({ itemId });
+      if (itemId === null) return;
+      await buffer.flush([items]);
+      const [item] = await findItem.execute({ itemId });
       if (!item || item.runId === runId) return;
       // The URL may be a redirect, a copy or a later page, whose item is stored under another.
       const page = await history.find(item.key);
@@ -49,7 +54,7 @@ export function revisitor({ db, tables: { items } }: Connection, { runId, queue,
     async callOff({ id, itemId }: UrlStanding, effects: Effects): Promise<void> {
       const queued = await queue.requestFor(id);
       if (queued?.state !== "waiting" || !queued.extra?.revisit) return;
-      await queue.remove(queued.id);
+      await queue.remove(queued);
       await history.settle(id, "stored", undefined, itemId);
       effects.queuedDelta--;
     },

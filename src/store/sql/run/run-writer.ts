@@ -1,7 +1,7 @@
 // Everything that one run writes, inside the caller's transaction.
 import { eq, sql } from "drizzle-orm";
 import { nowInIso } from "../../../core/clock.ts";
-import type { Reason } from "../../../core/outcomes.ts";
+import type { Count, Reason } from "../../../core/outcomes.ts";
 import type { Route } from "../../../spider/routing.ts";
 import type {
   Claim,
@@ -16,6 +16,7 @@ import type {
   StopReason,
   Visited,
 } from "../../frontier.ts";
+import { digestOf } from "../../item-values.ts";
 import { missedAfter } from "../../ledger.ts";
 import { isNextPage, isStartPage } from "../../request-kinds.ts";
 import { advance, endStates, isStoredForRows, limitReached, noProgress, PUT_OFF, rowsIn } from "../../run-progress.ts";
@@ -25,9 +26,11 @@ import { placeholders } from "../placeholders.ts";
 import { ListingReviewer } from "../rows/listing-reviewer.ts";
 import { TrapGuard } from "../traps/trap-guard.ts";
 import { announceCrawlEnd } from "../webhooks/crawl-end.ts";
+import { type BufferedConnection, buffered } from "../write-buffer.ts";
 import { isReadByEveryRun, KNOWN } from "./earlier-fetch.ts";
 import { noEffects, tally } from "./effects.ts";
 import { LinkAdder } from "./link-adder.ts";
+import { readAhead } from "./read-ahead.ts";
 import { type RequestQueue, requestQueue } from "./request-queue.ts";
 import { type Completion, ResultRecorder } from "./result-recorder.ts";
 import { type Revisitor, revisitor } from "./revisitor.ts";
@@ -44,6 +47,13 @@ function isDoneInRun(standing: UrlStanding | undefined, runId: number): boolean 
   return standing.outcome !== "queued" && standing.outcome !== "failed" && !PUT_OFF.includes(standing.reason);
 }
 
+/** A result lacks its item's digest if a plugin has changed the item. */
+function withDigest(visited: Visited): Visited {
+  const { request, step } = visited;
+  if (step.next !== "complete" || !step.result.item || step.result.digest) return visited;
+  return { request, step: { ...step, result: { ...step.result, digest: digestOf(step.result.item) } } };
+}
+
 interface BegunRun {
   writer: RunWriter;
   resumed: boolean;
@@ -55,7 +65,7 @@ export class RunWriter {
   readonly runId: number;
   readonly queue: RequestQueue;
   readonly recorder: ResultRecorder;
-  readonly #connection: Connection;
+  readonly #connection: BufferedConnection;
   readonly #rules: RunRules;
   readonly #history: UrlHistory;
   readonly #links: LinkAdder;
@@ -64,7 +74,7 @@ export class RunWriter {
   readonly #traps: TrapGuard | undefined;
   readonly #listings: ListingReviewer | undefined;
   readonly #ledger: LedgerWriter | undefined;
-  readonly #addCount;
+  readonly #addCount: (count: Count) => void;
   /**
    * The start pages, and the pages that they have redirected to. It is not stored, since a resumed run fetches them
    * again.
@@ -77,12 +87,13 @@ export class RunWriter {
     // A job that goes on must not forget what it has done itself.
     const { runId, resumed } = await beginRun(connection, { ...plan, reset: plan.reset && !earlier });
     const writer = new RunWriter(connection, plan, runId);
-    await writer.#seed(plan, resumed);
+    await writer.#connection.buffer.during(() => writer.#seed(plan, resumed));
     const progress = await writer.#ledger?.begin(earlier, resumed, await writer.queue.waitingByHost());
     return { writer, resumed, progress: progress ?? noProgress() };
   }
 
-  constructor(connection: Connection, rules: RunRules, runId: number) {
+  constructor(unbuffered: Connection, rules: RunRules, runId: number) {
+    const connection = buffered(unbuffered);
     const { runCounts } = connection.tables;
     this.runId = runId;
     this.#connection = connection;
@@ -102,7 +113,7 @@ export class RunWriter {
     if (rules.rowCallbacks?.length)
       this.#listings = new ListingReviewer(connection, rules, { runId, history: this.#history, links: this.#links });
     if (rules.jobId !== undefined) this.#ledger = ledgerWriter(connection, rules.jobId, runId);
-    this.#addCount = connection.db
+    const addCount = connection.db
       .insert(runCounts)
       .values({ runId, ...placeholders("outcome", "detail", "count") })
       .onConflictDoUpdate({
@@ -110,17 +121,53 @@ export class RunWriter {
         set: { count: sql`run_counts.count + excluded.count` },
       })
       .prepare();
+    this.#addCount = connection.buffer.gathering(runCounts, (counts: Count[]) =>
+      connection.together(counts.map((count) => () => addCount.execute({ ...count }))),
+    );
     this.#startKeys = new Set(rules.starts.map(({ key }) => key));
   }
 
   async claim(host: string, now: number, count: number): Promise<Claim> {
-    const claim = await this.queue.claim(host, now, count);
-    if (claim.requests.length === 0 || !this.#rules.trustsHistory) return claim;
-    return { requests: await this.#history.withConditions(claim.requests) };
+    const claim = await this.queue.dueAt(host, now, count);
+    if (claim.requests.length === 0) return claim;
+    const [, requests] = await this.#connection.together([
+      () => this.queue.markClaimed(claim.requests),
+      () => this.withConditions(claim.requests),
+    ]);
+    return { requests };
+  }
+
+  /** Makes the requests conditional, where a 304 would do. It takes one read, which does not use the buffer. */
+  async withConditions(requests: QueuedRequest[]): Promise<QueuedRequest[]> {
+    return this.#rules.trustsHistory ? this.#history.withConditions(requests) : requests;
   }
 
   /** Records the steps in order and moves `progress` on. It stops after the step that reaches a limit. */
-  async record(batch: readonly Visited[], progress: RunProgress): Promise<Effects[]> {
+  record(given: readonly Visited[], progress: RunProgress): Promise<Effects[]> {
+    const batch = given.map(withDigest);
+    const { queue, recorder } = this;
+    const readers = { queue, items: recorder.items, history: this.#history, links: this.#links, traps: this.#traps };
+    return this.#connection.buffer.during(async () => {
+      await readAhead(this.#connection, readers, batch);
+      return this.#recordInOrder(batch, progress);
+    });
+  }
+
+  async end(stopReason: StopReason | null, progress: RunProgress): Promise<RunEnd> {
+    const { db, buffer, tables } = this.#connection;
+    const { runs } = tables;
+    const { reported, recorded } = endStates(stopReason, progress);
+    await db.update(runs).set({ state: recorded, stopReason, finishedAt: nowInIso() }).where(eq(runs.id, this.runId));
+    const removed = await buffer.during(() => this.recorder.markRemoved());
+    const { hasStartFailed } = this.recorder.absences;
+    const ofRows = stopReason === null ? await this.#listings?.markRemoved(hasStartFailed) : undefined;
+    const end = { state: reported, removed: removed + (ofRows?.removed ?? 0), unconfirmed: ofRows?.unconfirmed };
+    await this.#ledger?.end(end, stopReason);
+    await announceCrawlEnd(this.#connection, this.runId, reported, stopReason);
+    return end;
+  }
+
+  async #recordInOrder(batch: readonly Visited[], progress: RunProgress): Promise<Effects[]> {
     const { limits } = this.#rules;
     const now = nowInIso();
     const effectsOfSteps: Effects[] = [];
@@ -132,30 +179,18 @@ export class RunWriter {
       await this.#recordStep(visited, room, effects, now);
       advance(progress, visited, effects);
       const mayRecheck = visited === batch.at(-1) && !limitReached(limits, progress) && !progress.hostDown;
-      if (mayRecheck && this.#listings && (await this.queue.isDrained()))
+      if (mayRecheck && this.#listings && (await this.queue.isDrained())) {
+        await this.#connection.buffer.flush();
         await this.#listings.queueRechecks(effects, now);
+      }
       for (const { outcome, detail, count } of effects.counts) tally(total, outcome, detail, "", undefined, count);
       effectsOfSteps.push(effects);
     }
-    for (const count of total.counts) await this.#addCount.execute({ ...count });
+    for (const count of total.counts) this.#addCount(count);
     await this.#countRows(effectsOfSteps);
     await this.#countLost(batch, effectsOfSteps);
     await this.#ledger?.add(batch, effectsOfSteps, progress);
     return effectsOfSteps;
-  }
-
-  async end(stopReason: StopReason | null, progress: RunProgress): Promise<RunEnd> {
-    const { db, tables } = this.#connection;
-    const { runs } = tables;
-    const { reported, recorded } = endStates(stopReason, progress);
-    await db.update(runs).set({ state: recorded, stopReason, finishedAt: nowInIso() }).where(eq(runs.id, this.runId));
-    const removed = await this.recorder.markRemoved();
-    const { hasStartFailed } = this.recorder.absences;
-    const ofRows = stopReason === null ? await this.#listings?.markRemoved(hasStartFailed) : undefined;
-    const end = { state: reported, removed: removed + (ofRows?.removed ?? 0), unconfirmed: ofRows?.unconfirmed };
-    await this.#ledger?.end(end, stopReason);
-    await announceCrawlEnd(this.#connection, this.runId, reported, stopReason);
-    return end;
   }
 
   async #countRows(effectsOfSteps: readonly Effects[]): Promise<void> {
@@ -193,9 +228,13 @@ export class RunWriter {
     await this.#links.addStarts(plan.generated, isStillWanted, now);
     if (!plan.takesDue) return;
     const unreported = noEffects();
-    for await (const { id, key, route } of dueUrls(this.#connection, plan, resumed, Date.parse(now))) {
-      const isReachedAnyway = this.#startKeys.has(key) || isReadByEveryRun(route, plan);
-      if (!isReachedAnyway) await this.#revisitor.enqueue(await this.#history.get(id), route, unreported, now);
+    await this.#connection.buffer.flush();
+    for await (const batch of dueUrls(this.#connection, plan, resumed, Date.parse(now))) {
+      const due = batch.filter(({ key, route }) => !this.#startKeys.has(key) && !isReadByEveryRun(route, plan));
+      const ids = due.map(({ id }) => id);
+      await this.#connection.together([() => this.#history.getAll(ids), () => this.queue.readAhead(ids)]);
+      for (const { id, route } of due)
+        await this.#revisitor.enqueue(await this.#history.get(id), route, unreported, now);
     }
   }
 
@@ -211,7 +250,7 @@ export class RunWriter {
   }
 
   async #retry(request: QueuedRequest, step: Step & { next: "retry" }, effects: Effects): Promise<void> {
-    await this.queue.retry(request, step);
+    this.queue.retry(request, step);
     await this.#history.settle(request.urlId, "queued", step.reason, null);
     effects.hosts.add(new URL(request.url).host);
   }
@@ -273,10 +312,10 @@ export class RunWriter {
   }
 
   /** Gives the route that the request had last, unless it is left for the next run. */
-  async #dequeue({ id }: QueuedRequest, effects: Effects, { triesNextRun = false } = {}): Promise<Route | undefined> {
+  async #dequeue(request: QueuedRequest, effects: Effects, { triesNextRun = false } = {}): Promise<Route | undefined> {
     effects.queuedDelta--;
-    if (!triesNextRun) return this.queue.remove(id);
-    await this.queue.defer(id);
+    if (!triesNextRun) return this.queue.remove(request);
+    this.queue.defer(request);
     return undefined;
   }
 

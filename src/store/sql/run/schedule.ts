@@ -6,6 +6,7 @@ import { ARTICLE_CALLBACK } from "../../../core/extractor-names.ts";
 import type { Route } from "../../../spider/routing.ts";
 import type { RunPlan } from "../../frontier.ts";
 import type { Connection } from "../connection.ts";
+import { inBatches } from "./batches.ts";
 
 const GROWTH = 4;
 const MAX_WAIT_MS = 30 * DAY_MS;
@@ -28,14 +29,14 @@ async function* retries(
   { db, tables: { urls } }: Connection,
   { spider, fingerprint }: RunPlan,
   now: number,
-): AsyncGenerator<DueUrl> {
+): AsyncGenerator<DueUrl[]> {
   const hasWaited = and(lte(urls.dueAt, now), lte(urls.failures, MAX_UNLINKED_TRIES));
   const spiderHasChanged = ne(urls.fetchedUnder, fingerprint);
   const rows = await db
     .select({ id: urls.id, key: urls.key, route: urls.route })
     .from(urls)
     .where(and(eq(urls.spiderId, spider.id), isNotNull(urls.dueAt), or(hasWaited, spiderHasChanged)));
-  for (const { route, ...url } of rows) if (route) yield { ...url, route };
+  yield* inBatches(rows.flatMap(({ route, ...url }) => (route ? { ...url, route } : [])));
 }
 
 const iso = (time: number) => new Date(Math.max(0, time)).toISOString();
@@ -72,7 +73,7 @@ export function revisitRoute(route: Route | null, { _callback }: JsonObject): Ro
   return { rule, callback, follow: false, extra: { ...extra, revisit: true } };
 }
 
-async function* revisits(connection: Connection, plan: RunPlan, now: number): AsyncGenerator<DueUrl> {
+async function* revisits(connection: Connection, plan: RunPlan, now: number): AsyncGenerator<DueUrl[]> {
   const { spider, revisitAges, revisitEvery, refresh } = plan;
   if (!refresh && revisitAges.length === 0 && revisitEvery === undefined) return;
   const { db, dialect, tables } = connection;
@@ -94,21 +95,23 @@ async function* revisits(connection: Connection, plan: RunPlan, now: number): As
       .where(and(isWanted, sql`(${items.scrapedAt}, ${items.id}) > (${last.at}, ${last.itemId})`))
       .orderBy(items.scrapedAt, items.id)
       .limit(BATCH_URLS);
-    for (const { id, key, route, metadata, itemId, at } of batch) {
+    yield batch.flatMap(({ id, key, route, metadata }) => {
       const again = revisitRoute(route, JSON.parse(metadata ?? "{}"));
-      if (again) yield { id, key, route: again };
-      last = { at, itemId };
-    }
-    if (batch.length < BATCH_URLS) return;
+      return again ? { id, key, route: again } : [];
+    });
+    const lastOfFullBatch = batch[BATCH_URLS - 1];
+    if (!lastOfFullBatch) return;
+    last = lastOfFullBatch;
   }
 }
 
+/** Gives them in batches. */
 export async function* dueUrls(
   connection: Connection,
   plan: RunPlan,
   resumed: boolean,
   now: number,
-): AsyncGenerator<DueUrl> {
+): AsyncGenerator<DueUrl[]> {
   // A resumed refresh has its requests in the frontier already.
   yield* revisits(connection, { ...plan, refresh: plan.refresh && !resumed }, now);
   yield* retries(connection, plan, now);

@@ -2,8 +2,8 @@
 import { and, eq } from "drizzle-orm";
 import type { Effects, FoundLink, QueuedRequest, RequestResult } from "../../frontier.ts";
 import { dateInUtc } from "../../item-values.ts";
-import type { Connection } from "../connection.ts";
 import { placeholders, value } from "../placeholders.ts";
+import type { BufferedConnection } from "../write-buffer.ts";
 import { inBatches } from "./batches.ts";
 import type { Revisitor } from "./revisitor.ts";
 import type { UrlHistory, UrlStanding } from "./url-history.ts";
@@ -54,10 +54,10 @@ function oldestTime(links: readonly FoundLink[]): number {
 
 /** Works inside the caller's transaction. */
 export function sitemapWatcher(
-  connection: Connection,
+  connection: BufferedConnection,
   { runId, history, revisitor, trustsHistory }: SitemapWatcherParts,
 ) {
-  const { db, insertAll, tables } = connection;
+  const { db, buffer, insertAll, tables } = connection;
   const { sitemapEntries: entries, urls } = tables;
   const ofSitemap = eq(entries.sitemapId, value("sitemapId"));
   const ofUrl = eq(entries.urlId, value("urlId"));
@@ -146,6 +146,7 @@ export function sitemapWatcher(
       effects: Effects,
       now: string,
     ): Promise<FoundLink[]> {
+      await buffer.flush([urls]);
       const earlier = new Map((await findAll.execute({ sitemapId })).map((entry) => [entry.key, entry]));
       // A URL that is listed twice counts where it is first, which is with its latest date.
       const listed = new Map(links.toReversed().map((link) => [link.key, link]));
@@ -174,9 +175,10 @@ export function sitemapWatcher(
         const standings = await history.findAll(batch.map(({ key }) => key));
         const rows = batch.flatMap(({ key, listedDate = null }) => {
           const urlId = standings.get(key)?.id;
-          return urlId === undefined ? [] : { sitemapId, urlId, listedDate, runId };
+          return urlId === undefined ? [] : { sitemapId, urlId, listedDate, runId, hasLeft: 0 };
         });
-        await insertAll(entries, rows);
+        // An entry that had left is still there if its URL has lost its item since.
+        await insertAll(entries, rows, ["sitemapId", "urlId"]);
       }
     },
   };

@@ -3,9 +3,10 @@ import { and, eq, sql } from "drizzle-orm";
 import type { Outcome, Reason } from "../../../core/outcomes.ts";
 import type { Route } from "../../../spider/routing.ts";
 import type { FoundLink, QueuedRequest, RequestResult, Target } from "../../frontier.ts";
-import type { Connection } from "../connection.ts";
-import { placeholders, value } from "../placeholders.ts";
+import type { RawRow } from "../connection.ts";
+import { value } from "../placeholders.ts";
 import type { Tables } from "../tables.ts";
+import type { BufferedConnection } from "../write-buffer.ts";
 
 export const NOT_MODIFIED = 304;
 
@@ -44,8 +45,10 @@ const STANDING_COLUMNS = [
   "route",
 ] as const;
 
-/** What the store knows of a URL from this run and earlier ones. tables.ts describes each column. */
-export type UrlStanding = Pick<Tables["urls"]["$inferSelect"], (typeof STANDING_COLUMNS)[number]>;
+type UrlRow = Tables["urls"]["$inferSelect"];
+
+/** What the store knew of a URL when it was asked, from this run and earlier ones. tables.ts describes each column. */
+export type UrlStanding = Pick<UrlRow, (typeof STANDING_COLUMNS)[number]>;
 
 interface FetchDetails {
   attempts: number;
@@ -82,9 +85,32 @@ function withValidators(request: QueuedRequest, { etag, lastModified, linkBytes 
   return { ...request, conditions };
 }
 
+/** The columns that a URL's row begins with if nobody sets them. */
+const NEVER_FETCHED = {
+  redirectTo: null,
+  itemId: null,
+  snapshotId: null,
+  known: false,
+  fetchedAt: null,
+  status: null,
+  firstRunId: null,
+  fetchedUnder: null,
+  failures: 0,
+  dueAt: null,
+  route: null,
+} satisfies Partial<UrlStanding>;
+
+function rawOf(changes: Partial<UrlRow>): RawRow {
+  const raw: RawRow = { ...changes };
+  if (changes.known !== undefined) raw.known = Number(changes.known);
+  if (changes.inSitemap !== undefined) raw.inSitemap = Number(changes.inSitemap);
+  if (changes.route) raw.route = JSON.stringify(changes.route);
+  return raw;
+}
+
 /** Writes what one run learns about URLs, inside the caller's transaction. */
 export function urlHistory(
-  { db, dialect, insertAll, letOthersRun, tables: { urls } }: Connection,
+  { db, dialect, buffer, letOthersRun, tables: { urls } }: BufferedConnection,
   spiderId: number,
   runId: number,
   fingerprint: string,
@@ -93,73 +119,14 @@ export function urlHistory(
     typeof urls,
     keyof UrlStanding
   >;
-  const byId = eq(urls.id, value("id"));
   const byIds = dialect.numberIn(urls.id, value("ids"));
-  const keepUnlessGiven = (name: "itemId" | "snapshotId" | "route") => sql`coalesce(${value(name)}, ${urls[name]})`;
   const findByKeys = db
     .select(standingColumns)
     .from(urls)
     .where(and(eq(urls.spiderId, spiderId), dialect.keyIn(urls.key, value("keys"))))
     .prepare();
-  const findById = db.select(standingColumns).from(urls).where(byId).prepare();
-  const setSighting = db
-    .update(urls)
-    .set(
-      placeholders(
-        "url",
-        "foundOn",
-        "depth",
-        "rule",
-        "seenRunId",
-        "takenRunId",
-        "outcome",
-        "reason",
-        "message",
-        "listedDate",
-      ),
-    )
-    .where(byId)
-    .prepare();
-  const setPassed = db.update(urls).set({ seenRunId: runId, takenRunId: runId }).where(byIds).prepare();
-  const setItemless = db.update(urls).set({ itemId: null }).where(byId).prepare();
-  const setListed = db.update(urls).set({ inSitemap: true }).where(byIds).prepare();
-  const setFetch = db
-    .update(urls)
-    .set({
-      ...placeholders("fetchedAt", "status", "etag", "lastModified", "redirectTo", "attempts", "extraction", "links"),
-      fetchedUnder: fingerprint,
-      snapshotId: keepUnlessGiven("snapshotId"),
-    })
-    .where(byId)
-    .prepare();
-  const setOutcome = db
-    .update(urls)
-    .set({
-      ...placeholders("outcome", "reason", "message"),
-      seenRunId: runId,
-      // A request left by an earlier run and refused by this one's rules may still be found and taken.
-      takenRunId: sql`case when ${value("outcome")} = 'skipped' then ${urls.takenRunId} else ${runId} end`,
-      itemId: keepUnlessGiven("itemId"),
-      firstRunId: sql`coalesce(${urls.firstRunId}, ${runId})`,
-      known: sql`${urls.known} or ${value("hasItem")}`,
-    })
-    .where(byId)
-    .prepare();
-  const setSchedule = db
-    .update(urls)
-    .set({
-      ...placeholders("failures", "dueAt"),
-      route: keepUnlessGiven("route"),
-      notFound: sql`case when ${value("failures")} = 0 then 0 else ${urls.notFound} end`,
-    })
-    .where(byId)
-    .prepare();
-  const setConfirmed = db
-    .update(urls)
-    .set({ status: NOT_MODIFIED, ...placeholders("fetchedAt") })
-    .where(byId)
-    .prepare();
-  const findLinks = db.select({ links: urls.links }).from(urls).where(byId).prepare();
+  const findByIds = db.select(standingColumns).from(urls).where(byIds).prepare();
+  const findLinks = db.select({ id: urls.id, links: urls.links }).from(urls).where(byIds).prepare();
   const findValidators = db
     .select({
       id: urls.id,
@@ -171,6 +138,33 @@ export function urlHistory(
     .where(and(byIds, eq(urls.fetchedUnder, fingerprint)))
     .prepare();
 
+  const standings = buffer.lookup([urls], async (ids: number[]) => {
+    const found = await findByIds.execute({ ids: dialect.list(ids) });
+    return found.map((standing): [number, UrlStanding] => [standing.id, standing]);
+  });
+  const idsByKey = buffer.lookup([urls], async (keys: string[]) => {
+    const found = await findByKeys.execute({ keys: dialect.list(keys) });
+    for (const standing of found) standings.set(standing.id, standing);
+    return found.map(({ key, id }) => [key, id] as const);
+  });
+  const keptLinks = buffer.lookup([urls], async (ids: number[]) => {
+    const found = await findLinks.execute({ ids: dialect.list(ids) });
+    return found.map(({ id, links }) => [id, links] as const);
+  });
+
+  const get = (id: number) => standings.get(id) as Promise<UrlStanding>;
+
+  /** `standing` must be the URL's latest. It stays as it is, since its reader may want to know how things were. */
+  function change(standing: UrlStanding, changes: Partial<UrlRow>): void {
+    standings.set(standing.id, { ...standing, ...changes });
+    buffer.update(urls, standing.id, rawOf(changes));
+  }
+
+  async function changeAll(ids: number[], changes: Partial<UrlRow>): Promise<void> {
+    if (ids.length === 0) return;
+    for (const standing of (await standings.getAll(ids)).values()) change(standing, changes);
+  }
+
   const rowOf = ({ url, foundOn, depth, rule, listedDate }: UrlSighting, refusal: Reason | undefined) => ({
     url,
     foundOn,
@@ -179,7 +173,7 @@ export function urlHistory(
     listedDate: listedDate ?? null,
     seenRunId: runId,
     takenRunId: refusal ? null : runId,
-    outcome: refusal ? "skipped" : "queued",
+    outcome: refusal ? ("skipped" as const) : ("queued" as const),
     reason: refusal?.code ?? null,
     message: refusal?.message ?? null,
   });
@@ -188,25 +182,35 @@ export function urlHistory(
     async findAll(keys: readonly string[]): Promise<Map<string, UrlStanding>> {
       // Each batch of a long sitemap begins here.
       await letOthersRun();
-      const found = keys.length === 0 ? [] : await findByKeys.execute({ keys: dialect.list(keys) });
-      return new Map(found.map((standing) => [standing.key, standing]));
+      const found = await standings.getAll((await idsByKey.getAll(keys)).values());
+      return new Map(Array.from(found.values(), (standing) => [standing.key, standing]));
     },
-    find: async (key: string): Promise<UrlStanding | undefined> =>
-      (await findByKeys.execute({ keys: dialect.list([key]) }))[0],
-    get: async (id: number) => (await findById.execute({ id }))[0] as UrlStanding,
+    async find(key: string): Promise<UrlStanding | undefined> {
+      const id = await idsByKey.get(key);
+      return id === undefined ? undefined : get(id);
+    },
+    get,
+    getAll: (ids: readonly number[]) => standings.getAll(ids),
+    /** For `recordNotModified`. */
+    readAheadKeptLinks: (ids: readonly number[]) => keptLinks.getAll(ids),
 
     /** Records new URLs as queued or as refused, and returns their ids. */
-    add: (sightings: readonly { sighting: UrlSighting; refusal?: Reason | undefined }[], now: string) =>
-      insertAll(
-        urls,
-        sightings.map(({ sighting, refusal }) => ({
-          ...rowOf(sighting, refusal),
-          spiderId,
-          key: sighting.key,
-          firstSeenAt: now,
-          inSitemap: Number(sighting.isListed ?? false),
-        })),
-      ),
+    async add(sightings: readonly { sighting: UrlSighting; refusal?: Reason | undefined }[], now: string) {
+      const rows = sightings.map(({ sighting, refusal }) => ({
+        spiderId,
+        key: sighting.key,
+        firstSeenAt: now,
+        inSitemap: Number(sighting.isListed ?? false),
+        ...rowOf(sighting, refusal),
+      }));
+      const ids = await buffer.insertWithIds(urls, rows);
+      for (const [index, row] of rows.entries()) {
+        const id = ids[index] as number;
+        idsByKey.set(row.key, id);
+        standings.set(id, { id, ...NEVER_FETCHED, ...row, inSitemap: row.inSitemap === 1 });
+      }
+      return ids;
+    },
 
     /** Records a URL as queued or as refused, whether it is new or not, and returns its id. */
     async meet(
@@ -216,24 +220,26 @@ export function urlHistory(
       now: string,
     ): Promise<number> {
       if (!standing) return (await this.add([{ sighting, refusal }], now))[0] as number;
-      await setSighting.execute({ ...rowOf(sighting, refusal), id: standing.id });
+      change(await get(standing.id), rowOf(sighting, refusal));
       return standing.id;
     },
 
     /** Marks URLs as dealt with by this run without a fetch, since what their last fetch gave still stands. */
-    passOver: async (ids: number[]) => ids.length > 0 && setPassed.execute({ ids: dialect.list(ids) }),
+    passOver: (ids: number[]) => changeAll(ids, { seenRunId: runId, takenRunId: runId }),
     /** The URL no longer gives an item of its own. */
-    forgetItem: (id: number) => setItemless.execute({ id }),
-    markListed: async (ids: number[]) => ids.length > 0 && setListed.execute({ ids: dialect.list(ids) }),
+    forgetItem: (id: number) => changeAll([id], { itemId: null }),
+    markListed: (ids: number[]) => changeAll(ids, { inSitemap: true }),
 
-    recordFetch(
+    async recordFetch(
       id: number,
       { reply, extraction }: Pick<RequestResult, "reply" | "extraction">,
       details: FetchDetails,
       now: string,
-    ) {
-      return setFetch.execute({
-        id,
+    ): Promise<void> {
+      const standing = await get(id);
+      keptLinks.drop(id);
+      change(standing, {
+        fetchedUnder: fingerprint,
         fetchedAt: now,
         status: reply?.status ?? null,
         etag: reply?.etag ?? null,
@@ -242,20 +248,25 @@ export function urlHistory(
         attempts: details.attempts,
         links: packedLinks(reply, details),
         redirectTo: details.redirectTo ?? null,
-        snapshotId: details.snapshotId ?? null,
+        snapshotId: details.snapshotId ?? standing.snapshotId,
       });
     },
 
     /** Records what came of a URL in this run. */
-    settle: (id: number, outcome: Outcome | "queued", reason: Reason | undefined, itemId: number | null) =>
-      setOutcome.execute({
-        id,
+    async settle(id: number, outcome: Outcome | "queued", reason: Reason | undefined, itemId: number | null) {
+      const standing = await get(id);
+      change(standing, {
         outcome,
         reason: reason?.code ?? null,
         message: reason?.message ?? null,
-        itemId,
-        hasItem: Number(itemId !== null),
-      }),
+        seenRunId: runId,
+        // A request left by an earlier run and refused by this one's rules may still be found and taken.
+        takenRunId: outcome === "skipped" ? standing.takenRunId : runId,
+        itemId: itemId ?? standing.itemId,
+        firstRunId: standing.firstRunId ?? runId,
+        known: standing.known || itemId !== null,
+      });
+    },
 
     /** Settles a request's URL, and likewise the URLs that redirected to it. */
     async settleWithRedirects(
@@ -268,8 +279,9 @@ export function urlHistory(
     },
 
     /** Sets when a URL is next tried. `route` is kept so that it can be fetched again without a link. */
-    schedule: (id: number, failures: number, dueAt: number | null, route?: Route) =>
-      setSchedule.execute({ id, failures, dueAt, route: route ? JSON.stringify(route) : null }),
+    async schedule(id: number, failures: number, dueAt: number | null, route?: Route): Promise<void> {
+      change(await get(id), { failures, dueAt, ...(route && { route }), ...(failures === 0 && { notFound: 0 }) });
+    },
 
     /** Adds the headers that ask whether a URL's last fetch still stands, where that answer would be enough. */
     async withConditions(requests: QueuedRequest[]): Promise<QueuedRequest[]> {
@@ -282,8 +294,8 @@ export function urlHistory(
 
     /** Records a 304, and gives the links of the fetch that it stands for. */
     async recordNotModified(id: number, now: string): Promise<FoundLink[]> {
-      await setConfirmed.execute({ id, fetchedAt: now });
-      const links = (await findLinks.execute({ id }))[0]?.links;
+      const links = await keptLinks.get(id);
+      change(await get(id), { status: NOT_MODIFIED, fetchedAt: now });
       return links?.length ? JSON.parse(gunzipSync(links).toString()) : [];
     },
   };

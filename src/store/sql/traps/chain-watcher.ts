@@ -15,17 +15,24 @@ import {
 import { Novelty } from "../../traps/novelty.ts";
 import { refusing } from "../../traps/refusal.ts";
 import { shapeOf } from "../../traps/text-marks.ts";
-import type { Connection } from "../connection.ts";
+import type { BufferedConnection } from "../write-buffer.ts";
 import { type TrapNotes, trapNotes } from "./trap-notes.ts";
+
+const chainIfAny = (url: string | null) => (url && mayBeChained(url) ? chainOf(url) : undefined);
 
 export class ChainWatcher {
   readonly #notes: TrapNotes<ChainNote>;
   readonly #runId: number;
   readonly #novelty = new Novelty();
 
-  constructor(connection: Connection, spiderId: number, runId: number) {
+  constructor(connection: BufferedConnection, spiderId: number, runId: number) {
     this.#notes = trapNotes(connection, spiderId, "chain");
     this.#runId = runId;
+  }
+
+  /** Reads the notes of these URLs' chains in bulk. */
+  async readAhead(urls: (string | null)[]): Promise<void> {
+    await this.#notes.readAll(urls.flatMap((url) => chainIfAny(url) ?? []));
   }
 
   /** Notes what the page gave. Returns its links, of which those that lead on are refused if its chain has run dry. */
@@ -49,8 +56,7 @@ export class ChainWatcher {
 
   /** The notes of the page's own chain, and of the one that led to it: what a day gives keeps its month's chain going. */
   async #notesFor(page: ChainPage, ownChain: string | undefined): Promise<Map<string, ChainNote>> {
-    const { foundOn } = page;
-    const parentChain = foundOn && mayBeChained(foundOn) ? chainOf(foundOn) : undefined;
+    const parentChain = chainIfAny(page.foundOn);
     const notes = await this.#notes.readAll([ownChain, parentChain].filter((chain) => chain !== undefined));
     if (ownChain !== undefined && !notes.has(ownChain)) notes.set(ownChain, firstNote(page, this.#runId));
     return notes;

@@ -16,8 +16,8 @@ import {
   suspectOf,
   withFetch,
 } from "../../traps/session-evidence.ts";
-import type { Connection } from "../connection.ts";
 import type { UrlStanding } from "../run/url-history.ts";
+import type { BufferedConnection } from "../write-buffer.ts";
 import type { SessionRekeyer } from "./session-rekeyer.ts";
 import { type TrapNotes, trapNotes } from "./trap-notes.ts";
 
@@ -35,10 +35,13 @@ function isEvidence({ reason, item, textPrint }: RequestResult): boolean {
   return !isWall && (item !== undefined || textPrint !== undefined);
 }
 
+export const sessionNotes = (connection: BufferedConnection, spiderId: number) => ({
+  names: trapNotes<NameNote>(connection, spiderId, "name"),
+  addresses: trapNotes<AddressNote>(connection, spiderId, "address"),
+});
+
 /** Makes a function that takes the sure and the proven session ids out of keys. */
-export function sessionStripper(connection: Connection, spiderId: number) {
-  const names = trapNotes<NameNote>(connection, spiderId, "name");
-  const addresses = trapNotes<AddressNote>(connection, spiderId, "address");
+export function sessionStripper({ names, addresses }: ReturnType<typeof sessionNotes>) {
   return async (keys: readonly string[]): Promise<string[]> => {
     const withoutSureIds = keys.map(withoutSureSessionIds);
     const suspects = withoutSureIds.map(suspectOf);
@@ -63,11 +66,12 @@ export class SessionKeeper {
   /** The names that are known to have a note, which spares a lookup. */
   readonly #notedNames = new Set<string>();
 
-  constructor(connection: Connection, spiderId: number, runId: number, rekeyer: SessionRekeyer) {
+  constructor(connection: BufferedConnection, spiderId: number, runId: number, rekeyer: SessionRekeyer) {
     this.#runId = runId;
-    this.#names = trapNotes(connection, spiderId, "name");
-    this.#addresses = trapNotes(connection, spiderId, "address");
-    this.#strip = sessionStripper(connection, spiderId);
+    const notes = sessionNotes(connection, spiderId);
+    this.#names = notes.names;
+    this.#addresses = notes.addresses;
+    this.#strip = sessionStripper(notes);
     this.#rekeyer = rekeyer;
   }
 

@@ -4,22 +4,28 @@ import { and, asc, eq, isNull, sql } from "drizzle-orm";
 import type { Reason } from "../../../core/outcomes.ts";
 import { spelledLike, withoutSessionIds } from "../../../core/session-ids.ts";
 import type { Effects } from "../../frontier.ts";
-import type { Connection } from "../connection.ts";
 import { tally } from "../run/effects.ts";
 import type { RequestQueue } from "../run/request-queue.ts";
 import type { UrlHistory, UrlStanding } from "../run/url-history.ts";
+import type { BufferedConnection } from "../write-buffer.ts";
 
 /** Gives each key without its session id, or as it is. */
 type SessionStripper = (keys: readonly string[]) => Promise<string[]>;
 
 export class SessionRekeyer {
-  readonly #connection: Connection;
+  readonly #connection: BufferedConnection;
   readonly #spiderId: number;
   readonly #runId: number;
   readonly #queue: RequestQueue;
   readonly #history: UrlHistory;
 
-  constructor(connection: Connection, spiderId: number, runId: number, queue: RequestQueue, history: UrlHistory) {
+  constructor(
+    connection: BufferedConnection,
+    spiderId: number,
+    runId: number,
+    queue: RequestQueue,
+    history: UrlHistory,
+  ) {
     this.#connection = connection;
     this.#spiderId = spiderId;
     this.#runId = runId;
@@ -29,8 +35,9 @@ export class SessionRekeyer {
 
   /** Gives each address's oldest item that address as its canonical key, by which a later copy finds it. */
   async offerAsOriginals(parameter: string, addressOf: (key: string) => string): Promise<void> {
-    const { db, dialect, tables } = this.#connection;
+    const { db, dialect, buffer, tables } = this.#connection;
     const { items } = tables;
+    await buffer.flush([items]);
     const rows = await db
       .select({ id: items.id, key: items.key })
       .from(items)
@@ -43,7 +50,7 @@ export class SessionRekeyer {
       const address = addressOf(key);
       if (address === key || offered.has(address)) continue;
       offered.add(address);
-      await db.update(items).set({ canonicalKey: address }).where(eq(items.id, id));
+      await buffer.directly([items], () => db.update(items).set({ canonicalKey: address }).where(eq(items.id, id)));
     }
   }
 
@@ -70,9 +77,10 @@ export class SessionRekeyer {
   }
 
   /** The URL that stored the oldest item comes first, since the first of each address is the one to be rekeyed. */
-  #urlsWith(parameter: string) {
-    const { db, dialect, tables } = this.#connection;
+  async #urlsWith(parameter: string) {
+    const { db, dialect, buffer, tables } = this.#connection;
     const { urls } = tables;
+    await buffer.flush([urls]);
     return db
       .select({ id: urls.id, key: urls.key, url: urls.url, outcome: urls.outcome, itemId: urls.itemId })
       .from(urls)
@@ -86,11 +94,13 @@ export class SessionRekeyer {
 
   /** Moves a URL's item to the address, together with the item's own URL. If no item moves, the URL itself does. */
   async rekey({ key, itemId }: Pick<UrlStanding, "key" | "itemId">, address: string): Promise<void> {
-    const { db, tables } = this.#connection;
-    const itemKey = itemId === null ? undefined : await this.#rekeyItem(itemId, address);
+    const { db, buffer, tables } = this.#connection;
+    const { items, urls } = tables;
+    const itemKey =
+      itemId === null ? undefined : await buffer.directly([items], () => this.#rekeyItem(itemId, address));
     const own = await this.#history.find(itemKey ?? key);
     if (own && !(await this.#history.find(address)))
-      await db.update(tables.urls).set({ key: address }).where(eq(tables.urls.id, own.id));
+      await buffer.directly([urls], () => db.update(urls).set({ key: address }).where(eq(urls.id, own.id)));
   }
 
   /** Returns the key that the item had. Nothing if it stays, because the address is taken or is not the item's own. */
@@ -119,7 +129,7 @@ export class SessionRekeyer {
     const queued = await this.#queue.requestFor(urlId);
     if (queued?.state !== "waiting") return;
     const reason: Reason = { code: "trap", message: `it is ${address} again, with another session id` };
-    await this.#queue.remove(queued.id);
+    await this.#queue.remove(queued);
     await this.#history.settle(urlId, "skipped", reason, null);
     effects.queuedDelta--;
     tally(effects, "skipped", reason.code, url, reason.message);

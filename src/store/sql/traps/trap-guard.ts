@@ -8,9 +8,9 @@ import type { Effects, FoundLink, QueuedRequest, RequestResult, Target } from ".
 import { isNextPage } from "../../request-kinds.ts";
 import { MIN_CHAIN_DEPTH } from "../../traps/chains.ts";
 import { Piles } from "../../traps/piles.ts";
-import type { Connection } from "../connection.ts";
 import type { RequestQueue } from "../run/request-queue.ts";
-import type { UrlHistory } from "../run/url-history.ts";
+import type { UrlHistory, UrlStanding } from "../run/url-history.ts";
+import type { BufferedConnection } from "../write-buffer.ts";
 import { ChainWatcher } from "./chain-watcher.ts";
 import { SessionKeeper } from "./session-keeper.ts";
 import { SessionRekeyer } from "./session-rekeyer.ts";
@@ -30,11 +30,23 @@ export class TrapGuard {
   readonly #chains: ChainWatcher;
   readonly #piles = new Piles();
 
-  constructor(connection: Connection, spiderId: number, runId: number, queue: RequestQueue, history: UrlHistory) {
+  constructor(
+    connection: BufferedConnection,
+    spiderId: number,
+    runId: number,
+    queue: RequestQueue,
+    history: UrlHistory,
+  ) {
     this.#history = history;
     const rekeyer = new SessionRekeyer(connection, spiderId, runId, queue, history);
     this.#sessions = new SessionKeeper(connection, spiderId, runId, rekeyer);
     this.#chains = new ChainWatcher(connection, spiderId, runId);
+  }
+
+  /** Reads in bulk what `linksOf` needs for these requests. `standings` are by their URLs' ids. */
+  readAhead(requests: readonly QueuedRequest[], standings: ReadonlyMap<number, UrlStanding>): Promise<void> {
+    const deep = requests.filter((request) => isOrdinaryPage(request) && request.depth >= MIN_CHAIN_DEPTH);
+    return this.#chains.readAhead(deep.flatMap(({ url, urlId }) => [url, standings.get(urlId)?.foundOn ?? null]));
   }
 
   /** Where a redirect leads, under a key without a session id. */

@@ -1,24 +1,29 @@
 // What crawls have learned of a spider's traps, inside the caller's transaction.
 import { and, eq } from "drizzle-orm";
-import type { Connection } from "../connection.ts";
-import { placeholders, value } from "../placeholders.ts";
+import { value } from "../placeholders.ts";
+import type { BufferedConnection } from "../write-buffer.ts";
 
-/** The notes of one kind, each about a subject such as an address. They are stored, so no field of one may be renamed. */
+/**
+ * The notes of one kind, each about a subject such as an address. They are stored, so no field of one may be renamed.
+ * It remembers what it has read, so a transaction must have only one for each kind.
+ */
 export function trapNotes<Note extends object>(
-  { db, dialect, insertAll, tables: { trapNotes: notes } }: Connection,
+  { db, dialect, buffer, tables: { trapNotes: notes } }: BufferedConnection,
   spiderId: number,
   kind: string,
 ) {
   const keyOf = (subject: string) => `${kind} ${subject}`;
   const subjectOf = (key: string) => key.slice(keyOf("").length);
   const withKeys = and(eq(notes.spiderId, spiderId), dialect.keyIn(notes.key, value("keys")));
-  const find = db.select({ key: notes.key, note: notes.note }).from(notes).where(withKeys).prepare();
-  const update = db.update(notes).set(placeholders("note")).where(withKeys).returning({ id: notes.id }).prepare();
+  const find = db.select({ id: notes.id, key: notes.key, note: notes.note }).from(notes).where(withKeys).prepare();
+  const byKey = buffer.lookup([notes], async (keys: string[]) => {
+    const rows = await find.execute({ keys: dialect.list(keys) });
+    return rows.map(({ key, id, note }) => [key, { id, note }] as const);
+  });
 
   async function readAll(subjects: Iterable<string>): Promise<Map<string, Note>> {
-    const keys = [...new Set(subjects)].map(keyOf);
-    const rows = keys.length === 0 ? [] : await find.execute({ keys: dialect.list(keys) });
-    return new Map(rows.map(({ key, note }) => [subjectOf(key), JSON.parse(note)]));
+    const rows = await byKey.getAll(Array.from(subjects, keyOf));
+    return new Map(Array.from(rows, ([key, { note }]) => [subjectOf(key), JSON.parse(note)]));
   }
 
   return {
@@ -27,8 +32,10 @@ export function trapNotes<Note extends object>(
     async write(subject: string, content: Note): Promise<void> {
       const key = keyOf(subject);
       const note = JSON.stringify(content);
-      const updated = await update.execute({ keys: dialect.list([key]), note });
-      if (updated.length === 0) await insertAll(notes, [{ spiderId, key, note }]);
+      const stored = await byKey.get(key);
+      if (stored) buffer.update(notes, stored.id, { note });
+      const [id] = stored ? [stored.id] : await buffer.insertWithIds(notes, [{ spiderId, key, note }]);
+      byKey.set(key, { id: id as number, note });
     },
   };
 }
