@@ -15,15 +15,14 @@ const MAX_COMMENT_LINK_SHARE = 0.5;
 const COMMENT_FURNITURE_CLASS = /(?:^|[\s_-])(?:meta|metadata|author|date|respond|form)(?:$|\s)/;
 
 /** The caption of a table or a code listing belongs to the text. */
-function isPictureCaption({ name, attribs }: Element): boolean {
-  if (name === "figcaption") return true;
-  const classes = attribs.class ?? "";
-  return name !== "caption" && CAPTION_CLASS.test(classes) && !/table|code/i.test(classes);
+function isPictureCaption({ element: { name }, classes }: Region): boolean {
+  classes.namesCaption ??= CAPTION_CLASS.test(classes.text) && !/table|code/i.test(classes.text);
+  return classes.namesCaption ? name !== "caption" : name === "figcaption";
 }
 
 export function isCaption(region: Region | undefined): boolean {
   for (let outer = region; outer && outer.end - outer.start <= MAX_CAPTION_BLOCKS; outer = outer.parent)
-    if (isPictureCaption(outer.element)) return true;
+    if (isPictureCaption(outer)) return true;
   return false;
 }
 

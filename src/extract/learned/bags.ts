@@ -21,6 +21,9 @@ const finish = (hash: number) => (hash ^ (hash >>> 15)) & 0x3fffffff;
 
 const withLetter = (hash: number, code: number) => Math.imul(hash ^ code, PRIME);
 
+/** A word that is no part of any text, such as a tag's name. */
+export const markerOf = (name: string) => finish(hashText(name) + 1);
+
 /** Two words in a row, as one. */
 export const pairOf = (first: number, second: number) => finish(Math.imul(first, PRIME) ^ second);
 
@@ -33,11 +36,6 @@ export interface Bags {
 export class BagWriter {
   readonly words: number[] = [];
   readonly #starts = [0];
-
-  /** A word that is no part of any text, such as a tag's name. */
-  addMarker(marker: string): void {
-    this.words.push(finish(hashText(marker) + 1));
-  }
 
   /** Lower-cased runs of letters; each Chinese or Japanese sign; and one word for any number. Returns how many. */
   addText(text: string): number {

@@ -1,5 +1,5 @@
 // Rows that are marked up alike, such as an article's paragraphs or the texts of a thread's posts, share their fate.
-import type { Numbers } from "./columns.ts";
+import { type Numbers, newColumn } from "./columns.ts";
 
 /** Families of rows, or of regions. */
 export interface Families {
@@ -32,7 +32,7 @@ export function familiesOf(keys: Int32Array): Families {
 }
 
 export function familySums({ ofMember, counts }: Families, values: Numbers): Float64Array {
-  const sums = new Float64Array(counts.length);
+  const sums = newColumn(counts.length);
   for (let member = 0; member < ofMember.length; member++)
     (sums[ofMember[member] as number] as number) += values[member] as number;
   return sums;

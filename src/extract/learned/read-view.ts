@@ -3,7 +3,7 @@ import type { Page } from "../../html/page.ts";
 import { headlineOf } from "../metadata/headline.ts";
 import { type Layout, layoutOf, type Region } from "../trafilatura/regions.ts";
 import { BagWriter } from "./bags.ts";
-import { pickedPlaces, rowsAt, summed, valueAt } from "./columns.ts";
+import { pickedPlaces, rowsAt, valueAt } from "./columns.ts";
 import { addCompanyFeatures } from "./company-features.ts";
 import { cuesOf } from "./cue-features.ts";
 import { addDeclaredFeatures } from "./declared-features.ts";
@@ -74,7 +74,7 @@ function emptyView(
     values: new Float32Array(count * WIDTH),
     rows: rowsAt(count, 0),
     nextRows: rowsAt(count, 1),
-    rowSums: summed(new Float64Array(count).fill(1)),
+    rowSums: new Float64Array(rowsAt(count + 1, 0)),
     sizes,
     text,
     cues: cuesOf(hrefs, text),
@@ -100,7 +100,7 @@ export function readView(page: Page): { blocks: Block[]; view: PageView } {
   const view = emptyView(page, blocks, regionOf, shapes, measures);
   addTextFeatures(view, page, blocks, measures);
   addPlaceFeatures(view, page, blocks, measures);
-  addTreeFeatures(view, layout, shapes);
+  addTreeFeatures(view, shapes);
   addPageFeatures(view, page, blocks, shapes.whole);
   addCompanyFeatures(view, measures);
   addSeriesFeatures(view, shapes, measures);

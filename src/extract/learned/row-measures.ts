@@ -1,6 +1,6 @@
 import { type Block, linkShare } from "../../html/block.ts";
 import { proseChars } from "../trafilatura/regions.ts";
-import { measured, summed } from "./columns.ts";
+import { newColumn, summed } from "./columns.ts";
 import { type Families, familiesOf } from "./families.ts";
 import { firstHref, TRAITS, type Traits, traitsOf } from "./traits.ts";
 
@@ -20,35 +20,41 @@ export interface RowMeasures {
   links: Float64Array;
 }
 
-function copiesOf(blocks: readonly Block[]): Families {
+/** Goes through the blocks once. `firstCopies` has the first row with each row's text. */
+function readBlocks(blocks: readonly Block[]) {
+  const lengths = newColumn(blocks.length);
+  const linkShares = newColumn(blocks.length);
+  const linkChars = newColumn(blocks.length);
+  const prose = newColumn(blocks.length);
+  const firstCopies = new Int32Array(blocks.length);
   const firstRows = new Map<string, number>();
-  const keys = new Int32Array(blocks.length);
   for (let row = 0; row < blocks.length; row++) {
-    const { text } = blocks[row] as Block;
-    const first = firstRows.get(text);
-    if (first === undefined) firstRows.set(text, row);
-    keys[row] = first ?? row;
+    const block = blocks[row] as Block;
+    lengths[row] = block.text.length;
+    linkShares[row] = linkShare(block);
+    linkChars[row] = block.linkChars;
+    prose[row] = proseChars(block);
+    const first = firstRows.get(block.text);
+    if (first === undefined) firstRows.set(block.text, row);
+    firstCopies[row] = first ?? row;
   }
-  return familiesOf(keys);
+  return { lengths, linkShares, linkChars, prose, firstCopies };
 }
 
-const lengthOf = ({ text }: Block) => text.length;
-const linkCharsOf = ({ linkChars }: Block) => linkChars;
-
 export function measureRows(blocks: readonly Block[], followsImage: Float64Array): RowMeasures {
-  const lengths = measured(blocks, lengthOf);
+  const { lengths, linkShares, linkChars, prose, firstCopies } = readBlocks(blocks);
   const hrefs = blocks.map(firstHref);
-  const copies = copiesOf(blocks);
+  const copies = familiesOf(firstCopies);
   const traits = traitsOf(blocks, hrefs, copies, followsImage);
   return {
     lengths,
-    linkShares: measured(blocks, linkShare),
+    linkShares,
     hrefs,
     copies,
     traits,
     traitSums: Object.fromEntries(TRAITS.map((trait) => [trait, summed(traits[trait])])) as Traits,
     chars: summed(lengths),
-    prose: summed(measured(blocks, proseChars)),
-    links: summed(measured(blocks, linkCharsOf)),
+    prose: summed(prose),
+    links: summed(linkChars),
   };
 }

@@ -1,6 +1,7 @@
 // Yes-or-no facts about each row, which other features count over groups of rows.
 import { type Block, inlinesOf, linkShare } from "../../html/block.ts";
 import { ELLIPSIS, PRICE } from "../words.ts";
+import { newColumn } from "./columns.ts";
 import type { Families } from "./families.ts";
 
 export const TRAITS = [
@@ -62,7 +63,7 @@ export function traitsOf(
   copies: Families,
   followsImage: Float64Array,
 ): Traits {
-  const traits = Object.fromEntries(TRAITS.map((trait) => [trait, new Float64Array(blocks.length)])) as Traits;
+  const traits = Object.fromEntries(TRAITS.map((trait) => [trait, newColumn(blocks.length)])) as Traits;
   traits.afterImage.set(followsImage);
   for (let row = 0; row < blocks.length; row++) {
     noteTraits(traits, row, blocks[row] as Block, hrefs[row]);

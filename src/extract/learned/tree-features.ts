@@ -1,44 +1,30 @@
 // What the elements around a block are, and how much of the page's text they hold.
-import type { Layout, Region } from "../trafilatura/regions.ts";
 import { ColumnWriter } from "./column-writer.ts";
-import { differences, measured, picked, pickedPlaces, plus, shares, sharesOf } from "./columns.ts";
+import { differences, picked, pickedPlaces, plus, shares, sharesOf } from "./columns.ts";
 import { familySums } from "./families.ts";
 import { FLAG_COUNT, type Shapes } from "./shapes.ts";
 import { COLUMNS, type PageView } from "./view.ts";
 
-/** Roughly from the most to the least likely to hold content, so that one threshold can part them. */
-const TAG_ORDER = new Map(
-  "p pre blockquote article main section tbody tr td dd dt ol div h2 h3 h4 li ul span a"
-    .split(" ")
-    .map((tag, rank) => [tag, rank]),
-);
-const PRUNED_ORDER = [undefined, "trimming", "comments", "aside"];
-
 /** For each level of groups, the column that says how far down its group the row is. */
 export const TREE_POSITION_COLUMNS = [37, 46, 55, 64].map((column) => COLUMNS.tree[0] + column);
 
-const tagRankOf = ({ element }: Region) => TAG_ORDER.get(element.name) ?? TAG_ORDER.size;
-const hasClass = ({ classes }: Region) => classes.text !== "";
-const prunedRankOf = ({ pruned }: Region) => PRUNED_ORDER.indexOf(pruned);
-
 /** Each list has an entry for each region. */
 interface MeasuredTree extends Shapes {
-  tagRanks: Float64Array;
   rowCounts: Float64Array;
   /** How many siblings are like its hull, that one included. */
   peerCounts: Float64Array;
 }
 
-function addOwnRegion(out: ColumnWriter, { regionOf }: PageView, { regions }: Layout, tree: MeasuredTree): void {
+function addOwnRegion(out: ColumnWriter, { regionOf }: PageView, tree: MeasuredTree): void {
   const { table, depths, tagRanks, peerCounts } = tree;
   const hulls = pickedPlaces(table.hulls, regionOf);
   const flags = pickedPlaces(tree.flags, regionOf);
   out.addPicked(tagRanks, regionOf);
   out.addPicked(tagRanks, hulls);
-  out.addPicked(measured(regions, hasClass), regionOf);
+  out.addPicked(tree.hasClass, regionOf);
   out.addPicked(depths, regionOf);
   out.add(differences(picked(depths, regionOf), picked(depths, hulls)));
-  out.addPicked(measured(regions, prunedRankOf), regionOf);
+  out.addPicked(tree.prunedRanks, regionOf);
   out.addPicked(peerCounts, regionOf);
   for (let bit = 0; bit < FLAG_COUNT; bit++) out.addBit(flags, bit);
 }
@@ -92,16 +78,15 @@ function addRepeatedItem(out: ColumnWriter, { regionOf }: PageView, tree: Measur
   out.add(shares(picked(tree.chars, items), picked(meanChars, itemPeers)));
 }
 
-export function addTreeFeatures(view: PageView, layout: Layout, shapes: Shapes): void {
+export function addTreeFeatures(view: PageView, shapes: Shapes): void {
   const out = new ColumnWriter(view, COLUMNS.tree);
   const { table, peers } = shapes;
   const tree = {
     ...shapes,
-    tagRanks: measured(layout.regions, tagRankOf),
     rowCounts: differences(table.ends, table.starts),
     peerCounts: picked(peers.counts, pickedPlaces(peers.ofMember, table.hulls)),
   };
-  addOwnRegion(out, view, layout, tree);
+  addOwnRegion(out, view, tree);
   addFamily(out, view, tree);
   addGroups(out, view, tree);
   addRepeatedItem(out, view, tree);

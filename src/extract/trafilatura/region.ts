@@ -11,6 +11,8 @@ export interface ClassList {
   /** Empty for an element that has none. */
   text: string;
   mayNameRole: boolean;
+  /** Undefined until `isCaption` has asked. */
+  namesCaption: boolean | undefined;
 }
 
 /** An element that holds blocks, with sums over them. Its blocks are `page.blocks.slice(start, end)`. */
@@ -20,6 +22,8 @@ export interface Region {
   index: number;
   parent: Region | undefined;
   classes: ClassList;
+  /** What its own markup says. `role` is what is left of that when its surroundings have been heard. */
+  markedRole: RegionRole;
   role: RegionRole;
   start: number;
   end: number;
@@ -33,4 +37,14 @@ export interface Region {
   isHeaded: boolean;
   /** It is set apart within a text, or lies in a region that is. Then its markup does not make it an aside. */
   inset: Inset;
+}
+
+export interface Layout {
+  /** Parents come before their children. */
+  regions: Region[];
+  /** Each block's innermost region. */
+  ofBlock: Region[];
+  byElement: Pick<ReadonlyMap<Element, Region>, "get" | "has">;
+  /** The different lists of classes that the regions have. */
+  classLists: ClassList[];
 }

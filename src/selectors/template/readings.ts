@@ -1,7 +1,6 @@
 // Reads each sampled page in the light of the others: where its headline and its own text are.
-import type { Element } from "domhandler";
 import { headlineOf } from "../../extract/metadata/headline.ts";
-import { layoutOf, type Region } from "../../extract/trafilatura/regions.ts";
+import { type Layout, layoutOf, type Region } from "../../extract/trafilatura/regions.ts";
 import { essence } from "../../extract/words.ts";
 import type { Page } from "../../html/page.ts";
 import { differsByPage, type ExtractedPage, measureLines, type PageLine } from "./lines.ts";
@@ -17,7 +16,7 @@ export interface ComparedPage {
   lines: PageLine[];
   /** The elements that hold lines. */
   regions: readonly Region[];
-  byElement: ReadonlyMap<Element, Region>;
+  byElement: Layout["byElement"];
   /** The index of the line with the page's own headline. */
   headline: number | undefined;
   /** The lines from the first prose of the page's text to its last. Undefined if it has no prose. */
