@@ -80,6 +80,8 @@ export class RunWriter {
    * again.
    */
   readonly #startKeys: Set<string>;
+  #archive: RunPlan["archive"];
+  #hasAddedUnlinked = false;
 
   /** Starts a run or resumes one, and queues what it begins with. The caller holds the spider's lock. */
   static async begin(connection: Connection, plan: RunPlan): Promise<BegunRun> {
@@ -87,6 +89,7 @@ export class RunWriter {
     // A job that goes on must not forget what it has done itself.
     const { runId, resumed } = await beginRun(connection, { ...plan, reset: plan.reset && !earlier });
     const writer = new RunWriter(connection, plan, runId);
+    writer.#archive = plan.archive;
     await writer.#connection.buffer.during(() => writer.#seed(plan, resumed));
     const progress = await writer.#ledger?.begin(earlier, resumed, await writer.queue.waitingByHost());
     return { writer, resumed, progress: progress ?? noProgress() };
@@ -158,9 +161,10 @@ export class RunWriter {
     const { runs } = tables;
     const { reported, recorded } = endStates(stopReason, progress);
     await db.update(runs).set({ state: recorded, stopReason, finishedAt: nowInIso() }).where(eq(runs.id, this.runId));
-    const removed = await buffer.during(() => this.recorder.markRemoved());
+    const removed = this.#archive ? 0 : await buffer.during(() => this.recorder.markRemoved());
     const { hasStartFailed } = this.recorder.absences;
-    const ofRows = stopReason === null ? await this.#listings?.markRemoved(hasStartFailed) : undefined;
+    const mayRemoveRows = stopReason === null && !this.#archive;
+    const ofRows = mayRemoveRows ? await this.#listings?.markRemoved(hasStartFailed) : undefined;
     const end = { state: reported, removed: removed + (ofRows?.removed ?? 0), unconfirmed: ofRows?.unconfirmed };
     await this.#ledger?.end(end, stopReason);
     await announceCrawlEnd(this.#connection, this.runId, reported, stopReason);
@@ -178,11 +182,8 @@ export class RunWriter {
       const room = limits.items > 0 ? limits.items - progress.items : Number.POSITIVE_INFINITY;
       await this.#recordStep(visited, room, effects, now);
       advance(progress, visited, effects);
-      const mayRecheck = visited === batch.at(-1) && !limitReached(limits, progress) && !progress.hostDown;
-      if (mayRecheck && this.#listings && (await this.queue.isDrained())) {
-        await this.#connection.buffer.flush();
-        await this.#listings.queueRechecks(effects, now);
-      }
+      const mayGoOn = visited === batch.at(-1) && !limitReached(limits, progress) && !progress.hostDown;
+      if (mayGoOn) await this.#refillIfDrained(visited.request, effects, now);
       for (const { outcome, detail, count } of effects.counts) tally(total, outcome, detail, "", undefined, count);
       effectsOfSteps.push(effects);
     }
@@ -191,6 +192,20 @@ export class RunWriter {
     await this.#countLost(batch, effectsOfSteps);
     await this.#ledger?.add(batch, effectsOfSteps, progress);
     return effectsOfSteps;
+  }
+
+  /**
+   * With no request left, a live crawl rechecks its listings, and an archive's adds the pages that no link has led to.
+   * Those come last, so that a page which a link does lead to gets that link's route and data.
+   */
+  async #refillIfDrained(last: QueuedRequest, effects: Effects, now: string): Promise<void> {
+    const mayHaveMore = this.#archive ? !this.#hasAddedUnlinked : this.#listings !== undefined;
+    if (!mayHaveMore || !(await this.queue.isDrained())) return;
+    await this.#connection.buffer.flush();
+    if (!this.#archive) return this.#listings?.queueRechecks(effects, now);
+    this.#hasAddedUnlinked = true;
+    const from = { ...last, url: "archive:", depth: 0, quiet: 0, extra: undefined };
+    await this.#links.addAll(this.#archive.unlinked(), from, false, effects, now);
   }
 
   async #countRows(effectsOfSteps: readonly Effects[]): Promise<void> {

@@ -35,10 +35,13 @@ async function forgetProgress({ db, tables: { frontier, runs, urls } }: Connecti
 const startUrlsOf = ({ starts }: RunPlan) => JSON.stringify(starts.map(({ key }) => key).sort());
 
 async function lastRunWithSameStarts({ db, tables: { runs } }: Connection, plan: RunPlan): Promise<RunRow | undefined> {
+  // A crawl of an archive must not take over, and so lose, the requests that a live crawl has left, nor the reverse.
+  const readsArchive = sql`(${runs.overrides} like '%"archive":%')`;
+  const hasSameSource = plan.archive ? readsArchive : not(readsArchive);
   const [last] = await db
     .select()
     .from(runs)
-    .where(and(eq(runs.spiderId, plan.spider.id), eq(runs.startUrls, startUrlsOf(plan))))
+    .where(and(eq(runs.spiderId, plan.spider.id), eq(runs.startUrls, startUrlsOf(plan)), hasSameSource))
     .orderBy(desc(runs.id))
     .limit(1);
   return last;
