@@ -5,13 +5,14 @@ import { Page } from "../html/page.ts";
 /** Shares the whole page's tree, but lists only some of its elements and blocks, in their order. */
 export class PartOfPage extends Page {
   readonly whole: Page;
-  readonly #elements: readonly Element[];
+  readonly #dropped: ReadonlySet<Element>;
+  readonly #kept = new Map<readonly Element[], readonly Element[]>();
   readonly #blocks: readonly Block[];
 
-  constructor(whole: Page, elements: readonly Element[], blocks: readonly Block[]) {
+  constructor(whole: Page, dropped: ReadonlySet<Element>, blocks: readonly Block[]) {
     super(whole.html, whole.url);
     this.whole = whole;
-    this.#elements = elements;
+    this.#dropped = dropped;
     this.#blocks = blocks;
   }
 
@@ -20,7 +21,18 @@ export class PartOfPage extends Page {
   }
 
   override get elements(): readonly Element[] {
-    return this.#elements;
+    return this.among(this.whole.elements);
+  }
+
+  override named(tag: string): readonly Element[] {
+    return this.among(this.whole.named(tag));
+  }
+
+  /** Those of a list of the whole page's elements that this part has. */
+  among(elements: readonly Element[]): readonly Element[] {
+    const kept = this.#kept.get(elements) ?? elements.filter((element) => !this.#dropped.has(element));
+    this.#kept.set(elements, kept);
+    return kept;
   }
 
   override get blocks(): readonly Block[] {
