@@ -1,4 +1,4 @@
-import { getTableName, sql } from "drizzle-orm";
+import { getTableName, type SQL, type SQLWrapper, sql } from "drizzle-orm";
 import { drizzle, type NodePgDatabase } from "drizzle-orm/node-postgres";
 import { alias, type PgSelect } from "drizzle-orm/pg-core";
 import pLimit from "p-limit";
@@ -47,6 +47,15 @@ function inAnyCase(text: string): string {
   return Array.from(text, (letter) => `[${[...new Set(cases(letter))].map(code).join("")}]`).join("");
 }
 
+/**
+ * The rows that meet a condition on `one`, for each `one` of an array. Given `any`, the planner takes a new spider to
+ * have one row, and reads all of its rows from then on. `offset 0` keeps it from making this into such a join.
+ */
+function foundForEach(table: SQLWrapper, array: SQL, condition: SQL): SQL {
+  const found = sql`select ctid from ${table} where ${condition} offset 0`;
+  return sql`${table}.ctid = any(array(select found.ctid from unnest(${array}) one, lateral (${found}) found))`;
+}
+
 const dialect: Dialect = {
   alias: alias as unknown as Dialect["alias"],
   locking: (select) => (select as PgSelect).for("update") as never,
@@ -54,6 +63,10 @@ const dialect: Dialect = {
   keyIs: (column, key) => sql`md5(${column}) = md5(${key}::text)`,
   keyIn: (column, keys) => sql`md5(${column}) = any(array(select md5(one) from unnest(${keys}::text[]) one))`,
   numberIn: (column, numbers) => sql`${column} = any(${numbers}::bigint[])`,
+  keyInScope: (table, scope, column, keys) =>
+    foundForEach(table, sql`${keys}::text[]`, sql`${scope} and md5(${column}) = md5(one)`),
+  numberInScope: (table, scope, column, numbers) =>
+    foundForEach(table, sql`${numbers}::bigint[]`, sql`${scope} and ${column} = one`),
   tableOf: (texts) => sql`unnest(${texts}::text[]) list (value)`,
   lastInRow: (id) => sql`${id}`,
   list: (values) => values,

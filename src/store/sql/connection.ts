@@ -47,6 +47,9 @@ export interface Dialect {
   /** `column in keys`. Here and in `numberIn`, the placeholder's value must be made by `list`. */
   keyIn(column: SQLWrapper, keys: SQLWrapper): SQL;
   numberIn(column: SQLWrapper, numbers: SQLWrapper): SQL;
+  /** `scope and column in list`, for an index of the table that begins with the scope and goes on with the column. */
+  keyInScope(table: SQLiteTable, scope: SQL, column: SQLWrapper, keys: SQLWrapper): SQL;
+  numberInScope(table: SQLiteTable, scope: SQL, column: SQLWrapper, numbers: SQLWrapper): SQL;
   /** Texts that were put together by `list`, as a table whose column is `value`. */
   tableOf(texts: SQLWrapper): SQL;
   /** An id as the last value of a row that is compared with an index's columns. */

@@ -42,6 +42,8 @@ const STEP_PAUSE_MS = 10;
 const INDEX_PAUSE_MS = 2;
 
 const isInList: Dialect["keyIn"] = (column, list) => sql`${column} in (select value from json_each(${list}))`;
+const isInScopedList: Dialect["keyInScope"] = (_table, scope, column, list) =>
+  sql`${scope} and ${isInList(column, list)}`;
 
 const dialect: Dialect = {
   alias,
@@ -51,6 +53,8 @@ const dialect: Dialect = {
   keyIs: (column, key) => sql`${column} = ${key}`,
   keyIn: isInList,
   numberIn: isInList,
+  keyInScope: isInScopedList,
+  numberInScope: isInScopedList,
   tableOf: (texts) => sql`json_each(${texts})`,
   // Without a collation the index is searched by the other values only, and all the rows that share those are read.
   lastInRow: (id) => sql`${id} collate binary`,

@@ -15,18 +15,21 @@ const ascending = (first: number, second: number) => first - second;
 /** Marks the items of one spider whose text is nearly another's, inside the caller's transaction. */
 export function duplicateMarker({ db, dialect, buffer, tables }: BufferedConnection, spiderId: number) {
   const { itemBands, itemSketches, items } = tables;
-  const isOriginal = isNull(itemSketches.duplicateOf);
+  // The plus keeps both databases off the index of copies, where most items are under null.
+  const isOriginal = isNull(sql`+${itemSketches.duplicateOf}`);
+  const minimumsIfOriginal = db
+    .select({ minimums: itemSketches.minimums })
+    .from(itemSketches)
+    .where(and(eq(itemSketches.itemId, itemBands.itemId), isOriginal));
   const findListed = db
-    .select({ band: itemBands.band, id: itemBands.itemId, minimums: itemSketches.minimums })
+    .select({ band: itemBands.band, id: itemBands.itemId, minimums: sql<Buffer | null>`(${minimumsIfOriginal})` })
     .from(itemBands)
-    .leftJoin(itemSketches, and(eq(itemSketches.itemId, itemBands.itemId), isOriginal))
-    .where(and(eq(itemBands.spiderId, spiderId), dialect.numberIn(itemBands.band, value("bands"))))
-    .orderBy(asc(itemBands.band), asc(itemBands.itemId))
+    .where(dialect.numberInScope(itemBands, eq(itemBands.spiderId, spiderId), itemBands.band, value("bands")))
     .prepare();
   const findOriginals = db
     .select({ id: itemSketches.itemId, minimums: itemSketches.minimums })
     .from(itemSketches)
-    .where(and(dialect.numberIn(itemSketches.itemId, value("ids")), isNull(sql`+${itemSketches.duplicateOf}`)))
+    .where(and(dialect.numberIn(itemSketches.itemId, value("ids")), isOriginal))
     .prepare();
   const findCopied = db
     .select({ id: itemSketches.duplicateOf })
@@ -47,7 +50,7 @@ export function duplicateMarker({ db, dialect, buffer, tables }: BufferedConnect
     const rows = await findOriginals.execute({ ids: dialect.list(ids) });
     return rows.map(({ id, minimums }): [number, Uint8Array] => [id, minimums]);
   });
-  /** The ids of the items under each band, oldest first. */
+  /** The ids of the items under each band. */
   const listed = buffer.lookup([itemBands, itemSketches], async (bands: number[]) => {
     const idsByBand = new Map<number, number[]>();
     for (const { band, id, minimums } of await findListed.execute({ bands: dialect.list(bands) })) {
@@ -67,7 +70,7 @@ export function duplicateMarker({ db, dialect, buffer, tables }: BufferedConnect
     if (!sketch) return;
     const bands = [...new Set(sketch.bands)].sort(ascending);
     const idsByBand = await listed.getAll(bands);
-    const candidates = new Set(bands.flatMap((band) => idsByBand.get(band) ?? []));
+    const candidates = new Set(bands.flatMap((band) => idsByBand.get(band)?.toSorted(ascending) ?? []));
     const minimumsById = await originals.getAll(candidates);
     const originalId = [...candidates].find((id) => {
       const minimums = minimumsById.get(id);
@@ -83,7 +86,7 @@ export function duplicateMarker({ db, dialect, buffer, tables }: BufferedConnect
       const isFull = ids.filter((id) => minimumsById.has(id)).length >= MAX_BAND_ITEMS;
       if (isFull || ids.includes(itemId)) continue;
       buffer.insert(itemBands, { spiderId, band, itemId });
-      listed.set(band, [...ids, itemId].sort(ascending));
+      listed.set(band, [...ids, itemId]);
     }
   }
 

@@ -123,7 +123,7 @@ export function urlHistory(
   const findByKeys = db
     .select(standingColumns)
     .from(urls)
-    .where(and(eq(urls.spiderId, spiderId), dialect.keyIn(urls.key, value("keys"))))
+    .where(dialect.keyInScope(urls, eq(urls.spiderId, spiderId), urls.key, value("keys")))
     .prepare();
   const findByIds = db.select(standingColumns).from(urls).where(byIds).prepare();
   const findLinks = db.select({ id: urls.id, links: urls.links }).from(urls).where(byIds).prepare();

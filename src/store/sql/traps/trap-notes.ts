@@ -1,5 +1,5 @@
 // What crawls have learned of a spider's traps, inside the caller's transaction.
-import { and, eq } from "drizzle-orm";
+import { eq } from "drizzle-orm";
 import { value } from "../placeholders.ts";
 import type { BufferedConnection } from "../write-buffer.ts";
 
@@ -14,7 +14,7 @@ export function trapNotes<Note extends object>(
 ) {
   const keyOf = (subject: string) => `${kind} ${subject}`;
   const subjectOf = (key: string) => key.slice(keyOf("").length);
-  const withKeys = and(eq(notes.spiderId, spiderId), dialect.keyIn(notes.key, value("keys")));
+  const withKeys = dialect.keyInScope(notes, eq(notes.spiderId, spiderId), notes.key, value("keys"));
   const find = db.select({ id: notes.id, key: notes.key, note: notes.note }).from(notes).where(withKeys).prepare();
   const byKey = buffer.lookup([notes], async (keys: string[]) => {
     const rows = await find.execute({ keys: dialect.list(keys) });
