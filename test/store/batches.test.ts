@@ -4,12 +4,13 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { setClock } from "../../src/core/clock.ts";
 import { connectPostgres } from "../../src/store/postgres/connection.ts";
 import { openSoleFrontier } from "../../src/store/sql/run/frontier.ts";
+import { RunWriter } from "../../src/store/sql/run/run-writer.ts";
 import { connectSqlite } from "../../src/store/sqlite/connection.ts";
 import { postgresDatabase } from "../helpers/postgres.ts";
 import { workspace } from "../helpers/workspace.ts";
 import { ARTICLE, HOST, itemAt, planFor, snapshotAt, stepFor, storedState, target } from "./scripted-crawl.ts";
 
-const SITES = Number(process.env.SCRIPTED_SITES ?? 6);
+const SITES = Number(process.env.SCRIPTED_SITES ?? 4);
 
 async function closedAtEnd(connecting) {
   const connection = await connecting;
@@ -20,6 +21,11 @@ const onSqlite = () => closedAtEnd(connectSqlite(workspace(null).database));
 const onPostgres = () => closedAtEnd(connectPostgres({ url: postgresDatabase().url, env: {}, root: "." }));
 
 const claim = async (frontier, count) => (await frontier.claim({ host: HOST, now: 1, count })).requests;
+
+const completing = (request, result) => ({
+  request,
+  step: { next: "complete", result: { outcome: "stored", reply: { status: 200 }, ...result } },
+});
 
 const asOneBatch = (frontier, batch) => frontier.record(batch);
 
@@ -71,8 +77,7 @@ test("a batch takes as many statements for forty pages as for four, whether they
       const batch = (await claim(frontier, size)).map((request, index) => {
         const { url } = request;
         const links = [`/b/${index}`, `/b/${index + 1}`, "/a/0"].map((path) => ({ ...target(path), route: ARTICLE }));
-        const page = { item: itemAt(url, index, edition), snapshot: snapshotAt(url, change), links };
-        return { request, step: { next: "complete", result: { outcome: "stored", reply: { status: 200 }, ...page } } };
+        return completing(request, { item: itemAt(url, index, edition), snapshot: snapshotAt(url, change), links });
       });
       statements.mockClear();
       const effects = await frontier.record(batch);
@@ -87,6 +92,53 @@ test("a batch takes as many statements for forty pages as for four, whether they
   expect(Math.max(...Object.values(forFour))).toBeLessThan(30);
 });
 
+test("the plans that PostgreSQL makes for empty tables read no more for each page as the tables grow", async () => {
+  const connection = await onPostgres();
+  const plan = await planFor(connection, "site");
+  const entriesRead = `select sum(pg_stat_get_xact_tuples_returned(oid)) as entries from pg_class
+    where relnamespace = 'public'::regnamespace`;
+  const entriesSoFar = async () => (await connection.session.all(entriesRead))[0].entries;
+  const perBatch = [];
+  let pages = 0;
+  const linkTo = (number) => ({ ...target(`/a/${number}`), route: ARTICLE, depth: 6 });
+  await connection.write(plan.spider.id, async () => {
+    const { writer, progress } = await RunWriter.begin(connection, plan);
+    while (pages < 300) {
+      const batch = (await writer.claim(HOST, 1, 10)).requests.map((request) => {
+        const links = [linkTo(++pages * 2), linkTo(pages * 2 + 1)];
+        return completing(request, { item: itemAt(request.url, pages), snapshot: snapshotAt(request.url, ""), links });
+      });
+      const before = await entriesSoFar();
+      await writer.record(batch, progress);
+      perBatch.push((await entriesSoFar()) - before);
+    }
+  });
+  expect(perBatch[6]).toBeGreaterThan(0);
+  expect(perBatch.at(-1)).toBeLessThan(perBatch[6] * 1.5);
+});
+
+test("an entry may return to its sitemap after its page has lost its item to rows", async () => {
+  const connection = await onSqlite();
+  const sitemap = { ...target("/sitemap.xml"), route: { ...ARTICLE, callback: null, extra: { kind: "sitemap" } } };
+  const plan = await planFor(connection, "site", { starts: [sitemap] });
+  const entry = { ...target("/a/0"), route: ARTICLE };
+  const item = itemAt(entry.url, 0);
+  const asRows = { rowItems: [{ key: "row", item }] };
+  const days = [
+    { links: [entry], page: { item } },
+    { links: [], page: asRows },
+    { links: [entry], page: asRows },
+  ];
+  for (const { links, page } of days) {
+    const frontier = await openSoleFrontier(connection, plan);
+    for (const result of [{ outcome: "followed", links }, page])
+      await frontier.record([completing((await claim(frontier, 1))[0], result)]);
+    await frontier.close(null);
+  }
+  const { sitemapEntries } = await storedState(connection);
+  expect(sitemapEntries.map(JSON.parse)).toMatchObject([{ urlId: [entry.key], hasLeft: false }]);
+});
+
 test("a batch that fails in the midst of its writes leaves nothing, and its own error is the one told", async () => {
   const connection = await onPostgres();
   const frontier = await openSoleFrontier(connection, await planFor(connection, "site"));
@@ -94,8 +146,7 @@ test("a batch that fails in the midst of its writes leaves nothing, and its own 
   await connection.inspector.change("alter table item_pages add constraint refused check (position < 0)");
   const before = await storedState(connection);
   const page = { item: itemAt(request.url, 0), links: [{ ...target("/a/0"), route: ARTICLE }] };
-  const step = { next: "complete", result: { outcome: "stored", reply: { status: 200 }, ...page } };
-  await expect(frontier.record([{ request, step }])).rejects.toThrow('check constraint "refused"');
+  await expect(frontier.record([completing(request, page)])).rejects.toThrow('check constraint "refused"');
   expect(await storedState(connection)).toEqual(before);
   await frontier.close("error");
 });

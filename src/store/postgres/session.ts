@@ -14,6 +14,13 @@ const FETCHED_ROWS = 100;
 const MAX_PREPARED_VALUES = 40;
 const MAX_PREPARED = 300;
 
+/** Statements that are sent in one turn of the event loop leave in one write, which costs more than making them does. */
+function gatherWrites({ connection: { stream } }: pg.Client): void {
+  if (stream.writableCorked > 0) return;
+  stream.cork();
+  process.nextTick(() => stream.uncork());
+}
+
 export class Session {
   readonly url: string;
   /** The settings that last connected, for other users of the driver. */
@@ -65,6 +72,7 @@ export class Session {
     this.#mayBeStale = false;
     try {
       const name = this.#nameFor(config.text, values.length);
+      gatherWrites(client);
       return await client.query({ ...config, name, types }, values.map(escaped));
     } catch (error) {
       const isBroken = !(error instanceof pg.DatabaseError) || error.severity === "FATAL";
