@@ -5,6 +5,7 @@ import type { Page } from "../html/page.ts";
 import { parseHtml } from "../html/parse.ts";
 import { isRecord } from "../spider/values.ts";
 import { linkedValues } from "./metadata/markup/json-ld.ts";
+import { markedElements } from "./metadata/markup/marked-elements.ts";
 import { escapeHtml } from "./write/clean-html.ts";
 
 export function asHtml(body: unknown): string {
@@ -28,7 +29,9 @@ interface PreloadedTopic {
 }
 
 function readPreloadedTopic(page: Page): PreloadedTopic | undefined {
-  const data = page.elements.find(({ attribs }) => attribs["data-preloaded"] !== undefined)?.attribs["data-preloaded"];
+  const data = markedElements(page).find(({ attribs }) => attribs["data-preloaded"] !== undefined)?.attribs[
+    "data-preloaded"
+  ];
   if (data === undefined) return undefined;
   try {
     const [, topic] = Object.entries(JSON.parse(data)).find(([key]) => /^topic_\d/.test(key)) ?? [];

@@ -1,39 +1,13 @@
 // A page without its comments, teasers and consent banners. The title, the author and the date are read from this, so
 // that none of those can give a value, or sway the choice of one.
 
-import type { Document, Element } from "domhandler";
-import type { Block } from "../../html/block.ts";
-import { Page } from "../../html/page.ts";
+import type { Element } from "domhandler";
+import type { Page } from "../../html/page.ts";
 import { descendants } from "../../html/tree.ts";
 import { runningSums, sumBetween } from "../learned/view.ts";
+import { PartOfPage } from "../part-of-page.ts";
 import { layoutOf } from "../trafilatura/regions.ts";
 import { foreignBlocks } from "./foreign/foreign-blocks.ts";
-
-/** Shares the whole page's tree, but lists fewer of its elements and blocks. */
-class OwnPage extends Page {
-  readonly #document: Document;
-  readonly #elements: readonly Element[];
-  readonly #blocks: readonly Block[];
-
-  constructor(whole: Page, elements: readonly Element[], blocks: readonly Block[]) {
-    super(whole.html, whole.url);
-    this.#document = whole.document;
-    this.#elements = elements;
-    this.#blocks = blocks;
-  }
-
-  override get document(): Document {
-    return this.#document;
-  }
-
-  override get elements(): readonly Element[] {
-    return this.#elements;
-  }
-
-  override get blocks(): readonly Block[] {
-    return this.#blocks;
-  }
-}
 
 /** The elements that hold only foreign blocks, and all the elements inside those. */
 function foreignElements(page: Page, isForeign: boolean[]): Set<Element> {
@@ -50,10 +24,9 @@ function foreignElements(page: Page, isForeign: boolean[]): Set<Element> {
 function readOwnPage(page: Page): Page {
   const isForeign = foreignBlocks(page);
   if (!isForeign.includes(true)) return page;
-  const dropped = foreignElements(page, isForeign);
-  return new OwnPage(
+  return new PartOfPage(
     page,
-    page.elements.filter((element) => !dropped.has(element)),
+    foreignElements(page, isForeign),
     page.blocks.filter((_, at) => !isForeign[at]),
   );
 }

@@ -49,9 +49,13 @@ export const fold = (text: string) =>
     .replace(/\s\s+|[^\S ]/g, " ");
 export const charsOf = (lines: WallLine[]) => lines.reduce((total, { chars }) => total + chars, 0);
 
-function markupOf({ name, attribs: { id = "", class: classes = "", type = "", src = "" } }: Element): string {
-  if (name === "input") return `${id} ${classes} input=${type}`;
-  return `${id} ${classes} ${name === "iframe" ? src : ""}`;
+/** Each different name once, since only whether the page has it counts. */
+function markupOf(page: Page): string {
+  const names = new Set<string | undefined>();
+  for (const { attribs } of page.elements) names.add(attribs.id).add(attribs.class);
+  for (const { attribs } of page.named("input")) names.add(`input=${attribs.type ?? ""}`);
+  for (const { attribs } of page.named("iframe")) names.add(attribs.src);
+  return [...names].join(" ").toLowerCase();
 }
 
 /** Nothing for a page that is too full to be a wall. */
@@ -80,7 +84,7 @@ export function readingOf(page: Page): WallReading | undefined {
     lines,
     headline: fold(headlineOf(page).heading?.text ?? ""),
     title: fold(documentTitle(page)),
-    markup: page.elements.map(markupOf).join(" ").toLowerCase(),
+    markup: markupOf(page),
     prose: shown.reduce((total, block) => total + proseChars(block), 0),
     buttons: [
       ...page.named("button").map((button) => textPieces(button).join(" ")),

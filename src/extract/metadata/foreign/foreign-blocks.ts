@@ -2,7 +2,6 @@
 import type { Block } from "../../../html/block.ts";
 import type { Page } from "../../../html/page.ts";
 import { findFirst } from "../../../html/tree.ts";
-import { judgedOnce } from "../../judged-once.ts";
 import { roleOfHeading } from "../../trafilatura/headed-sections.ts";
 import { layoutOf, type Region } from "../../trafilatura/regions.ts";
 import { isSmallBox, ownTextOf, startsBeforePost, wrapsOwnText } from "./own-text.ts";
@@ -18,6 +17,8 @@ const TEASER_NAME = named(
 const CONSENT_NAME = /cookie|consent|gdpr|onetrust/i;
 /** Classes that tell a subject or a state, such as `tag-cookies`. */
 const DESCRIPTIVE_CLASS = /(?:^|\s)(?:tag|category|has|no|with|is)-\S*/g;
+const WORD_JOINT = /(?<=[a-z])(?=[A-Z])/g;
+const NEEDS_TIDYING = new RegExp(`${DESCRIPTIVE_CLASS.source}|[a-z][A-Z]`);
 const PAGE_WRAPPERS = new Set(["html", "body", "main"]);
 /** Blog software gives these names to comments, and forum software never gives them to a thread. */
 const BLOG_COMMENTS_NAME = /comments-area|comment-?list/;
@@ -32,7 +33,7 @@ interface Naming {
 
 function readNaming(written: string): Naming {
   // `relatedPosts` becomes `related-Posts`.
-  const names = written.replace(DESCRIPTIVE_CLASS, "").replace(/(?<=[a-z])(?=[A-Z])/g, "-");
+  const names = NEEDS_TIDYING.test(written) ? written.replace(DESCRIPTIVE_CLASS, "").replace(WORD_JOINT, "-") : written;
   return {
     isTeaser: TEASER_NAME.test(names),
     isComments: COMMENT_NAME.test(names),
@@ -40,6 +41,13 @@ function readNaming(written: string): Naming {
     isConsent: CONSENT_NAME.test(names),
   };
 }
+
+const either = (one: Naming, other: Naming): Naming => ({
+  isTeaser: one.isTeaser || other.isTeaser,
+  isComments: one.isComments || other.isComments,
+  isBlogComments: one.isBlogComments || other.isBlogComments,
+  isConsent: one.isConsent || other.isConsent,
+});
 
 function isComments({ element, role }: Region, naming: Naming): boolean {
   const { itemtype } = element.attribs;
@@ -65,19 +73,20 @@ function startOfTeaser(page: Page, { start }: Region): number {
 function markForeignRegions(page: Page, isForeign: boolean[]): void {
   const own = ownTextOf(page);
   const cards = teaserCards(page);
-  const namingOf = judgedOnce(readNaming);
+  const { regions, classLists } = layoutOf(page);
+  const classNamings = classLists.map(({ text }) => readNaming(text));
   /** The index at which a foreign region's blocks start. Undefined if the region is not foreign. */
   const foreignStart = (region: Region): number | undefined => {
     if (PAGE_WRAPPERS.has(region.element.name) || wrapsOwnText(region, own)) return undefined;
-    const { class: classes = "", id } = region.element.attribs;
-    const naming = namingOf(id === undefined ? classes : `${classes} ${id}`);
+    const { id } = region.element.attribs;
+    const ofClasses = classNamings[region.classes.index] as Naming;
+    const naming = id === undefined ? ofClasses : either(ofClasses, readNaming(id));
     if (naming.isTeaser || cards.has(region)) return startOfTeaser(page, region);
     const mayBeThread = startsBeforePost(region, own) && !naming.isBlogComments;
     return (isComments(region, naming) && !mayBeThread) || isConsentBanner(page, region, naming)
       ? region.start
       : undefined;
   };
-  const { regions } = layoutOf(page);
   const isForeignRegion = new Uint8Array(regions.length);
   for (const region of regions) {
     if (region.parent && isForeignRegion[region.parent.index]) {

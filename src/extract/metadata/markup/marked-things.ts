@@ -3,6 +3,7 @@ import type { Element } from "domhandler";
 import { appendTo } from "../../../core/lists.ts";
 import type { Page } from "../../../html/page.ts";
 import { closest, isElement, parentElement } from "../../../html/tree.ts";
+import { markedElements } from "./marked-elements.ts";
 import { elementValue } from "./microdata.ts";
 import { type Statement, type Thing, typeNames } from "./thing.ts";
 
@@ -122,7 +123,7 @@ export class MarkedThing implements Thing {
 
 /** Those in microdata, then those in RDFa, each in the page's order. */
 export function readMarkedThings(page: Page): MarkedThing[] {
-  const scopes = page.elements.filter((element) => MICRODATA.isScope(element) || RDFA.isScope(element));
+  const scopes = markedElements(page).filter((element) => MICRODATA.isScope(element) || RDFA.isScope(element));
   return [MICRODATA, RDFA].flatMap((syntax) =>
     scopes.filter(syntax.isScope).map((element) => new MarkedThing(element, syntax, page)),
   );

@@ -71,9 +71,9 @@ function readAddress(page: Page): string {
  */
 function codeInElement(page: Page, box: Box): string | undefined {
   if (sizeOf(box) === 0 || sizeOf(box) > MAX_CODE_ELEMENT_CHARS) return undefined;
-  const written = textOf(productLayoutOf(page).shown, box);
-  if (!MAY_HOLD_CODE.test(written)) return undefined;
-  const text = written.replace(LEADING_LABEL, "");
+  const { shown } = productLayoutOf(page);
+  if (!MAY_HOLD_CODE.test(shown.text.slice(box.start, box.end))) return undefined;
+  const text = textOf(shown, box).replace(LEADING_LABEL, "");
   if (codeAtStart(text) !== text) return undefined;
   const isInAddress = /\d{5}/.test(essence(text)) && page.derive(readAddress).includes(essence(text));
   return isInAddress || CODE_NAME.test(namesOf(box.element)) ? text : undefined;
