@@ -22,9 +22,16 @@ async function installBrowser() {
     fail("no browser could be installed. Install Chromium, or set SCRAPAI_BROWSER to its path.");
 }
 
+function installWget() {
+  const hasWget = () => spawnSync("wget", ["--version"]).status === 0;
+  if (hasWget() || (installDebianPackage("wget", "wget") && hasWget())) return;
+  fail("the tests need wget, which could not be installed. Install it.");
+}
+
 install();
 buildIfStale();
 await installBrowser();
+installWget();
 installS3Server();
 installPostgres();
 const vitest = join(ROOT, "node_modules/vitest/vitest.mjs");

@@ -1,6 +1,7 @@
 // All that a front end may import: the runtime, the use cases, and the terms in which their results are told.
 // Nothing here may load a heavy package, since every command pays for it. Use cases load on their first call.
 export * from "./admin/index.ts";
+export * from "./archives/index.ts";
 export * from "./crawls/index.ts";
 export * from "./items/index.ts";
 export * from "./jobs/index.ts";

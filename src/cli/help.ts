@@ -12,6 +12,7 @@ import { addDemo } from "./commands/demo.ts";
 import { addEval } from "./commands/eval.ts";
 import { addExport } from "./commands/export.ts";
 import { addExtract } from "./commands/extract.ts";
+import { addExtractAll } from "./commands/extract-all.ts";
 import { addHealth } from "./commands/health.ts";
 import { addInspect } from "./commands/inspect.ts";
 import { addLabel } from "./commands/label.ts";
@@ -45,6 +46,7 @@ const GROUPS: CommandGroup[] = [
   { heading: "Monitor many sites:", commands: [addCrawlAll, addChanges, addCrawlStatus, addPauses] },
   { heading: "Find and fix problems:", commands: [addWhy, addHealth, addRepair, addReextract, addBoilerplate] },
   { heading: "Work on one page:", commands: [addExtract, addInspect, addAnalyze, addTry, addExtractUrls, addBrowser] },
+  { heading: "Read web archives:", commands: [addExtractAll] },
   { heading: "Manage spiders and logins:", commands: [addSpiders, addProjects, addQueue, addSession] },
   { heading: "Serve other programs, and crawl on a schedule:", commands: [addServe, addMcp, addSchedule] },
   { heading: "Crawl on many machines (needs PostgreSQL):", commands: [addWorker, addSubmit] },

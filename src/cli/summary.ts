@@ -28,16 +28,18 @@ function storedRows(summary: CrawlSummary): string[][] {
   return [["stored", String(items), changed.join(", ")], ...bySource, ...faults];
 }
 
+export function reasonRow({ reason, count, url, message }: CrawlSummary["reasons"][number]): string[] {
+  return [`  ${reason}`, String(count), oneLine(`${count > 1 ? "e.g. " : ""}${url}: ${message}`, MAX_EXAMPLE_CHARS)];
+}
+
+/** Each row has a name, a count and perhaps a remark. */
+export const countTable = (rows: string[][]) =>
+  table(rows, (column) => column === COUNT_COLUMN).map((line) => `  ${line}`);
+
 /** The pages of another outcome, and under them each reason with an example. */
 function reasonRows(outcome: Outcome, { outcomes, reasons }: CrawlSummary): string[][] {
   if (outcomes[outcome] <= 0) return [];
-  const byReason = reasons
-    .filter((entry) => entry.outcome === outcome)
-    .map(({ reason, count, url, message }) => [
-      `  ${reason}`,
-      String(count),
-      oneLine(`${count > 1 ? "e.g. " : ""}${url}: ${message}`, MAX_EXAMPLE_CHARS),
-    ]);
+  const byReason = reasons.filter((entry) => entry.outcome === outcome).map(reasonRow);
   return [[outcome, String(outcomes[outcome])], ...byReason];
 }
 
@@ -49,7 +51,7 @@ export function summaryLines(summary: CrawlSummary): string[] {
   if (queued > 0) rows.push(["queued", String(queued), "left for the next crawl"]);
   return [
     `${spider} ${endingOf(summary)}: ${plural(items, "item")} from ${plural(pages, "page")} in ${seconds.toFixed(1)} s`,
-    ...table(rows, (column) => column === COUNT_COLUMN).map((line) => `  ${line}`),
+    ...countTable(rows),
     ...(journal?.count ? [`Added ${plural(journal.count, "item")} to ${journal.path}`] : []),
     ...(journal?.uploaded ? [`Uploaded it to ${journal.uploaded}`] : []),
     ...lostPageLines(lost_much),

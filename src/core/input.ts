@@ -22,7 +22,7 @@ export function namesIn(folder: string): string[] {
   }
 }
 
-function unreadable(file: string, code: string): ConfigError {
+export function unreadable(file: string, code: string): ConfigError {
   if (code === "EISDIR") return new ConfigError({ file, problem: "this is a folder", fix: "Name a file in it." });
   if (code === "EACCES") return new ConfigError({ file, problem: "permission denied", fix: "Make it readable." });
   if (code !== "ENOENT" && code !== "ENOTDIR") return new ConfigError({ file, problem: `cannot be read (${code})` });

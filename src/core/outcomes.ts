@@ -66,6 +66,12 @@ export const REASONS = {
   trap: "The link is one of a series that would never end (`ESCAPE_TRAPS`).",
   host_down: "The host stopped answering, so the request is left for the next crawl.",
   rate_limited: "The host asked for a pause longer than a crawl waits.",
+  not_archived: "The archive lacks the page, one of its later pages or AJAX replies, or its rendering.",
+  unlinked: "The archive has the page and a rule accepts it, but no link leads to it. `--unlinked` takes it.",
+  truncated: "The archive has only a part of the page.",
+  no_original: "The record is a revisit, and the record that it repeats is in none of the archives.",
+  bad_record: "The archive's record has no valid URL or HTTP header.",
+  redirect: "The archived reply is a redirect, which `extract-all` does not follow.",
 } as const;
 
 export type ReasonCode = keyof typeof REASONS;

@@ -19,7 +19,7 @@ function statusAdvice(status: number | undefined): string {
   if (status === 401 || status === 403)
     return "The site refuses the crawler. If you have an account there, save a login and name it in SESSION.";
   if (status === 429) return "The site finds the crawl too fast. Set DOWNLOAD_DELAY, to 2 for a start.";
-  if (status !== undefined && status >= 500) return "The fault is the server's; the next crawl tries again.";
+  if (status !== undefined && status >= 500) return "The fault is the site's; a later crawl tries again.";
   return "Check the URL in a browser.";
 }
 
@@ -52,6 +52,10 @@ const FIXED: Partial<Record<ReasonCode, string>> = {
   model_unavailable: "Start the model's server, and check READERLM_URL.",
   dropped: 'If it is wanted, change the plugin\'s onItem and run "scrapai reextract".',
   plugin_error: "Mend the plugin. The next crawl tries the page again.",
+  not_archived:
+    "Check that the archive has this very address, with its scheme and host. To take its pages without links, add --unlinked.",
+  unlinked: "To take such pages too, add --unlinked.",
+  no_original: "Give the earlier archive too, with another --archive.",
   denied: "Remove that pattern from deny, or narrow it.",
   regex_timeout: "Simplify that pattern.",
   file_type: 'Only pages are crawled, and PDFs with PDF_MODE "extract".',

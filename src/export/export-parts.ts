@@ -5,13 +5,13 @@ import { FILE_FORMATS } from "./formats.ts";
 import { type KeptInMarkdown, withOnlyKept } from "./leave-out.ts";
 import type { GroupEncoder } from "./parquet-group.ts";
 import { exportRow, type MarkdownFields, withRecordColumns } from "./rows.ts";
-import type { ExportFormat } from "./terms.ts";
+import type { RowFormat } from "./terms.ts";
 
 /** Reads the items from the start, each time that it is called. */
 type ItemSource = () => AsyncIterable<{ item: Item; isMarkdown: MarkdownFields }>;
 
 interface ExportShape extends KeptInMarkdown {
-  format: ExportFormat;
+  format: RowFormat | "markdown";
   /** A row for each chunk of at most this many characters, instead of one for each item. */
   chunks: number | undefined;
   /** The fields of the spider's rows, in its order. */

@@ -3,7 +3,7 @@ import type { Json } from "../core/article.ts";
 import { parquet } from "./parquet.ts";
 import type { GroupEncoder } from "./parquet-group.ts";
 import { inColumnOrder, type RowSource } from "./rows.ts";
-import type { OneFileFormat } from "./terms.ts";
+import type { RowFormat } from "./terms.ts";
 
 async function* jsonLines(rows: RowSource): AsyncGenerator<string> {
   for await (const row of rows()) yield `${JSON.stringify(row)}\n`;
@@ -51,4 +51,4 @@ type FileFormat = (
   encodeElsewhere?: GroupEncoder,
 ) => AsyncIterable<string | Uint8Array>;
 
-export const FILE_FORMATS: Record<OneFileFormat, FileFormat> = { csv, json: jsonArray, jsonl: jsonLines, parquet };
+export const FILE_FORMATS: Record<RowFormat, FileFormat> = { csv, json: jsonArray, jsonl: jsonLines, parquet };

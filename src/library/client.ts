@@ -84,6 +84,18 @@ export class Scrapai {
     return app.saveExport(runtime, { ...input, spider, format, output }, context);
   }
 
+  /**
+   * Writes every page of WARC, WACZ and HTML files to a JSONL file. After an abort, the same call resumes.
+   * @throws ScrapaiError `damaged_archive`, with a `summary`, once every good record has been written
+   */
+  extractAll(
+    paths: string | string[],
+    output: string,
+    options: OptionsOf<typeof app.extractAll, "paths" | "output"> = {},
+  ) {
+    return this.#calls.run(app.extractAll, { ...options, paths, output });
+  }
+
   /** What happened to a URL, and the change that would alter it. */
   why(spider: string, url: string, options: OptionsOf<typeof app.explainUrl, "spider" | "url"> = {}) {
     return this.#calls.run(app.explainUrl, { ...options, spider, url });

@@ -54,6 +54,10 @@ function hasPage(status: number, { readsErrorPage = false }: GetOptions): boolea
   return isSuccess(status) || (readsErrorPage && status >= FIRST_ERROR_STATUS);
 }
 
+export function wantsBody(headers: Reply["headers"], { firstBytes, alsoTypes }: GetOptions): boolean {
+  return firstBytes !== undefined || mayBeHtml(headers) || alsoTypes?.test(contentType(headers).type ?? "") === true;
+}
+
 const methodOf = ({ form }: GetOptions) => (form === undefined ? "GET" : "POST");
 
 /** Makes single requests under a time limit, a size cap, the address policy and each host's pace. */
@@ -177,7 +181,7 @@ export class HttpClient {
   }
 
   async #exchange(url: URL, signal: AbortSignal, options: SendOptions): Promise<Reply> {
-    const { form, alsoTypes, firstBytes, maxBytes = this.#options.maxBytes } = options;
+    const { form, firstBytes, maxBytes = this.#options.maxBytes } = options;
     const sentAt = performance.now();
     const response = await (this.#lender ?? this).#connections.send(url, {
       method: methodOf(options),
@@ -191,9 +195,8 @@ export class HttpClient {
     if (!options.withoutCookies) this.#keepCookies(url.href, cookies);
     const reply = { url: url.href, status: response.statusCode ?? 0, headers, latencyMs };
     const announced = Number(headers["content-length"]);
-    const isWanted = firstBytes !== undefined || mayBeHtml(headers) || alsoTypes?.test(contentType(headers).type ?? "");
     try {
-      if (!hasPage(reply.status, options) || !isWanted) return { ...reply, body: new Uint8Array() };
+      if (!hasPage(reply.status, options) || !wantsBody(headers, options)) return { ...reply, body: new Uint8Array() };
       if (firstBytes === undefined && announced > maxBytes) throw tooLarge(maxBytes);
       const { bytes, whole } = await readBody(response, headers, firstBytes ?? maxBytes);
       if (!whole && firstBytes === undefined) throw tooLarge(maxBytes);

@@ -69,7 +69,7 @@ export function isPdf({ body }: Pick<Reply, "body">): boolean {
 }
 
 /** Where a redirect leads, or nothing if the reply is not one. */
-export function redirectTarget({ status, headers, url }: Reply): URL | undefined {
+export function redirectTarget({ status, headers, url }: Pick<Reply, "status" | "headers" | "url">): URL | undefined {
   if (![301, 302, 303, 307, 308].includes(status) || headers.location === undefined) return undefined;
   const target = webUrl(headers.location, url);
   if (!target)

@@ -113,6 +113,15 @@ export interface KeptPage {
   chars: number;
 }
 
+/** The kept page that an item's values came from. */
+export interface PageOfItem {
+  snapshotId: number;
+  /** The item is a row, and the page may have others. */
+  hasRows: boolean;
+  /** The body of the POST that the page answered. */
+  form: string | undefined;
+}
+
 export interface RunRecord {
   id: number;
   state: RunState;
@@ -278,6 +287,8 @@ export interface Store {
   nearCopies(spider: StoredSpider, query: CopyQuery): Promise<Set<number>>;
   /** Oldest first, read a batch at a time. */
   keptPages(spider: StoredSpider): AsyncGenerator<KeptPage>;
+  /** Undefined if none was kept. */
+  keptPageOf(itemId: number): Promise<PageOfItem | undefined>;
   /** Its stored rows, by the pages that show them. */
   keptRows(spider: StoredSpider): KeptRows;
   /** What the chain saw of a page. Undefined if a crawl has replaced it meanwhile. */

@@ -7,7 +7,7 @@ const FRONT_ENDS = ["cli", "library", "server", "index.ts"];
 const LAYERS = [
   ["core"],
   ["spider", "html", "net", "store"],
-  ["extract", "render", "export"],
+  ["extract", "render", "export", "archive"],
   ["crawl", "fleet", "eval", "train", "selectors"],
   ["authoring", "drift", "reports"],
   ["app"],
@@ -20,6 +20,7 @@ const APP_AREAS = [
   "items",
   "pages",
   "crawls",
+  "archives",
   "upkeep",
   "scrapes",
   "jobs",

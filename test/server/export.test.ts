@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { get } from "node:http";
 import { Socket } from "node:net";
 import { join } from "node:path";
+import { gunzipSync } from "node:zlib";
 import { parquetMetadata, parquetReadObjects } from "hyparquet";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { apiIn, TOKEN } from "../helpers/api.ts";
@@ -41,6 +42,17 @@ test("each format is the file that the export command writes, and without items 
   for (const query of ["format=markdown", "search=-word", "output=items.csv"])
     expect((await api.get(`spiders/news/export?${query}`)).status, query).toBe(400);
   expect((await api.get("spiders/nobody/export")).status).toBe(404);
+});
+
+test("a WARC file says itself how many items it lacks, and without items has only its first record", async () => {
+  const space = workspace();
+  await storeItems(space, "news", times(3));
+  const api = await apiIn(space);
+  const gzipped = await download(api, "format=warc.gz");
+  expect(gzipped.headers.get("content-disposition")).toBe('attachment; filename="news.warc.gz"');
+  expect(String(gunzipSync(await gzipped.arrayBuffer()))).toContain("items-without-page: 3");
+  const empty = await (await download(api, "format=warc&url=nowhere")).text();
+  expect(empty.match(/^WARC-Type: \w+/gm)).toEqual(["WARC-Type: warcinfo"]);
 });
 
 test("a Parquet file whose row groups a thread has encoded is the export command's, byte for byte", async () => {

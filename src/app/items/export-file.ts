@@ -1,8 +1,9 @@
 import { z } from "zod";
 import { exportParts } from "../../export/export-parts.ts";
-import { ONE_FILE_FORMATS } from "../../export/terms.ts";
+import { isWarc, ONE_FILE_FORMATS } from "../../export/terms.ts";
 import { stream } from "../runtime/use-case.ts";
 import { exportEventSchema, exportInput, exportItems } from "./export-items.ts";
+import { emptyWarc } from "./export-warc.ts";
 
 const fileInput = exportInput.extend({
   format: z.enum(ONE_FILE_FORMATS).default("jsonl").describe("The file's format."),
@@ -19,7 +20,9 @@ export const exportFile = stream(
       hasStarted ||= event.kind === "start";
       if (!hasStarted) {
         yield { kind: "start" as const, spider: input.spider };
-        yield* exportParts(noItems, { format: input.format, chunks: undefined });
+        const { format } = input;
+        if (isWarc(format)) yield { kind: "content" as const, content: await emptyWarc(input.spider, format) };
+        else yield* exportParts(noItems, { format, chunks: undefined });
       }
       yield event;
     }

@@ -17,8 +17,9 @@ export interface SaveExportInput extends ExportInput {
   output?: string | ContentWriter | undefined;
 }
 
-export interface ExportReport {
-  count: number;
+type ExportCounts = Omit<ExportEvent & { kind: "end" }, "kind">;
+
+export interface ExportReport extends ExportCounts {
   /** `null` when no file was written: there were no items, or a function took the content. */
   path: string | null;
 }
@@ -26,7 +27,7 @@ export interface ExportReport {
 /** Reads the events after the start, as the writers take them. */
 class ExportBody {
   /** Known once all has been read. */
-  count = 0;
+  counts: ExportCounts = { count: 0 };
   readonly #events: AsyncIterable<ExportEvent>;
 
   constructor(events: AsyncIterable<ExportEvent>) {
@@ -36,15 +37,19 @@ class ExportBody {
   async *content(): AsyncGenerator<string | Uint8Array> {
     for await (const event of this.#events) {
       if (event.kind === "content") yield event.content;
-      if (event.kind === "end") this.count = event.count;
+      if (event.kind === "end") this.#noteEnd(event);
     }
   }
 
   async *files(): AsyncGenerator<{ name: string; text: string }> {
     for await (const event of this.#events) {
       if (event.kind === "file") yield event;
-      if (event.kind === "end") this.count = event.count;
+      if (event.kind === "end") this.#noteEnd(event);
     }
+  }
+
+  #noteEnd({ kind: _kind, ...counts }: ExportEvent & { kind: "end" }): void {
+    this.counts = counts;
   }
 }
 
@@ -82,7 +87,9 @@ export async function saveExport(
   options: CallOptions = {},
 ): Promise<ExportReport> {
   checkOutput(runtime, input);
-  const { output: _output, ...wanted } = input;
+  const { output, ...asked } = input;
+  const namesGzip = asked.format === "warc" && typeof output === "string" && /\.gz$/i.test(output);
+  const wanted = namesGzip ? { ...asked, format: "warc.gz" as const } : asked;
   // Closing the runtime then waits until the unfinished file has been removed.
   const call = runtime.beginCall(options.signal, { isAwaited: true });
   const events = exportItems(runtime, wanted, { ...options, signal: call.signal });
@@ -91,7 +98,7 @@ export async function saveExport(
     if (first.done || first.value.kind !== "start") return { count: 0, path: null };
     const body = new ExportBody(events);
     const path = await write(runtime, body, { ...input, spider: first.value.spider });
-    return { count: body.count, path };
+    return { ...body.counts, path };
   } finally {
     await events.return(undefined).finally(call.end);
   }

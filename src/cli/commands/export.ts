@@ -6,7 +6,7 @@ import {
   LOWEST_THRESHOLD,
   MIN_LIKENESS,
 } from "../../app/index.ts";
-import { exportTo, STANDARD_OUTPUT } from "../export-output.ts";
+import { describeExport, exportTo, lackingPageLines, STANDARD_OUTPUT } from "../export-output.ts";
 import { catchInterrupts } from "../interrupt.ts";
 import {
   type CommonFlags,
@@ -18,7 +18,7 @@ import {
   wholeNumber,
   withFilterFlags,
 } from "../options.ts";
-import { plural, printAside, report } from "../terminal.ts";
+import { printAside, report } from "../terminal.ts";
 
 interface ExportFlags extends CommonFlags, FilterFlags {
   format: ExportFormat;
@@ -49,9 +49,11 @@ function inputOf(spider: string, flags: ExportFlags): ExportInput {
 async function run(spider: string, flags: ExportFlags): Promise<void> {
   const { signal, release } = catchInterrupts(() => {});
   const result = await exportTo(flags.output, inputOf(spider, flags), { signal }).finally(release);
-  if (flags.output === STANDARD_OUTPUT) return printAside(`Exported ${plural(result.count, "item")}.`);
-  report(flags, result, ({ count, path }) => [
-    path === null ? "No items to export, so no file was written." : `Exported ${plural(count, "item")} to ${path}`,
+  const exported = `Exported ${describeExport(result)}`;
+  if (flags.output === STANDARD_OUTPUT) return printAside(`${exported}.`, ...lackingPageLines(result));
+  report(flags, result, ({ path }) => [
+    path === null ? "No items to export, so no file was written." : `${exported} to ${path}`,
+    ...lackingPageLines(result),
   ]);
 }
 

@@ -45,6 +45,8 @@ export interface PageTask {
   job: PageJob;
   reply: NonNullable<RequestResult["reply"]>;
   depth: number;
+  /** Its item is not for the store. */
+  needsNoDigest?: boolean;
 }
 
 /** What `reextract` needs beside the page itself, to read it as this crawl did. */
@@ -72,7 +74,7 @@ const NOT_THE_PAGES_FAULT: readonly (ReasonCode | undefined)[] = ["no_browser", 
 
 export function storedResult(
   page: PageResult & { next: "store" },
-  { job, reply, depth }: PageTask,
+  { job, reply, depth, needsNoDigest }: PageTask,
   spider: Spider,
 ): RequestResult {
   const { outcome, reason, item } = page;
@@ -88,7 +90,7 @@ export function storedResult(
     leftOut: page.leftOut,
     asksForPassword: page.asksForPassword,
     reply,
-    digest: item && digestOf(item),
+    digest: item && !needsNoDigest ? digestOf(item) : undefined,
     extraction: page.attempts ?? [],
     snapshot: snapshotOf(page, job, spider),
     links: foundLinks(page.links, depth, spider),

@@ -1,5 +1,6 @@
 // All the work on one page that needs no I/O. Plain data goes in and out, so that it can move to a thread.
 
+import { asFetchedAt } from "../../core/clock.ts";
 import { messageOf, PageError } from "../../core/errors.ts";
 import { ARTICLE_CALLBACK } from "../../core/extractor-names.ts";
 import type { Reason } from "../../core/outcomes.ts";
@@ -36,6 +37,10 @@ export interface PageJob extends Resumption {
   route: Route;
   isStart: boolean;
   rendering?: Rendering | undefined;
+  /** For an archived page: the time from which its "3 days ago" counts. */
+  fetchedAt?: number | undefined;
+  /** `url` only names a file, so the page's own address is unknown. */
+  isFile?: boolean | undefined;
 }
 
 /** `stop` says that the login has expired. */
@@ -71,7 +76,7 @@ function parse(job: PageJob, spider: Spider): { parsed: ParsedPage; latest: Page
   const { settings } = spider;
   const { url, rendering, route } = job;
   const asJson = readsJson(callbackNamed(route.callback, spider)) ? readJsonReply(job) : undefined;
-  const fetched = asJson?.page ?? Page.decode(job, settings.DEFAULT_CHARSET);
+  const fetched = asJson?.page ?? Page.decode(job.isFile ? { ...job, url: null } : job, settings.DEFAULT_CHARSET);
   const page = rendering?.html === undefined ? undefined : new Page(rendering.html, url, fetched.encoding);
   const latest = page ?? fetched;
   const parsed = {
@@ -191,8 +196,9 @@ function readThrough(job: PageJob, spider: Spider, router: Router): PageResult {
 
 /** Never throws: a page that breaks a limit, or the code, fails alone. */
 export function processPage(job: PageJob, spider: Spider, router: Router, limited = withinPageTime): PageResult {
+  const read = () => limited(() => readThrough(job, spider, router));
   try {
-    return limited(() => readThrough(job, spider, router));
+    return job.fetchedAt === undefined ? read() : asFetchedAt(new Date(job.fetchedAt), read);
   } catch (error) {
     return failedPage(
       error instanceof PageError ? error.reason : { code: "extractor_error", message: messageOf(error) },

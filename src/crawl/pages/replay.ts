@@ -1,5 +1,4 @@
 // Puts a kept page through a spider again, with no request.
-import { asFetchedAt } from "../../core/clock.ts";
 import { ARTICLE_CALLBACK } from "../../core/extractor-names.ts";
 import type { Reason } from "../../core/outcomes.ts";
 import type { Router } from "../../spider/routing.ts";
@@ -60,6 +59,7 @@ function jobOf(kept: KeptSnapshot, callback: string, spider: Spider): PageJob {
     charset,
     route,
     isStart: false,
+    fetchedAt: Date.parse(kept.createdAt),
     replies: extras?.replies,
     laterPages: extras?.laterPages,
     rendering,
@@ -74,18 +74,23 @@ const WITHOUT_IO: Record<IoRequest["next"], Partial<PageJob>> = {
   "read on": { laterPages: [] },
 };
 
+/** The job to go on with, when what a page has asked for cannot be fetched. */
+export function withoutIo(job: PageJob, { next, attempts }: IoRequest): PageJob {
+  return { ...job, attempts, ...WITHOUT_IO[next] };
+}
+
 /** What the extractors and the fields give. `replayWithHooks` gives what would be stored. */
 export function replay(kept: KeptSnapshot, callback: string, spider: Spider, router: Router): Replayed {
   let job = jobOf(kept, callback, spider);
   for (let wasCutShort = false; ; wasCutShort = true) {
-    const result = asFetchedAt(new Date(kept.createdAt), () => processPage(job, spider, router));
+    const result = processPage(job, spider, router);
     if (result.next === "store") return { ...result, wasCutShort };
     if (result.next === "redirect" || result.next === "stop") {
       const code = result.next === "stop" ? "login_wall" : "no_content";
       const message = "the kept page is not the one that was asked for";
       return { outcome: "rejected", reason: { code, message }, wasCutShort };
     }
-    job = { ...job, attempts: result.attempts, ...WITHOUT_IO[result.next] };
+    job = withoutIo(job, result);
   }
 }
 

@@ -8,7 +8,7 @@ import { decodeHtml } from "../../html/decode.ts";
 import type { HttpClient } from "../../net/client.ts";
 import { contentType, statusReason } from "../../net/reply.ts";
 import type { Guard } from "../../render/guard.ts";
-import { isForNextRun } from "./steps.ts";
+import { refuseIfNotSitesFault } from "./steps.ts";
 
 const AJAX_TIMEOUT_MS = 30_000;
 
@@ -62,7 +62,7 @@ function isFullPage(payload: unknown, { perPage }: AjaxCall): boolean {
   return perPage > 0 && Array.isArray(payload) && payload.length >= perPage;
 }
 
-/** A fault ends a list with the rows so far, and is reported. @throws PageError if the fault is a plugin's */
+/** A fault ends a list with the rows so far, and is reported. @throws PageError if the fault is not the site's */
 async function bodiesOf(call: AjaxCall, options: AjaxOptions): Promise<string[]> {
   const bodies: string[] = [];
   const warn = (code: ReasonCode, message: string) =>
@@ -79,7 +79,8 @@ async function bodiesOf(call: AjaxCall, options: AjaxOptions): Promise<string[]>
     }
     warn("too_large", `it has more than ${MAX_AJAX_PAGES} pages`);
   } catch (error) {
-    if (!(error instanceof PageError) || isForNextRun(error)) throw error;
+    if (!(error instanceof PageError)) throw error;
+    refuseIfNotSitesFault(error, call.url);
     warn(error.reason.code, error.message);
   }
   return bodies;

@@ -12,6 +12,7 @@ import { type BrowserAccess, Renderer } from "../../render/renderer.ts";
 import type { Rendered, RenderJob } from "../../render/tab.ts";
 import { isPdfUrl } from "../../spider/routing.ts";
 import type { Spider } from "../../spider/spider.ts";
+import type { Snapshot } from "../../store/snapshot.ts";
 
 type BrowseOptions = Pick<
   RenderJob,
@@ -24,6 +25,9 @@ export interface Machine extends Access, BrowserAccess {
   /** Gives a warning about how the machine is set up, if there is one that the runtime has not given yet. */
   takeNotice(): string | undefined;
 }
+
+/** For a reply from an archive: when it was fetched, and what else its item was then made with. */
+export type PastFetch = NonNullable<Snapshot["extras"]> & { fetchedAt?: number | undefined };
 
 /** A local server works on few prompts at once, and those that it queues would time out. */
 const MODEL_REQUESTS = 2;
@@ -41,9 +45,9 @@ export class Fetcher {
   readonly #modelRequests = pLimit(MODEL_REQUESTS);
   readonly #log: Log;
 
-  constructor(spider: Spider, machine: Machine, log: Log) {
+  constructor(spider: Spider, machine: Machine, log: Log, clientFor = (net: NetOptions) => new HttpClient(net)) {
     this.net = netOptions(spider, machine);
-    this.client = new HttpClient(this.net);
+    this.client = clientFor(this.net);
     this.usesBrowser = spider.settings.BROWSER_ENABLED || spider.settings.EXTRACTOR_ORDER[0] === "playwright";
     this.#settings = spider.settings;
     this.#renderer = new Renderer(this.net, machine, log);
@@ -120,6 +124,11 @@ export class Fetcher {
       if (error instanceof PageError) return { failure: error.reason };
       throw error;
     }
+  }
+
+  /** Nothing for a reply that has just come. */
+  pastOf(_reply: Reply): PastFetch | undefined {
+    return undefined;
   }
 
   async close(): Promise<void> {

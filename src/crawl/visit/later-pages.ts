@@ -10,7 +10,7 @@ import { whyOutOfBounds } from "../../spider/routing.ts";
 import type { Spider } from "../../spider/spider.ts";
 import type { PagePool } from "../threads/page-pool.ts";
 import type { Fetcher } from "./fetcher.ts";
-import { isForNextRun } from "./steps.ts";
+import { refuseIfNotSitesFault } from "./steps.ts";
 
 export interface LaterPage {
   url: string;
@@ -49,7 +49,7 @@ async function fetchOne(url: string, { spider, fetcher, guard, signal }: LaterPa
   return rendering?.html === undefined ? fetched : new Page(rendering.html, url, fetched.encoding);
 }
 
-/** @throws PageError for a fault that may pass, or a plugin's, so that the article is tried again whole rather than stored in part */
+/** @throws PageError for a fault that may pass, or is not the site's, so that the article is tried again whole rather than stored in part */
 export async function fetchLaterPages(first: string, second: string, options: LaterPagesOptions): Promise<LaterPage[]> {
   const { spider, pages, signal, onGap } = options;
   const { settings } = spider;
@@ -71,7 +71,8 @@ export async function fetchLaterPages(first: string, second: string, options: La
       url = await pages.run("nextPageUrl", fetched, spider, signal);
     }
   } catch (error) {
-    if (!(error instanceof PageError) || error.transient || isForNextRun(error)) throw error;
+    if (!(error instanceof PageError) || error.transient) throw error;
+    refuseIfNotSitesFault(error, url ?? second);
     onGap({ ...error.reason, message: `${first} is stored without ${url} and any pages after it: ${error.message}` });
   }
   return laterPages;

@@ -8,6 +8,7 @@ import { contentType, isHtml, isPdf, type Reply, whyNotHtml } from "../../net/re
 import type { Rendered } from "../../render/tab.ts";
 import { callbackNamed, readsJson } from "../../spider/callbacks.ts";
 import { itemUrl } from "../../spider/identity.ts";
+import type { Route } from "../../spider/routing.ts";
 import type { Spider } from "../../spider/spider.ts";
 import type { RequestResult, Step } from "../../store/frontier.ts";
 import type { PageTask } from "../pages/page-result.ts";
@@ -16,7 +17,7 @@ import { replyFacts } from "../pages/reply-facts.ts";
 import type { IoRequest, Resumption } from "../pages/verdict-kinds.ts";
 import type { PagePool } from "../threads/page-pool.ts";
 import { makeCalls } from "./ajax-calls.ts";
-import type { Fetcher } from "./fetcher.ts";
+import type { Fetcher, PastFetch } from "./fetcher.ts";
 import type { Gatekeeper } from "./gatekeeper.ts";
 import { fetchLaterPages } from "./later-pages.ts";
 import { complete, redirectStep, stepWithoutBody, type Visit } from "./steps.ts";
@@ -64,7 +65,18 @@ async function stepWithoutHtml(reply: Reply, visit: Visit): Promise<Step | undef
   return complete({ ...result, reply: replyFacts(reply) });
 }
 
-function taskFor({ reply, rendering }: Rendered, resumption: Resumption, { turn, route }: Visit): PageTask {
+/** An archived page has the data of the row or the feed that led to it, even if those are not in the archive. */
+function withPastData(route: Route, { row, feed }: PastFetch): Route {
+  if (!row && !feed) return route;
+  return { ...route, extra: { ...route.extra, row: route.extra?.row ?? row, feed: route.extra?.feed ?? feed } };
+}
+
+function taskFor(
+  { reply, rendering }: Rendered,
+  resumption: Resumption,
+  { turn, route }: Visit,
+  past: PastFetch | undefined,
+): PageTask {
   const { url, body, headers } = reply;
   const { depth } = turn.request;
   const job = {
@@ -73,7 +85,8 @@ function taskFor({ reply, rendering }: Rendered, resumption: Resumption, { turn,
     charset: contentType(headers).charset,
     robotsTag: headers["x-robots-tag"],
     linkHeader: headers.link,
-    route,
+    route: past ? withPastData(route, past) : route,
+    fetchedAt: past?.fetchedAt,
     isStart: depth === 0,
     ...resumption,
     // The browser gives no rendering of an empty page, and asking again would never end.
@@ -115,7 +128,8 @@ function loginExpired(url: string, { settings }: Spider): ScrapaiError {
 export async function readFetchedPage(first: Rendered, visit: Visit, tools: ReadingTools): Promise<Step> {
   const { fetcher, gatekeeper, readPage, signal, log } = tools;
   let fetched = first;
-  let resumption: Resumption = {};
+  const past = fetcher.pastOf(first.reply);
+  let resumption: Resumption = past ? { replies: past.replies, laterPages: past.laterPages } : {};
   const gaps: Pick<RequestResult, "gap"> = {};
   function onGap(gap: Reason): void {
     log("warning", gap.message);
@@ -126,7 +140,7 @@ export async function readFetchedPage(first: Rendered, visit: Visit, tools: Read
     // A rendering can end in a redirect or an error too, so this is asked each time.
     const step = await stepWithoutHtml(reply, visit);
     if (step) return step;
-    const page = await readPage(taskFor(fetched, resumption, visit));
+    const page = await readPage(taskFor(fetched, resumption, visit, past));
     signal.throwIfAborted();
     if (page.next === "complete") return complete({ ...page.result, ...gaps });
     if (page.next === "redirect") return redirectStep(visit, reply, new URL(page.url));

@@ -1,5 +1,5 @@
 // What a visit tells the frontier when it has no page to read: a redirect, a retry or a failure.
-import type { PageError } from "../../core/errors.ts";
+import { PageError } from "../../core/errors.ts";
 import type { Reason, ReasonCode } from "../../core/outcomes.ts";
 import { withoutFragment } from "../../core/urls.ts";
 import { isSuccess, type Reply, redirectTarget, retryAfterMs, statusReason, statusText } from "../../net/reply.ts";
@@ -32,12 +32,22 @@ const MAX_QUOTED_URL_CHARS = 200;
 const NOT_MODIFIED: Reason = { code: "not_modified", message: "the server says that it has not changed" };
 
 /** The request was never sent. */
-const SKIPPING_CODES: readonly ReasonCode[] = ["private_address", "rate_limited"];
+const SKIPPING_CODES: readonly ReasonCode[] = ["private_address", "rate_limited", "not_archived"];
 /** The fault is not the URL's own. */
 const NEXT_RUN_CODES: readonly ReasonCode[] = ["no_browser", "plugin_error", "rate_limited"];
 
-/** Such a fault in fetching a part of a page puts the whole page off, since its item would otherwise lack that part for good. */
-export const isForNextRun = ({ reason }: PageError) => NEXT_RUN_CODES.includes(reason.code);
+/** The site had it, but the archive has not kept it. */
+const ARCHIVE_GAP_CODES: readonly ReasonCode[] = ["not_archived", "truncated", "no_original", "bad_record"];
+
+/**
+ * For a fault in fetching a part of a page, at `url`. If the fault is not the site's, the whole page gives no item, since
+ * that would lack the part for good. @throws PageError
+ */
+export function refuseIfNotSitesFault(error: PageError, url: string): void {
+  const { code, message } = error.reason;
+  if (NEXT_RUN_CODES.includes(code)) throw error;
+  if (ARCHIVE_GAP_CODES.includes(code)) throw new PageError(code, `its item needs ${url}, and ${message}`);
+}
 
 function routeAfterRedirect({ router, turn, route }: Visit, url: string, status: number): Route {
   if (!isPlainLink(route.extra))

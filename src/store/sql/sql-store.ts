@@ -11,7 +11,7 @@ import { findItem, readItems } from "./items/item-reader.ts";
 import { itemSearch } from "./items/item-search.ts";
 import { itemVersions, readVersions } from "./items/item-versions.ts";
 import { openJournal } from "./items/journal.ts";
-import { keptPages, keptSnapshot } from "./items/kept-pages.ts";
+import { keptPageOf, keptPages, keptSnapshot } from "./items/kept-pages.ts";
 import { nearCopies } from "./items/near-copies.ts";
 import { keptBytes, pruneSnapshots } from "./items/pruning.ts";
 import { rewriter } from "./items/rewriter.ts";
@@ -78,6 +78,7 @@ export function sqlStore(connection: Connection): Omit<Store, "fleet" | "copyFro
       changesAfter(connection, { project, spiderId: spider?.id }, since, from),
 
     keptPages: ({ id }) => keptPages(connection, id),
+    keptPageOf: (itemId) => read(() => keptPageOf(connection, itemId)),
     keptRows: ({ id }) => keptRows(connection, id),
     keptSnapshot: (snapshotId) => read(() => keptSnapshot(connection, snapshotId)),
     keptBytes: ({ id }) => read(() => keptBytes(connection, id)),

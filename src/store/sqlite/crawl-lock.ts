@@ -1,33 +1,17 @@
-// A spider's lock is SQLite's own, on an empty file, so the system drops it with the process and none is ever stale.
+// A spider's lock is a file's, beside the database.
 import { existsSync, mkdirSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
 import Database from "better-sqlite3";
-import { codeOf } from "../../core/errors.ts";
 import { alreadyRunning } from "../refusals.ts";
 import type { SpiderName, Unlock } from "../sql/connection.ts";
+import { isBusy, takeLock } from "./file-lock.ts";
 import { retryWhileLocked } from "./turns.ts";
 
 /** `isLocked` holds the file for an instant, which must not make a crawl give up. */
 const LOCK_WAIT_MS = 200;
 
-const isBusy = (error: unknown) => codeOf(error) === "SQLITE_BUSY";
-
 const lockFile = (databasePath: string, spider: SpiderName) =>
   join(`${realpathSync(databasePath)}-locks`, String(spider.id));
-
-function takeLock(file: string): Unlock {
-  const lock = new Database(file, { timeout: 0 });
-  try {
-    lock.pragma("journal_mode = memory");
-    lock.exec("begin exclusive");
-  } catch (error) {
-    lock.close();
-    throw error;
-  }
-  return async () => {
-    lock.close();
-  };
-}
 
 /** @throws ScrapaiError `already_running` */
 export async function lockSpider(databasePath: string, spider: SpiderName): Promise<Unlock> {

@@ -23,6 +23,7 @@ const input = fileInput
 
 const result = z.object({
   items: z.int(),
+  items_without_page: z.int().optional().describe("Only for WARC: the items that it lacks, since no page was kept."),
   name: z.string().describe("A name for the file."),
   content_type: z.string(),
   bytes: z.int(),
@@ -80,16 +81,16 @@ export const exportKind = jobKind({
     const { format } = asked;
     await (await runtime.store()).jobs.removeFile(attempt.id);
     const file = new PartWriter(attempt);
-    let items = 0;
+    let counts: Pick<ExportedFile, "items" | "items_without_page"> = { items: 0 };
     for await (const event of exportFile(runtime, asked, { signal, log })) {
       if (event.kind === "content") await file.add(event.content);
-      if (event.kind === "end") items = event.count;
+      if (event.kind === "end") counts = { items: event.count, items_without_page: event.items_without_page };
       attempt.setProgress({ bytes: file.bytes });
     }
     await file.end();
     return {
       result: {
-        items,
+        ...counts,
         name: `${asked.spider}.${format}`,
         content_type: EXPORT_CONTENT_TYPES[format],
         bytes: file.bytes,

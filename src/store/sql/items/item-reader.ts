@@ -1,4 +1,4 @@
-import { and, desc, eq, isNotNull, type SQL, sql } from "drizzle-orm";
+import { and, eq, type SQL, sql } from "drizzle-orm";
 import type { Item } from "../../../core/item.ts";
 import { loopSharer } from "../../../core/share-loop.ts";
 import { snapshotHtml } from "../../snapshot.ts";
@@ -9,6 +9,7 @@ import { itemColumns } from "./item-columns.ts";
 import { filterOf, scopeOf } from "./item-filter.ts";
 import { scanItems } from "./item-scan.ts";
 import { itemSearch, substringSearch } from "./item-search.ts";
+import { snapshotIdsOf } from "./kept-pages.ts";
 
 function select({ db, tables }: Connection, where: SQL | undefined) {
   const { items, itemSketches } = tables;
@@ -16,20 +17,10 @@ function select({ db, tables }: Connection, where: SQL | undefined) {
   return db.select(columns).from(items).leftJoin(itemSketches, eq(itemSketches.itemId, items.id)).where(where);
 }
 
-/** A row's page is kept once for all its rows. One that the page no longer shows has none. */
-async function htmlOf({ db, tables }: Connection, item: Item, { defaultCharset }: ItemQuery): Promise<string | null> {
-  const { itemPages, rowPages, rowSightings, snapshots } = tables;
-  const ofItem = db
-    .select({ id: itemPages.snapshotId })
-    .from(itemPages)
-    .where(and(eq(itemPages.itemId, item.id), eq(itemPages.position, 0)));
-  const ofRow = db
-    .select({ id: rowPages.snapshotId })
-    .from(rowSightings)
-    .innerJoin(rowPages, and(eq(rowPages.urlId, rowSightings.urlId), eq(rowPages.readRunId, rowSightings.runId)))
-    .where(and(eq(rowSightings.itemId, item.id), eq(rowSightings.showsItem, true), isNotNull(rowPages.snapshotId)))
-    .orderBy(desc(rowSightings.runId), rowSightings.urlId)
-    .limit(1);
+async function htmlOf(connection: Connection, item: Item, { defaultCharset }: ItemQuery): Promise<string | null> {
+  const { db, tables } = connection;
+  const { snapshots } = tables;
+  const { ofItem, ofRow } = snapshotIdsOf(connection, item.id);
   const [snapshot] = await db
     .select({ body: snapshots.body, charset: snapshots.charset, rendered: snapshots.rendered })
     .from(snapshots)

@@ -1,7 +1,7 @@
-import { and, asc, eq, gt, sql } from "drizzle-orm";
+import { and, asc, desc, eq, gt, isNotNull, sql } from "drizzle-orm";
 import type { Outcome } from "../../../core/outcomes.ts";
 import type { KeptSnapshot } from "../../snapshot.ts";
-import type { KeptPage } from "../../store.ts";
+import type { KeptPage, PageOfItem } from "../../store.ts";
 import type { Connection } from "../connection.ts";
 
 const BATCH_PAGES = 500;
@@ -34,6 +34,33 @@ export async function* keptPages(connection: Connection, spiderId: number): Asyn
     if (batch.length < BATCH_PAGES) return;
     after = batch.at(-1)?.snapshotId ?? after;
   }
+}
+
+/** Two queries, of which at most one gives an id. A row's page is kept once for all its rows. One that the page no longer shows has none. */
+export function snapshotIdsOf({ db, tables: { itemPages, rowPages, rowSightings } }: Connection, itemId: number) {
+  const ofItem = db
+    .select({ id: itemPages.snapshotId })
+    .from(itemPages)
+    .where(and(eq(itemPages.itemId, itemId), eq(itemPages.position, 0)));
+  const ofRow = db
+    .select({ id: rowPages.snapshotId })
+    .from(rowSightings)
+    .innerJoin(rowPages, and(eq(rowPages.urlId, rowSightings.urlId), eq(rowPages.readRunId, rowSightings.runId)))
+    .where(and(eq(rowSightings.itemId, itemId), eq(rowSightings.showsItem, true), isNotNull(rowPages.snapshotId)))
+    .orderBy(desc(rowSightings.runId), rowSightings.urlId)
+    .limit(1);
+  return { ofItem, ofRow };
+}
+
+export async function keptPageOf(connection: Connection, itemId: number): Promise<PageOfItem | undefined> {
+  const { snapshots, urls } = connection.tables;
+  const { ofItem, ofRow } = snapshotIdsOf(connection, itemId);
+  const [page] = await connection.db
+    .select({ snapshotId: snapshots.id, ownId: sql<number | null>`${ofItem}`, route: urls.route })
+    .from(snapshots)
+    .innerJoin(urls, eq(urls.id, snapshots.urlId))
+    .where(eq(snapshots.id, sql`coalesce(${ofItem}, ${ofRow})`));
+  return page && { snapshotId: page.snapshotId, hasRows: page.ownId === null, form: page.route?.extra?.form };
 }
 
 export async function keptSnapshot(
