@@ -5,10 +5,8 @@ import { withoutLeftOut } from "../core/left-out.ts";
 import { asJson, isPlainObject, kindOf, UnusableResult } from "../core/plugin-calls.ts";
 import type { ItemRow } from "../core/plugins.ts";
 import { isRecord } from "../spider/values.ts";
+import { followContent } from "./follow-content.ts";
 import { parseDateLeniently } from "./metadata/date-text/find-date.ts";
-import { fingerprint } from "./metadata/fingerprint.ts";
-import { blocksOfText } from "./text-blocks.ts";
-import { writeMarkdown } from "./write/markdown.ts";
 
 const TEXT_COLUMNS = ["title", "content", "author", "published_date"] as const;
 const COLUMNS_WITH_ORIGIN = ["title", "author", "published_date"] as const;
@@ -64,16 +62,6 @@ function metadataIn(row: JsonObject, before: ItemValues): JsonObject {
   const taken = fields.find(([name]) => name === "_callback" || unseen.some(([own]) => own === name));
   if (taken) throw new UnusableResult(`may not set "${taken[0]}", which scrapai keeps for itself`);
   return Object.fromEntries([...fields, ...unseen]);
-}
-
-/** Text that a hook takes out of `content` must not live on in the Markdown, which exports and chunks use. */
-function followContent({ content, metadata }: ItemValues, before: ItemValues): JsonObject {
-  const isLeftBehind = (name: string) => typeof metadata[name] === "string" && metadata[name] === before.metadata[name];
-  if (content === before.content) return {};
-  return {
-    ...(isLeftBehind("markdown") && { markdown: writeMarkdown(blocksOfText(content ?? ""), () => undefined) }),
-    ...(isLeftBehind("fingerprint") && { fingerprint: fingerprint(content ?? "") }),
-  };
 }
 
 function followOrigins(item: ItemValues, before: ItemValues): JsonObject {

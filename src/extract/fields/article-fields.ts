@@ -6,6 +6,8 @@ import type { Page } from "../../html/page.ts";
 import { fieldsMakeItem } from "../../spider/checks.ts";
 import type { ProjectField } from "../../spider/project.ts";
 import type { Spider } from "../../spider/spider.ts";
+import { followContent } from "../follow-content.ts";
+import { essence } from "../words.ts";
 import type { CallbackInput } from "./callback.ts";
 import { isUnmatched, rawValue } from "./evaluate.ts";
 import { blankItem, withFields } from "./item.ts";
@@ -58,6 +60,15 @@ function provenanceAfterFields(item: ItemValues, article: Article, cleared: read
   };
 }
 
+/** The chain's Markdown stays if the spider asks for it, or if the directive reads the same words and so would only lose their formatting. */
+function afterOwnContent(item: ItemValues, fromChain: ItemValues, { FIELDS }: Spider["settings"]): JsonObject {
+  const directive = FIELDS.content;
+  if (!directive || item.content === null || Object.hasOwn(FIELDS, "markdown")) return {};
+  const givesMarkdown = directive.gives === "markdown" || directive.from === "markdown";
+  if (givesMarkdown) return followContent(item, fromChain, (content) => content);
+  return essence(item.content) === essence(fromChain.content ?? "") ? {} : followContent(item, fromChain);
+}
+
 /** Nothing if the chain gave no article, unless `FIELDS` alone make the item and one of them matched. */
 export function articleItem(
   article: Article | null,
@@ -81,5 +92,6 @@ export function articleItem(
   const fields = Object.fromEntries(values.map(({ name, value }) => [name, value]));
   const item = withFields(withoutFields(withRow, cleared), fields, page);
   if (article) item.metadata.provenance = provenanceAfterFields(item, article, cleared);
+  Object.assign(item.metadata, afterOwnContent(item, fromChain, settings));
   return projectFields ? cutDown(item, projectFields, row) : item;
 }
