@@ -1,6 +1,8 @@
 // Text that was decoded with the wrong charset, which shows as replacement characters.
+
 import type { Json } from "./article.ts";
 import type { ItemValues } from "./item.ts";
+import { type Advised, askingWhy } from "./next-steps.ts";
 
 const REPLACEMENT_CHARACTER = "\ufffd";
 
@@ -33,9 +35,9 @@ export function withGarbledItem(garbled: GarbledItems, item: ItemValues | undefi
 }
 
 /** For a crawl's summary. */
-export function garbledAdvice(spider: string, { count, url }: GarbledItems): string | undefined {
+export function garbledAdvice(spider: Advised, { count, url }: GarbledItems): string | undefined {
   if (count === 0) return undefined;
   const subject = count === 1 ? "1 item holds" : `${count} items hold`;
-  const more = `"scrapai why ${spider} ${url}" tells more.`;
+  const more = `${askingWhy(spider, url ?? undefined)} tells more.`;
   return `${subject} replacement characters (U+FFFD). If the pages declare no charset, ${CHARSET_FIX}. ${more}`;
 }

@@ -1,4 +1,5 @@
 // What an article lacks of its page, and when that is worth a warning. `extract/left-out.ts` measures it.
+import { type Advised, askingWhy } from "./next-steps.ts";
 
 /** An item's metadata. */
 type Values = Record<string, unknown>;
@@ -114,8 +115,8 @@ export function describeLostPages({ count, worst }: LostPages): { heading: strin
 }
 
 /** What to do about a spider's pages that lost much, if it has any. */
-export function lossAdvice(spider: string, { worst: [page] }: LostPages): string | undefined {
+export function lossAdvice(spider: Advised, { worst: [page] }: LostPages): string | undefined {
   if (!page) return undefined;
-  const why = `"scrapai why ${spider} ${page.url}" gives the exact change.`;
+  const why = `${askingWhy(spider, page.url)} gives the exact change.`;
   return `${lossFix(page.source)} ${why} If the text is not wanted, name it in REMOVE_SELECTORS.`;
 }

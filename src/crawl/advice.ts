@@ -1,4 +1,5 @@
 // For each reason that a URL gives no item, the change that would alter it.
+import { type Advised, nextStep } from "../core/next-steps.ts";
 import type { OptionName } from "../core/option-names.ts";
 import type { Reason, ReasonCode } from "../core/outcomes.ts";
 import { hostOf } from "../core/urls.ts";
@@ -66,10 +67,18 @@ const FIXED: Partial<Record<ReasonCode, string>> = {
   rate_limited: 'Wait for the pause to end ("scrapai pauses" shows when), and set DOWNLOAD_DELAY.',
 };
 
+const OPERATORS_LOGIN = "Only a spider that the server's operator sets up can use a saved login.";
+
 /** In place of advice that a caller of the server has no right to follow. */
 const FOR_CALLERS: Partial<Record<ReasonCode, string>> = {
   private_address: "The server's operator can open a private host with --allow-private.",
   robots: "The site asks crawlers to stay out.",
+  consent_wall: `The page asks for consent first. ${OPERATORS_LOGIN}`,
+  login_wall: `The page needs an account. ${OPERATORS_LOGIN}`,
+  paywall: `The page needs a subscription. ${OPERATORS_LOGIN}`,
+  no_browser: "The server's operator must install Chromium.",
+  dropped: "A plugin of the server's operator dropped it.",
+  rate_limited: "Wait for the pause to end, and set DOWNLOAD_DELAY.",
 };
 
 const ROW_FIXES: Partial<Record<ReasonCode, string>> = {
@@ -81,10 +90,12 @@ const ROW_FIXES: Partial<Record<ReasonCode, string>> = {
   bad_next: "Check the callback's next against the page. Until it works, the pages after this one are not read.",
 };
 
-/** For a page of a callback with `rows`. `spider` is the spider's name. */
-export function rowAdvice(code: ReasonCode, spider: string): string | undefined {
+const howToTrySelectors = ({ caller }: Advised, commands: string) => (caller ? "in a preview" : `with ${commands}`);
+
+/** For a page of a callback with `rows`. */
+export function rowAdvice(code: ReasonCode, spider: Advised): string | undefined {
   if (code !== "no_match") return ROW_FIXES[code];
-  return `If the page used to give rows, run "scrapai repair ${spider}". If it never did, try the selector with "scrapai analyze --test". If it is rightly empty, name its sign of that in rows.empty.`;
+  return `If the page used to give rows, ${nextStep("repair", spider)}. If it never did, try the selector ${howToTrySelectors(spider, '"scrapai analyze --test"')}. If it is rightly empty, name its sign of that in rows.empty.`;
 }
 
 export function ruleAdvice(address: string): string {
@@ -107,7 +118,7 @@ export function adviceFor(
     case "http_status":
       return statusAdvice(data.status);
     case "no_match":
-      return `Try the selectors with "scrapai inspect" and "scrapai analyze --test". If they used to work, run "scrapai repair ${spider.name}".`;
+      return `Try the selectors ${howToTrySelectors(spider, '"scrapai inspect" and "scrapai analyze --test"')}. If they used to work, ${nextStep("repair", spider)}.`;
     case "too_old":
       return `Move SITEMAP_SINCE or ${optionName("since")} back, or remove it.`;
     case "known":

@@ -1,6 +1,8 @@
 // What a crawl's counts suggest that its user should do next.
+
 import { garbledAdvice } from "../core/garbled.ts";
 import { lossAdvice } from "../core/left-out.ts";
+import { askingWhy, nextStep } from "../core/next-steps.ts";
 import type { OptionName } from "../core/option-names.ts";
 import { REASONS, type ReasonCode, type ReasonData } from "../core/outcomes.ts";
 import { startCallbackOf } from "../spider/callbacks.ts";
@@ -49,7 +51,7 @@ function likeliestCause(spider: Spider, result: RunResult, advise: (cause: Reaso
   const sentences = [
     `Nothing was stored. The likeliest cause is ${cause.reason}: ${REASONS[cause.reason]}`,
     advise(cause),
-    `"scrapai why ${spider.name} ${cause.url}" tells more.`,
+    `${askingWhy(spider, cause.url)} tells more.`,
   ];
   return sentences.filter(Boolean).join(" ");
 }
@@ -82,7 +84,10 @@ function mayNeedBrowser({ settings }: Spider, result: RunResult): boolean {
 function specificHints(spider: Spider, result: RunResult, optionName: OptionName): string[] {
   const hasRules = spider.rules.length > 0;
   const hints = [
-    { applies: result.state === "interrupted", text: "Run the same command again to resume." },
+    {
+      applies: result.state === "interrupted",
+      text: spider.caller ? "The next crawl resumes it." : "Run the same command again to resume.",
+    },
     {
       applies: met(result, "host_down"),
       text: "Crawl again when the host is back, to fetch what is left. To sit out longer outages, raise HOST_DOWN_WAIT.",
@@ -109,7 +114,7 @@ function specificHints(spider: Spider, result: RunResult, optionName: OptionName
     },
     {
       applies: result.items > 0 && met(result, "too_short"),
-      text: `Some pages have too short a title or text. To store them, lower MIN_TITLE_CHARS or MIN_CONTENT_CHARS, and run "scrapai reextract ${spider.name}".`,
+      text: `Some pages have too short a title or text. To store them, lower MIN_TITLE_CHARS or MIN_CONTENT_CHARS, and ${nextStep("reextract", spider)}.`,
     },
     {
       applies: met(result, "trap"),
@@ -129,9 +134,9 @@ function repeatedAdvice({ repeated_rows: count }: RunResult): string | undefined
   return `${subject} in every field, and equal rows are one item. To keep them apart, add a field in which they differ to extract, and to rows.key if there is one.`;
 }
 
-function blankAdvice({ name }: Spider, keys: string[]): string | undefined {
+function blankAdvice(spider: Spider, keys: string[]): string | undefined {
   if (keys.length === 0) return undefined;
-  return `No row has a value for ${keys.join(", ")}. If the site shows one, check the selector and the processors, or run "scrapai repair ${name}".`;
+  return `No row has a value for ${keys.join(", ")}. If the site shows one, check the selector and the processors, or ${nextStep("repair", spider)}.`;
 }
 
 export function unconfirmedAdvice(rows: UnconfirmedRows | undefined): string | undefined {
@@ -147,8 +152,8 @@ export function hintsFor(spider: Spider, result: RunResult, options: HintOptions
     blankAdvice(spider, options.blankFields),
     repeatedAdvice(result),
     unconfirmedAdvice(result.unconfirmed_rows),
-    lossAdvice(spider.name, result.lost_much),
-    garbledAdvice(spider.name, result.garbled),
+    lossAdvice(spider, result.lost_much),
+    garbledAdvice(spider, result.garbled),
   ].filter((hint) => hint !== undefined);
   const foundNothing = result.items === 0 && !isQuiet(result) && !wasPutOff(result) && result.state !== "interrupted";
   if (!foundNothing) return hints;

@@ -96,6 +96,6 @@ export async function checkRecords({ spider }: { spider: Spider }, records: Spid
   ];
   if (runs.length > 0 && history.length === 0 && pagesOfRows.length === 0)
     findings.push({ check: "crawling", message: "its crawls have stored nothing" });
-  const rows = { rowPages: figuresOfRecords(spider.name, pagesOfRows), storedRows: [] };
-  return summarize(spider.name, { diagnosis: diagnose(findings), findings, visits: [], history, runs, ...rows });
+  const rows = { rowPages: figuresOfRecords(spider, pagesOfRows), storedRows: [] };
+  return summarize(spider, { diagnosis: diagnose(findings), findings, visits: [], history, runs, ...rows });
 }

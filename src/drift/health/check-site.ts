@@ -135,7 +135,7 @@ export async function checkSite(
   const { sample, revisits, listings } = fetched;
   const visits = [...sample, ...revisits, ...listings.flatMap((listing) => listing.visits)];
   const visitByUrl = new Map(visits.map((visit) => [`${visit.url} ${visit.form ?? ""}`, visit]));
-  const rowPages = figuresOfVisits(spider.name, listings);
+  const rowPages = figuresOfVisits(spider, listings);
   const storedRows: ItemValues[] = [];
   const examined = { visits: [...visitByUrl.values()], history, runs, rowPages, storedRows };
 
@@ -146,7 +146,7 @@ export async function checkSite(
   const hindrance = findObstacle(fetched, runs);
   if (hindrance) {
     findings.unshift({ check: "access", message: hindrance.message });
-    return summarize(spider.name, { diagnosis: hindrance.obstacle, findings, ...examined });
+    return summarize(spider, { diagnosis: hindrance.obstacle, findings, ...examined });
   }
   findings.push(...(await findDrift(fetched, history, runs, check)));
   for (const listing of listings) {
@@ -155,5 +155,5 @@ export async function checkSite(
     storedRows.push(...compared.standard.map(({ item }) => item));
   }
   const usedToWork = history.length >= MIN_ITEMS || listings.some(({ storedPages }) => storedPages.length > 0);
-  return summarize(spider.name, { diagnosis: diagnose(findings, usedToWork), findings, ...examined });
+  return summarize(spider, { diagnosis: diagnose(findings, usedToWork), findings, ...examined });
 }

@@ -1,4 +1,5 @@
 // Puts what is known of a spider's listings into the words and figures of a health check.
+import type { Advised } from "../../core/next-steps.ts";
 import type { ReasonCode } from "../../core/outcomes.ts";
 import { rowAdvice } from "../../crawl/advice.ts";
 import type { PageOfRows } from "../../store/kept-rows.ts";
@@ -32,11 +33,11 @@ export function* unreadListings(allPages: readonly PageOfRows[]): Generator<Heal
   }
 }
 
-function troubleOf(spider: string, reason: ReasonCode | null = null, message: string | null = null) {
+function troubleOf(spider: Advised, reason: ReasonCode | null = null, message: string | null = null) {
   return { reason, message, advice: (reason && rowAdvice(reason, spider)) ?? null };
 }
 
-export function figuresOfVisits(spider: string, listings: readonly Listing[]): RowPageFigures[] {
+export function figuresOfVisits(spider: Advised, listings: readonly Listing[]): RowPageFigures[] {
   return listings.flatMap(({ name, visits }) =>
     visits.map(({ url, stored, result: { rowItems, reason } }) => ({
       url,
@@ -48,7 +49,7 @@ export function figuresOfVisits(spider: string, listings: readonly Listing[]): R
   );
 }
 
-export function figuresOfRecords(spider: string, pages: readonly PageOfRows[]): RowPageFigures[] {
+export function figuresOfRecords(spider: Advised, pages: readonly PageOfRows[]): RowPageFigures[] {
   return pages.slice(0, MAX_LISTED_PAGES).map(({ url, callback, liveRows, reason, message }) => ({
     url,
     callback,

@@ -1,7 +1,9 @@
 // Turns a checkup into the figures and the advice that are printed and plotted.
+
 import type { ScrapaiError } from "../../core/errors.ts";
 import { fieldsOf, type ItemValues, isBlank } from "../../core/item.ts";
 import { type LostPages, leftOutOf, lossAdvice, NO_LOST_PAGES, withLostResult } from "../../core/left-out.ts";
+import { type Advised, askingWhy, nextStep, nextStepSentence } from "../../core/next-steps.ts";
 import type { Count, Outcome } from "../../core/outcomes.ts";
 import { median } from "../../eval/statistics.ts";
 import type { RunRecord } from "../../store/store.ts";
@@ -89,20 +91,21 @@ function runsOf(runs: RunRecord[]): SpiderHealth["runs"] {
   return runs.toReversed().map(({ startedAt, counts }) => ({ started_at: startedAt, counts: pageCounts(counts) }));
 }
 
-function adviceFor(spider: string, { diagnosis, findings, rowPages }: Checkup): string | null {
+function adviceFor(spider: Advised, { diagnosis, findings, rowPages }: Checkup): string | null {
+  const newRules = spider.caller ? "make a new spider" : 'write new ones with "scrapai new"';
   switch (diagnosis) {
     case "outage":
       return "The site is down, or out of reach. Leave the spider as it is, and check again later.";
     case "block":
       return "The site keeps the crawler out. Crawl more slowly, renew the login, or ask its owner.";
     case "quiet":
-      return `Run "scrapai health ${spider}" to look at the site.`;
+      return `To look at the site, ${nextStep("health", spider)}.`;
     case "incomplete":
-      return `"scrapai why ${spider} URL" tells why a page is missing.`;
+      return `${askingWhy(spider)} tells why a page is missing.`;
     case "redesign":
       return findings.some(({ check }) => check === "drift")
-        ? `Run "scrapai repair ${spider}".`
-        : 'The stored pages still read well, but the links to new ones have changed. Check the rules, or write new ones with "scrapai new".';
+        ? nextStepSentence("repair", spider)
+        : `The stored pages still read well, but the links to new ones have changed. Check the rules, or ${newRules}.`;
     default:
       return diagnosis === "broken" ? (rowPages.find(({ advice }) => advice)?.advice ?? null) : null;
   }
@@ -123,7 +126,7 @@ function lossIn({ diagnosis, visits, history }: Checkup): { lost: LostPages; fin
   return { lost, finding: { check: "loss", field: "content", message } };
 }
 
-export function summarize(spider: string, checkup: Checkup): SpiderHealth {
+export function summarize(spider: Advised, checkup: Checkup): SpiderHealth {
   const { diagnosis, findings, visits, history, runs, rowPages, storedRows } = checkup;
   const loss = lossIn(checkup);
   const fields = allMarks(history)
@@ -133,7 +136,7 @@ export function summarize(spider: string, checkup: Checkup): SpiderHealth {
   const allFields = [...new Set([...fields, ...ofRows.map(([name]) => name)])];
   const sampled = figuresOf([...itemsOf(visits), ...rowItemsOf(visits)], allFields);
   return {
-    spider,
+    spider: spider.name,
     diagnosis: loss.finding ? "incomplete" : diagnosis,
     findings: loss.finding ? [...findings, loss.finding] : findings,
     advice: adviceFor(spider, checkup),
@@ -149,13 +152,16 @@ export function summarize(spider: string, checkup: Checkup): SpiderHealth {
 /** The health of a spider whose check ended in that error. */
 export function summarizeFailure(spider: string, { code, message }: ScrapaiError): SpiderHealth {
   const isLoggedOut = code === "session_expired";
-  return summarize(spider, {
-    diagnosis: isLoggedOut ? "block" : "broken",
-    findings: [{ check: isLoggedOut ? "access" : "crawling", message }],
-    visits: [],
-    history: [],
-    rowPages: [],
-    storedRows: [],
-    runs: [],
-  });
+  return summarize(
+    { name: spider },
+    {
+      diagnosis: isLoggedOut ? "block" : "broken",
+      findings: [{ check: isLoggedOut ? "access" : "crawling", message }],
+      visits: [],
+      history: [],
+      rowPages: [],
+      storedRows: [],
+      runs: [],
+    },
+  );
 }

@@ -1,4 +1,5 @@
 // The change that would have a URL give an item.
+import { nextStepSentence } from "../../core/next-steps.ts";
 import type { OptionName } from "../../core/option-names.ts";
 import type { Reason, ReasonCode } from "../../core/outcomes.ts";
 import { adviceFor, restoreReason, ruleAdvice } from "../../crawl/advice.ts";
@@ -44,7 +45,7 @@ interface RecordedEnd {
 
 export async function adviceOnRecord(end: RecordedEnd): Promise<string | undefined> {
   const { url, record, snapshot, today, optionName } = end;
-  const crawlAgain = `Run "scrapai crawl ${today.name}".`;
+  const crawlAgain = nextStepSentence("crawl", today);
   if (record.outcome === "stored") return undefined;
   if (record.outcome === "queued") return crawlAgain;
   const proven = snapshot && (await provenRemedy(record, snapshot, today));

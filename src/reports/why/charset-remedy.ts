@@ -3,6 +3,7 @@
 import { ARTICLE_CALLBACK } from "../../core/extractor-names.ts";
 import { CHARSET_FIX, isGarbledItem, LIKELIEST_CHARSET } from "../../core/garbled.ts";
 import { callbackOf, type Item } from "../../core/item.ts";
+import { nextStep, nextStepSentence } from "../../core/next-steps.ts";
 import type { OptionName } from "../../core/option-names.ts";
 import { htmlEncoding } from "../../html/decode.ts";
 import type { Spider } from "../../spider/spider.ts";
@@ -25,20 +26,20 @@ export async function charsetRemedy(
   spider: Spider,
   optionName: OptionName,
 ): Promise<string> {
-  const fetchAgain = `"scrapai crawl ${spider.name} ${optionName("resetDeltafetch")}"`;
-  if (!snapshot) return `If the page declares no charset, ${CHARSET_FIX}, and run ${fetchAgain}.`;
+  const fetchAgain = nextStep("crawl", spider, optionName("resetDeltafetch"));
+  if (!snapshot) return `If the page declares no charset, ${CHARSET_FIX}, and ${fetchAgain}.`;
   const tryWith = trialsOn(snapshot, callbackOf(item) ?? ARTICLE_CALLBACK, spider);
   const isCleanWith = async (DEFAULT_CHARSET: string) => {
     const replayed = (await tryWith({ DEFAULT_CHARSET })).item;
     return replayed !== undefined && !isGarbledItem(replayed);
   };
-  const reextract = `"scrapai reextract ${spider.name}"`;
+  const reextract = nextStep("reextract", spider);
   if (await isCleanWith(spider.settings.DEFAULT_CHARSET))
-    return `The spider as it is now reads the kept page without replacement characters. Run ${reextract}.`;
+    return `The spider as it is now reads the kept page without replacement characters. ${nextStepSentence("reextract", spider)}`;
   const declared = declaredCharset(snapshot);
   if (declared)
     return `The page declares ${declared}, so DEFAULT_CHARSET does not apply to it: a browser shows the same characters.`;
   // A rendering, later pages and AJAX replies are kept as text, so only a new fetch can decode them again.
-  const command = (await isCleanWith(LIKELIEST_CHARSET)) ? reextract : fetchAgain;
-  return `The page declares no charset: ${CHARSET_FIX}, and run ${command}.`;
+  const step = (await isCleanWith(LIKELIEST_CHARSET)) ? reextract : fetchAgain;
+  return `The page declares no charset: ${CHARSET_FIX}, and ${step}.`;
 }

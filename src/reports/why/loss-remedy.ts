@@ -3,6 +3,7 @@
 import { ARTICLE_CALLBACK } from "../../core/extractor-names.ts";
 import { callbackOf, type Item } from "../../core/item.ts";
 import { type LeftOut, leftOutOf, lossFix, lostMuch } from "../../core/left-out.ts";
+import { nextStep, nextStepSentence } from "../../core/next-steps.ts";
 import { fatesOf, measureLeftOut, selectionOfText } from "../../extract/left-out.ts";
 import { layoutOf } from "../../extract/trafilatura/regions.ts";
 import { CssSelector } from "../../html/css.ts";
@@ -67,9 +68,10 @@ export async function lossRemedy(item: Item, snapshot: KeptSnapshot | undefined,
     const { leftOut } = await tryWith(change);
     return leftOut !== undefined && !lostMuch(leftOut);
   };
-  const reextract = `"scrapai reextract ${spider.name}"`;
-  if (await isWholeWith({})) return `The spider as it is now keeps the text of the kept page. Run ${reextract}.`;
+  const reextract = nextStep("reextract", spider);
+  if (await isWholeWith({}))
+    return `The spider as it is now keeps the text of the kept page. ${nextStepSentence("reextract", spider)}`;
   for (const { settings, inWords } of remediesFor(pageOf(snapshot, spider), item, spider))
-    if (await isWholeWith(settings)) return `${inWords}, and run ${reextract}: the kept page then gives that text too.`;
+    if (await isWholeWith(settings)) return `${inWords}, and ${reextract}: the kept page then gives that text too.`;
   return lossFix(item.source);
 }

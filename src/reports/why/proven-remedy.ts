@@ -1,6 +1,8 @@
 // For a page that gave no item: tries changes of one setting on the kept page, and names the first that gives one.
+
 import type { ExtractorName } from "../../core/extractor-names.ts";
 import type { ItemValues } from "../../core/item.ts";
+import { nextStep, nextStepSentence } from "../../core/next-steps.ts";
 import { callbackFor } from "../../crawl/pages/replay.ts";
 import { Router } from "../../spider/routing.ts";
 import type { Spider } from "../../spider/spider.ts";
@@ -41,8 +43,9 @@ export async function provenRemedy(
   if (typeof callback !== "string") return undefined;
   const tryWith = trialsOn(snapshot, callback, spider);
   const itemWith = async (change: SettingsChange) => (await tryWith(change)).item;
-  const reextract = `"scrapai reextract ${spider.name}"`;
-  if (await itemWith({})) return `The spider as it is now gets an item from the kept page. Run ${reextract}.`;
+  const reextract = nextStep("reextract", spider);
+  if (await itemWith({}))
+    return `The spider as it is now gets an item from the kept page. ${nextStepSentence("reextract", spider)}`;
   const change = await workingChange(record, spider, itemWith);
-  return change && `${change}, and run ${reextract}: the kept page then gives an item.`;
+  return change && `${change}, and ${reextract}: the kept page then gives an item.`;
 }

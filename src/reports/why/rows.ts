@@ -1,5 +1,7 @@
 // What `why` says of a page of rows.
+
 import { fieldsOf, isBlank, type RowItem } from "../../core/item.ts";
+import { nextStep, nextStepSentence } from "../../core/next-steps.ts";
 import { rowAdvice } from "../../crawl/advice.ts";
 import { callbackFor, replayWithHooks } from "../../crawl/pages/replay.ts";
 import { Router } from "../../spider/routing.ts";
@@ -51,15 +53,15 @@ export async function rowRemedy(
   const replayed =
     snapshot && typeof name === "string" ? await replayWithHooks(snapshot, name, spider, router) : undefined;
   const rowItems = replayed?.rowItems ?? [];
-  const reextract = `"scrapai reextract ${spider.name}"`;
+  const reextract = nextStep("reextract", spider);
   const [field] = reason === "duplicate_key" ? fieldsThatTellApart(rowItems) : [];
   if (field !== undefined)
-    return `Add "${field}" to callbacks.${name}.rows.key, and run ${reextract}: the rows of the kept page then all differ in their keys.`;
+    return `Add "${field}" to callbacks.${name}.rows.key, and ${reextract}: the rows of the kept page then all differ in their keys.`;
   // A key may be shared with a row of another page, and a kept page is not asked for its next one.
   const isMended =
     replayed && rowItems.length > 0 && !replayed.reason && !["duplicate_key", "bad_next"].includes(reason);
   if (isMended)
-    return `The spider as it is now gets ${rowCount(rowItems.length)} from the kept page. Run ${reextract}.`;
+    return `The spider as it is now gets ${rowCount(rowItems.length)} from the kept page. ${nextStepSentence("reextract", spider)}`;
   const isOfRows = page !== undefined || (typeof name === "string" && spider.callbacks[name]?.rows !== undefined);
-  return isOfRows ? rowAdvice(reason, spider.name) : undefined;
+  return isOfRows ? rowAdvice(reason, spider) : undefined;
 }
