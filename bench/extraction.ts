@@ -1,20 +1,14 @@
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
-import { pathToFileURL } from "node:url";
-import { gunzipSync } from "node:zlib";
-import { Readability } from "@mozilla/readability";
-import { parseHTML } from "linkedom";
-import { beside, type Verdict } from "./harness.ts";
+import { built, measureCold, sizeFrom, timesAtLeast, type Verdict } from "./harness.ts";
+import { bytesOf, sampledFiles } from "./saved-pages.ts";
 
-const { extract }: { extract(html: string): Promise<unknown> } = await import(
-  pathToFileURL(beside("../../dist/bundle/index.js")).href
-);
-
+/** Of the WCXB corpus's 1,354 pages, this takes every fourth: 339. */
+const COLD_PAGES = 340;
+const CPU_TARGET = 4;
 const SAMPLED_PAGES = 300;
-const CPU_TARGET = 0.25;
 const GROWTH = 10;
 /** Linear growth is 1, and quadratic 10. */
 const GROWTH_TARGET = 1.5;
+const TEASERS_TARGET = 1.2;
 
 export async function cpuMs(pages: string[], work: (html: string) => unknown): Promise<number> {
   const before = process.cpuUsage();
@@ -23,34 +17,17 @@ export async function cpuMs(pages: string[], work: (html: string) => unknown): P
   return (user + system) / 1000 / pages.length;
 }
 
-export function samplePages(): string[] {
-  const folder = process.env.BENCH_PAGES;
-  if (!folder) throw new Error("set BENCH_PAGES to a folder of .html or .html.gz files, such as a corpus's html/.");
-  const files = readdirSync(folder).filter((name) => /\.html(?:\.gz)?$/.test(name));
-  const step = Math.ceil(files.length / SAMPLED_PAGES);
-  const read = (name: string) =>
-    name.endsWith(".gz") ? gunzipSync(readFileSync(join(folder, name))) : readFileSync(join(folder, name));
-  return files.filter((_, index) => index % step === 0).map((name) => String(read(name)));
-}
+export const samplePages = () => sampledFiles(SAMPLED_PAGES).map((file) => String(bytesOf(file)));
 
-/** CPU time a page for the default chain, with metadata and Markdown, against Readability on linkedom. */
+/** The CPU time of a whole process, with its start and V8's compiler and collector threads, against Readability on linkedom. */
 export async function extraction(): Promise<Verdict[]> {
-  const pages = samplePages();
-  const measured = async (work: (html: string) => unknown) => {
-    // The first pass is for the compiler.
-    await cpuMs(pages, work);
-    return cpuMs(pages, work);
-  };
-  const ours = await measured(extract);
-  const peer = await measured((html) => new Readability(parseHTML(html).document).parse());
-  console.log(`${pages.length} pages: scrapai ${ours.toFixed(1)} ms of CPU a page, Readability ${peer.toFixed(1)} ms`);
+  const files = sampledFiles(sizeFrom("BENCH_COLD_PAGES", COLD_PAGES));
+  const ours = await measureCold("scrapai", files);
+  const peer = await measureCold("Readability", files);
+  const [ourMs, peerMs] = [ours, peer].map(({ cpuSeconds, pages }) => ((cpuSeconds * 1000) / pages).toFixed(1));
+  console.log(`${files.length} pages: scrapai ${ourMs} ms of CPU a page, Readability ${peerMs} ms`);
   return [
-    {
-      name: "CPU time a page, against Readability",
-      ratio: ours / peer,
-      target: `at most ${CPU_TARGET}`,
-      met: ours / peer <= CPU_TARGET,
-    },
+    timesAtLeast("pages for the same CPU time, against Readability", peer.cpuSeconds / ours.cpuSeconds, CPU_TARGET),
   ];
 }
 
@@ -74,6 +51,7 @@ const SHAPES: Record<string, [open: string, part: (number: number) => string]> =
 
 /** Whether the time for each byte stays the same at ten times the usual size. */
 export async function growth(): Promise<Verdict[]> {
+  const { extract } = await built("bundle/index.js");
   const verdicts: Verdict[] = [];
   for (const [name, [open, part]] of Object.entries(SHAPES)) {
     const pageOf = (parts: number) =>
@@ -83,11 +61,12 @@ export async function growth(): Promise<Verdict[]> {
     const [usualMs, largeMs] = [await cpuMs(usual, extract), await cpuMs(large, extract)];
     console.log(`${name}: ${usualMs.toFixed(0)} ms, and ${largeMs.toFixed(0)} ms at ${GROWTH} times the size`);
     const ratio = largeMs / usualMs / GROWTH;
+    const target = name === "teasers" ? TEASERS_TARGET : GROWTH_TARGET;
     verdicts.push({
       name: `time for each byte at ${GROWTH} times the size, ${name}`,
       ratio,
-      target: `at most ${GROWTH_TARGET}`,
-      met: ratio <= GROWTH_TARGET,
+      target: `at most ${target}`,
+      met: ratio <= target,
     });
   }
   return verdicts;

@@ -4,6 +4,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
+import { bytesOf } from "./saved-pages.ts";
 
 export const CONCURRENCY = 16;
 
@@ -16,6 +17,8 @@ export interface Measurement {
   items: number;
   /** Of the whole process, start-up included. */
   seconds: number;
+  /** Of all its threads. */
+  cpuSeconds: number;
   peakMb: number;
 }
 
@@ -43,6 +46,16 @@ export const atMost = (name: string, share: number, target: number): Verdict => 
   met: share <= target,
   isShare: true,
 });
+
+/** A benchmark's size, which a variable may change. */
+export function sizeFrom(variable: string, usual: number): number {
+  const size = Number(process.env[variable] ?? usual);
+  if (!Number.isInteger(size) || size < 1) throw new Error(`set ${variable} to a whole number, such as ${usual}.`);
+  return size;
+}
+
+/** How many of the real pages a crawl gets, from the first. */
+export const realPageCount = () => sizeFrom("BENCH_PAGE_COUNT", 1300);
 
 /** A module of the built package. */
 export const built = (path: string) => import(pathToFileURL(beside(`../../dist/${path}`)).href);
@@ -92,19 +105,30 @@ export function runMeasured(label: string, args: string[], folder: string) {
   );
   const seconds = (performance.now() - startedAt) / 1000;
   if (status !== 0) throw new Error(`${label} ended with status ${status}`);
-  return { printed: output[1] ?? "", seconds, peakMb: Number(output[3]) / 1024 };
+  const usage: NodeJS.ResourceUsage = JSON.parse(output[3] as string);
+  const cpuSeconds = (usage.userCPUTime + usage.systemCPUTime) / 1e6;
+  return { printed: output[1] ?? "", seconds, cpuSeconds, peakMb: usage.maxRSS / 1024 };
 }
 
 /** Runs a script in an empty folder. It must print JSON with `pages` and `items`. */
 export function measure(label: string, args: string[], files: Record<string, string> = {}): Promise<Measurement> {
   return inEmptyFolder((folder) => {
     for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
-    const { printed, seconds, peakMb } = runMeasured(label, args, folder);
+    const { printed, seconds, cpuSeconds, peakMb } = runMeasured(label, args, folder);
     const { pages, items } = JSON.parse(printed);
     console.log(
-      `${label}: ${pages} pages, ${items} items, ${seconds.toFixed(1)} s, ${(pages / seconds).toFixed(0)} pages/s, peak ${peakMb.toFixed(0)} MB`,
+      `${label}: ${pages} pages, ${items} items, ${seconds.toFixed(1)} s, ${(pages / seconds).toFixed(0)} pages/s, ${cpuSeconds.toFixed(1)} s of CPU, peak ${peakMb.toFixed(0)} MB`,
     );
-    return { pages, items, seconds, peakMb };
+    return { pages, items, seconds, cpuSeconds, peakMb };
+  });
+}
+
+/** A fresh process extracts each of the saved pages once, in one thread. They are unpacked first, which is not timed. */
+export function measureCold(extractor: "scrapai" | "Readability", files: string[]): Promise<Measurement> {
+  return inEmptyFolder((folder) => {
+    for (const [index, file] of files.entries())
+      writeFileSync(join(folder, `${String(index).padStart(7, "0")}.html`), bytesOf(file));
+    return measure(`a cold process, ${extractor}`, [beside("cold-pages.js"), extractor, folder]);
   });
 }
 

@@ -1,12 +1,12 @@
 // Serves one of the benchmarks' sites on loopback. It runs in a process of its own and prints its URLs.
 import { once } from "node:events";
-import { readdirSync, readFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join, normalize } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { gunzipSync } from "node:zlib";
+import { realPageCount } from "./harness.ts";
+import { bytesOf, pageFiles } from "./saved-pages.ts";
 
 const [kind = "", argument = "", hosts = "1", latencyMs = "0"] = process.argv.slice(2);
 
@@ -14,7 +14,6 @@ const WORDS =
   "harbour tide ferry market council school garden bridge winter morning report people water street season".split(" ");
 const LINKS_PER_PAGE = 10;
 const ROWS_PER_PAGE = 100;
-const MAX_SAVED_PAGES = 1300;
 
 function sentence(seed: number): string {
   const words = Array.from(
@@ -67,12 +66,7 @@ function listingPage(path: string, count: number): string | undefined {
 
 /** Saved pages, under an index that links to each. They are held in memory, so that serving costs next to nothing. */
 function savedPages(folder: string): (path: string) => string | Buffer | undefined {
-  const names = readdirSync(folder)
-    .filter((name) => /\.html(?:\.gz)?$/.test(name))
-    .slice(0, MAX_SAVED_PAGES);
-  const pages = names.map((name) =>
-    name.endsWith(".gz") ? gunzipSync(readFileSync(join(folder, name))) : readFileSync(join(folder, name)),
-  );
+  const pages = pageFiles(folder).slice(0, realPageCount()).map(bytesOf);
   const index = pages.map((_page, number) => `<a href="/pages/${number}">${number}</a>`).join("");
   return (path) => (path === "/" ? index : pages[Number(/^\/pages\/(\d+)$/.exec(path)?.[1])]);
 }

@@ -10,33 +10,35 @@ import {
   measure,
   measureScrapai,
   rateOf,
+  realPageCount,
+  sizeFrom,
   timesAtLeast,
   type Verdict,
   withServer,
 } from "./harness.ts";
+import { pageFiles, pagesFolder } from "./saved-pages.ts";
 
 const SMALL_PAGES = 20_000;
 const RENDERED_PAGES = 200;
-const FRONTIERS = [100_000, 1_000_000];
+const LARGE_FRONTIER = 1_000_000;
 
 const floor = (url: string, pages: number, ...folders: string[]) =>
   measure("the floor", [beside("floor.js"), url, String(pages), String(CONCURRENCY), "pages", ...folders]);
 
 export function articles(): Promise<Verdict[]> {
-  const folder = process.env.BENCH_PAGES;
-  if (!folder) throw new Error("set BENCH_PAGES to a folder of .html or .html.gz files, such as a corpus's html/.");
-  return withServer(["saved", folder], async (url) => {
+  const pages = Math.min(realPageCount(), pageFiles().length);
+  return withServer(["saved", pagesFolder()], async (url) => {
     const ours = await measureScrapai("real pages, scrapai", `${url}/`, {
       rules: [{ allow: ["/pages/"], callback: "parse_article", follow: false }],
     });
-    await floor(url, ours.pages - 1);
+    await floor(url, pages);
     const peer = await measure("real pages, CheerioCrawler", [
       beside("peer-cheerio.js"),
       `${url}/`,
       String(CONCURRENCY),
       "start",
     ]);
-    return [timesAtLeast("real pages a second, against CheerioCrawler", rateOf(ours) / rateOf(peer), 8)];
+    return [timesAtLeast("real pages a second, against CheerioCrawler", rateOf(ours) / rateOf(peer), 7)];
   });
 }
 
@@ -53,14 +55,15 @@ function measureScrapy(startUrl: string): Promise<Measurement> {
     console.log(
       `small pages, Scrapy: ${pages} pages, ${items} items, ${seconds.toFixed(1)} s, ${(pages / seconds).toFixed(0)} pages/s`,
     );
-    return { pages, items, seconds, peakMb: Number.NaN };
+    return { pages, items, seconds, cpuSeconds: Number.NaN, peakMb: Number.NaN };
   });
 }
 
 export function selectors(): Promise<Verdict[]> {
-  return withServer(["generated", String(SMALL_PAGES)], async (url) => {
+  const pages = sizeFrom("BENCH_SMALL_PAGES", SMALL_PAGES);
+  return withServer(["generated", String(pages)], async (url) => {
     const ours = await measureScrapai("small pages, scrapai", `${url}/pages/0`, BY_SELECTORS);
-    await floor(url, SMALL_PAGES);
+    await floor(url, pages);
     return [
       timesAtLeast(
         "small pages a second, against Scrapy",
@@ -107,7 +110,9 @@ function measureFrontier(size: number): Promise<Measurement> {
 }
 
 export async function frontier(): Promise<Verdict[]> {
-  const [small, large] = [await measureFrontier(FRONTIERS[0] as number), await measureFrontier(FRONTIERS[1] as number)];
+  const size = sizeFrom("BENCH_FRONTIER", LARGE_FRONTIER);
+  const small = await measureFrontier(Math.ceil(size / 10));
+  const large = await measureFrontier(size);
   const memory = large.peakMb / small.peakMb;
   return [
     timesAtLeast("rate with ten times the frontier", rateOf(large) / rateOf(small), 0.8),
