@@ -1,6 +1,6 @@
 // One connection to PostgreSQL, which is made again after it breaks.
 import pg from "pg";
-import { ScrapaiError } from "../../core/errors.ts";
+import { codeOf, ScrapaiError } from "../../core/errors.ts";
 import type { DriverSettings } from "../fleet.ts";
 import { KEPT } from "../refusals.ts";
 import type { ServerAddress } from "../store.ts";
@@ -13,6 +13,8 @@ const FETCHED_ROWS = 100;
 /** A statement with more values is a bulk one, whose text seldom comes again. */
 const MAX_PREPARED_VALUES = 40;
 const MAX_PREPARED = 300;
+/** The SQLSTATE of a statement that follows a failed one in its transaction. */
+const AFTER_FAILURE = "25P02";
 
 /** Statements that are sent in one turn of the event loop leave in one write, which costs more than making them does. */
 function gatherWrites({ connection: { stream } }: pg.Client): void {
@@ -36,6 +38,7 @@ export class Session {
   /** The connection has lain idle since an earlier operation, so the server may have gone away unnoticed. */
   #mayBeStale = false;
   #isClosed = false;
+  #lastFailure: unknown;
 
   constructor(address: ServerAddress) {
     this.url = address.url;
@@ -77,7 +80,7 @@ export class Session {
     } catch (error) {
       const isBroken = !(error instanceof pg.DatabaseError) || error.severity === "FATAL";
       if (isBroken) this.#drop(client);
-      if (!isBroken || !mayRepeat) throw explain(this.url, error);
+      if (!isBroken || !mayRepeat) throw this.#failureOf(error);
       await this.connect();
       return this.query(config, values);
     }
@@ -149,6 +152,12 @@ export class Session {
     if (!this.prepares || values === 0 || values > MAX_PREPARED_VALUES) return "";
     if (!this.#names.has(text) && this.#names.size < MAX_PREPARED) this.#names.set(text, `s${this.#names.size}`);
     return this.#names.get(text) ?? "";
+  }
+
+  /** Of statements that were sent together, any may be heard of first, so all give the error of the one that failed. */
+  #failureOf(error: unknown): unknown {
+    if (codeOf(error) !== AFTER_FAILURE) this.#lastFailure = explain(this.url, error);
+    return this.#lastFailure ?? error;
   }
 
   #drop(client: pg.Client): void {
