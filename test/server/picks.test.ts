@@ -4,10 +4,13 @@ import { compileSelector } from "../../src/html/selector.ts";
 import { apiIn } from "../helpers/api.ts";
 import { runJob } from "../helpers/jobs.ts";
 import { pickSite } from "../helpers/pick-site.ts";
+import { links } from "../helpers/server.ts";
 import { shareThreads } from "../helpers/shared-threads.ts";
 import { workspace } from "../helpers/workspace.ts";
 
 shareThreads();
+
+const MANY_PARKS = Array.from({ length: 40 }, (_, number) => `/the-park-with-the-number-${number}`);
 
 const field = (name) => ({ purpose: "field", name });
 
@@ -188,4 +191,27 @@ test("rows get a callback, columns and a rule, and the other pages go on as they
     "/news/parks",
     ...["East", "North", "South", "West"].map((port) => `/ports/${port}`),
   ]);
+});
+
+test("a removal goes by its element's name, however large that is, and one by position is warned of", async () => {
+  const [api, site] = await Promise.all([apiIn(workspace()), pickSite()]);
+  const contents = `<div class="contents">${"<p>A chapter of the report on ferries</p>".repeat(60)}</div>`;
+  const edit = (path, before, after) =>
+    Object.assign(site.routes, { [path]: site.routes[path].replace(before, after) });
+  edit("/news/ferries", '<div class="words">', `${contents}$&`);
+  edit("/news/parks", /<main.*<\/main>/s, `<main><h1>Parks</h1>${links(...MANY_PARKS)}</main>`);
+  await api.put("spiders/paper", { definition: { ...site.definition, settings: { SKIP_LISTINGS: true } } });
+  await crawled(api);
+  const { pick } = await picker(api, site, "/news/ferries");
+
+  const named = await pick({ purpose: "remove", at: ".contents" });
+  expect([named.picked.selector, named.warnings.filter(({ problem }) => /position/.test(problem))]).toEqual([
+    ".contents",
+    [],
+  ]);
+  // The page of parks is a listing, which would count as a miss for every field.
+  expect(named.pages.map(({ url }) => url.split("/").at(-1)).sort()).toEqual(["bridges", "ferries", "schools"]);
+  expect(warningsOf(await pick({ purpose: "remove", selector: ".words > p:nth-of-type(2)" }))).toMatch(
+    /goes by position/,
+  );
 });

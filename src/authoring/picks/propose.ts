@@ -44,7 +44,8 @@ export function proposeRepeated(name: string, element: Element, page: Page): str
   return candidates.slice(0, MAX_NAMES_TRIED).find((css) => {
     const matches = matchesOf(css);
     const isSmall = sumOf(matches, (match) => matchText(match).length) <= pageChars * MAX_REPEATED_SHARE;
-    return matches.includes(element) && matches.every(isAlike) && isSmall;
+    // The user has seen how large their own element is, such as a long table of contents.
+    return matches.includes(element) && matches.every(isAlike) && (isSmall || matches.length === 1);
   });
 }
 

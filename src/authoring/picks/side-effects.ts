@@ -71,6 +71,17 @@ function* routeChanges({ stored, draft, callback, pages }: Comparison): Generato
     yield { problem: "rows will be told apart by other fields, so each will count as new once" };
 }
 
+/** A field's wrong value shows in the item. What a removal takes by mistake is simply missing. */
+function removalsByPlace({ stored, draft }: Comparison): Problem[] {
+  const saved = stored.settings.REMOVE_SELECTORS.map(({ source }) => source);
+  return draft.settings.REMOVE_SELECTORS.filter(
+    ({ source }) => !saved.includes(source) && source.includes(":nth-"),
+  ).map(({ source }) => ({
+    problem: `"${source}" goes by position, so on other pages it may remove their text`,
+    fix: "Read what it removes on each page, or pick a wider or a narrower element.",
+  }));
+}
+
 export async function sideEffectsOf(comparison: Comparison): Promise<Problem[]> {
-  return [...(await losses(comparison)), ...routeChanges(comparison)];
+  return [...(await losses(comparison)), ...removalsByPlace(comparison), ...routeChanges(comparison)];
 }

@@ -23,7 +23,10 @@ export function pageFinderFor(
   const { store } = workspace;
   return {
     async kept(rules) {
-      const all = await store.overview.keptUrls(stored, CANDIDATES);
+      const kept = await store.overview.keptUrls(stored, CANDIDATES);
+      // A listing that was only followed gives no item, so every selector would seem to miss there.
+      const wanted = kept.filter(({ outcome }) => outcome !== "followed");
+      const all = wanted.length > 1 ? wanted : kept;
       const ofRules = all.filter(({ rule }) => rules.includes(rule));
       // An edit may have given the rules other numbers since the crawl.
       const ids = new Set((ofRules.length > 1 ? ofRules : all).map(({ id }) => id));
