@@ -139,6 +139,14 @@ test("a lost last paragraph is found, no wider element is taken for a split text
   expect((await check(space)).findings).toMatchObject([{ field: "content" }]);
 });
 
+test("a content selector whose element also holds the site's boilerplate needs no repair", async () => {
+  const appeal = `${PLEA} We have no owner and no advertisers, so every gift, large or small, pays for another day of reporting from the courts, the council chamber, the docks and the schools.`;
+  const withAppeal = (own) => DESIGNS.first(own).replace(PLEA, "").replace("</div>", `<p>${appeal}</p>$&`);
+  const [site, space] = [await serve(newsSite(6, withAppeal).routes), workspace()];
+  await space.crawl(newsSpider(site, { CUSTOM_PARAGRAPHS: true, SITE_BOILERPLATE: [{ text: appeal, at: "end" }] }));
+  expect((await mend(space)).fields.filter(({ state }) => state !== "working")).toEqual([]);
+});
+
 test("a plea that all pages drop is no loss, unlike a paragraph of their own", () => {
   const texts = [2, 5, 8].map((number) => story(number).paragraphs);
   const altered = (before, after) =>

@@ -51,6 +51,8 @@ function mendCustomSelector(path: Path, field: string, known: KnownValue[], sett
   );
   const texts = field === "content" ? contentTexts(known, examples, settings) : [];
   const { learned, misfit } = relearn(examples, values, wordsFor(field, selector?.source), texts);
+  // The element may hold more than was stored, such as the site's boilerplate, and still be the right one.
+  if (learned && learned.css === selector?.source) return { ...mending, state: "working", misleads: false, fault: "" };
   if (learned) return repaired(mending, [{ path, after: learned.css }], learned, values);
 
   const filled = known.filter(({ wanted }) => wanted !== null);
