@@ -1,7 +1,10 @@
 import { expect, test } from "vitest";
 import { apiIn } from "../helpers/api.ts";
 import { articleSite, serve } from "../helpers/server.ts";
+import { shareThreads } from "../helpers/shared-threads.ts";
 import { spiderFor, workspace } from "../helpers/workspace.ts";
+
+shareThreads();
 
 const definition = { start_urls: ["https://news.example/"], settings: { DOWNLOAD_DELAY: 1 } };
 const slower = (seconds) => ({ ...definition, settings: { DOWNLOAD_DELAY: seconds } });

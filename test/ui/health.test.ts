@@ -50,6 +50,8 @@ test("a check finds a redesign, its repair is shown and applied, and what stays 
   await page.getByRole("group", { name: "section" }).getByRole("link", { name: "Pick it on the page" }).click();
   await page.waitForURL(/#\/spiders\/test\/pick\?url=/);
   expect((await api.get("jobs?kind=repair")).body.data).toHaveLength(1);
+  await page.visit("/activity");
+  await page.getByRole("row").filter({ hasText: "Health check" }).getByText("Fault found").first().waitFor();
 });
 
 test("a listing's repair is refused after an edit, found again, and followed by a crawl", async () => {

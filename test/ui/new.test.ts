@@ -100,7 +100,7 @@ test("each failure says what to do, and a page without articles is offered as ro
   await lookAt(page, `${shop.url}/broken`);
   await page.getByText("The site could not be reached").waitFor();
   await lookAt(page, `${shop.url}/slow`);
-  await press(page, "Cancel");
+  await page.getByRole("button", { name: "Stop" }).click();
   await page.getByText("Nothing was saved.").waitFor();
   await lookAt(page, empty.url);
   await page.getByText("No articles were found").waitFor();

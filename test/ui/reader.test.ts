@@ -92,7 +92,7 @@ test("a long list has few nodes, stays still while items arrive, and is found ag
   await poll(() => topOf(seen)).toBe(seenTop);
   await page.getByRole("button", { name: "Show 2 new" }).click();
   await link(page, `Item ${LONG_LIST_ITEMS + 2}`).waitFor();
-  await page.getByLabel("Order").selectOption("Oldest first");
+  await page.getByLabel("Order").selectOption("In the order found");
   await link(page, "Item 0").waitFor();
 });
 
@@ -208,11 +208,11 @@ test("rows and records are tables, and hostile text stays text in every field", 
   const page = await webPageOf(await apiIn(space), "/spiders/boats");
   await page.getByRole("cell", { name: "name: Ann, roles: cook, mate" }).first().waitFor();
   await checkView(page, "rows");
-  await page.getByRole("button", { name: "8 of 9 columns" }).click();
+  await page.getByRole("button", { name: "8 of 10 columns" }).click();
   await page.getByRole("checkbox", { name: "seats" }).click();
   await page.getByRole("checkbox", { name: "seats", checked: false }).waitFor();
   await page.reload();
-  await page.getByRole("button", { name: "7 of 9 columns" }).waitFor();
+  await page.getByRole("button", { name: "7 of 10 columns" }).waitFor();
   await page.keyboard.press("/");
   await page.keyboard.type('"Boat 0"');
   await link(page, "Boat 1").waitFor({ state: "detached" });

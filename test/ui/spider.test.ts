@@ -3,8 +3,9 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { cronOf, rhythmOf } from "../../ui/src/spider/settings/rhythm.ts";
 import { apiIn } from "../helpers/api.ts";
+import { runJob } from "../helpers/jobs.ts";
 import { addItems, eventually, receiver } from "../helpers/receiver.ts";
-import { article, html, links, reply, serve } from "../helpers/server.ts";
+import { article, articleSite, html, links, reply, serve } from "../helpers/server.ts";
 import { shareThreads } from "../helpers/shared-threads.ts";
 import { checkView, HOSTILE, webPageOf } from "../helpers/web-page.ts";
 import { spiderFor, workspace } from "../helpers/workspace.ts";
@@ -169,4 +170,16 @@ test("a schedule's form gives back the cron expression that it was filled from",
   const cron = fc.tuple(field(59), field(23), rarely("1"), rarely("6"), field(7)).map((fields) => fields.join(" "));
   fc.assert(fc.property(cron, (given) => cronOf(rhythmOf(given)) === given));
   expect(rhythmOf("5 7 * * *")).toMatchObject({ every: "day", time: "07:05" });
+});
+
+test("items that a limit has cut short do not pass for the whole site", async () => {
+  const api = await apiIn(workspace());
+  await api.put("spiders/test", { definition: spiderFor(await serve(articleSite(4))) });
+  await runJob(api, "spiders/test/crawls", { limit: 2 });
+  const page = await webPageOf(api, "/spiders/test");
+  const notice = page.getByText("The last crawl stopped at its limit");
+  await notice.waitFor();
+  await press(page, "Crawl now");
+  await page.getByText("4 items").waitFor();
+  expect(await notice.count()).toBe(0);
 });

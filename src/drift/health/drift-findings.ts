@@ -31,8 +31,11 @@ const EXAMPLE_CHARS = 60;
 /** `pages` says in words where the mark was lost. */
 function lostMarkFinding(mark: ItemMark, pages: string): HealthFinding {
   const { type, name } = partsOf(mark);
-  if (type === "source")
-    return { check: "drift", field: "source", message: `${name} no longer wins on ${pages}; a fallback does` };
+  if (type === "source") {
+    const failure =
+      name === "custom" ? "the spider's selectors no longer find" : `the ${name} extractor no longer finds`;
+    return { check: "drift", field: "source", message: `${failure} the article on ${pages}, so a fallback reads them` };
+  }
   if (type === "record")
     return { check: "drift", field: `record.${name}`, message: `the record has no ${name} on ${pages}` };
   if (type === "field") return { check: "drift", field: name, message: `${name} is empty on ${pages}` };
@@ -44,7 +47,7 @@ function whereLost(mark: ItemMark, { history, revisited, fresh }: KindSample, sp
   const hasMark = (item: ItemValues) => marksOf(item, spider).has(mark);
   const hadMark = revisited.filter(({ past }) => past.marks.has(mark));
   const lost = hadMark.filter(({ now }) => !hasMark(now));
-  if (isMost(lost.length, hadMark.length)) return `${lost.length} of ${hadMark.length} pages that had it`;
+  if (isMost(lost.length, hadMark.length)) return `${lost.length} of ${hadMark.length} stored pages`;
 
   const earlier = whileItWorked(history, mark);
   const usualShare = shareWith(earlier, mark);

@@ -11,10 +11,11 @@ import { Empty, Loaded, ShowMore } from "../design/states.tsx";
 import { Table } from "../design/table.tsx";
 import { Time } from "../design/time.tsx";
 import { oneOf, useProject } from "../shell/address.ts";
-import { counted, formatNumber } from "../text/format.ts";
+import { counted, formatBytes } from "../text/format.ts";
 import styles from "./activity.module.css";
-import { durationOf, StopButton, Wait } from "./job-parts.tsx";
+import { countsIn, durationOf, Wait } from "./job-parts.tsx";
 import { kindOf } from "./kinds.ts";
+import { StopJob } from "./stop-job.tsx";
 
 const route = getRouteApi("/activity");
 
@@ -26,19 +27,28 @@ const FILTERS = {
 } satisfies Record<string, { label: string; states: JobSummary["state"][]; ifNone: string }>;
 const FILTER_NAMES = Object.keys(FILTERS) as (keyof typeof FILTERS)[];
 
-/** Such as "12 pages, 1 item, 3 queued". */
-function countsOf({ progress }: JobSummary): string {
-  const { pages, items, ...others } = progress ?? {};
-  return [
-    pages !== undefined && counted(pages, "page"),
-    items !== undefined && counted(items, "item"),
-    ...Object.entries(others).map(
-      ([name, count]) => count > 0 && `${formatNumber(count)} ${name.replaceAll("_", " ")}`,
-    ),
-  ]
-    .filter(Boolean)
-    .join(", ");
+const SINGULARS: Record<string, string> = {
+  pages: "page",
+  items: "item",
+  requests: "request",
+  addresses: "address",
+  content_pages: "content page",
+  faults: "fault",
+};
+/** That there are none of these is news. */
+const TOLD_IF_NONE = ["pages", "items", "faults"];
+
+function countInWords([name, count]: [string, number]): string {
+  const words = name.replaceAll("_", " ");
+  return name === "bytes" ? formatBytes(count) : counted(count, SINGULARS[name] ?? words, words);
 }
+
+/** Such as "12 pages, 1 item, 3 queued". */
+const countsOf = (job: JobSummary) =>
+  countsIn(job)
+    .filter(([name, count]) => count > 0 || TOLD_IF_NONE.includes(name))
+    .map(countInWords)
+    .join(", ");
 
 function JobRow({ job }: { job: JobSummary }) {
   const shortfall = job.state === "cancelled" ? undefined : job.error?.message;
@@ -60,7 +70,7 @@ function JobRow({ job }: { job: JobSummary }) {
       </td>
       <td className={styles.end}>
         {durationOf(job)}
-        <StopButton job={job} />
+        <StopJob job={job} />
       </td>
     </tr>
   );

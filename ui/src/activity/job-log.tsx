@@ -21,18 +21,19 @@ function textOf({ at, level, message }: Line): string {
 }
 
 /** A job comes with its last lines. The others are in its events, which can be read in one go once it has ended. */
-export function WholeLog({ job }: { job: Job }) {
+export function JobLog({ job }: { job: Omit<Job, "result"> }) {
   const isCut = (job.log[0]?.number ?? 1) > 1;
   const events = useRead("GET /jobs/{id}/events", isCut && hasEnded(job) ? { id: job.id } : undefined, {
     isCostly: true,
   });
   const lines = events.data ? linesIn(String(events.data)) : job.log;
   const total = lines.at(-1)?.number ?? 0;
+  if (total === 0) return null;
   const about = lines.length < total && `The last ${formatNumber(lines.length)} of ${counted(total, "line")}.`;
   return (
-    <Section title="Log" about={total === 0 ? "The job has logged nothing." : about}>
+    <Section title="Log" about={about}>
       <Failure error={events.error} retry={events.refetch} />
-      {total > 0 && <CodeBlock className={styles.log}>{lines.map(textOf).join("\n")}</CodeBlock>}
+      <CodeBlock className={styles.log}>{lines.map(textOf).join("\n")}</CodeBlock>
     </Section>
   );
 }

@@ -13,8 +13,9 @@ import { Empty, Loaded } from "../design/states.tsx";
 import { Time } from "../design/time.tsx";
 import { formatMoment, formatNumber, wordsOf } from "../text/format.ts";
 import styles from "./job.module.css";
-import { WholeLog } from "./job-log.tsx";
-import { durationOf, StopButton, titleOf, Wait } from "./job-parts.tsx";
+import { JobLog } from "./job-log.tsx";
+import { countsIn, durationOf, titleOf, Wait } from "./job-parts.tsx";
+import { StopJob } from "./stop-job.tsx";
 
 const route = getRouteApi("/activity/$job");
 
@@ -84,7 +85,7 @@ function inWords(value: unknown): string {
 
 function Details({ job }: { job: Job }) {
   const inputs = Object.entries(job.input).filter(
-    ([name, value]) => name !== "spider" && value !== false && value !== null,
+    ([name, value]) => name !== "spider" && value !== false && value !== null && !(name === "shards" && value === 1),
   );
   return (
     <Section title="Details">
@@ -109,9 +110,6 @@ function Details({ job }: { job: Job }) {
   );
 }
 
-/** A check that finds a fault has succeeded as a job, which must not be taken for its verdict. */
-const hasFoundFault = ({ kind, result }: Job) => kind === "health" && (result as { ok: boolean } | null)?.ok === false;
-
 function JobReport({ job }: { job: Job }) {
   return (
     <>
@@ -127,7 +125,7 @@ function JobReport({ job }: { job: Job }) {
         }
         actions={
           <>
-            <StopButton job={job} />
+            <StopJob job={job} />
             <ResultLink job={job} />
           </>
         }
@@ -138,10 +136,9 @@ function JobReport({ job }: { job: Job }) {
         </Notice>
       )}
       <JobShortfall job={job} />
-      {hasFoundFault(job) && <Notice tone="warning" title="The check found a fault" />}
       {job.progress && (
         <Figures>
-          {Object.entries(job.progress).map(([name, count]) => (
+          {countsIn(job).map(([name, count]) => (
             <Fact key={name} name={wordsOf(name)}>
               {formatNumber(count)}
             </Fact>
@@ -149,7 +146,7 @@ function JobReport({ job }: { job: Job }) {
         </Figures>
       )}
       <Details job={job} />
-      <WholeLog job={job} />
+      <JobLog job={job} />
     </>
   );
 }

@@ -4,11 +4,9 @@ import { wordsOf } from "../text/format.ts";
 interface KindWords {
   name: string;
   doing: string;
-  /** What stopping it costs. */
-  ifStopped: string;
+  /** What stopping it leaves behind. Absent for a job that only looks, and can simply be started again. */
+  ifStopped?: string;
 }
-
-const STARTS_OVER = "What it has done so far is lost, and another would start over.";
 
 const KINDS: Record<string, KindWords> = {
   crawl: {
@@ -16,15 +14,15 @@ const KINDS: Record<string, KindWords> = {
     doing: "Crawling",
     ifStopped: "What it has stored stays, and the next crawl goes on from there.",
   },
-  new: { name: "New spider", doing: "Looking at the site", ifStopped: STARTS_OVER },
-  health: { name: "Health check", doing: "Checking", ifStopped: STARTS_OVER },
-  repair: { name: "Repair", doing: "Repairing", ifStopped: STARTS_OVER },
+  new: { name: "New spider", doing: "Looking at the site" },
+  health: { name: "Health check", doing: "Checking" },
+  repair: { name: "Repair", doing: "Repairing" },
   reextract: {
     name: "Re-extraction",
     doing: "Re-extracting",
     ifStopped: "Any items that it has changed stay changed.",
   },
-  export: { name: "Export", doing: "Exporting", ifStopped: STARTS_OVER },
+  export: { name: "Export", doing: "Exporting" },
 };
 
 /** A server may have kinds that the page does not know, such as Firecrawl's. */

@@ -1,10 +1,9 @@
-// A job's state, its progress and its log, as every view shows them.
+// A job's state and its progress, as every view shows them.
 import type { ReactNode } from "react";
 import { hasEnded } from "../api/jobs.ts";
 import type { Job, JobSummary } from "../api/routes.d.ts";
 import { formatNumber, wordsOf } from "../text/format.ts";
 import { Badge } from "./badge.tsx";
-import { CodeBlock } from "./code.tsx";
 import { Fact, Figures } from "./facts.tsx";
 import styles from "./job-status.module.css";
 import { Card, Row, Stack } from "./layout.tsx";
@@ -22,8 +21,11 @@ const STATES: Record<JobSummary["state"], { tone: Tone; name: string }> = {
   cancelled: { tone: "neutral", name: "Stopped" },
 };
 
+/** A check that finds a fault has succeeded as a job, which must not be taken for its verdict. */
+const FOUND_FAULT = { tone: "warning", name: "Fault found" } as const;
+
 export function JobBadge({ job }: { job: JobSummary }) {
-  const { tone, name } = STATES[job.state];
+  const { tone, name } = job.state === "succeeded" && job.progress?.faults ? FOUND_FAULT : STATES[job.state];
   return (
     <Badge tone={tone}>
       {!hasEnded(job) && <Spinner />}
@@ -74,15 +76,5 @@ export function JobShortfall({ job, retry }: { job: JobSummary; retry?: () => un
     <Notice tone="warning" title="Incomplete">
       {job.error?.message}
     </Notice>
-  );
-}
-
-export function JobLog({ job }: { job: Pick<Job, "log"> }) {
-  if (job.log.length === 0) return null;
-  return (
-    <details>
-      <summary>The log's last lines</summary>
-      <CodeBlock className={styles.log}>{job.log.map(({ message }) => message).join("\n")}</CodeBlock>
-    </details>
   );
 }

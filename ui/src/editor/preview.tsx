@@ -14,7 +14,7 @@ import { useSpiderKey } from "../spider/use-spider.ts";
 import { counted, formatNumber } from "../text/format.ts";
 import styles from "./changes.module.css";
 import { NoKeptPages } from "./no-kept-pages.tsx";
-import { ValueChange } from "./value-change.tsx";
+import { tellsMore, ValueChange } from "./value-change.tsx";
 
 type PreviewedItem = PreviewedPage["items"][number];
 
@@ -45,11 +45,13 @@ function ItemChanges({ item: { change, stored, preview, changed_fields } }: { it
       {change === "changed" && changed_fields.length === 0 && <small>No value differs, but for empty ones.</small>}
       {changed_fields.length > 0 && (
         <Facts>
-          {changed_fields.map((name) => (
-            <Fact key={name} name={<bdi>{name}</bdi>}>
-              <ValueChange before={fieldOf(stored, name)} after={fieldOf(preview, name)} />
-            </Fact>
-          ))}
+          {changed_fields
+            .filter((name) => tellsMore(name, changed_fields))
+            .map((name) => (
+              <Fact key={name} name={<bdi>{name}</bdi>}>
+                <ValueChange before={fieldOf(stored, name)} after={fieldOf(preview, name)} />
+              </Fact>
+            ))}
         </Facts>
       )}
     </Stack>

@@ -2,13 +2,15 @@
 import { useMutation } from "@tanstack/react-query";
 import { getRouteApi } from "@tanstack/react-router";
 import { useEffect, useState } from "react";
+import { JobLog } from "../activity/job-log.tsx";
+import { StopJob } from "../activity/stop-job.tsx";
 import { call, hasCode } from "../api/client.ts";
 import { useChange } from "../api/hooks.ts";
 import { hasEnded, type JobWith, useJob } from "../api/jobs.ts";
 import type { ReextractJobResult } from "../api/routes.d.ts";
 import { Button, ButtonLink } from "../design/button.tsx";
 import { Confirm } from "../design/dialog.tsx";
-import { JobLog, JobProgress, JobShortfall } from "../design/job-status.tsx";
+import { JobProgress, JobShortfall } from "../design/job-status.tsx";
 import { DocumentTitle, Section, Stack } from "../design/layout.tsx";
 import { Notice } from "../design/notice.tsx";
 import { Failure, Loaded, Loading } from "../design/states.tsx";
@@ -49,20 +51,9 @@ function StartDryRun() {
   return error ? <Failure error={error} retry={start} /> : <Loading>Starting…</Loading>;
 }
 
-function Running({ job }: { job: ReextractJob }) {
-  const cancel = useChange("POST /jobs/{id}/cancel");
-  const stop = (
-    <Button isBusy={cancel.isPending} onClick={() => cancel.mutate({ id: job.id })}>
-      Stop
-    </Button>
-  );
-  return (
-    <>
-      <JobProgress job={job} title="Reading the kept pages" actions={stop} />
-      <Failure error={cancel.error} />
-    </>
-  );
-}
+const Running = ({ job }: { job: ReextractJob }) => (
+  <JobProgress job={job} title="Reading the kept pages" actions={<StopJob job={job} />} />
+);
 
 function ItemsLink() {
   const { spider } = useSpiderKey();

@@ -8,7 +8,7 @@ import { Notice } from "../design/notice.tsx";
 import { OutsideLink } from "../design/outside-link.tsx";
 import { counted, formatNumber } from "../text/format.ts";
 import styles from "./changes.module.css";
-import { ValueChange } from "./value-change.tsx";
+import { ExcerptChange, tellsMore } from "./value-change.tsx";
 
 type Props = { result: ReextractJobResult };
 
@@ -27,7 +27,7 @@ function Group({ title, about, children }: { title: string; about?: string; chil
 }
 
 function FieldChanges({ result }: Props) {
-  const fields = Object.entries(result.fields);
+  const fields = Object.entries(result.fields).filter(([name]) => tellsMore(name, Object.keys(result.fields)));
   if (fields.length === 0) return null;
   return (
     <Group title="Changed fields" about="Each with one example">
@@ -42,7 +42,7 @@ function FieldChanges({ result }: Props) {
             </Row>
           </Stack>
           <Stack gap={1}>
-            <ValueChange before={example.before} after={example.after} />
+            <ExcerptChange before={example.before} after={example.after} />
             <OutsideLink url={example.url} className={styles.address} />
           </Stack>
         </li>

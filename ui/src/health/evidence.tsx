@@ -55,7 +55,7 @@ function ItemFigures({ history, sample }: Report) {
             names("sources").map((name) => (
               <FigureRow
                 key={name}
-                name={`Read by “${name}”`}
+                name={name === "custom" ? "Read by the spider's selectors" : `Read by the “${name}” extractor`}
                 stored={shareFrom(history, name)}
                 now={shareFrom(sample, name)}
               />

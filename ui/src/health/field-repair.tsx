@@ -141,7 +141,7 @@ export function FieldRepair({ field, isOfRows }: { field: Field; isOfRows: boole
       </Row>
       <Changes field={field} />
       <small>
-        It {field.fault}. {describeEvidence(field, isOfRows)}
+        {isRepaired ? "Without the change it" : "It"} {field.fault}. {describeEvidence(field, isOfRows)}
       </small>
       {field.samples.length > 0 && <Samples field={field} isOfRows={isOfRows} />}
     </Card>

@@ -1,13 +1,13 @@
 // A spider's latest check, and its repair. `job` in the address is a check or a repair that the user is following.
 import { getRouteApi } from "@tanstack/react-router";
 import { HeartPulse } from "lucide-react";
+import { StopJob } from "../activity/stop-job.tsx";
 import { useChange, useRead } from "../api/hooks.ts";
 import { hasEnded, useJob } from "../api/jobs.ts";
 import { Button } from "../design/button.tsx";
 import { JobProgress, JobShortfall } from "../design/job-status.tsx";
 import { DocumentTitle, Stack } from "../design/layout.tsx";
 import { Empty, Failure, Loaded } from "../design/states.tsx";
-import { StopJob } from "../design/stop-job.tsx";
 import { useSpiderKey } from "../spider/use-spider.ts";
 import { Evidence } from "./evidence.tsx";
 import { Repair } from "./repair.tsx";
@@ -42,7 +42,7 @@ function Health() {
         <JobProgress
           job={checkJob}
           title="Comparing the site with what is stored"
-          actions={<StopJob id={checkJob.id} />}
+          actions={<StopJob job={checkJob} />}
         />
       )}
       {checkJob && <JobShortfall job={checkJob} retry={checkNow} />}

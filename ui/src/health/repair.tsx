@@ -1,5 +1,6 @@
 // The search for new selectors. It changes nothing, so it starts by itself, once for each check that finds drift.
 import { useEffect, useEffectEvent, useRef } from "react";
+import { StopJob } from "../activity/stop-job.tsx";
 import { useChange, useRead } from "../api/hooks.ts";
 import { hasEnded, type JobWith, useJob } from "../api/jobs.ts";
 import type { RepairJobResult } from "../api/routes.d.ts";
@@ -8,7 +9,6 @@ import { JobProgress } from "../design/job-status.tsx";
 import { Section } from "../design/layout.tsx";
 import { Notice } from "../design/notice.tsx";
 import { Failure, Loaded } from "../design/states.tsx";
-import { StopJob } from "../design/stop-job.tsx";
 import { useSpider, useSpiderKey } from "../spider/use-spider.ts";
 import { type Check, hasDrifted } from "./check.ts";
 import { FoundRepair } from "./found-repair.tsx";
@@ -18,7 +18,7 @@ const CODES_OF_NO_WITNESS = ["no_items", "no_pages"];
 
 function NoRepair({ job: { state, error } }: { job: JobWith<unknown> }) {
   const url = useSpider().data?.source_url ?? undefined;
-  if (state === "cancelled") return <Notice title="The search was cancelled" />;
+  if (state === "cancelled") return <Notice title="The search was stopped" />;
   if (!error) return <Notice title="This search is from an earlier release">Search again.</Notice>;
   if (!CODES_OF_NO_WITNESS.includes(error.code)) return <Failure title="No repair could be found" error={error} />;
   const link = (
@@ -73,7 +73,7 @@ export function Repair({ check, mustWait, followedId, follow, onApplied }: Repai
   );
   function outcomeOf(job: JobWith<RepairJobResult>) {
     if (isSearching)
-      return <JobProgress job={job} title="Searching for new selectors" actions={<StopJob id={job.id} />} />;
+      return <JobProgress job={job} title="Searching for new selectors" actions={<StopJob job={job} />} />;
     if (job.result?.version === undefined) return <NoRepair job={job} />;
     const applied = () => {
       follow(job);

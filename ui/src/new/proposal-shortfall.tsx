@@ -56,7 +56,7 @@ export function ProposalShortfall({ job, start }: { job: JobWith<unknown>; start
   ));
   if (job.state === "cancelled")
     return (
-      <Notice title="Cancelled" actions={actions}>
+      <Notice title="Stopped" actions={actions}>
         Nothing was saved.
       </Notice>
     );

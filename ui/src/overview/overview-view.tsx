@@ -25,7 +25,7 @@ const FILTERS = {
   busy: "Running",
   unchecked: "Not checked",
   healthy: "Healthy",
-  inactive: "Disabled",
+  inactive: "Inactive",
 } as const;
 type Filter = keyof typeof FILTERS;
 const FILTER_NAMES = Object.keys(FILTERS) as Filter[];

@@ -42,7 +42,7 @@ function HealthCell({ spider }: RowProps) {
   const { active, health } = spider;
   return (
     <div className={styles.verdict}>
-      <span title={health.message}>{active ? <HealthBadge health={health} /> : <Badge>Disabled</Badge>}</span>
+      <span title={health.message}>{active ? <HealthBadge health={health} /> : <Badge>Inactive</Badge>}</span>
       <Remark spider={spider} />
     </div>
   );

@@ -8,9 +8,11 @@ import styles from "./picker.module.css";
 import { hasRows, isAutomatic, keyOf, labelOf, selectorOf, type Target } from "./target.ts";
 
 function Standing({ tried: { purpose, findings, changed } }: { tried: TriedSelector }) {
-  if (findings.every(({ matches }) => matches === 0)) return <Badge tone="bad">No match</Badge>;
   // A page need not have what is removed from others.
-  if (purpose !== "remove" && findings.some(({ missed }) => missed > 0)) return <Badge tone="warning">Misses</Badge>;
+  const isRemoval = purpose === "remove";
+  if (findings.every(({ matches }) => matches === 0))
+    return <Badge tone={isRemoval ? "neutral" : "bad"}>No match</Badge>;
+  if (!isRemoval && findings.some(({ missed }) => missed > 0)) return <Badge tone="warning">Misses</Badge>;
   if (findings.some(({ repeated }) => repeated > 0)) return <Badge tone="warning">Several</Badge>;
   return changed && <Badge tone="info">Unsaved</Badge>;
 }

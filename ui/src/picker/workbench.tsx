@@ -1,5 +1,5 @@
 // One page's copy, beside the selectors and what they give.
-import { getRouteApi } from "@tanstack/react-router";
+import { getRouteApi, Link } from "@tanstack/react-router";
 import { useMemo, useState } from "react";
 import type { PickTrial, Spider } from "../api/routes.d.ts";
 import { elementNumbered } from "../copy/elements.ts";
@@ -36,6 +36,23 @@ function Warnings({ trial: { warnings, callback } }: { trial: PickTrial }) {
         </Notice>
       )}
     </>
+  );
+}
+
+/** After a repair the kept pages have the old design, and a pick on them would undo it. */
+function OldPagesNotice({ trial: { selectors, changed } }: { trial: PickTrial }) {
+  const fitsNoPage = selectors.some(
+    ({ purpose, findings }) => purpose !== "remove" && findings.every(({ matches }) => matches === 0),
+  );
+  if (changed || !fitsNoPage) return null;
+  return (
+    <Notice tone="warning">
+      A saved selector matches none of these kept pages. If the site has changed since they were crawled,{" "}
+      <Link from="/spiders/$spider/pick" search={(now) => ({ ...now, fresh: "1" })}>
+        pick on the pages as they are now
+      </Link>
+      .
+    </Notice>
   );
 }
 
@@ -101,6 +118,7 @@ export function Workbench({ spider, url, drafting, onSaved }: WorkbenchProps) {
           {!trial.data && !trial.error && !copy.error && <Loading>Trying the spider's selectors…</Loading>}
           {trial.data && (
             <>
+              {!fresh && spider.last_run && <OldPagesNotice trial={trial.data} />}
               <TargetList trial={trial.data} chosen={picker.listed} onChoose={choose} />
               <SelectorEditor trial={trial.data} target={target} picker={picker} element={element} />
               <Warnings trial={trial.data} />

@@ -8,6 +8,7 @@ import { Choice, SearchBox } from "../design/fields.tsx";
 import { DocumentTitle, Row, Stack } from "../design/layout.tsx";
 import { Empty, Loaded } from "../design/states.tsx";
 import { oneOf } from "../shell/address.ts";
+import { LimitNotice } from "../spider/limit-notice.tsx";
 import { useSpider, useSpiderKey } from "../spider/use-spider.ts";
 import { hasOwnFields, recordOf } from "./fields.ts";
 import { KeysButton, leaveBox } from "./keys.tsx";
@@ -20,12 +21,6 @@ import { NoMatches } from "./no-matches.tsx";
 const route = getRouteApi("/spiders/$spider/");
 const LOOKS = ["list", "table"] as const;
 type Look = (typeof LOOKS)[number];
-
-/** A listing that starts with its newest row is stored in that order, so "newest" would mislead there. */
-const ORDERS = {
-  list: { newest: "Newest first", oldest: "Oldest first" },
-  table: { newest: "Last found first", oldest: "In the order found" },
-};
 
 const SAMPLE_ITEMS = 10;
 /** A callback's item with a title and this much text is an article by another name. */
@@ -72,6 +67,7 @@ function Items({ usualLook }: { usualLook: Look }) {
   const empty = query ? <NoMatches /> : <NoItems />;
   return (
     <Stack>
+      <LimitNotice />
       <Row>
         <SearchBox label="Search these items" value={search.q} onChange={(q) => change({ q })} onKeyDown={leaveBox} />
         <select
@@ -81,8 +77,9 @@ function Items({ usualLook }: { usualLook: Look }) {
           onChange={(event) => change({ order: oneOf(["oldest"], event.target.value) })}
         >
           {query && <option value="best">Best first</option>}
-          <option value="newest">{ORDERS[look].newest}</option>
-          <option value="oldest">{ORDERS[look].oldest}</option>
+          {/* A first crawl meets a site's latest articles and rows first, so "newest" would mislead. */}
+          <option value="newest">Last found first</option>
+          <option value="oldest">In the order found</option>
         </select>
         <Choice
           label="Show as"

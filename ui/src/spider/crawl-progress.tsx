@@ -1,4 +1,4 @@
-import { StopButton } from "../activity/job-parts.tsx";
+import { StopJob } from "../activity/stop-job.tsx";
 import { useJob } from "../api/jobs.ts";
 import { JobProgress } from "../design/job-status.tsx";
 import { Notice } from "../design/notice.tsx";
@@ -7,7 +7,7 @@ import type { Standing } from "./use-standing.ts";
 
 export function CrawlProgress({ standing: { open_job, last_run } }: { standing: Standing }) {
   const { data: job } = useJob(open_job?.kind === "crawl" ? open_job.id : undefined);
-  if (job) return <JobProgress job={job} title="Crawling" actions={<StopButton job={job} />} />;
+  if (job) return <JobProgress job={job} title="Crawling" actions={<StopJob job={job} />} />;
   if (open_job?.kind === "crawl" || !last_run) return null;
   return (
     <Notice tone="info" title={`Crawling: ${counted(last_run.items, "item")} so far`}>

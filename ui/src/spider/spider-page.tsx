@@ -1,5 +1,5 @@
 // A spider's heading, its crawl under way, and its tabs.
-import { Outlet } from "@tanstack/react-router";
+import { Outlet, useMatch } from "@tanstack/react-router";
 import { MousePointerClick, SearchX } from "lucide-react";
 import { hasCode } from "../api/client.ts";
 import { Badge } from "../design/badge.tsx";
@@ -52,6 +52,8 @@ function About({ standing }: { standing: Standing }) {
 
 function Heading({ standing }: { standing: Standing }) {
   const { name, health, active } = standing;
+  const isAtHealth = useMatch({ from: "/spiders/$spider/health", shouldThrow: false }) !== undefined;
+  const isToldByTab = isAtHealth && health.cause === "check_failed";
   const title = (
     <span className={styles.title}>
       <bdi>{name}</bdi>
@@ -71,7 +73,7 @@ function Heading({ standing }: { standing: Standing }) {
     <Stack>
       <PageHeading title={title} about={<About standing={standing} />} actions={actions} />
       {isCrawling(standing) && <CrawlProgress standing={standing} />}
-      {!isCrawling(standing) && needsAttention(health) && (
+      {!isCrawling(standing) && needsAttention(health) && !isToldByTab && (
         <Notice tone={toneOfHealth(health)}>
           <HealthCause spider={name} health={health} />
         </Notice>

@@ -39,8 +39,8 @@ export interface EndedJobCrawl {
 
 const SPARED_REQUESTS = ["known", "not_modified", "nothing_new"];
 
-const withExample = ({ count, url, reason, message }: MissedPages, what: string) =>
-  `${countOf(count, "page")} ${what}. ${url}: ${reason}: ${message}`;
+const withExample = ({ count, url, message }: MissedPages, what: string) =>
+  `${countOf(count, "page")} ${what}. ${count > 1 ? "The first is " : ""}${url}: ${message}`;
 
 function whyStopped(result: CrawlResult, { ledger, hasOwnLimit }: EndedJobCrawl): JobError | undefined {
   const { reason } = ledger.end;

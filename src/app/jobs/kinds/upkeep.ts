@@ -37,7 +37,10 @@ export const healthKind = jobKind({
   async run(runtime, input, attempt) {
     const { signal, log } = attempt;
     const { startUrls } = await knownSpider(runtime, input);
-    return { result: await showingPauses(runtime, startUrls, attempt, checkHealth(runtime, input, { signal, log })) };
+    const result = await showingPauses(runtime, startUrls, attempt, checkHealth(runtime, input, { signal, log }));
+    // A list of jobs has no results, and must not pass such a check off as a clean one.
+    attempt.setProgress({ faults: result.spiders.flatMap(({ findings }) => findings).length });
+    return { result };
   },
 });
 
@@ -73,7 +76,7 @@ export const repairKind = jobKind({
 
 function whyPartlyRead({ lost, needs_fetch, plugin_errors, row_faults }: Reextraction): JobError | undefined {
   const faults = [
-    lost > 0 && `${countOf(lost, "item")} can no longer be made from its page`,
+    lost > 0 && `the kept pages no longer give ${countOf(lost, "item")}`,
     needs_fetch > 0 && `${countOf(needs_fetch, "item")} would need a browser, a model or an AJAX call`,
     plugin_errors > 0 && `a plugin failed on ${countOf(plugin_errors, "page")}`,
     row_faults.some(({ reason }) => reason !== "dropped") && "some rows gave no item",

@@ -7,7 +7,7 @@ import { Dialog } from "../../design/dialog.tsx";
 import { Checkbox } from "../../design/fields.tsx";
 import { Stack } from "../../design/layout.tsx";
 import { Table } from "../../design/table.tsx";
-import { columnsOf, fieldsOf, valueAsText } from "../fields.ts";
+import { columnsOf, type Fields, fieldsOf, hasOwnFields, valueAsText } from "../fields.ts";
 import rowStyles from "../rows-table.module.css";
 import { FieldCell } from "../rows-table.tsx";
 import { Value } from "../value.tsx";
@@ -62,9 +62,16 @@ function ColumnsButton({
   );
 }
 
+/** A row's `url` field is stored as the item's address. Rows without one all have their listing's, which is not worth a column. */
+const haveOwnUrls = (entries: Entry[]) => new Set(entries.map(({ item }) => item.url.split("#")[0])).size > 1;
+
+function cellsOf({ item }: Entry, withUrl: boolean): Fields {
+  return withUrl && hasOwnFields(item) ? { ...fieldsOf(item), url: item.url } : fieldsOf(item);
+}
+
 /** The first cell opens the item. */
 function Cells({ entry, origin, shown }: Pick<DrawnRow, "origin"> & { entry: Entry; shown: string[] }) {
-  const fields = new Map(Object.entries(fieldsOf(entry.item)));
+  const fields = new Map(Object.entries(cellsOf(entry, true)));
   return shown.map((name, at) => (
     <FieldCell key={name} name={name}>
       {at > 0 ? (
@@ -85,10 +92,13 @@ const Space = ({ height }: { height: number }) => height > 0 && <tr style={{ hei
 
 function Rows({ drawn, chosen, onChoose }: { drawn: DrawnRows } & ColumnChoice) {
   const { rows, firstEntries, spaceBefore, spaceAfter, measure } = drawn;
-  const sample = useMemo(() => firstEntries.map(({ item }) => fieldsOf(item)), [firstEntries]);
+  const sample = useMemo(() => {
+    const withUrl = haveOwnUrls(firstEntries);
+    return firstEntries.map((entry) => cellsOf(entry, withUrl));
+  }, [firstEntries]);
   // Rows further down may have fields that the first ones lack, as those of another callback do.
   const [names, setNames] = useState(() => columnsOf(sample));
-  const met = columnsOf(rows.flatMap(({ entry }) => (entry ? [fieldsOf(entry.item)] : [])));
+  const met = columnsOf([...sample, ...rows.flatMap(({ entry }) => (entry ? [fieldsOf(entry.item)] : []))]);
   if (met.some((name) => !names.includes(name))) setNames([...new Set([...names, ...met])]);
   const layout = useMemo(() => {
     const known = names.filter((name) => chosen?.includes(name));

@@ -1,6 +1,7 @@
 // An export is a job, and is offered only once it is whole. A streamed file that broke off would look complete.
 import { getRouteApi } from "@tanstack/react-router";
 import { Download } from "lucide-react";
+import { StopJob } from "../../activity/stop-job.tsx";
 import { addressOf } from "../../api/client.ts";
 import { useChange } from "../../api/hooks.ts";
 import { hasEnded, type JobWith, useJob } from "../../api/jobs.ts";
@@ -13,7 +14,6 @@ import { Row, Stack } from "../../design/layout.tsx";
 import { Notice } from "../../design/notice.tsx";
 import { Setting } from "../../design/setting.tsx";
 import { Failure } from "../../design/states.tsx";
-import { StopJob } from "../../design/stop-job.tsx";
 import { counted, formatBytes } from "../../text/format.ts";
 import { useSpiderKey } from "../use-spider.ts";
 
@@ -21,7 +21,7 @@ const route = getRouteApi("/spiders/$spider/share");
 const FORMATS = { csv: "CSV, for a spreadsheet", jsonl: "JSON Lines", json: "JSON", parquet: "Parquet" };
 
 function ExportedFile({ job }: { job: JobWith<ExportJobResult> }) {
-  if (!hasEnded(job)) return <JobProgress job={job} title="Writing the file" actions={<StopJob id={job.id} />} />;
+  if (!hasEnded(job)) return <JobProgress job={job} title="Writing the file" actions={<StopJob job={job} />} />;
   if (job.state !== "succeeded" || !job.result) return <JobShortfall job={job} />;
   const { items, name, bytes } = job.result;
   if (items === 0) return <Notice tone="warning">No item fits these choices, so the file would be empty.</Notice>;

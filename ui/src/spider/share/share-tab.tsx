@@ -1,4 +1,5 @@
 import { DocumentTitle } from "../../design/layout.tsx";
+import { LimitNotice } from "../limit-notice.tsx";
 import { useSpiderKey } from "../use-spider.ts";
 import { Exports } from "./exports.tsx";
 import { Feeds } from "./feeds.tsx";
@@ -9,6 +10,7 @@ export function ShareTab() {
   return (
     <>
       <DocumentTitle>{`Share ${spider}`}</DocumentTitle>
+      <LimitNotice />
       <Exports />
       <Feeds />
       <Webhooks />

@@ -34,7 +34,8 @@ function NextSteps({ explanation: { url, outcome, item_id, advice, attempts } }:
         </ButtonLink>
       )}
       {advice && (
-        <ButtonLink variant="primary" to="/spiders/$spider/edit" params={{ spider }}>
+        // A page that failed is seldom mended in the spider.
+        <ButtonLink variant={outcome === "failed" ? "plain" : "primary"} to="/spiders/$spider/edit" params={{ spider }}>
           Open the editor
         </ButtonLink>
       )}
