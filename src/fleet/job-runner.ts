@@ -5,9 +5,13 @@ import { codeOf, messageOf } from "../core/errors.ts";
 import type { Log } from "../core/log.ts";
 import type { DriverSettings } from "../store/fleet.ts";
 import { connectionTo, type JobData, QUEUE_NAME } from "./jobs.ts";
+import { standingBack } from "./standing-back.ts";
 
-/** Undefined if the job is done. `afterMs` puts it back in the queue, for after that long. */
-export type JobEnd = { afterMs: number } | undefined;
+/**
+ * Undefined if the job is done. `afterMs` puts it back in the queue, for after that long. With `isForOthers`, other workers
+ * may first be offered it at once.
+ */
+export type JobEnd = { afterMs: number; isForOthers?: boolean } | undefined;
 
 export interface JobRunnerOptions {
   driverSettings: DriverSettings;
@@ -50,6 +54,10 @@ export async function runJobs({
       throw codeOf(error) === "lease_lost" ? new WaitingError() : error;
     });
     if (!end) return;
+    if (end.isForOthers && (await standBack())) {
+      await job.moveToWait(token);
+      throw new WaitingError();
+    }
     await job.moveToDelayed(Date.now() + end.afterMs, token);
     throw new DelayedError();
   }
@@ -68,6 +76,7 @@ export async function runJobs({
     },
     createPostgresBackend,
   );
+  const standBack = standingBack(worker, signal);
   let last = { message: "", at: 0 };
   worker.on("error", (error) => {
     // While the database is down, every try fails alike.

@@ -11,7 +11,7 @@ import { useCase } from "../runtime/use-case.ts";
 import { enqueue, shardsInput } from "./enqueue.ts";
 import { inFleet } from "./in-fleet.ts";
 
-const WAIT_POLL_MS = 250;
+const WAIT_POLL_MS = 100;
 /** Other runs may have begun since the submitted one ended, so it is looked for among this many. */
 const RUNS_SEARCHED = 5;
 
