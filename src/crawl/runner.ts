@@ -4,7 +4,6 @@
 //   Runner.#handle                    the visitor checks, fetches and reads it: a step
 //   FrontierQueue.markRequestHandled  the recorder commits that step, with the page's item and links
 import { setMaxListeners } from "node:events";
-import { setTimeout as sleep } from "node:timers/promises";
 import { unlessAborted } from "../core/abort.ts";
 import { MAX_TIMER_MS } from "../core/limits.ts";
 import type { Log } from "../core/log.ts";
@@ -25,6 +24,7 @@ import type { Fetcher } from "./visit/fetcher.ts";
 import { Gatekeeper } from "./visit/gatekeeper.ts";
 import { PauseKeeper } from "./visit/pause-keeper.ts";
 import { Visitor } from "./visit/visitor.ts";
+import { waitingHosts } from "./waiting-hosts.ts";
 
 export interface RunnerOptions {
   spider: Spider;
@@ -46,9 +46,6 @@ export interface RunResult extends CrawlCounts {
 
 /** After Ctrl-C, requests in flight get this long to finish, so that they need not be repeated. */
 const GRACE_MS = 2000;
-/** How often a shard looks for the requests that other shards have found. */
-const POLL_MS = 250;
-const MAX_POLL_MS = 1500;
 
 export class Runner {
   readonly #options: RunnerOptions;
@@ -76,7 +73,8 @@ export class Runner {
     this.#options = options;
 
     this.#pauses = new PauseKeeper(fetcher.net.throttles, (host, until) => frontier.pauseHost(host, until), log);
-    this.#gatekeeper = new Gatekeeper({ spider, fetcher, pauses: this.#pauses, signal, log });
+    const shelf = frontier.sharing?.robots;
+    this.#gatekeeper = new Gatekeeper({ spider, fetcher, pauses: this.#pauses, signal, log, shelf });
     const readPage = pages.readerFor(spider, () => this.#backlog, signal);
     this.#visitor = new Visitor({ spider, fetcher, gatekeeper: this.#gatekeeper, pages, readPage, signal, log });
     this.#scheduler = new Scheduler({
@@ -187,14 +185,11 @@ export class Runner {
 
   /** Learns of the requests that other shards have found, and of the crawl's end. */
   async #followShards(sharing: Sharing): Promise<void> {
-    while (this.#stopReason === undefined) {
-      const { hosts, isOver } = await sharing.poll();
-      if (isOver) return this.#stop(null);
+    for await (const hosts of waitingHosts(sharing, () => this.#stopReason !== undefined)) {
       for (const host of hosts) this.#scheduler.notice(host);
       this.#crawler.wake();
-      // Listing thousands of hosts takes a while, in which no shard can write.
-      await sleep(Math.min(POLL_MS + hosts.length, MAX_POLL_MS));
     }
+    if (this.#stopReason === undefined) this.#stop(null);
   }
 
   /** Stops the run at the caller's signal, or at its timeout. It gives the function that ends this. */

@@ -60,8 +60,11 @@ export interface Fleet {
   find(crawlId: number): Promise<FleetCrawl | undefined>;
   /** The spider's submitted crawl that has not ended, if it has one. */
   openCrawlOf(spider: { id: number }): Promise<FleetCrawl | undefined>;
-  /** Takes the shard from whoever had it, and puts their requests back. */
-  join(seat: Seat): Promise<ShardFrontier>;
+  /**
+   * Takes the shard from whoever had it, and puts their requests back. The shard claims through the connection of `claimer`,
+   * which many shards may use, so that its claims do not wait behind its own writes.
+   */
+  join(seat: Seat, claimer?: Fleet): Promise<ShardFrontier>;
   /** Does nothing to a crawl that has ended. */
   stop(crawlId: number, reason: StopReason, more?: { shard: number; error: string }): Promise<void>;
   /** Records that what follows the crawl has been done, or has failed with this error. */

@@ -227,10 +227,23 @@ export interface RunEnd {
   unconfirmed?: UnconfirmedRows | undefined;
 }
 
+/** An origin's robots.txt, which is empty if the origin has none, or else why it could not be read. */
+export interface RobotsCopy {
+  file: Buffer | null;
+  failure: Reason | null;
+}
+
+/** Where a crawl's shards leave robots.txt for one another. A key stands for an origin, and for who asked it. */
+export interface RobotsShelf {
+  find(key: string): Promise<(RobotsCopy & { ageMs: number }) | undefined>;
+  put(key: string, copy: RobotsCopy): Promise<void>;
+  dropFailure(key: string): Promise<void>;
+}
+
 /** What only a frontier that several processes share needs. */
 export interface Sharing {
-  /** Ends a claim's hold on the host, whose next request may go after `waitMs`. */
-  pass(request: QueuedRequest, host: string, waitMs: number): Promise<void>;
+  /** Absent if the crawl has one shard. */
+  readonly robots?: RobotsShelf | undefined;
   /** The hosts that have a waiting request. It is over when nobody has any left, or the run has been stopped. */
   poll(): Promise<{ hosts: string[]; isOver: boolean }>;
   /** A page that the host has served in this run, to whichever process. */

@@ -1,18 +1,13 @@
-// Two shards run in this process, each in a runtime of its own, as workers would run them.
 import { expect, test } from "vitest";
-import { planOf } from "../../src/app/crawls/crawl-plan.ts";
-import { runCrawl } from "../../src/app/crawls/run-crawl.ts";
-import { machineFor } from "../../src/app/runtime/machine.ts";
-import { buildSpider } from "../../src/spider/spider.ts";
 import { submitTo, treeSite, treeSpider } from "../helpers/fleet.ts";
 import { postgresDatabase } from "../helpers/postgres.ts";
-import { runtimeIn } from "../helpers/runtime.ts";
 import { reply, serve } from "../helpers/server.ts";
+import { submitted } from "../helpers/shards.ts";
 import { workspace } from "../helpers/workspace.ts";
 
 const PAGES = 40;
 
-/** The second shard joins when the host is down already, so it has had no answer of its own, not even robots.txt. */
+/** The second shard joins when the host is down already, so it has had no answer of its own. */
 async function crawlThroughOutage(settings, { comesBack }) {
   const { routes } = treeSite(PAGES);
   let isDown = false;
@@ -26,17 +21,8 @@ async function crawlThroughOutage(settings, { comesBack }) {
   });
   const space = workspace(postgresDatabase());
   const definition = treeSpider(site, "test", { CONCURRENT_REQUESTS_PER_DOMAIN: 2, RETRY_TIMES: 0, ...settings });
-  const spider = buildSpider(definition);
-  const store = await (await space.runtime()).store();
-  const { spider: stored } = await store.saveSpider("default", "test", definition, null);
-  const { id } = await store.fleet.submit(planOf(spider, stored, {}), { shards: 2, timeoutSeconds: 0, orders: {} });
-  async function runShard(shard, onDown) {
-    const runtime = await runtimeIn(space.folder, space.options);
-    const { fleet } = await runtime.store();
-    const seat = { crawlId: id, shard, worker: "test", leaseMs: 60_000, signal: new AbortController().signal };
-    const log = (_level, message) => message.includes("is down:") && onDown();
-    return runCrawl(runtime, spider, machineFor(runtime, spider), () => fleet.join(seat), { timeoutSeconds: 0, log });
-  }
+  const { id, store, stored, run } = await submitted(space, definition);
+  const runShard = (shard, onDown) => run(shard, (_level, message) => message.includes("is down:") && onDown());
   let second: Promise<unknown> | undefined;
   const endOutage = () => {
     isDown = !comesBack;

@@ -85,7 +85,7 @@ test("together they keep one host's DOWNLOAD_DELAY, and --limit is exact", async
     state: "stopped",
     total_items: 20,
   });
-  expect(site.hits("/robots.txt")).toBe(3);
+  expect(site.hits("/robots.txt")).toBe(1);
   const times = site.requests.map(({ at }) => at);
   // One request that a busy machine delivers late shortens the next gap, but not a span of several.
   expect(Math.min(...times.slice(5).map((time, at) => time - times[at]))).toBeGreaterThan(4 * 300);

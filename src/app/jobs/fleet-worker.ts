@@ -17,6 +17,8 @@ export interface FleetWorkerOptions {
   name: string;
   leaseMs: number;
   jobs: Jobs;
+  /** All its shards claim through this one's connection. */
+  claimer: Fleet;
   metrics: Metrics;
   signal: AbortSignal;
   /** Makes a log whose every line also carries these facts. */
@@ -51,7 +53,7 @@ export class FleetWorker {
 
   async #runShardJob(job: ShardJob, ageMs: number): Promise<JobEnd> {
     // A second shard of one crawl would add nothing here, and would be missed by an idle worker.
-    if (this.#crawlIds.has(job.crawlId)) return { afterMs: offerAgainMs(ageMs) };
+    if (this.#crawlIds.has(job.crawlId)) return { afterMs: offerAgainMs(ageMs), isForOthers: true };
     this.#crawlIds.add(job.crawlId);
     try {
       return await this.#asOneJob((workspace) => this.#takeShard(job, workspace));
@@ -64,7 +66,7 @@ export class FleetWorker {
   }
 
   async #takeShard({ crawlId, shard }: ShardJob, workspace: FleetWorkspace): Promise<JobEnd> {
-    const { name, leaseMs, metrics, signal, logAbout } = this.#options;
+    const { name, leaseMs, claimer, metrics, signal, logAbout } = this.#options;
     const crawl = await workspace.fleet.find(crawlId);
     if (!crawl) return undefined;
     const orders = crawl.orders as Orders;
@@ -72,6 +74,7 @@ export class FleetWorker {
     const log = logAbout({ project, spider, run: crawl.runId, shard });
     const hasEnded = await runShard(crawl, {
       seat: { crawlId, shard, worker: name, leaseMs, signal },
+      claimer,
       orders,
       workspace: { ...workspace, project },
       log,

@@ -5,7 +5,7 @@ import { unconfirmedAdvice } from "../../crawl/hints.ts";
 import { freeDeadShards } from "../../fleet/dead-shards.ts";
 import { mayPass } from "../../fleet/job-runner.ts";
 import { buildSpider, type Spider } from "../../spider/spider.ts";
-import type { FleetCrawl, Seat } from "../../store/fleet.ts";
+import type { Fleet, FleetCrawl, Seat } from "../../store/fleet.ts";
 import type { CrawlProgress } from "../../store/tally.ts";
 import { afterCrawl } from "../crawls/after-crawl.ts";
 import { runCrawl } from "../crawls/run-crawl.ts";
@@ -17,6 +17,7 @@ import type { FleetWorkspace } from "./in-fleet.ts";
 /** A shard that a worker has taken, in its spider's project. */
 export interface TakenShard {
   seat: Seat;
+  claimer: Fleet;
   orders: Orders;
   workspace: FleetWorkspace;
   log: Log;
@@ -40,7 +41,7 @@ async function crawlShard(shard: TakenShard): Promise<void> {
   };
   const leaving = new AbortController();
   const join = async () => {
-    const frontier = await fleet.join(seat);
+    const frontier = await fleet.join(seat, shard.claimer);
     freeDeadShards({ crawlId: seat.crawlId, frontier, jobs, log, signal: leaving.signal });
     log("info", "Joined the crawl.");
     return frontier;

@@ -12,6 +12,15 @@ import { inFleet } from "./in-fleet.ts";
 /** This leaves room in a worker's name for the process id. */
 const MAX_HOSTNAME_CHARS = 30;
 
+/** A worker has time for this while it waits, and its first crawl would otherwise start half a second late. */
+async function loadCrawler(): Promise<void> {
+  await Promise.all([
+    import("../../crawl/runner.ts"),
+    import("../../crawl/visit/fetcher.ts"),
+    import("../runtime/page-pool.ts"),
+  ]);
+}
+
 const input = z.object({
   name: z
     .string()
@@ -33,7 +42,7 @@ const input = z.object({
  * argument, with the worker, spider, run and shard that each line is about.
  */
 export const runWorker = useCase({ input, output: z.object({ name: z.string() }) }, (runtime, options, context) =>
-  inFleet({ runtime }, async ({ store, fleet, jobs }) => {
+  inFleet({ runtime }, async ({ fleet, jobs }) => {
     const { name = `${hostname().slice(0, MAX_HOSTNAME_CHARS)}-${process.pid}`, metricsHost, metricsPort } = options;
     const { signal, log } = context;
     const leaseMs = options.lease * 1000;
@@ -42,12 +51,11 @@ export const runWorker = useCase({ input, output: z.object({ name: z.string() })
     }
     // Every job listens to this signal, and Node would warn of more than ten.
     setMaxListeners(0, signal);
-    // The database has been checked and migrated, and each job will connect for itself.
-    await store.close();
     const metrics = new Metrics();
     const served =
       metricsPort === undefined ? undefined : await metrics.serve(metricsHost, metricsPort, runtime.optionName);
-    const worker = new FleetWorker({ runtime, name, leaseMs, jobs, metrics, signal, logAbout });
+    const worker = new FleetWorker({ runtime, name, leaseMs, jobs, claimer: fleet, metrics, signal, logAbout });
+    await loadCrawler();
     await runJobs({
       driverSettings: fleet.driverSettings,
       name,

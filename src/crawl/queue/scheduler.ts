@@ -170,8 +170,8 @@ export class Scheduler {
   }
 
   /**
-   * An exclusive turn holds its host twice: here, against this crawl's other turns, and in a fleet's database, against the
-   * other shards. Each hold ends as soon as the time of the host's next request is known to those who wait for it.
+   * An exclusive turn holds its host twice: here, against this crawl's other turns, and in PostgreSQL, against
+   * other processes. Each hold ends as soon as the time of the host's next request is known to those who wait for it.
    */
   #beginTurn(host: ScheduledHost, request: QueuedRequest, isExclusive: boolean): ScheduledTurn {
     const { frontier, wake, fail } = this.#options;
@@ -189,7 +189,7 @@ export class Scheduler {
     const releaseInFleet = () => {
       if (!holdsInFleet) return;
       holdsInFleet = false;
-      frontier.sharing?.pass(request, throttle.host, Math.max(0, throttle.readyAt - Date.now())).catch(fail);
+      frontier.pass?.(request, throttle.host, throttle.delayLeftMs).catch(fail);
     };
     host.isHeld = holdsHere;
     const timing = this.#occupySlot(host);

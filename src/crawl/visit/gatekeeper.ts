@@ -6,7 +6,7 @@ import { pauseReason } from "../../net/pause-words.ts";
 import type { Throttle } from "../../net/throttle.ts";
 import type { Guard } from "../../render/guard.ts";
 import type { Spider } from "../../spider/spider.ts";
-import type { RequestResult } from "../../store/frontier.ts";
+import type { RequestResult, RobotsShelf } from "../../store/frontier.ts";
 import type { Fetcher } from "./fetcher.ts";
 import type { PauseKeeper } from "./pause-keeper.ts";
 import { RobotsCache } from "./robots-cache.ts";
@@ -17,6 +17,8 @@ export interface GatekeeperOptions {
   pauses: PauseKeeper;
   signal: AbortSignal;
   log: Log;
+  /** For a shard. */
+  shelf?: RobotsShelf | undefined;
 }
 
 /** These would have failed the page too, and are better reported as what they are. */
@@ -41,7 +43,7 @@ export class Gatekeeper {
 
   constructor(options: GatekeeperOptions) {
     this.#options = options;
-    this.#robots = new RobotsCache(options.fetcher, options.spider.settings, options.log);
+    this.#robots = new RobotsCache(options.fetcher, options.spider.settings, options.log, options.shelf);
   }
 
   /** @throws the signal's reason */

@@ -22,6 +22,8 @@ export const json = customType<{ data: unknown; driverData: string }>({
   fromDriver: (stored) => JSON.parse(stored),
 });
 
+export const bytes = customType<{ data: Buffer }>({ dataType: () => "bytea" });
+
 const kit = {
   table: pgTable,
   text,
@@ -31,7 +33,7 @@ const kit = {
   integer,
   json,
   flag: (name: string) => boolean(name).notNull(),
-  bytes: customType<{ data: Buffer }>({ dataType: () => "bytea" }),
+  bytes,
   rowId: identity,
   lastingId: identity,
   /** Negative until the commit, at which a trigger gives it the next number. */

@@ -1,10 +1,11 @@
 // The tables that only PostgreSQL has. Times are milliseconds since 1970 by the server's clock, which all workers share.
 import { sql } from "drizzle-orm";
 import { boolean, index, pgTable, primaryKey, text, uniqueIndex } from "drizzle-orm/pg-core";
+import type { Reason } from "../../core/outcomes.ts";
 import type { CrawlEnding } from "../fleet.ts";
 import type { RunProgress, RunRules } from "../frontier.ts";
 import type { Absences } from "../sql/run/removals.ts";
-import { identity, integer, json } from "./column-kit.ts";
+import { bytes, identity, integer, json } from "./column-kit.ts";
 import { tables } from "./schema.ts";
 
 export const SERVER_NOW = "(extract(epoch from clock_timestamp()) * 1000)::bigint";
@@ -34,6 +35,8 @@ export const fleetCrawls = pgTable(
     absences: json("absences").$type<Absences>().notNull(),
     rules: json("rules").$type<RunRules>().notNull(),
     orders: json("orders").notNull(),
+    /** An earlier release submitted it. That one's workers may have shards, and expect claims to take the spider's lock. */
+    claimsInTurn: boolean("claims_in_turn").notNull().default(true),
   },
   (columns) => [uniqueIndex("fleet_crawls_open").on(columns.spiderId).where(sql`ending is null`)],
 );
@@ -70,4 +73,20 @@ export const fleetClaims = pgTable(
 export const fleetHosts = pgTable("fleet_hosts", {
   host: text("host").primaryKey(),
   nextAt: integer("next_at").notNull(),
+  /** The spider whose crawl, which is no shard, keeps everyone else from claiming at the host until `heldUntil`. */
+  heldBy: integer("held_by"),
+  heldUntil: integer("held_until"),
 });
+
+/** What a crawl's shards got when they asked for robots.txt. */
+export const fleetRobots = pgTable(
+  "fleet_robots",
+  {
+    crawlId: crawlId(),
+    key: text("key").notNull(),
+    file: bytes("file"),
+    failure: json("failure").$type<Reason>(),
+    fetchedAt: integer("fetched_at").notNull(),
+  },
+  (columns) => [primaryKey({ columns: [columns.crawlId, columns.key] })],
+);

@@ -13,11 +13,13 @@ import { SharedFrontier } from "./shared-frontier.ts";
 /** The rows of earlier submissions are kept this many back, for a `--wait` that has yet to read its own. */
 const KEPT_SUBMISSIONS = 5;
 
+const CONNECTIONS = new WeakMap<Fleet, PostgresConnection>();
+
 export function postgresFleet(connection: PostgresConnection): Fleet {
   const { pg, read, write } = connection;
   const find = async (where: SQL | undefined) => (await read(() => pg.select().from(fleetCrawls).where(where)))[0];
   const byId = (id: number) => eq(fleetCrawls.id, id);
-  return {
+  const fleet: Fleet = {
     driverSettings: connection.session.driverSettings,
     find: (id) => find(byId(id)),
     openCrawlOf: ({ id }) => find(and(eq(fleetCrawls.spiderId, id), isNull(fleetCrawls.ending))),
@@ -46,6 +48,7 @@ export function postgresFleet(connection: PostgresConnection): Fleet {
             orders,
             progress,
             absences: noAbsences(),
+            claimsInTurn: false,
           })
           .returning();
         const submitted = crawl as FleetCrawl;
@@ -54,7 +57,12 @@ export function postgresFleet(connection: PostgresConnection): Fleet {
       }).finally(unlock);
     },
 
-    join: async (seat) => new SharedFrontier(connection, await ShardLease.take(connection, seat)),
+    async join(seat, claimer) {
+      const lease = await ShardLease.take(connection, seat);
+      // A claim that waits for the spider's lock would hold up other crawls' claims.
+      const forClaims = claimer && !lease.crawl.claimsInTurn ? CONNECTIONS.get(claimer) : undefined;
+      return new SharedFrontier(connection, lease, forClaims ?? connection);
+    },
 
     async stop(id, reason, more) {
       const crawl = await find(byId(id));
@@ -88,4 +96,6 @@ export function postgresFleet(connection: PostgresConnection): Fleet {
           .orderBy(fleetShards.shard),
       ),
   };
+  CONNECTIONS.set(fleet, connection);
+  return fleet;
 }

@@ -1,6 +1,6 @@
 // A process's right to write for a shard. BullMQ decides who has it; the epoch shuts out whoever had it before.
 import { setTimeout as sleep } from "node:timers/promises";
-import { and, eq, exists, not, sql } from "drizzle-orm";
+import { and, eq, exists, not, type SQL, sql } from "drizzle-orm";
 import pLimit from "p-limit";
 import { codeOf, ScrapaiError } from "../../core/errors.ts";
 import type { CrawlEnding, Seat, ShardFrontier } from "../fleet.ts";
@@ -19,40 +19,24 @@ export interface CrawlStanding {
   isOverdue: boolean;
 }
 
-export interface WriteHooks<T> {
-  /** As in `WriteTerms`. */
-  isDispensable: boolean;
-  onCommit(result: T, standing: CrawlStanding): void;
-  /** Called after each try that fails. */
-  onFailure(): void;
-}
-
 export const claimsOf = (crawlId: number, shard: number) =>
   and(eq(fleetClaims.crawlId, crawlId), eq(fleetClaims.shard, shard));
 export const rowOf = (crawlId: number, shard: number) =>
   and(eq(fleetShards.crawlId, crawlId), eq(fleetShards.shard, shard));
-const leaseLost = () =>
+export const leaseLost = () =>
   new ScrapaiError("lease_lost", "this shard's lease ran out, and its work has gone to another worker.");
-
-/** Tries again while the database is down, unless the signal fires or the outage goes on for too long. */
-async function throughOutage<T>(attempt: () => Promise<T>, onFailure: () => void, signal: AbortSignal): Promise<T> {
-  const giveUpAt = Date.now() + MAX_OUTAGE_MS;
-  for (;;) {
-    try {
-      return await attempt();
-    } catch (error) {
-      onFailure();
-      if (codeOf(error) !== "database_unavailable" || signal.aborted || Date.now() > giveUpAt) throw error;
-    }
-    await sleep(RECONNECT_MS);
-  }
-}
 
 export class ShardLease {
   readonly seat: Seat;
   readonly crawl: typeof fleetCrawls.$inferSelect;
+  readonly epoch: number;
+  /** The shard's row, unless its epoch has moved on. */
+  readonly ownRow: SQL | undefined;
+  /** A condition for any statement. */
+  readonly isCurrent: SQL;
+  /** Counts the tries that have failed. Any of them may have been committed, with only its answer lost. */
+  failures = 0;
   readonly #connection: PostgresConnection;
-  /** This query finds no row once the shard's epoch has moved on. */
   readonly #standing;
   readonly #turns = pLimit(1);
 
@@ -63,7 +47,7 @@ export class ShardLease {
     if (!crawl) throw leaseLost();
     const fresh = { worker, pages: 0, joinedAt: serverNow, seenAt: serverNow };
     const claim = async () => {
-      await putBack(connection, claimsOf(crawlId, shard));
+      await putBack(connection, crawl.spiderId, claimsOf(crawlId, shard));
       await pg
         .update(fleetCrawls)
         .set({ joinedAt: sql`coalesce(${fleetCrawls.joinedAt}, ${serverNow})` })
@@ -84,6 +68,9 @@ export class ShardLease {
   private constructor(connection: PostgresConnection, seat: Seat, crawl: ShardLease["crawl"], epoch: number) {
     this.seat = seat;
     this.crawl = crawl;
+    this.epoch = epoch;
+    this.ownRow = and(rowOf(seat.crawlId, seat.shard), eq(fleetShards.epoch, epoch));
+    this.isCurrent = exists(connection.pg.select({ shard: fleetShards.shard }).from(fleetShards).where(this.ownRow));
     this.#connection = connection;
     const { progress, ending, timeoutMs, joinedAt } = fleetCrawls;
     this.#standing = connection.pg
@@ -93,7 +80,7 @@ export class ShardLease {
         isOverdue: sql<boolean>`${timeoutMs} > 0 and ${serverNow} - ${joinedAt} > ${timeoutMs}`,
       })
       .from(fleetCrawls)
-      .innerJoin(fleetShards, and(rowOf(seat.crawlId, seat.shard), eq(fleetShards.epoch, epoch)))
+      .innerJoin(fleetShards, this.ownRow)
       .where(eq(fleetCrawls.id, seat.crawlId))
       .prepare("");
   }
@@ -120,25 +107,46 @@ export class ShardLease {
             .set({ epoch: epoch + 1 })
             .where(and(rowOf(crawlId, shard), eq(fleetShards.epoch, epoch)))
             .returning();
-          if (shutOut.length > 0) await putBack(this.#connection, claimsOf(crawlId, shard));
+          if (shutOut.length > 0) await putBack(this.#connection, this.crawl.spiderId, claimsOf(crawlId, shard));
         }),
     }));
   }
 
-  /** A transaction that runs only while the shard is still this process's, and again if the connection breaks. */
-  write<T>(operation: (standing: CrawlStanding) => PromiseLike<T>, hooks?: WriteHooks<T>): Promise<T> {
-    const { leaseMs, signal } = this.seat;
+  /** One statement. @throws `lease_lost` */
+  async standing(): Promise<CrawlStanding> {
+    const [standing] = await this.#standing.execute();
+    if (!standing) throw leaseLost();
+    return standing;
+  }
+
+  /**
+   * The spider's transaction, which runs only while the shard is still this process's, and again if the connection breaks.
+   * `opening` is a statement that travels with that check, and is undone if the check fails.
+   */
+  write<T, Opened = undefined>(
+    operation: (standing: CrawlStanding, opened: Opened) => PromiseLike<T>,
+    opening?: () => Promise<Opened>,
+  ): Promise<T> {
+    const { write, together } = this.#connection;
     const fenced = async () => {
-      const [standing] = await this.#standing.execute();
-      if (!standing) throw leaseLost();
-      return { result: await operation(standing), standing };
+      const [standing, opened] = await together([() => this.standing(), () => opening?.()]);
+      return operation(standing, opened as Opened);
     };
-    const attempt = async () => {
-      const terms = { idleMs: leaseMs, isDispensable: hooks?.isDispensable };
-      const { result, standing } = await this.#connection.write(this.crawl.spiderId, fenced, terms);
-      hooks?.onCommit(result, standing);
-      return result;
-    };
-    return this.#turns(() => throughOutage(attempt, () => hooks?.onFailure(), signal));
+    const attempt = () => write(this.crawl.spiderId, fenced, { idleMs: this.seat.leaseMs });
+    return this.#turns(() => this.throughOutage(attempt));
+  }
+
+  /** Tries again while the database is down, unless the seat's signal fires or the outage goes on for too long. */
+  async throughOutage<T>(attempt: () => Promise<T>): Promise<T> {
+    const giveUpAt = Date.now() + MAX_OUTAGE_MS;
+    for (;;) {
+      try {
+        return await attempt();
+      } catch (error) {
+        this.failures++;
+        if (codeOf(error) !== "database_unavailable" || this.seat.signal.aborted || Date.now() > giveUpAt) throw error;
+      }
+      await sleep(RECONNECT_MS);
+    }
   }
 }

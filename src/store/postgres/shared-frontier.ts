@@ -1,7 +1,6 @@
 // The frontier of one shard, in a crawl that several processes share.
 import { and, eq, notInArray, sql } from "drizzle-orm";
-import { MAX_PAUSE_MS, MAX_RETRY_AFTER_MS } from "../../core/limits.ts";
-import type { Seat, ShardFrontier } from "../fleet.ts";
+import type { ShardFrontier } from "../fleet.ts";
 import type {
   Claim,
   ClaimWish,
@@ -10,36 +9,56 @@ import type {
   RunEnd,
   RunLimits,
   RunProgress,
-  RunRules,
+  Sharing,
   Visited,
 } from "../frontier.ts";
 import { leftForHostDown, limitReached, noProgress, whyDrained } from "../run-progress.ts";
-import { capPauses, pauseHost } from "../sql/host-pauses.ts";
+import { pauseHost } from "../sql/host-pauses.ts";
+import { value } from "../sql/placeholders.ts";
 import { type Absences, noAbsences } from "../sql/run/removals.ts";
 import { RunWriter } from "../sql/run/run-writer.ts";
 import { answeredPage } from "./answered-page.ts";
 import type { PostgresConnection } from "./connection.ts";
 import { endCrawl } from "./end-crawl.ts";
-import { delayHost, dropClaims, type HostStanding, hostStanding, putBack } from "./fleet-claims.ts";
+import { afterDropping, putBack } from "./fleet-claims.ts";
 import { fleetClaims, fleetCrawls, fleetShards, serverNow } from "./fleet-schema.ts";
-import { type CrawlStanding, claimsOf, rowOf, type ShardLease } from "./shard-lease.ts";
+import { inOneTrip } from "./one-trip.ts";
+import { ShardClaims } from "./shard-claims.ts";
+import { type CrawlStanding, claimsOf, type ShardLease } from "./shard-lease.ts";
+import { sharedRobots } from "./shared-robots.ts";
 
-/** How soon a host that others are using is looked at again. */
-const BUSY_HOST_MS = 50;
+/** A shard that polls more often than this does not say so each time. */
+const HEARTBEAT_MS = 200;
 
-/** How many more requests this shard may have under way at the host. */
-function roomAt({ active, own, holds, shards }: HostStanding, maxActive: number): number {
-  if (holds > 0) return 0;
-  // Without a share of its own, the first shard would keep every slot of a host.
-  const share = Math.ceil(maxActive / Math.max(1, shards));
-  return Math.min(maxActive - active, share - own);
-}
+const WAITING_HOSTS = "select host from frontier where run_id = $1 and state = 'waiting'";
 
-/** How long this shard must wait before it asks again. 0 if it may claim now. */
-function blockedFor(waitMs: number, pauseMs: number, room: number): number {
-  // A long pause is not waited out. Its requests are claimed, to be put off until a later crawl.
-  const shortPauseMs = pauseMs > MAX_RETRY_AFTER_MS ? 0 : pauseMs;
-  return Math.max(waitMs, shortPauseMs, room > 0 ? 0 : BUSY_HOST_MS);
+/** It takes one step through the index for each host, however many requests the host has. */
+const WORK_LEFT = `with recursive found as (
+    (${WAITING_HOSTS} order by host limit 1)
+    union all select (${WAITING_HOSTS} and host > found.host order by host limit 1) from found where host is not null
+  ) select (select coalesce(json_agg(host), '[]') from found where host is not null) as hosts,
+    exists (select from fleet_claims where crawl_id = $2) as "hasClaims"`;
+
+/** The statements that run for every batch, or for every poll. */
+function statementsOf({ pg, dialect }: PostgresConnection, { seat, ownRow }: ShardLease) {
+  const { crawlId, shard } = seat;
+  return {
+    dropClaims: pg
+      .delete(fleetClaims)
+      .where(and(claimsOf(crawlId, shard), dialect.numberIn(fleetClaims.requestId, value("ids"))))
+      .returning()
+      .prepare(""),
+    setProgress: pg
+      .update(fleetCrawls)
+      .set({ progress: sql`${value("progress")}` })
+      .where(eq(fleetCrawls.id, crawlId))
+      .prepare(""),
+    heartbeat: pg
+      .update(fleetShards)
+      .set({ pages: sql`${fleetShards.pages} + ${value("newPages")}`, seenAt: serverNow })
+      .where(ownRow)
+      .prepare(""),
+  };
 }
 
 export class SharedFrontier implements ShardFrontier {
@@ -50,83 +69,67 @@ export class SharedFrontier implements ShardFrontier {
   readonly waiting = new Map<string, number>();
   readonly pauses = new Map<string, number>();
   progress = noProgress();
-  readonly sharing = {
-    pass: this.pass.bind(this),
-    poll: this.#poll.bind(this),
-    answeredPage: this.#answeredPage.bind(this),
-  };
+  readonly sharing: Sharing;
   readonly #connection: PostgresConnection;
-  readonly #seat: Seat;
-  readonly #rules: RunRules;
   readonly #lease: ShardLease;
-  /** The ids of the requests that this process knows it has claimed. */
-  readonly #held = new Set<number>();
-  #writer: RunWriter;
-  /** A commit whose answer was lost may have claimed requests that this process never heard of. The next poll frees them. */
-  #hadOutage = false;
+  readonly #claims: ShardClaims;
+  readonly #statements: ReturnType<typeof statementsOf>;
+  #writer: RunWriter | undefined;
+  /** The lease's count of failures when the writer was made, and when unknown claims were last put back. */
+  readonly #failuresAt = { newWriter: 0, puttingBack: 0 };
+  #heartbeatAt = 0;
 
-  constructor(connection: PostgresConnection, lease: ShardLease) {
-    const { rules, runId, resumed } = lease.crawl;
-    this.#lease = lease;
+  constructor(connection: PostgresConnection, lease: ShardLease, forClaims: PostgresConnection) {
+    const { rules, runId, resumed, shards } = lease.crawl;
     this.runId = runId;
     this.resumed = resumed;
     this.limits = rules.limits;
     this.#connection = connection;
-    this.#seat = lease.seat;
-    this.#rules = rules;
-    this.#writer = new RunWriter(connection, rules, runId);
+    this.#lease = lease;
+    this.#claims = new ShardClaims(forClaims, lease, (progress) => this.#noteProgress(progress));
+    this.#statements = statementsOf(connection, lease);
+    this.sharing = {
+      robots: shards > 1 ? sharedRobots(connection, lease) : undefined,
+      poll: () => this.#poll(),
+      answeredPage: (host) => this.#answeredPage(host),
+    };
   }
 
   claim(wish: ClaimWish): Promise<Claim> {
-    return this.#write(async ({ ending }) => (ending ? { requests: [] } : this.#claim(wish)), {
-      // If a crash undoes a claim, its request is simply made again.
-      isDispensable: true,
-      onCommit: ({ requests }) => {
-        for (const { id } of requests) this.#held.add(id);
-      },
-    });
+    return this.#claims.claim(wish);
   }
 
-  record(batch: readonly Visited[]): Promise<(Effects | undefined)[]> {
-    const { crawlId, shard } = this.#seat;
+  pass(request: QueuedRequest, host: string, waitMs: number): Promise<void> {
+    return this.#claims.pass(request, host, waitMs);
+  }
+
+  async record(batch: readonly Visited[]): Promise<(Effects | undefined)[]> {
+    // Dropping a claim that still holds its host would start the whole delay anew, and lock the host until the commit.
+    await this.#claims.passed;
     const ids = batch.map(({ request }) => request.id);
-    return this.#write(
-      async ({ progress }) => {
-        // A claim is gone if the crawl has ended, or if this is the second try of a commit that did go through.
-        const own = await dropClaims(
-          this.#connection,
-          and(claimsOf(crawlId, shard), this.#connection.dialect.numberIn(fleetClaims.requestId, sql.param(ids))),
-        );
-        const unused = new Set(own);
-        // A claim that a crash undid may have been made again, so one request can be here twice.
-        const valid = batch.filter(({ request }) => unused.delete(request.id));
-        if (valid.length === 0) return [];
-        const pagesBefore = progress.pages;
-        this.#writer.recorder.absences = noAbsences();
-        const effects = await this.#writer.record(valid, progress);
-        await this.#saveProgress(progress, progress.pages - pagesBefore);
-        const reason = limitReached(this.limits, progress);
-        if (reason) await endCrawl(this.#connection, crawlId, { reason, shard });
-        return batch.map((visited) => effects[valid.indexOf(visited)]);
+    const { effects, progress } = await this.#lease.write(
+      async ({ progress }, dropped) => {
+        const ownIds = await afterDropping(this.#connection, dropped);
+        return { progress, effects: await this.#recordOwn(batch, new Set(ownIds), progress) };
       },
-      {
-        onCommit: () => {
-          for (const id of ids) this.#held.delete(id);
-        },
-      },
+      () => this.#statements.dropClaims.execute({ ids }),
     );
+    this.#noteProgress(progress);
+    for (const { request } of batch) this.#claims.forget(request);
+    return effects;
   }
 
   pauseHost(host: string, until: number): Promise<void> {
-    return this.#write(() => pauseHost(this.#connection, host, until));
+    return this.#lease.write(() => pauseHost(this.#connection, host, until));
   }
 
   /** If the crawl goes on, this hands the shard's requests back. */
-  close(): Promise<RunEnd> {
-    const { crawlId, shard } = this.#seat;
-    return this.#write(async ({ ending }) => {
-      await putBack(this.#connection, claimsOf(crawlId, shard));
-      await this.#connection.pg.update(fleetShards).set({ seenAt: 0 }).where(rowOf(crawlId, shard));
+  async close(): Promise<RunEnd> {
+    const { seat, crawl, ownRow } = this.#lease;
+    await this.#claims.passed;
+    return this.#lease.write(async ({ ending }) => {
+      await putBack(this.#connection, crawl.spiderId, claimsOf(seat.crawlId, seat.shard));
+      await this.#connection.pg.update(fleetShards).set({ seenAt: 0 }).where(ownRow);
       return ending ?? { state: "interrupted", removed: 0 };
     });
   }
@@ -135,76 +138,92 @@ export class SharedFrontier implements ShardFrontier {
     return this.#lease.silentShards();
   }
 
-  async #claim({ host, count, holdMs, maxActive }: ClaimWish): Promise<Claim> {
-    const { crawlId, shard } = this.#seat;
-    const standing = await hostStanding(this.#connection, host, crawlId, shard);
-    const now = Date.now();
-    const pauseMs = (standing.pausedUntil ?? 0) - now;
-    if (pauseMs > MAX_PAUSE_MS) await capPauses(this.#connection);
-    const room = roomAt(standing, maxActive);
-    const blockedMs = blockedFor(standing.waitMs, pauseMs, room);
-    if (blockedMs > 0) return { requests: [], nextAt: now + blockedMs };
-    const claim = await this.#writer.claim(host, now, Math.min(count, room));
-    const claimant = { crawlId, shard, host, holdMs: holdMs && Math.ceil(holdMs) };
-    const rows = claim.requests.map(({ id }) => ({ requestId: id, ...claimant }));
-    await this.#connection.insertAll(fleetClaims as never, rows);
-    return { ...claim, pausedUntil: standing.pausedUntil ?? undefined };
+  /** A claim is gone if the crawl has ended, or if this is the second try of a commit that did go through. */
+  async #recordOwn(batch: readonly Visited[], claimedIds: Set<number>, progress: RunProgress) {
+    const { crawlId, shard } = this.#lease.seat;
+    // A claim that a crash undid may have been made again, so one request can be here twice.
+    const valid = batch.filter(({ request }) => claimedIds.delete(request.id));
+    if (valid.length === 0) return [];
+    const pagesBefore = progress.pages;
+    const writer = this.#soundWriter();
+    writer.recorder.absences = noAbsences();
+    const effects = await writer.record(valid, progress);
+    await this.#connection.together([
+      () => this.#statements.setProgress.execute({ progress: JSON.stringify(progress) }),
+      () => this.#statements.heartbeat.execute({ newPages: progress.pages - pagesBefore }),
+      () => this.#addAbsences(writer.recorder.absences),
+    ]);
+    const reason = limitReached(this.limits, progress);
+    if (reason) await endCrawl(this.#connection, crawlId, { reason, shard });
+    return batch.map((visited) => effects[valid.indexOf(visited)]);
   }
 
-  pass({ id }: QueuedRequest, host: string, waitMs: number): Promise<void> {
-    return this.#write(
-      async () => {
-        await delayHost(this.#connection, host, waitMs);
-        await this.#connection.pg.update(fleetClaims).set({ holdMs: null }).where(eq(fleetClaims.requestId, id));
-      },
-      { isDispensable: true },
-    );
+  /** After a failure, the old writer remembers links that the rollback has forgotten. */
+  #soundWriter(): RunWriter {
+    const { crawl, failures } = this.#lease;
+    if (failures > this.#failuresAt.newWriter) this.#writer = undefined;
+    this.#failuresAt.newWriter = failures;
+    this.#writer ??= new RunWriter(this.#connection, crawl.rules, this.runId);
+    return this.#writer;
+  }
+
+  /** Claims and writes have a connection each, so an older reading may arrive later. */
+  #noteProgress(progress: RunProgress): void {
+    if (progress.pages >= this.progress.pages) this.progress = progress;
   }
 
   #answeredPage(host: string): Promise<string | undefined> {
-    return this.#write(async ({ progress }) =>
-      progress.successes === 0 ? undefined : answeredPage(this.#connection, this.#rules.spider.id, this.runId, host),
+    const { spiderId } = this.#lease.crawl;
+    return this.#lease.write(async ({ progress }) =>
+      progress.successes === 0 ? undefined : answeredPage(this.#connection, spiderId, this.runId, host),
     );
   }
 
-  #poll(): Promise<{ hosts: string[]; isOver: boolean }> {
-    const { crawlId, shard } = this.#seat;
-    const poll = async (standing: CrawlStanding) => {
-      if (standing.ending) return { hosts: [], isOver: true };
-      await this.#connection.pg.update(fleetShards).set({ seenAt: serverNow }).where(rowOf(crawlId, shard));
-      if (this.#hadOutage) await this.#putBackUnknownClaims();
-      const hosts = await this.#waitingHosts();
-      return { hosts, isOver: await this.#endIfOver(standing, hosts) };
-    };
-    const onCommit = () => {
-      this.#hadOutage = false;
-    };
-    return this.#write(poll, { onCommit });
-  }
-
-  #putBackUnknownClaims(): Promise<void> {
-    const { crawlId, shard } = this.#seat;
-    return putBack(this.#connection, and(claimsOf(crawlId, shard), notInArray(fleetClaims.requestId, [...this.#held])));
-  }
-
-  /** It takes one step through the index for each host, however many requests the host has. */
-  async #waitingHosts(): Promise<string[]> {
-    const next = "select host from frontier where run_id = $1 and state = 'waiting'";
-    const rows = await this.#connection.session.all<{ host: string }>(
-      `with recursive found as (
-        (${next} order by host limit 1)
-        union all select (${next} and host > found.host order by host limit 1) from found where host is not null
-      ) select host from found where host is not null`,
-      this.runId,
+  /** It takes the spider's lock only if the crawl seems to be over. */
+  async #poll(): Promise<{ hosts: string[]; isOver: boolean }> {
+    const lease = this.#lease;
+    await this.#putBackUnknownClaims();
+    const [standing, { hosts, isDrained }] = await lease.throughOutage(() =>
+      inOneTrip(this.#connection, [() => lease.standing(), () => this.#workLeft(), () => this.#beatIfDue()]),
     );
-    return rows.map(({ host }) => host);
+    this.#noteProgress(standing.progress);
+    if (standing.ending) return { hosts: [], isOver: true };
+    const mayBeOver = isDrained || standing.isOverdue;
+    return { hosts, isOver: mayBeOver && (await lease.write((latest) => this.#endIfOver(latest))) };
   }
 
-  /** Ends the crawl if no request is waiting or claimed, or if its time is up, and says whether it did. */
-  async #endIfOver({ isOverdue, progress }: CrawlStanding, waitingHosts: string[]): Promise<boolean> {
-    const { crawlId, shard } = this.#seat;
-    const countClaims = () => this.#connection.pg.$count(fleetClaims, eq(fleetClaims.crawlId, crawlId));
-    const isDrained = waitingHosts.length === 0 && (await countClaims()) === 0;
+  async #beatIfDue(): Promise<void> {
+    if (performance.now() - this.#heartbeatAt < HEARTBEAT_MS) return;
+    this.#heartbeatAt = performance.now();
+    await this.#statements.heartbeat.execute({ newPages: 0 });
+  }
+
+  /** A commit whose answer was lost may have claimed requests that this process never heard of. */
+  async #putBackUnknownClaims(): Promise<void> {
+    const { seat, crawl, failures } = this.#lease;
+    if (failures === this.#failuresAt.puttingBack) return;
+    this.#failuresAt.puttingBack = failures;
+    await this.#claims.whileIdle((heldIds) =>
+      this.#lease.write(() => {
+        const unknown = and(claimsOf(seat.crawlId, seat.shard), notInArray(fleetClaims.requestId, heldIds()));
+        return putBack(this.#connection, crawl.spiderId, unknown);
+      }),
+    );
+  }
+
+  /** It is one statement, so a request that is being claimed shows either as waiting or as claimed. */
+  async #workLeft(): Promise<{ hosts: string[]; isDrained: boolean }> {
+    type Row = { hosts: string; hasClaims: boolean };
+    const [left] = (await this.#connection.session.all(WORK_LEFT, this.runId, this.#lease.seat.crawlId)) as [Row];
+    const hosts: string[] = JSON.parse(left.hosts);
+    return { hosts, isDrained: hosts.length === 0 && !left.hasClaims };
+  }
+
+  /** Ends the crawl if no request is waiting or claimed, or if its time is up, and says whether it is over. */
+  async #endIfOver({ isOverdue, progress, ending }: CrawlStanding): Promise<boolean> {
+    if (ending) return true;
+    const { crawlId, shard } = this.#lease.seat;
+    const { isDrained } = await this.#workLeft();
     if (!isDrained && !isOverdue) return false;
     const reason = isDrained ? whyDrained(progress) : "timeout";
     const error = reason === "host_down" ? leftForHostDown(progress.hostDown ?? 0) : undefined;
@@ -212,50 +231,17 @@ export class SharedFrontier implements ShardFrontier {
     return true;
   }
 
-  /** The crawl's absences with those that the last batch noted. Undefined if it noted none. */
-  async #mergedAbsences(): Promise<Absences | undefined> {
-    const noted = this.#writer.recorder.absences;
-    if (!noted.hasStartFailed && noted.missing.length === 0) return undefined;
-    const [crawl] = await this.#connection.pg
-      .select({ absences: fleetCrawls.absences })
-      .from(fleetCrawls)
-      .where(eq(fleetCrawls.id, this.#seat.crawlId));
+  /** Adds those that a batch has noted to the crawl's. */
+  async #addAbsences(noted: Absences): Promise<void> {
+    if (!noted.hasStartFailed && noted.missing.length === 0) return;
+    const { pg } = this.#connection;
+    const ofCrawl = eq(fleetCrawls.id, this.#lease.seat.crawlId);
+    const [crawl] = await pg.select({ absences: fleetCrawls.absences }).from(fleetCrawls).where(ofCrawl);
     const earlier = crawl?.absences ?? noAbsences();
-    return {
+    const absences = {
       missing: [...earlier.missing, ...noted.missing],
       hasStartFailed: earlier.hasStartFailed || noted.hasStartFailed,
     };
-  }
-
-  async #saveProgress(progress: RunProgress, newPages: number): Promise<void> {
-    const { pg } = this.#connection;
-    const { crawlId, shard } = this.#seat;
-    const absences = await this.#mergedAbsences();
-    await pg
-      .update(fleetCrawls)
-      .set({ progress, ...(absences && { absences }) })
-      .where(eq(fleetCrawls.id, crawlId));
-    await pg
-      .update(fleetShards)
-      .set({ pages: sql`${fleetShards.pages} + ${newPages}`, seenAt: serverNow })
-      .where(rowOf(crawlId, shard));
-  }
-
-  #write<T>(
-    operation: (standing: CrawlStanding) => PromiseLike<T>,
-    { onCommit, isDispensable = false }: { onCommit?(result: T): void; isDispensable?: boolean } = {},
-  ): Promise<T> {
-    return this.#lease.write(operation, {
-      isDispensable,
-      onCommit: (result, { progress }) => {
-        this.progress = progress;
-        onCommit?.(result);
-      },
-      onFailure: () => {
-        // The old writer remembers links that the rollback has forgotten.
-        this.#writer = new RunWriter(this.#connection, this.#rules, this.runId);
-        this.#hadOutage = true;
-      },
-    });
+    await pg.update(fleetCrawls).set({ absences }).where(ofCrawl);
   }
 }
