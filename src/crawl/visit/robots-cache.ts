@@ -84,7 +84,7 @@ export class RobotsCache {
     this.#known.set(origin, { answer, until });
     if (answer instanceof PageError) return answer;
     throttle.crawlDelayMs = answer.crawlDelayMs;
-    if (answer.crawlDelayMs >= NOTABLE_DELAY_MS)
+    if (throttle.crawlDelayMs >= NOTABLE_DELAY_MS)
       this.#log("info", `${origin}/robots.txt asks for ${answer.crawlDelayMs / 1000} s between requests.`);
     return answer;
   }
