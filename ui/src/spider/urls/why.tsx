@@ -30,7 +30,7 @@ function NextSteps({ explanation: { url, outcome, item_id, advice, attempts } }:
       )}
       {wasRead && advice && (
         <ButtonLink to="/spiders/$spider/reextract" params={{ spider }}>
-          Read the kept pages again
+          Update the stored items
         </ButtonLink>
       )}
       {advice && (
