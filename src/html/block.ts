@@ -53,13 +53,43 @@ export type BlockContent =
 /** What a browser shows as one paragraph, heading, code listing or table row. */
 export type Block = BlockBase & BlockContent;
 
+// Whatever its kind, each block, inline and set of marks is made with the same fields in the same order. Code that V8
+// has optimised for paragraphs is then not thrown away at a page's first table.
+
+type AnyOf<Union> = { [Key in Union extends unknown ? keyof Union : never]?: unknown };
+
+export function newBlock(content: BlockContent, { element, text, linkChars, nesting }: BlockBase): Block {
+  const { kind, inlines, level, language, table, cells, src, type }: AnyOf<BlockContent> = content;
+  return { kind, element, text, linkChars, nesting, inlines, level, language, table, cells, src, type } as Block;
+}
+
+export function newInline(inline: Inline): Inline {
+  const { kind, text, marks, src, alt, tex, display }: AnyOf<Inline> = inline;
+  return { kind, text, marks, src, alt, tex, display } as Inline;
+}
+
+export const textInline = (text: string, marks: Marks) => newInline({ kind: "text", text, marks });
+
+export function withMarks(outer: Marks, added: Marks): Marks {
+  return {
+    strong: added.strong ?? outer.strong,
+    emphasis: added.emphasis ?? outer.emphasis,
+    code: added.code ?? outer.code,
+    struck: added.struck ?? outer.struck,
+    script: added.script ?? outer.script,
+    href: added.href ?? outer.href,
+  };
+}
+
+export const NO_MARKS = withMarks({}, {});
+
 export function linkShare(block: Block): number {
   return block.text.length === 0 ? 0 : Math.min(1, block.linkChars / block.text.length);
 }
 
 export function inlinesOf(block: Block): readonly Inline[] {
   if (block.kind === "row") return block.cells.flatMap((cell) => cell.inlines);
-  return "inlines" in block ? block.inlines : [];
+  return block.kind === "paragraph" || block.kind === "heading" ? block.inlines : [];
 }
 
 export function inlineText(inlines: readonly Inline[]): string {
@@ -69,5 +99,6 @@ export function inlineText(inlines: readonly Inline[]): string {
     else if (inline.kind === "break") text += "\n";
     else if (inline.kind === "math") text += inline.tex;
   }
+  if (!text.includes("\n")) return (text.includes("  ") ? text.replace(/ {2,}/g, " ") : text).trim();
   return text.replace(/ {2,}| ?\n ?/g, (gap) => (gap.includes("\n") ? "\n" : " ")).trim();
 }

@@ -1,5 +1,16 @@
 import type { ChildNode, Element, ParentNode, Text } from "domhandler";
-import { type Block, type BlockContent, type Cell, type Inline, inlineText } from "./block.ts";
+import {
+  type Block,
+  type BlockContent,
+  type Cell,
+  type Inline,
+  inlineText,
+  NO_MARKS,
+  newBlock,
+  newInline,
+  textInline,
+  withMarks,
+} from "./block.ts";
 import { codeLanguage, codeText } from "./code.ts";
 import { contextInside, OUTERMOST, type TextContext } from "./context.ts";
 import { withoutControlBrackets } from "./controls.ts";
@@ -20,7 +31,9 @@ export const BLOCK_TAGS = new Set(
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: control characters are what it removes
 const INVISIBLE = /[\0-\x08\x0e-\x1f\x7f-\x9f\u00ad\u200b\ufeff]/g;
-const NEEDS_COLLAPSING = /[^\S ]| {2}/;
+/** White space that is not one plain space. */
+const GAP = /\s{2,}|[^\S ]/g;
+const NEEDS_CLEANING = new RegExp(`${INVISIBLE.source}|${GAP.source}`);
 
 /** A price's sign, its amount and its decimal point can each be an element. */
 const BASE_INLINES = 4;
@@ -79,7 +92,7 @@ class BlockReader {
     if (!context.marks.code && isSetApart(child, this.#inlines.at(-1))) this.#addText(" ", context);
     const formula = formulaOf(child);
     if (formula?.tex) this.#nodes?.push(child);
-    if (formula?.tex) this.#addVisible({ kind: "math", ...formula });
+    if (formula?.tex) this.#addVisible(newInline({ kind: "math", ...formula }));
     else if (!formula && this.#isRead(child)) this.#readElement(child, context);
     else if (child.name === "noscript") this.#addFallbackImage(child);
     else if (child.name === "object") this.#addImage(child);
@@ -113,16 +126,14 @@ class BlockReader {
 
   #addText(data: string, { marks }: TextContext): void {
     if (!/\S/.test(data)) {
-      if (this.#inlines.length > 0) this.#inlines.push({ kind: "text", text: " ", marks });
+      if (this.#inlines.length > 0) this.#inlines.push(textInline(" ", marks));
       return;
     }
-    const visible = data.replace(INVISIBLE, "");
-    const text = NEEDS_COLLAPSING.test(visible) ? visible.replace(/\s+/g, " ") : visible;
+    const text = NEEDS_CLEANING.test(data) ? data.replace(INVISIBLE, "").replace(GAP, " ") : data;
     if (marks.href !== undefined) this.#linkChars += text.length;
-    const inline = { kind: "text", text, marks } as const;
-    const pieces = splitRawTex(inline);
+    const pieces = splitRawTex(text, marks);
     if (pieces) for (const piece of pieces) this.#addVisible(piece);
-    else this.#addVisible(inline);
+    else this.#addVisible(textInline(text, marks));
   }
 
   #addVisible(inline: Inline): void {
@@ -153,7 +164,7 @@ class BlockReader {
     const links = new Set(own.flatMap(({ marks }) => marks.href ?? []));
     const href = links.size === 1 ? [...links][0] : undefined;
     inlines.length = start;
-    inlines.push({ kind: "text", text: plain, marks: { ...context.marks, href, script: { tag, text } } });
+    inlines.push(textInline(plain, withMarks({ ...context.marks, href }, { script: { tag, text } })));
     if (written.endsWith(" ")) this.#addText(" ", context);
   }
 
@@ -161,12 +172,12 @@ class BlockReader {
     const last = this.#inlines.findLast((inline) => inline.kind !== "text" || inline.text !== " ");
     // Two breaks in a row are how older pages and forums end a paragraph.
     if (context.inCell || last?.kind === "break") this.#endBlock(context);
-    else if (last) this.#inlines.push({ kind: "break" });
+    else if (last) this.#inlines.push(newInline({ kind: "break" }));
   }
 
   #addImage(image: Element): void {
     const src = imageAddress(image);
-    if (src !== undefined) this.#addVisible({ kind: "image", src, alt: collapse(image.attribs.alt ?? "") });
+    if (src !== undefined) this.#addVisible(newInline({ kind: "image", src, alt: collapse(image.attribs.alt ?? "") }));
   }
 
   /** A lazy loader's placeholder often has no address, and the picture is only in the `noscript` beside it. */
@@ -214,7 +225,7 @@ class BlockReader {
     const inlines = this.#inlines;
     if (inlines.length === 0) return;
     if (context.inCell) {
-      inlines.push({ kind: "text", text: " ", marks: {} });
+      inlines.push(textInline(" ", NO_MARKS));
       return;
     }
     const text = inlineText(inlines);
@@ -238,7 +249,7 @@ class BlockReader {
   }
 
   #push(content: BlockContent, element: Element, text: string, { nesting }: TextContext): void {
-    const block = Object.assign(content, { element, text, linkChars: text ? this.#linkChars : 0, nesting });
+    const block = newBlock(content, { element, text, linkChars: text ? this.#linkChars : 0, nesting });
     this.blocks.push(block);
     this.#sources?.set(block, this.#nodes?.splice(0) ?? []);
   }

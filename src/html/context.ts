@@ -1,6 +1,6 @@
 // What the elements around a piece of text make of it.
 import type { Element } from "domhandler";
-import type { Marks, Nesting } from "./block.ts";
+import { type Marks, type Nesting, NO_MARKS, withMarks } from "./block.ts";
 import { marksInside } from "./marks.ts";
 import { cellsOf, isDataTable, isTableOfTerms } from "./tables.ts";
 import { findFirst, parentElement } from "./tree.ts";
@@ -21,7 +21,7 @@ export interface TextContext {
 }
 
 export const OUTERMOST: TextContext = {
-  marks: {},
+  marks: NO_MARKS,
   nesting: undefined,
   headingLevel: 0,
   counter: undefined,
@@ -32,14 +32,14 @@ export const OUTERMOST: TextContext = {
 };
 
 function nestedIn(kind: Nesting["kind"], outer: TextContext): TextContext {
-  return { ...outer, nesting: { kind, outer: outer.nesting } };
+  return { ...outer, nesting: { kind, number: undefined, outer: outer.nesting } };
 }
 
 function insideLink({ attribs: { href } }: Element, outer: TextContext): TextContext {
   if (href === undefined) return outer;
   // A heading that links to itself or to the table of contents is no link to a reader.
   const isHeadingAnchor = outer.headingLevel > 0 && href.startsWith("#");
-  return isHeadingAnchor ? outer : { ...outer, marks: { ...outer.marks, href } };
+  return isHeadingAnchor ? outer : { ...outer, marks: withMarks(outer.marks, { href }) };
 }
 
 const firstNumberOf = ({ attribs: { start = "" } }: Element) => (/^\d{1,8}$/.test(start) ? Number(start) : 1);
@@ -88,7 +88,14 @@ export function contextInside(element: Element, around: TextContext): TextContex
     case "p":
       // An unclosed heading would otherwise swallow the text after it.
       return outer.headingLevel ? { ...outer, headingLevel: 0 } : outer;
+    case "h1":
+    case "h2":
+    case "h3":
+    case "h4":
+    case "h5":
+    case "h6":
+      return { ...outer, headingLevel: Number(name[1]) };
     default:
-      return /^h[1-6]$/.test(name) ? { ...outer, headingLevel: Number(name[1]) } : outer;
+      return outer;
   }
 }

@@ -1,5 +1,6 @@
 // What a page puts among its text for the eye or the mouse only: icons, permalinks and edit links.
 import type { AnyNode, Element, Text } from "domhandler";
+import { classTest } from "./class-tests.ts";
 import { collapse, findFirst, firstText, isElement, isText, parentElement, shortText } from "./tree.ts";
 
 /** No icon's name and no control's label is longer. */
@@ -12,8 +13,8 @@ const PRIVATE_GLYPH = /^\p{Co}$/u;
 
 /** An icon font draws a picture in place of a name such as `check_circle`, or of a private character. */
 function isIcon({ name, attribs, children }: Element): boolean {
-  const only = children[0];
-  if (children.length !== 1 || !only || !isText(only) || only.data.length > 2 * MAX_LABEL_CHARS) return false;
+  const only = children.length === 1 ? children[0] : undefined;
+  if (!only || !isText(only) || only.data.length > 2 * MAX_LABEL_CHARS) return false;
   const text = only.data.trim();
   if (text.length <= 2 && PRIVATE_GLYPH.test(text)) return true;
   if (!LIGATURE.test(text)) return false;
@@ -29,7 +30,7 @@ const PERMALINK_LABEL =
 /** These may also be a word of the heading, as in `fn link(path)`. */
 const PLAIN_LINK_WORD = /^(?:link|anchor|\*)$/i;
 const EDITOR_ADDRESS = /=edit|edit=|\/_?edit(?:[/?]|$)/i;
-const EDIT_CLASS = /(?<![a-z])(?:edit-?section|editbutton|section-?edit|secedit)(?![a-z])/;
+const isNamedForEditing = classTest(/(?<![a-z])(?:edit-?section|editbutton|section-?edit|secedit)(?![a-z])/);
 const EDIT_WORDS =
   "edit|bearbeiten|modifier|éditer|editar|modifica|bewerken|edytuj|redigera|править|редактировать|编辑|編輯|編集|편집";
 const EDIT_LABEL = new RegExp(
@@ -116,7 +117,6 @@ function isBracketedControl(node: AnyNode | null): boolean {
 export function isControl(element: Element): boolean {
   const { name, attribs } = element;
   if (name === "a" && attribs.href?.includes("#") && PERMALINK_SIGN.test(labelOf(element) ?? "")) return true;
-  const isNamedForEditing = attribs.class?.includes("edit") && EDIT_CLASS.test(attribs.class);
-  if (isNamedForEditing && labelOf(element) !== undefined) return true;
+  if (isNamedForEditing(element) && labelOf(element) !== undefined) return true;
   return isIcon(element) || isTitleControl(element);
 }

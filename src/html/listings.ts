@@ -1,23 +1,22 @@
 // Which elements are code listings. Most are a `pre`; the others are set as code by their style sheet.
 import type { Element } from "domhandler";
+import { classTest } from "./class-tests.ts";
 import { findFirst, isElement, isText, parentElement } from "./tree.ts";
 
 const PREFORMATTED_TAGS = new Set(["pre", "xmp", "listing", "plaintext"]);
 const PREFORMATTED_STYLE = /white-space\s*:\s*pre\s*(?:[;!]|$)/i;
 const MONOSPACE_STYLE = /font-family\s*:[^;]*(?:mono|courier|consolas|menlo)/i;
-const CODE_CLASS = /(?:^|[\s_-])(?:code|codeblock|fragment|hljs|sourcecode|cm-content|brush:|language-\w+)(?:\s|$)/i;
-const LINE_CLASS = /(?:^|[\s_-])(?:line|ln)(?:\s|$)/i;
+const isNamedForCode = classTest(
+  /(?:^|[\s_-])(?:code|codeblock|fragment|hljs|sourcecode|cm-content|brush:|language-\w+)(?:\s|$)/i,
+);
+export const isLine = classTest(/(?:^|[\s_-])(?:line|ln)(?:\s|$)/i);
 /** The cell of a table with a row for each line, as in a gist. */
 const LINE_CELL_CLASS = /(?:^|\s)(?:blob-code|hljs-ln-code|code-?line|line-?content)(?:\s|$)/i;
 /** Doxygen lines up a function's parameters with a table. */
 const SIGNATURE_CLASS = "memname";
 
-const hasCodeClass = (element: Element | undefined) => CODE_CLASS.test(element?.attribs.class ?? "");
+const hasCodeClass = (element: Element | undefined) => element !== undefined && isNamedForCode(element);
 const isPre = ({ name }: Element) => name === "pre";
-
-export function isLine(element: Element): boolean {
-  return LINE_CLASS.test(element.attribs.class ?? "");
-}
 
 function hasSeveralLines(element: Element): boolean {
   return element.children.some((child) => isText(child) && child.data.trim().includes("\n"));

@@ -1,12 +1,13 @@
 import type { Element } from "domhandler";
-import type { Inline } from "./block.ts";
+import { type Inline, type Marks, newInline, textInline } from "./block.ts";
+import { classTest } from "./class-tests.ts";
 import { mathmlToTex } from "./mathml.ts";
 import { collapse, findFirst, isElement, textPieces } from "./tree.ts";
 
 type Formula = { tex: string; display: boolean };
 
 /** These wrappers hold a formula twice: as MathML, and as styled HTML or an image. */
-const FORMULA_CLASS = /(?:^|\s)(?:katex|katex-display|mwe-math-element|MathJax\w*)(?:\s|$)/;
+const hasFormulaClass = classTest(/(?:^|\s)(?:katex|katex-display|mwe-math-element|MathJax\w*)(?:\s|$)/);
 const IMAGE_CLASS = /(?:^|\s)(?:latex|tex|math|ql-img-\w+-(?:formula|equation))(?:\s|$)/;
 const NO_FORMULA: Formula = { tex: "", display: false };
 
@@ -52,7 +53,7 @@ export function formulaOf(element: Element): Formula | undefined {
   if (isTexScript(element))
     return { tex: collapse(textPieces(element).join("")), display: attribs.type?.includes("display") === true };
   if (name === "img") return formulaOfImage(element);
-  const wraps = name === "mjx-container" || (attribs.class !== undefined && FORMULA_CLASS.test(attribs.class));
+  const wraps = name === "mjx-container" || hasFormulaClass(element);
   if (wraps && attribs.class?.includes("MathJax") && precedesSource(element)) return NO_FORMULA;
   return wraps || name === "math" ? formulaOfMathml(element) : undefined;
 }
@@ -62,9 +63,8 @@ const RAW_TEX =
   /\\\((.{1,2000}?)\\\)|\\\[(.{1,2000}?)\\\]|\$\$([^$]{1,2000})\$\$|(?<![\w$])\$(?=[^$]{0,200}[\\^_])([^\s$][^$]{0,200}(?<!\s))\$(?!\w)/g;
 
 /** Cuts text at the formulas in it. Nothing if there is none. */
-export function splitRawTex(inline: Extract<Inline, { kind: "text" }>): Inline[] | undefined {
-  const { text } = inline;
-  if (inline.marks.code || !(text.includes("\\") || text.includes("$"))) return undefined;
+export function splitRawTex(text: string, marks: Marks): Inline[] | undefined {
+  if (marks.code || !(text.includes("\\") || text.includes("$"))) return undefined;
   const pieces: Inline[] = [];
   let end = 0;
   for (const found of text.matchAll(RAW_TEX)) {
@@ -72,10 +72,10 @@ export function splitRawTex(inline: Extract<Inline, { kind: "text" }>): Inline[]
     const tex = (parenthesised ?? bracketed ?? doubled ?? single ?? "").trim();
     if (doubled !== undefined && !/[\\^_=+]/.test(tex)) continue;
     pieces.push(
-      { ...inline, text: text.slice(end, found.index) },
-      { kind: "math", tex, display: (bracketed ?? doubled) !== undefined },
+      textInline(text.slice(end, found.index), marks),
+      newInline({ kind: "math", tex, display: (bracketed ?? doubled) !== undefined }),
     );
     end = found.index + whole.length;
   }
-  return end === 0 ? undefined : [...pieces, { ...inline, text: text.slice(end) }];
+  return end === 0 ? undefined : [...pieces, textInline(text.slice(end), marks)];
 }

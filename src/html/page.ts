@@ -2,11 +2,11 @@ import type { Document, Element } from "domhandler";
 import { webUrl } from "../core/urls.ts";
 import type { Block } from "./block.ts";
 import { readPageBlocks } from "./blocks.ts";
-import { decodeAs, htmlEncoding } from "./decode.ts";
+import { decodeAs, htmlEncoding, withoutBom } from "./decode.ts";
 import { isInert } from "./inert.ts";
 import { linkUrl } from "./link-url.ts";
-import { parseHtml } from "./parse.ts";
-import { descendants } from "./tree.ts";
+import type { NumberedTree } from "./numbering.ts";
+import { parseUtf8 } from "./parse.ts";
 
 /** A reply or a kept page, before it is decoded. */
 export interface PageBytes {
@@ -18,14 +18,31 @@ export interface PageBytes {
 
 /** One page, parsed once. Everything is built on first use and must never be changed. */
 export class Page {
-  readonly html: string;
+  declare readonly html: string;
   readonly url: string | null;
   /** What the page's bytes were decoded as, such as `windows-1252`. A browser writes its links' queries in it. */
   readonly encoding: string;
+  #html: string | (() => string);
+  /** The parser reads UTF-8, so a page that came in it is decoded only if something asks for `html`. */
+  #utf8: Buffer | undefined;
+  #tree: NumberedTree | undefined;
+  #blocks: readonly Block[] | undefined;
+  readonly #having = new Map<string, readonly Element[]>();
   readonly #derived = new Map<unknown, unknown>();
 
-  constructor(html: string, url: string | null = null, encoding = "UTF-8") {
-    this.html = html;
+  /** `html` is each page's own property, so that it goes along when a page is sent to a thread as plain data. */
+  static readonly #HTML_PROPERTY = {
+    enumerable: true,
+    get(this: Page): string {
+      if (typeof this.#html !== "string") this.#html = this.#html();
+      return this.#html;
+    },
+  };
+
+  /** `html` may be a function, which is called when the text is first needed. */
+  constructor(html: string | (() => string), url: string | null = null, encoding = "UTF-8") {
+    Object.defineProperty(this, "html", Page.#HTML_PROPERTY);
+    this.#html = html;
     this.url = url;
     this.encoding = encoding;
   }
@@ -33,26 +50,40 @@ export class Page {
   /** `defaultCharset` is for bytes that declare none: a spider's `DEFAULT_CHARSET`. */
   static decode({ url, body, charset }: PageBytes, defaultCharset: string): Page {
     const encoding = htmlEncoding(body, charset, defaultCharset);
-    return new Page(decodeAs(body, encoding), url, encoding);
+    if (encoding !== "UTF-8") return new Page(decodeAs(body, encoding), url, encoding);
+    const utf8 = withoutBom(body);
+    const page = new Page(() => utf8.toString(), url, encoding);
+    page.#utf8 = utf8;
+    return page;
   }
 
   /** Computes `read(page)` once for this page. */
   derive<T>(read: (page: Page) => T): T {
-    if (!this.#derived.has(read)) this.#derived.set(read, read(this));
-    return this.#derived.get(read) as T;
+    const known = this.#derived.get(read);
+    if (known !== undefined || this.#derived.has(read)) return known as T;
+    const value = read(this);
+    this.#derived.set(read, value);
+    return value;
+  }
+
+  protected readTree(): NumberedTree {
+    return parseUtf8(this.#utf8 ?? Buffer.from(this.html));
   }
 
   get document(): Document {
-    return this.derive(readDocument);
+    this.#tree ??= this.readTree();
+    return this.#tree.document;
   }
 
   /** All elements, in document order. */
   get elements(): readonly Element[] {
-    return this.derive(readElements);
+    this.#tree ??= this.readTree();
+    return this.#tree.elements;
   }
 
   get blocks(): readonly Block[] {
-    return this.derive(readOwnBlocks);
+    this.#blocks ??= readPageBlocks(this.document);
+    return this.#blocks;
   }
 
   /** What relative URLs resolve against. */
@@ -64,6 +95,14 @@ export class Page {
     return this.derive(readTagIndex).get(tag) ?? [];
   }
 
+  /** The elements that have this attribute, in document order. */
+  having(attribute: string): readonly Element[] {
+    const found =
+      this.#having.get(attribute) ?? this.elements.filter(({ attribs }) => attribs[attribute] !== undefined);
+    this.#having.set(attribute, found);
+    return found;
+  }
+
   /** An absolute http(s) URL. A relative one stays as it is when the page's own address is unknown. */
   resolve(reference: string | undefined): string | undefined {
     const trimmed = reference?.trim();
@@ -73,10 +112,6 @@ export class Page {
     return this.base === null && webUrl(trimmed, "http://relative.invalid/") ? trimmed : undefined;
   }
 }
-
-const readDocument = (page: Page) => parseHtml(page.html);
-const readElements = (page: Page) => descendants(page.document);
-const readOwnBlocks = (page: Page) => readPageBlocks(page.document);
 
 function readBase(page: Page): string | null {
   const href = page.named("base").find((base) => base.attribs.href !== undefined && !isInert(base))?.attribs.href;

@@ -1,7 +1,7 @@
 import type { AnyNode, Element, ParentNode, Text } from "domhandler";
 
 export function isElement(node: AnyNode): node is Element {
-  return "attribs" in node;
+  return (node as Element).attribs !== undefined;
 }
 
 export function isText(node: AnyNode): node is Text {

@@ -1,4 +1,5 @@
 import type { ChildNode, Element } from "domhandler";
+import { classTest } from "./class-tests.ts";
 import { isControl } from "./controls.ts";
 import { isListing } from "./listings.ts";
 import { closest, findFirst, isElement, textPieces } from "./tree.ts";
@@ -10,10 +11,11 @@ const NEVER_TEXT = new Set(
 );
 
 const HIDING_STYLE = /(?:^|;)\s*(?:display\s*:\s*none|visibility\s*:\s*hidden)/i;
-const SCREEN_READER_CLASS =
-  /(?:^|\s)(?:sr-only|visually-?hidden|screen-reader-text|u-visually-hidden|show-for-sr)(?:\s|$)/i;
+const isForScreenReaders = classTest(
+  /(?:^|\s)(?:sr-only|visually-?hidden|screen-reader-text|u-visually-hidden|show-for-sr)(?:\s|$)/i,
+);
 /** The column of line numbers beside a listing. */
-const GUTTER_CLASS = /(?:^|[\s_-])(?:gutter|linenos|linenodiv|line-?numbers?|blob-num|lntd|gl)(?:\s|$)/i;
+const hasGutterClass = classTest(/(?:^|[\s_-])(?:gutter|linenos|linenodiv|line-?numbers?|blob-num|lntd|gl)(?:\s|$)/i);
 /** Doxygen puts these in a listing, and shows one when the mouse is over a name. */
 const TOOLTIP_CLASS = "ttc";
 
@@ -38,11 +40,8 @@ function countsLines(cell: Element): boolean {
 }
 
 function isGutter(element: Element): boolean {
-  const { name, attribs } = element;
-  if (name === "td" && countsLines(element)) return true;
-  return (
-    attribs.class !== undefined && GUTTER_CLASS.test(attribs.class) && /^[\s\d]+$/.test(textPieces(element).join(""))
-  );
+  if (element.name === "td" && countsLines(element)) return true;
+  return hasGutterClass(element) && /^[\s\d]+$/.test(textPieces(element).join(""));
 }
 
 export function isMarkedHidden({ attribs }: Element): boolean {
@@ -93,7 +92,7 @@ export function isUnread(element: Element): boolean {
   if (name === "html" || name === "body") return false;
   if (isGutter(element) || isControl(element)) return true;
   if (attribs.role === "tooltip" || attribs.class === TOOLTIP_CLASS) return true;
-  if (attribs.class !== undefined && SCREEN_READER_CLASS.test(attribs.class)) return true;
+  if (isForScreenReaders(element)) return true;
   return (
     (name === "noscript" || (isMarkedHidden(element) && !isFold(element))) && charsIn(element) < HIDDEN_CONTENT_CHARS
   );

@@ -1,6 +1,8 @@
 import { render } from "dom-serializer";
-import { type ChildNode, Document, Element, type ParentNode, Text } from "domhandler";
+import { Document, type ParentNode } from "domhandler";
 import type { Match } from "./match.ts";
+import { appendChild, appendText, newElement } from "./nodes.ts";
+import { type NumberedTree, numbered } from "./numbering.ts";
 import { Page } from "./page.ts";
 import type { Selector } from "./selector.ts";
 import { isElement, isText } from "./tree.ts";
@@ -9,38 +11,26 @@ const cleaned = new WeakMap<readonly Selector[], WeakMap<Page, Page>>();
 
 function copyChildren<T extends ParentNode>(from: ParentNode, to: T, removed: ReadonlySet<Match>): T {
   for (const child of from.children) {
-    const last = to.children.at(-1) ?? null;
-    let copy: ChildNode | undefined;
-    if (isElement(child) && !removed.has(child))
-      copy = copyChildren(child, new Element(child.name, child.attribs), removed);
-    // The parser never leaves two texts side by side, and `::text` counts on that.
-    else if (isText(child) && last && isText(last)) last.data += child.data;
-    else if (isText(child)) copy = new Text(child.data);
-    if (!copy) continue;
-    copy.parent = to;
-    copy.prev = last;
-    if (last) last.next = copy;
-    to.children.push(copy);
+    if (isText(child)) appendText(to, child.data);
+    else if (isElement(child) && !removed.has(child))
+      appendChild(to, copyChildren(child, newElement(child.name, child.attribs), removed));
   }
   return to;
 }
 
 /** A page made from a tree, which is cheaper than parsing again. Few readers want its HTML, so that waits for them. */
 class TrimmedPage extends Page {
-  readonly #document: Document;
+  readonly #tree: NumberedTree;
 
   constructor(document: Document, { url, encoding }: Page) {
-    super("", url, encoding);
-    this.#document = document;
-    Object.defineProperty(this, "html", { get: () => this.derive(writeHtml) });
+    super(() => render(document, { encodeEntities: "utf8", emptyAttrs: true }), url, encoding);
+    this.#tree = numbered(document);
   }
 
-  override get document(): Document {
-    return this.#document;
+  protected override readTree(): NumberedTree {
+    return this.#tree;
   }
 }
-
-const writeHtml = ({ document }: Page) => render(document, { encodeEntities: "utf8", emptyAttrs: true });
 
 /** The page without the elements that match. It is a page of its own, whose HTML agrees with its tree. */
 export function without(page: Page, selectors: readonly Selector[]): Page {

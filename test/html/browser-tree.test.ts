@@ -81,7 +81,68 @@ test("generated markup gives the tree that parse5 gives", () => {
   fc.assert(property, { seed: 12, numRuns: Number(process.env.RUNS ?? 1000) });
 });
 
-test("a long page gives that tree too, although parse5 drops its source as it goes", () => {
+/** Pieces of tags, comments, references and scripts, to be joined in any order. */
+const SCRAPS = [
+  ..."<<>>//==\"'`!?-&#; \t\n\r\f\0qGé日😀[]",
+  ..."<p <TT <div <nobr </p </tt </ /> x= class= __proto__ <svg> <path <![CDATA[ ]]> <!-- --> --!> <!DocType <table>".split(
+    " ",
+  ),
+  ..."<script> <SCRIPT </script </script> <style> </style <title> </title> <textarea> <pre> <xmp> <plaintext>".split(
+    " ",
+  ),
+  ..."&amp &amp; &notin; &noti &#x41 &#0; &#13; &#128; &#xd800; &NewLine;".split(" "),
+];
+
+test("generated scraps of markup give the tree that parse5 gives", () => {
+  const scraps = fc.array(fc.constantFrom(...SCRAPS), { maxLength: 30, size: "max" });
+  const property = fc.property(
+    fc.constantFrom("<html>", "<body>", "<body><script>", "<body><p "),
+    scraps,
+    (first, rest) => {
+      const html = first + rest.join("");
+      expect(ourOutline(parseHtml(html))).toEqual(browserOutline(html));
+    },
+  );
+  fc.assert(property, { seed: 17, numRuns: Number(process.env.RUNS ?? 2000) });
+});
+
+test("bytes that are not valid UTF-8 give the tree that their decoded text gives", () => {
+  const markup = fc
+    .constantFrom("<p ", "<b", ">", "=", '"', "&amp", "<script>", "\ufeff", "é")
+    .map((text) => Buffer.from(text));
+  const broken = fc.constantFrom(0x80, 0xa0, 0xbf, 0xc3, 0xe2, 0xed, 0xf0, 0x9f).map((byte) => Buffer.of(byte));
+  const property = fc.property(fc.array(fc.oneof(markup, broken), { maxLength: 30, size: "max" }), (pieces) => {
+    const body = Buffer.concat(pieces);
+    const page = Page.decode({ url: null, body, charset: "utf-8" }, "UTF-8");
+    expect(page.html).toBe(new TextDecoder().decode(body));
+    expect(ourOutline(page.document)).toEqual(browserOutline(page.html));
+  });
+  fc.assert(property, { seed: 17, numRuns: 500 });
+});
+
+test("a page that is decoded late keeps its text as plain data, and when its bytes are reused", () => {
+  const body = Buffer.from("<p>é");
+  const page = Page.decode({ url: null, body, charset: null }, "UTF-8");
+  body.fill(0);
+  expect(structuredClone(page)).toEqual({ html: "<p>é", url: null, encoding: "UTF-8" });
+});
+
+test.each([
+  ["<!DOCTYPE html>", "body > table"],
+  ['<!-- a --> <!doctype html PUBLIC "-//W3C//DTD HTML 4.01 Transitional//EN">', "p > table"],
+  ["<br><!doctype html>", "p > table"],
+])("the doctype in %s decides whether a table ends a paragraph", (start, css) => {
+  expect(select(css, `${start}<p><table><tr><td>a`)).toEqual(["a"]);
+});
+
+test("elements are numbered in the order of the finished tree", () => {
+  const { elements } = new Page("<table><tr><td>a</td><i>b</i></table><noscript><img></noscript>");
+  expect(elements.map(({ name, number, end }) => `${name} ${number}-${end}`).join(", ")).toBe(
+    "html 0-10, head 1-2, body 2-10, i 3-4, table 4-8, tbody 5-8, tr 6-8, td 7-8, noscript 8-10, img 9-10",
+  );
+});
+
+test("a long page gives that tree too", () => {
   const html = `<body>${'<p title="a &amp; b">one &lt; two 😀<!-- c --><script>if (a < b) c()</script>\n'.repeat(1500)}`;
   expect(ourOutline(parseHtml(html))).toEqual(browserOutline(html));
 });
