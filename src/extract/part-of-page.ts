@@ -10,7 +10,7 @@ export class PartOfPage extends Page {
   readonly #blocks: readonly Block[];
 
   constructor(whole: Page, dropped: ReadonlySet<Element>, blocks: readonly Block[]) {
-    super(whole.html, whole.url);
+    super(() => whole.html, whole.url);
     this.whole = whole;
     this.#dropped = dropped;
     this.#blocks = blocks;
