@@ -14,7 +14,14 @@ async function scrapai(): Promise<Extractor> {
 /** It is spared the search for a page's encoding. */
 async function readability(): Promise<Extractor> {
   const [{ Readability }, { parseHTML }] = await Promise.all([import("@mozilla/readability"), import("linkedom")]);
-  return (bytes) => Boolean(new Readability(parseHTML(String(bytes)).document).parse());
+  return (bytes) => {
+    try {
+      return Boolean(new Readability(parseHTML(String(bytes)).document).parse());
+    } catch {
+      // It throws on a few real pages.
+      return false;
+    }
+  };
 }
 
 const [name, folder] = process.argv.slice(2);
