@@ -62,8 +62,11 @@ export async function webPageOf(api, address = "/", { token = api.token } = {}) 
 }
 
 async function seriousFaults(page, rules) {
+  // Loading axe costs more than running it, so a page that has it gets an empty script in its place.
+  const axeSource = (await page.evaluate(() => "axe" in window)) ? ";" : undefined;
   // axe hangs on a frame without scripts. Its legacy mode saves opening a second page.
-  const axe = new AxeBuilder({ page }).setLegacyMode().options({ iframes: false, resultTypes: ["violations"] });
+  const options = { iframes: false, resultTypes: ["violations"] };
+  const axe = new AxeBuilder({ page, axeSource }).setLegacyMode().options(options);
   const { violations } = await (rules ? axe.withRules(rules) : axe).exclude("iframe").analyze();
   return violations
     .filter(({ impact }) => impact === "serious" || impact === "critical")
