@@ -63,12 +63,18 @@ export function newBlock(content: BlockContent, { element, text, linkChars, nest
   return { kind, element, text, linkChars, nesting, inlines, level, language, table, cells, src, type } as Block;
 }
 
-export function newInline(inline: Inline): Inline {
+export function newInline(inline: Exclude<Inline, { kind: "text" }>): Inline {
   const { kind, text, marks, src, alt, tex, display }: AnyOf<Inline> = inline;
   return { kind, text, marks, src, alt, tex, display } as Inline;
 }
 
-export const textInline = (text: string, marks: Marks) => newInline({ kind: "text", text, marks });
+export function textInline(text: string, marks: Marks): Inline {
+  return { kind: "text", text, marks, src: undefined, alt: undefined, tex: undefined, display: undefined } as Inline;
+}
+
+export function linkedTo(href: string | undefined, { strong, emphasis, code, struck, script }: Marks): Marks {
+  return { strong, emphasis, code, struck, script, href };
+}
 
 export function withMarks(outer: Marks, added: Marks): Marks {
   return {

@@ -5,6 +5,7 @@ import {
   type Cell,
   type Inline,
   inlineText,
+  linkedTo,
   NO_MARKS,
   newBlock,
   newInline,
@@ -12,15 +13,15 @@ import {
   withMarks,
 } from "./block.ts";
 import { codeLanguage, codeText } from "./code.ts";
-import { contextInside, OUTERMOST, type TextContext } from "./context.ts";
+import { contextInRow, contextInside, OUTERMOST, type TextContext } from "./context.ts";
 import { withoutControlBrackets } from "./controls.ts";
 import { isSetApart } from "./gaps.ts";
 import { isListing } from "./listings.ts";
-import { formulaOf, splitRawTex } from "./math.ts";
+import { type Formula, formulaOf, splitRawTex } from "./math.ts";
 import { imageAddress, videoOf } from "./media.ts";
 import { BASE_CHARS, type ScriptTag, scriptTagOf, scriptText } from "./scripts.ts";
 import { cellsOf, spanOf } from "./tables.ts";
-import { collapse, findFirst, isElement, isText, parentElement } from "./tree.ts";
+import { collapse, findFirst, firstChild, GAP, isElement, isText, parentElement } from "./tree.ts";
 import { BLANK_PAGE_CHARS, hidesContent, isUnread } from "./visibility.ts";
 
 export const BLOCK_TAGS = new Set(
@@ -29,10 +30,10 @@ export const BLOCK_TAGS = new Set(
    tbody td tfoot th thead tr ul`.split(/\s+/),
 );
 
+const SPECIAL_TAGS = new Set(["br", "img", "video", "iframe", "embed", "tr"]);
+
 // biome-ignore lint/suspicious/noControlCharactersInRegex: control characters are what it removes
 const INVISIBLE = /[\0-\x08\x0e-\x1f\x7f-\x9f\u00ad\u200b\ufeff]/g;
-/** White space that is not one plain space. */
-const GAP = /\s{2,}|[^\S ]/g;
 const NEEDS_CLEANING = new RegExp(`${INVISIBLE.source}|${GAP.source}`);
 
 /** A price's sign, its amount and its decimal point can each be an element. */
@@ -76,7 +77,7 @@ class BlockReader {
   }
 
   #readChildren(parent: ParentNode, context: TextContext): void {
-    for (const child of parent.children) {
+    for (let child = firstChild(parent); child; child = child.next) {
       if (isText(child)) this.#readText(child, context);
       else if (isElement(child)) this.#readChild(child, context);
     }
@@ -91,37 +92,51 @@ class BlockReader {
   #readChild(child: Element, context: TextContext): void {
     if (!context.marks.code && isSetApart(child, this.#inlines.at(-1))) this.#addText(" ", context);
     const formula = formulaOf(child);
-    if (formula?.tex) this.#nodes?.push(child);
-    if (formula?.tex) this.#addVisible(newInline({ kind: "math", ...formula }));
-    else if (!formula && this.#isRead(child)) this.#readElement(child, context);
-    else if (child.name === "noscript") this.#addFallbackImage(child);
-    else if (child.name === "object") this.#addImage(child);
+    if (!formula && this.#isRead(child)) this.#readElement(child, context);
+    else this.#addStandIn(child, formula);
   }
 
   #isRead(element: Element): boolean {
     return !isUnread(element) || (this.#showsHiddenContent && hidesContent(element));
   }
 
+  /** What takes the place of an element whose own text is not read, if anything does. */
+  #addStandIn(element: Element, formula: Formula | undefined): void {
+    if (formula?.tex) {
+      this.#nodes?.push(element);
+      this.#addVisible(newInline({ kind: "math", ...formula }));
+    } else if (element.name === "noscript") this.#addFallbackImage(element);
+    else if (element.name === "object") this.#addImage(element);
+  }
+
   #readElement(element: Element, outer: TextContext): void {
-    const { name } = element;
     const isCode = !outer.inCell && isListing(element);
-    const isBlock = isCode || BLOCK_TAGS.has(name);
-    const script = scriptTagOf(element);
+    const isBlock = isCode || BLOCK_TAGS.has(element.name);
     if (isBlock) this.#endBlock(outer);
     this.#path.push(element);
-    if (name === "br") this.#addBreak(outer);
-    else if (name === "img") this.#addImage(element);
-    else if (name === "video" || name === "iframe" || name === "embed") this.#addVideo(element, outer);
-    else if (isCode) this.#addCode(element, outer);
-    else if (script) this.#addScript(element, script, outer);
-    else if (name === "tr" && outer.dataTable && !outer.inCell) this.#addRow(element, outer.dataTable, outer);
-    else {
+    // Keeping the rare kinds out of this method keeps V8 from optimising it anew at the first of each.
+    const mayBeSpecial = isCode || SPECIAL_TAGS.has(element.name) || scriptTagOf(element) !== undefined;
+    if (!(mayBeSpecial && this.#readSpecial(element, isCode, outer))) {
       const inner = contextInside(element, outer);
       this.#readChildren(element, inner);
       if (isBlock) this.#endBlock(inner);
     }
     this.#path.pop();
     this.#shallowestSinceText = Math.min(this.#shallowestSinceText, this.#path.length);
+  }
+
+  /** Gives false for an element that is only the sum of its children after all. */
+  #readSpecial(element: Element, isCode: boolean, outer: TextContext): boolean {
+    const { name } = element;
+    const script = scriptTagOf(element);
+    if (name === "br") this.#addBreak(outer);
+    else if (name === "img") this.#addImage(element);
+    else if (name === "video" || name === "iframe" || name === "embed") this.#addVideo(element, outer);
+    else if (isCode) this.#addCode(element, outer);
+    else if (script) this.#addScript(element, script, outer);
+    else if (name === "tr" && outer.dataTable && !outer.inCell) this.#addRow(element, outer.dataTable, outer);
+    else return false;
+    return true;
   }
 
   #addText(data: string, { marks }: TextContext): void {
@@ -164,7 +179,7 @@ class BlockReader {
     const links = new Set(own.flatMap(({ marks }) => marks.href ?? []));
     const href = links.size === 1 ? [...links][0] : undefined;
     inlines.length = start;
-    inlines.push(textInline(plain, withMarks({ ...context.marks, href }, { script: { tag, text } })));
+    inlines.push(textInline(plain, withMarks(linkedTo(href, context.marks), { script: { tag, text } })));
     if (written.endsWith(" ")) this.#addText(" ", context);
   }
 
@@ -202,7 +217,7 @@ class BlockReader {
   }
 
   #addRow(row: Element, table: Element, context: TextContext): void {
-    const inRow = { ...contextInside(row, context), inCell: true };
+    const inRow = contextInRow(row, context);
     const cells = cellsOf(row).map((cell): Cell => {
       if (!isUnread(cell)) this.#readElement(cell, inRow);
       const inlines = this.#inlines;

@@ -1,6 +1,6 @@
 // What the elements around a piece of text make of it.
 import type { Element } from "domhandler";
-import { type Marks, type Nesting, NO_MARKS, withMarks } from "./block.ts";
+import { linkedTo, type Marks, type Nesting, NO_MARKS } from "./block.ts";
 import { marksInside } from "./marks.ts";
 import { cellsOf, isDataTable, isTableOfTerms } from "./tables.ts";
 import { findFirst, parentElement } from "./tree.ts";
@@ -31,22 +31,40 @@ export const OUTERMOST: TextContext = {
   inCell: false,
 };
 
-function nestedIn(kind: Nesting["kind"], outer: TextContext): TextContext {
-  return { ...outer, nesting: { kind, number: undefined, outer: outer.nesting } };
+/** A spread would give copies of copies other hidden classes, and each new one undoes V8's optimised code. */
+function changed<Key extends keyof TextContext>(outer: TextContext, key: Key, value: TextContext[Key]): TextContext {
+  const { marks, nesting, headingLevel, counter, describesTerms, dataTable, inTableOfTerms, inCell } = outer;
+  const inner: TextContext = {
+    marks,
+    nesting,
+    headingLevel,
+    counter,
+    describesTerms,
+    dataTable,
+    inTableOfTerms,
+    inCell,
+  };
+  inner[key] = value;
+  return inner;
+}
+
+function nestedIn(kind: Nesting["kind"], outer: TextContext, number?: number): TextContext {
+  return changed(outer, "nesting", { kind, number, outer: outer.nesting });
 }
 
 function insideLink({ attribs: { href } }: Element, outer: TextContext): TextContext {
   if (href === undefined) return outer;
   // A heading that links to itself or to the table of contents is no link to a reader.
   const isHeadingAnchor = outer.headingLevel > 0 && href.startsWith("#");
-  return isHeadingAnchor ? outer : { ...outer, marks: withMarks(outer.marks, { href }) };
+  return isHeadingAnchor ? outer : changed(outer, "marks", linkedTo(href, outer.marks));
 }
 
 const firstNumberOf = ({ attribs: { start = "" } }: Element) => (/^\d{1,8}$/.test(start) ? Number(start) : 1);
+const hasDescription = (list: Element) => findFirst(list, ({ name }) => name === "dd") !== undefined;
 
 function insideTable(table: Element, outer: TextContext): TextContext {
   const dataTable = isDataTable(table) ? table : undefined;
-  return { ...outer, dataTable, inTableOfTerms: !dataTable && isTableOfTerms(table) };
+  return changed(changed(outer, "dataTable", dataTable), "inTableOfTerms", !dataTable && isTableOfTerms(table));
 }
 
 function insideCell(cell: Element, outer: TextContext): TextContext {
@@ -55,47 +73,34 @@ function insideCell(cell: Element, outer: TextContext): TextContext {
   return nestedIn(cellsOf(row)[0] === cell ? "term" : "description", outer);
 }
 
+type Rule = (element: Element, outer: TextContext) => TextContext;
+
+const insideBullets: Rule = (_list, outer) => changed(outer, "counter", undefined);
+const insideHeading: Rule = ({ name }, outer) => changed(outer, "headingLevel", Number(name[1]));
+
+const RULE_OF_TAG = new Map<string, Rule>([
+  ["a", insideLink],
+  ["ol", (list, outer) => changed(outer, "counter", { next: firstNumberOf(list) })],
+  ["ul", insideBullets],
+  ["menu", insideBullets],
+  ["li", (_item, outer) => nestedIn("item", outer, outer.counter && outer.counter.next++)],
+  ["blockquote", (_quote, outer) => nestedIn("quote", outer)],
+  ["dl", (list, outer) => changed(outer, "describesTerms", hasDescription(list))],
+  ["dt", (_term, outer) => (outer.describesTerms ? nestedIn("term", outer) : outer)],
+  ["dd", (_description, outer) => nestedIn("description", outer)],
+  ["table", insideTable],
+  ["td", insideCell],
+  ["th", insideCell],
+  // An unclosed heading would otherwise swallow the text after it.
+  ["p", (_paragraph, outer) => (outer.headingLevel ? changed(outer, "headingLevel", 0) : outer)],
+  ...["h1", "h2", "h3", "h4", "h5", "h6"].map((tag) => [tag, insideHeading] as const),
+]);
+
 export function contextInside(element: Element, around: TextContext): TextContext {
-  const { name } = element;
   const marks = marksInside(element, around.marks);
-  const outer = marks === around.marks ? around : { ...around, marks };
-  switch (name) {
-    case "a":
-      return insideLink(element, outer);
-    case "ol":
-      return { ...outer, counter: { next: firstNumberOf(element) } };
-    case "ul":
-    case "menu":
-      return { ...outer, counter: undefined };
-    case "li":
-      return {
-        ...outer,
-        nesting: { kind: "item", number: outer.counter && outer.counter.next++, outer: outer.nesting },
-      };
-    case "blockquote":
-      return nestedIn("quote", outer);
-    case "dl":
-      return { ...outer, describesTerms: findFirst(element, (inner) => inner.name === "dd") !== undefined };
-    case "dt":
-      return outer.describesTerms ? nestedIn("term", outer) : outer;
-    case "dd":
-      return nestedIn("description", outer);
-    case "table":
-      return insideTable(element, outer);
-    case "td":
-    case "th":
-      return insideCell(element, outer);
-    case "p":
-      // An unclosed heading would otherwise swallow the text after it.
-      return outer.headingLevel ? { ...outer, headingLevel: 0 } : outer;
-    case "h1":
-    case "h2":
-    case "h3":
-    case "h4":
-    case "h5":
-    case "h6":
-      return { ...outer, headingLevel: Number(name[1]) };
-    default:
-      return outer;
-  }
+  const outer = marks === around.marks ? around : changed(around, "marks", marks);
+  return RULE_OF_TAG.get(element.name)?.(element, outer) ?? outer;
 }
+
+/** For the cells of a data table's row. */
+export const contextInRow = (row: Element, outer: TextContext) => changed(contextInside(row, outer), "inCell", true);

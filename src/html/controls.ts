@@ -48,11 +48,10 @@ function labelOf(element: Element): string | undefined {
   return text === undefined ? undefined : collapse(text);
 }
 
-/** The element on one side, if no words stand between. */
-function neighbour(element: Element, side: "prev" | "next"): Element | undefined {
-  let node: AnyNode | null = element[side];
-  if (node && isText(node) && node.data.trim() === "") node = node[side];
-  return node && isElement(node) ? node : undefined;
+/** The node, or the one beyond it, if that is a title and no words stand between. */
+function titleAt(node: AnyNode | null, beyond: AnyNode | null | undefined): Element | undefined {
+  if (!node || !isText(node)) return node && isElement(node) && isTitle(node) ? node : undefined;
+  return beyond && isElement(beyond) && isTitle(beyond) && node.data.trim() === "" ? beyond : undefined;
 }
 
 function titleAround(element: Element): Element | undefined {
@@ -62,12 +61,7 @@ function titleAround(element: Element): Element | undefined {
   return isTitle(grandparent) ? grandparent : undefined;
 }
 
-function titleBeside(element: Element): Element | undefined {
-  const previous = neighbour(element, "prev");
-  if (isTitle(previous)) return previous;
-  const next = neighbour(element, "next");
-  return isTitle(next) ? next : undefined;
-}
+const titleBeside = ({ prev, next }: Element) => titleAt(prev, prev?.prev) ?? titleAt(next, next?.next);
 
 /** A picture under a heading may link to a place too, such as its own enlargement. */
 function namesTitle(href: string, title: Element, link: Element): boolean {
@@ -81,7 +75,11 @@ function isTitleControl(element: Element): boolean {
   if (!CONTROL_TAGS.has(element.name)) return false;
   const around = titleAround(element);
   const title = around ?? titleBeside(element);
-  if (!title) return false;
+  return title !== undefined && controlsTitle(element, title, around);
+}
+
+/** `around` is the title again, if the element is in it. */
+function controlsTitle(element: Element, title: Element, around: Element | undefined): boolean {
   const label = labelOf(element);
   // A link that is the whole heading is its text, whatever it says.
   if (label === undefined || (around && labelOf(around) === label)) return false;

@@ -9,6 +9,7 @@ const MARK_OF_TAG = new Map([
   ...marking({ code: true }, ["code", "kbd", "samp", "tt"]),
 ]);
 
+const STRUCK = withMarks({}, { struck: true });
 const STRUCK_TAGS = new Set(["del", "s", "strike"]);
 const STRUCK_STYLE = /text-decoration(?:-line)?\s*:[^;]*line-through/i;
 /** A whole class, or the end of one. `hover:line-through` holds only under the mouse. */
@@ -25,5 +26,5 @@ export function isStruck(element: Element): boolean {
 export function marksInside(element: Element, outer: Marks): Marks {
   const mark = MARK_OF_TAG.get(element.name);
   const marks = mark ? withMarks(outer, mark) : outer;
-  return isStruck(element) ? withMarks(marks, { struck: true }) : marks;
+  return isStruck(element) ? withMarks(marks, STRUCK) : marks;
 }

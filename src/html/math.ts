@@ -4,7 +4,7 @@ import { classTest } from "./class-tests.ts";
 import { mathmlToTex } from "./mathml.ts";
 import { collapse, findFirst, isElement, textPieces } from "./tree.ts";
 
-type Formula = { tex: string; display: boolean };
+export type Formula = { tex: string; display: boolean };
 
 /** These wrappers hold a formula twice: as MathML, and as styled HTML or an image. */
 const hasFormulaClass = classTest(/(?:^|\s)(?:katex|katex-display|mwe-math-element|MathJax\w*)(?:\s|$)/);

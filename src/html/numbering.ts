@@ -1,6 +1,6 @@
 import type { Document, Element, ParentNode } from "domhandler";
 import { appendChild, appendText } from "./nodes.ts";
-import { isElement, isText } from "./tree.ts";
+import { firstChild, isElement, isText } from "./tree.ts";
 
 /** Like browsers, attach what lies deeper to the last level. Recursion over the tree is then always safe. */
 const MAX_TREE_DEPTH = 512;
@@ -30,7 +30,7 @@ function flatten(parent: ParentNode): void {
 
 function numberChildren(parent: ParentNode, depth: number, elements: Element[]): void {
   if (depth === MAX_TREE_DEPTH) flatten(parent);
-  for (let child = parent.firstChild; child; child = child.next) {
+  for (let child = firstChild(parent); child; child = child.next) {
     if (!isElement(child)) continue;
     child.number = elements.length;
     elements.push(child);

@@ -27,7 +27,6 @@ export class Page {
   #utf8: Buffer | undefined;
   #tree: NumberedTree | undefined;
   #blocks: readonly Block[] | undefined;
-  readonly #having = new Map<string, readonly Element[]>();
   readonly #derived = new Map<unknown, unknown>();
 
   /** `html` is each page's own property, so that it goes along when a page is sent to a thread as plain data. */
@@ -93,14 +92,6 @@ export class Page {
 
   named(tag: string): readonly Element[] {
     return this.derive(readTagIndex).get(tag) ?? [];
-  }
-
-  /** The elements that have this attribute, in document order. */
-  having(attribute: string): readonly Element[] {
-    const found =
-      this.#having.get(attribute) ?? this.elements.filter(({ attribs }) => attribs[attribute] !== undefined);
-    this.#having.set(attribute, found);
-    return found;
   }
 
   /** An absolute http(s) URL. A relative one stays as it is when the page's own address is unknown. */

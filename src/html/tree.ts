@@ -1,4 +1,4 @@
-import type { AnyNode, Element, ParentNode, Text } from "domhandler";
+import type { AnyNode, ChildNode, Element, ParentNode, Text } from "domhandler";
 
 export function isElement(node: AnyNode): node is Element {
   return (node as Element).attribs !== undefined;
@@ -6,6 +6,11 @@ export function isElement(node: AnyNode): node is Element {
 
 export function isText(node: AnyNode): node is Text {
   return node.type === "text";
+}
+
+/** Following `next` from here is quicker than an iterator over `children`, until V8 has optimised the loop. */
+export function firstChild({ children }: ParentNode): ChildNode | null {
+  return children.length > 0 ? (children[0] as ChildNode) : null;
 }
 
 export function parentElement(node: AnyNode): Element | undefined {
@@ -83,8 +88,11 @@ export function joinPieces(pieces: readonly string[]): string {
     .join(" ");
 }
 
+/** White space that is not one plain space. */
+export const GAP = /\s{2,}|[^\S ]/g;
+
 export function collapse(text: string): string {
-  return text.replace(/\s+/g, " ").trim();
+  return text.replace(GAP, " ").trim();
 }
 
 export function classesOf(element: Element): string[] {

@@ -29,7 +29,7 @@ test.each([
 
 const NAMES = `a b font i span div p h1 h2 li ul dd form button table caption colgroup tbody tr td th select option
   svg foreignObject math mi template pre textarea title script style iframe noscript br img head body html
-  My-Tag`.split(/\s+/);
+  label source meta input ol nobr object path My-Tag`.split(/\s+/);
 const ATTRIBUTES = [
   "",
   ' class="a b"',

@@ -6,13 +6,14 @@ import { foreignContent, html, InsertionMode, Parser, parse, Token, TokenizerMod
 import { PageError } from "../../core/errors.ts";
 import { MAX_PAGE_NESTING } from "../../core/limits.ts";
 import { appendChild, appendText, NO_ATTRIBUTES, noAttributes } from "../nodes.ts";
+import { HEADINGS, type Opening, openingOf } from "./openings.ts";
 import type { Name, Source } from "./source.ts";
 import { END_TAG, START_TAG, Tag } from "./tag.ts";
 import { Tokenizer, type TokenSink } from "./tokenizer.ts";
 import { type ElementMaker, type Nodes, TREE_ADAPTER, withAttributes } from "./tree-adapter.ts";
 
 const { TAG_ID } = html;
-const { HTML, SVG } = html.NS;
+const { SVG } = html.NS;
 const { IN_BODY, IN_CELL, TEXT } = InsertionMode;
 const { TokenType } = Token;
 
@@ -28,8 +29,6 @@ const TABLE_PARTS = tagIDs("thead tbody tfoot tr th td");
 const PAGE_PARTS = tagIDs("html head body");
 const TABLE: Name = { text: "table", tagID: TAG_ID.TABLE };
 
-/** In the body, the start tag of one of these closes an open paragraph, and does nothing else but open it. */
-const BOXES = tagIDs("div p ul ol dl nav main aside figure figcaption header footer article section blockquote");
 const FORMATTING = tagIDs("a b big code em font i nobr s small strike strong tt u");
 /** In the body, the end tag of any other element only closes it, if it is the innermost. */
 const ENDED_BY_OWN_RULE = tagIDs(
@@ -77,7 +76,8 @@ export class TreeBuilder extends Parser<Nodes> implements TokenSink {
   startTag(tag: Tag): void {
     if (this.#mayBeBareRows) this.#supplyTable(tag);
     this.skipNextNewLine = false;
-    if (this.#isInBody && this.#openInBody(tag)) return;
+    // Until the body has content, tags also decide whether a frameset may replace it.
+    if (this.#isInBody && !this.framesetOk && this.#openInBody(tag)) return;
     if (tag.tagID === TAG_ID.UNKNOWN && this.tokenizer.inForeignNode && this.#current.namespace === SVG) {
       this.#openInSvg(tag);
       return;
@@ -93,11 +93,23 @@ export class TreeBuilder extends Parser<Nodes> implements TokenSink {
 
   /** Gives false, having done nothing, if the tag needs parse5's rules. */
   #openInBody(tag: Tag): boolean {
-    const { tagID } = tag;
-    if (tagID === TAG_ID.SPAN || tagID === TAG_ID.UNKNOWN) this._reconstructActiveFormattingElements();
-    else if (!BOXES.has(tagID) || this.#isInParagraph()) return false;
-    this._insertElement(tag, HTML);
+    const opening = openingOf(tag);
+    if (opening === undefined || !this.#closesNothing(opening)) return false;
+    if (opening.reopensFormatting) this._reconstructActiveFormattingElements();
+    const element = this.#add(tag, opening.namespace);
+    if (!opening.isVoid) this.openElements.push(element, tag.tagID);
+    if (opening.isFormatting) this.activeFormattingElements.pushElement(element, tag);
     return true;
+  }
+
+  #closesNothing({ closes }: Opening): boolean {
+    if (closes === "nothing") return true;
+    if (closes === "link") return this.activeFormattingElements.getElementEntryInScopeWithTagName("a") === null;
+    if (closes === "button") return !this.openElements.hasInScope(TAG_ID.BUTTON);
+    if (this.#isInParagraph()) return false;
+    const { name } = this.#current;
+    if (closes === "item") return name === "ul" || name === "ol";
+    return closes === "paragraph" || !HEADINGS.has(name);
   }
 
   #isInParagraph(): boolean {

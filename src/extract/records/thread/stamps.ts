@@ -53,15 +53,8 @@ const TIME_ATTRIBUTES = ["datetime", "data-timestamp", "data-time", "data-date",
 
 export const isUnixTime = (value: string) => UNIX_TIME.test(value);
 
-/** An element has few attributes, so going through those is quicker than asking for each of ours. */
-function hasTimeAttribute({ attribs }: Element): boolean {
-  for (const name in attribs) if (name === "content" || TIME_ATTRIBUTES.includes(name)) return true;
-  return false;
-}
-
 /** The date that an element has for programs, or for the mouse to show. */
 export function stampAttributeOf(element: Element): string | undefined {
-  if (!hasTimeAttribute(element)) return undefined;
   const { attribs } = element;
   const { itemprop } = attribs;
   if ((itemprop === "datePublished" || itemprop === "dateCreated") && attribs.content) return attribs.content;
