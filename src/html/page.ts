@@ -56,6 +56,11 @@ export class Page {
     return page;
   }
 
+  /** The length of the page's source, in bytes or in characters, whichever is at hand. */
+  get size(): number {
+    return (this.#utf8 ?? this.html).length;
+  }
+
   /** Computes `read(page)` once for this page. */
   derive<T>(read: (page: Page) => T): T {
     const known = this.#derived.get(read);

@@ -17,7 +17,8 @@ const CORE_FIELDS = ["title", "content", "author", "published_date"] as const;
 const isCore = (name: string) => CORE_FIELDS.some((core) => core === name);
 
 function extractorValue(article: Article | null, name: string, page: Page): Json {
-  const values: Record<string, Json | undefined> = { ...article?.metadata, ...article, html: page.html };
+  if (name === "html") return page.html;
+  const values: Record<string, Json | undefined> = { ...article?.metadata, ...article };
   return Object.hasOwn(values, name) ? (values[name] ?? null) : null;
 }
 

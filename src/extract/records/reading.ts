@@ -11,7 +11,7 @@ import { recordOf } from "./record.ts";
 /** Well within a page's own limit, whose end would take the article with it. */
 const MAX_RECORD_WORK_MS = 10_000;
 /** Setting that limit starts a thread, which costs as much as looking for a usual page's record. */
-const MIN_CHARS_FOR_LIMIT = 1_000_000;
+const MIN_SIZE_FOR_LIMIT = 1_000_000;
 
 export type RecordReading = {
   record: PageRecord | null;
@@ -43,8 +43,8 @@ function recordOfPages(first: Page, later: readonly Page[], settings: Settings):
 export function readingOfRecord(page: Page, settings: Settings, later: readonly Page[] = []): RecordReading {
   try {
     const read = () => recordOfPages(page, later, settings);
-    const chars = later.reduce((sum, { html }) => sum + html.length, page.html.length);
-    const record = chars < MIN_CHARS_FOR_LIMIT ? read() : withinTime(MAX_RECORD_WORK_MS, read);
+    const size = later.reduce((sum, next) => sum + next.size, page.size);
+    const record = size < MIN_SIZE_FOR_LIMIT ? read() : withinTime(MAX_RECORD_WORK_MS, read);
     if (record !== TIMED_OUT) return { record };
     return { record: null, record_error: `reading the record took over ${MAX_RECORD_WORK_MS / 1000} s` };
   } catch (error) {

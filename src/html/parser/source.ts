@@ -1,3 +1,4 @@
+import { isAscii } from "node:buffer";
 import { html } from "parse5";
 import { RunCache } from "./run-cache.ts";
 
@@ -59,6 +60,13 @@ export class Source {
     if (end - start <= SHORT_BYTES) return this.repeatedText(start, end);
     const text = this.bytes.toString(undefined, start, end);
     return this.#hasCarriageReturns ? withLineFeeds(text) : text;
+  }
+
+  /** Scripts and style sheets are half of a page and are not kept after it, so they are slices where they can be. */
+  code(start: number, end: number): string {
+    if (!isAscii(this.bytes.subarray(start, end))) return this.text(start, end);
+    const code = this.chars.slice(start, end);
+    return this.#hasCarriageReturns ? withLineFeeds(code) : code;
   }
 
   /** For a text that is likely to come again. It is then the same string, which a `Map` finds at once. */

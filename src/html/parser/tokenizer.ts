@@ -22,6 +22,8 @@ const codeOf = (character: string) => character.charCodeAt(0);
 const LESS_THAN = codeOf("<");
 const GREATER_THAN = codeOf(">");
 const SLASH = codeOf("/");
+const EXCLAMATION_MARK = codeOf("!");
+const QUESTION_MARK = codeOf("?");
 const EQUALS = codeOf("=");
 const DOUBLE_QUOTE = codeOf('"');
 const SINGLE_QUOTE = codeOf("'");
@@ -61,6 +63,14 @@ function skipUntil(set: Uint8Array, bytes: Buffer, from: number): number {
 
 const byteAt = (bytes: Buffer, at: number) => (at < bytes.length ? (bytes[at] as number) : END_OF_SOURCE);
 const isLetterAt = (bytes: Buffer, at: number) => at < bytes.length && LETTER[bytes[at] as number] === 1;
+
+/** Whether the `<` at this place is more than text. */
+function opensMarkup(bytes: Buffer, at: number): boolean {
+  if (isLetterAt(bytes, at + 1)) return true;
+  const next = byteAt(bytes, at + 1);
+  return next === SLASH ? at + 2 < bytes.length : next === EXCLAMATION_MARK || next === QUESTION_MARK;
+}
+
 const withReferencesRead = (text: string) => (text.includes("&") ? decodeHTML(text) : text);
 
 /** Each method that reads takes the place where its token begins, and gives the place after it. */
@@ -82,7 +92,7 @@ export class Tokenizer {
   run(): void {
     const bytes = this.#bytes;
     for (let at = 0; at < bytes.length; ) {
-      if (bytes[at] !== LESS_THAN) at = this.#readText(at);
+      if (bytes[at] !== LESS_THAN || !opensMarkup(bytes, at)) at = this.#readText(at);
       else if (isLetterAt(bytes, at + 1)) at = this.#readStartTag(at);
       else if (byteAt(bytes, at + 1) === SLASH && isLetterAt(bytes, at + 2)) at = this.#readEndTag(at);
       else at = this.#readOtherMarkup(at);
@@ -92,11 +102,12 @@ export class Tokenizer {
   #readText(start: number): number {
     const source = this.#source;
     const afterSpaces = skipWhile(SPACE, this.#bytes, start);
-    if (byteAt(this.#bytes, afterSpaces) === LESS_THAN && afterSpaces > start) {
+    if (byteAt(this.#bytes, afterSpaces) === LESS_THAN && opensMarkup(this.#bytes, afterSpaces)) {
       this.#sink.text(source.repeatedText(start, afterSpaces));
       return afterSpaces;
     }
-    const end = source.find("<", start + 1);
+    let end = source.find("<", start + 1);
+    while (end < this.#bytes.length && !opensMarkup(this.#bytes, end)) end = source.find("<", end + 1);
     this.#sink.text(withReferencesRead(source.text(start, end)));
     return end;
   }
@@ -180,20 +191,18 @@ export class Tokenizer {
     if (state === TokenizerMode.SCRIPT_DATA) end = endOfScript(source, start);
     else if (state !== TokenizerMode.PLAINTEXT) end = endOfRawText(source, start, tagName);
     if (end === start) return end;
-    const text = source.hasNulls ? withoutNulls(source.text(start, end)) : source.text(start, end);
+    const written = tagName === "script" || tagName === "style" ? source.code(start, end) : source.text(start, end);
+    const text = source.hasNulls ? withoutNulls(written) : written;
     this.#sink.text(state === TokenizerMode.RCDATA ? withReferencesRead(text) : text);
     return end;
   }
 
-  /** What begins with `<` and is no tag. */
+  /** Markup that is no tag. What the standard does not know is a comment, up to the next `>`. */
   #readOtherMarkup(start: number): number {
     const { chars } = this.#source;
     if (chars.startsWith("<!--", start)) return this.#readComment(start);
     if (chars.startsWith(CDATA_START, start) && this.#sink.tokenizer.inForeignNode) return this.#readCdata(start);
     if (chars.startsWith("</>", start)) return start + "</>".length;
-    const second = chars.charAt(start + 1);
-    const isDeclaration = second === "!" || second === "?" || (second === "/" && start + 2 < chars.length);
-    if (!isDeclaration) return this.#readText(start);
     const end = this.#source.find(">", start) + 1;
     DOCTYPE.lastIndex = start;
     if (DOCTYPE.test(chars)) this.#sink.doctype(chars.slice(start, end));
