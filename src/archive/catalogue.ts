@@ -1,6 +1,7 @@
 // The archives of one crawl, as a site that can be asked for any URL. They are read once to learn where each reply lies.
-import { isSuccess, mayBeHtml } from "../net/reply.ts";
-import { whyNoBody } from "./body.ts";
+import { MAX_PAGE_BYTES } from "../core/limits.ts";
+import { isHtml, isSuccess, mayBeHtml } from "../net/reply.ts";
+import { bodyOf, whyNoBody } from "./body.ts";
 import { type Capture, captureIn, urlIn, withOriginal } from "./captures.ts";
 import { type Damage, damageOf } from "./damage.ts";
 import { areConcurrent } from "./entries.ts";
@@ -48,6 +49,19 @@ function rankOf(capture: Capture): number {
   if (needsOriginal(capture)) return RANKS.whole;
   if (isSuccess(capture.status)) return whyNoBody(capture) ? RANKS.partial : RANKS.whole;
   return capture.status < FIRST_ERROR_STATUS && "location" in capture.headers ? RANKS.redirect : RANKS.error;
+}
+
+/** Only a reply whose type is vague, such as `text/plain`, has to be looked into. */
+async function mayBePage(capture: Capture): Promise<boolean> {
+  const { status, headers } = capture;
+  const isServed = isSuccess(status) || needsOriginal(capture);
+  if (!isServed || !mayBeHtml(headers)) return false;
+  if (isHtml({ headers, body: new Uint8Array() })) return true;
+  if (needsOriginal(capture)) return !("content-type" in headers);
+  return bodyOf(capture, MAX_PAGE_BYTES).then(
+    (body) => isHtml({ headers, body }),
+    () => false,
+  );
 }
 
 /** How the reply was asked for: with a form, without one, or in a way that a crawl never asks. */
@@ -148,8 +162,7 @@ export class Catalogue {
       },
       rank: rankOf(capture),
       fetchedAt: capture.fetchedAt ?? 0,
-      mayBePage:
-        context !== undefined || ((isSuccess(capture.status) || needsOriginal(capture)) && mayBeHtml(capture.headers)),
+      mayBePage: context !== undefined || (await mayBePage(capture)),
       record: await this.#shelf.put(record, warc),
       context: metadata && context && (await this.#shelf.put(metadata, warc)),
     };

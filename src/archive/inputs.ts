@@ -35,6 +35,8 @@ const byCodeUnits = (a: string, b: string) => Number(a > b) - Number(a < b);
 
 function refuse(path: string): (error: unknown) => never {
   return (error) => {
+    if (path.includes("\uFFFD"))
+      throw new ConfigError({ file: path, problem: "its name is not UTF-8", fix: "Rename it." });
     throw unreadable(path, codeOf(error) ?? "unknown");
   };
 }

@@ -121,6 +121,10 @@ function specificHints(spider: Spider, result: RunResult, optionName: OptionName
       text: "The links under trap seemed to lead on without end, and were left out. To follow them, set ESCAPE_TRAPS to false and bound the crawl with DEPTH_LIMIT.",
     },
     {
+      applies: met(result, "unlinked"),
+      text: `The archive has more pages for this spider, to which no link led. ${optionName("unlinked")} takes those too.`,
+    },
+    {
       applies: result.state === "failed" && met(result, "off_site"),
       text: "If that host is the site's new address, add it to allowed_domains.",
     },

@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { brotliCompressSync, deflateRawSync, deflateSync, gzipSync } from "node:zlib";
 import { expect, test, vi } from "vitest";
@@ -138,6 +138,8 @@ test("a revisit gets its original's body from any file of the run, or is said to
     ["by-digest", "by-id", "by-date"].map((name) => [name, "Report on tides"]),
   );
   expect(reasonsOf(space)).toEqual({ orphan: "no_original" });
+  rmSync(join(space.folder, "out.jsonl"));
+  expect(await run(space, "a.warc.gz")).toMatchObject({ items: 0, reasons: [{ reason: "no_original", count: 4 }] });
 });
 
 test("what warcio writes is read, also in a WACZ", async () => {
@@ -189,9 +191,11 @@ test("bad usage is refused before anything is written", async () => {
   const space = workspace();
   space.write("a.warc", page("one"));
   space.write("taken.jsonl", "mine\n");
+  space.write("beside.jsonl.skipped", "mine\n");
   space.write("texts/notes.txt", "");
   const refusals = {
     "a.warc -o taken.jsonl": "taken.jsonl: it exists already. Name another output, or add --force",
+    "a.warc -o beside.jsonl": "beside.jsonl.skipped: it exists already",
     "b.warc -o out.jsonl": 'b.warc: no such file. Did you mean "a.warc"?',
     "texts -o out.jsonl": "there is no archive and no HTML file",
     "a.warc -o out.csv": "only plain JSONL is written",
@@ -204,7 +208,7 @@ test("bad usage is refused before anything is written", async () => {
     const { status, stderr } = await space.command(["extract-all", ...line.split(" ")]);
     expect([status, stderr], line).toEqual([2, expect.stringContaining(message)]);
   }
-  expect(readdirSync(space.folder).sort()).toEqual(["a.warc", "taken.jsonl", "texts"]);
+  expect(readdirSync(space.folder).sort()).toEqual(["a.warc", "beside.jsonl.skipped", "taken.jsonl", "texts"]);
   expect(readFileSync(join(space.folder, "taken.jsonl"), "utf8")).toBe("mine\n");
 });
 

@@ -1,4 +1,5 @@
 // Every page of some archives and folders, to JSONL, without a spider or a database.
+import { setMaxListeners } from "node:events";
 import { extname, resolve } from "node:path";
 import { z } from "zod";
 import { damageAdvice } from "../../archive/damage.ts";
@@ -107,6 +108,8 @@ async function extractInto(output: Output, work: Work, context: Context<ExtractA
   const { runtime, spider, files, allFiles } = work;
   const { signal, log, onProgress } = context;
   if (output.resumed) log("info", `Resuming after ${output.counts.records} records.`);
+  // Each page that is under way listens to it.
+  setMaxListeners(0, signal);
   const pool = runtime.use(PAGE_POOL);
   const isWorthThreads = files.reduce((sum, { size }) => sum + size, 0) > WORTH_THREADS_BYTES;
   // If no thread can be had, the work goes on without.

@@ -3,8 +3,10 @@
 //   FILE            a line for each item
 //   FILE.skipped    a line for each reply that gave none
 //   FILE.progress/  until the work is done: what it was asked to do, its latest checkpoint, and a lock
+import { createReadStream } from "node:fs";
 import { rm, stat } from "node:fs/promises";
 import { join } from "node:path";
+import { text } from "node:stream/consumers";
 import { z } from "zod";
 import { FIRST_POSITION, type Position } from "../../archive/entries.ts";
 import { ConfigError, ScrapaiError } from "../../core/errors.ts";
@@ -17,6 +19,7 @@ import { type Task, taskSchema, whatDiffers } from "./task.ts";
 
 const SAVE_EVERY_MS = 1000;
 const MAX_UNSAVED_CHARS = 4 * 1024 * 1024;
+const SKIPPED_START_BYTES = 16 * 1024;
 
 const markSchema = z.object({ size: z.int(), tail: z.string() });
 const checkpointSchema = z.object({
@@ -49,6 +52,13 @@ export interface OutputTerms {
 
 const statOf = (path: string) => stat(path).catch(() => undefined);
 
+/** Our list of what gave no item is of no use once its output has been deleted. Any other file of that name is the user's. */
+async function isForeign(skipped: string): Promise<boolean> {
+  if (!(await statOf(skipped))) return false;
+  const start = await text(createReadStream(skipped, { end: SKIPPED_START_BYTES })).catch(() => "");
+  return !/^\{"url":.*?,"reason":"\w+","message":/.test(start);
+}
+
 function firstCheckpoint(): Checkpoint {
   const empty = { size: 0, tail: "" };
   return { position: FIRST_POSITION, items: empty, skipped: empty, counts: noCounts() };
@@ -73,7 +83,7 @@ async function checkpointToResume(paths: Paths, { task, force, optionName }: Out
   if (force) return undefined;
   const checkpoint = checkpointSchema.safeParse(await readJson(paths.checkpoint)).data;
   if (!existing) {
-    if (!checkpoint && (await statOf(paths.skipped))) throw refusal("it exists already", paths.skipped);
+    if (!checkpoint && (await isForeign(paths.skipped))) throw refusal("it exists already", paths.skipped);
     return undefined;
   }
   const earlier = taskSchema.safeParse(await readJson(paths.task)).data;
