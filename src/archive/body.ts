@@ -35,17 +35,24 @@ function isWholeRange(range = ""): boolean {
   return Number(last) + 1 === Number(size);
 }
 
+/** Common Crawl keeps the site's own headers under other names. */
+function announcedLength(headers: Capture["headers"]): number {
+  if ("transfer-encoding" in headers) return 0;
+  return Math.max(Number(headers["content-length"]) || 0, Number(headers["x-crawler-content-length"]) || 0);
+}
+
+const namesEncoding = (headers: Capture["headers"]) =>
+  "content-encoding" in headers || "x-crawler-content-encoding" in headers;
+
 /** Why the body cannot be whole, as far as that shows without decoding it. */
 export function whyNoBody({ status, headers, payload, fault }: Capture): Reason | undefined {
   if (fault) return fault;
   if (status === PARTIAL_CONTENT && !isWholeRange(headers["content-range"]))
     return truncated("the reply is only a range of it (HTTP 206)");
-  const announced = "transfer-encoding" in headers ? 0 : Number(headers["content-length"]);
-  const mayBeDecoded =
-    "content-encoding" in headers && announced < INCOMPRESSIBLE_BYTES && /^\s*[<[{]/.test(`${payload}`);
-  if (announced > payload.length && !mayBeDecoded)
-    return truncated(`the archive has ${payload.length} of its ${announced} bytes`);
-  return undefined;
+  const announced = announcedLength(headers);
+  if (announced <= payload.length) return undefined;
+  const isDecoded = announced < INCOMPRESSIBLE_BYTES && namesEncoding(headers) && /^\s*[<[{]/.test(String(payload));
+  return isDecoded ? undefined : truncated(`the archive has ${payload.length} of its ${announced} bytes`);
 }
 
 function decodingFailure(error: unknown): PageError {

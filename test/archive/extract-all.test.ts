@@ -59,6 +59,7 @@ test("every record is accounted for, and nothing partial is an item", async () =
     record("response", "dns:gazette.test", "127.0.0.1"),
     response("/flagged", body, { fields: { "WARC-Truncated": "length" } }),
     response("/short", body, { headers: { "Content-Length": 5000 } }),
+    response("/renamed", body, { headers: { "Content-Length": body.length, "X-Crawler-Content-Length": 5000 } }),
     response("/chunks", chunked(body).subarray(0, -60), { headers: { "Transfer-Encoding": "chunked" } }),
     response("/half-gzip", gzipSync(body).subarray(0, -30), { headers: gzip }),
     response("/range", body, { status: 206, headers: { "Content-Range": "bytes 0-99/5000" } }),
@@ -74,10 +75,12 @@ test("every record is accounted for, and nothing partial is an item", async () =
   space.write("a.warc", plain(records));
   const { status, stdout } = await space.command(["extract-all", "a.warc", "-o", "out.jsonl"]);
   expect(status).toBe(0);
-  expect(stdout).toContain("out.jsonl finished: 1 item from 16 records of 1 file");
-  expect(stdout).toMatch(/no item +12\n +truncated +5 .*other records +3 +1 warcinfo, 1 request, 1 response/s);
+  expect(stdout).toContain("out.jsonl finished: 1 item from 17 records of 1 file");
+  expect(stdout).toMatch(/no item +13\n +truncated +6 .*other records +3 +1 warcinfo, 1 request, 1 response/s);
   expect(reasonsOf(space)).toEqual({
-    ...Object.fromEntries(["flagged", "short", "chunks", "half-gzip", "range"].map((name) => [name, "truncated"])),
+    ...Object.fromEntries(
+      ["flagged", "short", "renamed", "chunks", "half-gzip", "range"].map((name) => [name, "truncated"]),
+    ),
     ...{ "bad-gzip": "bad_encoding", bomb: "too_large", moved: "redirect", gone: "http_status" },
     ...{ picture: "not_html", blank: "too_short", garbage: "bad_record" },
   });

@@ -41,7 +41,7 @@ function countRows({ items, sources, without_item, reasons, other_records, damag
 function notes({ state, skipped_path, other_files, garbled }: ExtractAllSummary): string[] {
   const all = [
     skipped_path !== null && `${skipped_path} lists what gave no item, and why.`,
-    other_files > 0 && `Passed over ${plural(other_files, "file")} whose name is not an archive's or a page's.`,
+    other_files > 0 && `Passed over ${plural(other_files, "file")} with neither an archive's name nor a page's.`,
     garbled.count > 0 &&
       `Replacement characters (U+FFFD) are in ${plural(garbled.count, "item")}, such as ${garbled.url}. If the pages declare no charset, name it, as in "--default-charset ${LIKELIEST_CHARSET}".`,
     state === "interrupted" && "Run the same command again to resume.",
