@@ -9,18 +9,22 @@ const TEXT_CONTROLS = new Set([0x09, 0x0a, 0x0c, 0x0d, 0x1b]);
 const FIRST_PRINTABLE = 0x20;
 
 function isUtf16(bytes: Uint8Array, charset: string | null): boolean {
-  const mark = Buffer.from(bytes.subarray(0, 2)).toString("hex");
-  return mark === "fffe" || mark === "feff" || /^(?:utf-?16|ucs-?2|unicode$)/i.test(charset ?? "");
+  const hasMark = (bytes[0] === 0xff && bytes[1] === 0xfe) || (bytes[0] === 0xfe && bytes[1] === 0xff);
+  return hasMark || /^(?:utf-?16|ucs-?2|unicode$)/i.test(charset ?? "");
 }
 
 /** `charset` is the Content-Type header's. */
 export function isBinary(bytes: Uint8Array, charset: string | null): boolean {
   if (isUtf16(bytes, charset)) return false;
   const sample = bytes.subarray(0, SAMPLE_BYTES);
-  // Some servers pad a page with zeros, which browsers ignore.
-  const forgivesZeros = /^\s*</.test(new TextDecoder().decode(sample.subarray(0, 256)));
   let controls = 0;
-  for (const byte of sample)
-    if (byte < FIRST_PRINTABLE && !TEXT_CONTROLS.has(byte) && !(byte === 0 && forgivesZeros)) controls++;
+  let zeros = 0;
+  for (let at = 0; at < sample.length; at++) {
+    const byte = sample[at] as number;
+    if (byte === 0) zeros++;
+    else if (byte < FIRST_PRINTABLE && !TEXT_CONTROLS.has(byte)) controls++;
+  }
+  // Some servers pad a page with zeros, which browsers ignore.
+  if (zeros > 0 && !/^\s*</.test(new TextDecoder().decode(sample.subarray(0, 256)))) controls += zeros;
   return controls >= MIN_CONTROLS && controls > sample.length * MAX_CONTROL_SHARE;
 }

@@ -1,7 +1,7 @@
 // Crawlee's defaults that a crawl must not have.
+import { AsyncLocalStorage } from "node:async_hooks";
 import { EventEmitter } from "node:events";
 import { existsSync } from "node:fs";
-import { createRequire } from "node:module";
 import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { expect, onTestFinished, test, vi } from "vitest";
@@ -38,23 +38,21 @@ test("a crawl leaves the process's signals and limits alone, and ignores Crawlee
   expect(site.pages()).toHaveLength(4);
 });
 
-test("a request that wakes the next is not kept in memory by it", async () => {
-  const fromCrawlee = createRequire(createRequire(import.meta.url).resolve("@crawlee/basic"));
-  const { storage } = fromCrawlee("@apify/timeout");
-  const enclosing = [];
-  const total = 20;
+test("requests run outside Crawlee's asynchronous context, which slows promises and links each request to the last", async () => {
+  const contexts = vi.spyOn(AsyncLocalStorage.prototype, "run");
+  onTestFinished(() => contexts.mockRestore());
+  const handled: number[] = [];
+  const total = 5;
   let ready = 1;
   let handedOut = 0;
-  const crawler = new Crawler({
+  const crawler = new Crawler<number>({
     requestQueue: {
       isEmpty: async () => handedOut === ready,
       isFinished: async () => handedOut === total,
-      fetchNextRequest: async () => (handedOut < ready ? { id: String(++handedOut), url: "", retryCount: 0 } : null),
-      markRequestHandled: async () => {},
+      fetchNextRequest: async () => (handedOut < ready ? ++handedOut : null),
+      markRequestHandled: async (request) => void handled.push(request),
     },
     async requestHandler() {
-      enclosing.push(storage.getStore().parent);
-      await setImmediate();
       await setImmediate();
       ready = Math.min(ready + 1, total);
       crawler.wake();
@@ -62,5 +60,6 @@ test("a request that wakes the next is not kept in memory by it", async () => {
     concurrency: 4,
   });
   await crawler.runUntilFinished();
-  expect(enclosing).toEqual(Array(total).fill(undefined));
+  expect(handled).toEqual([1, 2, 3, 4, 5]);
+  expect(contexts).not.toHaveBeenCalled();
 });

@@ -1,23 +1,13 @@
 // Crawlee's BasicCrawler, without the defaults that are wrong for a crawl whose state is in our own database.
-import { AsyncResource } from "node:async_hooks";
 import { EventEmitter } from "node:events";
 import type * as Crawlee from "@crawlee/basic";
 import { lazyPackage } from "../../core/lazy.ts";
-import { MAX_TIMER_MS } from "../../core/limits.ts";
 
 // It is CommonJS, which `import` would first scan for its exports.
 const { BasicCrawler, Configuration, EventManager, Log, LogLevel } = lazyPackage<typeof Crawlee>("@crawlee/basic")();
 
-/** What BasicCrawler reads of a request. Crawlee's own class would check and parse each URL once more. */
-export interface CrawlerRequest {
-  /** Unique among the requests that are under way. */
-  id: string;
-  url: string;
-  retryCount: 0;
-}
-
-/** What BasicCrawler calls of its request queue. None of these may throw. */
-export interface CrawlerQueue<Request extends CrawlerRequest> {
+/** What the crawler calls of its request queue. None of these may throw. */
+export interface CrawlerQueue<Request> {
   /** Whether no request is ready now. */
   isEmpty(): Promise<boolean>;
   /** Asked only while no request is under way. */
@@ -26,7 +16,7 @@ export interface CrawlerQueue<Request extends CrawlerRequest> {
   markRequestHandled(request: Request): Promise<void>;
 }
 
-export interface CrawlerOptions<Request extends CrawlerRequest> {
+export interface CrawlerOptions<Request> {
   requestQueue: CrawlerQueue<Request>;
   /** It must not throw, since retries are the frontier's business. */
   requestHandler(request: Request): Promise<void>;
@@ -57,25 +47,26 @@ class FixedConfiguration extends Configuration {
   }
 }
 
-export class Crawler<Request extends CrawlerRequest> extends BasicCrawler {
+export class Crawler<Request> extends BasicCrawler {
+  readonly #options: CrawlerOptions<Request>;
   #isWaking = false;
 
-  constructor({ requestQueue, requestHandler, concurrency }: CrawlerOptions<Request>) {
+  constructor(options: CrawlerOptions<Request>) {
+    const { requestQueue, concurrency } = options;
     super(
       {
         // Crawlee insists on this method, and calls it only for `enqueueLinks`. Our links are recorded with their page.
         requestQueue: Object.assign(requestQueue, { addRequest: undefined }) as unknown as Crawlee.RequestProvider,
-        requestHandler: ({ request }) => requestHandler(request as unknown as Request),
-        // A handler that timed out would not be stopped. Each request and each page has a limit of its own.
-        requestHandlerTimeoutSecs: Math.floor(MAX_TIMER_MS / 1000),
-        maxRequestRetries: 0,
         useSessionPool: false,
         minConcurrency: concurrency,
         maxConcurrency: concurrency,
+        // The pool goes through this much of the machine's load before each request, although its size is fixed.
+        autoscaledPoolOptions: { systemStatusOptions: { currentHistorySecs: 0.001 } },
         log: new Log({ level: LogLevel.OFF }),
       },
       new FixedConfiguration(),
     );
+    this.#options = options;
   }
 
   /** Instead of `run`, which takes over Ctrl-C for the whole process, opens storages, and leaves a timer behind. */
@@ -88,27 +79,26 @@ export class Crawler<Request extends CrawlerRequest> extends BasicCrawler {
     }
   }
 
-  /**
-   * Says that a request may be ready. An idle crawler otherwise looks only twice a second.
-   * It is bound to the context in which the crawler was made. Crawlee keeps each request's timeout in the asynchronous context,
-   * linked to the one around it, so requests that woke one another would form a chain that is never freed.
-   */
-  readonly wake = AsyncResource.bind(() => {
+  /** Says that a request may be ready. An idle crawler otherwise looks only twice a second. */
+  wake(): void {
     if (this.#isWaking) return;
     this.#isWaking = true;
     setImmediate(() => {
       this.#isWaking = false;
     });
     this.autoscaledPool?.notify();
-  });
-
-  /** The scheduler keeps each host's delay. */
-  protected override delayRequest(): boolean {
-    return false;
   }
 
-  /** A claim or a write that is only slow must not be made a second time. */
-  protected override _timeoutAndRetry<T>(call: () => Promise<T>): Promise<T> {
-    return call();
+  /**
+   * One request's way, without Crawlee's delays, retries and timeouts. The scheduler and the frontier see to the first two,
+   * and each request and page has a time limit of its own. Crawlee's timeouts would repeat a call that is only slow, and
+   * they live in an `AsyncLocalStorage`, which before Node 24 slows every promise of the process.
+   */
+  protected override async _runTaskFunction(): Promise<void> {
+    const { requestQueue, requestHandler } = this.#options;
+    const request = await requestQueue.fetchNextRequest();
+    if (!request) return;
+    await requestHandler(request);
+    await requestQueue.markRequestHandled(request);
   }
 }

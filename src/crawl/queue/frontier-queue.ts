@@ -1,10 +1,10 @@
 // The frontier, as the crawler's request queue. A request leaves it with the scheduler's turn, and returns with its step.
 import type { Frontier, Step } from "../../store/frontier.ts";
-import type { CrawlerQueue, CrawlerRequest } from "./crawler.ts";
+import type { CrawlerQueue } from "./crawler.ts";
 import type { Recorder } from "./recorder.ts";
 import type { ScheduledTurn, Scheduler } from "./scheduler.ts";
 
-export interface FrontierRequest extends CrawlerRequest {
+export interface FrontierRequest {
   turn: ScheduledTurn;
   /** Set by the handler. Without one the request stays claimed, and the next run takes it up again. */
   step: Step | undefined;
@@ -22,7 +22,6 @@ const mayGiveItem = ({ request }: ScheduledTurn) => request.callback !== null;
 
 export class FrontierQueue implements CrawlerQueue<FrontierRequest> {
   readonly #options: QueueOptions;
-  #handedOut = 0;
   #underWay = 0;
   #underWayForItems = 0;
 
@@ -64,10 +63,9 @@ export class FrontierQueue implements CrawlerQueue<FrontierRequest> {
     const { room } = this;
     const turn = room > 0 ? await scheduler.nextTurn(room).catch(fail) : undefined;
     if (!turn) return null;
-    this.#handedOut++;
     this.#underWay++;
     if (mayGiveItem(turn)) this.#underWayForItems++;
-    return { id: String(this.#handedOut), url: turn.request.url, retryCount: 0, turn, step: undefined };
+    return { turn, step: undefined };
   }
 
   /** A request keeps its slot until its step is committed, so the crawl cannot run ahead of the database. */
