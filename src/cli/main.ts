@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { codeOf, writeFailure } from "../app/index.ts";
+import { allowCompilerSettings, codeOf, writeFailure } from "../app/index.ts";
 import { reportFailure } from "./failure.ts";
 import { exitIfInterrupted } from "./interrupt.ts";
 import { runCommandLine, wantsJson } from "./program.ts";
@@ -15,5 +15,6 @@ process.stderr.on("error", () => {});
 process.on("SIGXFSZ", () => {});
 process.on("uncaughtException", (error) => process.exit(reportFailure(error, wantsJson(args))));
 
+allowCompilerSettings();
 await runCommandLine(args);
 exitIfInterrupted();

@@ -1,5 +1,6 @@
 // What front ends need of the lower layers to check flags, tell results and write files.
 export type { CallerRights } from "../../core/caller.ts";
+export { allowCompilerSettings } from "../../core/compiler-settings.ts";
 export {
   ConfigError,
   codeOf,

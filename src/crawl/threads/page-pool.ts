@@ -2,6 +2,7 @@
 // others once it is not. Any other process, such as a server, reads them all in threads.
 import { availableParallelism } from "node:os";
 import { unlessAborted } from "../../core/abort.ts";
+import { spareTheCompiler } from "../../core/compiler-settings.ts";
 import { codeOf, messageOf, PageError } from "../../core/errors.ts";
 import type { Reason } from "../../core/outcomes.ts";
 import type { ChainResult } from "../../extract/chain.ts";
@@ -15,6 +16,7 @@ import { readBriefly } from "../pages/read-briefly.ts";
 import { type PageReader, type ReadPage, readPage } from "../pages/read-page.ts";
 import { SharedThreads, SolitaryThreads } from "./page-threads.ts";
 import { doWork, type WorkInput, type WorkName, type WorkOutput } from "./page-work.ts";
+import { MAX_SHARED_BYTES, SizeLimit } from "./size-limit.ts";
 
 /** More than this would wait for the one thread that fetches and stores. */
 const MAX_THREADS = 16;
@@ -30,10 +32,6 @@ const MIN_WINDOW_PAGES = 6;
 
 /** Setting a time limit within a thread would cost more than a smaller page does. */
 const MIN_LIMITED_BYTES = 16 * 1024;
-/** A larger page would hold up every other request, and could take the process's memory. */
-const MAX_SHARED_BYTES = 4 * 1024 * 1024;
-/** A slow page lowers that limit for its spider, but not below the size of ordinary pages. */
-const ORDINARY_BYTES = 256 * 1024;
 /** Sending a quicker page to a thread and back costs more than reading it here. */
 const MIN_THREAD_PAGE_MS = 0.8;
 /** The weight of the latest page in a spider's average time for a page. */
@@ -58,8 +56,7 @@ interface PageSeries {
   backlog(): number;
   /** What a page has taken lately. */
   pageMs: number;
-  /** A larger page is read in a solitary thread. */
-  maxSharedBytes: number;
+  sizeLimit: SizeLimit;
   /** Fires when the pages are no longer wanted. */
   signal: AbortSignal | undefined;
 }
@@ -124,16 +121,18 @@ export class PagePool {
       parcel,
       backlog,
       pageMs: MIN_THREAD_PAGE_MS,
-      maxSharedBytes: MAX_SHARED_BYTES,
+      sizeLimit: new SizeLimit(),
       signal,
     };
-    if (!this.#mayBlock) return (task) => this.#inAnyThread(task, series);
     const waiting: WaitingPage[] = [];
-    return (task) =>
-      new Promise((resolve) => {
+    return (task) => {
+      series.sizeLimit.notePage();
+      if (!this.#mayBlock) return this.#inAnyThread(task, series);
+      return new Promise((resolve) => {
         waiting.push({ task, resolve });
         if (waiting.length === 1) setImmediate(() => this.#shareOut(waiting, series));
       });
+    };
   }
 
   /** One run of the chain on a page that is not part of a crawl. @throws the signal's reason */
@@ -181,6 +180,7 @@ export class PagePool {
 
   /** Starts the shared threads now, rather than when they will pay. */
   async start(): Promise<void> {
+    spareTheCompiler();
     await this.#shared?.start();
   }
 
@@ -192,7 +192,7 @@ export class PagePool {
   /** A few pages are not worth the shared threads, which all start at once. */
   #inAnyThread(task: PageTask, series: PageSeries): Promise<ReadPage> {
     if (isWorthThreads(series)) this.#startIfPossible();
-    const mayShare = this.#shared?.isReady && sizeOf(task) <= series.maxSharedBytes;
+    const mayShare = this.#shared?.isReady && series.sizeLimit.allows(sizeOf(task));
     return this.#shared && mayShare ? this.#inShared(this.#shared, task, series) : this.#alone(task, series);
   }
 
@@ -209,7 +209,7 @@ export class PagePool {
 
   #sendAway(task: PageTask, series: PageSeries): ReadPage | Promise<ReadPage> | undefined {
     if (series.signal?.aborted) return lostPage(series.signal.reason, task);
-    if (sizeOf(task) > series.maxSharedBytes) return this.#alone(task, series);
+    if (!series.sizeLimit.allows(sizeOf(task))) return this.#alone(task, series);
     const isWorthSending = series.pageMs >= MIN_THREAD_PAGE_MS;
     return this.#shared?.hasRoom && isWorthSending ? this.#inShared(this.#shared, task, series) : undefined;
   }
@@ -245,9 +245,8 @@ export class PagePool {
     }
   }
 
-  /** A site with one slow page often has more, and each would hold up the others for as long again. */
   #afterTimeout(task: PageTask, series: PageSeries): Promise<ReadPage> {
-    series.maxSharedBytes = Math.min(series.maxSharedBytes, Math.max(sizeOf(task) / 2, ORDINARY_BYTES));
+    series.sizeLimit.noteSlow(sizeOf(task));
     return this.#alone(task, series);
   }
 

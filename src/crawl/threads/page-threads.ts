@@ -18,6 +18,12 @@ const STALL_MS = 15_000;
 const MIN_SOLITARY_THREADS = 2;
 const MAX_SOLITARY_THREADS = 4;
 const SOLITARY_IDLE_MS = 5 * 60_000;
+/**
+ * V8's young generation has three parts. Each collection copies the page that is being read, so larger ones mean fewer copies.
+ * A server's threads live long, and would never give the memory back.
+ */
+const YOUNG_MB = 96;
+const SERVERS_YOUNG_MB = 48;
 
 export interface WorkOrder<Name extends WorkName> {
   work: Name;
@@ -66,7 +72,11 @@ async function createPool(
   const { Piscina } = await import("piscina");
   const pool = new Piscina({
     filename: packageFile("dist/crawl/threads/page-thread.js"),
-    resourceLimits: { maxOldGenerationSizeMb: heapMb, maxYoungGenerationSizeMb: 48, stackSizeMb: 4 },
+    resourceLimits: {
+      maxOldGenerationSizeMb: heapMb,
+      maxYoungGenerationSizeMb: givesWay ? SERVERS_YOUNG_MB : YOUNG_MB,
+      stackSizeMb: 4,
+    },
     recordTiming: false,
     ...threadPriority(givesWay),
     ...options,
