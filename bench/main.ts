@@ -1,5 +1,6 @@
 // npm run bench [-- NAME ...]
 
+import { archives } from "./archives.ts";
 import { cleaning } from "./cleaning.ts";
 import { confidence } from "./confidence.ts";
 import { eventLoop } from "./event-loop.ts";
@@ -32,6 +33,7 @@ const BENCHMARKS: Record<string, () => Promise<Verdict[]>> = {
   selectors,
   rendered,
   frontier,
+  archives,
   workers,
   database,
   sites,

@@ -48,7 +48,10 @@ const GROUPS: CommandGroup[] = [
   { heading: "Work on one page:", commands: [addExtract, addInspect, addAnalyze, addTry, addExtractUrls, addBrowser] },
   { heading: "Read web archives:", commands: [addExtractAll] },
   { heading: "Manage spiders and logins:", commands: [addSpiders, addProjects, addQueue, addSession] },
-  { heading: "Serve other programs, and crawl on a schedule:", commands: [addServe, addMcp, addSchedule] },
+  {
+    heading: "Serve the web page and other programs, and crawl on a schedule:",
+    commands: [addServe, addMcp, addSchedule],
+  },
   { heading: "Crawl on many machines (needs PostgreSQL):", commands: [addWorker, addSubmit] },
   { heading: "Measure and train extraction:", commands: [addLabel, addEval, addTrain] },
   { heading: "Set up and maintain:", commands: [addSetup, addDb] },

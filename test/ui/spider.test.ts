@@ -93,6 +93,10 @@ test("the items are exported, and shared by a feed and a webhook", async () => {
   const [download] = await Promise.all([page.waitForEvent("download"), openTab(page, "Download")]);
   expect(readFileSync(await download.path(), "utf8").match(/"A title"/g)).toHaveLength(3);
 
+  await page.getByLabel("Format").selectOption("warc.gz");
+  await press(page, "Make the file");
+  await page.getByText("It lacks 3 items whose page was not kept.").waitFor();
+
   await press(page, "Make a feed");
   const address = () => page.getByLabel("The feed's address").inputValue();
   const first = await address();

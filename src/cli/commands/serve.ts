@@ -45,7 +45,9 @@ async function run({ json, logLevel, ...options }: Flags): Promise<void> {
 export function addServe(program: Command): void {
   program
     .command("serve")
-    .description("serve the REST API, Firecrawl's protocol, MCP and feeds, and run schedules and webhooks")
+    .description(
+      "serve the web page, the REST API, Firecrawl's protocol, MCP and feeds, and run schedules and webhooks",
+    )
     .option("--host <address>", "where to listen. Any but loopback needs SCRAPAI_TOKEN", SERVER_DEFAULTS.host)
     .option("--port <port>", "0 takes a free one", wholeNumber(0), SERVER_DEFAULTS.port)
     .addOption(allowPrivateFlag())

@@ -18,21 +18,29 @@ import { counted, formatBytes } from "../../text/format.ts";
 import { useSpiderKey } from "../use-spider.ts";
 
 const route = getRouteApi("/spiders/$spider/share");
-const FORMATS = { csv: "CSV, for a spreadsheet", jsonl: "JSON Lines", json: "JSON", parquet: "Parquet" };
+const FORMATS = {
+  csv: "CSV, for a spreadsheet",
+  jsonl: "JSON Lines",
+  json: "JSON",
+  parquet: "Parquet",
+  "warc.gz": "WARC, of the kept pages",
+};
 
 function ExportedFile({ job }: { job: JobWith<ExportJobResult> }) {
   if (!hasEnded(job)) return <JobProgress job={job} title="Writing the file" actions={<StopJob job={job} />} />;
   if (job.state !== "succeeded" || !job.result) return <JobShortfall job={job} />;
-  const { items, name, bytes } = job.result;
-  if (items === 0) return <Notice tone="warning">No item fits these choices, so the file would be empty.</Notice>;
+  const { items, items_without_page: lacking, name, bytes } = job.result;
+  if (items === 0 && !lacking)
+    return <Notice tone="warning">No item fits these choices, so the file would be empty.</Notice>;
   const download = (
     <ButtonAnchor variant="primary" icon={Download} href={addressOf("GET /jobs/{id}/file", { id: job.id })} download>
       Download
     </ButtonAnchor>
   );
   return (
-    <Notice tone="good" title={name} actions={download}>
+    <Notice tone={lacking ? "warning" : "good"} title={name} actions={download}>
       {counted(items, "item")}, {formatBytes(bytes)}. The server keeps it for a day.
+      {lacking ? ` It lacks ${counted(lacking, "item")} whose page was not kept.` : null}
     </Notice>
   );
 }
