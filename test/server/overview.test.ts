@@ -95,6 +95,27 @@ test("lost pages count, dead links do not, and a crawl that only passes them ove
   expect(await healthIn(space)).toMatchObject({ state: "warning", cause: "pages_lost" });
 });
 
+test("a resumed run counts a page that fails again once, and one that has come back not at all", async () => {
+  const clock = fakeClock();
+  const space = workspace();
+  const routes = articleSite(3);
+  const [broken, mended, slow] = Object.keys(routes).filter((path) => path !== "/");
+  const pages = { ...routes };
+  const site = await serve(Object.assign(routes, { [broken]: reply(403), [mended]: reply(403), [slow]: () => {} }));
+  await storeSpider(space, spiderFor(site, NO_RETRIES));
+  const api = await apiIn(space);
+  const { id } = await startJob(api, "spiders/test/crawls");
+  await soon(async () => (await overviewIn(space)).recent_runs).toMatchObject([{ lost: 2 }]);
+  await api.post(`jobs/${id}/cancel`);
+  await jobAtEnd(api, { id });
+
+  Object.assign(routes, { [mended]: pages[mended], [slow]: pages[slow] });
+  clock.pass(2);
+  await runJob(api, "spiders/test/crawls");
+  expect(site.hits(broken)).toBe(2);
+  expect(await overviewIn(space)).toMatchObject({ health: { url: site.url + broken }, recent_runs: [{ lost: 1 }] });
+});
+
 test("crawls that find nothing new are fine, unlike one that finds far less, nothing, or no page", async () => {
   const space = workspace();
   const routes = articleSite(12);

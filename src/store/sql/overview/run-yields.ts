@@ -2,6 +2,7 @@
 import { and, desc, eq, inArray, type SQL, sql } from "drizzle-orm";
 import type { RunYield } from "../../overview.ts";
 import type { Connection } from "../connection.ts";
+import { lossesOf } from "./run-losses.ts";
 
 const KNOWN_REASONS = ["known", "too_old"];
 
@@ -15,9 +16,8 @@ async function latestRunIds({ db, read, tables }: Connection, spiderIds: number[
 }
 
 function selectYields({ db, dialect, tables }: Connection, runIds: number[]) {
-  const { runs, runCounts, runLosses } = tables;
+  const { runs, runCounts } = tables;
   const { id, spiderId, state, stopReason, startedAt, rowCount, rowPageCount } = runs;
-  const { count, url, reason, message } = runLosses;
   const pagesWhere = (isCounted: SQL | undefined) =>
     sql`(select coalesce(sum(${runCounts.count}), 0) from ${runCounts} where ${runCounts.runId} = ${id} and ${isCounted})`;
   const isKnown = and(eq(runCounts.outcome, "skipped"), inArray(runCounts.detail, KNOWN_REASONS));
@@ -32,10 +32,8 @@ function selectYields({ db, dialect, tables }: Connection, runIds: number[]) {
       items: sql`${pagesWhere(eq(runCounts.outcome, "stored"))} - ${rowPageCount} + ${rowCount}`.mapWith(Number),
       knownPages: pagesWhere(isKnown).mapWith(Number),
       hasLatestStarts: sql`${runs.startUrls} = ${latestStarts}`.mapWith(Boolean),
-      lost: { count, url, reason, message },
     })
     .from(runs)
-    .leftJoin(runLosses, eq(runLosses.runId, id))
     .where(dialect.numberIn(id, sql.param(dialect.list(runIds))))
     .orderBy(desc(id));
 }
@@ -43,8 +41,9 @@ function selectYields({ db, dialect, tables }: Connection, runIds: number[]) {
 /** Newest first, by the spider's id. A run that was killed may still say "running". */
 export async function runYields(connection: Connection, spiderIds: number[], limit: number) {
   const runIds = await latestRunIds(connection, spiderIds, limit);
+  const losses = await lossesOf(connection, runIds);
   const yields = new Map(spiderIds.map((id): [number, RunYield[]] => [id, []]));
   for (const { spiderId, ...run } of await connection.read(() => selectYields(connection, runIds)))
-    yields.get(spiderId)?.push(run);
+    yields.get(spiderId)?.push({ ...run, lost: losses.get(run.id) ?? null });
   return yields;
 }

@@ -21,16 +21,20 @@ export function healthTables({ kit, spiders, runs }: TableParts) {
     (columns) => [primaryKey({ columns: [columns.spiderId, columns.kind] })],
   );
 
-  /** A run's lost pages, with the first as an example. `run_counts` cannot tell them from dead links. */
-  const runLosses = table("run_losses", {
-    runId: integer("run_id")
-      .primaryKey()
-      .references(() => runs.id, { onDelete: "cascade" }),
-    count: integer("count").notNull(),
-    url: text("url").notNull(),
-    reason: text("reason").$type<ReasonCode>().notNull(),
-    message: text("message").notNull(),
-  });
+  /** Each page that a run has lost. `run_counts` cannot tell them from dead links. */
+  const runLosses = table(
+    "run_losses",
+    {
+      runId: integer("run_id")
+        .notNull()
+        .references(() => runs.id, { onDelete: "cascade" }),
+      urlId: integer("url_id").notNull(),
+      url: text("url").notNull(),
+      reason: text("reason").$type<ReasonCode>().notNull(),
+      message: text("message").notNull(),
+    },
+    (columns) => [primaryKey({ columns: [columns.runId, columns.urlId] })],
+  );
 
   return { lastChecks, runLosses };
 }

@@ -17,11 +17,11 @@ import type {
   Visited,
 } from "../../frontier.ts";
 import { digestOf } from "../../item-values.ts";
-import { missedAfter } from "../../ledger.ts";
 import { isNextPage, isStartPage } from "../../request-kinds.ts";
 import { advance, endStates, isStoredForRows, limitReached, noProgress, PUT_OFF, rowsIn } from "../../run-progress.ts";
 import type { Connection } from "../connection.ts";
 import { type LedgerWriter, ledgerWriter, readLedger } from "../jobs/ledgers.ts";
+import { forgetQueuedLosses, recordLosses } from "../overview/run-losses.ts";
 import { placeholders } from "../placeholders.ts";
 import { ListingReviewer } from "../rows/listing-reviewer.ts";
 import { TrapGuard } from "../traps/trap-guard.ts";
@@ -91,6 +91,7 @@ export class RunWriter {
     const writer = new RunWriter(connection, plan, runId);
     writer.#archive = plan.archive;
     await writer.#connection.buffer.during(() => writer.#seed(plan, resumed));
+    if (resumed) await forgetQueuedLosses(connection, runId);
     const progress = await writer.#ledger?.begin(earlier, resumed, await writer.queue.waitingByHost());
     return { writer, resumed, progress: progress ?? noProgress() };
   }
@@ -189,7 +190,7 @@ export class RunWriter {
     }
     for (const count of total.counts) this.#addCount(count);
     await this.#countRows(effectsOfSteps);
-    await this.#countLost(batch, effectsOfSteps);
+    await recordLosses(this.#connection, this.runId, batch, effectsOfSteps);
     await this.#ledger?.add(batch, effectsOfSteps, progress);
     return effectsOfSteps;
   }
@@ -221,17 +222,6 @@ export class RunWriter {
         rowPageCount: sql`${runs.rowPageCount} + ${ofRowPages.length}`,
       })
       .where(eq(runs.id, this.runId));
-  }
-
-  async #countLost(batch: readonly Visited[], effectsOfSteps: readonly Effects[]): Promise<void> {
-    const { db, tables } = this.#connection;
-    const { runLosses } = tables;
-    const { lost } = missedAfter({}, batch, effectsOfSteps);
-    if (!lost) return;
-    await db
-      .insert(runLosses)
-      .values({ runId: this.runId, ...lost })
-      .onConflictDoUpdate({ target: runLosses.runId, set: { count: sql`run_losses.count + excluded.count` } });
   }
 
   /** Queues the start pages, the generated URLs, and the retries and revisits that are due. */
