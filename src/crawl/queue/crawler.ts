@@ -60,8 +60,6 @@ export class Crawler<Request> extends BasicCrawler {
         useSessionPool: false,
         minConcurrency: concurrency,
         maxConcurrency: concurrency,
-        // The pool goes through this much of the machine's load before each request, although its size is fixed.
-        autoscaledPoolOptions: { systemStatusOptions: { currentHistorySecs: 0.001 } },
         log: new Log({ level: LogLevel.OFF }),
       },
       new FixedConfiguration(),

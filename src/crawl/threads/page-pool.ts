@@ -27,7 +27,7 @@ const WORTHWHILE_MS = 4000;
 /** The main thread counts as busy if reading pages took this share of a window of time. */
 const BUSY_SHARE = 0.3;
 const WINDOW_MS = 700;
-/** The first pages are slow for loading code and the model, so a window with fewer says nothing of the rest. */
+/** The first pages are slow for loading code and the model, and say nothing of the rest, so a window lasts for this many. */
 const MIN_WINDOW_PAGES = 6;
 
 /** Setting a time limit within a thread would cost more than a smaller page does. */
@@ -267,9 +267,9 @@ export class PagePool {
     window.workMs += workMs;
     window.pages += pages;
     const time = performance.now();
-    if (time - window.from < WINDOW_MS) return false;
+    if (time - window.from < WINDOW_MS || window.pages < MIN_WINDOW_PAGES) return false;
     this.#window = { from: time, workMs: 0, pages: 0 };
-    return window.pages >= MIN_WINDOW_PAGES && window.workMs > (time - window.from) * BUSY_SHARE;
+    return window.workMs > (time - window.from) * BUSY_SHARE;
   }
 
   /** If no shared thread can be had, the crawl goes on without. */

@@ -18,12 +18,10 @@ const STALL_MS = 15_000;
 const MIN_SOLITARY_THREADS = 2;
 const MAX_SOLITARY_THREADS = 4;
 const SOLITARY_IDLE_MS = 5 * 60_000;
-/**
- * V8's young generation has three parts. Each collection copies the page that is being read, so larger ones mean fewer copies.
- * A server's threads live long, and would never give the memory back.
- */
-const YOUNG_MB = 96;
-const SERVERS_YOUNG_MB = 48;
+/** V8's young generation. Each collection of it copies the page that is being read, so a larger one means fewer copies. */
+const YOUNG_MB = 48;
+/** This saves a twentieth of a busy thread's time. A server's threads do without, since they would never give the memory back. */
+const BUSY_YOUNG_MB = 96;
 
 export interface WorkOrder<Name extends WorkName> {
   work: Name;
@@ -68,13 +66,14 @@ export interface ThreadTerms {
 async function createPool(
   { heapMb, givesWay }: ThreadTerms,
   options: ConstructorParameters<typeof Piscina>[0],
+  youngMb = YOUNG_MB,
 ): Promise<Piscina> {
   const { Piscina } = await import("piscina");
   const pool = new Piscina({
     filename: packageFile("dist/crawl/threads/page-thread.js"),
     resourceLimits: {
       maxOldGenerationSizeMb: heapMb,
-      maxYoungGenerationSizeMb: givesWay ? SERVERS_YOUNG_MB : YOUNG_MB,
+      maxYoungGenerationSizeMb: youngMb,
       stackSizeMb: 4,
     },
     recordTiming: false,
@@ -132,11 +131,8 @@ export class SharedThreads {
   }
 
   async #load(): Promise<Piscina> {
-    this.#pool = createPool(this.#terms, {
-      minThreads: this.#count,
-      maxThreads: this.#count,
-      concurrentTasksPerWorker: PAGES_PER_THREAD,
-    });
+    const threads = { minThreads: this.#count, maxThreads: this.#count, concurrentTasksPerWorker: PAGES_PER_THREAD };
+    this.#pool = createPool(this.#terms, threads, this.#terms.givesWay ? YOUNG_MB : BUSY_YOUNG_MB);
     const pool = await this.#pool;
     await Promise.all(Array.from({ length: this.#count }, () => pool.run(undefined, { name: "ready" })));
     this.#isReady = true;
