@@ -50,7 +50,9 @@ async function rateOf(label: string, command: string[], spiders: string[], place
     const file = `bench${index}.json`;
     writeFileSync(join(place.cwd, file), spider);
     const { stdout } = await promisify(execFile)(process.execPath, [CLI, ...command, file, "--json"], place);
-    return JSON.parse(stdout).total_items as number;
+    // `submit` and `crawl` name the count differently.
+    const summary = JSON.parse(stdout);
+    return (summary.total_items ?? summary.items) as number;
   };
   const items = (await Promise.all(spiders.map(run))).reduce((sum, count) => sum + count);
   const seconds = (performance.now() - startedAt) / 1000;
