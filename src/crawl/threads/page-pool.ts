@@ -34,6 +34,8 @@ const MIN_WINDOW_PAGES = 6;
 const MIN_LIMITED_BYTES = 16 * 1024;
 /** Sending a quicker page to a thread and back costs more than reading it here. */
 const MIN_THREAD_PAGE_MS = 0.8;
+/** With quicker pages, fetching and storing are most of the work, and their code runs best with V8's own settings. */
+const HEAVY_PAGE_MS = 5;
 /** The weight of the latest page in a spider's average time for a page. */
 const RECENCY = 0.02;
 
@@ -147,7 +149,7 @@ export class PagePool {
 
   /** One step of a reply towards its document. The shared threads start once pages queue. @throws as `run` does */
   async document(job: DocumentJob, spider: Spider, signal: AbortSignal): Promise<DocumentStep> {
-    if (this.#solitary.isFull) this.#startIfPossible();
+    if (this.#solitary.isFull) this.#startIfPossible({ isHeavy: true });
     const parcel = parcelOf(spider);
     const size = job.reply.body.length + (job.rendering?.html?.length ?? 0);
     if (parcel && this.#shared?.isReady && size <= MAX_SHARED_BYTES) {
@@ -178,9 +180,9 @@ export class PagePool {
     }
   }
 
-  /** Starts the shared threads now, rather than when they will pay. */
-  async start(): Promise<void> {
-    spareTheCompiler();
+  /** Starts the shared threads now, rather than when they will pay. `isHeavy` says that reading pages is most of the work. */
+  async start({ isHeavy } = { isHeavy: true }): Promise<void> {
+    if (isHeavy) spareTheCompiler();
     await this.#shared?.start();
   }
 
@@ -191,7 +193,7 @@ export class PagePool {
 
   /** A few pages are not worth the shared threads, which all start at once. */
   #inAnyThread(task: PageTask, series: PageSeries): Promise<ReadPage> {
-    if (isWorthThreads(series)) this.#startIfPossible();
+    this.#startIfWorthwhile(series);
     const mayShare = this.#shared?.isReady && series.sizeLimit.allows(sizeOf(task));
     return this.#shared && mayShare ? this.#inShared(this.#shared, task, series) : this.#alone(task, series);
   }
@@ -226,7 +228,7 @@ export class PagePool {
     this.#hasReadHere = true;
     for (const [index, { task, resolve }] of waiting.splice(0, getsSecondTry ? 0 : pages.length).entries())
       resolve(pages[index] ?? this.#afterTimeout(task, series));
-    if (this.#wasBusy(ms, pages.length) && isWorthThreads(series)) this.#startIfPossible();
+    if (this.#wasBusy(ms, pages.length)) this.#startIfWorthwhile(series);
   }
 
   async #inShared(threads: SharedThreads, task: PageTask, series: PageSeries): Promise<ReadPage> {
@@ -272,12 +274,13 @@ export class PagePool {
     return window.workMs > (time - window.from) * BUSY_SHARE;
   }
 
-  /** If no shared thread can be had, the crawl goes on without. */
-  #startIfPossible(): void {
-    this.start().catch(() => {});
+  #startIfWorthwhile({ pageMs, backlog }: PageSeries): void {
+    const isWorthThreads = pageMs >= MIN_THREAD_PAGE_MS && pageMs * backlog() > WORTHWHILE_MS;
+    if (isWorthThreads) this.#startIfPossible({ isHeavy: pageMs >= HEAVY_PAGE_MS });
   }
-}
 
-function isWorthThreads({ pageMs, backlog }: PageSeries): boolean {
-  return pageMs >= MIN_THREAD_PAGE_MS && pageMs * backlog() > WORTHWHILE_MS;
+  /** If no shared thread can be had, the crawl goes on without. */
+  #startIfPossible(work: { isHeavy: boolean }): void {
+    this.start(work).catch(() => {});
+  }
 }
