@@ -15,6 +15,11 @@ const SIGNS_OF_SECRETS = [CREDENTIAL_WORDS, CLOSED_SETTINGS, URL_WITH_LOGIN, LON
 /** It names a path on the author's machine, and means nothing away from the file. */
 const SCHEMA_COMMENT = /^# yaml-language-server:.*\n/m;
 
+/** The line by which the operator lets callers read a file's comments. Most files were written for no other reader. */
+const SHARING_COMMENT = /^[ \t]*(?:#|\/\/)[ \t]*scrapai: share comments[ \t]*$/m;
+
+export const sharesComments = (text: string) => SHARING_COMMENT.test(text);
+
 /** Without a byte order mark and with plain line ends, as an editor in a browser holds it. */
 export const plainText = (text: string) => text.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n");
 

@@ -4,7 +4,8 @@ import { saveVersion } from "../../src/app/spiders/versions.ts";
 import { apiIn } from "../helpers/api.ts";
 import { workspace } from "../helpers/workspace.ts";
 
-const TEXT = `# The morning paper
+const SHARING = "# scrapai: share comments\n";
+const TEXT = `${SHARING}# The morning paper
 start_urls: [https://news.example/]
 rules:
   # Only these have text.
@@ -64,7 +65,7 @@ test("a definition is written into the stored text, or else the save says that t
   expect((await read(api)).text).toContain("/b/");
 });
 
-test("a file's comments are shown and make no version, and a caller's comments keep the operator's rights", async () => {
+test("a file's shared comments are shown and make no version, and a caller's comments keep the operator's rights", async () => {
   const space = workspace();
   const api = await apiIn(space);
   await imported(space, `# yaml-language-server: $schema=${space.folder}/spider.schema.json\n${TEXT}`);
@@ -92,6 +93,23 @@ test.each(["file", "caller"])("a repair keeps the comments of a %s's spider", as
   const mended = JSON.parse(JSON.stringify(stored.definition).replace(".advert", ".promo"));
   await saveVersion(stored, stored.definition, mended, where);
   expect(await read(api)).toMatchObject({ version: 2, text: TEXT.replace(".advert", ".promo") });
+});
+
+test("a file's comments are neither stored nor shown unless it shares them", async () => {
+  const space = workspace();
+  const api = await apiIn(space);
+  await imported(space, TEXT);
+  await imported(space, TEXT.replace(SHARING, "# Log in as ann with s3cret\n"));
+  const where = await workspaceOf({ runtime: await space.runtime() });
+  const stored = await where.store.findSpider("default", "news");
+  const mended = JSON.parse(JSON.stringify(stored.definition).replace(".advert", ".promo"));
+  expect((await saveVersion(stored, stored.definition, mended, where)).file).not.toBeNull();
+  expect(await read(api)).toMatchObject({ version: 2, text: expect.not.stringContaining("#") });
+  expect(space.query("select text from spider_versions")).toEqual([{ text: null }, { text: null }]);
+
+  const json = '// scrapai: share comments\n{ "start_urls": ["https://news.example/"] }\n';
+  await imported(space, json, "news.json");
+  expect((await read(api)).text).toBe(json);
 });
 
 test("a file that may hold a secret has no stored text", async () => {

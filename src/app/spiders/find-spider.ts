@@ -8,7 +8,7 @@ import { MAX_SPIDER_FILE_BYTES } from "../../core/limits.ts";
 import { suggest } from "../../core/nearest.ts";
 import { MAX_CALLERS_SPIDER_BYTES, spiderTooLarge } from "../../spider/caller-limits.ts";
 import { fileStem, parseSpiderFile, SPIDER_EXTENSIONS } from "../../spider/file.ts";
-import { textOfFile } from "../../spider/file-text.ts";
+import { sharesComments, textOfFile } from "../../spider/file-text.ts";
 import type { StoredSpider } from "../../store/store.ts";
 import type { FileInput } from "../runtime/inputs.ts";
 import { readFileInput } from "../runtime/read-input.ts";
@@ -19,7 +19,7 @@ import { ownFile, pathToStore, SPIDERS_FOLDER } from "./own-file.ts";
 /** A spider's definition, not yet checked. */
 export interface SpiderSource {
   definition: Record<string, unknown>;
-  /** The definition as it was written. Null for a file whose text cannot be kept, and absent if it was given as data. */
+  /** The definition as it was written. Null for a file whose text is not to be kept, and absent if it was given as data. */
   text?: string | null | undefined;
   /** Named in errors. */
   label: string;
@@ -42,7 +42,10 @@ export function readSpiderFile(runtime: Runtime, file: FileInput): SpiderSource 
   const { label, bytes } = readFileInput(runtime, file, MAX_SPIDER_FILE_BYTES);
   if (runtime.caller && bytes.length > MAX_CALLERS_SPIDER_BYTES) throw spiderTooLarge(label);
   const path = typeof file === "string" ? pathToStore(runtime.root, file) : undefined;
-  return { definition: parseSpiderFile(bytes, label), text: textOfFile(bytes, label), label, path };
+  const definition = parseSpiderFile(bytes, label);
+  const text = textOfFile(bytes, label);
+  const isForCallers = text !== null && (runtime.caller !== undefined || sharesComments(text));
+  return { definition, text: isForCallers ? text : null, label, path };
 }
 
 function fileInFolder(runtime: Runtime, name: string): string | undefined {
