@@ -1,6 +1,6 @@
 // Carries a draft's changes over to a newer version of its spider.
 import { isDeepStrictEqual } from "node:util";
-import { type Difference, differences, type Path, pathText, withChanges } from "../../../core/difference.ts";
+import { type Difference, differences, type Path, pathText, valueAt } from "../../../core/difference.ts";
 import { ScrapaiError } from "../../../core/errors.ts";
 import { isRecord } from "../../../spider/values.ts";
 
@@ -15,19 +15,25 @@ export function changesBetween(before: unknown, after: unknown, path: Path = [])
   });
 }
 
-const startsWith = (path: Path, start: Path) => start.every((key, index) => path[index] === key);
-
-function clash(one: Difference, other: Difference): boolean {
-  return !isDeepStrictEqual(one, other) && (startsWith(one.path, other.path) || startsWith(other.path, one.path));
+/** A list is one value: an entry's number may mean another entry in a newer version. Keys that both changed go into `clashes`. */
+function merged(base: unknown, own: unknown, other: unknown, path: Path, clashes: Path[]): unknown {
+  if (isDeepStrictEqual(own, base)) return other;
+  if (isDeepStrictEqual(other, base) || isDeepStrictEqual(own, other)) return own;
+  if (!isRecord(own) || !isRecord(other)) return void clashes.push(path);
+  const entries = [...new Set([...Object.keys(other), ...Object.keys(own)])].flatMap((key) => {
+    const [before, ours, theirs] = [base, own, other].map((side) => valueAt(side, [key]));
+    const value = merged(before, ours, theirs, [...path, key], clashes);
+    return value === undefined ? [] : [[key, value] as const];
+  });
+  return Object.fromEntries(entries);
 }
 
-/** @throws ScrapaiError `conflict` if both have changed one key */
+/** @throws ScrapaiError `conflict` if both have changed one key or one list */
 export function rebased(draft: Definition, base: Definition, current: Definition): Definition {
-  const own = changesBetween(base, draft);
-  const others = changesBetween(base, current);
-  const clashing = others.filter((other) => own.some((change) => clash(change, other)));
-  if (clashing.length === 0) return withChanges(current, own);
-  const keys = clashing.map(({ path }) => pathText(path)).join(", ");
+  const clashes: Path[] = [];
+  const definition = merged(base, draft, current, [], clashes) as Definition;
+  if (clashes.length === 0) return definition;
+  const keys = clashes.map(pathText).join(", ");
   throw new ScrapaiError(
     "conflict",
     `A newer version of the spider also changes ${keys}. Discard the picks, and make them again.`,
