@@ -113,12 +113,3 @@ export async function pageOfSpider(
   const kept = stored && !asked.fresh ? await keptPage(asked.url, spider, stored, workspace) : undefined;
   return kept ?? fetchPageNow(known, asked, workspace, context);
 }
-
-/** `pageOfSpider` for a spider that is given by its name. */
-export async function findPage(
-  { name, draft, ...asked }: { name: string; url: string; draft?: Draft | undefined; fresh?: boolean | undefined },
-  workspace: Workspace,
-  context: Context,
-): Promise<FoundPage> {
-  return pageOfSpider(await spiderFor(name, draft, workspace), asked, workspace, context);
-}
