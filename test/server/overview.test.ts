@@ -231,3 +231,17 @@ test("the demo site needs no --allow-private, lasts over a restart, and opens no
   ];
   expect(near.filter(isDemoSite)).toEqual([]);
 });
+
+test("the operator's check of a faulty project shows callers neither that file's text nor a path", async () => {
+  const space = workspace();
+  const api = await apiIn(space);
+  const spider = { name: "test", start_urls: ["https://news.example/"] };
+  await storeSpider(space, spider);
+  space.write("private/test.json", spider);
+  space.write("data/default/project.json", { settings: { DOWNLOAD_DELAY: "s3cret" } });
+  const own = await space.run(checkHealth, { spider: `${space.folder}/private/test.json`, offline: true });
+  expect(JSON.stringify(own)).toContain("s3cret");
+  const { text, body } = await api.get("spiders/test/overview");
+  expect(body.health.message).toContain("project.json: it cannot be used");
+  expect(text).not.toMatch(/s3cret|private/);
+});

@@ -10,7 +10,7 @@ import { jobSummaryOutput, summaryOf } from "../jobs/queue/describe.ts";
 import { scheduleBook } from "../jobs/schedule-book.ts";
 import { projectInput, storedSpiderInput } from "../runtime/inputs.ts";
 import { firstPageOf, pagedSchema, pagingInputs, positionOf } from "../runtime/paging.ts";
-import { withoutServerPaths } from "../runtime/server-paths.ts";
+import { jsonWithoutServerPaths, withoutServerPaths } from "../runtime/server-paths.ts";
 import { useCase } from "../runtime/use-case.ts";
 import { type Workspace, workspaceOf } from "../runtime/workspace.ts";
 import { runOutput, runSchema } from "../spiders/browse/runs.ts";
@@ -178,15 +178,14 @@ const lastCheckSchema = z.object({
 
 async function lastCheckOf(standing: SpiderStanding, { runtime, store }: Workspace) {
   const check = tellingCheck(standing);
-  const report = check && ((await store.overview.checkReport(standing, check.kind)) as SpiderHealth | undefined);
+  const report = check && (await store.overview.checkReport(standing, check.kind));
   if (!check || !report) return null;
-  const findings = report.findings.map((found) => ({ ...found, message: withoutServerPaths(found.message, runtime) }));
   return {
     checked_at: check.checkedAt,
     version: check.version,
     offline: check.kind === "records",
     outdated: whyOutdated(check, standing) !== undefined,
-    report: { ...report, findings },
+    report: JSON.parse(jsonWithoutServerPaths(report, runtime)) as SpiderHealth,
   };
 }
 

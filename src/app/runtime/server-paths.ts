@@ -17,6 +17,13 @@ export function withoutServerPaths(text: string, runtime: Runtime): string {
   return replaceFolder(replaceFolder(text, resolve(root, dataFolder), "DATA_DIR"), root, ".");
 }
 
+/** For stored data, in any text of which the operator's own work may have named the operator's files. */
+export function jsonWithoutServerPaths(data: unknown, runtime: Runtime): string {
+  return JSON.stringify(data, (_key, value) =>
+    typeof value === "string" ? withoutServerPaths(value, runtime) : value,
+  );
+}
+
 /** Changes the error itself, so that it keeps its class and its data. */
 export function hideServerPaths(error: unknown, runtime: Runtime): unknown {
   if (!runtime.caller || !(error instanceof ScrapaiError)) return error;

@@ -1,6 +1,6 @@
 // A spider's definition, checked in the light of its project.
 import { existsSync } from "node:fs";
-import { ConfigError, type Problem } from "../../core/errors.ts";
+import { ConfigError, type Problem, type ScrapaiError } from "../../core/errors.ts";
 import { readInputFile } from "../../core/input.ts";
 import { MAX_SPIDER_FILE_BYTES } from "../../core/limits.ts";
 import { parseProjectFile } from "../../spider/project.ts";
@@ -9,9 +9,24 @@ import { type InProject, projectPath } from "../runtime/workspace.ts";
 import type { SpiderSource } from "./find-spider.ts";
 import { type Overrides, rightsToRun } from "./rights.ts";
 
+const PROJECT_FILE = "project.json";
+
+/** What a caller is told of a faulty `project.json`, since the fault's own message may quote the operator's file. */
+function unusableProject(): ConfigError {
+  const fix = 'The server\'s operator can see why with "scrapai spiders check".';
+  return new ConfigError({ file: PROJECT_FILE, problem: "it cannot be used", fix });
+}
+
+/** An error of the operator's work, as it may be stored for callers to read. */
+export function faultForCallers(error: ScrapaiError, where: InProject): ScrapaiError {
+  const projectFile = projectPath(where, PROJECT_FILE);
+  const isOfProject = error instanceof ConfigError && error.problems.some(({ file }) => file === projectFile);
+  return isOfProject ? unusableProject() : error;
+}
+
 function readProject(where: InProject): ReturnType<typeof parseProjectFile> | undefined {
   const { runtime } = where;
-  const file = projectPath(where, "project.json");
+  const file = projectPath(where, PROJECT_FILE);
   if (!existsSync(file)) return undefined;
   try {
     const project = parseProjectFile(readInputFile(file, MAX_SPIDER_FILE_BYTES), file);
@@ -19,10 +34,7 @@ function readProject(where: InProject): ReturnType<typeof parseProjectFile> | un
     checkSettings(project.settings, file, runtime.plugins);
     return project;
   } catch (error) {
-    if (!runtime.caller || !(error instanceof ConfigError)) throw error;
-    // The fault's own message may quote the operator's file.
-    const fix = 'The server\'s operator can see why with "scrapai spiders check".';
-    throw new ConfigError({ file: "project.json", problem: "it cannot be used", fix });
+    throw runtime.caller && error instanceof ConfigError ? unusableProject() : error;
   }
 }
 

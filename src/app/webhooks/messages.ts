@@ -6,7 +6,7 @@ import { newMessageId } from "../../net/webhooks/signature.ts";
 import type { NextInLine, OutgoingMessage, Webhook, WebhookChange } from "../../store/webhooks.ts";
 import { postWebhook } from "../runtime/receivers.ts";
 import type { Runtime } from "../runtime/runtime.ts";
-import { withoutServerPaths } from "../runtime/server-paths.ts";
+import { jsonWithoutServerPaths } from "../runtime/server-paths.ts";
 
 const CONTENT_TOO_LARGE = 413;
 
@@ -46,10 +46,7 @@ export function messageFor(runtime: Runtime, webhook: Webhook, next: NextInLine)
   const { through } = next;
   if (!next.event) return next.changes.length > 0 ? changesMessage(webhook, next.changes, through) : undefined;
   const { id, type, at, data } = next.event;
-  // The operator's own health check may have named the operator's files.
-  const json = JSON.stringify(data, (_key, value) =>
-    typeof value === "string" ? withoutServerPaths(value, runtime) : value,
-  );
+  const json = jsonWithoutServerPaths(data, runtime);
   return { messageId: newMessageId(), type, through, eventId: id, body: bodyOf(webhook, type, at, json) };
 }
 

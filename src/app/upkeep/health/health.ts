@@ -11,6 +11,7 @@ import { hideServerPaths } from "../../runtime/server-paths.ts";
 import { inThread, throwIfInterrupted } from "../../runtime/thread.ts";
 import { type Context, useCase } from "../../runtime/use-case.ts";
 import { type Workspace, workspaceOf } from "../../runtime/workspace.ts";
+import { faultForCallers } from "../../spiders/build.ts";
 import { findSpiderSource } from "../../spiders/find-spider.ts";
 import { activeSpiders, findKnownSpider } from "../../spiders/known-spider.ts";
 import { HEALTH_DEFAULTS } from "../terms.ts";
@@ -82,15 +83,20 @@ export const checkHealth = useCase({ input, output }, async (runtime, asked, con
   const spiders: SpiderHealth[] = [];
   for (const reference of await spidersToCheck(asked.spider, workspace)) {
     const checked = await storedVersionOf(reference, workspace);
-    const health = await checkSpider(reference, workspace, asked, context).catch((error) => {
-      throwIfInterrupted(context.signal);
-      // A spider that cannot even start fails alone.
-      if (!(error instanceof ScrapaiError)) throw error;
-      hideServerPaths(error, runtime);
-      return summarizeFailure(typeof reference === "string" ? reference : reference.label, error);
-    });
-    if (checked) await keepVerdict({ checked, health, isOffline: asked.offline }, workspace, context.log);
-    if (health.diagnosis !== "healthy") await tellWebhooks(health, workspace, context.log);
+    const { health, forCallers } = await checkSpider(reference, workspace, asked, context).then(
+      (health) => ({ health, forCallers: health }),
+      (error) => {
+        throwIfInterrupted(context.signal);
+        // A spider that cannot even start fails alone.
+        if (!(error instanceof ScrapaiError)) throw error;
+        hideServerPaths(error, runtime);
+        const label = typeof reference === "string" ? reference : reference.label;
+        const forCallers = summarizeFailure(checked?.name ?? label, faultForCallers(error, workspace));
+        return { health: summarizeFailure(label, error), forCallers };
+      },
+    );
+    if (checked) await keepVerdict({ checked, health: forCallers, isOffline: asked.offline }, workspace, context.log);
+    if (health.diagnosis !== "healthy") await tellWebhooks(forCallers, workspace, context.log);
     spiders.push(health);
     context.onProgress(health);
   }
