@@ -103,6 +103,8 @@ export interface RequestResult {
   reason?: Reason | undefined;
   /** Absent if no reply came. */
   reply?: { status: number; etag: string | undefined; lastModified: string | undefined };
+  /** For a page from an archive: when it was fetched, in milliseconds since 1970. */
+  archivedAt?: number | undefined;
   /** Where a redirect that was not followed leads. */
   refusedRedirect?: string;
   extraction?: Attempt[];
