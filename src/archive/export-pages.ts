@@ -39,7 +39,8 @@ export function pageRecords(kept: KeptSnapshot, known: Pick<PageContext, "spider
     "Content-Length": String(body.length),
   });
   const responseId = newRecordId();
-  const shared = { "WARC-Date": warcDate(kept.createdAt), "WARC-Target-URI": url };
+  const fetchedAt = new Date(extras?.fetchedAt ?? kept.createdAt).toISOString();
+  const shared = { "WARC-Date": warcDate(fetchedAt), "WARC-Target-URI": url };
   const ofContext = {
     "WARC-Type": "metadata",
     "WARC-Record-ID": newRecordId(),

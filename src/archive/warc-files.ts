@@ -60,7 +60,6 @@ async function zippedFiles(path: string): Promise<WarcFile[]> {
 export async function warcFilesOf(input: InputFile): Promise<WarcFile[]> {
   const { path, size } = input;
   const whole = { path, label: path, start: 0, size };
-  if (size === 0) return [{ ...whole, problem: "the file is empty" }];
   if (!(await isZip(input))) return [whole];
   try {
     const files = await zippedFiles(path);
@@ -116,9 +115,14 @@ export async function* recordsOf(warc: WarcFile, from = START): AsyncGenerator<W
       scratch = await openScratchFile();
       source = new ByteSource(scratch, { label, start: 0, size: await unzip(file, warc, scratch) });
     }
-    yield* readRecords(source, await isGzipped(source, warc), from);
+    let isEmpty = problem === undefined;
+    for await (const record of readRecords(source, await isGzipped(source, warc), from)) {
+      isEmpty = false;
+      yield record;
+    }
     if (source.size < (unzippedSize ?? 0))
       yield damageAt({ offset: source.size, inMember: 0 }, "it cannot be unzipped any further");
+    else if (isEmpty) yield damageAt(START, "the file is empty");
   } finally {
     await Promise.all([file.close(), scratch?.close()]);
   }

@@ -28,6 +28,8 @@ export interface Snapshot {
         /** Only where no rule chose the callback. */
         callback?: string | undefined;
         laterPages?: { url: string; html: string }[] | undefined;
+        /** Only for a page from an archive, which was fetched before it was kept. In milliseconds since 1970. */
+        fetchedAt?: number | undefined;
       }
     | undefined;
 }

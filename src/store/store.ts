@@ -256,8 +256,8 @@ export interface Store {
     spider: StoredSpider,
     facts: Partial<Pick<StoredSpider, "active" | "createdAt" | "updatedAt">>,
   ): Promise<void>;
-  /** Newest first. */
-  latestRuns(spider: StoredSpider, limit: number): Promise<RunRecord[]>;
+  /** Newest first. `live` leaves out the crawls of archives. */
+  latestRuns(spider: StoredSpider, limit: number, only?: "live"): Promise<RunRecord[]>;
   /** Call it at the end of that run. It waits while another process has the spider's journal open. */
   openJournal(spider: StoredSpider, runId: number): Promise<JournalCursor>;
   /** Returns how many of the items were not here yet. */

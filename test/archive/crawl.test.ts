@@ -4,10 +4,10 @@ import { join } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { WARCParser } from "warcio";
-import { crawlSpider, extractAll } from "../../src/app/index.ts";
+import { crawlSpider, extractAll, readOverview } from "../../src/app/index.ts";
 import { article, links, redirect, reply, serve } from "../helpers/server.ts";
 import { newsSite, newsSpider } from "../helpers/sites.ts";
-import { asWhole, byRecord, http, page, plain, record, response, SITE } from "../helpers/warc.ts";
+import { asWhole, byRecord, DATE, http, page, plain, record, response, SITE } from "../helpers/warc.ts";
 import { pathsOf, spiderFor, workspace } from "../helpers/workspace.ts";
 
 const valuesOf = (items) =>
@@ -131,6 +131,9 @@ test("an export keeps what its items had from listings, later pages, AJAX calls 
   await crawl(readBack, spider, path);
   expect(valuesOf(await readBack.items())).toEqual(expected);
   expect(site.requests).toEqual([]);
+
+  await readBack.run(extractAll, { paths: path, output: "all.jsonl" });
+  expect(readFileSync(join(readBack.folder, "all.jsonl"), "utf8")).toMatch(/tides.*ebbs/);
 });
 
 test("another reader accepts the export, which says how many items had no kept page", async () => {
@@ -236,6 +239,45 @@ test("an archive removes no item and no row, and leaves a live crawl's queue alo
   expect((await space.items()).map(({ removed_at }) => removed_at)).toEqual([null, null, null, null]);
   expect(space.query("select url from frontier")).toEqual(waiting);
   expect((await space.crawl(spider)).changes).toMatchObject({ new: 1, removed: 0 });
+});
+
+test("an archive leaves a live crawl's retries, sitemaps and health as they were", async () => {
+  const sitemap = (...paths) =>
+    `<urlset>${paths.map((path) => `<url><loc>${site.url}${path}</loc></url>`).join("")}</urlset>`;
+  const site = await serve({
+    "/": links("/a/lost"),
+    "/map.xml": (...asked) => reply(200, { "content-type": "application/xml" }, sitemap("/a/1", "/a/2"))(...asked),
+    "/a/1": article("one"),
+    "/a/2": article("two"),
+  });
+  const spider = spiderFor(site, { SITEMAP_URLS: [`${site.url}/map.xml`] });
+  const space = workspace();
+  await space.crawl(spider);
+  const standing = async () => ({
+    retries: space.query("select url, failures, due_at from urls where due_at is not null"),
+    entries: space.query("select * from sitemap_entries order by url_id"),
+    health: (await space.run(readOverview, { spider: "test" })).health,
+    runs: (await space.command(["health", "test", "--offline", "--json"])).stdout.match(/started_at/g),
+  });
+  const before = await standing();
+  expect([before.retries.length, before.entries.length, before.runs.length]).toEqual([1, 2, 1]);
+  expect(before.health).toHaveProperty("state");
+  const at = (path, ...message) => record("response", site.url + path, http(...message));
+  const records = [
+    at("/", links("/a/lost", "/a/absent", "/a/down")),
+    at("/map.xml", sitemap("/a/1"), { "Content-Type": "application/xml" }),
+    at("/a/down", "", {}, 403),
+  ];
+  await crawl(space, spider, space.write("a.warc", plain(records)));
+  expect(await standing()).toEqual(before);
+  expect(space.record(`${site.url}/a/absent`).first_run_id).toBeNull();
+});
+
+test("an archived page keeps its own time", async () => {
+  const space = workspace();
+  await crawl(space, spiderOfArchive(), space.write("a.warc", plain([home("/a/1"), page(1)])));
+  const { path } = await exported(space, "out.warc");
+  expect(readFileSync(path, "utf8")).toContain(`WARC-Date: ${DATE}\r\nWARC-Target-URI: ${SITE}/a/1`);
 });
 
 test("a damaged archive gives its good pages and status 1, and a caller may not name one", async () => {

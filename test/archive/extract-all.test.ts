@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { brotliCompressSync, deflateRawSync, deflateSync, gzipSync } from "node:zlib";
 import { expect, test, vi } from "vitest";
@@ -196,7 +196,10 @@ test("bad usage is refused before anything is written", async () => {
   space.write("taken.jsonl", "mine\n");
   space.write("beside.jsonl.skipped", "mine\n");
   space.write("texts/notes.txt", "");
+  for (const name of ["link.jsonl", "near.jsonl.skipped"]) symlinkSync("../a.warc", join(space.folder, "texts", name));
   const refusals = {
+    "a.warc -o texts/link.jsonl --force": "it is one of the inputs",
+    "a.warc -o texts/near.jsonl --force": "near.jsonl.skipped would be written too",
     "a.warc -o taken.jsonl": "taken.jsonl: it exists already. Name another output, or add --force",
     "a.warc -o beside.jsonl": "beside.jsonl.skipped: it exists already",
     "b.warc -o out.jsonl": 'b.warc: no such file. Did you mean "a.warc"?',

@@ -1,9 +1,10 @@
 import { randomBytes } from "node:crypto";
 import { gzipSync } from "node:zlib";
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { entriesOf, FIRST_POSITION } from "../../src/archive/entries.ts";
 import { listInputs } from "../../src/archive/inputs.ts";
+import { ByteSource } from "../../src/archive/warc/byte-source.ts";
 import { asWhole, byRecord, plain, record, SITE, zip } from "../helpers/warc.ts";
 import { collect, workspace } from "../helpers/workspace.ts";
 
@@ -124,8 +125,23 @@ test("what is no archive is said to be none", async () => {
   const messageFor = async (name, bytes) =>
     (await read(space, name, bytes)).damage.map(({ message }) => message).join();
   expect(await messageFor("empty.warc", "")).toMatch(/empty\.warc: at offset 0: the file is empty\.$/);
+  expect(await messageFor("empty.warc.gz", gzipSync(""))).toMatch(/the file is empty\.$/);
+  expect(await messageFor("a.wacz", zip({ "a.warc": resource(1), "b.warc": "" }))).toMatch(/\(b\.warc\).*is empty\.$/);
   expect(await messageFor("notes.txt", "Some notes.\n".repeat(9))).toMatch(/no WARC record begins there\.$/);
   expect(await messageFor("photos.wacz", zip({ "a.jpg": "x" }))).toMatch(/holds no WARC file\.$/);
+});
+
+test("many wrong lengths do not have the file read again for each, and the records between them are found", async () => {
+  const space = workspace();
+  const numbers = Array.from({ length: 200 }, (_, number) => number);
+  const bytes = plain(
+    numbers.flatMap((number) => [resource(-1, "x", { "Content-Length": 10 ** 9 }), resource(number)]),
+  );
+  const reading = vi.spyOn(ByteSource.prototype, "from");
+  onTestFinished(() => reading.mockRestore());
+  const found = await read(space, "a.warc", bytes);
+  expect([found.numbers, found.damage.length]).toEqual([numbers, 200]);
+  expect(reading.mock.calls.length).toBeLessThan(30);
 });
 
 test("a block over the limit is passed over without being held", async () => {

@@ -1,6 +1,7 @@
 // Every page of some archives and folders, to JSONL, without a spider or a database.
 import { setMaxListeners } from "node:events";
-import { extname, resolve } from "node:path";
+import { stat } from "node:fs/promises";
+import { extname } from "node:path";
 import { z } from "zod";
 import { damageAdvice } from "../../archive/damage.ts";
 import { filesOfShard, type InputFile, listInputs, type Shard } from "../../archive/inputs.ts";
@@ -12,7 +13,7 @@ import { spiderForPage } from "../pages/extraction.ts";
 import { PAGE_POOL } from "../runtime/page-pool.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import { type Context, useCase } from "../runtime/use-case.ts";
-import { type Output, withOutput } from "./output.ts";
+import { type Output, skippedPathOf, withOutput } from "./output.ts";
 import { readEntries } from "./read-entries.ts";
 import { writeEntry } from "./results.ts";
 import { type ExtractAllSummary, summarySchema } from "./summary.ts";
@@ -62,13 +63,26 @@ class DamageError extends ScrapaiError {
   }
 }
 
-function checkOutput(runtime: Runtime, output: string, files: readonly InputFile[]): void {
+/** Paths cannot tell, since a link gives a file a second one. */
+async function isAmong(files: readonly InputFile[], path: string): Promise<boolean> {
+  const target = await stat(path, { bigint: true }).catch(() => undefined);
+  if (!target) return false;
+  for (const file of files.filter(({ size }) => size === Number(target.size))) {
+    const { dev, ino } = await stat(file.path, { bigint: true });
+    if (dev === target.dev && ino === target.ino) return true;
+  }
+  return false;
+}
+
+async function checkOutput(runtime: Runtime, output: string, files: readonly InputFile[]): Promise<void> {
   const refuse = (problem: string) =>
     new ConfigError({ key: runtime.optionName("output"), problem, fix: 'Name a file like "items.jsonl".' });
   if (output === "-") throw refuse("work can be resumed only in a file");
   if (OTHER_FORMATS.includes(extname(output).toLowerCase())) throw refuse("only plain JSONL is written");
-  const target = resolve(runtime.root, output);
-  if (files.some(({ path }) => resolve(runtime.root, path) === target)) throw refuse("it is one of the inputs");
+  const path = runtime.path(output);
+  if (await isAmong(files, path)) throw refuse("it is one of the inputs");
+  const skipped = skippedPathOf(path);
+  if (await isAmong(files, skipped)) throw refuse(`${skipped} would be written too, and is one of the inputs`);
 }
 
 /** Like `extract`, it reads listings too. The other two settings spare work that only a crawl needs. */
@@ -149,7 +163,7 @@ export const extractAll = useCase(
       const fix = "In a folder, their names must end in .warc, .warc.gz, .wacz, .html or .html.gz.";
       throw new ConfigError({ file: paths.join(", "), problem: "there is no archive and no HTML file", fix });
     }
-    checkOutput(runtime, asked.output, allFiles);
+    await checkOutput(runtime, asked.output, allFiles);
     const files = filesOfShard(allFiles, shard);
     const path = runtime.path(asked.output);
     const terms = { task: taskOf(allFiles, shard, spider, runtime.root), force, optionName: runtime.optionName };

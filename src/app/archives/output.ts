@@ -36,10 +36,12 @@ const checkpointSchema = z.object({
 
 type Checkpoint = z.output<typeof checkpointSchema>;
 
+export const skippedPathOf = (items: string) => `${items}.skipped`;
+
 function pathsOf(items: string) {
   const folder = `${items}.progress`;
   const inFolder = { task: join(folder, "task.json"), checkpoint: join(folder, "checkpoint.json") };
-  return { items, skipped: `${items}.skipped`, folder, lock: join(folder, "lock"), ...inFolder };
+  return { items, skipped: skippedPathOf(items), folder, lock: join(folder, "lock"), ...inFolder };
 }
 
 type Paths = ReturnType<typeof pathsOf>;

@@ -36,10 +36,13 @@ export const START: Place = { offset: 0, inMember: 0 };
 const MARK = "WARC/";
 const VERSION_LINE = /^WARC\/\d\.\d+\r?\n/;
 const SECOND_VERSION_LINE = /.WARC\/1\.[01]\r\n/s;
+const ANY_VERSION_LINE = /WARC\/\d\.\d+\r?\n/;
 const VERSION_LINE_BYTES = 12;
 const ENDING = "\r\n\r\n";
 /** Enough to see past a few empty lines to the next record's mark. */
 const LOOKED_AHEAD_BYTES = 32;
+/** What a bad record claims as its block is read again. Past so much of that, a file's lengths are no longer trusted. */
+const MAX_REREAD_BYTES = 2 * MAX_BLOCK_BYTES;
 const WRONG_LENGTH = "the record does not end where its Content-Length says";
 
 const textAt = (input: PieceBuffer, from: number, count: number) => input.peek(from, count).toString("latin1");
@@ -83,6 +86,17 @@ async function isBoundary(input: PieceBuffer, at: number): Promise<boolean> {
 async function seemsWhole(input: PieceBuffer, block: Buffer, end: number): Promise<boolean> {
   if (await isBoundary(input, end)) return true;
   return textAt(input, end, ENDING.length) === ENDING && !block.includes(`${MARK}1.`);
+}
+
+/** Whether another record seems to begin within the block. It reads little beyond the first that does. */
+async function runsIntoNext(input: PieceBuffer, { size, blockSize }: Header): Promise<boolean> {
+  const limit = Math.min(blockSize, MAX_BLOCK_BYTES);
+  for (let searched = 1024; ; searched *= 2) {
+    const count = Math.min(searched, limit);
+    const isFilled = await input.fill(size + count);
+    if (ANY_VERSION_LINE.test(textAt(input, size, count))) return true;
+    if (!isFilled || count === limit) return false;
+  }
 }
 
 /** It takes the record only if that is good. */
@@ -132,15 +146,18 @@ export async function* readRecords(
 ): AsyncGenerator<WarcRecord | DamagedStretch> {
   let input = await PieceBuffer.at(from, source, isGzipped);
   let damage: Omit<DamagedStretch, "goesOnAt"> | undefined;
+  let rereadBytes = 0;
 
   async function readRecord(place: Place): Promise<WarcRecord | Problem> {
     const header = await readHeader(input);
     if (typeof header === "string") return header;
+    if (rereadBytes > MAX_REREAD_BYTES && (await runsIntoNext(input, header))) return WRONG_LENGTH;
     const isOversized = header.blockSize > MAX_BLOCK_BYTES;
     const content = await (isOversized ? passOverBlock : readBlock)(input, header);
     const { fields } = header;
     if (typeof content !== "string")
       return { place, type: fields.get("warc-type")?.toLowerCase() ?? "", fields, ...content };
+    rereadBytes += Math.min(header.blockSize, MAX_BLOCK_BYTES);
     // Its length may be what is wrong, and then good records were passed over with it.
     if (isOversized) {
       await input.close();

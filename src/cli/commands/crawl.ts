@@ -50,7 +50,7 @@ export function addCrawl(program: Command): void {
     .option("-o, --output <file>", "also write this crawl's items to a .jsonl, .json, .csv, .parquet or .warc file")
     .option(
       "--archive <path>",
-      "read a WARC or WACZ file, or a folder of them, and make no request; may be repeated",
+      "read a WARC or WACZ file, or a folder of them, instead of the site; may be repeated",
       repeatable,
     )
     .option("--unlinked", "with --archive, also take the pages that no link leads to")

@@ -68,6 +68,7 @@ export async function jobOf(capture: Capture): Promise<PageJob | NoItem> {
       route: ROUTE,
       isStart: false,
       fetchedAt,
+      laterPages: context?.extras?.laterPages,
       isFile: url.startsWith("file:"),
       rendering: html === undefined ? undefined : { html },
     };

@@ -50,12 +50,12 @@ export interface PageTask {
 }
 
 /** What `reextract` needs beside the page itself, to read it as this crawl did. */
-function extrasOf({ route, replies, laterPages }: PageJob): Snapshot["extras"] {
+function extrasOf({ route, replies, laterPages, fetchedAt }: PageJob): Snapshot["extras"] {
   const { row, feed, source } = route.extra ?? {};
   // No rule leads to a page from a row, a listing or a template, so only this can tell its callback later.
   const isWithoutRule = source !== undefined && source !== "sitemap";
   const callback = isWithoutRule ? (route.callback ?? undefined) : undefined;
-  const extras = { row, feed, replies, callback, laterPages };
+  const extras = { row, feed, replies, callback, laterPages, fetchedAt };
   return Object.values(extras).some(Boolean) ? extras : undefined;
 }
 

@@ -3,10 +3,10 @@ import { ARTICLE_CALLBACK } from "../../core/extractor-names.ts";
 import type { Reason } from "../../core/outcomes.ts";
 import type { Router } from "../../spider/routing.ts";
 import type { NumberedRule, Spider } from "../../spider/spider.ts";
-import { type KeptSnapshot, unpackSnapshot } from "../../store/snapshot.ts";
+import { type KeptSnapshot, type Snapshot, unpackSnapshot } from "../../store/snapshot.ts";
 import { hasItemHooks, runItemHooks, runRowHooks } from "./item-hooks.ts";
 import { type PageJob, processPage } from "./process-page.ts";
-import type { IoRequest, PageVerdict } from "./verdict-kinds.ts";
+import type { IoRequest, PageVerdict, Resumption } from "./verdict-kinds.ts";
 
 export interface Replayed extends PageVerdict {
   /** A step of the chain needed the network or a browser, and was taken to have failed. */
@@ -44,6 +44,11 @@ export function callbackFor(
   return isCallback(earlier, spider) ? earlier : { code: "no_rule", message: "no rule with a callback accepts it" };
 }
 
+/** What a kept page's item had from other requests. Its later pages may be from a time when the spider still joined them. */
+export function keptResumption(extras: Snapshot["extras"], { settings }: Spider): Resumption {
+  return { replies: extras?.replies, laterPages: settings.NEXT_PAGE_SELECTOR ? extras?.laterPages : undefined };
+}
+
 function jobOf(kept: KeptSnapshot, callback: string, spider: Spider): PageJob {
   const { url, body, charset, renderedHtml, extras } = unpackSnapshot(kept);
   const route = {
@@ -59,9 +64,8 @@ function jobOf(kept: KeptSnapshot, callback: string, spider: Spider): PageJob {
     charset,
     route,
     isStart: false,
-    fetchedAt: Date.parse(kept.createdAt),
-    replies: extras?.replies,
-    laterPages: extras?.laterPages,
+    fetchedAt: extras?.fetchedAt ?? Date.parse(kept.createdAt),
+    ...keptResumption(extras, spider),
     rendering,
   };
 }

@@ -59,9 +59,7 @@ function articleVerdict(parsed: ParsedPage, input: CallbackInput, spider: Spider
   if (settings.SKIP_LISTINGS && isListing(input.page)) return LISTING;
   if (nextUrl !== undefined && !laterPages)
     return { next: "read on", url: nextUrl, ...(parsed.attempts && { attempts: parsed.attempts }) };
-  // A kept page may have later pages from a time when the spider still joined them.
-  const joined = settings.NEXT_PAGE_SELECTOR ? (laterPages ?? []) : [];
-  const later = joined.map(({ html, url }) => new Page(html, url));
+  const later = (laterPages ?? []).map(({ html, url }) => new Page(html, url));
   const { article, attempts, need } = runChainOnPages(parsed, later, settings);
   if (need) return requestFor(need, attempts);
   const pluginFailure = pluginFailureIn(attempts);

@@ -27,7 +27,7 @@ export interface Machine extends Access, BrowserAccess {
 }
 
 /** For a reply from an archive: when it was fetched, and what else its item was then made with. */
-export type PastFetch = NonNullable<Snapshot["extras"]> & { fetchedAt?: number | undefined };
+export type PastFetch = NonNullable<Snapshot["extras"]>;
 
 /** A local server works on few prompts at once, and those that it queues would time out. */
 const MODEL_REQUESTS = 2;

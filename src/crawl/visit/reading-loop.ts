@@ -1,4 +1,5 @@
 // Reads a fetched page. The reader does no I/O, so when it needs more, that is fetched here and the page is read again.
+
 import { ScrapaiError } from "../../core/errors.ts";
 import type { Log } from "../../core/log.ts";
 import type { Reason } from "../../core/outcomes.ts";
@@ -13,6 +14,7 @@ import type { Spider } from "../../spider/spider.ts";
 import type { RequestResult, Step } from "../../store/frontier.ts";
 import type { PageTask } from "../pages/page-result.ts";
 import type { PageReader } from "../pages/read-page.ts";
+import { keptResumption } from "../pages/replay.ts";
 import { replyFacts } from "../pages/reply-facts.ts";
 import type { IoRequest, Resumption } from "../pages/verdict-kinds.ts";
 import type { PagePool } from "../threads/page-pool.ts";
@@ -129,7 +131,7 @@ export async function readFetchedPage(first: Rendered, visit: Visit, tools: Read
   const { fetcher, gatekeeper, readPage, signal, log } = tools;
   let fetched = first;
   const past = fetcher.pastOf(first.reply);
-  let resumption: Resumption = past ? { replies: past.replies, laterPages: past.laterPages } : {};
+  let resumption: Resumption = past ? keptResumption(past, visit.spider) : {};
   const gaps: Pick<RequestResult, "gap"> = {};
   function onGap(gap: Reason): void {
     log("warning", gap.message);

@@ -20,7 +20,7 @@ export interface SpiderRecords {
   items(stretch: ItemStretch): Promise<Item[]>;
   itemVersions(itemId: number): Promise<ItemVersion[]>;
   spiderVersions(): ReturnType<Store["spiderVersions"]>;
-  /** Newest first. */
+  /** Newest first. A crawl of an archive says nothing of the site as it is, and is left out. */
   latestRuns(): Promise<RunRecord[]>;
   findUrl(key: string): Promise<UrlRecord | undefined>;
   keptSnapshot(snapshotId: number): Promise<KeptSnapshot | undefined>;
@@ -44,7 +44,7 @@ export function recordsOf(store: Store, stored: StoredSpider | undefined): Spide
     },
     itemVersions: (itemId) => store.itemVersions(itemId),
     spiderVersions: async () => (stored ? store.spiderVersions(stored) : []),
-    latestRuns: async () => (stored ? store.latestRuns(stored, RUNS_READ) : []),
+    latestRuns: async () => (stored ? store.latestRuns(stored, RUNS_READ, "live") : []),
     findUrl: async (key) => stored && store.findUrl(stored, key),
     keptSnapshot: (snapshotId) => store.keptSnapshot(snapshotId),
     pagesOfRows: async () => rows?.pages() ?? [],

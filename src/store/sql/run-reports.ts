@@ -1,8 +1,15 @@
-import { and, desc, eq, inArray, lt, type SQL } from "drizzle-orm";
+import { and, desc, eq, inArray, lt, type SQL, sql } from "drizzle-orm";
 import type { Count } from "../../core/outcomes.ts";
 import type { Backwards, RunSummary } from "../overview.ts";
 import type { RunRecord, StoredSpider } from "../store.ts";
 import type { Connection } from "./connection.ts";
+import type { Tables } from "./tables.ts";
+
+/** A LIKE pattern for the `overrides` of a run that read an archive. */
+export const OF_ARCHIVE = '%"archive":%';
+
+/** The run read the site, and not an archive of it. */
+export const isLiveRun = (runs: Tables["runs"]) => sql`(${runs.overrides} not like ${OF_ARCHIVE})`;
 
 interface RunSelection {
   where: SQL | undefined;
@@ -73,9 +80,16 @@ export function runsOf(connection: Connection, spider: { id: number }, { before,
   return runSummaries(connection, { where, limit });
 }
 
-export async function latestRuns(connection: Connection, spider: StoredSpider, limit: number): Promise<RunRecord[]> {
+export async function latestRuns(
+  connection: Connection,
+  spider: StoredSpider,
+  limit: number,
+  only?: "live",
+): Promise<RunRecord[]> {
+  const { runs } = connection.tables;
+  const where = and(eq(runs.spiderId, spider.id), only && isLiveRun(runs));
   const records: RunRecord[] = [];
-  for (const { spiderId, version, ...run } of await runsOf(connection, spider, { limit }))
+  for (const { spiderId, version, ...run } of await runSummaries(connection, { where, limit }))
     records.push({ ...run, queued: await connection.countQueued(run.id) });
   return records;
 }

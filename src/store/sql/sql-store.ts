@@ -92,7 +92,7 @@ export function sqlStore(connection: Connection): Omit<Store, "fleet" | "copyFro
 
     findUrl: ({ id }, key) => read(() => findUrl(connection, id, key)),
     sitemapCounts: ({ id }) => read(() => sitemapCounts(connection, id)),
-    latestRuns: (spider, limit) => latestRuns(connection, spider, limit),
+    latestRuns: (spider, limit, only) => latestRuns(connection, spider, limit, only),
     openJournal: (spider, runId) => openJournal(connection, spider, runId),
     openRun: (plan, heldLock) => openSoleFrontier(connection, plan, heldLock),
   };

@@ -2,6 +2,7 @@
 import { and, desc, eq, inArray, type SQL, sql } from "drizzle-orm";
 import type { RunYield } from "../../overview.ts";
 import type { Connection } from "../connection.ts";
+import { isLiveRun, OF_ARCHIVE } from "../run-reports.ts";
 import { lossesOf } from "./run-losses.ts";
 
 const KNOWN_REASONS = ["known", "too_old"];
@@ -9,7 +10,11 @@ const KNOWN_REASONS = ["known", "too_old"];
 /** The ids come as one text for each spider. A join would leave it to the planner whether to read all the runs. */
 async function latestRunIds({ db, read, tables }: Connection, spiderIds: number[], limit: number): Promise<number[]> {
   const { runs, spiders } = tables;
-  const latest = db.select({ id: runs.id }).from(runs).where(eq(runs.spiderId, spiders.id)).orderBy(desc(runs.id));
+  const latest = db
+    .select({ id: runs.id })
+    .from(runs)
+    .where(and(eq(runs.spiderId, spiders.id), isLiveRun(runs)))
+    .orderBy(desc(runs.id));
   const ids = sql<string | null>`(select string_agg(cast(latest.id as text), ',') from ${latest.limit(limit)} latest)`;
   const rows = await read(() => db.select({ ids }).from(spiders).where(inArray(spiders.id, spiderIds)));
   return rows.flatMap((row) => row.ids?.split(",").map(Number) ?? []);
@@ -21,7 +26,7 @@ function selectYields({ db, dialect, tables }: Connection, runIds: number[]) {
   const pagesWhere = (isCounted: SQL | undefined) =>
     sql`(select coalesce(sum(${runCounts.count}), 0) from ${runCounts} where ${runCounts.runId} = ${id} and ${isCounted})`;
   const isKnown = and(eq(runCounts.outcome, "skipped"), inArray(runCounts.detail, KNOWN_REASONS));
-  const latestStarts = sql`(select start_urls from runs newest where newest.spider_id = ${spiderId} order by newest.id desc limit 1)`;
+  const latestStarts = sql`(select start_urls from runs newest where newest.spider_id = ${spiderId} and newest.overrides not like ${OF_ARCHIVE} order by newest.id desc limit 1)`;
   return db
     .select({
       id,
@@ -38,7 +43,7 @@ function selectYields({ db, dialect, tables }: Connection, runIds: number[]) {
     .orderBy(desc(id));
 }
 
-/** Newest first, by the spider's id. A run that was killed may still say "running". */
+/** The live runs, newest first, by the spider's id. A run that was killed may still say "running". */
 export async function runYields(connection: Connection, spiderIds: number[], limit: number) {
   const runIds = await latestRunIds(connection, spiderIds, limit);
   const losses = await lossesOf(connection, runIds);

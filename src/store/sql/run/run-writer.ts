@@ -80,7 +80,7 @@ export class RunWriter {
    * again.
    */
   readonly #startKeys: Set<string>;
-  #archive: RunPlan["archive"];
+  readonly #archive: RunPlan["archive"];
   #hasAddedUnlinked = false;
 
   /** Starts a run or resumes one, and queues what it begins with. The caller holds the spider's lock. */
@@ -88,22 +88,22 @@ export class RunWriter {
     const earlier = plan.jobId === undefined ? undefined : await readLedger(connection, plan.jobId);
     // A job that goes on must not forget what it has done itself.
     const { runId, resumed } = await beginRun(connection, { ...plan, reset: plan.reset && !earlier });
-    const writer = new RunWriter(connection, plan, runId);
-    writer.#archive = plan.archive;
+    const writer = new RunWriter(connection, plan, runId, plan.archive);
     await writer.#connection.buffer.during(() => writer.#seed(plan, resumed));
     if (resumed) await forgetQueuedLosses(connection, runId);
     const progress = await writer.#ledger?.begin(earlier, resumed, await writer.queue.waitingByHost());
     return { writer, resumed, progress: progress ?? noProgress() };
   }
 
-  constructor(unbuffered: Connection, rules: RunRules, runId: number) {
+  constructor(unbuffered: Connection, rules: RunRules, runId: number, archive?: RunPlan["archive"]) {
     const connection = buffered(unbuffered);
     const { runCounts } = connection.tables;
     this.runId = runId;
     this.#connection = connection;
     this.#rules = rules;
+    this.#archive = archive;
     this.queue = requestQueue(connection, runId, rules.spider.versionId);
-    this.#history = urlHistory(connection, rules.spider.id, runId, rules.fingerprint);
+    this.#history = urlHistory(connection, rules.spider.id, runId, rules.fingerprint, archive !== undefined);
     this.#links = new LinkAdder(rules, runId, this.queue, this.#history);
     this.#revisitor = revisitor(connection, { runId, queue: this.queue, history: this.#history, links: this.#links });
     this.#sitemaps = sitemapWatcher(connection, {
@@ -295,7 +295,9 @@ export class RunWriter {
     const isSitemap = request.extra?.kind === "sitemap";
     // A 304 or an error brings no entries to compare.
     const hasEntries = isSitemap && result.links !== undefined;
-    const arrivals = hasEntries ? await this.#sitemaps.compare(request, result, links, effects, now) : [];
+    // Against an archive's old sitemap, every newer page would seem to have left.
+    const arrivals =
+      hasEntries && !this.#archive ? await this.#sitemaps.compare(request, result, links, effects, now) : [];
     const isListing = !hasItem && !isSitemap;
     // An old cursor leads through its whole listing again, so a recheck goes on only if it has found a row.
     const isIdleRecheck = rowRequest?.isRechecked && rowsIn(effects) === 0;

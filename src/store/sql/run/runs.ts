@@ -3,6 +3,7 @@ import { nowInIso } from "../../../core/clock.ts";
 import type { RunPlan } from "../../frontier.ts";
 import type { Connection } from "../connection.ts";
 import { ensureJournalCursor } from "../items/journal.ts";
+import { isLiveRun } from "../run-reports.ts";
 import type { Tables } from "../tables.ts";
 
 /** Below every fresh link, so that what is new on the site goes before an old backlog. */
@@ -36,8 +37,7 @@ const startUrlsOf = ({ starts }: RunPlan) => JSON.stringify(starts.map(({ key })
 
 async function lastRunWithSameStarts({ db, tables: { runs } }: Connection, plan: RunPlan): Promise<RunRow | undefined> {
   // A crawl of an archive must not take over, and so lose, the requests that a live crawl has left, nor the reverse.
-  const readsArchive = sql`(${runs.overrides} like '%"archive":%')`;
-  const hasSameSource = plan.archive ? readsArchive : not(readsArchive);
+  const hasSameSource = plan.archive ? not(isLiveRun(runs)) : isLiveRun(runs);
   const [last] = await db
     .select()
     .from(runs)

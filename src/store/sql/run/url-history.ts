@@ -108,12 +108,16 @@ function rawOf(changes: Partial<UrlRow>): RawRow {
   return raw;
 }
 
-/** Writes what one run learns about URLs, inside the caller's transaction. */
+/**
+ * Writes what one run learns about URLs, inside the caller's transaction. A run that `readsArchive` has not asked the site,
+ * so it must not change when a live crawl asks.
+ */
 export function urlHistory(
   { db, dialect, buffer, letOthersRun, tables: { urls } }: BufferedConnection,
   spiderId: number,
   runId: number,
   fingerprint: string,
+  readsArchive: boolean,
 ) {
   const standingColumns = Object.fromEntries(STANDING_COLUMNS.map((name) => [name, urls[name]])) as Pick<
     typeof urls,
@@ -240,7 +244,7 @@ export function urlHistory(
       keptLinks.drop(id);
       change(standing, {
         fetchedUnder: fingerprint,
-        fetchedAt: now,
+        fetchedAt: readsArchive ? (standing.fetchedAt ?? now) : now,
         status: reply?.status ?? null,
         etag: reply?.etag ?? null,
         lastModified: reply?.lastModified ?? null,
@@ -255,6 +259,8 @@ export function urlHistory(
     /** Records what came of a URL in this run. */
     async settle(id: number, outcome: Outcome | "queued", reason: Reason | undefined, itemId: number | null) {
       const standing = await get(id);
+      // A page that an archive has not given must still be new to `STOP_AFTER_KNOWN_PAGES`.
+      const staysNew = readsArchive && itemId === null;
       change(standing, {
         outcome,
         reason: reason?.code ?? null,
@@ -263,7 +269,7 @@ export function urlHistory(
         // A request left by an earlier run and refused by this one's rules may still be found and taken.
         takenRunId: outcome === "skipped" ? standing.takenRunId : runId,
         itemId: itemId ?? standing.itemId,
-        firstRunId: standing.firstRunId ?? runId,
+        firstRunId: standing.firstRunId ?? (staysNew ? null : runId),
         known: standing.known || itemId !== null,
       });
     },
@@ -280,7 +286,10 @@ export function urlHistory(
 
     /** Sets when a URL is next tried. `route` is kept so that it can be fetched again without a link. */
     async schedule(id: number, failures: number, dueAt: number | null, route?: Route): Promise<void> {
-      change(await get(id), { failures, dueAt, ...(route && { route }), ...(failures === 0 && { notFound: 0 }) });
+      const standing = await get(id);
+      if (!readsArchive)
+        change(standing, { failures, dueAt, ...(route && { route }), ...(failures === 0 && { notFound: 0 }) });
+      else if (route) change(standing, { route });
     },
 
     /** Adds the headers that ask whether a URL's last fetch still stands, where that answer would be enough. */
