@@ -276,6 +276,7 @@ test("an archive leaves a live crawl's retries, sitemaps and health as they were
 test("an archived page keeps its own time", async () => {
   const space = workspace();
   await crawl(space, spiderOfArchive(), space.write("a.warc", plain([home("/a/1"), page(1)])));
+  expect(Date.parse(space.record(`${SITE}/a/1`).fetched_at)).toBe(Date.parse(DATE));
   const { path } = await exported(space, "out.warc");
   expect(readFileSync(path, "utf8")).toContain(`WARC-Date: ${DATE}\r\nWARC-Target-URI: ${SITE}/a/1`);
 });

@@ -90,6 +90,7 @@ export function storedResult(
     leftOut: page.leftOut,
     asksForPassword: page.asksForPassword,
     reply,
+    archivedAt: job.fetchedAt,
     digest: item && !needsNoDigest ? digestOf(item) : undefined,
     extraction: page.attempts ?? [],
     snapshot: snapshotOf(page, job, spider),

@@ -236,15 +236,17 @@ export function urlHistory(
 
     async recordFetch(
       id: number,
-      { reply, extraction }: Pick<RequestResult, "reply" | "extraction">,
+      { reply, extraction, archivedAt }: Pick<RequestResult, "reply" | "extraction" | "archivedAt">,
       details: FetchDetails,
       now: string,
     ): Promise<void> {
       const standing = await get(id);
       keptLinks.drop(id);
+      // Revisits and a sitemap's dates go by this time, so an old copy must not pass for a fresh one.
+      const pastTime = archivedAt === undefined ? standing.fetchedAt : new Date(archivedAt).toISOString();
       change(standing, {
         fetchedUnder: fingerprint,
-        fetchedAt: readsArchive ? (standing.fetchedAt ?? now) : now,
+        fetchedAt: readsArchive ? (pastTime ?? now) : now,
         status: reply?.status ?? null,
         etag: reply?.etag ?? null,
         lastModified: reply?.lastModified ?? null,
