@@ -1,4 +1,5 @@
 import type { Element } from "domhandler";
+import { listOf } from "../core/lists.ts";
 import type { ScriptTag } from "./scripts.ts";
 
 export interface Marks {
@@ -55,13 +56,42 @@ export type Block = BlockBase & BlockContent;
 
 // Whatever its kind, each block, inline and set of marks is made with the same fields in the same order. Code that V8
 // has optimised for paragraphs is then not thrown away at a page's first table.
+// A block is of a class, since V8 makes a literal in its old generation once most have outlived a collection. There it
+// would outlast its page, and keep the whole tree alive.
 
 type AnyOf<Union> = { [Key in Union extends unknown ? keyof Union : never]?: unknown };
 
-export function newBlock(content: BlockContent, { element, text, linkChars, nesting }: BlockBase): Block {
-  const { kind, inlines, level, language, table, cells, src, type }: AnyOf<BlockContent> = content;
-  return { kind, element, text, linkChars, nesting, inlines, level, language, table, cells, src, type } as Block;
+class AnyBlock {
+  declare readonly kind: unknown;
+  declare readonly element: Element;
+  declare readonly text: string;
+  declare readonly linkChars: number;
+  declare readonly nesting: Nesting | undefined;
+  declare readonly inlines: unknown;
+  declare readonly level: unknown;
+  declare readonly language: unknown;
+  declare readonly table: unknown;
+  declare readonly cells: unknown;
+  declare readonly src: unknown;
+  declare readonly type: unknown;
+
+  constructor(content: AnyOf<BlockContent>, base: BlockBase) {
+    this.kind = content.kind;
+    this.element = base.element;
+    this.text = base.text;
+    this.linkChars = base.linkChars;
+    this.nesting = base.nesting;
+    this.inlines = content.inlines;
+    this.level = content.level;
+    this.language = content.language;
+    this.table = content.table;
+    this.cells = content.cells;
+    this.src = content.src;
+    this.type = content.type;
+  }
 }
+
+export const newBlock = (content: BlockContent, base: BlockBase) => new AnyBlock(content, base) as Block;
 
 export function newInline(inline: Exclude<Inline, { kind: "text" }>): Inline {
   const { kind, text, marks, src, alt, tex, display }: AnyOf<Inline> = inline;
@@ -95,7 +125,7 @@ export function linkShare(block: Block): number {
 
 export function inlinesOf(block: Block): readonly Inline[] {
   if (block.kind === "row") return block.cells.flatMap((cell) => cell.inlines);
-  return block.kind === "paragraph" || block.kind === "heading" ? block.inlines : [];
+  return block.kind === "paragraph" || block.kind === "heading" ? block.inlines : listOf();
 }
 
 export function inlineText(inlines: readonly Inline[]): string {

@@ -1,4 +1,5 @@
 import type { ChildNode, Element, ParentNode, Text } from "domhandler";
+import { listOf } from "../core/lists.ts";
 import {
   type Block,
   type BlockContent,
@@ -45,10 +46,10 @@ const isTextInline = (inline: Inline) => inline.kind === "text";
 export type Sources = Map<Block, ChildNode[]>;
 
 class BlockReader {
-  readonly blocks: Block[] = [];
-  #inlines: Inline[] = [];
+  readonly blocks = listOf<Block>();
+  #inlines = listOf<Inline>();
   #linkChars = 0;
-  readonly #path: Element[] = [];
+  readonly #path = listOf<Element>();
   /** The innermost element around all of the current block so far, and its depth in `#path`. */
   #owner: Element | undefined;
   #ownerDepth = 0;
@@ -221,7 +222,7 @@ class BlockReader {
     const cells = cellsOf(row).map((cell): Cell => {
       if (!isUnread(cell)) this.#readElement(cell, inRow);
       const inlines = this.#inlines;
-      this.#inlines = [];
+      this.#inlines = listOf();
       const header = cell.name === "th" || parentElement(row)?.name === "thead";
       return {
         inlines,
@@ -257,7 +258,7 @@ class BlockReader {
   }
 
   #startBlock(): void {
-    this.#inlines = [];
+    this.#inlines = listOf();
     this.#linkChars = 0;
     this.#owner = undefined;
     this.#nodes?.splice(0);

@@ -1,6 +1,7 @@
 // The nodes of our trees. They are domhandler's to every library that reads them, but have only the fields that we use.
 // Its own constructors set twice as many, through three classes, which costs more than the rest of making a node.
 import { type ChildNode, Element, type ParentNode, Text } from "domhandler";
+import { listOf } from "../core/lists.ts";
 import type { ClassFacts } from "./class-tests.ts";
 
 declare module "domhandler" {
@@ -44,7 +45,7 @@ class LeanElement {
   next = null;
   name: string;
   attribs: Attributes;
-  children: ChildNode[] = [];
+  children = listOf<ChildNode>();
   namespace: string | undefined;
   number = -1;
   end = -1;
@@ -88,7 +89,7 @@ export function appendChild(parent: ParentNode, child: ChildNode): void {
     parent.children.push(child);
   } else {
     // A first `push` would make room for 17, and many elements have one child.
-    parent.children = [child];
+    parent.children = listOf(child);
   }
 }
 

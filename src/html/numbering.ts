@@ -1,4 +1,5 @@
 import type { Document, Element, ParentNode } from "domhandler";
+import { listOf } from "../core/lists.ts";
 import { appendChild, appendText } from "./nodes.ts";
 import { firstChild, isElement, isText } from "./tree.ts";
 
@@ -41,7 +42,7 @@ function numberChildren(parent: ParentNode, depth: number, elements: Element[]):
 
 /** Finishes a new tree in one walk, which limits its depth and numbers its elements. */
 export function numbered(document: Document): NumberedTree {
-  const elements: Element[] = [];
+  const elements = listOf<Element>();
   numberChildren(document, 0, elements);
   return { document, elements };
 }

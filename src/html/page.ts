@@ -1,4 +1,5 @@
 import type { Document, Element } from "domhandler";
+import { appendTo, listOf } from "../core/lists.ts";
 import { webUrl } from "../core/urls.ts";
 import type { Block } from "./block.ts";
 import { readPageBlocks } from "./blocks.ts";
@@ -96,7 +97,7 @@ export class Page {
   }
 
   named(tag: string): readonly Element[] {
-    return this.derive(readTagIndex).get(tag) ?? [];
+    return this.derive(readTagIndex).get(tag) ?? listOf();
   }
 
   /** An absolute http(s) URL. A relative one stays as it is when the page's own address is unknown. */
@@ -116,10 +117,6 @@ function readBase(page: Page): string | null {
 
 function readTagIndex(page: Page): Map<string, Element[]> {
   const index = new Map<string, Element[]>();
-  for (const element of page.elements) {
-    const same = index.get(element.name);
-    if (same) same.push(element);
-    else index.set(element.name, [element]);
-  }
+  for (const element of page.elements) appendTo(index, element.name, element);
   return index;
 }

@@ -1,34 +1,22 @@
 // Makes a region for each element that holds a block, and sums up its text.
 import type { Element } from "domhandler";
+import { listOf } from "../../core/lists.ts";
 import type { Block } from "../../html/block.ts";
 import { parentElement } from "../../html/tree.ts";
 import { mayNameRole, type RegionRole, roleOf } from "./furniture.ts";
 import { proseChars } from "./prose.ts";
-import type { ClassList, Layout, Region } from "./region.ts";
+import { type ClassList, type Layout, Region } from "./region.ts";
 
 /** The regions so far. Blocks are added in their order, each after the regions around it. */
 class RegionList {
-  readonly regions: Region[] = [];
-  readonly ofBlock: Region[] = [];
+  readonly regions = listOf<Region>();
+  readonly ofBlock = listOf<Region>();
 
   open(element: Element, parent: Region | undefined, classes: ClassList, markedRole: RegionRole): Region {
-    const start = this.ofBlock.length;
-    const region: Region = {
-      element,
-      index: this.regions.length,
-      parent,
-      classes,
-      markedRole,
-      role: markedRole,
-      start,
-      end: start,
-      chars: 0,
-      linkChars: 0,
-      prose: 0,
-      pruned: undefined,
-      isHeaded: false,
-      inset: undefined,
-    };
+    const region = new Region(element, parent, classes, markedRole);
+    region.index = this.regions.length;
+    region.start = this.ofBlock.length;
+    region.end = region.start;
     this.regions.push(region);
     return region;
   }

@@ -15,28 +15,39 @@ export interface ClassList {
   namesCaption: boolean | undefined;
 }
 
-/** An element that holds blocks, with sums over them. Its blocks are `page.blocks.slice(start, end)`. */
-export interface Region {
+/**
+ * An element that holds blocks, with sums over them. Its blocks are `page.blocks.slice(start, end)`.
+ * It is a class for the same reason as a block is.
+ */
+export class Region {
   element: Element;
   /** Its place in `regions`. */
-  index: number;
+  index = 0;
   parent: Region | undefined;
   classes: ClassList;
   /** What its own markup says. `role` is what is left of that when its surroundings have been heard. */
   markedRole: RegionRole;
   role: RegionRole;
-  start: number;
-  end: number;
-  chars: number;
-  linkChars: number;
+  start = 0;
+  end = 0;
+  chars = 0;
+  linkChars = 0;
   /** Characters in blocks that read as running text. */
-  prose: number;
+  prose = 0;
   /** Why it is left out of the content, whether for itself or for an ancestor. */
   pruned: RegionRole;
   /** Its own heading, or an ancestor's, calls it comments or more to read. */
-  isHeaded: boolean;
+  isHeaded = false;
   /** It is set apart within a text, or lies in a region that is. Then its markup does not make it an aside. */
   inset: Inset;
+
+  constructor(element: Element, parent: Region | undefined, classes: ClassList, markedRole: RegionRole) {
+    this.element = element;
+    this.parent = parent;
+    this.classes = classes;
+    this.markedRole = markedRole;
+    this.role = markedRole;
+  }
 }
 
 export interface Layout {

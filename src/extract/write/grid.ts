@@ -1,3 +1,4 @@
+import { listOf } from "../../core/lists.ts";
 import type { Block, Cell } from "../../html/block.ts";
 
 export type RowBlock = Extract<Block, { kind: "row" }>;
@@ -7,12 +8,12 @@ const MAX_SPANNED_COLUMNS = 100;
 
 /** Gathers consecutive rows of one table into an array; other blocks stay as they are. */
 export function groupRows(blocks: readonly Block[]): (Exclude<Block, RowBlock> | RowBlock[])[] {
-  const groups: (Exclude<Block, RowBlock> | RowBlock[])[] = [];
+  const groups = listOf<Exclude<Block, RowBlock> | RowBlock[]>();
   for (const block of blocks) {
     const last = groups.at(-1);
     if (block.kind !== "row") groups.push(block);
     else if (Array.isArray(last) && last[0]?.table === block.table) last.push(block);
-    else groups.push([block]);
+    else groups.push(listOf(block));
   }
   return groups;
 }

@@ -1,3 +1,4 @@
+import { listOf } from "../../core/lists.ts";
 import type { Inline } from "../../html/block.ts";
 
 /** Makes an address absolute, or gives nothing for one that is not a web address or is not wanted. */
@@ -99,6 +100,7 @@ function writeRuns(inlines: readonly Inline[], level: number, resolve: Resolve):
 /** The lines of a run of text, images and formulas. */
 export function writeInlines(inlines: readonly Inline[], resolve: Resolve): string[] {
   const written = writeRuns(inlines, 0, resolve).replace(/ {2,}/g, " ");
-  const lines = written.includes("\n") ? written.split("\n") : [written];
-  return lines.map((line) => line.trim()).filter(Boolean);
+  const lines = listOf<string>();
+  for (const line of written.split("\n")) if (line.trim() !== "") lines.push(line.trim());
+  return lines;
 }

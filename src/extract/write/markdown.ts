@@ -1,3 +1,4 @@
+import { listOf } from "../../core/lists.ts";
 import type { Block, Cell, Inline, Nesting } from "../../html/block.ts";
 import { groupRows, layOut, type RowBlock } from "./grid.ts";
 import { fenceFor, type Resolve, writeInlines } from "./markdown-inline.ts";
@@ -56,12 +57,12 @@ function blockLines(block: Exclude<Block, RowBlock>, resolve: Resolve): string[]
       return [fence + block.language, ...block.text.split("\n"), fence];
     }
     case "video":
-      return [];
+      return listOf();
   }
 }
 
 export function outermostFirst(nesting: Nesting | undefined): Nesting[] {
-  const levels: Nesting[] = [];
+  const levels = listOf<Nesting>();
   for (let level = nesting; level; level = level.outer) levels.push(level);
   return levels.reverse();
 }
@@ -89,7 +90,7 @@ function prefixed(line: string, levels: Nesting[], begun: Set<Nesting>): string 
 }
 
 export function writeMarkdown(blocks: readonly Block[], resolve: Resolve): string {
-  const output: string[] = [];
+  const output = listOf<string>();
   const begun = new Set<Nesting>();
   let previous: Block | undefined;
   for (const group of groupRows(blocks)) {

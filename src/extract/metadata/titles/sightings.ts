@@ -87,6 +87,16 @@ function headingWithLines(source: TitleSource, text: string, at: number): TitleS
   return [sighting(source, text, at), ...lines.map((line) => sighting("headingLine", line, at))];
 }
 
+/** The one loop over all blocks stands alone, so that V8 does not optimise the rarer work along with it. */
+function placesOfPossibleTitles(blocks: readonly Block[], declaredTexts: ReadonlySet<string>): number[] {
+  const places: number[] = [];
+  for (let at = 0; at < blocks.length; at++) {
+    const { kind, text } = blocks[at] as Block;
+    if (text.length <= MAX_TITLE_CHARS && (kind === "heading" || declaredTexts.has(text))) places.push(at);
+  }
+  return places;
+}
+
 function shownTitles(page: Page, declared: TitleSighting[]): TitleSighting[] {
   const declaredTexts = declared.map(({ value }) => value);
   const declaredTokens = tokensOf(declaredTexts.join(" "));
@@ -96,17 +106,13 @@ function shownTitles(page: Page, declared: TitleSighting[]): TitleSighting[] {
   const resemblesDeclared = (text: string) =>
     found.length < RESEMBLANCE.whileFewerThan && overlapOf(tokensOf(text), declaredTokens).ofOwn > RESEMBLANCE.share;
   const { blocks } = page;
-  for (let at = 0; at < blocks.length && found.length < MAX_SHOWN_TITLES; at++) {
+  for (const at of placesOfPossibleTitles(blocks, new Set(declaredTexts))) {
+    if (found.length >= MAX_SHOWN_TITLES) break;
     const block = blocks[at] as Block;
     const { text } = block;
-    if (text.length > MAX_TITLE_CHARS) continue;
-    if (block.kind === "heading" && block.level === 1) {
-      found.push(...headingWithLines("h1", text, at));
-    } else if (block.kind === "heading" && (isJustBeforeText(at) || resemblesDeclared(text))) {
-      found.push(...headingWithLines("heading", text, at));
-    } else if (block.kind !== "heading" && declaredTexts.includes(text)) {
-      found.push(sighting("line", text, at));
-    }
+    if (block.kind !== "heading") found.push(sighting("line", text, at));
+    else if (block.level === 1) found.push(...headingWithLines("h1", text, at));
+    else if (isJustBeforeText(at) || resemblesDeclared(text)) found.push(...headingWithLines("heading", text, at));
   }
   return found;
 }

@@ -1,5 +1,6 @@
 // A page's visible text as a row of pieces, so that any part of the page is a span of that row.
 import type { Element, ParentNode, Text } from "domhandler";
+import { listOf } from "../../../core/lists.ts";
 import type { Page } from "../../../html/page.ts";
 import { collapse, isElement, isText } from "../../../html/tree.ts";
 import { hidesContent, isUnread } from "../../../html/visibility.ts";
@@ -16,11 +17,13 @@ export interface Span {
 /** Counts something in a span. */
 export type Tally = (span: Span) => number;
 
-/** An element, and the span of the pieces in it. */
-export interface Box extends Span {
+/** An element, and the span of the pieces in it. Boxes and pieces are classes for the same reason as a block is. */
+export class Box implements Span {
+  start = 0;
+  end = 0;
   element: Element;
   parent: Box | undefined;
-  children: Box[];
+  children = listOf<Box>();
   named: NamedParts;
   depth: number;
   /** The number for its tag with each of its classes, such as `div.post`. */
@@ -32,23 +35,47 @@ export interface Box extends Span {
   /** The number for its kind and those of the two boxes around it. The same part of each post has the same place. */
   place: number;
   /** The length of the text that is in none of its children. */
-  ownChars: number;
+  ownChars = 0;
   /** The link that it is, or is in. */
   link: Box | undefined;
   inQuote: boolean;
   inCode: boolean;
   /** In a signature, a button or something else that the program adds to a post. */
-  inTrimming: boolean;
-  inMargin: boolean;
+  inTrimming = false;
+  inMargin = false;
+
+  constructor(element: Element, parent: Box | undefined, { pieces, namings }: Outline) {
+    this.start = pieces.length;
+    this.end = pieces.length;
+    this.element = element;
+    this.parent = parent;
+    this.named = namings.partsOf(element);
+    this.depth = (parent?.depth ?? 0) + 1;
+    this.kinds = namings.kindsOf(element);
+    this.kind = this.kinds[0] ?? namings.bareKindOf(element);
+    this.nearPlace = namings.within(this.kind, parent?.kind);
+    this.place = namings.within(this.kind, parent?.nearPlace);
+    this.link = element.name === "a" && element.attribs.href !== undefined ? this : parent?.link;
+    this.inQuote = parent?.inQuote || isQuote(element, this.named);
+    this.inCode = parent?.inCode || element.name === "pre" || element.name === "code";
+  }
 }
 
 /** A text node, or else a picture or a date in an attribute, which have no `node`. */
-export interface Piece {
+export class Piece {
   at: number;
   text: string;
   node: Text | undefined;
   box: Box;
   isStamp: boolean;
+
+  constructor(at: number, { text, node, box, isStamp }: Omit<Piece, "at">) {
+    this.at = at;
+    this.text = text;
+    this.node = node;
+    this.box = box;
+    this.isStamp = isStamp;
+  }
 }
 
 export interface Outline {
@@ -71,36 +98,8 @@ function isShown(element: Element): boolean {
   return !isUnread(element) || (element.name === "noscript" && hidesContent(element));
 }
 
-function boxOf(element: Element, parent: Box | undefined, { pieces, namings }: Outline): Box {
-  const start = pieces.length;
-  const named = namings.partsOf(element);
-  const kinds = namings.kindsOf(element);
-  const kind = kinds[0] ?? namings.bareKindOf(element);
-  const box: Box = {
-    element,
-    parent,
-    children: [],
-    depth: (parent?.depth ?? 0) + 1,
-    start,
-    end: start,
-    named,
-    kinds,
-    kind,
-    nearPlace: namings.within(kind, parent?.kind),
-    place: namings.within(kind, parent?.nearPlace),
-    ownChars: 0,
-    link: parent?.link,
-    inQuote: parent?.inQuote || isQuote(element, named),
-    inCode: parent?.inCode || element.name === "pre" || element.name === "code",
-    inTrimming: false,
-    inMargin: false,
-  };
-  if (element.name === "a" && element.attribs.href !== undefined) box.link = box;
-  return box;
-}
-
-function addPiece({ pieces }: Outline, { text, node, box, isStamp }: Omit<Piece, "at">): void {
-  pieces.push({ at: pieces.length, text, node, box, isStamp });
+function addPiece({ pieces }: Outline, piece: Omit<Piece, "at">): void {
+  pieces.push(new Piece(pieces.length, piece));
 }
 
 function addChildren(outline: Outline, from: ParentNode, box: Box | undefined): void {
@@ -115,7 +114,7 @@ function addChildren(outline: Outline, from: ParentNode, box: Box | undefined): 
 }
 
 function addElement(outline: Outline, element: Element, parent: Box | undefined): void {
-  const box = boxOf(element, parent, outline);
+  const box = new Box(element, parent, outline);
   outline.boxes.push(box);
   parent?.children.push(box);
   const stamp = box.inQuote || element.name === "img" ? undefined : stampAttributeOf(element);
@@ -146,7 +145,7 @@ function isEditNote({ start, end }: Box, { pieces }: Outline): boolean {
 }
 
 export function outlineOf(page: Page): Outline {
-  const outline: Outline = { pieces: [], boxes: [], namings: new Namings() };
+  const outline: Outline = { pieces: listOf(), boxes: listOf(), namings: new Namings() };
   addChildren(outline, page.document, undefined);
   const written = boxesWithWriting(outline);
   const isControl = (box: Box) => box.element.name === "button" || box.named.isControl || isEditNote(box, outline);

@@ -75,7 +75,7 @@ class AmountReader {
   constructor(shown: ShownText) {
     this.#shown = shown;
     this.#text = shown.text.replace(FOREIGN_DIGIT, (digit) => String(numberIn(digit)));
-    this.#starts = new Set(shown.runs.map(({ start }) => start));
+    this.#starts = new Set(shown.runStarts);
   }
 
   signedAmounts(): Amount[] {

@@ -1,6 +1,7 @@
 // A page's text as one string, with the elements around each part of it. A page's blocks would not do here: a price is
 // told by the inline elements around it, may be split over several blocks, and is often spelled out for screen readers.
 import type { Element, ParentNode } from "domhandler";
+import { listOf } from "../../../../core/lists.ts";
 import { BLOCK_TAGS } from "../../../../html/blocks.ts";
 import type { Page } from "../../../../html/page.ts";
 import { isElement, isText } from "../../../../html/tree.ts";
@@ -8,8 +9,8 @@ import { isElement, isText } from "../../../../html/tree.ts";
 /** Stands where two elements' texts touch without a space. Line breaks stand between blocks. */
 export const SEAM = "\t";
 
-/** An element, and the part of the text that it holds. */
-export interface Box {
+/** An element, and the part of the text that it holds. It is a class for the same reason as a block is. */
+export class Box {
   readonly element: Element;
   readonly parent: Box | undefined;
   readonly start: number;
@@ -17,6 +18,15 @@ export interface Box {
   hasImage: boolean;
   /** Whether it is or holds a link to another page. */
   hasLink: boolean;
+
+  constructor(element: Element, parent: Box | undefined, start: number) {
+    this.element = element;
+    this.parent = parent;
+    this.start = start;
+    this.end = start;
+    this.hasImage = element.name === "img";
+    this.hasLink = isLink(element);
+  }
 }
 
 export interface ShownText {
@@ -24,7 +34,8 @@ export interface ShownText {
   /** In the page's order. */
   readonly boxes: readonly Box[];
   /** Where each text node begins, and the box that it is in. */
-  readonly runs: readonly { start: number; box: Box }[];
+  readonly runStarts: readonly number[];
+  readonly runBoxes: readonly Box[];
 }
 
 const UNSHOWN_TAGS = new Set("head script style template svg select textarea noscript iframe datalist".split(" "));
@@ -40,8 +51,9 @@ export const isLink = ({ name, attribs }: Element) => name === "a" && !LINK_TO_N
 
 class ShownTextReader implements ShownText {
   text = "";
-  readonly boxes: Box[] = [];
-  readonly runs: { start: number; box: Box }[] = [];
+  readonly boxes = listOf<Box>();
+  readonly runStarts: number[] = [];
+  readonly runBoxes = listOf<Box>();
   /** Which of `GAPS` will part the next text from the last. */
   #gap = GAP.none;
 
@@ -64,15 +76,15 @@ class ShownTextReader implements ShownText {
     const spaced = UNEVEN_BLANKS.test(data) ? data.replace(BLANKS, " ") : data;
     if (spaced.startsWith(" ")) this.#widenGap(GAP.space);
     this.text += GAPS[this.#gap];
-    this.runs.push({ start: this.text.length, box });
+    this.runStarts.push(this.text.length);
+    this.runBoxes.push(box);
     this.text += spaced.trim();
     this.#gap = spaced.endsWith(" ") ? GAP.space : GAP.none;
   }
 
   #addElement(element: Element, parent: Box | undefined): void {
     const gap = BLOCK_TAGS.has(element.name) || element.name === "br" ? GAP.line : GAP.seam;
-    const start = this.text.length;
-    const box = { element, parent, start, end: start, hasImage: element.name === "img", hasLink: isLink(element) };
+    const box = new Box(element, parent, this.text.length);
     this.boxes.push(box);
     this.#widenGap(gap);
     this.read(element, box);
@@ -93,15 +105,15 @@ function readShownText(page: Page): ShownText {
 export const shownTextOf = (page: Page) => page.derive(readShownText);
 
 /** The innermost box around the character at `offset`. The text must not be empty. */
-export function boxAt({ runs }: ShownText, offset: number): Box {
+export function boxAt({ runStarts, runBoxes }: ShownText, offset: number): Box {
   let low = 0;
-  let high = runs.length - 1;
+  let high = runStarts.length - 1;
   while (low < high) {
     const middle = (low + high + 1) >> 1;
-    if ((runs[middle]?.start ?? 0) <= offset) low = middle;
+    if ((runStarts[middle] as number) <= offset) low = middle;
     else high = middle - 1;
   }
-  return runs[low]?.box as Box;
+  return runBoxes[low] as Box;
 }
 
 export const sizeOf = ({ start, end }: Box) => end - start;
