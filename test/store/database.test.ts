@@ -25,12 +25,18 @@ test.each([
   ["postgres/0000_first.sql", "50f8067669629de6"],
   ["postgres/0001_watching.sql", "75e7e96199d2775e"],
   ["postgres/0002_plain_spelling.sql", "6a45050fc3c86f78"],
+  ["postgres/0003_rows.sql", "783eb8dd4d26c96c"],
+  ["postgres/0004_server.sql", "b816454276d9aafb"],
+  ["postgres/0005_web_page.sql", "9a7f72f0e2afe327"],
   ["sqlite/0000_first.sql", "5bb8293f03333a17"],
   ["sqlite/0001_compatibility.sql", "ae14f2d73d59625d"],
   ["sqlite/0002_monitoring.sql", "2bd71452bd540841"],
   ["sqlite/0003_search_in_bulk.sql", "58f203e5c98643f3"],
   ["sqlite/0004_watching.sql", "a8f58fd944076621"],
   ["sqlite/0005_plain_spelling.sql", "4f884bd9bb674c21"],
+  ["sqlite/0006_rows.sql", "56282eec5d7a37a3"],
+  ["sqlite/0007_server.sql", "de336dd63c928a5d"],
+  ["sqlite/0008_web_page.sql", "c545710cbe5d4296"],
 ])("the migration %s is as it was released", (file, hash) => {
   const sql = readFileSync(join(ROOT, "migrations", file), "utf8").replaceAll("\r\n", "\n");
   expect(createHash("sha256").update(sql).digest("hex").slice(0, 16)).toBe(hash);
