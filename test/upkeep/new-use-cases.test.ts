@@ -34,7 +34,9 @@ test("a thread writes the same spider as the main thread, with the same progress
   const here = await writeWith(true);
   expect(await writeWith(false)).toEqual(here);
   expect(here).toMatchObject({ name: "127_0_0_1", requests: 8, text: expect.stringContaining("parse_article") });
-  expect(here.progress).toMatchObject([1, 2, 3, 4, 5, 6, 7, 8].map((spent) => ({ url: `${site.url}/`, spent, total: 8 })));
+  expect(here.progress).toMatchObject(
+    [1, 2, 3, 4, 5, 6, 7, 8].map((spent) => ({ url: `${site.url}/`, spent, total: 8 })),
+  );
   expect(readdirSync(folder)).toEqual([]);
 });
 
