@@ -37,7 +37,8 @@ test("a file's spider is edited, previewed and saved, and its items are updated"
   routes["/a/2"] = routes["/a/2"].replaceAll("Report on item 2", "Brief");
   const site = await serve(routes);
   const space = workspace();
-  space.write("news.yaml", textFor(site.url));
+  const text = `# scrapai: share comments\n${textFor(site.url)}`;
+  space.write("news.yaml", text);
   await space.crawl(join(space.folder, "news.yaml"));
   const api = await apiIn(space);
   const page = await webPageOf(api, "/spiders/news/edit");
@@ -48,7 +49,7 @@ test("a file's spider is edited, previewed and saved, and its items are updated"
   await page.keyboard.press("ControlOrMeta+s");
   await page.getByText("Not saved").waitFor();
   await page.reload();
-  await page.getByRole("button", { name: /Line 9.*FEILDS.*FIELDS/ }).click();
+  await page.getByRole("button", { name: /Line 10.*FEILDS.*FIELDS/ }).click();
   expect(await page.locator(".cm-lintRange-error").first().textContent()).toContain("FEILDS");
   await checkView(page, "editor-problem", { fitsPhone: false });
   for (const _letter of "FEI") await page.keyboard.press("Delete");
@@ -65,7 +66,7 @@ test("a file's spider is edited, previewed and saved, and its items are updated"
   await question.getByText("It will no longer follow its file.").waitFor();
   await button(question, "Save anyway").click();
   await page.getByRole("link", { name: "Update the stored items…" }).click();
-  expect((await stored(api)).text).toBe(`${textFor(site.url)}  FIELDS: { note: { css: '.note::text' } }\n`);
+  expect((await stored(api)).text).toBe(`${text}  FIELDS: { note: { css: '.note::text' } }\n`);
 
   await page.getByText("Applying would change 3 items.").waitFor();
   await page.reload();

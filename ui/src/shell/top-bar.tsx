@@ -1,7 +1,7 @@
 import { Link, useLocation, useNavigate } from "@tanstack/react-router";
-import { Plus } from "lucide-react";
+import { Braces, Plus } from "lucide-react";
 import { useRead } from "../api/hooks.ts";
-import { ButtonLink } from "../design/button.tsx";
+import { ButtonAnchor, ButtonLink } from "../design/button.tsx";
 import { useProject } from "./address.ts";
 import logo from "./logo.svg";
 import { ThemeButton } from "./theme-button.tsx";
@@ -46,6 +46,7 @@ export function TopBar() {
       </nav>
       <div className={styles.tools}>
         <ProjectSelect />
+        <ButtonAnchor href="/docs" variant="quiet" icon={Braces} label="API reference" className={styles.reference} />
         <ThemeButton />
         <ButtonLink to="/new" icon={Plus}>
           New spider
