@@ -3,9 +3,9 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { compile } from "json-schema-to-typescript";
-import { buildIfStale, ROOT } from "./steps.mjs";
+import { API_TYPES, buildIfStale, ROOT } from "./steps.mjs";
 
-if (!process.argv.includes("--no-build")) buildIfStale();
+buildIfStale();
 const { describeRest } = await import(pathToFileURL(join(ROOT, "dist/server/rest/rest.js")).href);
 
 /** @param {Record<string, unknown>} properties */
@@ -43,4 +43,4 @@ const types = await compile(JSON.parse(text.replaceAll("#/components/schemas/", 
   bannerComment: "// Written by `npm run typecheck` from the server's OpenAPI document.",
   style: { printWidth: 120 },
 });
-writeFileSync(join(ROOT, "ui/src/api/routes.d.ts"), types);
+writeFileSync(join(ROOT, API_TYPES), types);

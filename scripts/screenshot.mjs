@@ -32,7 +32,7 @@ const SITES = [
   { name: "science-weekly", pace: 8, days: 14, cron: "0 18 * * *" },
 ];
 
-if (!process.argv.includes("--no-build")) buildIfStale();
+buildIfStale();
 const built = (/** @type {string} */ path) => import(pathToFileURL(join(ROOT, "dist", path)).href);
 const app = await built("app/index.js");
 const { setClock } = await built("core/clock.js");

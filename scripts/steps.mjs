@@ -73,10 +73,13 @@ export function build() {
     cpSync(join(ROOT, "node_modules/swagger-ui-dist", file), join(ROOT, "dist/api-page", file));
 }
 
+/** The type check writes this after the build, which does not read it. */
+export const API_TYPES = join("ui", "src", "api", "routes.d.ts");
+
 /** @param {string} folder */
 function sourcesIn(folder) {
   const files = readdirSync(join(ROOT, folder), { recursive: true, encoding: "utf8" });
-  return files.map((file) => join(folder, file));
+  return files.map((file) => join(folder, file)).filter((path) => path !== API_TYPES);
 }
 
 export function buildIfStale() {
