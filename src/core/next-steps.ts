@@ -1,5 +1,5 @@
-// Advice often ends with a step to take. It names a command, but for a spider that is kept through the server, whose
-// keeper may have no terminal.
+// Advice often ends with a step to take. For the operator's spider that is a command. For a caller's it is plain words,
+// since a caller may have no terminal.
 import type { CallerRights } from "./caller.ts";
 
 /** The spider that advice is about. */
