@@ -8,7 +8,7 @@ import { ConfigError, PageError, ScrapaiError } from "../../src/core/errors.ts";
 import { buildSpider } from "../../src/spider/spider.ts";
 import { packSnapshot } from "../../src/store/snapshot.ts";
 import { run, runtimeIn } from "../helpers/runtime.ts";
-import { article, links, reply, serve } from "../helpers/server.ts";
+import { article, articleSite, links, reply, serve } from "../helpers/server.ts";
 import { DESIGNS, newsSite, newsSpider } from "../helpers/sites.ts";
 import { fakeClock } from "../helpers/time.ts";
 import { spiderFor, workspace } from "../helpers/workspace.ts";
@@ -145,6 +145,34 @@ describe("reextract applies plugins", () => {
     ]);
     expect(await space.items("test", { url: "/a/unwanted" })).toEqual(untouched);
   });
+});
+
+test("a command divides a large spider among threads, unless a plugin's onItem must see every item", async () => {
+  const PAGES = 500;
+  const [site, space] = [await serve(articleSite(PAGES)), workspace()];
+  const spiderWith = (FIELDS) =>
+    spiderFor(site, { EXTRACTOR_ORDER: ["custom"], CUSTOM_SELECTORS: { content: "article" }, FIELDS });
+  await space.crawl(spiderWith({}));
+  const placer = `import { isMainThread } from "node:worker_threads";
+    export default { processors: { place: () => (isMainThread ? "main" : "thread") } };`;
+  const plugins = [space.write("place.mjs", placer)];
+  const FIELDS = { heading: { css: "h1::text" }, place: { css: "h1::text", processors: [{ type: "place" }] } };
+  const spider = space.write("test.json", spiderWith(FIELDS));
+  const commandWith = (plugins) =>
+    runtimeOf(space, { mayBlock: true, plugins, env: { ...space.options.env, SCRAPAI_THREADS: "1" } });
+  const divided = await commandWith(plugins);
+
+  const stop = new AbortController();
+  const first = await run(divided, reextractItems, { spider }, { signal: stop.signal, onProgress: () => stop.abort() });
+  expect(first).toMatchObject({ interrupted: true, changed: 50 });
+  expect(await run(divided, reextractItems, { spider })).toMatchObject({ changed: PAGES - 50, unchanged: 50 });
+  const allItems = () => space.items("test", { limit: PAGES });
+  const isRight = ({ title, metadata }) => metadata.heading === title && metadata.place === "thread";
+  expect((await allItems()).filter(isRight)).toHaveLength(PAGES);
+
+  const counter = "let seen = 0; export default { onItem: (item) => ({ ...item, seen: ++seen }) };";
+  await run(await commandWith([...plugins, space.write("count.mjs", counter)]), reextractItems, { spider });
+  expect(new Set((await allItems()).map(({ metadata }) => metadata.seen)).size).toBe(PAGES);
 });
 
 test("a thread that dies gives a clear error, and the next work gets another thread", async () => {

@@ -42,6 +42,8 @@ export interface TaskCall<Name extends TaskName> {
   /** Functions, and objects with methods, that stay on the main thread. They take and give plain data. */
   services?: CallableFromThread<Parameters<Task<Name>>[1]>;
   signal: AbortSignal;
+  /** Whether it may stay on this thread. Default: the runtime's `mayBlock`. */
+  mayBlock?: boolean;
 }
 
 /** @throws ScrapaiError `interrupted` */
@@ -119,7 +121,7 @@ export const TASK_THREADS: Resource<TaskThreads> = {
 };
 
 /** A thread could not build a spider that was altered after it was built, nor load a plugin that was given as an object. */
-function canCross({ spider }: { spider?: Spider }): boolean {
+export function canCross({ spider }: { spider?: Spider }): boolean {
   return !spider || (isAsBuilt(spider) && pluginModules(spider.plugins) !== undefined);
 }
 
@@ -133,17 +135,17 @@ function callerOf(services: unknown, signal: AbortSignal): CallService {
 }
 
 /**
- * Runs the task of that name in `thread-tasks.ts`. It stays on this thread if the runtime may block, or if another
+ * Runs the task of that name in `thread-tasks.ts`. It stays on this thread if it may block, or if another
  * thread could not build its spider.
  * @throws what the task throws, with the same class and data; or a ScrapaiError `interrupted`, as soon as `signal` fires
  */
 export async function inThread<Name extends TaskName>(
   runtime: Runtime,
   name: Name,
-  { input, services, signal }: TaskCall<Name>,
+  { input, services, signal, mayBlock = runtime.mayBlock }: TaskCall<Name>,
 ): Promise<Awaited<ReturnType<Task<Name>>>> {
   const callService = callerOf(services, signal);
-  const staysHere = runtime.mayBlock || !canCross(input as object);
+  const staysHere = mayBlock || !canCross(input as object);
   async function run() {
     if (staysHere) return (await loadTask(name))(input, servicesThrough(callService), signal);
     return runtime.use(TASK_THREADS).run(name, input as object, callService, signal);

@@ -3,11 +3,11 @@ import { ScrapaiError } from "../../core/errors.ts";
 import { rewriteItems } from "../../drift/reextract/rewrite.ts";
 import { projectInput, spiderInput } from "../runtime/inputs.ts";
 import { reasonCodeSchema } from "../runtime/page-schemas.ts";
-import { inThread } from "../runtime/thread.ts";
 import { type Context, useCase } from "../runtime/use-case.ts";
 import { inOwnWorkspace } from "../runtime/workspace.ts";
 import { findCrawledSpider } from "../spiders/known-spider.ts";
 import { saveSource } from "../spiders/save-source.ts";
+import { portionReader } from "./portion-reader.ts";
 
 const input = z.object({
   spider: spiderInput,
@@ -62,7 +62,7 @@ export const reextractItems = useCase({ input, output }, (runtime, asked, contex
       if (!dryRun) await saveSource(source, workspace);
       const kept = { rewriter, rows: workspace.store.keptRows(stored) };
       const result = await rewriteItems(kept, {
-        readAgain: (pages) => inThread(runtime, "readPagesAgain", { input: { spider, pages }, signal }),
+        reader: portionReader(runtime, { spider, items: await workspace.store.countItems(stored), signal }),
         onPortion: (pages) => onProgress({ pages }),
         dryRun,
         signal,

@@ -12,8 +12,19 @@ import { countItem, countRow, countRowFault, emptyTally, pluginFault, type Reext
 /** Of compressed HTML. Reading so much takes well under a second, and saving its items some tens of milliseconds. */
 const PORTION_BYTES = 64 * 1024;
 
+export interface PortionReader {
+  read(pages: PageToRead[]): Promise<(Rereading | RowReading)[]>;
+  /** How many portions it may be given before the first of them is saved. */
+  atOnce: number;
+}
+
+interface BegunPortion {
+  pages: PageToRead[];
+  reading: ReturnType<PortionReader["read"]>;
+}
+
 interface RewriteSteps {
-  readAgain(pages: PageToRead[]): Promise<(Rereading | RowReading)[]>;
+  reader: PortionReader;
   /** Nothing is saved in a dry run. */
   dryRun: boolean;
   signal: AbortSignal;
@@ -52,6 +63,24 @@ async function* portionsOf(rewriter: Rewriter): AsyncGenerator<KeptForRewrite[]>
   }
 }
 
+/** Gives the portions in their order, each once the reader has been given as many as it takes. */
+async function* beginPortions(
+  rewriter: Rewriter,
+  pagesOfRows: RowWork["pagesOfRows"],
+  { read, atOnce }: PortionReader,
+): AsyncGenerator<BegunPortion> {
+  const begun: BegunPortion[] = [];
+  for await (const portion of portionsOf(rewriter)) {
+    const pages = portion.map((page) => ({ ...page, rowCallback: pagesOfRows.get(page.urlId)?.callback }));
+    const reading = read(pages);
+    // A failure is thrown when its turn comes.
+    reading.catch(() => {});
+    begun.push({ pages, reading });
+    if (begun.length === atOnce) yield begun.shift() as BegunPortion;
+  }
+  yield* begun;
+}
+
 const NOW_ROWS: Reason = { code: "no_match", message: "the page now gives rows" };
 export const NOW_ONE_ITEM: Reason = { code: "no_match", message: "the page now gives one item, and no rows" };
 
@@ -86,18 +115,17 @@ function countPage(tally: ReextractionTally, page: PageToRead, result: Rereading
   log("error", `failed ${page.snapshots[0]?.url}: ${fault}`);
 }
 
-/** When the signal fires, the portion under way is given up. The tally then has just the portions that were saved. */
+/** When the signal fires, the portions under way are given up. The tally then has just the portions that were saved. */
 export async function rewriteItems(
   { rewriter, rows }: { rewriter: Rewriter; rows: KeptRows },
-  { readAgain, dryRun, signal, log, onPortion }: RewriteSteps,
+  { reader, dryRun, signal, log, onPortion }: RewriteSteps,
 ): Promise<{ interrupted: boolean } & ReextractionTally> {
   const tally = emptyTally();
   const pagesOfRows = new Map((await rows.pages()).map((page) => [page.urlId, page]));
   const work = { tally, pagesOfRows, ledger: new RowLedger(rows), save: dryRun ? undefined : rows.save };
-  for await (const portion of portionsOf(rewriter)) {
-    const pages = portion.map((page) => ({ ...page, rowCallback: pagesOfRows.get(page.urlId)?.callback }));
-    const results = await readAgain(pages).catch((error) => (signal.aborted ? undefined : Promise.reject(error)));
-    if (!results) return { interrupted: true, ...tally };
+  for await (const { pages, reading } of beginPortions(rewriter, pagesOfRows, reader)) {
+    const results = await reading.catch((error) => (signal.aborted ? undefined : Promise.reject(error)));
+    if (!results || signal.aborted) return { interrupted: true, ...tally };
     const read = pages.map((page, index) => ({ page, result: results[index] as Rereading | RowReading }));
     const toSave = read.flatMap(({ page, result }) =>
       result.fate !== "rows" && result.toSave ? { page, ...result.toSave } : [],
