@@ -132,7 +132,8 @@ async function judgeRepair(trial: Trial, design: string, broken: string[]): Prom
     counts.restored += Number(broken.includes(field) && isRight);
     counts.wrong += Number(isWrong);
     const fault = report.fields.find(({ key }: { key: string }) => key.endsWith(field))?.fault;
-    if (isWrong || !isRight) note(isWrong ? "WRONG" : "NOT RESTORED", design, field, mended[field], share, fault);
+    if (isWrong) console.log("  WRONG", design, field, mended[field], share);
+    else if (!isRight) note("NOT RESTORED", design, field, mended[field], share, fault);
   }
 }
 

@@ -1,7 +1,8 @@
 // Makes many selectors for one element: by its own names, by what stands before it, and by its ancestors.
-import type { AnyNode, Element, ParentNode } from "domhandler";
+import type { Element, ParentNode } from "domhandler";
 import { matchText } from "../html/match.ts";
-import { collapse, isElement, isText, parentElement } from "../html/tree.ts";
+import { isElement, parentElement } from "../html/tree.ts";
+import { leadingLabel, wholeLabel } from "./labels.ts";
 import { ancestorsOf, previousElement } from "./relatives.ts";
 import { type CandidateSelector, stepsFor, tagOf } from "./steps.ts";
 
@@ -13,7 +14,6 @@ const OWN_STEPS = 6;
 const OUTER_STEPS = 3;
 /** A neighbour is some other thing than the field, so any name suits it. */
 const ANY_NAME = /./;
-const LABEL = /^[\p{L}][\p{L}\p{M} .&/-]{1,28}:?$/u;
 
 /** Two steps together are more exact than either, so each costs only this share of what it does alone. */
 const JOINED_STEP_WEIGHT = 0.7;
@@ -46,27 +46,16 @@ function joined(outer: CandidateSelector[], combinator: string, inner: Candidate
   );
 }
 
-const isFilledText = (node: AnyNode | null) => node !== null && isText(node) && node.data.trim() !== "";
-
-/** The label that the element starts with, as in `<b>Company:</b> Acme` or `Company: Acme`. */
-function leadingLabel(element: Element): string | undefined {
-  const first = element.children.find((node) => isElement(node) || isFilledText(node));
-  let text = "";
-  if (first && isText(first)) text = collapse(first.data).replace(/:.*/, ":");
-  if (first && isElement(first) && isFilledText(first.next)) text = matchText(first);
-  return LABEL.test(text) ? text : undefined;
-}
-
 const containing = (element: Element, label: string, cost: number) => [
   { css: `${tagOf(element)}:contains("${label}")`, cost },
 ];
 
 /** Such as `.title + p` and `dt:contains("Price") + dd`. */
-function afterSibling(element: Element, own: CandidateSelector[]): CandidateSelector[] {
+function afterSibling(element: Element, own: CandidateSelector[], root: ParentNode): CandidateSelector[] {
   const previous = previousElement(element);
   if (!previous) return [];
-  const text = matchText(previous);
-  const byLabel = LABEL.test(text) ? containing(previous, text, STEP_COST.labelBefore) : [];
+  const label = wholeLabel(previous, root);
+  const byLabel = label ? containing(previous, label, STEP_COST.labelBefore) : [];
   return [
     ...joined(stepsFor(previous, ANY_NAME).slice(0, OUTER_STEPS), " + ", own, JOIN_COST.afterSibling),
     ...joined(byLabel, " + ", own, JOIN_COST.afterLabel),
@@ -74,8 +63,8 @@ function afterSibling(element: Element, own: CandidateSelector[]): CandidateSele
 }
 
 /** Such as `p:contains("Company:")`. */
-function withOwnLabel(element: Element, own: CandidateSelector[]): CandidateSelector[] {
-  const label = leadingLabel(element);
+function withOwnLabel(element: Element, own: CandidateSelector[], root: ParentNode): CandidateSelector[] {
+  const label = leadingLabel(element, root);
   if (!label) return [];
   // Without a colon or an element of its own, the text may be the value itself.
   const isSetApart =
@@ -88,15 +77,19 @@ function withOwnLabel(element: Element, own: CandidateSelector[]): CandidateSele
 }
 
 /** Such as `p:contains("Company:") > span`. */
-function withParentsLabel(element: Element, own: CandidateSelector[]): CandidateSelector[] {
+function withParentsLabel(element: Element, own: CandidateSelector[], root: ParentNode): CandidateSelector[] {
   const parent = parentElement(element);
-  const label = parent && leadingLabel(parent);
+  const label = parent && leadingLabel(parent, root);
   if (!parent || !label) return [];
   return joined(containing(parent, label, STEP_COST.labelledParent), " > ", own, JOIN_COST.childOfLabel);
 }
 
-function byWhatPrecedes(element: Element, own: CandidateSelector[]): CandidateSelector[] {
-  return [...afterSibling(element, own), ...withOwnLabel(element, own), ...withParentsLabel(element, own)];
+function byWhatPrecedes(element: Element, own: CandidateSelector[], root: ParentNode): CandidateSelector[] {
+  return [
+    ...afterSibling(element, own, root),
+    ...withOwnLabel(element, own, root),
+    ...withParentsLabel(element, own, root),
+  ];
 }
 
 /** Such as `td:nth-of-type(2)`. */
@@ -106,13 +99,13 @@ function placeOf(element: Element): string {
 }
 
 /** `way` leads down from the ancestor's child to the wanted element, whose cheapest steps are `own`. */
-function underAncestor(ancestor: Element, way: Element[], own: CandidateSelector[], words: RegExp) {
+function underAncestor(ancestor: Element, way: Element[], own: CandidateSelector[], root: ParentNode, words: RegExp) {
   const levelsBetween = way.length - 1;
   const steps = stepsFor(ancestor, words).slice(0, OUTER_STEPS);
   const byTags = { css: way.map(tagOf).join(" > "), cost: STEP_COST.pathOfTags + levelsBetween };
   const byPlaces = { css: way.map(placeOf).join(" > "), cost: STEP_COST.pathOfPlaces + levelsBetween };
   const byTag = { css: tagOf(ancestor), cost: STEP_COST.labelledAncestor };
-  const labelled = levelsBetween < MAX_LABELLED_ANCESTORS ? byWhatPrecedes(ancestor, [byTag]) : [];
+  const labelled = levelsBetween < MAX_LABELLED_ANCESTORS ? byWhatPrecedes(ancestor, [byTag], root) : [];
   return [
     ...joined(steps, " ", own, JOIN_COST.descendant + levelsBetween * JOIN_COST.eachLevel),
     ...(levelsBetween === 0
@@ -127,10 +120,10 @@ function underAncestor(ancestor: Element, way: Element[], own: CandidateSelector
 export function candidatesFor(element: Element, root: ParentNode, words: RegExp): CandidateSelector[] {
   const steps = stepsFor(element, words);
   const own = steps.filter(({ css }, rank) => rank < OWN_STEPS || css === tagOf(element));
-  const candidates = [...steps, ...byWhatPrecedes(element, own)];
+  const candidates = [...steps, ...byWhatPrecedes(element, own, root)];
   const way = [element];
   for (const ancestor of ancestorsOf(element, MAX_ANCESTORS, root)) {
-    candidates.push(...underAncestor(ancestor, way, own, words));
+    candidates.push(...underAncestor(ancestor, way, own, root, words));
     way.unshift(ancestor);
   }
   return candidates;
