@@ -7,6 +7,7 @@ import { eventLoop } from "./event-loop.ts";
 import { extraction, growth } from "./extraction.ts";
 import { database, workers } from "./fleet.ts";
 import type { Verdict } from "./harness.ts";
+import { leftOut } from "./left-out.ts";
 import { listings } from "./listings.ts";
 import { manualPages } from "./manuals/single-pages.ts";
 import { memory } from "./memory.ts";
@@ -45,6 +46,7 @@ const BENCHMARKS: Record<string, () => Promise<Verdict[]>> = {
   trees,
   "manual-pages": manualPages,
   "manual-sites": wholeManuals,
+  "left-out": leftOut,
   storage,
   rows,
   xpath,
