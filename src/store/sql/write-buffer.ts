@@ -10,6 +10,9 @@ import type { Connection, RawRow } from "./connection.ts";
 import { Lookup } from "./lookup.ts";
 import { value } from "./placeholders.ts";
 
+/** With more, the next read writes them all, so that a transaction over a million URLs needs no more memory. */
+const MAX_WAITING_WRITES = 10_000;
+
 export interface BufferedConnection extends Connection {
   buffer: WriteBuffer;
 }
@@ -36,6 +39,7 @@ export class WriteBuffer {
   readonly #waiting = new Map<SQLiteTable, WaitingWrites>();
   readonly #spareIds = new Map<SQLiteTable, number[]>();
   readonly #lookups: { tables: readonly SQLiteTable[]; lookup: { clear(): void } }[] = [];
+  #waitingCount = 0;
   readonly #deletions = new Map<SQLiteTable, { execute(values: { ids: unknown }): unknown }>();
 
   constructor(connection: Connection) {
@@ -49,7 +53,7 @@ export class WriteBuffer {
       await this.flush();
       return result;
     } finally {
-      this.#waiting.clear();
+      this.#forgetWrites();
       this.#spareIds.clear();
       for (const { lookup } of this.#lookups) lookup.clear();
     }
@@ -61,7 +65,7 @@ export class WriteBuffer {
     read: (keys: Key[]) => Promise<Iterable<readonly [Key, Value]>>,
   ): Lookup<Key, Value> {
     const lookup = new Lookup<Key, Value>(async (keys) => {
-      await this.flush(tables);
+      await (this.#waitingCount > MAX_WAITING_WRITES ? this.flush() : this.flush(tables));
       return read(keys);
     });
     this.#lookups.push({ tables, lookup });
@@ -127,7 +131,7 @@ export class WriteBuffer {
     const steps = inOrder.flatMap((table) => this.#stepsFor(table));
     for (const { gathered } of this.#waiting.values())
       for (const [write, entries] of gathered) steps.push(() => write(entries as never[]));
-    this.#waiting.clear();
+    this.#forgetWrites();
     await this.#connection.together(steps);
   }
 
@@ -139,7 +143,14 @@ export class WriteBuffer {
     return result;
   }
 
+  #forgetWrites(): void {
+    this.#waiting.clear();
+    this.#waitingCount = 0;
+  }
+
+  /** Call it once for each write. */
   #writesTo(table: SQLiteTable): WaitingWrites {
+    this.#waitingCount++;
     const writes = this.#waiting.get(table) ?? new WaitingWrites();
     this.#waiting.set(table, writes);
     return writes;
