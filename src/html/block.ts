@@ -56,8 +56,8 @@ export type Block = BlockBase & BlockContent;
 
 // Whatever its kind, each block, inline and set of marks is made with the same fields in the same order. Code that V8
 // has optimised for paragraphs is then not thrown away at a page's first table.
-// A block is of a class, since V8 makes a literal in its old generation once most have outlived a collection. There it
-// would outlast its page, and keep the whole tree alive.
+// A block is made by a class, not a literal. Once most objects of a literal have outlived a collection, V8 makes the next
+// ones in its old generation. There a block would outlast its page, and keep the whole tree alive.
 
 type AnyOf<Union> = { [Key in Union extends unknown ? keyof Union : never]?: unknown };
 

@@ -4,7 +4,7 @@ import { matchText } from "../html/match.ts";
 import { closest, collapse, contains, findFirst, isElement, isText } from "../html/tree.ts";
 
 const LABEL = /^[\p{L}][\p{L}\p{M} .&/-]{1,28}:?$/u;
-/** A text of this length is a sentence, and no other label. */
+/** A text of at least this length counts as a sentence. A shorter one may be another label. */
 const SENTENCE_CHARS = 80;
 
 /**

@@ -3,7 +3,7 @@ import { article, serve } from "../helpers/server.ts";
 import { spiderFor, workspace } from "../helpers/workspace.ts";
 
 const URLS = 200_000;
-/** That many requests do not fit in this if they all wait for the transaction's end. */
+/** This heap is too small to hold all those requests until the transaction ends. */
 const SMALL_HEAP = "--max-old-space-size=64";
 
 test("a long queue of new requests is written as it grows, and not kept in memory", async () => {

@@ -6,7 +6,7 @@ import { customExample, firstMatch, wordsFor } from "../../src/selectors/custom-
 const DESKS = ["Harbour", "Schools", "Sport", "Council", "Weather", "Markets"];
 const SENTENCE = "The first boat in two winters left the north pier at seven on Monday, with forty passengers.";
 
-/** The desk's place varies, so that only its label, or its place within the last element, finds it. */
+/** No element has a name, and the desk's `section` is not the first, so its label is the cheapest way to find it. */
 function pageOf(desk, label, extraParagraphs, afterText = "") {
   const text = `<p>${SENTENCE}</p>`.repeat(extraParagraphs + 1);
   return new Page(

@@ -158,8 +158,7 @@ test("a command divides a large spider among threads, unless a plugin's onItem m
   const plugins = [space.write("place.mjs", placer)];
   const FIELDS = { heading: { css: "h1::text" }, place: { css: "h1::text", processors: [{ type: "place" }] } };
   const spider = space.write("test.json", spiderWith(FIELDS));
-  const commandWith = (plugins) =>
-    runtimeOf(space, { mayBlock: true, plugins, env: { ...space.options.env, SCRAPAI_THREADS: "1" } });
+  const commandWith = (plugins) => runtimeOf(space, { mayBlock: true, plugins, env: { SCRAPAI_THREADS: "1" } });
   const divided = await commandWith(plugins);
 
   const stop = new AbortController();

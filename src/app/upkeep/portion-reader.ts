@@ -9,7 +9,7 @@ import { threadsWanted } from "../runtime/page-pool.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import { canCross, inThread } from "../runtime/thread.ts";
 
-/** Fewer items are read before a second thread has loaded and warmed up. */
+/** One thread finishes a spider with fewer items before a second has loaded and warmed up. */
 const WORTH_THREADS_ITEMS = 500;
 /** Portions are saved in their order, so a thread needs more at hand while another has a slow one. */
 const PORTIONS_PER_THREAD = 4;
@@ -34,13 +34,11 @@ function threadCount(runtime: Runtime, { spider, items }: Work): number {
 export function portionReader(runtime: Runtime, work: Work): PortionReader {
   const { spider, signal } = work;
   const threads = threadCount(runtime, work);
-  if (threads === 1)
-    return { atOnce: 1, read: (pages) => inThread(runtime, "readPagesAgain", { input: { spider, pages }, signal }) };
+  const mayBlock = runtime.mayBlock && threads === 1;
+  const read: PortionReader["read"] = (pages) =>
+    inThread(runtime, "readPagesAgain", { input: { spider, pages }, signal, mayBlock });
+  if (threads === 1) return { atOnce: 1, read };
   spareTheCompiler();
   const inTurn = pLimit(threads);
-  return {
-    atOnce: threads * PORTIONS_PER_THREAD,
-    read: (pages) =>
-      inTurn(() => inThread(runtime, "readPagesAgain", { input: { spider, pages }, signal, mayBlock: false })),
-  };
+  return { atOnce: threads * PORTIONS_PER_THREAD, read: (pages) => inTurn(read, pages) };
 }

@@ -63,7 +63,7 @@ async function* portionsOf(rewriter: Rewriter): AsyncGenerator<KeptForRewrite[]>
   }
 }
 
-/** Gives the portions in their order, each once the reader has been given as many as it takes. */
+/** Gives the portions in their order, and keeps up to `atOnce` of them under way. */
 async function* beginPortions(
   rewriter: Rewriter,
   pagesOfRows: RowWork["pagesOfRows"],

@@ -17,7 +17,7 @@ export interface ClassList {
 
 /**
  * An element that holds blocks, with sums over them. Its blocks are `page.blocks.slice(start, end)`.
- * It is a class for the same reason as a block is.
+ * It is a class for the reason that `html/block.ts` gives.
  */
 export class Region {
   element: Element;

@@ -10,7 +10,7 @@ import type { Connection, RawRow } from "./connection.ts";
 import { Lookup } from "./lookup.ts";
 import { value } from "./placeholders.ts";
 
-/** With more, the next read writes them all, so that a transaction over a million URLs needs no more memory. */
+/** Once more writes than this wait, the next read flushes them, so that a transaction's memory does not grow with its size. */
 const MAX_WAITING_WRITES = 10_000;
 
 export interface BufferedConnection extends Connection {

@@ -55,7 +55,7 @@ interface ConfirmProps extends DialogProps {
   onConfirm(): void;
 }
 
-/** Asks before something that cannot be undone. The focus starts on Cancel. */
+/** Asks before a change, as a dangerous one unless it `isHarmless`. The focus starts on Cancel. */
 export function Confirm({ action, isHarmless, change, onConfirm, children, ...dialog }: ConfirmProps) {
   return (
     <Dialog {...dialog}>

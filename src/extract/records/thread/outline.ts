@@ -17,7 +17,7 @@ export interface Span {
 /** Counts something in a span. */
 export type Tally = (span: Span) => number;
 
-/** An element, and the span of the pieces in it. Boxes and pieces are classes for the same reason as a block is. */
+/** An element, and the span of the pieces in it. Boxes and pieces are classes for the reason that `html/block.ts` gives. */
 export class Box implements Span {
   start = 0;
   end = 0;

@@ -9,7 +9,7 @@ import { isElement, isText } from "../../../../html/tree.ts";
 /** Stands where two elements' texts touch without a space. Line breaks stand between blocks. */
 export const SEAM = "\t";
 
-/** An element, and the part of the text that it holds. It is a class for the same reason as a block is. */
+/** An element, and the part of the text that it holds. It is a class for the reason that `html/block.ts` gives. */
 export class Box {
   readonly element: Element;
   readonly parent: Box | undefined;
